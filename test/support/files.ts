@@ -1,16 +1,12 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { crc32, deflateRawSync } from 'node:zlib';
-import { afterAll } from 'vitest';
+import { inject } from 'vitest';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 
 export const fixture = (path) => join(ROOT, 'test/fixtures', path);
 export const fixtureJson = (path) => JSON.parse(readFileSync(fixture(path), 'utf8'));
-
-const scratch = mkdtempSync(join(tmpdir(), 'liftgate-test-'));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
 export const bytesOf = (content) =>
   Buffer.isBuffer(content)
@@ -19,7 +15,7 @@ export const bytesOf = (content) =>
 
 /** A new folder that holds these files. Anything but text and bytes is written as JSON. */
 export function folderWith(files = {}) {
-  const folder = mkdtempSync(join(scratch, 'case-'));
+  const folder = mkdtempSync(join(inject('scratch'), 'case-'));
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), bytesOf(content));

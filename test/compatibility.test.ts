@@ -1,0 +1,36 @@
+// Holds today's code to what each release gave. The fixtures are never regenerated: a release adds a folder.
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect } from 'vitest';
+import { parse } from 'yaml';
+import { ACTION, cli, gating, test } from './support/bundle.js';
+import { fixture, fixtureJson } from './support/files.js';
+import { rows } from './support/results.js';
+
+describe.each(readdirSync(fixture('released')))('as released in %s', (commit) => {
+  const folder = fixture(`released/${commit}`);
+  const read = (name) => readFileSync(`${folder}/${name}`, 'utf8');
+
+  test.concurrent.for(fixtureJson(`released/${commit}/commands.json`))(
+    '$command keeps its exit status and documented fields',
+    async ({ command, exit, output }) => {
+      const { status, stdout } = await cli([...command.split(' '), '--format', 'json'], {}, { cwd: folder });
+      expect({ status, output: stdout ? JSON.parse(stdout) : undefined }).toMatchObject({ status: exit, output });
+    },
+  );
+
+  test('every input keeps its default, and every output is still set', async ({ action }) => {
+    const { inputs, outputs } = parse(read('action.yml'));
+    for (const [name, input] of Object.entries(inputs)) expect(ACTION.inputs[name].default, name).toBe(input.default);
+    const set = (await action(gating(rows({ only: 'P' })))).outputs;
+    for (const names of [ACTION.outputs, set])
+      expect(Object.keys(names)).toEqual(expect.arrayContaining(Object.keys(outputs)));
+  });
+
+  test('its comment is updated in place, and its verdicts are remembered', async ({ github, action }) => {
+    const { id } = github.addComment(read('comment.md'));
+    await action(gating(rows({ only: 'P' }), { 'comment-key': 'nightly-é' }));
+    expect(github.comments).toMatchObject([
+      { id, body: expect.stringMatching(/verdicts=a{40}:400:1:fail,a{40}:500:1:pass/) },
+    ]);
+  });
+});

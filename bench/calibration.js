@@ -1,5 +1,5 @@
 // How often each rule is wrong. Prints the tables of docs/choosing-a-gate.md.
-import { contrastOf, liftOf } from '../build/judge/contrast.js';
+import { contrastOf, liftOf } from '../build/compare/contrast.js';
 import { binomial } from '../build/stats/distributions.js';
 import { passesIn, seeded } from '../test/support/random.js';
 import { printTable } from './table.js';

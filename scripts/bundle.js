@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import ncc from '@vercel/ncc';
 import { minify } from 'terser';
-import { PolicyFile } from '../build/input/policy-schema.js';
+import { PolicyFile } from '../build/config/policy-schema.js';
 import { licencesOf } from './licences.js';
 
 // ncc's own minifier keeps unused code, and skips the chunks that are loaded on demand.

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { FLAG_OPTIONS, VALUE_OPTIONS } from '../src/input/options.js';
+import { FLAG_OPTIONS, VALUE_OPTIONS } from '../src/config/options.js';
 import { ACTION, cli } from './support/bundle.js';
 import { ROOT } from './support/files.js';
 
@@ -14,23 +14,35 @@ const PAGES = ['README.md', ...filesIn('docs')];
 
 describe('the architecture', () => {
   // The table in the docs is the rule, so that the two cannot drift apart.
-  const table = [...read('docs/architecture.md').matchAll(/^\| `(\w+)\/` \|.*\| (.*) \|$/gm)];
+  const table = [...read('docs/architecture.md').matchAll(/^\| `(\w+)(?:\/|\.ts)` \|.*\| (.*) \|$/gm)];
   const mayImport = Object.fromEntries(
-    table.map(([, folder, others]) => [folder, [...others.matchAll(/`(\w+)`/g)].map(([, name]) => name)]),
+    table.map(([, layer, others]) => [layer, [...others.matchAll(/`(\w+)`/g)].map(([, name]) => name)]),
   );
-  const importsOf = (file) =>
-    [...read(file).matchAll(/(?:from |import\(|require\()'([^']+)'/g)].map(([, specifier]) => specifier);
+  const layerOf = (path) => /^src\/(\w+)/.exec(path)[1];
+  const layersImportedBy = (file) =>
+    [...read(file).matchAll(/(?:from |import\(|require\()'(\.[^']+)'/g)].map(([, to]) =>
+      layerOf(join(dirname(file), to)),
+    );
+  const sources = filesIn('src');
+  const filesOf = (layer) => sources.filter((file) => layerOf(file) === layer);
 
-  test.each(readdirSync(join(ROOT, 'src')))('%s imports only what it may', (folder) => {
-    const used = filesIn(`src/${folder}`)
-      .flatMap(importsOf)
-      .flatMap((specifier) => /^\.\.\/(\w+)/.exec(specifier)?.[1] ?? []);
-    expect([...new Set(used)].sort()).toEqual(mayImport[folder].toSorted());
+  test.each([...new Set(sources.map(layerOf))])('%s, at any depth, imports only what it may', (layer) => {
+    const used = new Set(filesOf(layer).flatMap(layersImportedBy));
+    used.delete(layer);
+    expect([...used].sort()).toEqual(mayImport[layer].toSorted());
   });
 
-  test.each(['stats', 'model', 'readers', 'merge', 'judge', 'render'])('%s does not touch the world', (folder) => {
-    for (const file of filesIn(`src/${folder}`))
-      expect(read(file), file).not.toMatch(/node:(fs|http|child)|@actions\/|process\.|console\./);
+  test.each(['stats', 'model', 'wording', 'read', 'compare', 'judge', 'present'])(
+    '%s does not touch the world',
+    (layer) => {
+      for (const file of filesOf(layer))
+        expect(read(file), file).not.toMatch(/node:(fs|http|child)|@actions\/|process\.|console\./);
+    },
+  );
+
+  test('no folder is a flat list of 20 files', () => {
+    for (const folder of new Set(sources.map(dirname)))
+      expect(sources.filter((file) => dirname(file) === folder).length, folder).toBeLessThan(20);
   });
 
   test('the action loads at most 900,000 bytes for a reeval record', () => {

@@ -1,11 +1,11 @@
+import type { Sources } from '../collect/evidence.js';
+import { artifactPattern } from '../collect/find/in-artifact.js';
+import { HIDDEN_FOLDERS, type Loader, NoResults } from '../collect/loader.js';
+import type { Options } from '../config/options.js';
 import { artifactsOfRun, downloadable, expiredArtifact, type ListedArtifact } from '../github/artifacts.js';
 import { findRunsOnBase, type RunOnBase } from '../github/base-runs.js';
 import type { Client } from '../github/client.js';
 import type { Target } from '../github/target.js';
-import { artifactPattern } from '../input/artifact-files.js';
-import type { Sources } from '../input/evidence.js';
-import { HIDDEN_FOLDERS, type Loader, NoResults } from '../input/loader.js';
-import type { Options } from '../input/options.js';
 import { explanationOf, InputError } from '../model/input-error.js';
 import { listOf, say } from '../model/message.js';
 

@@ -1,8 +1,8 @@
+import { gatherEvidence, type Sources } from '../collect/evidence.js';
+import { type Inputs, type Options, optionsFrom } from '../config/options.js';
+import { wholeNumber } from '../config/values.js';
 import type { Client } from '../github/client.js';
 import { currentPull, type Target } from '../github/target.js';
-import { gatherEvidence, type Sources } from '../input/evidence.js';
-import { type Inputs, type Options, optionsFrom } from '../input/options.js';
-import { wholeNumber } from '../input/values.js';
 import { judge } from '../judge/judge.js';
 import { InputError } from '../model/input-error.js';
 import { say } from '../model/message.js';

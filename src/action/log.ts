@@ -1,9 +1,9 @@
 import * as core from '@actions/core';
 import type { Annotation } from '../model/annotation.js';
 import type { Message } from '../model/message.js';
-import { plainText } from '../render/annotations.js';
-import type { Block } from '../render/document.js';
-import { toText } from '../render/terminal.js';
+import { plainText } from '../present/annotations.js';
+import type { Block } from '../present/blocks.js';
+import { toText } from '../present/writers/terminal.js';
 
 /** The only way into the job's log. Everything is sanitised, since the runner obeys commands found there. */
 export const log = {

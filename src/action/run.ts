@@ -1,18 +1,18 @@
 import * as core from '@actions/core';
 import { context } from '@actions/github';
+import { Inputs } from '../config/options.js';
 import { Client } from '../github/client.js';
 import { currentJob } from '../github/event.js';
 import { resolveTarget } from '../github/target.js';
-import { Inputs } from '../input/options.js';
 import { refusal, withProblem } from '../judge/judge.js';
 import { explanationOf } from '../model/input-error.js';
 import { say } from '../model/message.js';
-import { verdictLine } from '../render/headline.js';
+import { verdictLine } from '../present/sections/headline.js';
 import { gate } from './gate.js';
+import { announce, record } from './job-output.js';
 import { log } from './log.js';
-import { postCheckRun, postComment } from './post.js';
-import { announce, record } from './record.js';
-import { publishingFrom } from './settings.js';
+import { publishingFrom } from './publishing.js';
+import { postCheckRun, postComment } from './pull-request.js';
 
 async function gateAndPublish(): Promise<void> {
   const inputs = new Inputs(core.getInput, say`the step's inputs`);

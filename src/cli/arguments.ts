@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { FLAG_OPTIONS, Inputs, VALUE_OPTIONS } from '../input/options.js';
+import { FLAG_OPTIONS, Inputs, VALUE_OPTIONS } from '../config/options.js';
 import { InputError } from '../model/input-error.js';
 import { say } from '../model/message.js';
 

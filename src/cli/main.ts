@@ -1,18 +1,18 @@
-import { gatherEvidence } from '../input/evidence.js';
-import { type Inputs, optionsFrom, settingsFrom } from '../input/options.js';
-import { choice, SHARE } from '../input/values.js';
+import { gatherEvidence } from '../collect/evidence.js';
+import { type Inputs, optionsFrom, settingsFrom } from '../config/options.js';
+import { choice, SHARE } from '../config/values.js';
 import { judge } from '../judge/judge.js';
 import { plan } from '../judge/plan.js';
 import { explanationOf, InputError } from '../model/input-error.js';
 import { type Message, say } from '../model/message.js';
 import type { Verdict } from '../model/report.js';
-import { plainText } from '../render/annotations.js';
-import type { Block } from '../render/document.js';
-import { commentMarkdown } from '../render/fit.js';
-import { layOut } from '../render/layout.js';
-import { toMarkdown } from '../render/markdown.js';
-import { layOutPlan } from '../render/plan.js';
-import { UNLIMITED_ROOM } from '../render/room.js';
+import { plainText } from '../present/annotations.js';
+import type { Block } from '../present/blocks.js';
+import { layOut } from '../present/layout.js';
+import { layOutPlan } from '../present/plan.js';
+import { commentMarkdown } from '../present/size/fit.js';
+import { UNLIMITED_ROOM } from '../present/size/room.js';
+import { toMarkdown } from '../present/writers/markdown.js';
 import { parseArguments } from './arguments.js';
 import { HELP } from './help.js';
 import { print, printToTerminal, wantsColour } from './output.js';
@@ -45,7 +45,7 @@ async function show(
     );
     return;
   }
-  const { toText } = await import('../render/terminal.js');
+  const { toText } = await import('../present/writers/terminal.js');
   printToTerminal(toText(blocks(), wantsColour()));
 }
 

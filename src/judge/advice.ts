@@ -1,8 +1,8 @@
+import { type Contrast, pointsOf } from '../compare/contrast.js';
 import { type Advice, type Efforts, FEWEST_ATTEMPTS, FEWEST_CASES, type Lift } from '../model/report.js';
 import type { Sample } from '../model/run.js';
 import { counted } from '../model/tally.js';
 import { attemptsToClear, casesToClearPaired, casesToClearT } from '../stats/power.js';
-import { type Contrast, pointsOf } from './contrast.js';
 
 export const MOST_ADVISED = 1000;
 

@@ -1,9 +1,9 @@
+import { liftOf } from '../compare/contrast.js';
+import { rateOf } from '../compare/rates.js';
 import { type CellReport, COMPARISONS } from '../model/report.js';
 import { adviceFor } from './advice.js';
 import { checksOf } from './checks.js';
-import { liftOf } from './contrast.js';
 import type { MeasuredCell } from './measure.js';
-import { rateOf } from './rates.js';
 import { reliabilityOf } from './reliability.js';
 import { isUntested, type Lifts, verdictOf } from './verdict.js';
 

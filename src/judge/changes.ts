@@ -3,7 +3,7 @@ import type { BaseReport, CellRef, Rule } from '../model/report.js';
 import type { BaseRun, Cell, Eval, Sample } from '../model/run.js';
 import { counted } from '../model/tally.js';
 import type { MeasuredCell, MeasuredEval } from './measure.js';
-import { ruleOf } from './rules.js';
+import { ruleOf } from './terms.js';
 
 function isLooser(before: Rule, after: Rule | undefined): boolean {
   if (!after || strictness(after.gate) < strictness(before.gate)) return true;

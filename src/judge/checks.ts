@@ -1,8 +1,8 @@
+import { contrastOf, fewestCounted, liftOf } from '../compare/contrast.js';
+import { spansCases } from '../compare/rates.js';
 import { type CheckReport, FEWEST_ATTEMPTS } from '../model/report.js';
 import type { Cell } from '../model/run.js';
 import { counted, sumOf } from '../model/tally.js';
-import { contrastOf, fewestCounted, liftOf } from './contrast.js';
-import { spansCases } from './rates.js';
 
 /** Each check's pass count, beside the control's. One that several cases share is paired by case. */
 export function checksOf(cell: Cell, control: Cell | undefined): CheckReport[] {

@@ -13,14 +13,14 @@ import type { Evidence, Outcome, Run } from '../model/run.js';
 import { counted, totalOf, worstOf } from '../model/tally.js';
 import { reportCell } from './cell-report.js';
 import { changesSince } from './changes.js';
-import { factorEffects } from './effects.js';
-import { isFlaky } from './history.js';
+import { isFlaky } from './history/earlier-runs.js';
+import { factorEffects } from './history/factor-effects.js';
 import { type MeasuredEval, measureEval } from './measure.js';
 import { disagreements, notesOf } from './notes.js';
 import { findingsOf } from './problems.js';
 import { questionsOf } from './questions.js';
 import { suiteChanceOf } from './reliability.js';
-import { originsOf } from './rules.js';
+import { originsOf } from './terms.js';
 import { countComparisons } from './worse.js';
 
 function evalOutcome(cells: CellReport[]): Outcome {

@@ -1,12 +1,12 @@
+import { changedBetween, counterpartOf } from '../collect/match/counterpart.js';
+import { type Contrast, contrastOf } from '../compare/contrast.js';
+import { effortsOf } from '../compare/effort.js';
+import { isFamily, spansCases } from '../compare/rates.js';
 import { layersFor, type Policy } from '../model/policy.js';
 import { type Efforts, leadingComparison } from '../model/report.js';
 import type { Cell, Counts, Eval, Run } from '../model/run.js';
 import { controlFinder, totalOf } from '../model/tally.js';
-import { changedBetween, counterpartOf } from './base-match.js';
-import { type Contrast, contrastOf } from './contrast.js';
-import { effortsOf } from './effort.js';
-import { isFamily, spansCases } from './rates.js';
-import { ruleOf, type SourcedRule } from './rules.js';
+import { ruleOf, type SourcedRule } from './terms.js';
 
 /** A cell set against its control, or against itself in the base run. */
 export interface Versus {

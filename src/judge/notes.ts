@@ -2,7 +2,7 @@ import { countOf, listOf, type Message, ours, say } from '../model/message.js';
 import { type EvalReport, FEWEST_ATTEMPTS } from '../model/report.js';
 import type { Run } from '../model/run.js';
 import type { MeasuredCell, MeasuredEval } from './measure.js';
-import { originsOf, RECORD } from './rules.js';
+import { originsOf, RECORD } from './terms.js';
 
 export interface JudgedEval extends MeasuredEval {
   report: EvalReport;

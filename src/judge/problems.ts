@@ -3,7 +3,7 @@ import { layersFor, matches, type Policy } from '../model/policy.js';
 import type { EvalReport } from '../model/report.js';
 import type { Evidence } from '../model/run.js';
 import { counted, totalOf } from '../model/tally.js';
-import { liftRuleOrigin } from './rules.js';
+import { liftRuleOrigin } from './terms.js';
 
 export interface Findings {
   problems: Message[];

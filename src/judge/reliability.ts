@@ -1,8 +1,8 @@
+import { countedCases } from '../compare/rates.js';
 import type { CellReport, Reliability } from '../model/report.js';
 import type { Cell } from '../model/run.js';
 import { counted, sumOf } from '../model/tally.js';
 import { binomialFloor } from '../stats/distributions.js';
-import { countedCases } from './rates.js';
 
 /** How often the suggested pass rate should let an unchanged agent through. */
 const DEPENDABLE = 0.95;

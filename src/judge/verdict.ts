@@ -1,10 +1,10 @@
+import { countedCases, meanRate } from '../compare/rates.js';
 import type { Gate } from '../model/policy.js';
 import { COMPARISONS, type Comparison, type Lift, leadingComparison, type Reason, type Rule } from '../model/report.js';
 import { type Cell, type Counts, OUTCOMES, type Outcome } from '../model/run.js';
 import { counted, totalOf, worstOf } from '../model/tally.js';
 import type { MeasuredCell } from './measure.js';
-import { countedCases, meanRate } from './rates.js';
-import { hasLiftRule, type SourcedRule } from './rules.js';
+import { hasLiftRule, type SourcedRule } from './terms.js';
 import { isConfidentlyWorse } from './worse.js';
 
 /** Lets three cases at 0.7 meet a pass rate of 0.7, which their floating-point mean just misses. */

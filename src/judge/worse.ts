@@ -1,7 +1,7 @@
+import { type Contrast, fewestCounted, intervalOf } from '../compare/contrast.js';
 import { FEWEST_ATTEMPTS, FEWEST_CASES, type Lift } from '../model/report.js';
 import { counted } from '../model/tally.js';
 import { ALPHA } from '../stats/distributions.js';
-import { type Contrast, fewestCounted, intervalOf } from './contrast.js';
 import type { MeasuredEval } from './measure.js';
 
 /** How many chances `failOnWorse` has to turn this run red. */

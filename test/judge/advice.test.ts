@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { contrastOf, liftOf as liftFrom } from '../../src/judge/contrast.js';
+import { contrastOf, liftOf as liftFrom } from '../../src/compare/contrast.js';
 import { plan } from '../../src/judge/plan.js';
-import { commentMarkdown } from '../../src/render/fit.js';
+import { commentMarkdown } from '../../src/present/size/fit.js';
 import { fixtureJson } from '../support/files.js';
-import { gate, lastCell } from '../support/gate.js';
+import { gate, lastCell, textOf } from '../support/gate.js';
 import { passesIn, seeded } from '../support/random.js';
-import { rows, tries } from '../support/results.js';
+import { evaluation, plain, record, rows, tries } from '../support/results.js';
 
 const compared = (control, change, minLift, extra) =>
   gate(rows({ control, change }, extra), { gate: 'lift-only', 'min-lift': minLift });
@@ -174,5 +174,48 @@ describe('a plan', () => {
       chanceOfHelped: expect.closeTo(9 / 256, 9),
     });
     expect(plan(0.9, 0.9, { minLift: 0 }).runsNeeded).toBeNull();
+  });
+});
+
+describe('the edges of advice', () => {
+  test('a minLift needs no six differing cases, as a word does', async () => {
+    const family = rows({ control: [...tries(4, 4)], change: [...tries(4, 4)] });
+    // With every pair passing, the bound is Wilson's for n of n, which first reaches 0.9 at 35.
+    expect((await lastCell(family, { 'min-lift': -0.1 })).lift.casesNeeded).toBe(35);
+  });
+
+  test('two pairs that disagree widely need more than the floor', async () => {
+    expect((await lastCell(rows({ control: ['FF', 'PF'], change: ['PP', 'FF'] }))).lift.casesNeeded).toBeGreaterThan(
+      100,
+    );
+  });
+
+  test('no cost is given for advice that is null', async () => {
+    for (const attempts of ['PF', ['PF', 'PF']])
+      expect((await lastCell(rows({ control: attempts, change: attempts }))).lift).not.toHaveProperty('extra');
+  });
+
+  test("the suite's chance leaves out cells that passed, and other gates", async () => {
+    const run = record([
+      evaluation('a', [plain('PF')]),
+      evaluation('b', [plain('PP')]),
+      evaluation('c', [plain('FF', { gate: 'any' })]),
+    ]);
+    expect((await gate(run)).suiteChance).toBe(0.25);
+  });
+
+  test('failed runs count towards the hints, and one measure that differs is enough for the effort table', async () => {
+    expect(textOf((await gate(rows({ control: 'FF', change: 'PF' }))).notes)).toContain('2 or 3 times');
+    const results = rows({ control: 'PPPP', change: 'PPPP' }, (arm, index) => ({
+      tools: 1,
+      tokens: index + (arm === 'control' ? 0 : 10),
+    }));
+    expect((await gate(results)).evals[0].effortNotable).toBe(true);
+  });
+
+  test("a plan's rows ascend, and hold the sizes that it names", () => {
+    const { rows: sizes, runsNeeded, runsForHelped } = plan(0.5, 0.9, { minLift: 0.1 });
+    const runs = sizes.map((row) => row.runs);
+    expect(runs).toEqual([...new Set([...runs, runsNeeded, runsForHelped])].sort((a, b) => a - b));
   });
 });

@@ -1,9 +1,21 @@
 import { describe, expect, test } from 'vitest';
-import { commentMarkdown } from '../../src/render/fit.js';
+import { commentMarkdown } from '../../src/present/size/fit.js';
 import { fixtureJson } from '../support/files.js';
-import { cellsOf, gate, lastCell, textOf } from '../support/gate.js';
+import { cellsOf, gate, gateFiles, lastCell, textOf } from '../support/gate.js';
 import { passesIn, seeded } from '../support/random.js';
-import { control, evaluation, plain, record, recordOf, rows, tries, variant } from '../support/results.js';
+import {
+  cell,
+  control,
+  evaluation,
+  inspectLog,
+  inspectSample,
+  plain,
+  record,
+  recordOf,
+  rows,
+  tries,
+  variant,
+} from '../support/results.js';
 
 const suite = (...evals) => evals.flatMap((attempts, index) => rows({ only: attempts }, { eval: `eval ${index}` }));
 
@@ -232,5 +244,65 @@ describe('fail-on-worse', () => {
     const draw = (attempts) => (rate) => tries(passesIn(attempts, rate, random), attempts);
     expect(await shareRed(500, draw(10))).toBeLessThanOrEqual(0.05);
     expect(await shareRed(60, draw(20), 0.3)).toBeGreaterThan(0.8);
+  });
+});
+
+describe('what counts as a change', () => {
+  test('a run that did not change reports no change', async () => {
+    const run = () => ({
+      ...recordOf(control({ a: 'F', b: 'S' }), variant({ a: 'P', b: 'S' }), cell('down', 'E', { gate: 'none' })),
+      git: { sha: 'abc1234' },
+    });
+    const { commit, ageMs, ...changes } = (await gate(run(), { base: run() })).base;
+    expect([commit, ageMs, Object.values(changes).flat()]).toEqual(['abc1234', undefined, []]);
+  });
+
+  test('one cell is enough to make its eval not comparable, and a case that errored was not removed', async () => {
+    const against = async (fields, attempts) =>
+      (
+        await gate(recordOf(plain({ a: 'P' }), cell('x', attempts, fields)), {
+          base: recordOf(plain({ a: 'P' }), cell('x', { a: 'P' })),
+        })
+      ).base;
+    expect((await against({ parts: { sources: 's2' } }, { a: 'P' })).notComparable).toMatchObject([{ why: 'sources' }]);
+    expect((await against({}, { b: 'P' })).notComparable).toMatchObject([{ why: 'no-shared-cases' }]);
+    expect((await against({}, { a: 'PE' })).removedCases).toEqual([]);
+  });
+
+  test("a change in one case's fingerprint is seen", async () => {
+    const run = (sources) =>
+      record([
+        evaluation('each', [plain({ a: 'P', b: 'P' })], {
+          cases: [{ key: 'a', cells: [{ key: 'agent/-/docker', fingerprintParts: { sources } }] }],
+        }),
+      ]);
+    expect((await lastCell(run('new'), { base: run('old') })).sinceBase).toBeUndefined();
+  });
+
+  test("a new cell is not compared with another's base", async () => {
+    expect((await lastCell(rows({ renamed: 'P' }), { base: rows({ only: 'P' }) })).sinceBase).toBeUndefined();
+    const log = (model, prompt) => inspectLog([inspectSample(1, 'C')], { model, task_args: { prompt } });
+    expect((await lastCell(log('large', 'a'), { base: log('small', 'a') })).sinceBase).toBeUndefined();
+    const files = {
+      'now/1.json': log('m', 'a'),
+      'now/2.json': log('m', 'c'),
+      'then/1.json': log('m', 'a'),
+      'then/2.json': log('m', 'b'),
+    };
+    expect(
+      cellsOf(await gateFiles(files, { results: 'now', base: 'then' })).map(({ sinceBase }) => sinceBase?.vs),
+    ).toEqual(['m/prompt=a', undefined]);
+  });
+
+  test('a looser gate is given with both rules', async () => {
+    const { base } = await gate(recordOf(plain('P', { gate: 'any' })), { base: recordOf(plain('P')) });
+    expect(base.loosened).toMatchObject([{ before: { gate: 'all' }, after: { gate: 'any' } }]);
+  });
+
+  test('history that lacks an eval, or one of its arms, does not keep it from the effect across evals', async () => {
+    const run = record(['a', 'b'].map((name) => evaluation(name, [control('F'), variant('P')])));
+    expect((await gate(run, { history: [record([evaluation('a', [control('F')])])] })).effects).toContainEqual(
+      expect.objectContaining({ eval: null, strata: 2 }),
+    );
   });
 });

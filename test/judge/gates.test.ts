@@ -1,4 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { refusal } from '../../src/judge/judge.js';
+import { say } from '../../src/model/message.js';
+import { newcombe } from '../../src/stats/intervals.js';
 import { cellsOf, gate, lastCell, textOf } from '../support/gate.js';
 import { cell, control, evaluation, plain, record, recordOf, rows, tries, variant } from '../support/results.js';
 
@@ -257,5 +260,77 @@ describe("the run's outcome", () => {
 
   test('no hint where neither applies', async () => {
     expect((await gate(rows({ only: 'PP' }), { gate: 0.5 })).notes).toEqual([]);
+  });
+});
+
+const WORSE = { 'fail-on-worse': true };
+
+/** Attempts whose lower bound, at this `z`, rounds to exactly 0. */
+function onZero(z) {
+  const results = Array.from({ length: 60 ** 3 }, (_, index) => [
+    index % 60,
+    Math.floor(index / 60) % 60,
+    Math.floor(index / 3600),
+  ]);
+  const [a, b, n] = results.find(
+    ([a, b, n]) => b < a && a <= n && n >= 4 && Math.abs(newcombe(a, n, b, n, z).lo) < 0.0004,
+  );
+  return [tries(a, n), tries(b, n)];
+}
+
+describe('the edges of each rule', () => {
+  test('one failing case fails a family under `all`', async () => {
+    expect((await gate(rows({ only: ['PP', 'PF', 'PP'] }))).outcome).toBe('fail');
+  });
+
+  test('a rounded bound of exactly 0 earns no word and no effect', async () => {
+    const [higher, lower] = onZero(1.959964);
+    for (const [baseline, change, bound] of [
+      [lower, higher, 'lo'],
+      [higher, lower, 'hi'],
+    ]) {
+      const report = await gate(rows({ control: baseline, change }));
+      expect(cellsOf(report)[1].lift).toMatchObject({ [bound]: 0, effect: "can't tell yet" });
+      expect(report.effects[0].passVerdict).toBe('noise');
+    }
+  });
+
+  test('a widened bound of exactly 0 does not fail', async () => {
+    // Two comparisons widen to 97.5%, where z is 2.241403.
+    const [higher, lower] = onZero(2.241403);
+    const [, dropped] = cellsOf(await gate(rows({ control: higher, dropped: lower, steady: higher }), WORSE));
+    expect(dropped).toMatchObject({
+      outcome: 'pass',
+      lift: { widenedHi: 0, caveats: expect.arrayContaining(['worse-not-after-widening']) },
+    });
+  });
+
+  test('fail-on-worse leaves a drop under the floor alone, and adds no caveat to one that it fails', async () => {
+    expect((await gate(rows({ control: 'PPP', change: 'FFF' }), WORSE)).outcome).toBe('pass');
+    expect((await lastCell(rows({ control: tries(10, 10), change: tries(0, 10) }), WORSE)).lift.caveats).toEqual([]);
+  });
+
+  test('a variant that only errored has no lift, and needs no run-level problem to explain it', async () => {
+    expect((await lastCell(rows({ control: 'P', change: 'E' }))).lift).toBeUndefined();
+    expect((await gate(rows({ only: 'E' }))).problems).toEqual([]);
+    expect((await gate(recordOf(control('E'), variant('S')), { 'allow-empty': true })).outcome).toBe('error');
+    expect((await gate(recordOf(plain('S', { gate: 'none' })))).outcome).toBe('error');
+  });
+
+  test('one declared case is no family', async () => {
+    expect((await gate(record([evaluation('a', [plain({ only: 'PP' })], { caseCount: 1 })]))).evals[0].family).toBe(
+      false,
+    );
+  });
+
+  test('the report names the source of each rule in force, and of no other', async () => {
+    const sources = async (inputs) => (await gate(rows({ only: 'P' }), inputs)).policyFrom.map(({ text }) => text);
+    expect(await sources({ gate: 'any' })).toEqual(['the inputs']);
+    expect(await sources({ 'max-error-rate': 0 })).toEqual(['the defaults', 'the inputs']);
+  });
+
+  test('bad input always blocks, and is told apart from a judged run', async () => {
+    expect(refusal(say`broken`)).toMatchObject({ outcome: 'error', blocking: true, reportOnly: false, badInput: true });
+    expect((await gate(rows({ only: 'P' }))).badInput).toBe(false);
   });
 });

@@ -94,3 +94,23 @@ test('the search for the fewest attempts skips no size that clears', () => {
     }
   }
 });
+
+describe('the smallest and largest samples', () => {
+  test('two values have a t interval', () => {
+    // t(1) is 12.706, and the standard error 0.01.
+    expect(tInterval(spread([0.09, 0.11])).hi).toBeCloseTo(0.22706, 4);
+  });
+
+  test('the signed-rank test is exact at 50 differences', () => {
+    // With every difference positive, only 2 of the 2^50 sign patterns are as extreme.
+    expect(signedRank(Array.from({ length: 50 }, (_, index) => index + 1)).p / 2 ** -49).toBeCloseTo(1, 6);
+  });
+
+  test('sorting takes negative values, and leaves its input alone', () => {
+    const values = [3, -1, -2];
+    expect([ascending(values), values]).toEqual([
+      [-2, -1, 3],
+      [3, -1, -2],
+    ]);
+  });
+});

@@ -1,0 +1,57 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import * as core from '@actions/core';
+import { reasonOf } from '../model/input-error.js';
+import { say } from '../model/message.js';
+import type { Report } from '../model/report.js';
+import { annotationsOf } from '../present/annotations.js';
+import { cautionsOf } from '../present/cautions.js';
+import { layOut } from '../present/layout.js';
+import type { Setting } from '../present/sections/footer.js';
+import { commentMarkdown, summaryMarkdown } from '../present/size/fit.js';
+import { COMMENT_ROOM } from '../present/size/room.js';
+import { log } from './log.js';
+
+/** The runner shows ten errors and ten warnings a step. Two of each are kept for what comes after. */
+const MOST_ANNOTATIONS = 8;
+
+function writeFiles(report: Report, markdown: string): void {
+  const folder = mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), 'liftgate-'));
+  const write = (output: string, name: string, content: string) => {
+    writeFileSync(join(folder, name), content);
+    core.setOutput(output, join(folder, name));
+  };
+  write('report-path', 'report.json', JSON.stringify(report, null, 2));
+  write('markdown-path', 'report.md', markdown);
+}
+
+/** The report in the job's log, with its annotations. */
+export function announce(report: Report, setting: Setting): void {
+  log.document(layOut(report, COMMENT_ROOM, setting));
+  const problems = report.problems.slice(0, MOST_ANNOTATIONS / 2);
+  for (const problem of problems) (report.blocking ? log.error : log.warning)(problem);
+  for (const annotation of annotationsOf(report, MOST_ANNOTATIONS - problems.length))
+    log.annotation(annotation, report.blocking);
+  for (const warning of [...report.warnings, ...cautionsOf(report)].slice(0, MOST_ANNOTATIONS)) log.warning(warning);
+}
+
+/** Outputs, files and the job summary, none of which needs a token. A second call replaces the first's. */
+export async function record(report: Report, setting: Setting): Promise<void> {
+  core.setOutput('outcome', report.outcome);
+  core.setOutput('failed-cells', report.totals.failed);
+  core.setOutput('helped', report.totals.helped);
+  core.setOutput('worse', report.totals.worse);
+  // A full disk must not keep the verdict from the pull request.
+  const steps = [
+    () => writeFiles(report, commentMarkdown(report, setting)),
+    () => core.summary.addRaw(summaryMarkdown(report, setting)).write({ overwrite: true }),
+  ];
+  for (const step of steps) {
+    try {
+      await step();
+    } catch (error) {
+      log.warning(say`Part of the report could not be written: ${reasonOf(error)}.`);
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import * as core from '@actions/core';
+import { createCheckRun, MOST_CHECK_ANNOTATIONS } from '../github/check-run.js';
+import type { Client } from '../github/client.js';
+import { StickyComment } from '../github/comment.js';
+import { describeFailure, GitHubError } from '../github/errors.js';
+import type { Job } from '../github/event.js';
+import { currentPull, type Target } from '../github/target.js';
+import { type Message, say } from '../model/message.js';
+import type { Report } from '../model/report.js';
+import type { TrailEntry } from '../model/verdict-trail.js';
+import { annotationsOf } from '../present/annotations.js';
+import type { Setting } from '../present/sections/footer.js';
+import { verdictLine } from '../present/sections/headline.js';
+import { commentMarkdown } from '../present/size/fit.js';
+import { log } from './log.js';
+import type { Publishing } from './publishing.js';
+
+export interface Destination {
+  client: Client;
+  job: Job;
+  target: Target;
+  publishing: Publishing;
+  setting: Setting;
+}
+
+function hasReadOnlyToken({ job, target }: Destination): boolean {
+  return target.fromFork && job.event.startsWith('pull_request') && job.event !== 'pull_request_target';
+}
+
+/** Returns why the step must fail, if the check run was its only way to gate and could not be made. */
+export async function postCheckRun(report: Report, destination: Destination): Promise<Message | undefined> {
+  const { client, job, target, publishing, setting } = destination;
+  const name = publishing.checkName ?? (target.offCommit ? `liftgate (${publishing.commentKey})` : undefined);
+  if (name === undefined) return undefined;
+  if (!target.commit)
+    return say`The check run could not be created, because the pull request's head commit is unknown. Run the job again.`;
+  try {
+    await createCheckRun(client, {
+      name,
+      commit: target.commit,
+      conclusion: report.blocking ? 'failure' : report.reportOnly ? 'neutral' : 'success',
+      title: verdictLine(report).text,
+      summary: commentMarkdown(report, setting),
+      annotations: annotationsOf(report, MOST_CHECK_ANNOTATIONS),
+      runUrl: job.runUrl,
+    });
+    return undefined;
+  } catch (error) {
+    const why = describeFailure(error, 'checks: write', hasReadOnlyToken(destination));
+    const personal =
+      GitHubError.from(error).status === 403 ? say` A personal token cannot create check runs at all.` : say``;
+    const failure = say`The check run ${name} could not be created. ${why}${personal}`;
+    if (target.offCommit) return failure;
+    log.warning(failure);
+    return undefined;
+  }
+}
+
+/** A newer commit that passed left no comment under `on-failure`, so only the pull request can tell of it. */
+async function isWorthStarting({ outcome }: Report, { client, target, publishing }: Destination): Promise<boolean> {
+  if (publishing.comment === 'always') return true;
+  return outcome !== 'pass' && [undefined, target.commit].includes((await currentPull(client, target))?.head.sha);
+}
+
+/** Whatever becomes of the comment, the verdict stands. Returns a newer run's verdict, if the comment holds one. */
+export async function postComment(report: Report, destination: Destination): Promise<TrailEntry | undefined> {
+  const { client, target, publishing, setting } = destination;
+  const { commit = '', pullRequest, run } = target;
+  if (publishing.comment === 'never' || pullRequest === undefined) return undefined;
+  try {
+    const { url, supersededBy } = await new StickyComment(client, {
+      pullRequest,
+      key: publishing.commentKey,
+      verdict: { commit, run: run.id, attempt: run.attempt, outcome: report.outcome },
+      mayCreate: () => isWorthStarting(report, destination),
+      render: (earlier) => commentMarkdown(report, { ...setting, earlier }),
+    }).publish();
+    if (url) core.setOutput('comment-url', url);
+    if (supersededBy) log.info(say`The comment holds a newer run's result, so it was left as it is.`);
+    return supersededBy;
+  } catch (error) {
+    const why = describeFailure(error, 'pull-requests: write', hasReadOnlyToken(destination));
+    log.warning(say`The comment could not be posted. ${why} The verdict stands, and the job summary has the report.`);
+    return undefined;
+  }
+}

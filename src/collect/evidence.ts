@@ -1,0 +1,106 @@
+import type { Options } from '../config/options.js';
+import { InputError } from '../model/input-error.js';
+import { countOf, type Message, say } from '../model/message.js';
+import type { BaseRun, Evidence, MissingBase, Run } from '../model/run.js';
+import { hasAttempts, newRun } from '../model/tally.js';
+import { filesOfLine } from './find/found-file.js';
+import { findOnDisk, newestReevalRecord, REEVAL_RUNS } from './find/on-disk.js';
+import { type Loaded, Loader, NoResults } from './loader.js';
+import { refuseUnknownNames } from './misspellings.js';
+import { isWorthReading } from './read-file.js';
+
+type Load<Result> = (loader: Loader) => Promise<Result>;
+
+/** Where runs come from when that is not the disk. */
+export interface Sources {
+  results?: Load<Loaded>;
+  base?: Load<BaseRun | MissingBase>;
+  history?: () => Load<Loaded>[];
+}
+
+function resultsOnDisk(loader: Loader, lines: string[]): Promise<Loaded> {
+  if (lines.length > 0) return loader.fromDisk('results', lines);
+  const record = newestReevalRecord();
+  if (record.length > 0) return loader.fromFiles(record);
+  throw new NoResults(
+    say`There is no run record in ${REEVAL_RUNS}. Run the evals first, or name their results file in \`results\`.`,
+  );
+}
+
+async function loadResults(loader: Loader, { results, policy }: Options, sources: Sources): Promise<Loaded> {
+  try {
+    return await (sources.results?.(loader) ?? resultsOnDisk(loader, results));
+  } catch (error) {
+    if (!(error instanceof NoResults && policy.allowEmpty)) throw error;
+    return { run: { ...newRun(), notes: [error.explanation] }, shards: 0, emptyFiles: [], identities: new Set() };
+  }
+}
+
+function shardProblems({ shards }: Loaded, expected: number | undefined, fromArtifacts: boolean): Message[] {
+  if (expected === undefined || shards === expected) return [];
+  const found = countOf(shards, fromArtifacts ? 'artifact' : 'results file');
+  const fix =
+    shards < expected
+      ? say`A shard is missing: find the job that crashed and run it again.`
+      : say`Look for leftovers, or raise the number.`;
+  return [say`Found ${found}, and \`expected-shards\` is ${expected}. ${fix}`];
+}
+
+async function loadBase(loader: Loader, lines: string[], sources: Sources): Promise<Evidence['base'] | Loaded> {
+  const base = await (sources.base?.(loader) ?? (lines.length > 0 ? loader.fromDisk('base', lines) : undefined));
+  if (!base || 'missing' in base) return base;
+  return hasAttempts(base.run) ? base : { missing: say`The base run holds no attempts.`, excusable: true };
+}
+
+/** History never gates, so whatever goes wrong with it is only a warning. */
+async function loadHistory(loader: Loader, lines: string[], sources: Sources, current: Loaded) {
+  const warnings: Message[] = [];
+  const orWarn = async <Result>(load: () => Promise<Result>) => {
+    try {
+      return await load();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (!(error instanceof NoResults)) warnings.push(say`Left out of the history: ${error.explanation}`);
+      return undefined;
+    }
+  };
+
+  const loads = sources.history?.() ?? [];
+  for (const line of lines) {
+    const files = await orWarn(() => filesOfLine(line, findOnDisk));
+    if (files?.length === 0) warnings.push(say`\`history\` matches nothing at ${line}.`);
+    for (const file of files?.filter(isWorthReading) ?? []) loads.push(() => loader.fromFiles([file]));
+  }
+
+  const seen = new Set(current.identities);
+  const runs: Run[] = [];
+  for (const load of loads) {
+    const loaded = await orWarn(() => load(loader));
+    if (!loaded || [...loaded.identities].some((identity) => seen.has(identity))) continue;
+    for (const identity of loaded.identities) seen.add(identity);
+    runs.push(loaded.run);
+  }
+  const time = ({ startedAt = '' }: Run) => Date.parse(startedAt) || 0;
+  return { history: runs.sort((a, b) => time(a) - time(b)), warnings };
+}
+
+/** Finds and reads this run's results, the base run's, and history. */
+export async function gatherEvidence(
+  options: Options,
+  log: (message: Message) => void,
+  sources: Sources = {},
+): Promise<Evidence> {
+  const loader = new Loader(options, log);
+  const current = await loadResults(loader, options, sources);
+  const { run, emptyFiles } = current;
+  run.incomplete.push(...shardProblems(current, options.expectedShards, sources.results !== undefined));
+  refuseUnknownNames(run, options.policy, options.arms);
+  const base = await loadBase(loader, options.base, sources);
+  const { history, warnings } = await loadHistory(loader, options.history, sources, current);
+  if (base && 'identities' in base && [...base.identities].some((identity) => current.identities.has(identity))) {
+    warnings.push(
+      say`The base is this very run, so no drop can show. Check that the two runs write to different files.`,
+    );
+  }
+  return { run, emptyFiles, base, history, warnings };
+}

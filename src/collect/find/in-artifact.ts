@@ -1,0 +1,58 @@
+import picomatch from 'picomatch';
+import type { Artifact } from '../../model/artifact.js';
+import { headerIn } from '../../read/formats/inspect/archive.js';
+import { isZip } from '../../read/syntax/source.js';
+import { openZip, type ZipEntry } from '../../read/syntax/zip.js';
+import { type FoundFile, isSideFile, splitLabel, withForwardSlashes } from './found-file.js';
+
+function isGlob(pattern: string): boolean {
+  return picomatch.scan(pattern).isGlob;
+}
+
+/** One line of `artifact` or `base-artifact`. */
+export function artifactPattern(line: string) {
+  const { label, rest: pattern } = splitLabel(line) ?? { rest: line };
+  const matchesGlob = picomatch(pattern || line, { dot: true });
+  return {
+    line,
+    label,
+    exactName: isGlob(pattern) ? undefined : pattern,
+    matches: (name: string) => name === pattern || matchesGlob(name),
+  };
+}
+
+async function entriesOf(artifact: Artifact): Promise<{ entries: ZipEntry[]; raw: boolean }> {
+  const bytes = await artifact.download();
+  const entries = isZip(bytes) ? await openZip(artifact.name, bytes) : undefined;
+  // An Inspect log uploaded as it is happens to be a zip too.
+  if (entries && !headerIn(entries)) return { entries, raw: false };
+  return { entries: [{ path: artifact.name, size: bytes.length, read: async () => bytes }], raw: true };
+}
+
+/** Downloads an artifact, and returns a function that finds paths, folders and globs inside it. */
+export async function openArtifact(
+  artifact: Artifact,
+  label?: string,
+): Promise<(pattern: string) => Promise<FoundFile[]>> {
+  const { entries, raw } = await entriesOf(artifact);
+  return async (typed) => {
+    const pattern = withForwardSlashes(typed).replace(/^\.(\/|$)|\/+$/g, '') || '**';
+    const matchesGlob = picomatch(pattern, { dot: true });
+    return entries
+      .filter(
+        ({ path }) => path === pattern || ((path.startsWith(`${pattern}/`) || matchesGlob(path)) && !isSideFile(path)),
+      )
+      .map(({ path, size, read }) => {
+        const name = raw ? path : `${artifact.name}/${path}`;
+        return {
+          name,
+          identity: `${artifact.id}/${path}`,
+          size,
+          read,
+          label,
+          named: raw || path === pattern,
+          shard: artifact.name,
+        };
+      });
+  };
+}

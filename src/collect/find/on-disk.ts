@@ -1,0 +1,58 @@
+import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { InputError, reasonOf } from '../../model/input-error.js';
+import { refuseManyFiles } from '../../model/limits.js';
+import { say } from '../../model/message.js';
+import { type FoundFile, isSideFile, withForwardSlashes } from './found-file.js';
+
+export const REEVAL_RUNS = '.reeval/runs';
+
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+function fileAt(path: string, named: boolean): FoundFile {
+  const stats = statOf(path);
+  // A device or a pipe has no size to hold to the limits.
+  if (!stats?.isFile()) throw new InputError(say`${path} is not a regular file. Write the results to a file first.`);
+  const read = () => {
+    try {
+      return readFileSync(path);
+    } catch (error) {
+      throw new InputError(say`${path} cannot be read: ${reasonOf(error)}. Check its permissions.`);
+    }
+  };
+  return { name: path, identity: realpathSync(path), size: stats.size, named, read };
+}
+
+async function sweep(pattern: string, isFolder: boolean): Promise<string[]> {
+  const { glob } = await import('tinyglobby');
+  const options = { dot: true, ignore: ['**/node_modules/**', '**/.git/**'] };
+  if (!isFolder) return glob(pattern, { ...options, absolute: isAbsolute(pattern) });
+  const paths = await glob('**', { ...options, cwd: pattern });
+  return paths.map((path) => `${pattern.replace(/\/+$/, '')}/${path}`);
+}
+
+/** The file at a path, the files under a folder, or those that match a glob. */
+export async function findOnDisk(typed: string): Promise<FoundFile[]> {
+  const pattern = statOf(typed) ? typed : withForwardSlashes(typed);
+  const stats = statOf(pattern);
+  if (stats && !stats.isDirectory()) return [fileAt(pattern, true)];
+  const paths = (await sweep(withForwardSlashes(pattern), stats !== undefined)).filter((path) => !isSideFile(path));
+  refuseManyFiles(typed, paths.length);
+  return paths.sort().map((path) => fileAt(path, false));
+}
+
+/** Run ids begin with their time, so the highest is the newest. */
+export function newestReevalRecord(): FoundFile[] {
+  const names = statOf(REEVAL_RUNS)?.isDirectory()
+    ? readdirSync(REEVAL_RUNS).filter((name) => /\.json$/i.test(name))
+    : [];
+  const withRunIds = names.filter((name) => /^\d{8}T\d{6}Z_/.test(name));
+  const newest = (withRunIds.length > 0 ? withRunIds : names).sort().slice(-1);
+  return newest.map((name) => fileAt(`${REEVAL_RUNS}/${name}`, true));
+}

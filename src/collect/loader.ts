@@ -1,0 +1,131 @@
+import type { Options } from '../config/options.js';
+import type { Artifact } from '../model/artifact.js';
+import { InputError } from '../model/input-error.js';
+import { Allowance } from '../model/limits.js';
+import { listOf, type Message, ours, say } from '../model/message.js';
+import type { Run } from '../model/run.js';
+import { hasAttempts } from '../model/tally.js';
+import type { ReadOptions } from '../read/reader.js';
+import { type FoundFile, filesOfLine } from './find/found-file.js';
+import { findOnDisk } from './find/on-disk.js';
+import { RunPool } from './pool.js';
+import { isWorthReading, readFile } from './read-file.js';
+import { assignRoles } from './roles.js';
+
+/** No line matched a results file. `allow-empty` excuses this, and nothing less complete. */
+export class NoResults extends InputError {}
+
+export const HIDDEN_FOLDERS = say`\`actions/upload-artifact\` leaves out hidden folders such as \`.reeval\` unless \`include-hidden-files\` is true.`;
+
+interface LabelledArtifact extends Artifact {
+  label?: string;
+}
+
+/** One commit's results, and what they were read from. */
+export interface Loaded {
+  run: Run;
+  /** Result files, or artifacts, that added something. */
+  shards: number;
+  emptyFiles: string[];
+  /** The ids and paths of its runs, by which history knows not to count them again. */
+  identities: Set<string>;
+}
+
+/** Files that must hold results between them: those of one line, or of one artifact. */
+interface Group {
+  name: string;
+  files: FoundFile[];
+}
+
+/** Reads files into runs, one at a time and within the limits that one gate shares. */
+export class Loader {
+  private readonly allowance = new Allowance();
+  private readonly readOptions: ReadOptions;
+
+  constructor(
+    { policy, arms }: Options,
+    private readonly log: (message: Message) => void,
+  ) {
+    this.readOptions = { policy, arms, root: process.cwd() };
+  }
+
+  async fromDisk(input: string, lines: string[]): Promise<Loaded> {
+    const groups: Group[] = [];
+    for (const line of lines) groups.push({ name: line, files: await filesOfLine(line, findOnDisk) });
+    return this.pool(
+      [groups],
+      (unmatched) =>
+        say`\`${ours(input)}\` matches no results file at ${listOf(unmatched)}. Check the path, and that the step or job which writes it ran.`,
+    );
+  }
+
+  fromFiles(files: FoundFile[]): Promise<Loaded> {
+    const groups = files.map((file) => ({ name: file.name, files: [file] }));
+    return this.pool([groups], (unmatched) => say`${listOf(unmatched)} holds no results.`);
+  }
+
+  /** Every artifact must hold results, and every line must match in one of them. */
+  async fromArtifacts(artifacts: LabelledArtifact[], lines: string[]): Promise<Loaded> {
+    const { openArtifact } = await import('./find/in-artifact.js');
+    const downloads = new Allowance();
+    for (const { name, size } of artifacts) downloads.claim(name, size);
+    async function* batches() {
+      for (const artifact of artifacts) {
+        const find = await openArtifact(artifact, artifact.label);
+        const groups: Group[] = [];
+        for (const line of lines) groups.push({ name: line, files: await filesOfLine(line, find) });
+        yield [
+          ...groups,
+          { name: artifact.name, files: lines.length > 0 ? groups.flatMap(({ files }) => files) : await find('**') },
+        ];
+      }
+    }
+    return this.pool(
+      batches(),
+      (unmatched) =>
+        say`No results file was found for ${listOf(unmatched)} among the artifacts. Check what was uploaded: ${HIDDEN_FOLDERS}`,
+    );
+  }
+
+  private async pool(
+    batches: Iterable<Group[]> | AsyncIterable<Group[]>,
+    missing: (names: string[]) => Message,
+  ): Promise<Loaded> {
+    const pool = new RunPool();
+    const emptyFiles: string[] = [];
+    const shards = new Set<string>();
+    const identities = new Set<string>();
+    const matched = new Map<string, boolean>();
+    const withResults = new Set<string>();
+    const keyOf = ({ label, identity }: FoundFile) => `${label}\0${identity}`;
+
+    for await (const groups of batches) {
+      const files = new Map<string, FoundFile>();
+      for (const file of groups.flatMap((group) => group.files).filter(isWorthReading)) {
+        if (!files.get(keyOf(file))?.named) files.set(keyOf(file), file);
+      }
+      for (const { name, size } of files.values()) this.allowance.claim(name, size);
+      for (const [key, file] of files) {
+        const runs = await readFile(file, this.readOptions);
+        if (!runs) {
+          this.log(say`Skipped ${file.name}: it holds no eval results.`);
+          continue;
+        }
+        withResults.add(key);
+        if (!runs.some(hasAttempts)) emptyFiles.push(file.name);
+        for (const identity of [file.identity, ...runs.flatMap(({ id }) => id ?? [])]) identities.add(identity);
+        const added = runs.filter((run) => pool.add(run, { file: file.name, label: file.label }));
+        if (added.length > 0) shards.add(file.shard ?? runs[0]?.shard ?? key);
+        else this.log(say`Skipped ${file.name}: the same run was already read.`);
+      }
+      for (const { name, files: own } of groups)
+        matched.set(name, matched.get(name) || own.some((file) => withResults.has(keyOf(file))));
+    }
+
+    const unmatched = [...matched].flatMap(([name, found]) => (found ? [] : [name]));
+    if (unmatched.length > 0) throw new (withResults.size === 0 ? NoResults : InputError)(missing(unmatched));
+    const run = pool.finish();
+    assignRoles(run, this.readOptions.policy);
+    return { run, shards: shards.size, emptyFiles, identities };
+  }
+}

@@ -1,0 +1,119 @@
+import { InputError } from '../model/input-error.js';
+import { distinct, listOf, say } from '../model/message.js';
+import { strictness } from '../model/policy.js';
+import { changedParts, isSameCommit } from '../model/provenance.js';
+import type { Cell, Eval, Recorded, Run } from '../model/run.js';
+import { cellsOf, newRun, poolInto, totalOf } from '../model/tally.js';
+import { applyLabel } from './label.js';
+
+const OTHER_RUNS = say`Everything in \`results\` must be evidence about one commit: pass the base branch's run as \`base\`, and earlier runs as \`history\`.`;
+
+export interface Origin {
+  file: string;
+  label?: string;
+}
+
+/** Shards that disagree on a cell's policy get the stricter one. No stored verdict covers their sum. */
+function stricterOf(first?: Recorded, second?: Recorded): Recorded | undefined {
+  if (!first) return second && { ...second, outcome: undefined };
+  if (!second) return stricterOf(second, first);
+  const minLifts = [first.minLift, second.minLift].filter((minLift) => minLift !== undefined);
+  return {
+    gate: strictness(second.gate) > strictness(first.gate) ? second.gate : first.gate,
+    minLift: minLifts.length > 0 ? Math.max(...minLifts) : undefined,
+    bestOf: first.bestOf,
+  };
+}
+
+function poolCell(into: Cell, from: Cell, evalId: string, file: string): void {
+  for (const [caseKey, { fingerprint }] of from.cases) {
+    const changed = changedParts(into.cases.get(caseKey)?.fingerprint, fingerprint);
+    if (changed.length === 0) continue;
+    throw new InputError(
+      say`${file} ran ${from.key} of ${evalId} under another fingerprint than an earlier file did (${listOf(changed)} changed), so they are not repeats. ${OTHER_RUNS}`,
+    );
+  }
+  poolInto(into, from);
+  into.recorded = stricterOf(into.recorded, from.recorded);
+  if (changedParts(into.fingerprint, from.fingerprint).length > 0) into.fingerprint = undefined;
+  if (from.role === 'variant') into.role = 'variant';
+}
+
+function poolEval(into: Eval, from: Eval, file: string): void {
+  into.declaredCases = Math.max(into.declaredCases, from.declaredCases);
+  into.nonBlocking &&= from.nonBlocking;
+  for (const question of from.questions) into.questions.push(question);
+  for (const [identity, cell] of from.cells) {
+    const known = into.cells.get(identity);
+    if (known) poolCell(known, cell, into.id, file);
+    else into.cells.set(identity, cell);
+  }
+}
+
+/** Folds the files of one commit into one run, a file at a time. */
+export class RunPool {
+  private readonly pooled = newRun();
+  private readonly seen = new Map<string, { file: string; counts: string }>();
+  private readonly commits = new Map<string | undefined, { file: string; commit: string }>();
+  private readonly standIns: [Run, Origin][] = [];
+
+  /** False if the run is already in the pool. */
+  add(run: Run, origin: Origin): boolean {
+    if (run.standIn) {
+      this.standIns.push([run, origin]);
+      return true;
+    }
+    if (this.isRepeat(run, origin)) return false;
+    this.refuseOtherCommit(run, origin);
+    this.absorb(run, origin);
+    return true;
+  }
+
+  finish(): Run {
+    for (const [run, origin] of this.standIns.splice(0)) {
+      if (!this.isRepeat(run, origin)) this.absorb(run, origin);
+    }
+    return { ...this.pooled, notes: distinct(this.pooled.notes) };
+  }
+
+  private isRepeat(run: Run, { file, label }: Origin): boolean {
+    if (run.id === undefined) return false;
+    const key = `${label}\0${run.id}`;
+    const counts = JSON.stringify(totalOf(cellsOf(run).flatMap(({ cases }) => [...cases.values()])));
+    const earlier = this.seen.get(key);
+    if (!earlier) this.seen.set(key, { file, counts });
+    else if (earlier.counts !== counts && !run.standIn) {
+      throw new InputError(
+        say`${earlier.file} and ${file} both claim to be run ${run.id}, but hold different results. Name only one of them.`,
+      );
+    }
+    return earlier !== undefined;
+  }
+
+  /** Files under different labels are compared and never pooled, so each label may have its own commit. */
+  private refuseOtherCommit({ commit }: Run, { file, label }: Origin): void {
+    if (!commit) return;
+    const earlier = this.commits.get(label) ?? { file, commit };
+    this.commits.set(label, earlier);
+    if (isSameCommit(earlier.commit, commit)) return;
+    throw new InputError(
+      say`${earlier.file} is from commit ${earlier.commit.slice(0, 7)} and ${file} from ${commit.slice(0, 7)}. ${OTHER_RUNS}`,
+    );
+  }
+
+  private absorb(run: Run, { file, label }: Origin): void {
+    const { pooled } = this;
+    if (label !== undefined) applyLabel(run, label);
+    for (const [id, evaluation] of run.evals) {
+      const known = pooled.evals.get(id);
+      if (known) poolEval(known, evaluation, file);
+      else pooled.evals.set(id, evaluation);
+    }
+    for (const problem of run.incomplete) pooled.incomplete.push(problem);
+    pooled.notes.push(...distinct(run.notes));
+    pooled.replays += run.replays;
+    pooled.commit ||= run.commit;
+    pooled.startedAt ??= run.startedAt;
+    pooled.namedScores ||= run.namedScores;
+  }
+}

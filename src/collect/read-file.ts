@@ -1,0 +1,36 @@
+import { MAX_FILE_BYTES } from '../model/limits.js';
+import type { Run } from '../model/run.js';
+import { NotResults, readResults } from '../read/read-results.js';
+import type { ReadOptions } from '../read/reader.js';
+import { SyntaxFault } from '../read/syntax/text.js';
+import type { FoundFile } from './find/found-file.js';
+
+const RESULTS_NAME = /\.(json|jsonl|ndjson|xml|eval)$/i;
+const RESULTS_START =
+  /^\s*(<\?xml[^>]*>\s*)?<testsuite|^\s*[[{].*"(outcome|passed|reeval-run|evalId|promptIdx|claudeVersion)"/is;
+
+function isPresumedResults({ named, name }: FoundFile): boolean {
+  return named || RESULTS_NAME.test(name);
+}
+
+/** A video or an archive beside the results is no reason to refuse them for their size. */
+export function isWorthReading(file: FoundFile): boolean {
+  return isPresumedResults(file) || file.size <= MAX_FILE_BYTES;
+}
+
+/** Undefined for a file that was swept up with the results but is something else. A broken one is never passed over. */
+export async function readFile(file: FoundFile, options: ReadOptions): Promise<Run[] | undefined> {
+  const bytes = await file.read();
+  try {
+    return await readResults(file.name, bytes, options);
+  } catch (error) {
+    if (error instanceof NotResults && !file.named) return undefined;
+    if (
+      error instanceof SyntaxFault &&
+      !isPresumedResults(file) &&
+      !RESULTS_START.test(bytes.toString('utf8', 0, 1024))
+    )
+      return undefined;
+    throw error;
+  }
+}

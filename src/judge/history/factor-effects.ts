@@ -1,0 +1,128 @@
+import { changedBetween } from '../../collect/match/counterpart.js';
+import { type Contrast, intervalOf, isUnderFloor, pointsOf, unpairedContrast } from '../../compare/contrast.js';
+import { compareEffort } from '../../compare/effort.js';
+import { groupBy } from '../../model/collections.js';
+import type { Effort, EffortVerdict, FactorEffect } from '../../model/report.js';
+import type { Cell, Run } from '../../model/run.js';
+import { sumOf } from '../../model/tally.js';
+import { round3 } from '../../stats/summary.js';
+import { type MeasuredEval, versus } from '../measure.js';
+import { cellIn, comparableIn, pooled } from './earlier-runs.js';
+import { FACTORS, type FactorPair, factorPairs } from './factor-pairs.js';
+
+type Measures = Pick<FactorEffect, 'points' | 'lo' | 'hi' | 'passVerdict' | 'effortVerdict'>;
+
+const NOT_MEASURED: Measures = { points: null, lo: null, hi: null, passVerdict: null, effortVerdict: null };
+
+function measuresOf(contrast: Contrast, effortVerdict: EffortVerdict): Measures {
+  const { lo, hi } = intervalOf(contrast);
+  const passVerdict = isUnderFloor(contrast) ? 'insufficient' : lo > 0 || hi < 0 ? 'effect' : 'noise';
+  return { points: round3(pointsOf(contrast)), lo, hi, passVerdict, effortVerdict };
+}
+
+/** Effort is judged by tool calls, the steadiest of the three measures. */
+function outcomeOf(contrast: Contrast, tools: Effort | undefined) {
+  return { contrast, measures: measuresOf(contrast, tools?.verdict ?? 'insufficient') };
+}
+
+function compare(cell: Cell, other: Cell, family: boolean) {
+  const { contrast, byCase } = versus(cell, other, family);
+  return contrast && outcomeOf(contrast, compareEffort(cell.cases, other.cases, 'tools', byCase));
+}
+
+/** The earlier runs that tested the same two things, and whether any had these cells under another fingerprint. */
+function earlierRunsOf(evalId: string, pair: FactorPair, history: Run[]) {
+  const sides = [pair.level, pair.reference];
+  const seen = history.filter((run) => sides.every(({ identity }) => cellIn(run, evalId, identity)));
+  const comparable = seen.flatMap((run) => {
+    const [level, reference] = sides.map((measured) => comparableIn(run, evalId, measured));
+    return level && reference ? [{ level, reference }] : [];
+  });
+  return { comparable, someDiffer: comparable.length < seen.length };
+}
+
+/** One pair's effects in this run and over comparable runs, and what it adds to an effect across evals. */
+function effectsOfPair({ evaluation, family }: MeasuredEval, pair: FactorPair, history: Run[]) {
+  const { factor, level, reference } = pair;
+  const names = { eval: evaluation.id, factor, cell: level.cell.key, vs: reference.cell.key };
+  const effects: FactorEffect[] = [];
+
+  const ownLift = level.lift?.other === reference.cell ? level.lift.contrast : undefined;
+  const now = ownLift ? outcomeOf(ownLift, level.effort.tools) : compare(level.cell, reference.cell, family);
+  if (now && ownLift && 'pairs' in ownLift) {
+    const { passVerdict, points } = now.measures;
+    const directed = passVerdict === 'effect' ? ((points ?? 0) > 0 ? 'lift' : 'drop') : passVerdict;
+    effects.push({ ...names, tier: 'paired', strata: ownLift.pairs, ...now.measures, passVerdict: directed });
+  } else if (now) effects.push({ ...names, tier: 'controlled', ...now.measures });
+
+  const { comparable, someDiffer } = earlierRunsOf(evaluation.id, pair, history);
+  const pooledSide = (side: 'level' | 'reference') =>
+    pooled(
+      pair[side].cell,
+      comparable.map((run) => run[side]),
+    );
+  const overRuns = comparable.length > 0 ? compare(pooledSide('level'), pooledSide('reference'), family) : undefined;
+  if (overRuns) {
+    const beyondThisRun = overRuns.measures.passVerdict === 'effect' && now?.measures.passVerdict !== 'effect';
+    effects.push({ ...names, tier: 'pooled', strata: comparable.length + 1, ...overRuns.measures, beyondThisRun });
+  }
+
+  // A family's attempts are not independent, so they cannot be added to other evals'.
+  const total = family || someDiffer ? undefined : (overRuns ?? now);
+  return { effects, contributions: total ? [{ ...names, ...total }] : [] };
+}
+
+function commonVerdict(verdicts: (EffortVerdict | null)[]): EffortVerdict {
+  const votes = (verdict: EffortVerdict) => verdicts.filter((other) => other === verdict).length;
+  const needed = Math.ceil((2 * verdicts.length) / 3);
+  if (votes('fewer') >= needed && votes('more') === 0) return 'fewer';
+  if (votes('more') >= needed && votes('fewer') === 0) return 'more';
+  return votes('insufficient') === verdicts.length ? 'insufficient' : 'noise';
+}
+
+function effectsAcrossEvals(contributions: ReturnType<typeof effectsOfPair>['contributions']): FactorEffect[] {
+  const byContrast = groupBy(contributions, ({ factor, cell, vs }) => `${factor}\0${cell}\0${vs}`);
+  return [...byContrast.values()].flatMap((evals) => {
+    const [first, second] = evals;
+    const total = unpairedContrast(
+      sumOf(evals.map(({ contrast }) => contrast.variant)),
+      sumOf(evals.map(({ contrast }) => contrast.control)),
+    );
+    if (!first || !second || !total) return [];
+    const { factor, cell, vs } = first;
+    const effort = commonVerdict(evals.map(({ measures }) => measures.effortVerdict));
+    return [{ eval: null, factor, cell, vs, tier: 'pooled', strata: evals.length, ...measuresOf(total, effort) }];
+  });
+}
+
+/** Each change of a cell's fingerprint from one run to the next. `history` is oldest first. */
+function observedEffects({ evaluation, family, cells }: MeasuredEval, history: Run[]): FactorEffect[] {
+  return cells.flatMap(({ identity, cell }) => {
+    const runs = [...history.flatMap((run) => cellIn(run, evaluation.id, identity) ?? []), cell];
+    return runs.flatMap((after, index): FactorEffect[] => {
+      const before = runs[index - 1];
+      const changed = before ? changedBetween(after, before).filter((part) => part !== 'gate') : [];
+      const measures = before && changed.length > 0 ? compare(after, before, family)?.measures : undefined;
+      if (!measures) return [];
+      const factor = changed.length > 1 ? 'confounded' : changed.join();
+      const passVerdict = changed.includes('sources') ? 'not_comparable' : measures.passVerdict;
+      return [{ eval: evaluation.id, factor, cell: cell.key, tier: 'observed', ...measures, passVerdict }];
+    });
+  });
+}
+
+export function factorEffects(evals: MeasuredEval[], history: Run[]): FactorEffect[] {
+  const ofPairs = evals.flatMap((measured) =>
+    factorPairs(measured).map((pair) => effectsOfPair(measured, pair, history)),
+  );
+  const effects = [
+    ...ofPairs.flatMap((found) => found.effects),
+    ...effectsAcrossEvals(ofPairs.flatMap(({ contributions }) => contributions)),
+    ...evals.flatMap((measured) => observedEffects(measured, history)),
+  ];
+  const unmeasured = FACTORS.filter((factor) => effects.every((effect) => effect.factor !== factor));
+  return [
+    ...effects,
+    ...unmeasured.map((factor): FactorEffect => ({ eval: null, factor, tier: 'not_measured', ...NOT_MEASURED })),
+  ];
+}

@@ -1,0 +1,41 @@
+import type { Annotation } from '../model/annotation.js';
+import { type Message, shorten } from '../model/message.js';
+import type { CellReport, EvalReport, Report } from '../model/report.js';
+import { cellInEval } from '../wording/subjects.js';
+import { triage } from './eval-order.js';
+import { inOneLine } from './explain.js';
+import { isBlocking } from './sections/cell-table.js';
+import { logSafe, printable } from './writers/untrusted.js';
+
+/** GitHub takes 255 characters, and making text safe can add a third. */
+const LONGEST_TITLE = 180;
+
+export function plainText({ parts }: Message): string {
+  return logSafe(parts.map((part) => (typeof part === 'string' ? part : `\`${printable(part.code)}\``)).join(''));
+}
+
+/** Only a path inside the repository can be annotated. */
+function repositoryPath(path: string | undefined): string | undefined {
+  const relative = path?.replaceAll('\\', '/').replace(/^\.\//, '');
+  const outside = relative === undefined || /^\/|:|(^|\/)\.\.\//.test(relative);
+  return outside || logSafe(printable(relative)) !== relative ? undefined : relative;
+}
+
+function locationOf({ file }: EvalReport, { outcome, firstFailure }: CellReport): Pick<Annotation, 'path' | 'line'> {
+  const [, failedIn, line] =
+    /^(.+?):([1-9]\d{0,8})(?::\d+)?$/.exec((outcome === 'fail' && firstFailure?.at?.slice(0, 1000)) || '') ?? [];
+  const path = repositoryPath(failedIn);
+  return path ? { path, line: Number(line) } : { path: repositoryPath(file) };
+}
+
+/** The first `most` cells that block, each at its failing assertion where the results have one. */
+export function annotationsOf(report: Report, most: number): Annotation[] {
+  return triage(report)
+    .failing.flatMap((evaluation) => evaluation.cells.filter(isBlocking).map((cell) => ({ evaluation, cell })))
+    .slice(0, most)
+    .map(({ evaluation, cell }) => ({
+      title: logSafe(printable(shorten(cellInEval(evaluation, cell).text.replaceAll('`', ''), LONGEST_TITLE))),
+      message: plainText(inOneLine(cell)),
+      ...locationOf(evaluation, cell),
+    }));
+}

@@ -1,0 +1,138 @@
+import { countOf, say } from '../../model/message.js';
+import { type CellReport, type EvalReport, type Lift, leadingLift } from '../../model/report.js';
+import { counted } from '../../model/tally.js';
+import { interval, passes, percent, points } from '../../wording/figures.js';
+import { cellNamer, evalName } from '../../wording/subjects.js';
+import { type Block, type Column, column, type Line, separated, table } from '../blocks.js';
+import { briefly } from '../explain.js';
+import { AXIS, intervalPlot } from '../writers/plot.js';
+
+export function isBlocking({ reasons }: CellReport): boolean {
+  return reasons.length > 0;
+}
+
+export function effectWords({ effect, missedMinLift, minLift = 0 }: Lift): Line {
+  const word: Line = effect === null ? [] : [effect === "can't tell yet" ? effect : { strong: [effect] }];
+  return separated([word, missedMinLift ? [`not by minLift ${Math.round(100 * minLift)}`] : []], ', ');
+}
+
+export function passCount(cell: CellReport): Line {
+  const attempts = counted(cell);
+  // Partial credit and unevenly sized cases both make the rate differ from the plain share of passes.
+  const rateDiffers = cell.rate !== null && Math.abs(cell.rate - cell.pass / attempts) >= 0.005;
+  const aside = [
+    cell.byCase && attempts > 0 ? 'all cases' : '',
+    rateDiffers ? `rate ${percent(cell.rate ?? 0)}` : '',
+    cell.error > 0 ? countOf(cell.error, 'error').text : '',
+    cell.skipped > 0 ? say`${cell.skipped} skipped`.text : '',
+  ]
+    .filter(Boolean)
+    .join(', ');
+  if (attempts === 0) return [aside || 'no attempts'];
+  return [passes({ pass: cell.pass, counted: attempts }), ...(aside ? [{ aside }] : [])];
+}
+
+export function hasComparison({ cells }: EvalReport): boolean {
+  return cells.some(({ lift, sinceBase }) => lift ?? sinceBase);
+}
+
+function status(cell: CellReport): Line {
+  if (cell.role === 'control') return [cell.gating ? 'control' : 'control, reports only'];
+  return separated(
+    [cell.role === 'variant' && !cell.lift ? ['no lift'] : [], cell.gating ? [] : ['reports only']],
+    ', ',
+  );
+}
+
+function liftColumns(lift: Lift | undefined, plots: boolean): Line[] {
+  return lift ? [[points(lift.points)], [interval(lift)], plots ? [{ plot: intervalPlot(lift) }] : []] : [[], [], []];
+}
+
+/** At most `most` cells, keeping those that block and the order of the file. */
+function mostTelling(cells: CellReport[], most: number): CellReport[] {
+  const urgency = (cell: CellReport) => Number(isBlocking(cell));
+  const kept = new Set(cells.toSorted((a, b) => urgency(b) - urgency(a)).slice(0, most));
+  const harnesses = [...new Set(cells.map(({ harness }) => harness))];
+  const position = (cell: CellReport) => 2 * harnesses.indexOf(cell.harness) + Number(cell.role !== 'control');
+  return cells.filter((cell) => kept.has(cell)).sort((a, b) => position(a) - position(b));
+}
+
+export interface TableStyle {
+  rows: number;
+  plots: boolean;
+  /** Names each eval and says why each cell failed, for a table that stands without a title or prose. */
+  compact: boolean;
+  /** Without history, a mixed count already says all that the word would. */
+  flakiness: boolean;
+}
+
+function rowsOf(evaluation: EvalReport, { rows: most, plots, compact, flakiness }: TableStyle): Line[][] {
+  const names = cellNamer(evaluation);
+  const rows = mostTelling(evaluation.cells, most).flatMap((cell, index) => {
+    const lift = leadingLift(cell);
+    const base = cell.role === 'plain' && lift ? [passes(lift.control)] : [];
+    const own: Line[] = [
+      cell.gating ? [{ mark: cell.untested ? 'info' : cell.outcome }] : [],
+      compact && index === 0 ? evalName(evaluation).parts : [],
+      names.harness(cell).parts,
+      names.arm(cell).parts,
+      base,
+      passCount(cell),
+      separated(
+        [
+          lift ? effectWords(lift) : [],
+          status(cell),
+          ...(compact ? briefly(cell).map((why) => [why]) : []),
+          flakiness && cell.flaky ? ['flaky'] : [],
+        ],
+        ', ',
+      ),
+      ...liftColumns(lift, plots),
+    ];
+    const since = cell.role === 'plain' ? undefined : cell.sinceBase;
+    if (!since) return [own];
+    return [
+      own,
+      [
+        [],
+        [],
+        [],
+        ['↳ since base'],
+        [],
+        [`was ${passes(since.control)}`],
+        effectWords(since),
+        ...liftColumns(since, plots),
+      ],
+    ];
+  });
+  const hidden = evaluation.cells.length - most;
+  return hidden > 0 ? [...rows, [[], [], [], [], [], countOf(hidden, 'more cell').parts]] : rows;
+}
+
+/** How to read the tables of these evals, if they show a lift. */
+export function legend(evals: EvalReport[]): Block[] {
+  const line = [
+    'Lift is the change in pass rate, in points. The bar is where the true lift probably lies; one that crosses 0 could be noise.',
+  ];
+  return evals.some(hasComparison) ? [{ kind: 'small', line }] : [];
+}
+
+/** One row a cell. The word comes before the figures, so that a narrow screen shows it without scrolling. */
+export function cellTable(evals: EvalReport[], style: TableStyle): Block[] {
+  const columns: Column[] = [
+    column(''),
+    column('eval'),
+    column('harness'),
+    column('arm'),
+    column('base', true),
+    column('pass', true),
+    evals.some(hasComparison) ? { ...column('effect'), least: 12 } : column(''),
+    column('lift', true),
+    column('95% interval', true),
+    { title: [{ plot: AXIS }] },
+  ];
+  return table(
+    columns,
+    evals.flatMap((evaluation) => rowsOf(evaluation, style)),
+  );
+}

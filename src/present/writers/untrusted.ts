@@ -1,0 +1,25 @@
+import { shorten } from '../../model/message.js';
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it removes
+const COLOUR_CODE = /\u001b\[[\d;]*m/g;
+const LINE_BREAK_OR_TAB = /[\t-\r\u0085\u2028\u2029]+/g;
+/** Controls, half a surrogate pair, and what reorders or hides text. Joiners stay: scripts and emoji need them. */
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]/gu;
+const PLAIN = /^[ -~]*$/;
+
+/** Outside text as one visible line of bounded length. */
+export function printable(text: string): string {
+  const short = shorten(text);
+  const line = PLAIN.test(short)
+    ? short
+    : short.replace(COLOUR_CODE, '').replace(LINE_BREAK_OR_TAB, ' ').replace(UNPRINTABLE, '\ufffd');
+  return line.trim() || '(blank)';
+}
+
+/** A line that the Actions runner cannot take for a command: it obeys a leading `::`, and `##[` anywhere. */
+export function logSafe(line: string): string {
+  return line
+    .replace(LINE_BREAK_OR_TAB, ' ')
+    .replaceAll('##[', '## [')
+    .replace(/^(\s*):(?=:)/, '$1: ');
+}

@@ -1,0 +1,181 @@
+import * as v from 'valibot';
+import { type Message, say } from '../../model/message.js';
+import type { CellName, Run } from '../../model/run.js';
+import { type Attempt, addAttempt, cellOf, evalOf, newRun } from '../../model/tally.js';
+import { passOrFail, type Reader, type ReadOptions, reaches, scoringFor } from '../reader.js';
+import { chooseScorer } from '../scorers.js';
+import { check, has, listOrNone, Name, OptionalNumber, OptionalText, rewriteWith } from '../validate/schema.js';
+
+const FIX = rewriteWith('Harbor');
+const NO_DATASET = 'adhoc';
+
+const Step = v.object({
+  agent_result: v.nullish(v.object({ n_input_tokens: OptionalNumber, n_output_tokens: OptionalNumber })),
+  agent_execution: v.nullish(v.object({ started_at: OptionalText, finished_at: OptionalText })),
+  exception_info: v.nullish(v.object({ exception_type: OptionalText })),
+});
+
+const Trial = v.object({
+  ...Step.entries,
+  trial_name: Name,
+  task_name: Name,
+  source: v.nullish(Name),
+  started_at: OptionalText,
+  config: v.nullish(
+    v.object({ job_id: OptionalText, agent: v.nullish(v.object({ skills: listOrNone(v.unknown()) })) }),
+  ),
+  agent_info: v.object({ name: Name, model_info: v.nullish(v.object({ name: v.nullish(Name) })) }),
+  verifier_result: v.nullish(v.object({ rewards: v.nullish(v.record(v.string(), OptionalNumber)) })),
+  step_results: listOrNone(Step),
+});
+
+const TrialsByValue = v.record(v.string(), v.array(Name));
+
+const Job = v.object({
+  id: OptionalText,
+  n_total_trials: v.number(),
+  started_at: OptionalText,
+  finished_at: OptionalText,
+  stats: v.object({
+    evals: v.record(
+      v.string(),
+      v.object({
+        reward_stats: v.nullish(v.record(v.string(), TrialsByValue)),
+        exception_stats: v.nullish(TrialsByValue),
+      }),
+    ),
+  }),
+});
+
+/** What a trial file and its job's file both know of a trial. */
+interface TrialResult extends Pick<Attempt, 'time' | 'tokens'> {
+  name: string;
+  dataset: string;
+  task: string;
+  agent: string;
+  model?: string | null;
+  skills: string[];
+  rewards: Map<string, number | null | undefined>;
+  exception?: string | null;
+}
+
+function cellName({ agent, model, skills }: TrialResult): CellName {
+  const arm = skills.join('+') || 'without';
+  return { arm, harness: model ? `${agent}:${model}` : agent, agent, traits: { skills: arm } };
+}
+
+/** Each trial is a run with its own id, so that it counts once whichever files hold it. */
+function runOf(file: string, trial: TrialResult, options: ReadOptions): Run {
+  const run: Run = { ...newRun(), id: `harbor:${trial.name}` };
+  const { scorer, passScore } = scoringFor(options, trial.dataset);
+  const names = [...trial.rewards.keys()].sort((a, b) => Number(b === 'reward') - Number(a === 'reward'));
+  const chosen = chooseScorer(file, run, names, scorer) ?? '';
+  const reward = trial.rewards.get(chosen);
+  // A trial can have an exception and a reward: a timeout that was graded still counts.
+  const graded = typeof reward === 'number';
+  addAttempt(cellOf(evalOf(run, trial.dataset), cellName(trial)), trial.task, {
+    outcome: graded ? passOrFail(reaches(reward, passScore)) : 'error',
+    time: trial.time,
+    tokens: trial.tokens,
+    message: trial.exception ?? (graded ? `${trial.name}: ${chosen} ${reward}` : `${trial.name} has no reward`),
+  });
+  if (!graded)
+    run.notes.push(
+      say`Harbor's mean counts a trial with no reward as 0. Here it is an error, and left out of the rates.`,
+    );
+  else if (reward > 0 && reward < 1) {
+    run.notes.push(
+      say`Harbor's mean gives partial credit. Here a trial passes from a reward of ${passScore ?? 1}; \`pass-score\` changes that.`,
+    );
+  }
+  return run;
+}
+
+function sumOfKnown(values: (number | null | undefined)[]): number | undefined {
+  const known = values.filter((value): value is number => Number.isFinite(value));
+  return known.length > 0 ? known.reduce((sum, value) => sum + value) : undefined;
+}
+
+function readTrial(file: string, value: unknown, options: ReadOptions): Run {
+  const trial = check(Trial, value, { file }, FIX);
+  const steps = trial.agent_result || trial.step_results.length === 0 ? [trial] : trial.step_results;
+  const result: TrialResult = {
+    name: trial.trial_name,
+    dataset: trial.source ?? NO_DATASET,
+    task: trial.task_name,
+    agent: trial.agent_info.name,
+    model: trial.agent_info.model_info?.name,
+    skills: (trial.config?.agent?.skills ?? [])
+      .map((skill) =>
+        typeof skill === 'string' ? (skill.split('/').findLast(Boolean) ?? skill) : JSON.stringify(skill),
+      )
+      .sort(),
+    rewards: new Map(Object.entries(trial.verifier_result?.rewards ?? {})),
+    exception: [trial, ...trial.step_results].find((step) => step.exception_info)?.exception_info?.exception_type,
+    time: sumOfKnown(
+      steps.map(({ agent_execution: ran }) => Date.parse(ran?.finished_at ?? '') - Date.parse(ran?.started_at ?? '')),
+    ),
+    tokens: sumOfKnown(steps.flatMap(({ agent_result: used }) => [used?.n_input_tokens, used?.n_output_tokens])),
+  };
+  return {
+    ...runOf(file, result, options),
+    startedAt: trial.started_at ?? undefined,
+    shard: trial.config?.job_id ?? undefined,
+  };
+}
+
+function trialsIn({ stats }: v.InferOutput<typeof Job>): TrialResult[] {
+  const trials = new Map<string, TrialResult>();
+  for (const [key, { reward_stats, exception_stats }] of Object.entries(stats.evals)) {
+    const [agent = key, ...rest] = key.split('__');
+    const dataset = rest.pop() ?? NO_DATASET;
+    const trialNamed = (name: string) => {
+      const task = name.includes('__') ? name.slice(0, name.lastIndexOf('__')) : name;
+      const trial: TrialResult = trials.get(name) ?? {
+        name,
+        dataset,
+        task,
+        agent,
+        model: rest.join('__'),
+        skills: [],
+        rewards: new Map(),
+      };
+      trials.set(name, trial);
+      return trial;
+    };
+    for (const [rewardName, byValue] of Object.entries(reward_stats ?? {})) {
+      for (const [text, names] of Object.entries(byValue)) {
+        const reward = Number.parseFloat(text);
+        for (const name of names) trialNamed(name).rewards.set(rewardName, Number.isNaN(reward) ? null : reward);
+      }
+    }
+    for (const [exception, names] of Object.entries(exception_stats ?? {})) {
+      for (const name of names) trialNamed(name).exception = exception;
+    }
+  }
+  return [...trials.values()];
+}
+
+function readJob(file: string, value: unknown, options: ReadOptions): Run[] {
+  const job = check(Job, value, { file }, FIX);
+  const trials = trialsIn(job);
+  const incomplete: Message[] = [];
+  if (job.finished_at === null || trials.length < job.n_total_trials) {
+    incomplete.push(
+      say`The job in ${file} did not finish: it has results for ${trials.length} of ${job.n_total_trials} trials. Resume it, or run it again.`,
+    );
+  }
+  const standIns = trials.map((trial) => ({ ...runOf(file, trial, options), standIn: true }));
+  return [{ ...newRun(), startedAt: job.started_at ?? undefined, shard: job.id ?? undefined, incomplete }, ...standIns];
+}
+
+export const harbor: Reader = {
+  format: 'Harbor',
+  read(source, options) {
+    if (source.syntax !== 'json') return undefined;
+    const { file, value } = source;
+    if (has(value, 'n_total_trials')) return readJob(file, value, options);
+    const isTrial = has(value, 'task_name', 'trial_name') || has(value, 'agent_info', 'verifier_result');
+    return isTrial ? [readTrial(file, value, options)] : undefined;
+  },
+};

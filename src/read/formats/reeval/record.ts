@@ -1,0 +1,165 @@
+import { type Message, say } from '../../../model/message.js';
+import type { Cell, Eval, Fingerprint, Run } from '../../../model/run.js';
+import { cellOf, controlFinder, counted, evalOf, firstLine, newRun, sumOf, worstOf } from '../../../model/tally.js';
+import type { Reader } from '../../reader.js';
+import { placed } from '../../validate/hot-fields.js';
+import { check, faultAt, has, type Place, rewriteWith, within } from '../../validate/schema.js';
+import { addRecordedAttempt, questionOf } from './attempts.js';
+import * as Schema from './schema.js';
+
+const NEWEST_VERSION = 3;
+const FIX = rewriteWith('reeval');
+
+function isRecord(value: unknown): boolean {
+  if (has(value, 'kind') && /^(reeval|es)-run$/i.test(String(value.kind))) return true;
+  return has(value, 'schemaVersion', 'runId', 'evals');
+}
+
+function blocks({ target }: Schema.RecordedEval): boolean {
+  if (target?.kind === 'capability') return target.blocking === true;
+  if (target?.kind === 'metric') return typeof target.threshold === 'number';
+  return true;
+}
+
+function fingerprintOf(stored: Pick<Schema.RecordedCell, 'fingerprint' | 'fingerprintParts'>): Fingerprint {
+  return { hash: stored.fingerprint ?? undefined, parts: stored.fingerprintParts ?? {} };
+}
+
+function declareEval(run: Run, stored: Schema.RecordedEval): Eval {
+  const evaluation = evalOf(run, stored.family?.id ?? stored.id);
+  const name = stored.family ? stored.family.name : stored.name;
+  if (name) evaluation.title = [...stored.group, name].join(' › ');
+  evaluation.file = stored.file ?? undefined;
+  evaluation.declaredCases = stored.family?.cases ?? stored.caseCount ?? 0;
+  evaluation.nonBlocking = !blocks(stored);
+  for (const answer of [...stored.answers, ...stored.cases.flatMap(({ answers }) => answers)]) {
+    evaluation.questions.push(questionOf(answer));
+  }
+  return evaluation;
+}
+
+function declareCell(evaluation: Eval, stored: Schema.RecordedCell): Cell {
+  const { key, harness, environment: arm, sandbox, harnessKind, gate, outcome } = stored;
+  const cell = cellOf(evaluation, { key, harness, arm, sandbox, agent: harnessKind ?? undefined });
+  const earlierCase = cell.recorded?.outcome;
+  cell.role = stored.role === 'variant' ? 'variant' : 'control';
+  cell.recorded = {
+    gate,
+    minLift: stored.lift?.minLift ?? cell.recorded?.minLift,
+    bestOf: typeof stored.bestOf === 'number',
+    outcome: earlierCase && outcome ? worstOf([earlierCase, outcome]) : outcome,
+  };
+  return cell;
+}
+
+/** Older records keep each case of a family as an eval of its own, whose name need not be unique. */
+function memberCaseKey(stored: Schema.RecordedEval, cells: Map<string, Cell>): string {
+  const name = stored.name ?? stored.id;
+  const taken = [...cells.values()].some(({ cases }) => cases.has(name));
+  return taken ? `${name} #${(stored.family?.case ?? 0) + 1}` : name;
+}
+
+function readEval(run: Run, stored: Schema.RecordedEval, place: Place): void {
+  const evaluation = declareEval(run, stored);
+  const cells = new Map(stored.cells.map((cell) => [cell.key, declareCell(evaluation, cell)]));
+  const soleCase = stored.family ? memberCaseKey(stored, cells) : '';
+  const field = stored.trials ? 'trials' : 'attempts';
+  const attempts = stored[field];
+  if (!attempts) throw faultAt(within(place, field), say`this field is missing. ${FIX}`);
+
+  const sink = { cells, soleCase, scored: Boolean(stored.target) };
+  attempts.forEach((attempt, index) => {
+    try {
+      addRecordedAttempt(attempt, sink);
+    } catch (error) {
+      throw placed(error, within(place, field, index), FIX);
+    }
+  });
+
+  for (const { key: caseKey, cells: storedCells } of [{ key: soleCase, cells: stored.cells }, ...stored.cases]) {
+    for (const storedCell of storedCells) {
+      const tally = cells.get(storedCell.key)?.cases.get(caseKey);
+      if (tally) tally.fingerprint = fingerprintOf(storedCell);
+    }
+  }
+  for (const storedCell of stored.family ? [] : stored.cells) {
+    const cell = cells.get(storedCell.key);
+    if (cell) cell.fingerprint = fingerprintOf(storedCell);
+  }
+  applyPooledResults(evaluation, { lifts: stored.lifts, rates: [] });
+}
+
+/** A family's `minLift`, and the verdict on its cases together, are stored beside its cells. */
+function applyPooledResults(evaluation: Eval, { lifts, rates }: Omit<Schema.RecordedFamily, 'id'>): void {
+  for (const { key, recorded } of evaluation.cells.values()) {
+    if (!recorded) continue;
+    const lift = lifts.find(({ variant }) => variant === key);
+    recorded.minLift = lift?.minLift ?? recorded.minLift;
+    recorded.outcome = rates.find(({ cell }) => cell === key)?.outcome ?? recorded.outcome;
+    if (lift?.outcome === 'fail') recorded.outcome = 'fail';
+  }
+}
+
+/** `minLift` belongs to the eval but is stored only inside a lift, so a variant without one has lost it. */
+function restoreLostMinLift(evaluation: Eval): void {
+  const cells = [...evaluation.cells.values()];
+  const minLift = cells.find(({ recorded }) => recorded?.minLift !== undefined)?.recorded?.minLift;
+  if (minLift === undefined) return;
+  const controlOf = controlFinder(evaluation);
+  for (const cell of cells) {
+    const control = controlOf(cell);
+    const lifted = control && counted(sumOf(control.cases.values())) > 0;
+    if (cell.role === 'variant' && cell.recorded && !lifted) cell.recorded.minLift ??= minLift;
+  }
+}
+
+function incompleteness(file: string, status: string, errors: string[]): Message[] {
+  const problems = errors.map(
+    (error) =>
+      say`The run in ${file} failed outside any attempt: ${firstLine(error)}. Fix that and run the evals again.`,
+  );
+  if (status === 'interrupted')
+    problems.push(say`The run in ${file} was interrupted. Run the evals again, to the end.`);
+  if (status === 'budget') {
+    problems.push(say`The run in ${file} was stopped by its budget. Raise the budget, or run fewer evals.`);
+  }
+  return problems;
+}
+
+function readRecord(value: unknown, file: string): Run {
+  const { schemaVersion } = check(Schema.Version, value, { file }, FIX);
+  if (schemaVersion > NEWEST_VERSION) {
+    throw faultAt(
+      { file, path: ['schemaVersion'] },
+      say`version ${schemaVersion} is newer than the ${NEWEST_VERSION} that this liftgate reads. Upgrade liftgate.`,
+    );
+  }
+  const record = check(Schema.RunRecord, value, { file }, FIX);
+  const run: Run = {
+    ...newRun(),
+    id: record.runId ?? undefined,
+    commit: record.git?.sha ?? undefined,
+    startedAt: record.startedAt ?? undefined,
+    incomplete: incompleteness(file, record.status, record.errors),
+  };
+  record.evals.forEach((stored, index) => {
+    const place = { file, path: ['evals', index] };
+    readEval(run, check(Schema.Eval, stored, place, FIX), place);
+  });
+  for (const family of record.families) {
+    const evaluation = run.evals.get(family.id);
+    if (evaluation) applyPooledResults(evaluation, family);
+  }
+  for (const evaluation of run.evals.values()) restoreLostMinLift(evaluation);
+  return run;
+}
+
+export const reeval: Reader = {
+  format: 'reeval',
+  read(source) {
+    if (source.syntax !== 'json' || !isRecord(source.value)) return undefined;
+    const runs: Run[] = [];
+    source.eachRecord((value, { file }) => runs.push(readRecord(value, file)));
+    return runs;
+  },
+};

@@ -1,0 +1,99 @@
+import * as v from 'valibot';
+import type { Outcome } from '../../../model/run.js';
+import { listOrNone, Name, OptionalFlag, OptionalNumber, OptionalText, oneOf } from '../../validate/schema.js';
+
+const Share = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
+const MinLift = v.nullish(v.pipe(v.number(), v.minValue(-1), v.maxValue(1)));
+
+export const OUTCOME_WORDS: ReadonlyMap<string, Outcome> = new Map([
+  ['pass', 'pass'],
+  ['fail', 'fail'],
+  ['infra_error', 'error'],
+  ['skipped', 'skipped'],
+]);
+
+/** A stored outcome decides nothing, so one that cannot be read is only left out of the cross-check. */
+const StoredOutcome = v.optional(
+  v.pipe(
+    v.unknown(),
+    v.transform((word) => (typeof word === 'string' ? OUTCOME_WORDS.get(word.toLowerCase()) : undefined)),
+  ),
+);
+
+const Fingerprinted = {
+  key: Name,
+  fingerprint: OptionalText,
+  fingerprintParts: v.nullish(v.record(v.string(), v.unknown())),
+};
+
+const Cell = v.object({
+  ...Fingerprinted,
+  harness: Name,
+  environment: Name,
+  sandbox: Name,
+  harnessKind: OptionalText,
+  role: oneOf('control', 'baseline', 'variant'),
+  gate: v.union([oneOf('all', 'any', 'none'), v.object({ passRate: Share })]),
+  bestOf: OptionalNumber,
+  outcome: StoredOutcome,
+  lift: v.nullish(v.object({ minLift: MinLift })),
+});
+
+const Answers = listOrNone(
+  v.object({
+    question: v.string(),
+    error: OptionalText,
+    votes: listOrNone(
+      v.object({
+        harness: OptionalText,
+        arm: OptionalText,
+        environment: OptionalText,
+        run: OptionalNumber,
+        a: v.string(),
+        b: v.string(),
+        winner: v.string(),
+      }),
+    ),
+  }),
+);
+
+const PooledLifts = listOrNone(v.object({ variant: Name, minLift: MinLift, outcome: StoredOutcome }));
+
+export const Eval = v.object({
+  id: Name,
+  file: OptionalText,
+  group: listOrNone(Name),
+  name: v.nullish(Name),
+  family: v.nullish(v.object({ id: Name, name: v.nullish(Name), case: OptionalNumber, cases: OptionalNumber })),
+  target: v.nullish(
+    v.object({ kind: v.pipe(v.string(), v.toLowerCase()), threshold: OptionalNumber, blocking: OptionalFlag }),
+  ),
+  caseCount: OptionalNumber,
+  cases: listOrNone(v.object({ key: Name, cells: listOrNone(v.object(Fingerprinted)), answers: Answers })),
+  cells: v.array(Cell),
+  lifts: PooledLifts,
+  answers: Answers,
+  // Version 3 renamed attempts to trials.
+  attempts: v.optional(v.array(v.unknown())),
+  trials: v.optional(v.array(v.unknown())),
+});
+
+export const Version = v.object({ schemaVersion: v.pipe(v.number(), v.integer(), v.minValue(1)) });
+
+export const RunRecord = v.object({
+  runId: OptionalText,
+  status: oneOf('complete', 'interrupted', 'budget'),
+  startedAt: OptionalText,
+  errors: listOrNone(v.string()),
+  git: v.nullish(v.object({ sha: OptionalText })),
+  // Checked one at a time, so that a large record is never copied whole.
+  evals: v.array(v.unknown()),
+  families: listOrNone(
+    v.object({ id: Name, rates: listOrNone(v.object({ cell: Name, outcome: StoredOutcome })), lifts: PooledLifts }),
+  ),
+});
+
+export type RecordedEval = v.InferOutput<typeof Eval>;
+export type RecordedCell = v.InferOutput<typeof Cell>;
+export type RecordedAnswer = v.InferOutput<typeof Answers>[number];
+export type RecordedFamily = v.InferOutput<typeof RunRecord>['families'][number];

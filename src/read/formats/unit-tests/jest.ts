@@ -1,0 +1,84 @@
+import * as v from 'valibot';
+import { say } from '../../../model/message.js';
+import type { Run } from '../../../model/run.js';
+import { firstLine, newRun } from '../../../model/tally.js';
+import type { Reader, ReadOptions } from '../../reader.js';
+import {
+  check,
+  has,
+  listOrNone,
+  OptionalFlag,
+  OptionalNumber,
+  OptionalText,
+  oneOf,
+  rewriteWith,
+} from '../../validate/schema.js';
+import { addTests, recordedBy, type TestResult } from './test-names.js';
+
+const Test = v.object({
+  ancestorTitles: listOrNone(v.string()),
+  title: v.string(),
+  status: oneOf('passed', 'failed', 'skipped', 'pending', 'todo', 'disabled', 'focused'),
+  duration: OptionalNumber,
+  failureMessages: listOrNone(v.string()),
+  location: v.nullish(v.object({ line: v.number() })),
+  meta: v.nullish(v.record(v.string(), v.unknown())),
+});
+
+const Results = v.object({
+  success: OptionalFlag,
+  wasInterrupted: OptionalFlag,
+  testResults: v.array(
+    v.object({ name: v.string(), status: OptionalText, message: OptionalText, assertionResults: v.array(Test) }),
+  ),
+});
+
+function relativeTo(root: string, path: string): string {
+  const [folder = '', file = ''] = [root, path].map((text) => text.replaceAll('\\', '/'));
+  return file.startsWith(`${folder}/`) ? file.slice(folder.length + 1) : file;
+}
+
+function testOf(file: string, test: v.InferOutput<typeof Test>): TestResult {
+  return {
+    ...recordedBy(test.meta ?? {}),
+    suite: file,
+    file,
+    name: [...test.ancestorTitles, test.title].join(' > '),
+    outcome: test.status === 'passed' ? 'pass' : test.status === 'failed' ? 'fail' : 'skipped',
+    time: test.duration,
+    message: test.failureMessages[0],
+    at: test.location && `${file}:${test.location.line}`,
+  };
+}
+
+function readResults(file: string, value: unknown, { arms, root }: ReadOptions): Run {
+  const results = check(Results, value, { file }, rewriteWith('Vitest or Jest'));
+  const run = newRun();
+  const tests = results.testResults.flatMap(({ name, status, message, assertionResults }) => {
+    const testFile = relativeTo(root, name);
+    if (status === 'failed' && assertionResults.every((test) => test.status !== 'failed')) {
+      run.incomplete.push(
+        say`${testFile} failed outside any test: ${firstLine(message || 'no message')}. Fix that and run the tests again.`,
+      );
+    }
+    return assertionResults.map((test) => testOf(testFile, test));
+  });
+  const unexplained =
+    results.success === false && run.incomplete.length === 0 && tests.every(({ outcome }) => outcome !== 'fail');
+  if (results.wasInterrupted || unexplained) {
+    run.incomplete.push(
+      say`The run in ${file} was interrupted, or failed outside any test. See the test runner's log, and run it again.`,
+    );
+  }
+  addTests(run, tests, arms);
+  return run;
+}
+
+export const jest: Reader = {
+  format: 'Vitest or Jest JSON',
+  read(source, options) {
+    if (source.syntax !== 'json') return undefined;
+    const known = has(source.value, 'numTotalTests') || has(source.value, 'testResults');
+    return known ? [readResults(source.file, source.value, options)] : undefined;
+  },
+};

@@ -1,0 +1,85 @@
+import { reasonOf } from '../../model/input-error.js';
+import { say } from '../../model/message.js';
+import type { Place } from '../validate/schema.js';
+import { SyntaxFault } from './text.js';
+
+export interface JsonDocument {
+  file: string;
+  /** The whole document, or the first line of JSON Lines. */
+  value: unknown;
+  /** Visits an array's items, each line of JSON Lines, or a lone value. Lines are parsed one at a time. */
+  eachRecord(visit: (record: unknown, place: Place) => void): void;
+}
+
+const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?$)|NaN|-?Infinity/gs;
+
+/** Python writes NaN and Infinity bare. Both mean that there is no number, so they read as null. */
+function parseLenient(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (!/NaN|Infinity/.test(text)) throw error;
+    return JSON.parse(text.replace(STRING_OR_NON_FINITE, (token) => (token[0] === '"' ? token : 'null')));
+  }
+}
+
+function lineAt(text: string, position: number): number {
+  let line = 1;
+  for (let at = text.indexOf('\n'); at >= 0 && at < position; at = text.indexOf('\n', at + 1)) line++;
+  return line;
+}
+
+export function parseJson(file: string, text: string, firstLine = 1): unknown {
+  try {
+    return parseLenient(text);
+  } catch (error) {
+    const reason = reasonOf(error);
+    const end = text.trimEnd().length;
+    const position = reason.includes('end of JSON') ? end : Number(/at position (\d+)/.exec(reason)?.[1]);
+    // Where the parser gives no position, it quotes the text around the fault instead.
+    const known = !Number.isNaN(position) || !text.includes('\n');
+    const place = known ? say`${file}, line ${firstLine - 1 + lineAt(text, Math.min(position, end))},` : file;
+    throw new SyntaxFault(
+      position >= end
+        ? say`${place} is cut off in the middle of its JSON. Check that the eval run finished writing it.`
+        : say`${place} is not valid JSON: ${reason}. Correct it there, or write the file again.`,
+    );
+  }
+}
+
+/** The first line's value, if that line is whole JSON and more follows. */
+function firstOfSeveralLines(text: string): unknown {
+  const start = text.search(/\S/);
+  const end = text.indexOf('\n', start);
+  if (text[start] !== '{' || end < 0 || !/\S/.test(text.slice(end))) return undefined;
+  try {
+    return parseLenient(text.slice(start, end));
+  } catch {
+    return undefined;
+  }
+}
+
+function eachLine(file: string, text: string, visit: (record: unknown, place: Place) => void): void {
+  for (let start = 0, line = 1; start < text.length; line++) {
+    const newline = text.indexOf('\n', start);
+    const end = newline < 0 ? text.length : newline;
+    // Trimming also drops the byte order mark of a file that was appended to this one.
+    const content = text.slice(start, end).trim();
+    if (content) visit(parseJson(file, content, line), { file, line });
+    start = end + 1;
+  }
+}
+
+export function openJson(file: string, text: string): JsonDocument {
+  const first = firstOfSeveralLines(text);
+  if (first !== undefined) return { file, value: first, eachRecord: (visit) => eachLine(file, text, visit) };
+  const value = parseJson(file, text);
+  return {
+    file,
+    value,
+    eachRecord(visit) {
+      if (!Array.isArray(value)) return visit(value, { file, line: 1 });
+      for (let index = 0; index < value.length; index++) visit(value[index], { file, path: [index] });
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { SaxesParser } from 'saxes';
+import { InputError } from '../../model/input-error.js';
+import { MAX_NESTING } from '../../model/limits.js';
+import { say } from '../../model/message.js';
+import { tooDeep } from './nesting.js';
+import { SyntaxFault } from './text.js';
+
+export interface XmlElement {
+  name: string;
+  line: number;
+  attributes: Record<string, string>;
+  children: XmlElement[];
+  /** Only its start: the rest is captured output. */
+  text: string;
+}
+
+const KEPT_TEXT = 400;
+
+/** The document's root element. */
+export function parseXml(file: string, text: string): XmlElement {
+  const parser = new SaxesParser();
+  const document: XmlElement = { name: '', line: 1, attributes: {}, children: [], text: '' };
+  const open = [document];
+  const keepText = (more: string) => {
+    const element = open.at(-1);
+    if (element && !element.text) element.text = more.trimStart().slice(0, KEPT_TEXT);
+  };
+  parser.on('doctype', (doctype) => {
+    if (!doctype.includes('<!ENTITY')) return;
+    throw new InputError(
+      say`${file} declares XML entities, which can expand past any size limit. Remove its \`DOCTYPE\`.`,
+    );
+  });
+  parser.on('error', ({ message }) => {
+    // Test runners copy terminal colour codes into their reports unescaped.
+    if (/disallowed character\.|malformed character entity/.test(message)) return;
+    throw new SyntaxFault(
+      say`${file}, line ${parser.line}, is cut off or not valid XML: ${message.replace(/^[\d:]+ /, '')} Check that the test run finished writing it.`,
+    );
+  });
+  parser.on('opentag', ({ name, attributes }) => {
+    const element = { name: name.toLowerCase(), line: parser.line, attributes, children: [], text: '' };
+    open.at(-1)?.children.push(element);
+    if (open.push(element) > MAX_NESTING) throw tooDeep(file);
+  });
+  parser.on('closetag', () => open.pop());
+  parser.on('text', keepText);
+  parser.on('cdata', keepText);
+  parser.write(text.trimStart()).close();
+  return document.children[0] ?? document;
+}

@@ -1,0 +1,75 @@
+import { inflateRawSync } from 'node:zlib';
+import { Decompress } from 'fzstd';
+import { type Entry, fromBufferPromise, type ZipFile } from 'yauzl';
+import { InputError, reasonOf } from '../../model/input-error.js';
+import { refuseLargeFile, refuseManyFiles } from '../../model/limits.js';
+import { say } from '../../model/message.js';
+import { SyntaxFault } from './text.js';
+
+export interface ZipEntry {
+  path: string;
+  /** Unpacked, as the archive declares it. Reading stops there. */
+  size: number;
+  read(): Promise<Buffer>;
+}
+
+/** Node's own decoder is missing from Node 20, and stops after the first frame on Node 24. */
+function unzstd(packed: Buffer, size: number): Buffer {
+  const unpacked = Buffer.allocUnsafe(size);
+  let length = 0;
+  new Decompress((chunk) => {
+    if (length + chunk.length > size) throw new RangeError('it unpacks past its declared size');
+    unpacked.set(chunk, length);
+    length += chunk.length;
+  }).push(packed, true);
+  return unpacked.subarray(0, length);
+}
+
+const DECODERS: Record<number, (packed: Buffer, size: number) => Buffer> = {
+  0: (packed) => packed,
+  8: (packed, size) => inflateRawSync(packed, { maxOutputLength: size + 1 }),
+  93: unzstd,
+};
+
+async function unpack(zip: ZipFile, bytes: Buffer, entry: Entry): Promise<Buffer> {
+  const decoder = DECODERS[entry.compressionMethod];
+  if (!decoder || entry.isEncrypted()) throw new Error('it is encrypted, or neither deflate nor Zstandard');
+  const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+  const packed = bytes.subarray(fileDataStart, fileDataStart + entry.compressedSize);
+  const unpacked = decoder(packed, entry.uncompressedSize);
+  if (unpacked.length !== entry.uncompressedSize) throw new Error('it is not of its declared size');
+  return unpacked;
+}
+
+async function orBrokenZip<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new SyntaxFault(
+      say`${file} cannot be unpacked within its declared size limit: ${reasonOf(error)}. It is cut off or damaged; write it again.`,
+    );
+  }
+}
+
+/** An Inspect log has an entry for every sample, so an archive may list more than a gate may read. */
+const LISTED_PER_FILE_READ = 20;
+
+/** Lists an archive. Nothing is unpacked until it is read, and never to disk. */
+export function openZip(file: string, bytes: Buffer): Promise<ZipEntry[]> {
+  return orBrokenZip(file, async () => {
+    const zip = await fromBufferPromise(bytes);
+    refuseManyFiles(file, zip.entryCount / LISTED_PER_FILE_READ);
+    // Of two entries with one name, the later one replaces the earlier.
+    const entries = new Map<string, ZipEntry>();
+    for await (const entry of zip.eachEntry()) {
+      const { fileName: path, uncompressedSize: size } = entry;
+      const read = () => {
+        refuseLargeFile(`${file}/${path}`, size);
+        return orBrokenZip(`${file}/${path}`, () => unpack(zip, bytes, entry));
+      };
+      if (!path.endsWith('/')) entries.set(path, { path, size, read });
+    }
+    return [...entries.values()];
+  });
+}

@@ -1,0 +1,89 @@
+import * as v from 'valibot';
+import { InputError } from '../../model/input-error.js';
+import { type Message, ours, say, shorten } from '../../model/message.js';
+
+export type Path = (string | number)[];
+
+export interface Place {
+  file: string;
+  line?: number;
+  path?: Path;
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function has(value: unknown, ...keys: string[]): value is Record<string, unknown> {
+  return isObject(value) && keys.every((key) => key in value);
+}
+
+export function within(place: Place, ...steps: Path): Place {
+  return { ...place, path: [...(place.path ?? []), ...steps] };
+}
+
+function pathOf(issue: v.BaseIssue<unknown>): Path {
+  return (issue.path ?? []).map(({ key }) => (typeof key === 'number' ? key : String(key)));
+}
+
+/** A union's issue is only useful through the branch that got furthest. */
+export function deepest(issue: v.BaseIssue<unknown>): { issue: v.BaseIssue<unknown>; path: Path } {
+  const nested = issue.issues?.filter(({ path }) => path) ?? [];
+  const inner = nested.find(({ expected }) => expected === 'never') ?? nested[0];
+  return inner ? { issue: inner, path: [...pathOf(issue), ...pathOf(inner)] } : { issue, path: pathOf(issue) };
+}
+
+function pathText(path: Path): string {
+  return path.map((step, index) => (typeof step === 'number' ? `[${step}]` : index > 0 ? `.${step}` : step)).join('');
+}
+
+export function faultAt({ file, line, path = [] }: Place, problem: Message): InputError {
+  const atLine = line === undefined ? say`` : say`, line ${line}`;
+  const atPath = path.length === 0 ? say`` : say`, at ${pathText(path)}`;
+  return new InputError(say`${file}${atLine}${atPath}: ${problem}`);
+}
+
+export function mismatch(expected: string, found: string | undefined): Message {
+  return found === undefined
+    ? say`this field is missing.`
+    : say`expected ${expected}, but found ${shorten(found, 60)}.`;
+}
+
+/** Checks outside data against a schema. `fix` tells the user what to do about a mismatch. */
+export function check<Schema extends v.GenericSchema>(
+  schema: Schema,
+  value: unknown,
+  place: Place,
+  fix: Message,
+): v.InferOutput<Schema> {
+  const result = v.safeParse(schema, value, { abortEarly: true });
+  if (result.success) return result.output;
+  const { issue, path } = deepest(result.issues[0]);
+  const problem = mismatch(issue.expected ?? issue.type, issue.input === undefined ? undefined : issue.received);
+  throw faultAt(within(place, ...path), say`${problem} ${fix}`);
+}
+
+export function rewriteWith(tool: string): Message {
+  return say`Pass the file as ${ours(tool)} wrote it; if you did, upgrade liftgate or convert the results to Rows.`;
+}
+
+/** A name, in the one Unicode form in which equal-looking names are equal. */
+export const Name = v.pipe(v.string(), v.normalize());
+
+export const Id = v.pipe(
+  v.union([v.string(), v.number()]),
+  v.transform((id) => String(id).normalize()),
+);
+
+export const OptionalText = v.nullish(v.string());
+export const OptionalNumber = v.nullish(v.number());
+export const OptionalFlag = v.nullish(v.boolean());
+
+export function listOrNone<Item extends v.GenericSchema>(item: Item) {
+  return v.nullish(v.array(item), () => []);
+}
+
+/** One of `words`, in any letter case. */
+export function oneOf<const Words extends string[]>(...words: Words) {
+  return v.pipe(v.string(), v.toLowerCase(), v.picklist(words));
+}

@@ -1,8 +1,8 @@
 import type { Options } from '../config/options.js';
+import { hasAttempts } from '../model/cells.js';
 import { InputError } from '../model/input-error.js';
 import { countOf, type Message, say } from '../model/message.js';
-import type { BaseRun, Evidence, MissingBase, Run } from '../model/run.js';
-import { hasAttempts, newRun } from '../model/tally.js';
+import { type BaseRun, type Evidence, type MissingBase, newRun, type Run } from '../model/run.js';
 import { filesOfLine } from './find/found-file.js';
 import { findOnDisk, newestReevalRecord, REEVAL_RUNS } from './find/on-disk.js';
 import { type Loaded, Loader, NoResults } from './loader.js';

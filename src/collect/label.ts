@@ -1,5 +1,5 @@
+import { cellsOf, identityOf, keyOf } from '../model/cells.js';
 import type { Run } from '../model/run.js';
-import { cellsOf, identityOf, keyOf } from '../model/tally.js';
 
 /** Names a run's harness `label`. Where it has several, the label goes before each, so that none are pooled. */
 export function applyLabel(run: Run, label: string): void {

@@ -1,13 +1,15 @@
 import type { Options } from '../config/options.js';
+import type { Policy } from '../config/policy.js';
 import type { Artifact } from '../model/artifact.js';
+import { hasAttempts } from '../model/cells.js';
 import { InputError } from '../model/input-error.js';
 import { Allowance } from '../model/limits.js';
 import { listOf, type Message, ours, say } from '../model/message.js';
 import type { Run } from '../model/run.js';
-import { hasAttempts } from '../model/tally.js';
-import type { ReadOptions } from '../read/reader.js';
+import type { ReadOptions } from '../read/format.js';
 import { type FoundFile, filesOfLine } from './find/found-file.js';
 import { findOnDisk } from './find/on-disk.js';
+import { grade } from './grade/grade.js';
 import { RunPool } from './pool.js';
 import { isWorthReading, readFile } from './read-file.js';
 import { assignRoles } from './roles.js';
@@ -41,12 +43,14 @@ interface Group {
 export class Loader {
   private readonly allowance = new Allowance();
   private readonly readOptions: ReadOptions;
+  private readonly policy: Policy;
 
   constructor(
     { policy, arms }: Options,
     private readonly log: (message: Message) => void,
   ) {
-    this.readOptions = { policy, arms, root: process.cwd() };
+    this.policy = policy;
+    this.readOptions = { arms, root: process.cwd() };
   }
 
   async fromDisk(input: string, lines: string[]): Promise<Loaded> {
@@ -106,7 +110,7 @@ export class Loader {
       }
       for (const { name, size } of files.values()) this.allowance.claim(name, size);
       for (const [key, file] of files) {
-        const runs = await readFile(file, this.readOptions);
+        const runs = (await readFile(file, this.readOptions))?.map((reading) => grade(reading, this.policy, file.name));
         if (!runs) {
           this.log(say`Skipped ${file.name}: it holds no eval results.`);
           continue;
@@ -125,7 +129,7 @@ export class Loader {
     const unmatched = [...matched].flatMap(([name, found]) => (found ? [] : [name]));
     if (unmatched.length > 0) throw new (withResults.size === 0 ? NoResults : InputError)(missing(unmatched));
     const run = pool.finish();
-    assignRoles(run, this.readOptions.policy);
+    assignRoles(run, this.policy);
     return { run, shards: shards.size, emptyFiles, identities };
   }
 }

@@ -1,8 +1,10 @@
+import type { Policy } from '../config/policy.js';
+import { cellsOf } from '../model/cells.js';
 import { InputError } from '../model/input-error.js';
 import { listOf, say } from '../model/message.js';
-import { matches, type Policy } from '../model/policy.js';
+import { matches } from '../model/names.js';
 import type { Cell, Run } from '../model/run.js';
-import { cellsOf, counted, sumOf } from '../model/tally.js';
+import { counted, sumOf } from '../model/tally.js';
 import { armAnswersTo, harnessAnswersTo } from './roles.js';
 
 function namesIn(cells: Cell[], kind: 'arm' | 'harness') {

@@ -1,9 +1,10 @@
+import { cellsOf } from '../model/cells.js';
+import { strictness } from '../model/gate.js';
 import { InputError } from '../model/input-error.js';
 import { distinct, listOf, say } from '../model/message.js';
-import { strictness } from '../model/policy.js';
 import { changedParts, isSameCommit } from '../model/provenance.js';
-import type { Cell, Eval, Recorded, Run } from '../model/run.js';
-import { cellsOf, newRun, poolInto, totalOf } from '../model/tally.js';
+import { type Cell, type Eval, newRun, type Recorded, type Run } from '../model/run.js';
+import { poolInto, totalOf } from '../model/tally.js';
 import { applyLabel } from './label.js';
 
 const OTHER_RUNS = say`Everything in \`results\` must be evidence about one commit: pass the base branch's run as \`base\`, and earlier runs as \`history\`.`;
@@ -26,8 +27,8 @@ function stricterOf(first?: Recorded, second?: Recorded): Recorded | undefined {
 }
 
 function poolCell(into: Cell, from: Cell, evalId: string, file: string): void {
-  for (const [caseKey, { fingerprint }] of from.cases) {
-    const changed = changedParts(into.cases.get(caseKey)?.fingerprint, fingerprint);
+  for (const [caseKey, tally] of from.cases) {
+    const changed = changedParts(into.cases.get(caseKey)?.case.fingerprint, tally.case.fingerprint);
     if (changed.length === 0) continue;
     throw new InputError(
       say`${file} ran ${from.key} of ${evalId} under another fingerprint than an earlier file did (${listOf(changed)} changed), so they are not repeats. ${OTHER_RUNS}`,

@@ -1,7 +1,7 @@
 import { MAX_FILE_BYTES } from '../model/limits.js';
-import type { Run } from '../model/run.js';
+import type { Reading } from '../model/reading.js';
+import type { ReadOptions } from '../read/format.js';
 import { NotResults, readResults } from '../read/read-results.js';
-import type { ReadOptions } from '../read/reader.js';
 import { SyntaxFault } from '../read/syntax/text.js';
 import type { FoundFile } from './find/found-file.js';
 
@@ -19,7 +19,7 @@ export function isWorthReading(file: FoundFile): boolean {
 }
 
 /** Undefined for a file that was swept up with the results but is something else. A broken one is never passed over. */
-export async function readFile(file: FoundFile, options: ReadOptions): Promise<Run[] | undefined> {
+export async function readFile(file: FoundFile, options: ReadOptions): Promise<Reading[] | undefined> {
   const bytes = await file.read();
   try {
     return await readResults(file.name, bytes, options);

@@ -1,7 +1,8 @@
+import { layersFor, type Policy, settingIn } from '../config/policy.js';
+import { keyOf } from '../model/cells.js';
 import { distinct, listOf, type Message, say } from '../model/message.js';
-import { fold, layersFor, type Policy, settingIn } from '../model/policy.js';
+import { fold } from '../model/names.js';
 import { type Cell, type Eval, type Run, UNNAMED } from '../model/run.js';
-import { keyOf } from '../model/tally.js';
 
 const CONTROL_NAMES = ['control', 'baseline', 'without', 'without_skill', 'old_skill'];
 

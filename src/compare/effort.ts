@@ -76,7 +76,7 @@ function ownEffort(cases: Cases, metric: Metric, byCase: boolean): Effort | unde
 /** A cell's effort, beside its control's if it has one. A metric with an empty side is left out. */
 export function effortsOf(cases: Cases, control: Cases | undefined, byCase: boolean): Efforts {
   const efforts: Efforts = {};
-  for (const metric of METRICS) {
+  for (const metric of METRICS.filter((name) => name !== 'cost')) {
     const effort = control ? compareEffort(cases, control, metric, byCase) : ownEffort(cases, metric, byCase);
     if (effort) efforts[metric] = effort;
   }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { InputError } from '../model/input-error.js';
 import { type Message, ours, say } from '../model/message.js';
-import type { Policy, PolicyLayer, Settings } from '../model/policy.js';
+import type { Policy, PolicyLayer, Settings } from './policy.js';
 import {
   COMPARE_GATE,
   correction,

@@ -4,12 +4,11 @@ import * as v from 'valibot';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import { statOf } from '../collect/find/on-disk.js';
 import { InputError, reasonOf } from '../model/input-error.js';
-import { type Message, ours, say } from '../model/message.js';
-import type { PolicyLayer, Settings } from '../model/policy.js';
-import { firstLine } from '../model/tally.js';
+import { firstLine, type Message, ours, say } from '../model/message.js';
 import { refuseDeepJson } from '../read/syntax/nesting.js';
 import { decode } from '../read/syntax/text.js';
 import { deepest, faultAt, type Path } from '../read/validate/schema.js';
+import type { PolicyLayer, Settings } from './policy.js';
 import { KINDS, PolicyFile } from './policy-schema.js';
 import { correction } from './values.js';
 

@@ -41,7 +41,7 @@ export function reportCell(measured: MeasuredCell, family: boolean, comparisons:
     reliability: sourced?.rule.gate === 'all' ? reliabilityOf(cell) : undefined,
     checks: checksOf(cell, measured.beside),
     byCase: family
-      ? [...cell.cases.values()].map(({ label, pass, fail, error, skipped }) => ({
+      ? [...cell.cases.values()].map(({ case: { label }, pass, fail, error, skipped }) => ({
           name: label,
           pass,
           fail,

@@ -1,4 +1,5 @@
-import { layersFor, type Policy, strictness } from '../model/policy.js';
+import { layersFor, type Policy } from '../config/policy.js';
+import { strictness } from '../model/gate.js';
 import type { BaseReport, CellRef, Rule } from '../model/report.js';
 import type { BaseRun, Cell, Eval, Sample } from '../model/run.js';
 import { counted } from '../model/tally.js';
@@ -18,7 +19,7 @@ function addFlips(report: BaseReport, ref: CellRef, cell: Cell, baseCell: Cell):
     if (!before || leaning(before) * leaning(after) >= 0) continue;
     report[leaning(after) < 0 ? 'regressed' : 'fixed'].push({
       ...ref,
-      case: after.label,
+      case: after.case.label,
       before: { pass: before.pass, counted: counted(before) },
       after: { pass: after.pass, counted: counted(after) },
     });
@@ -55,7 +56,7 @@ function addLosses(report: BaseReport, baseEval: Eval, cells: MeasuredCell[]): v
   for (const { cell, base } of cells) {
     for (const [caseKey, before] of base?.cell.cases ?? []) {
       const after = cell.cases.get(caseKey);
-      if (counted(before) > 0 && (!after || counted(after) + after.error === 0)) lost.set(caseKey, before.label);
+      if (counted(before) > 0 && (!after || counted(after) + after.error === 0)) lost.set(caseKey, before.case.label);
     }
   }
   for (const label of lost.values()) report.removedCases.push({ eval: baseEval.id, case: label });

@@ -1,6 +1,6 @@
+import type { Policy } from '../config/policy.js';
 import { groupBy } from '../model/collections.js';
 import { distinct, type Message } from '../model/message.js';
-import type { Policy } from '../model/policy.js';
 import {
   type CellReport,
   type EvalReport,

@@ -2,10 +2,11 @@ import { changedBetween, counterpartOf } from '../collect/match/counterpart.js';
 import { type Contrast, contrastOf } from '../compare/contrast.js';
 import { effortsOf } from '../compare/effort.js';
 import { isFamily, spansCases } from '../compare/rates.js';
-import { layersFor, type Policy } from '../model/policy.js';
+import { layersFor, type Policy } from '../config/policy.js';
+import { controlFinder } from '../model/cells.js';
 import { type Efforts, leadingComparison } from '../model/report.js';
 import type { Cell, Counts, Eval, Run } from '../model/run.js';
-import { controlFinder, totalOf } from '../model/tally.js';
+import { totalOf } from '../model/tally.js';
 import { ruleOf, type SourcedRule } from './terms.js';
 
 /** A cell set against its control, or against itself in the base run. */

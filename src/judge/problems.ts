@@ -1,5 +1,6 @@
+import { layersFor, type Policy } from '../config/policy.js';
 import { listOf, type Message, say } from '../model/message.js';
-import { layersFor, matches, type Policy } from '../model/policy.js';
+import { matches } from '../model/names.js';
 import type { EvalReport } from '../model/report.js';
 import type { Evidence } from '../model/run.js';
 import { counted, totalOf } from '../model/tally.js';

@@ -1,5 +1,6 @@
+import { type CompareGate, type PolicyLayer, type Sourced, settingIn } from '../config/policy.js';
+import type { Gate } from '../model/gate.js';
 import { type Message, say } from '../model/message.js';
-import { type CompareGate, type Gate, type PolicyLayer, type Sourced, settingIn } from '../model/policy.js';
 import type { Rule } from '../model/report.js';
 import type { Cell, Eval, Role } from '../model/run.js';
 

@@ -1,24 +1,17 @@
 import { countedCases, meanRate } from '../compare/rates.js';
-import type { Gate } from '../model/policy.js';
+import { type Gate, SLACK } from '../model/gate.js';
 import { COMPARISONS, type Comparison, type Lift, leadingComparison, type Reason, type Rule } from '../model/report.js';
 import { type Cell, type Counts, OUTCOMES, type Outcome } from '../model/run.js';
-import { counted, totalOf, worstOf } from '../model/tally.js';
+import { counted, onlyErrored, totalOf, worstOf } from '../model/tally.js';
 import type { MeasuredCell } from './measure.js';
 import { hasLiftRule, type SourcedRule } from './terms.js';
 import { isConfidentlyWorse } from './worse.js';
-
-/** Lets three cases at 0.7 meet a pass rate of 0.7, which their floating-point mean just misses. */
-export const SLACK = 1e-9;
 
 export type Lifts = Partial<Record<Comparison, Lift>>;
 
 export interface CellVerdict {
   outcome: Outcome;
   reasons: Reason[];
-}
-
-function onlyErrored(counts: Counts): boolean {
-  return counts.error > 0 && counted(counts) === 0;
 }
 
 function meetsGate({ cases, recorded }: Cell, gate: Gate): boolean {

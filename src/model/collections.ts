@@ -12,3 +12,12 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   for (const item of items) entryOf(groups, keyOf(item), (): Item[] => []).push(item);
   return groups;
 }
+
+export function mapValues<Key, Value, Result>(
+  map: ReadonlyMap<Key, Value>,
+  change: (value: Value, key: Key) => Result,
+): Map<Key, Result> {
+  const changed = new Map<Key, Result>();
+  for (const [key, value] of map) changed.set(key, change(value, key));
+  return changed;
+}

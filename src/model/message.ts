@@ -67,3 +67,9 @@ export function distinct(messages: Message[]): Message[] {
 export function grouped(value: number): string {
   return value >= 1000 && Number.isInteger(value) ? String(value).replace(/\B(?=(\d{3})+$)/g, ',') : String(value);
 }
+
+/** Only the first line of a reason is kept: the rest tends to be model output. */
+export function firstLine(text: string): string {
+  const line = /\S[^\r\n]{0,160}/.exec(text)?.[0] ?? '';
+  return line.length > 160 ? `${line.slice(0, 159)}…` : line.trimEnd();
+}

@@ -1,5 +1,5 @@
+import type { Gate } from './gate.js';
 import type { Message } from './message.js';
-import type { Gate } from './policy.js';
 import type { Counts, Failure, Metric, Outcome, Role } from './run.js';
 
 export type Verdict = 'pass' | 'fail' | 'error';

@@ -1,12 +1,13 @@
+import type { Gate } from './gate.js';
 import type { Message } from './message.js';
-import type { Gate } from './policy.js';
 
 export const OUTCOMES = ['pass', 'fail', 'error', 'skipped'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 export type Role = 'control' | 'variant' | 'plain';
 
-export const METRICS = ['tools', 'time', 'tokens'] as const;
+/** Kinds of effort: tool calls, milliseconds, tokens and US dollars. */
+export const METRICS = ['tools', 'time', 'tokens', 'cost'] as const;
 export type Metric = (typeof METRICS)[number];
 
 /** The name of an eval, arm or harness that a file leaves unnamed. */
@@ -27,9 +28,14 @@ export interface Fingerprint {
   parts: Record<string, unknown>;
 }
 
-/** One cell's attempts at one case. Attempts are tallied as they are read, so no file stays in memory. */
-export interface CaseTally extends Counts, Sample, Record<Metric, number[]> {
+/** A tag's name and value. A case may have several values under one name. */
+export type Tag = readonly [name: string, value: string];
+
+export interface Case {
+  /** Unique in its eval. */
+  readonly key: string;
   label: string;
+  tags?: readonly Tag[];
   fingerprint?: Fingerprint;
 }
 
@@ -39,9 +45,37 @@ export interface Failure {
   at?: string;
 }
 
-export interface CheckTally {
-  cases: Map<string, Sample>;
-  failure?: Failure;
+/** Why a case failed: the check or score at fault, and its reason, as far as the results say. */
+export interface Cause {
+  check?: string;
+  reason?: string;
+}
+
+export interface CheckTally extends Sample {
+  reason?: string;
+}
+
+export interface ScoreTally {
+  values: number[];
+  /** The reason given with the worst of them. */
+  worst?: { badness: number; reason: string };
+}
+
+/** One cell's attempts at one case. Only tallies outlive the reading of a file. */
+export interface CaseTally extends Counts, Sample, Record<Metric, number[]> {
+  case: Case;
+  checks?: Map<string, CheckTally>;
+  scores?: Map<string, ScoreTally>;
+  cause?: Cause;
+  errorReason?: string;
+}
+
+export interface ScoreKind {
+  better?: 'higher' | 'lower';
+  /** The tool's own average of its other scores and checks. */
+  average?: boolean;
+  /** A number beside the results, which does not grade them. */
+  aside?: boolean;
 }
 
 /** The policy and verdict that a run record stores for a cell. */
@@ -69,13 +103,19 @@ export interface CellName {
   slot?: string;
 }
 
-export interface Cell extends CellName {
+/** What is known of a cell apart from its attempts. */
+export interface CellHead extends CellName {
   key: string;
   role: Role;
   recorded?: Recorded;
   fingerprint?: Fingerprint;
+}
+
+export interface Cell extends CellHead {
   cases: Map<string, CaseTally>;
-  checks: Map<string, CheckTally>;
+  /** Every check's label, with its first failure. */
+  checks: Map<string, Failure | undefined>;
+  scores: Map<string, ScoreKind>;
   failure?: Failure;
   error?: Failure;
 }
@@ -95,7 +135,7 @@ export interface Question {
   error?: string;
 }
 
-export interface Eval {
+export interface Eval<Held extends CellHead = Cell> {
   id: string;
   title: string;
   file?: string;
@@ -105,11 +145,12 @@ export interface Eval {
   nonBlocking: boolean;
   /** Its arms are the file's harnesses, because `control` named a harness. */
   swapped: boolean;
-  cells: Map<string, Cell>;
+  /** By identity. */
+  cells: Map<string, Held>;
   questions: Question[];
 }
 
-export interface Run {
+export interface Run<Held extends CellHead = Cell> {
   /** Runs with the same id are one run. */
   id?: string;
   /** Stands in for the run of the same id, and gives way if that is read too. */
@@ -118,13 +159,13 @@ export interface Run {
   shard?: string;
   commit?: string;
   startedAt?: string;
-  evals: Map<string, Eval>;
+  evals: Map<string, Eval<Held>>;
   /** Why these are not all the results there should be. */
   incomplete: Message[];
   /** How the file was read, where a reader had to choose. */
   notes: Message[];
   replays: number;
-  /** A reader picked a score by the name that `scorer` gave. */
+  /** A score was picked by the name that `scorer` gave. */
   namedScores?: boolean;
 }
 
@@ -148,4 +189,8 @@ export interface Evidence {
   base?: BaseRun | MissingBase;
   history: Run[];
   warnings: Message[];
+}
+
+export function newRun<Held extends CellHead = Cell>(): Run<Held> {
+  return { evals: new Map(), incomplete: [], notes: [], replays: 0 };
 }

@@ -34,7 +34,7 @@ export function list(items: Message[]): Block[] {
   return items.length > 0 ? [{ kind: 'list', items: items.map(({ parts }) => parts) }] : [];
 }
 
-export function fold(summary: string, blocks: Block[], open = false): Block[] {
+export function folded(summary: string, blocks: Block[], open = false): Block[] {
   return blocks.length > 0 ? [{ kind: 'fold', summary, blocks, open }] : [];
 }
 

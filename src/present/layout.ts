@@ -2,7 +2,7 @@ import { countOf, type Message, ours, say } from '../model/message.js';
 import type { EvalReport, Report } from '../model/report.js';
 import { chance } from '../wording/figures.js';
 import { cellInEval, cellNamer, evalName } from '../wording/subjects.js';
-import { type Block, fold, list, paragraph, title } from './blocks.js';
+import { type Block, folded, list, paragraph, title } from './blocks.js';
 import { cautionsOf, pooledVerdicts } from './cautions.js';
 import { explainedIn, type Triage, triage } from './eval-order.js';
 import { inOneLine } from './explain.js';
@@ -109,7 +109,7 @@ function restSection(evals: EvalReport[], room: View, open: boolean): Block[] {
       remarksOn(cell).map((remark) => ({ subject: cellInEval(evaluation, cell), remark })),
     ),
   );
-  return fold(
+  return folded(
     restSummary(evals),
     [...cellTable(shown, { ...room, compact: true }), ...list(saidOnce(remarks, room.rows)), ...legend(shown)],
     open,
@@ -156,15 +156,15 @@ export function layOut(report: Report, room: Room, setting: Setting): Block[] {
     ...changesSection(report, Math.min(room.rows, 10)),
     ...atMost(pooledVerdicts(report), Math.min(room.rows, 3)).map(paragraph),
     ...restSection(passing, view, nothingGated),
-    ...fold(
+    ...folded(
       'Cases, checks, effort and questions',
       detailed.slice(0, room.detailed).flatMap((evaluation) => detailsOf(evaluation, room.rows)),
     ),
-    ...fold(
+    ...folded(
       'Factor effects',
       report.effects.some(({ points }) => points !== null) ? effectsTable(report.effects, room.effects) : [],
     ),
-    ...fold(countOf(report.notes.length, 'note').text, list(atMost(report.notes, room.rows))),
+    ...folded(countOf(report.notes.length, 'note').text, list(atMost(report.notes, room.rows))),
     ...leftOut(sorted, room, setting),
     ...legend(failing),
     ...footer(report, setting),

@@ -1,12 +1,90 @@
-import { claudePluginEval } from './formats/claude-plugin-eval.js';
-import { harbor } from './formats/harbor.js';
-import { inspect } from './formats/inspect/log.js';
-import { promptfoo } from './formats/promptfoo/output.js';
-import { rows } from './formats/rows.js';
-import { skillCreator } from './formats/skill-creator.js';
-import { jest } from './formats/unit-tests/jest.js';
-import { junit } from './formats/unit-tests/junit.js';
-import type { Reader } from './reader.js';
+import { type Format, format } from './format.js';
+import type { JsonDocument } from './syntax/json.js';
+import type { ZipEntry } from './syntax/zip.js';
+import { has, isObject, withLowerCaseKeys } from './validate/schema.js';
 
-/** The readers after reeval's, in the order that they are tried. Rows has the loosest shape, so it comes last. */
-export const OTHER_READERS: Reader[] = [promptfoo, claudePluginEval, inspect, junit, jest, skillCreator, harbor, rows];
+function isReevalRecord({ value }: JsonDocument): boolean {
+  if (has(value, 'kind') && /^(reeval|es)-run$/i.test(String(value.kind))) return true;
+  return has(value, 'schemaVersion', 'runId', 'evals');
+}
+
+function isPromptfooOutput({ value }: JsonDocument): boolean {
+  return has(value, 'results') && (has(value.results, 'results') || has(value.results, 'prompts', 'version'));
+}
+
+function isPromptfooRows({ value }: JsonDocument): boolean {
+  return has(Array.isArray(value) ? value[0] : value, 'promptIdx', 'testIdx');
+}
+
+function isPluginEval({ value }: JsonDocument): boolean {
+  return has(value, 'claudeVersion') || has(value, 'schemaVersion', 'suite', 'cases');
+}
+
+function isInspectLog({ value }: JsonDocument): boolean {
+  return has(value, 'eval') && isObject(value.eval) && (has(value.eval, 'task') || has(value, 'plan'));
+}
+
+/** The second is all that an unfinished run has. */
+const INSPECT_HEADERS = ['header.json', '_journal/start.json'];
+
+export function inspectHeaderIn(entries: ZipEntry[]): ZipEntry | undefined {
+  return INSPECT_HEADERS.flatMap((name) => entries.filter(({ path }) => path === name))[0];
+}
+
+function isJestResults({ value }: JsonDocument): boolean {
+  return has(value, 'numTotalTests') || has(value, 'testResults');
+}
+
+function isSkillBenchmark({ value }: JsonDocument): boolean {
+  if (has(value, 'run_summary') || has(value, 'skill_name', 'iteration') || has(value, 'skill_name', 'delta'))
+    return true;
+  return has(value, 'runs') && Array.isArray(value.runs) && has(value.runs[0], 'configuration');
+}
+
+function isHarborResult({ value }: JsonDocument): boolean {
+  return (
+    has(value, 'n_total_trials') || has(value, 'task_name', 'trial_name') || has(value, 'agent_info', 'verifier_result')
+  );
+}
+
+function looksLikeRow(value: unknown): boolean {
+  if (!isObject(value) || value.kind === 'liftgate-report') return false;
+  const row = withLowerCaseKeys(value);
+  if ('outcome' in row || typeof row.passed === 'boolean' || typeof row.score === 'number') return true;
+  return 'arm' in row || ('eval' in row && 'case' in row);
+}
+
+/** A malformed first row must not get a whole shard taken for some other file, and skipped. */
+function isRows({ value, eachRecord }: JsonDocument): boolean {
+  if (Array.isArray(value) ? value.length === 0 || looksLikeRow(value[0]) : looksLikeRow(value)) return true;
+  let found = false;
+  eachRecord((record) => {
+    found ||= looksLikeRow(record);
+  });
+  return found;
+}
+
+/** In the order that they are tried. Rows has the loosest shape, so it comes last. */
+export const FORMATS: Format[] = [
+  format('reeval', 'json', isReevalRecord, () => import('./formats/reeval/record.js')),
+  format('promptfoo', 'json', isPromptfooOutput, () => import('./formats/promptfoo/output.js')),
+  format('promptfoo', 'json', isPromptfooRows, () => import('./formats/promptfoo/lines.js')),
+  format('claude plugin eval', 'json', isPluginEval, () => import('./formats/claude-plugin-eval.js')),
+  format('Inspect AI', 'json', isInspectLog, () => import('./formats/inspect/log.js')),
+  format(
+    'Inspect AI',
+    'zip',
+    ({ entries }) => inspectHeaderIn(entries) !== undefined,
+    () => import('./formats/inspect/archive.js'),
+  ),
+  format(
+    'JUnit XML',
+    'xml',
+    ({ root }) => /^testsuites?$/.test(root.name),
+    () => import('./formats/unit-tests/junit.js'),
+  ),
+  format('Vitest or Jest JSON', 'json', isJestResults, () => import('./formats/unit-tests/jest.js')),
+  format('skill-creator', 'json', isSkillBenchmark, () => import('./formats/skill-creator.js')),
+  format('Harbor', 'json', isHarborResult, () => import('./formats/harbor.js')),
+  format('Rows', 'json', isRows, () => import('./formats/rows.js')),
+];

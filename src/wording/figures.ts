@@ -1,5 +1,5 @@
+import type { Gate } from '../model/gate.js';
 import { grouped } from '../model/message.js';
-import type { Gate } from '../model/policy.js';
 import type { Passes, Rule } from '../model/report.js';
 import type { Metric } from '../model/run.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { listOf, say } from '../../src/model/message.js';
-import { matches } from '../../src/model/policy.js';
+import { matches } from '../../src/model/names.js';
 
 test.each([
   ['*checkout*', 'evals/shop/checkout.eval.ts › pays', true],

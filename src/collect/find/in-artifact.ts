@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import type { Artifact } from '../../model/artifact.js';
-import { headerIn } from '../../read/formats/inspect/archive.js';
+import { inspectHeaderIn } from '../../read/detect.js';
 import { isZip } from '../../read/syntax/source.js';
 import { openZip, type ZipEntry } from '../../read/syntax/zip.js';
 import { type FoundFile, isSideFile, splitLabel, withForwardSlashes } from './found-file.js';
@@ -25,7 +25,7 @@ async function entriesOf(artifact: Artifact): Promise<{ entries: ZipEntry[]; raw
   const bytes = await artifact.download();
   const entries = isZip(bytes) ? await openZip(artifact.name, bytes) : undefined;
   // An Inspect log uploaded as it is happens to be a zip too.
-  if (entries && !headerIn(entries)) return { entries, raw: false };
+  if (entries && !inspectHeaderIn(entries)) return { entries, raw: false };
   return { entries: [{ path: artifact.name, size: bytes.length, read: async () => bytes }], raw: true };
 }
 

@@ -15,10 +15,10 @@ export function counterpartOf(identity: string, cell: Cell, ours: Eval, theirs: 
 export function changedBetween(cell: Cell, other: Cell): string[] {
   const changed = new Set<string>();
   let sameCases = cell.cases.size === other.cases.size;
-  for (const [caseKey, { fingerprint }] of cell.cases) {
+  for (const [caseKey, tally] of cell.cases) {
     const theirs = other.cases.get(caseKey);
     sameCases &&= theirs !== undefined;
-    for (const part of changedParts(fingerprint, theirs?.fingerprint)) changed.add(part);
+    for (const part of changedParts(tally.case.fingerprint, theirs?.case.fingerprint)) changed.add(part);
   }
   // A cell's own fingerprint covers its list of cases, and adding one changes none of the others.
   for (const part of sameCases ? changedParts(cell.fingerprint, other.fingerprint) : []) changed.add(part);

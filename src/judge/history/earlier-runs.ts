@@ -1,23 +1,23 @@
 import { changedBetween } from '../../collect/match/counterpart.js';
 import type { Cell, Run } from '../../model/run.js';
-import { counted, poolInto } from '../../model/tally.js';
+import { counted, emptyCell, poolInto } from '../../model/tally.js';
 import type { MeasuredCell } from '../measure.js';
 
 const FEWEST_FOR_FLAKY = 6;
 
-export function cellIn(run: Run, evalId: string, identity: string): Cell | undefined {
+export function earlierCell(run: Run, evalId: string, identity: string): Cell | undefined {
   return run.evals.get(evalId)?.cells.get(identity);
 }
 
 /** A cell as an earlier run has it, if that run tested exactly the same thing. */
 export function comparableIn(run: Run, evalId: string, { identity, cell }: MeasuredCell): Cell | undefined {
-  const earlier = cellIn(run, evalId, identity);
+  const earlier = earlierCell(run, evalId, identity);
   return earlier && changedBetween(cell, earlier).length === 0 ? earlier : undefined;
 }
 
 export function pooled(cell: Cell, others: Cell[]): Cell {
   if (others.length === 0) return cell;
-  return [cell, ...others].reduce(poolInto, { ...cell, cases: new Map(), checks: new Map() });
+  return [cell, ...others].reduce(poolInto, emptyCell(cell));
 }
 
 export function isFlaky(history: Run[], evalId: string, measured: MeasuredCell): boolean {

@@ -7,7 +7,7 @@ import type { Cell, Run } from '../../model/run.js';
 import { sumOf } from '../../model/tally.js';
 import { round3 } from '../../stats/summary.js';
 import { type MeasuredEval, versus } from '../measure.js';
-import { cellIn, comparableIn, pooled } from './earlier-runs.js';
+import { comparableIn, earlierCell, pooled } from './earlier-runs.js';
 import { FACTORS, type FactorPair, factorPairs } from './factor-pairs.js';
 
 type Measures = Pick<FactorEffect, 'points' | 'lo' | 'hi' | 'passVerdict' | 'effortVerdict'>;
@@ -33,7 +33,7 @@ function compare(cell: Cell, other: Cell, family: boolean) {
 /** The earlier runs that tested the same two things, and whether any had these cells under another fingerprint. */
 function earlierRunsOf(evalId: string, pair: FactorPair, history: Run[]) {
   const sides = [pair.level, pair.reference];
-  const seen = history.filter((run) => sides.every(({ identity }) => cellIn(run, evalId, identity)));
+  const seen = history.filter((run) => sides.every(({ identity }) => earlierCell(run, evalId, identity)));
   const comparable = seen.flatMap((run) => {
     const [level, reference] = sides.map((measured) => comparableIn(run, evalId, measured));
     return level && reference ? [{ level, reference }] : [];
@@ -98,7 +98,7 @@ function effectsAcrossEvals(contributions: ReturnType<typeof effectsOfPair>['con
 /** Each change of a cell's fingerprint from one run to the next. `history` is oldest first. */
 function observedEffects({ evaluation, family, cells }: MeasuredEval, history: Run[]): FactorEffect[] {
   return cells.flatMap(({ identity, cell }) => {
-    const runs = [...history.flatMap((run) => cellIn(run, evaluation.id, identity) ?? []), cell];
+    const runs = [...history.flatMap((run) => earlierCell(run, evaluation.id, identity) ?? []), cell];
     return runs.flatMap((after, index): FactorEffect[] => {
       const before = runs[index - 1];
       const changed = before ? changedBetween(after, before).filter((part) => part !== 'gate') : [];

@@ -11,7 +11,12 @@ import { effectWords } from './cell-table.js';
 
 const MOST_CELL_COLUMNS = 8;
 
-const METRIC_TITLES: Record<Metric, string> = { tools: 'tool calls', time: 'agent time', tokens: 'tokens' };
+const METRIC_TITLES: Record<Metric, string> = {
+  tools: 'tool calls',
+  time: 'agent time',
+  tokens: 'tokens',
+  cost: 'cost',
+};
 
 function more(total: number, shown: number): Line[][] {
   return total > shown ? [[say`…and ${total - shown} more`.parts]] : [];

@@ -1,12 +1,22 @@
 import * as v from 'valibot';
+import { cellsOf } from '../../model/cells.js';
 import { say } from '../../model/message.js';
-import { type Outcome, type Run, UNNAMED } from '../../model/run.js';
-import { addAttempt, addChecks, cellOf, evalOf, isCounted, newRun } from '../../model/tally.js';
-import { passOrFail, type Reader, type ReadOptions, reaches, scoringFor, secondsToMs } from '../reader.js';
+import {
+  type Attempt,
+  caseIn,
+  cellIn,
+  evalIn,
+  newReading,
+  oncePerLabel,
+  passOrFail,
+  type Reading,
+} from '../../model/reading.js';
+import { type Case, type Outcome, UNNAMED } from '../../model/run.js';
+import { isCounted } from '../../model/tally.js';
+import type { JsonDocument } from '../syntax/json.js';
 import {
   check,
   faultAt,
-  has,
   listOrNone,
   Name,
   OptionalFlag,
@@ -14,12 +24,14 @@ import {
   OptionalText,
   rewriteWith,
 } from '../validate/schema.js';
+import { averaged, secondsToMs, tagsOf } from '../values.js';
 
 const AgentRun = v.object({
   passed: v.boolean(),
   score: OptionalNumber,
   error: OptionalText,
   durationSeconds: OptionalNumber,
+  costUsd: OptionalNumber,
   skippedPaidGraders: OptionalFlag,
   graders: listOrNone(v.object({ name: Name, passed: OptionalFlag, scored: OptionalFlag, explanation: OptionalText })),
 });
@@ -31,46 +43,54 @@ const Aggregate = v.object({
   partial: OptionalFlag,
   partialReason: OptionalText,
   suite: v.nullish(v.object({ plugins: listOrNone(v.object({ name: Name })) })),
-  cases: v.array(v.object({ name: Name, arms: v.record(Name, v.nullish(v.array(AgentRun))) })),
+  cases: v.array(
+    v.object({ name: Name, tags: v.optional(v.unknown()), arms: v.record(Name, v.nullish(v.array(AgentRun))) }),
+  ),
 });
 
-function outcomeOf(attempt: AgentRun, passScore?: number): Outcome {
+function outcomeOf(attempt: AgentRun): Outcome {
   // An error alone proves nothing: a timeout has one too, and is graded like any other run.
   if (attempt.error && attempt.graders.length === 0) return 'error';
-  if (attempt.skippedPaidGraders) return 'skipped';
-  if (passScore === undefined || typeof attempt.score !== 'number') return passOrFail(attempt.passed);
-  return passOrFail(reaches(attempt.score, passScore));
+  return attempt.skippedPaidGraders ? 'skipped' : passOrFail(attempt.passed);
 }
 
-function readAggregate(file: string, value: unknown, options: ReadOptions): Run {
+function attemptOf(attempt: AgentRun, ofCase: Case): Attempt {
+  const outcome = outcomeOf(attempt);
+  const checks = attempt.graders.flatMap(({ name, passed, scored, explanation }) =>
+    typeof passed === 'boolean'
+      ? [{ label: scored === false ? `${name} (not scored)` : name, passed, reason: explanation }]
+      : [],
+  );
+  const missed = attempt.graders.find(({ passed, scored }) => passed === false && scored !== false);
+  return {
+    case: ofCase,
+    outcome,
+    score: isCounted(outcome) ? attempt.score : undefined,
+    checks: oncePerLabel(checks),
+    time: secondsToMs(attempt.durationSeconds),
+    cost: attempt.costUsd,
+    reason: attempt.error ?? (missed && `${missed.name}: ${missed.explanation ?? 'failed'}`),
+  };
+}
+
+export function read({ file, value }: JsonDocument): Reading {
   const aggregate = check(Aggregate, value, { file }, rewriteWith('`claude plugin eval`'));
   if (aggregate.schemaVersion > 1) {
     const problem = say`version ${aggregate.schemaVersion} is newer than this liftgate reads. Upgrade liftgate.`;
     throw faultAt({ file, path: ['schemaVersion'] }, problem);
   }
-  const run: Run = { ...newRun(), startedAt: aggregate.startedAt ?? undefined };
-  const evaluation = evalOf(run, aggregate.suite?.plugins.map(({ name }) => name).join(', ') || UNNAMED);
-  const { passScore } = scoringFor(options, evaluation.id);
-  let ungraded = false;
-  for (const { name: caseKey, arms } of aggregate.cases) {
+  const run = { ...newReading({ ...averaged(), verdictsAreCuts: true }), startedAt: aggregate.startedAt ?? undefined };
+  const evaluation = evalIn(run, aggregate.suite?.plugins.map(({ name }) => name).join(', ') || UNNAMED);
+  for (const { name, tags, arms } of aggregate.cases) {
     for (const [arm, attempts] of Object.entries(arms)) {
       for (const attempt of attempts ?? []) {
         // The tool's version is left out of the harness, or every update would orphan the base run.
-        const cell = cellOf(evaluation, { arm, harness: 'claude-code' });
-        const outcome = outcomeOf(attempt, passScore);
-        const checks = attempt.graders.flatMap(({ name, passed, scored, explanation }) =>
-          typeof passed === 'boolean'
-            ? [{ label: scored === false ? `${name} (not scored)` : name, passed, message: explanation }]
-            : [],
-        );
-        const missed = attempt.graders.find(({ passed, scored }) => passed === false && scored !== false);
-        const message = attempt.error ?? (missed && `${missed.name}: ${missed.explanation ?? 'failed'}`);
-        addAttempt(cell, caseKey, { outcome, time: secondsToMs(attempt.durationSeconds), message });
-        if (isCounted(outcome)) addChecks(cell, caseKey, checks);
-        ungraded ||= outcome === 'skipped';
+        const cell = cellIn(evaluation, { arm, harness: 'claude-code' });
+        cell.attempts.push(attemptOf(attempt, caseIn(cell, name, { tags: tagsOf(tags) })));
       }
     }
   }
+  const ungraded = cellsOf(run).some(({ attempts }) => attempts.some(({ outcome }) => outcome === 'skipped'));
   if (aggregate.partial || ungraded) {
     const reason = aggregate.partialReason ?? (ungraded ? 'skippedPaidGraders' : 'partial');
     run.incomplete.push(say`The run in ${file} did not finish (${reason}). Lift that limit and run the evals again.`);
@@ -80,12 +100,3 @@ function readAggregate(file: string, value: unknown, options: ReadOptions): Run 
   );
   return run;
 }
-
-export const claudePluginEval: Reader = {
-  format: 'claude plugin eval',
-  read(source, options) {
-    if (source.syntax !== 'json') return undefined;
-    const known = has(source.value, 'claudeVersion') || has(source.value, 'schemaVersion', 'suite', 'cases');
-    return known ? [readAggregate(source.file, source.value, options)] : undefined;
-  },
-};

@@ -1,16 +1,18 @@
 import * as v from 'valibot';
 import { type Message, say } from '../../model/message.js';
-import type { CellName, Run } from '../../model/run.js';
-import { type Attempt, addAttempt, cellOf, evalOf, newRun } from '../../model/tally.js';
-import { passOrFail, type Reader, type ReadOptions, reaches, scoringFor } from '../reader.js';
-import { chooseScorer } from '../scorers.js';
+import { type Attempt, caseIn, cellIn, evalIn, newReading, type Reading } from '../../model/reading.js';
+import type { CellName } from '../../model/run.js';
+import type { JsonDocument } from '../syntax/json.js';
 import { check, has, listOrNone, Name, OptionalNumber, OptionalText, rewriteWith } from '../validate/schema.js';
+import { sumOfKnown } from '../values.js';
 
 const FIX = rewriteWith('Harbor');
 const NO_DATASET = 'adhoc';
 
 const Step = v.object({
-  agent_result: v.nullish(v.object({ n_input_tokens: OptionalNumber, n_output_tokens: OptionalNumber })),
+  agent_result: v.nullish(
+    v.object({ n_input_tokens: OptionalNumber, n_output_tokens: OptionalNumber, cost_usd: OptionalNumber }),
+  ),
   agent_execution: v.nullish(v.object({ started_at: OptionalText, finished_at: OptionalText })),
   exception_info: v.nullish(v.object({ exception_type: OptionalText })),
 });
@@ -48,7 +50,7 @@ const Job = v.object({
 });
 
 /** What a trial file and its job's file both know of a trial. */
-interface TrialResult extends Pick<Attempt, 'time' | 'tokens'> {
+interface TrialResult extends Pick<Attempt, 'time' | 'tokens' | 'cost'> {
   name: string;
   dataset: string;
   task: string;
@@ -64,39 +66,33 @@ function cellName({ agent, model, skills }: TrialResult): CellName {
   return { arm, harness: model ? `${agent}:${model}` : agent, agent, traits: { skills: arm } };
 }
 
+function explainCut({ passScore = 1, graded }: { passScore?: number; graded: boolean }): Message | undefined {
+  return graded
+    ? say`Harbor's mean gives partial credit. Here a trial passes from a reward of ${passScore}; \`pass-score\` changes that.`
+    : undefined;
+}
+
 /** Each trial is a run with its own id, so that it counts once whichever files hold it. */
-function runOf(file: string, trial: TrialResult, options: ReadOptions): Run {
-  const run: Run = { ...newRun(), id: `harbor:${trial.name}` };
-  const { scorer, passScore } = scoringFor(options, trial.dataset);
-  const names = [...trial.rewards.keys()].sort((a, b) => Number(b === 'reward') - Number(a === 'reward'));
-  const chosen = chooseScorer(file, run, names, scorer) ?? '';
-  const reward = trial.rewards.get(chosen);
+function runOf(trial: TrialResult): Reading {
+  const { name: trialName, rewards, exception, time, tokens, cost } = trial;
+  const choices = [...rewards.keys()].sort((a, b) => Number(b === 'reward') - Number(a === 'reward'));
+  const kinds = new Map(choices.map((name) => [name, { aside: true }]));
+  const run = { ...newReading({ choices, main: choices[0], kinds, explainCut }), id: `harbor:${trialName}` };
+  const scores = [...rewards].flatMap(([name, value]) =>
+    typeof value === 'number' ? [{ name, value, reason: `${trialName}: ${name} ${value}` }] : [],
+  );
+  const cell = cellIn(evalIn(run, trial.dataset), cellName(trial));
   // A trial can have an exception and a reward: a timeout that was graded still counts.
-  const graded = typeof reward === 'number';
-  addAttempt(cellOf(evalOf(run, trial.dataset), cellName(trial)), trial.task, {
-    outcome: graded ? passOrFail(reaches(reward, passScore)) : 'error',
-    time: trial.time,
-    tokens: trial.tokens,
-    message: trial.exception ?? (graded ? `${trial.name}: ${chosen} ${reward}` : `${trial.name} has no reward`),
-  });
-  if (!graded)
+  const reason = exception ?? (scores.length > 0 ? undefined : `${trialName} has no reward`);
+  cell.attempts.push({ case: caseIn(cell, trial.task), ifUnscored: 'error', scores, time, tokens, cost, reason });
+  if (scores.length === 0)
     run.notes.push(
       say`Harbor's mean counts a trial with no reward as 0. Here it is an error, and left out of the rates.`,
     );
-  else if (reward > 0 && reward < 1) {
-    run.notes.push(
-      say`Harbor's mean gives partial credit. Here a trial passes from a reward of ${passScore ?? 1}; \`pass-score\` changes that.`,
-    );
-  }
   return run;
 }
 
-function sumOfKnown(values: (number | null | undefined)[]): number | undefined {
-  const known = values.filter((value): value is number => Number.isFinite(value));
-  return known.length > 0 ? known.reduce((sum, value) => sum + value) : undefined;
-}
-
-function readTrial(file: string, value: unknown, options: ReadOptions): Run {
+function readTrial(file: string, value: unknown): Reading {
   const trial = check(Trial, value, { file }, FIX);
   const steps = trial.agent_result || trial.step_results.length === 0 ? [trial] : trial.step_results;
   const result: TrialResult = {
@@ -116,9 +112,10 @@ function readTrial(file: string, value: unknown, options: ReadOptions): Run {
       steps.map(({ agent_execution: ran }) => Date.parse(ran?.finished_at ?? '') - Date.parse(ran?.started_at ?? '')),
     ),
     tokens: sumOfKnown(steps.flatMap(({ agent_result: used }) => [used?.n_input_tokens, used?.n_output_tokens])),
+    cost: sumOfKnown(steps.map(({ agent_result: used }) => used?.cost_usd)),
   };
   return {
-    ...runOf(file, result, options),
+    ...runOf(result),
     startedAt: trial.started_at ?? undefined,
     shard: trial.config?.job_id ?? undefined,
   };
@@ -156,7 +153,7 @@ function trialsIn({ stats }: v.InferOutput<typeof Job>): TrialResult[] {
   return [...trials.values()];
 }
 
-function readJob(file: string, value: unknown, options: ReadOptions): Run[] {
+function readJob(file: string, value: unknown): Reading[] {
   const job = check(Job, value, { file }, FIX);
   const trials = trialsIn(job);
   const incomplete: Message[] = [];
@@ -165,17 +162,13 @@ function readJob(file: string, value: unknown, options: ReadOptions): Run[] {
       say`The job in ${file} did not finish: it has results for ${trials.length} of ${job.n_total_trials} trials. Resume it, or run it again.`,
     );
   }
-  const standIns = trials.map((trial) => ({ ...runOf(file, trial, options), standIn: true }));
-  return [{ ...newRun(), startedAt: job.started_at ?? undefined, shard: job.id ?? undefined, incomplete }, ...standIns];
+  const standIns = trials.map((trial) => ({ ...runOf(trial), standIn: true }));
+  return [
+    { ...newReading(), startedAt: job.started_at ?? undefined, shard: job.id ?? undefined, incomplete },
+    ...standIns,
+  ];
 }
 
-export const harbor: Reader = {
-  format: 'Harbor',
-  read(source, options) {
-    if (source.syntax !== 'json') return undefined;
-    const { file, value } = source;
-    if (has(value, 'n_total_trials')) return readJob(file, value, options);
-    const isTrial = has(value, 'task_name', 'trial_name') || has(value, 'agent_info', 'verifier_result');
-    return isTrial ? [readTrial(file, value, options)] : undefined;
-  },
-};
+export function read({ file, value }: JsonDocument): Reading | Reading[] {
+  return has(value, 'n_total_trials') ? readJob(file, value) : readTrial(file, value);
+}

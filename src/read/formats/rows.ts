@@ -1,9 +1,19 @@
 import { entryOf } from '../../model/collections.js';
 import { say } from '../../model/message.js';
-import { fold } from '../../model/policy.js';
-import { type Cell, OUTCOMES, type Outcome, type Run, UNNAMED } from '../../model/run.js';
-import { addAttempt, addCheck, cellOf, evalOf, isCounted, newRun } from '../../model/tally.js';
-import { passOrFail, type Reader, type ReadOptions, reaches, scoringFor } from '../reader.js';
+import { fold } from '../../model/names.js';
+import {
+  type Attempt,
+  type CheckResult,
+  caseIn,
+  cellIn,
+  evalIn,
+  newReading,
+  passOrFail,
+  type ReadCell,
+  type Reading,
+  type Score,
+} from '../../model/reading.js';
+import { OUTCOMES, type Outcome, UNNAMED } from '../../model/run.js';
 import type { JsonDocument } from '../syntax/json.js';
 import {
   FieldFault,
@@ -16,48 +26,29 @@ import {
   refuse,
   requiredFields,
 } from '../validate/hot-fields.js';
-import { isObject } from '../validate/schema.js';
+import { isObject, withLowerCaseKeys } from '../validate/schema.js';
+import { tagsOf } from '../values.js';
 
 const FIX = say`A row looks like \`{"case": "Ada", "arm": "control", "outcome": "pass"}\`.`;
-const FIELDS = new Set('eval case arm harness outcome passed score tools ms tokens checks message'.split(' '));
-
-function withLowerCaseKeys(row: Fields): Fields {
-  return { ...Object.fromEntries(Object.entries(row).map(([key, value]) => [key.toLowerCase(), value])), ...row };
-}
+const FIELDS = new Set(
+  'eval case arm harness outcome passed score scores tags tools ms tokens cost checks message'.split(' '),
+);
 
 function hasMiscasedField(row: Fields): boolean {
   for (const key in row) if (!FIELDS.has(key) && FIELDS.has(key.toLowerCase())) return true;
   return false;
 }
 
-function looksLikeRow(value: unknown): boolean {
-  if (!isObject(value) || value.kind === 'liftgate-report') return false;
-  const row = withLowerCaseKeys(value);
-  if ('outcome' in row || typeof row.passed === 'boolean' || typeof row.score === 'number') return true;
-  return 'arm' in row || ('eval' in row && 'case' in row);
-}
-
-/** A malformed first row must not get a whole shard taken for some other file, and skipped. */
-function isRows({ value, eachRecord }: JsonDocument): boolean {
-  if (Array.isArray(value) ? value.length === 0 || looksLikeRow(value[0]) : looksLikeRow(value)) return true;
-  let found = false;
-  eachRecord((record) => {
-    found ||= looksLikeRow(record);
-  });
-  return found;
-}
-
-function outcomeOf(row: Fields, passScore: number | undefined): Outcome {
+function outcomeOf(row: Fields): Outcome | undefined {
   const outcome = optionalText(row.outcome, 'outcome');
   const passed = optionalFlag(row.passed, 'passed');
-  const score = optionalNumber(row.score, 'score');
   if (outcome !== undefined) {
     const word = outcome.trim().toLowerCase();
     for (const known of OUTCOMES) if (known === word) return known;
     throw new FieldFault('outcome', say`found ${outcome}. Write \`pass\`, \`fail\`, \`error\` or \`skipped\`.`);
   }
   if (passed !== undefined) return passOrFail(passed);
-  if (score !== undefined) return passOrFail(reaches(score, passScore));
+  if (typeof row.score === 'number') return undefined;
   throw new FieldFault('', say`this row has no \`outcome\`, \`passed\` or \`score\`.`);
 }
 
@@ -66,72 +57,82 @@ function nameOf(value: unknown, field: string): string {
   return optionalText(value, field)?.trim().normalize() ?? '';
 }
 
-interface Target {
-  cell: Cell;
-  passScore?: number;
-}
-
 /** Finds a row's cell. Evals, arms and harnesses that differ only in letter case are one, as first spelled. */
-function targetFinder(run: Run, options: ReadOptions): (row: Fields) => Target {
+function cellFinder(run: Reading): (row: Fields) => ReadCell {
   const spellings = new Map<string, string>();
   const firstSpelling = (row: Fields, field: string) => {
     const name = nameOf(row[field], field) || UNNAMED;
     return entryOf(spellings, `${field}:${fold(name)}`, () => name);
   };
-  const create = (row: Fields): Target => {
-    const evaluation = evalOf(run, firstSpelling(row, 'eval'));
-    const arm = firstSpelling(row, 'arm');
-    const harness = firstSpelling(row, 'harness');
-    return { cell: cellOf(evaluation, { arm, harness }), passScore: scoringFor(options, evaluation.id).passScore };
-  };
+  const create = (row: Fields) =>
+    cellIn(evalIn(run, firstSpelling(row, 'eval')), {
+      arm: firstSpelling(row, 'arm'),
+      harness: firstSpelling(row, 'harness'),
+    });
   // Looked up by the values as written, so that names are tidied once a cell and not once a row.
-  const known = new Map<unknown, Map<unknown, Map<unknown, Target>>>();
+  const known = new Map<unknown, Map<unknown, Map<unknown, ReadCell>>>();
   return (row) => {
     const found = known.get(row.eval)?.get(row.harness)?.get(row.arm);
     if (found) return found;
-    const ofEval = entryOf(known, row.eval, () => new Map<unknown, Map<unknown, Target>>());
+    const ofEval = entryOf(known, row.eval, () => new Map<unknown, Map<unknown, ReadCell>>());
     return entryOf(
-      entryOf(ofEval, row.harness, () => new Map<unknown, Target>()),
+      entryOf(ofEval, row.harness, () => new Map<unknown, ReadCell>()),
       row.arm,
       () => create(row),
     );
   };
 }
 
-function addRow(row: Fields, { cell, passScore }: Target): void {
+function checksOf(checks: Fields): CheckResult[] {
+  const results: CheckResult[] = [];
+  for (const label in checks) {
+    const passed = checks[label];
+    if (typeof passed === 'boolean') results.push({ label: label.normalize(), passed });
+    else if (passed !== null) refuse(`checks.${label}`, 'boolean', passed);
+  }
+  return results;
+}
+
+// Files written before `scores`, `tags` and `cost` had a meaning may hold anything there, so those are never refused.
+function scoresOf(scores: Fields): Score[] {
+  const named: Score[] = [];
+  for (const name in scores) {
+    const value = scores[name];
+    if (typeof value === 'number' || typeof value === 'boolean')
+      named.push({ name: name.normalize(), value: Number(value) });
+  }
+  return named;
+}
+
+function attemptOf(row: Fields, cell: ReadCell): Attempt {
   const caseKey = nameOf(row.case, 'case');
-  const outcome = outcomeOf(row, passScore);
-  addAttempt(cell, caseKey, {
-    outcome,
+  const checks = optionalFields(row.checks, 'checks');
+  return {
+    case: cell.cases.get(caseKey) ?? caseIn(cell, caseKey, row.tags ? { tags: tagsOf(row.tags) } : undefined),
+    score: optionalNumber(row.score, 'score'),
+    outcome: outcomeOf(row),
+    scores: isObject(row.scores) ? scoresOf(row.scores) : undefined,
+    checks: checks && checksOf(checks),
     tools: optionalNumber(row.tools, 'tools'),
     time: optionalNumber(row.ms, 'ms'),
     tokens: optionalNumber(row.tokens, 'tokens'),
-    message: optionalText(row.message, 'message'),
-  });
-  const checks = optionalFields(row.checks, 'checks');
-  for (const label in checks) {
-    const passed = checks[label];
-    if (typeof passed !== 'boolean' && passed !== null) refuse(`checks.${label}`, 'boolean', passed);
-    if (passed !== null && isCounted(outcome)) addCheck(cell, caseKey, { label: label.normalize(), passed });
-  }
+    cost: typeof row.cost === 'number' ? row.cost : undefined,
+    reason: optionalText(row.message, 'message'),
+  };
 }
 
-function readRows(document: JsonDocument, options: ReadOptions): Run {
-  const run = newRun();
-  const targetOf = targetFinder(run, options);
+export function read(document: JsonDocument): Reading {
+  const run = newReading();
+  const cellOf = cellFinder(run);
   document.eachRecord((record, place) => {
     try {
       const written = requiredFields(record, '');
       const row = hasMiscasedField(written) ? withLowerCaseKeys(written) : written;
-      addRow(row, targetOf(row));
+      const cell = cellOf(row);
+      cell.attempts.push(attemptOf(row, cell));
     } catch (error) {
       throw placed(error, place, FIX);
     }
   });
   return run;
 }
-
-export const rows: Reader = {
-  format: 'Rows',
-  read: (source, options) => (source.syntax === 'json' && isRows(source) ? [readRows(source, options)] : undefined),
-};

@@ -1,12 +1,11 @@
 import * as v from 'valibot';
-import { say } from '../../model/message.js';
-import { type Run, UNNAMED } from '../../model/run.js';
-import { addAttempt, addChecks, caseOf, cellOf, evalOf, newRun } from '../../model/tally.js';
-import { passOrFail, type Reader, type ReadOptions, reaches, scoringFor, secondsToMs } from '../reader.js';
+import { type Message, say } from '../../model/message.js';
+import { caseIn, cellIn, evalIn, newReading, oncePerLabel, type Reading } from '../../model/reading.js';
+import { UNNAMED } from '../../model/run.js';
+import type { JsonDocument } from '../syntax/json.js';
 import {
   check,
   faultAt,
-  has,
   Id,
   listOrNone,
   Name,
@@ -14,6 +13,7 @@ import {
   OptionalNumber,
   OptionalText,
 } from '../validate/schema.js';
+import { averaged, secondsToMs } from '../values.js';
 
 const FIX = say`Write it with skill-creator's \`aggregate_benchmark\` script, which lists every run under \`runs\`, or convert the results to Rows.`;
 
@@ -38,10 +38,8 @@ const Benchmark = v.object({
   ),
 });
 
-function isBenchmark(value: unknown): boolean {
-  if (has(value, 'run_summary') || has(value, 'skill_name', 'iteration') || has(value, 'skill_name', 'delta'))
-    return true;
-  return has(value, 'runs') && Array.isArray(value.runs) && has(value.runs[0], 'configuration');
+function explainCut({ passScore }: { passScore?: number }): Message {
+  return say`skill-creator's \`pass_rate\` is a share of checks. Here a run passes when ${passScore === undefined ? say`all its checks do` : say`that share reaches ${passScore}`}; \`pass-score\` changes that.`;
 }
 
 /** The script leaves a placeholder such as `<model-name>` where it was told nothing. */
@@ -49,7 +47,7 @@ function unlessPlaceholder(name?: string | null): string {
   return name && !name.startsWith('<') ? name : UNNAMED;
 }
 
-function readBenchmark(file: string, value: unknown, options: ReadOptions): Run {
+export function read({ file, value }: JsonDocument): Reading {
   const { metadata, runs } = check(Benchmark, value, { file }, FIX);
   if (runs.length === 0) {
     throw faultAt(
@@ -57,39 +55,28 @@ function readBenchmark(file: string, value: unknown, options: ReadOptions): Run 
       say`there are no runs. skill-creator's script finds none unless each \`grading.json\` is in a \`run-N\` folder; move them and aggregate again.`,
     );
   }
-  const run: Run = { ...newRun(), startedAt: metadata?.timestamp ?? undefined };
-  const evaluation = evalOf(run, unlessPlaceholder(metadata?.skill_name));
+  const run = { ...newReading({ ...averaged('pass_rate'), explainCut }), startedAt: metadata?.timestamp ?? undefined };
+  const evaluation = evalIn(run, unlessPlaceholder(metadata?.skill_name));
   const harness = unlessPlaceholder(metadata?.executor_model);
-  const { passScore } = scoringFor(options, evaluation.id);
   for (const { eval_id: caseKey, eval_name, configuration: arm, result, expectations } of runs) {
-    const cell = cellOf(evaluation, { arm, harness });
+    const cell = cellIn(evaluation, { arm, harness });
     const checks = expectations.flatMap(({ text, passed }) =>
       text && typeof passed === 'boolean' ? [{ label: text, passed }] : [],
     );
     if (checks.length > 0 && checks.every(({ passed }) => passed) !== result.passed >= result.total) {
       run.notes.push(say`A run's \`result\` disagrees with its \`expectations\`. The result decides.`);
     }
-    caseOf(cell, caseKey, eval_name ?? caseKey);
     // A measure of 0 stands for unknown.
-    addAttempt(cell, caseKey, {
-      outcome: result.total > 0 ? passOrFail(reaches(result.passed / result.total, passScore)) : 'error',
+    cell.attempts.push({
+      case: caseIn(cell, caseKey, { label: eval_name ?? caseKey }),
+      ifUnscored: 'error',
+      score: result.total > 0 ? result.passed / result.total : undefined,
+      checks: oncePerLabel(checks),
       tools: result.tool_calls || undefined,
       time: secondsToMs(result.time_seconds || undefined),
       tokens: result.tokens || undefined,
-      message: result.total > 0 ? checks.find(({ passed }) => !passed)?.label : 'no expectation was graded',
+      reason: result.total > 0 ? checks.find(({ passed }) => !passed)?.label : 'no expectation was graded',
     });
-    addChecks(cell, caseKey, checks);
   }
-  run.notes.push(
-    say`skill-creator's \`pass_rate\` is a share of checks. Here a run passes when ${passScore === undefined ? say`all its checks do` : say`that share reaches ${passScore}`}; \`pass-score\` changes that.`,
-  );
   return run;
 }
-
-export const skillCreator: Reader = {
-  format: 'skill-creator',
-  read: (source, options) =>
-    source.syntax === 'json' && isBenchmark(source.value)
-      ? [readBenchmark(source.file, source.value, options)]
-      : undefined,
-};

@@ -1,8 +1,15 @@
 import { say } from '../../model/message.js';
-import type { Source } from '../reader.js';
-import { openJson } from './json.js';
+import { type JsonDocument, openJson } from './json.js';
 import { refuseDeepJson } from './nesting.js';
 import { decode, SyntaxFault } from './text.js';
+import type { XmlElement } from './xml.js';
+import type { ZipEntry } from './zip.js';
+
+/** A file parsed as far as its syntax goes. */
+export type Source =
+  | ({ syntax: 'json' } & JsonDocument)
+  | { syntax: 'xml'; file: string; root: XmlElement }
+  | { syntax: 'zip'; file: string; entries: ZipEntry[] };
 
 export function isZip(bytes: Buffer): boolean {
   return ['504b0304', '504b0506'].includes(bytes.toString('hex', 0, 4));

@@ -87,3 +87,7 @@ export function listOrNone<Item extends v.GenericSchema>(item: Item) {
 export function oneOf<const Words extends string[]>(...words: Words) {
   return v.pipe(v.string(), v.toLowerCase(), v.picklist(words));
 }
+
+export function withLowerCaseKeys(fields: Record<string, unknown>): Record<string, unknown> {
+  return { ...Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.toLowerCase(), value])), ...fields };
+}

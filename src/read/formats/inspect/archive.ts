@@ -1,18 +1,17 @@
+import * as v from 'valibot';
 import { Allowance } from '../../../model/limits.js';
+import type { Reading } from '../../../model/reading.js';
+import { inspectHeaderIn } from '../../detect.js';
 import { parseJson } from '../../syntax/json.js';
 import { refuseDeepJson } from '../../syntax/nesting.js';
 import { decode } from '../../syntax/text.js';
 import type { ZipEntry } from '../../syntax/zip.js';
-
-/** The second is all that an unfinished run has. */
-const HEADERS = ['header.json', '_journal/start.json'];
-
-export function headerIn(entries: ZipEntry[]): ZipEntry | undefined {
-  return HEADERS.flatMap((name) => entries.filter(({ path }) => path === name))[0];
-}
+import { check } from '../../validate/schema.js';
+import { readLog } from './log.js';
+import { FIX, Header, LoggedSample } from './schema.js';
 
 /** The entries that summarise the samples, without their transcripts. */
-export function summariesIn(file: string, entries: ZipEntry[]): ZipEntry[] {
+function summariesIn(file: string, entries: ZipEntry[]): ZipEntry[] {
   const whole = entries.filter(({ path }) => path === 'summaries.json');
   const summaries = whole.length > 0 ? whole : entries.filter(({ path }) => path.startsWith('_journal/summaries/'));
   const allowance = new Allowance();
@@ -20,8 +19,16 @@ export function summariesIn(file: string, entries: ZipEntry[]): ZipEntry[] {
   return summaries;
 }
 
-export async function jsonOf(name: string, entry: ZipEntry): Promise<unknown> {
-  const bytes = await entry.read();
-  refuseDeepJson(name, bytes);
-  return parseJson(name, decode(name, bytes));
+export async function read({ file, entries }: { file: string; entries: ZipEntry[] }): Promise<Reading> {
+  const contentOf = async <Schema extends v.GenericSchema>(entry: ZipEntry | undefined, schema: Schema) => {
+    const name = `${file}/${entry?.path}`;
+    const bytes = (await entry?.read()) ?? Buffer.alloc(0);
+    refuseDeepJson(name, bytes);
+    return check(schema, parseJson(name, decode(name, bytes)), { file: name }, FIX);
+  };
+  const summaries = summariesIn(file, entries);
+  const header = await contentOf(inspectHeaderIn(entries), Header);
+  const batches: LoggedSample[][] = [];
+  for (const entry of summaries) batches.push(await contentOf(entry, v.array(LoggedSample)));
+  return readLog(file, header, batches.flat());
 }

@@ -1,57 +1,11 @@
 import * as v from 'valibot';
-import { say } from '../../../model/message.js';
-import { type CellName, type Outcome, type Run, UNNAMED } from '../../../model/run.js';
-import { addAttempt, addChecks, cellOf, evalOf, isCounted, newRun } from '../../../model/tally.js';
-import { passOrFail, type Reader, type ReadOptions, reaches, scoringFor, secondsToMs } from '../../reader.js';
-import { chooseScorer } from '../../scorers.js';
-import type { ZipEntry } from '../../syntax/zip.js';
-import {
-  check,
-  faultAt,
-  has,
-  Id,
-  isObject,
-  listOrNone,
-  Name,
-  OptionalNumber,
-  OptionalText,
-  rewriteWith,
-} from '../../validate/schema.js';
-import { headerIn, jsonOf, summariesIn } from './archive.js';
-
-const FIX = rewriteWith('Inspect');
-
-const Arguments = v.nullish(v.record(v.string(), v.unknown()));
-
-const Header = v.object({
-  status: OptionalText,
-  eval: v.object({
-    eval_id: OptionalText,
-    created: OptionalText,
-    task: Name,
-    task_file: OptionalText,
-    task_args: Arguments,
-    solver: OptionalText,
-    solver_args: Arguments,
-    model: Name,
-    revision: v.nullish(v.object({ commit: OptionalText })),
-    scorers: listOrNone(v.object({ name: v.string() })),
-  }),
-  results: v.nullish(v.object({ completed_samples: OptionalNumber })),
-});
-type Header = v.InferOutput<typeof Header>;
-
-const Sample = v.object({
-  id: Id,
-  epoch: OptionalNumber,
-  scores: v.nullish(v.record(v.string(), v.nullable(v.object({ value: v.optional(v.unknown()) })))),
-  error: v.nullish(v.union([v.string(), v.object({ message: OptionalText })])),
-  total_time: OptionalNumber,
-  working_time: OptionalNumber,
-  model_usage: v.nullish(v.record(v.string(), v.object({ total_tokens: OptionalNumber }))),
-  events: v.nullish(v.array(v.object({ event: OptionalText }))),
-});
-type Sample = v.InferOutput<typeof Sample>;
+import { type Message, say } from '../../../model/message.js';
+import { caseIn, cellIn, evalIn, newReading, type Reading, type Score } from '../../../model/reading.js';
+import { type CellName, UNNAMED } from '../../../model/run.js';
+import type { JsonDocument } from '../../syntax/json.js';
+import { check, isObject, listOrNone } from '../../validate/schema.js';
+import { secondsToMs, sumOfKnown, tagsOf } from '../../values.js';
+import { FIX, Header, LoggedSample } from './schema.js';
 
 const WORD_SCORES = new Map(Object.entries({ c: 1, p: 0.5, i: 0, n: 0, yes: 1, true: 1, no: 0, false: 0 }));
 
@@ -66,7 +20,7 @@ function numberOf(value: unknown): number | null | undefined {
 }
 
 /** A scorer whose value is an object gives one score a key, named `scorer.key`. */
-function scoresOf({ scores }: Sample): Map<string, unknown> {
+function valuesOf({ scores }: LoggedSample): Map<string, unknown> {
   return new Map(
     Object.entries(scores ?? {}).flatMap(([scorer, score]): [string, unknown][] =>
       isObject(score?.value)
@@ -77,13 +31,13 @@ function scoresOf({ scores }: Sample): Map<string, unknown> {
 }
 
 /** In the task's own order, so that a sample which lacks one cannot change which comes first. */
-function scorerNames(header: Header, samples: Sample[]): string[] {
+function scorerNames(header: Header, samples: LoggedSample[]): string[] {
   const declared = header.eval.scorers.map(({ name }) => name);
   const position = (name: string) => {
     const index = declared.findIndex((scorer) => name === scorer || name.startsWith(`${scorer}.`));
     return index < 0 ? declared.length : index;
   };
-  const names = new Set(samples.flatMap((sample) => [...scoresOf(sample).keys()]));
+  const names = new Set(samples.flatMap((sample) => [...valuesOf(sample).keys()]));
   return [...names].sort((a, b) => position(a) - position(b));
 }
 
@@ -100,64 +54,61 @@ function cellName({ eval: task }: Header): CellName {
   return { arm, harness: task.model, agent: 'inspect', traits: Object.fromEntries(traits) };
 }
 
-function effortOf(sample: Sample) {
+function effortOf(sample: LoggedSample) {
   const usage = Object.values(sample.model_usage ?? {});
   return {
     tools: sample.events?.filter(({ event }) => event === 'tool').length,
     time: secondsToMs(sample.working_time ?? sample.total_time),
-    tokens: usage.length > 0 ? usage.reduce((sum, model) => sum + (model.total_tokens ?? 0), 0) : undefined,
+    tokens: sumOfKnown(usage.map(({ total_tokens }) => total_tokens ?? 0)),
+    cost: sumOfKnown(usage.map(({ total_cost }) => total_cost)),
   };
 }
 
-function readLog(file: string, header: Header, logged: Sample[], options: ReadOptions): Run {
+function scoresOf(file: string, sample: LoggedSample, unreadable: Map<string, Message>): Score[] {
+  return [...valuesOf(sample)].flatMap(([name, written]) => {
+    const value = numberOf(written);
+    if (value === undefined && !unreadable.has(name)) {
+      unreadable.set(
+        name,
+        say`${file}: the ${name} score of sample ${sample.id} is not a number, a boolean or one of C, P, I and N. Set \`scorer\` to another score.`,
+      );
+    }
+    return typeof value === 'number'
+      ? [{ name, value, reason: `${name} scored ${written} on sample ${sample.id}` }]
+      : [];
+  });
+}
+
+function explainCut({ passScore = 1, graded }: { passScore?: number; graded: boolean }): Message | undefined {
+  return graded
+    ? say`Inspect's accuracy gives partial credit. Here a sample passes from a score of ${passScore}; \`pass-score\` changes that.`
+    : undefined;
+}
+
+export function readLog(file: string, header: Header, logged: LoggedSample[]): Reading {
   const { eval_id: id, task, task_file, created, revision } = header.eval;
-  const run: Run = {
-    ...newRun(),
+  // A requeued sample is logged twice, and the later entry counts.
+  const samples = [...new Map(logged.map((sample) => [`${sample.epoch}:${sample.id}`, sample])).values()];
+  const choices = scorerNames(header, samples);
+  const unreadable = new Map<string, Message>();
+  const run: Reading = {
+    ...newReading({ choices, main: choices[0], unreadable, rivals: true, explainCut }),
     id: id ?? undefined,
     commit: revision?.commit ?? undefined,
     startedAt: created ?? undefined,
   };
-  // A requeued sample is logged twice, and the later entry counts.
-  const samples = [...new Map(logged.map((sample) => [`${sample.epoch}:${sample.id}`, sample])).values()];
-  const evaluation = Object.assign(evalOf(run, task), { file: task_file ?? undefined });
-  const cell = cellOf(evaluation, cellName(header));
-  const { scorer: wanted, passScore } = scoringFor(options, task);
-  const scorer = chooseScorer(file, run, scorerNames(header, samples), wanted) ?? '';
-  let differsFromHeadline = false;
-
+  const evaluation = Object.assign(evalIn(run, task), { file: task_file ?? undefined });
+  const cell = cellIn(evaluation, cellName(header));
   for (const sample of samples) {
-    const scores = scoresOf(sample);
-    const score = numberOf(scores.get(scorer));
-    if (score === undefined) {
-      throw faultAt(
-        { file },
-        say`the ${scorer} score of sample ${sample.id} is not a number, a boolean or one of C, P, I and N. Set \`scorer\` to another score.`,
-      );
-    }
-    const unscored: Outcome = sample.error ? 'error' : 'skipped';
-    const outcome = score === null ? unscored : passOrFail(reaches(score, passScore));
-    const error = isObject(sample.error) ? sample.error.message : sample.error;
-    addAttempt(cell, sample.id, {
-      outcome,
+    cell.attempts.push({
+      case: caseIn(cell, sample.id, { tags: tagsOf(sample.metadata) }),
+      ifUnscored: sample.error ? 'error' : undefined,
+      scores: scoresOf(file, sample, unreadable),
+      reason: (isObject(sample.error) ? sample.error.message : sample.error) ?? undefined,
       ...effortOf(sample),
-      message: error ?? `${scorer} scored ${scores.get(scorer)} on sample ${sample.id}`,
     });
-    if (!isCounted(outcome)) continue;
-    differsFromHeadline ||= score !== Number(outcome === 'pass');
-    const checks = [...scores].flatMap(([label, value]) => {
-      const checkScore = numberOf(value);
-      return typeof checkScore === 'number' ? [{ label, passed: reaches(checkScore, passScore) }] : [];
-    });
-    if (scores.size > 1) addChecks(cell, sample.id, checks);
   }
 
-  // Two logs that were read by different scorers are not repeats of each other.
-  for (const tally of scorer ? cell.cases.values() : []) tally.fingerprint = { parts: { scorer } };
-  if (differsFromHeadline) {
-    run.notes.push(
-      say`Inspect's accuracy gives partial credit. Here a sample passes from a score of ${passScore ?? 1}; \`pass-score\` changes that.`,
-    );
-  }
   if (header.status?.toLowerCase() !== 'success') {
     run.incomplete.push(
       say`The run in ${file} did not finish (status ${header.status ?? 'started'}). Run it again, and pass only the finished log.`,
@@ -170,28 +121,7 @@ function readLog(file: string, header: Header, logged: Sample[], options: ReadOp
   return run;
 }
 
-async function readArchive(file: string, entries: ZipEntry[], options: ReadOptions): Promise<Run[] | undefined> {
-  const headerEntry = headerIn(entries);
-  if (!headerEntry) return undefined;
-  const summaries = summariesIn(file, entries);
-  const read = async <Schema extends v.GenericSchema>(entry: ZipEntry, schema: Schema) => {
-    const name = `${file}/${entry.path}`;
-    return check(schema, await jsonOf(name, entry), { file: name }, FIX);
-  };
-  const header = await read(headerEntry, Header);
-  const batches: Sample[][] = [];
-  for (const entry of summaries) batches.push(await read(entry, v.array(Sample)));
-  return [readLog(file, header, batches.flat(), options)];
+export function read({ file, value }: JsonDocument): Reading {
+  const log = check(v.object({ ...Header.entries, samples: listOrNone(LoggedSample) }), value, { file }, FIX);
+  return readLog(file, log, log.samples);
 }
-
-export const inspect: Reader = {
-  format: 'Inspect AI',
-  async read(source, options) {
-    const { file } = source;
-    if (source.syntax === 'zip') return readArchive(file, source.entries, options);
-    if (source.syntax !== 'json' || !has(source.value, 'eval') || !isObject(source.value.eval)) return undefined;
-    if (!has(source.value.eval, 'task') && !has(source.value, 'plan')) return undefined;
-    const log = check(v.object({ ...Header.entries, samples: listOrNone(Sample) }), source.value, { file }, FIX);
-    return [readLog(file, log, log.samples, options)];
-  },
-};

@@ -1,8 +1,16 @@
 import { groupBy } from '../../../model/collections.js';
-import { listOf, say } from '../../../model/message.js';
-import type { Cell, Question } from '../../../model/run.js';
-import { addAttempt, addChecks, type CheckResult, firstLine, isCounted } from '../../../model/tally.js';
-import { reaches } from '../../reader.js';
+import { SLACK } from '../../../model/gate.js';
+import { firstLine, listOf, say } from '../../../model/message.js';
+import {
+  type CheckResult,
+  caseIn,
+  oncePerLabel,
+  oncePerName,
+  type ReadCell,
+  type Score,
+} from '../../../model/reading.js';
+import type { Question } from '../../../model/run.js';
+import { isCounted } from '../../../model/tally.js';
 import {
   FieldFault,
   type Fields,
@@ -41,28 +49,38 @@ function judgeLabel({ label, key, question }: Fields): string {
   );
 }
 
-function checksOf({ assertions, judgements, grades }: Fields): (CheckResult & { at?: string })[] {
-  const checks: (CheckResult & { at?: string })[] = [];
+interface Grades {
+  checks: (CheckResult & { at?: string })[];
+  scores: Score[];
+}
+
+function gradesOf({ assertions, judgements, grades }: Fields): Grades {
+  const { checks, scores }: Grades = { checks: [], scores: [] };
   for (const { label, status, message, at } of listOfFields(assertions, 'assertions')) {
     const passed = didPass(requiredText(status, 'assertions[].status'));
     if (passed === undefined) continue;
     checks.push({
       label: requiredText(label, 'assertions[].label').normalize(),
       passed,
-      message: optionalText(message, 'assertions[].message'),
+      reason: optionalText(message, 'assertions[].message'),
       at: optionalText(at, 'assertions[].at'),
     });
   }
   for (const judgement of listOfFields(judgements, 'judgements')) {
     const passed = didPass(optionalText(judgement.verdict, 'judgements[].verdict'));
-    if (passed !== undefined) checks.push({ label: judgeLabel(judgement), passed });
+    if (passed === undefined) continue;
+    const label = judgeLabel(judgement);
+    checks.push({ label, passed });
+    if (typeof judgement.score === 'number') scores.push({ name: label, value: judgement.score });
   }
   for (const grade of listOfFields(grades, 'grades')) {
-    const score = optionalNumber(grade.score, 'grades[].score');
-    if (score !== undefined)
-      checks.push({ label: requiredText(grade.grader, 'grades[].grader'), passed: reaches(score) });
+    const value = optionalNumber(grade.score, 'grades[].score');
+    if (value === undefined) continue;
+    const name = requiredText(grade.grader, 'grades[].grader');
+    checks.push({ label: name, passed: value >= 1 - SLACK });
+    scores.push({ name, value });
   }
-  return checks;
+  return { checks, scores };
 }
 
 function scoreOf(value: unknown): number | undefined {
@@ -72,7 +90,7 @@ function scoreOf(value: unknown): number | undefined {
 
 /** Where one stored eval's attempts go. */
 export interface AttemptSink {
-  cells: Map<string, Cell>;
+  cells: Map<string, ReadCell>;
   /** The case of attempts that name none. */
   soleCase: string;
   scored: boolean;
@@ -87,21 +105,23 @@ export function addRecordedAttempt(value: unknown, { cells, soleCase, scored }: 
   const word = requiredText(attempt.outcome, 'outcome');
   const outcome =
     OUTCOME_WORDS.get(word.toLowerCase()) ?? refuse('outcome', [...OUTCOME_WORDS.keys()].join(' | '), word);
-  const checks = checksOf(attempt);
+  const { checks, scores } = gradesOf(attempt);
   const failed = outcome === 'fail' ? checks.find(({ passed }) => !passed) : undefined;
-  addAttempt(cell, caseKey, {
+  const wasCounted = isCounted(outcome);
+  cell.attempts.push({
+    case: caseIn(cell, caseKey),
     outcome,
-    score: scored ? scoreOf(attempt.score) : undefined,
+    // A counted attempt without a score has full marks for a pass, and none for a fail.
+    score: scored && wasCounted ? (scoreOf(attempt.score) ?? Number(outcome === 'pass')) : undefined,
+    scores: wasCounted ? oncePerName(scores) : undefined,
+    checks: oncePerLabel(checks),
     tools: optionalNumber(optionalFields(attempt.activity, 'activity')?.tools, 'activity.tools'),
     time: optionalNumber(optionalFields(attempt.timings, 'timings')?.agentMs, 'timings.agentMs'),
     tokens: tokensOf(optionalFields(attempt.usage, 'usage')),
-    message:
-      optionalText(optionalFields(attempt.error, 'error')?.message, 'error.message') ??
-      failed?.message ??
-      failed?.label,
+    reason:
+      optionalText(optionalFields(attempt.error, 'error')?.message, 'error.message') ?? failed?.reason ?? failed?.label,
     at: failed?.at,
   });
-  if (isCounted(outcome)) addChecks(cell, caseKey, checks);
 }
 
 export function questionOf({ question, error, votes }: RecordedAnswer): Question {

@@ -1,19 +1,17 @@
-import { type Message, say } from '../../../model/message.js';
-import type { Cell, Eval, Fingerprint, Run } from '../../../model/run.js';
-import { cellOf, controlFinder, counted, evalOf, firstLine, newRun, sumOf, worstOf } from '../../../model/tally.js';
-import type { Reader } from '../../reader.js';
+import { controlFinder } from '../../../model/cells.js';
+import { firstLine, type Message, say } from '../../../model/message.js';
+import { cellIn, evalIn, newReading, type ReadCell, type Reading } from '../../../model/reading.js';
+import type { Eval, Fingerprint } from '../../../model/run.js';
+import { isCounted, worstOf } from '../../../model/tally.js';
+import type { JsonDocument } from '../../syntax/json.js';
 import { placed } from '../../validate/hot-fields.js';
-import { check, faultAt, has, type Place, rewriteWith, within } from '../../validate/schema.js';
+import { check, faultAt, type Place, rewriteWith, within } from '../../validate/schema.js';
+import { averaged } from '../../values.js';
 import { addRecordedAttempt, questionOf } from './attempts.js';
 import * as Schema from './schema.js';
 
 const NEWEST_VERSION = 3;
 const FIX = rewriteWith('reeval');
-
-function isRecord(value: unknown): boolean {
-  if (has(value, 'kind') && /^(reeval|es)-run$/i.test(String(value.kind))) return true;
-  return has(value, 'schemaVersion', 'runId', 'evals');
-}
 
 function blocks({ target }: Schema.RecordedEval): boolean {
   if (target?.kind === 'capability') return target.blocking === true;
@@ -25,8 +23,8 @@ function fingerprintOf(stored: Pick<Schema.RecordedCell, 'fingerprint' | 'finger
   return { hash: stored.fingerprint ?? undefined, parts: stored.fingerprintParts ?? {} };
 }
 
-function declareEval(run: Run, stored: Schema.RecordedEval): Eval {
-  const evaluation = evalOf(run, stored.family?.id ?? stored.id);
+function declareEval(run: Reading, stored: Schema.RecordedEval): Eval<ReadCell> {
+  const evaluation = evalIn(run, stored.family?.id ?? stored.id);
   const name = stored.family ? stored.family.name : stored.name;
   if (name) evaluation.title = [...stored.group, name].join(' › ');
   evaluation.file = stored.file ?? undefined;
@@ -38,9 +36,9 @@ function declareEval(run: Run, stored: Schema.RecordedEval): Eval {
   return evaluation;
 }
 
-function declareCell(evaluation: Eval, stored: Schema.RecordedCell): Cell {
+function declareCell(evaluation: Eval<ReadCell>, stored: Schema.RecordedCell): ReadCell {
   const { key, harness, environment: arm, sandbox, harnessKind, gate, outcome } = stored;
-  const cell = cellOf(evaluation, { key, harness, arm, sandbox, agent: harnessKind ?? undefined });
+  const cell = cellIn(evaluation, { key, harness, arm, sandbox, agent: harnessKind ?? undefined });
   const earlierCase = cell.recorded?.outcome;
   cell.role = stored.role === 'variant' ? 'variant' : 'control';
   cell.recorded = {
@@ -53,13 +51,13 @@ function declareCell(evaluation: Eval, stored: Schema.RecordedCell): Cell {
 }
 
 /** Older records keep each case of a family as an eval of its own, whose name need not be unique. */
-function memberCaseKey(stored: Schema.RecordedEval, cells: Map<string, Cell>): string {
+function memberCaseKey(stored: Schema.RecordedEval, cells: Map<string, ReadCell>): string {
   const name = stored.name ?? stored.id;
   const taken = [...cells.values()].some(({ cases }) => cases.has(name));
   return taken ? `${name} #${(stored.family?.case ?? 0) + 1}` : name;
 }
 
-function readEval(run: Run, stored: Schema.RecordedEval, place: Place): void {
+function readEval(run: Reading, stored: Schema.RecordedEval, place: Place): void {
   const evaluation = declareEval(run, stored);
   const cells = new Map(stored.cells.map((cell) => [cell.key, declareCell(evaluation, cell)]));
   const soleCase = stored.family ? memberCaseKey(stored, cells) : '';
@@ -78,8 +76,8 @@ function readEval(run: Run, stored: Schema.RecordedEval, place: Place): void {
 
   for (const { key: caseKey, cells: storedCells } of [{ key: soleCase, cells: stored.cells }, ...stored.cases]) {
     for (const storedCell of storedCells) {
-      const tally = cells.get(storedCell.key)?.cases.get(caseKey);
-      if (tally) tally.fingerprint = fingerprintOf(storedCell);
+      const ofCase = cells.get(storedCell.key)?.cases.get(caseKey);
+      if (ofCase) ofCase.fingerprint = fingerprintOf(storedCell);
     }
   }
   for (const storedCell of stored.family ? [] : stored.cells) {
@@ -90,7 +88,7 @@ function readEval(run: Run, stored: Schema.RecordedEval, place: Place): void {
 }
 
 /** A family's `minLift`, and the verdict on its cases together, are stored beside its cells. */
-function applyPooledResults(evaluation: Eval, { lifts, rates }: Omit<Schema.RecordedFamily, 'id'>): void {
+function applyPooledResults(evaluation: Eval<ReadCell>, { lifts, rates }: Omit<Schema.RecordedFamily, 'id'>): void {
   for (const { key, recorded } of evaluation.cells.values()) {
     if (!recorded) continue;
     const lift = lifts.find(({ variant }) => variant === key);
@@ -101,14 +99,14 @@ function applyPooledResults(evaluation: Eval, { lifts, rates }: Omit<Schema.Reco
 }
 
 /** `minLift` belongs to the eval but is stored only inside a lift, so a variant without one has lost it. */
-function restoreLostMinLift(evaluation: Eval): void {
+function restoreLostMinLift(evaluation: Eval<ReadCell>): void {
   const cells = [...evaluation.cells.values()];
   const minLift = cells.find(({ recorded }) => recorded?.minLift !== undefined)?.recorded?.minLift;
   if (minLift === undefined) return;
   const controlOf = controlFinder(evaluation);
   for (const cell of cells) {
     const control = controlOf(cell);
-    const lifted = control && counted(sumOf(control.cases.values())) > 0;
+    const lifted = control?.attempts.some(({ outcome }) => isCounted(outcome));
     if (cell.role === 'variant' && cell.recorded && !lifted) cell.recorded.minLift ??= minLift;
   }
 }
@@ -126,7 +124,7 @@ function incompleteness(file: string, status: string, errors: string[]): Message
   return problems;
 }
 
-function readRecord(value: unknown, file: string): Run {
+function readRecord(value: unknown, file: string): Reading {
   const { schemaVersion } = check(Schema.Version, value, { file }, FIX);
   if (schemaVersion > NEWEST_VERSION) {
     throw faultAt(
@@ -135,8 +133,8 @@ function readRecord(value: unknown, file: string): Run {
     );
   }
   const record = check(Schema.RunRecord, value, { file }, FIX);
-  const run: Run = {
-    ...newRun(),
+  const run: Reading = {
+    ...newReading({ ...averaged(), partialCredit: true }),
     id: record.runId ?? undefined,
     commit: record.git?.sha ?? undefined,
     startedAt: record.startedAt ?? undefined,
@@ -144,7 +142,7 @@ function readRecord(value: unknown, file: string): Run {
   };
   record.evals.forEach((stored, index) => {
     const place = { file, path: ['evals', index] };
-    readEval(run, check(Schema.Eval, stored, place, FIX), place);
+    readEval(run, check(Schema.StoredEval, stored, place, FIX), place);
   });
   for (const family of record.families) {
     const evaluation = run.evals.get(family.id);
@@ -154,12 +152,8 @@ function readRecord(value: unknown, file: string): Run {
   return run;
 }
 
-export const reeval: Reader = {
-  format: 'reeval',
-  read(source) {
-    if (source.syntax !== 'json' || !isRecord(source.value)) return undefined;
-    const runs: Run[] = [];
-    source.eachRecord((value, { file }) => runs.push(readRecord(value, file)));
-    return runs;
-  },
-};
+export function read({ eachRecord }: JsonDocument): Reading[] {
+  const runs: Reading[] = [];
+  eachRecord((value, { file }) => runs.push(readRecord(value, file)));
+  return runs;
+}

@@ -59,7 +59,7 @@ const Answers = listOrNone(
 
 const PooledLifts = listOrNone(v.object({ variant: Name, minLift: MinLift, outcome: StoredOutcome }));
 
-export const Eval = v.object({
+export const StoredEval = v.object({
   id: Name,
   file: OptionalText,
   group: listOrNone(Name),
@@ -93,7 +93,7 @@ export const RunRecord = v.object({
   ),
 });
 
-export type RecordedEval = v.InferOutput<typeof Eval>;
+export type RecordedEval = v.InferOutput<typeof StoredEval>;
 export type RecordedCell = v.InferOutput<typeof Cell>;
 export type RecordedAnswer = v.InferOutput<typeof Answers>[number];
 export type RecordedFamily = v.InferOutput<typeof RunRecord>['families'][number];

@@ -1,11 +1,10 @@
 import * as v from 'valibot';
-import { say } from '../../../model/message.js';
-import type { Run } from '../../../model/run.js';
-import { firstLine, newRun } from '../../../model/tally.js';
-import type { Reader, ReadOptions } from '../../reader.js';
+import { firstLine, say } from '../../../model/message.js';
+import { newReading, type Reading } from '../../../model/reading.js';
+import type { ReadOptions } from '../../format.js';
+import type { JsonDocument } from '../../syntax/json.js';
 import {
   check,
-  has,
   listOrNone,
   OptionalFlag,
   OptionalNumber,
@@ -13,6 +12,7 @@ import {
   oneOf,
   rewriteWith,
 } from '../../validate/schema.js';
+import { tagsOf } from '../../values.js';
 import { addTests, recordedBy, type TestResult } from './test-names.js';
 
 const Test = v.object({
@@ -23,6 +23,7 @@ const Test = v.object({
   failureMessages: listOrNone(v.string()),
   location: v.nullish(v.object({ line: v.number() })),
   meta: v.nullish(v.record(v.string(), v.unknown())),
+  tags: v.optional(v.unknown()),
 });
 
 const Results = v.object({
@@ -46,14 +47,15 @@ function testOf(file: string, test: v.InferOutput<typeof Test>): TestResult {
     name: [...test.ancestorTitles, test.title].join(' > '),
     outcome: test.status === 'passed' ? 'pass' : test.status === 'failed' ? 'fail' : 'skipped',
     time: test.duration,
-    message: test.failureMessages[0],
+    tags: tagsOf(test.tags),
+    reason: test.failureMessages[0],
     at: test.location && `${file}:${test.location.line}`,
   };
 }
 
-function readResults(file: string, value: unknown, { arms, root }: ReadOptions): Run {
+export function read({ file, value }: JsonDocument, { arms, root }: ReadOptions): Reading {
   const results = check(Results, value, { file }, rewriteWith('Vitest or Jest'));
-  const run = newRun();
+  const run = newReading();
   const tests = results.testResults.flatMap(({ name, status, message, assertionResults }) => {
     const testFile = relativeTo(root, name);
     if (status === 'failed' && assertionResults.every((test) => test.status !== 'failed')) {
@@ -73,12 +75,3 @@ function readResults(file: string, value: unknown, { arms, root }: ReadOptions):
   addTests(run, tests, arms);
   return run;
 }
-
-export const jest: Reader = {
-  format: 'Vitest or Jest JSON',
-  read(source, options) {
-    if (source.syntax !== 'json') return undefined;
-    const known = has(source.value, 'numTotalTests') || has(source.value, 'testResults');
-    return known ? [readResults(source.file, source.value, options)] : undefined;
-  },
-};

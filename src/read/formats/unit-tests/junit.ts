@@ -1,8 +1,9 @@
 import { groupBy } from '../../../model/collections.js';
 import { say } from '../../../model/message.js';
-import { type Outcome, type Run, UNNAMED } from '../../../model/run.js';
-import { newRun, worstOf } from '../../../model/tally.js';
-import type { Reader } from '../../reader.js';
+import { newReading, type Reading } from '../../../model/reading.js';
+import { type Outcome, UNNAMED } from '../../../model/run.js';
+import { worstOf } from '../../../model/tally.js';
+import type { ReadOptions } from '../../format.js';
 import type { XmlElement } from '../../syntax/xml.js';
 import { faultAt } from '../../validate/schema.js';
 import { addTests, recordedBy, type TestResult } from './test-names.js';
@@ -43,7 +44,7 @@ function testOf(file: string, suite: XmlElement, testcase: XmlElement): TestResu
     file: source,
     outcome,
     time: Number.parseFloat(time) * 1000,
-    message: detail?.attributes.message || detail?.text,
+    reason: detail?.attributes.message || detail?.text,
   };
 }
 
@@ -54,7 +55,7 @@ function asPromptfoo(test: TestResult): TestResult {
 }
 
 /** pytest's ids are unique, so a repeated one is a rerun or a teardown error, never another attempt. */
-function oneResultEach(run: Run, tests: TestResult[]): TestResult[] {
+function oneResultEach(run: Reading, tests: TestResult[]): TestResult[] {
   return [...groupBy(tests, ({ suite, name }) => `${suite}\0${name}`).values()].flatMap((entries) => {
     if (entries.length > 1) {
       run.notes.push(
@@ -87,7 +88,7 @@ function unescaped(name: string): string {
   );
 }
 
-function testsIn(file: string, run: Run, root: XmlElement, suite: XmlElement): TestResult[] {
+function testsIn(file: string, run: Reading, root: XmlElement, suite: XmlElement): TestResult[] {
   const tests = childrenNamed(suite, 'testcase').map((testcase) => testOf(file, suite, testcase));
   const { name = '', errors, failures, tests: declared } = suite.attributes;
   const isLeaf = suitesIn(suite).length === 1;
@@ -107,16 +108,12 @@ function testsIn(file: string, run: Run, root: XmlElement, suite: XmlElement): T
   return withoutRepeatNumbers(oneResultEach(run, tests)).map((test) => ({ ...test, name: unescaped(test.name) }));
 }
 
-export const junit: Reader = {
-  format: 'JUnit XML',
-  read(source, { arms }) {
-    if (source.syntax !== 'xml' || !/^testsuites?$/.test(source.root.name)) return undefined;
-    const run = newRun();
-    addTests(
-      run,
-      suitesIn(source.root).flatMap((suite) => testsIn(source.file, run, source.root, suite)),
-      arms,
-    );
-    return [run];
-  },
-};
+export function read({ file, root }: { file: string; root: XmlElement }, { arms }: ReadOptions): Reading {
+  const run = newReading();
+  addTests(
+    run,
+    suitesIn(root).flatMap((suite) => testsIn(file, run, root, suite)),
+    arms,
+  );
+  return run;
+}

@@ -1,10 +1,13 @@
 import { groupBy } from '../../../model/collections.js';
-import { fold } from '../../../model/policy.js';
-import { type Run, UNNAMED } from '../../../model/run.js';
-import { type Attempt, addAttempt, cellOf, evalOf, isCounted } from '../../../model/tally.js';
+import { fold } from '../../../model/names.js';
+import { type Attempt, caseIn, cellIn, evalIn, type Reading } from '../../../model/reading.js';
+import { type Outcome, type Tag, UNNAMED } from '../../../model/run.js';
+import { isCounted } from '../../../model/tally.js';
 
 /** A unit test, whose arm, if it has one, is somewhere in its names. */
-export interface TestResult extends Attempt {
+export interface TestResult extends Omit<Attempt, 'case'> {
+  outcome: Outcome;
+  tags?: Tag[];
   suite: string;
   name: string;
   file?: string;
@@ -72,7 +75,7 @@ function place(test: TestResult, candidates: string[]): Placed {
   };
 }
 
-export function addTests(run: Run, tests: TestResult[], namedArms: string[]): void {
+export function addTests(run: Reading, tests: TestResult[], namedArms: string[]): void {
   const arms = [...new Set([...namedArms, ...tests.flatMap(({ arm }) => arm || [])])];
   // A test that never ran recorded nothing, so the arms that others recorded are looked for in its name.
   const placed = tests.map((test) => place(test, test.arm ? [test.arm] : isCounted(test.outcome) ? namedArms : arms));
@@ -83,16 +86,17 @@ export function addTests(run: Run, tests: TestResult[], namedArms: string[]): vo
     // `test_starts_without_config` only happens to hold an arm's name. As a control, its failure would not gate.
     const { test, arm, evalName, caseKey } =
       comparesArms && found.loosely && lone.has(found) ? place(found.test, []) : found;
-    const evaluation = evalOf(run, arm === undefined && arms.length > 0 ? `${evalName} (no arm)` : evalName);
+    const evaluation = evalIn(run, arm === undefined && arms.length > 0 ? `${evalName} (no arm)` : evalName);
     evaluation.file ??= test.file;
-    addAttempt(cellOf(evaluation, { arm: arm ?? UNNAMED, harness: test.harness || UNNAMED }), caseKey, test);
+    const cell = cellIn(evaluation, { arm: arm ?? UNNAMED, harness: test.harness || UNNAMED });
+    cell.attempts.push({ ...test, case: caseIn(cell, caseKey, { tags: test.tags }) });
   }
 }
 
 /** What a test recorded about itself, as JUnit properties or Vitest's `meta`. */
 export function recordedBy(
   properties: Record<string, unknown>,
-): Pick<TestResult, 'arm' | 'harness' | 'tools' | 'tokens'> {
+): Pick<TestResult, 'arm' | 'harness' | 'tools' | 'tokens' | 'cost'> {
   const text = (value: unknown) => (typeof value === 'string' ? value.normalize() : undefined);
   const measure = (value: unknown) => (typeof value === 'number' ? value : Number.parseFloat(text(value) ?? ''));
   return {
@@ -100,5 +104,6 @@ export function recordedBy(
     harness: text(properties.harness ?? properties.model),
     tools: measure(properties.tools),
     tokens: measure(properties.tokens),
+    cost: measure(properties.cost),
   };
 }

@@ -1,6 +1,6 @@
-import type { Message } from './message.js';
-
-export type Gate = 'all' | 'any' | 'lift-only' | { passRate: number };
+import type { Gate } from '../model/gate.js';
+import type { Message } from '../model/message.js';
+import { matches } from '../model/names.js';
 
 export type CompareGate = 'variants' | 'all' | 'none';
 
@@ -38,26 +38,6 @@ export interface Sourced<Value> {
   origin: Message;
 }
 
-/** Names that users type match whatever their letter case, and however their accents are encoded. */
-export function fold(name: string): string {
-  return name.normalize().toLowerCase();
-}
-
-/** `*` stands for any text. Matching piece by piece keeps it linear, unlike a regular expression. */
-export function matches(pattern: string, id: string): boolean {
-  const [start = '', ...pieces] = fold(pattern).split('*');
-  const end = pieces.pop();
-  const text = fold(id);
-  if (end === undefined) return text === start;
-  let position = start.length;
-  for (const piece of pieces) {
-    const found = text.indexOf(piece, position);
-    if (found < 0) return false;
-    position = found + piece.length;
-  }
-  return text.startsWith(start) && text.endsWith(end) && position <= text.length - end.length;
-}
-
 export function layersFor(policy: Policy, evalId: string): PolicyLayer[] {
   return policy.layers.filter(({ match }) => match === undefined || matches(match, evalId));
 }
@@ -69,9 +49,4 @@ export function settingIn<Key extends keyof Settings>(
   const layer = layers.findLast(({ settings }) => settings[key] !== undefined);
   const value = layer?.settings[key];
   return layer && value !== undefined ? { value, origin: layer.origin } : undefined;
-}
-
-/** Orders gates from the one that asks least to the one that asks most. */
-export function strictness(gate: Gate | 'none'): number {
-  return typeof gate === 'object' ? gate.passRate : { none: -1, 'lift-only': 0, any: Number.MIN_VALUE, all: 1 }[gate];
 }

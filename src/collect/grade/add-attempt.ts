@@ -1,0 +1,71 @@
+import { firstLine } from '../../model/message.js';
+import type { Attempt, CheckResult, Score } from '../../model/reading.js';
+import type { CaseTally, Cause, Cell, Failure, Outcome } from '../../model/run.js';
+import { checkIn, isCounted, scoreIn, tallyIn } from '../../model/tally.js';
+import { type Cut, isNumber, overallName, reaches } from './cut.js';
+
+function failureOf(reason: string | null | undefined, at?: string | null): Failure | undefined {
+  const message = firstLine(reason ?? '');
+  return message ? { message, at: at ?? undefined } : undefined;
+}
+
+function addCheck(cell: Cell, tally: CaseTally, { label, passed, reason }: CheckResult): void {
+  const check = checkIn(tally, label);
+  if (check.pass + check.fail === 0 && !cell.checks.has(label)) cell.checks.set(label, undefined);
+  if (passed) {
+    check.pass++;
+    check.score++;
+    return;
+  }
+  check.fail++;
+  if (!reason || check.reason) return;
+  check.reason = firstLine(reason);
+  cell.checks.set(label, cell.checks.get(label) ?? failureOf(reason));
+}
+
+function addScore(cell: Cell, tally: CaseTally, { name, value, reason }: Score, { scoring }: Cut): void {
+  const score = scoreIn(tally, name);
+  if (score.values.push(value) === 1 && !cell.scores.has(name)) cell.scores.set(name, scoring.kinds?.get(name) ?? {});
+  if (!reason) return;
+  const badness = cell.scores.get(name)?.better === 'lower' ? value : -value;
+  if (badness > (score.worst?.badness ?? -Infinity)) score.worst = { badness, reason: firstLine(reason) };
+}
+
+function addEffort(tally: CaseTally, { tools, time, tokens, cost }: Attempt): void {
+  if (isNumber(tools)) tally.tools.push(tools);
+  if (isNumber(time)) tally.time.push(time);
+  if (isNumber(tokens)) tally.tokens.push(tokens);
+  if (isNumber(cost)) tally.cost.push(cost);
+}
+
+function checksOf({ checks = [], scores = [] }: Attempt, cut: Cut): CheckResult[] {
+  if (!cut.scoring.rivals || (cut.scoring.choices?.length ?? 0) < 2) return checks;
+  return scores.map((score) => ({ label: score.name, passed: reaches(score, cut) }));
+}
+
+function causeOf(attempt: Attempt, decider: Score | undefined): Cause {
+  const failed = attempt.checks?.find(({ passed }) => !passed);
+  const reason = failed?.reason ?? attempt.reason ?? decider?.reason;
+  return { check: failed?.label, reason: firstLine(reason ?? '') || undefined };
+}
+
+/** Tallies an attempt under its outcome. `decider` is the score that settled that, if one did. */
+export function addAttempt(cell: Cell, attempt: Attempt, outcome: Outcome, cut: Cut, decider?: Score): void {
+  const { score, scores, reason = decider?.reason } = attempt;
+  const tally = tallyIn(cell, attempt.case);
+  tally[outcome]++;
+  if (isNumber(score)) addScore(cell, tally, { name: overallName(cut.scoring), value: score }, cut);
+  if (scores) for (const named of scores) addScore(cell, tally, named, cut);
+  if (outcome === 'error') {
+    cell.error ??= failureOf(reason);
+    tally.errorReason ??= failureOf(reason)?.message;
+  }
+  if (!isCounted(outcome)) return;
+  if (outcome === 'fail') {
+    cell.failure ??= failureOf(reason, attempt.at);
+    tally.cause ??= causeOf(attempt, decider);
+  }
+  tally.score += cut.scoring.partialCredit && isNumber(score) ? score : Number(outcome === 'pass');
+  addEffort(tally, attempt);
+  for (const check of checksOf(attempt, cut)) addCheck(cell, tally, check);
+}

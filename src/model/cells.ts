@@ -1,0 +1,30 @@
+import { groupBy } from './collections.js';
+import { fold } from './names.js';
+import type { CellHead, CellName, Eval, Run } from './run.js';
+
+export function keyOf({ harness, arm, sandbox }: CellName): string {
+  return sandbox === undefined ? `${harness}/${arm}` : `${harness}/${arm}/${sandbox}`;
+}
+
+/** Unlike a key, this cannot be mistaken for another cell's when names hold slashes, and ignores letter case. */
+export function identityOf({ harness, arm, sandbox = '' }: CellName): string {
+  return fold(`${harness}\0${arm}\0${sandbox}`);
+}
+
+export function cellsOf<Held extends CellHead>(run: Run<Held>): Held[] {
+  return [...run.evals.values()].flatMap(({ cells }) => [...cells.values()]);
+}
+
+export function hasAttempts(run: Run): boolean {
+  return cellsOf(run).some(({ cases }) => cases.size > 0);
+}
+
+/** Finds a variant's control: the first control cell on its harness. */
+export function controlFinder<Held extends CellHead>({ cells }: Eval<Held>): (cell: Held) => Held | undefined {
+  const placeOf = ({ harness, sandbox }: Held) => identityOf({ harness, sandbox, arm: '' });
+  const controls = groupBy(
+    [...cells.values()].filter(({ role }) => role === 'control'),
+    placeOf,
+  );
+  return (cell) => (cell.role === 'variant' ? controls.get(placeOf(cell))?.[0] : undefined);
+}

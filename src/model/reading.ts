@@ -1,0 +1,134 @@
+// What a results file says, before any policy is applied to it.
+
+import { identityOf, keyOf } from './cells.js';
+import { entryOf, groupBy } from './collections.js';
+import type { Message } from './message.js';
+import {
+  type Case,
+  type CellHead,
+  type CellName,
+  type Eval,
+  type Metric,
+  newRun,
+  type Outcome,
+  type Run,
+  type ScoreKind,
+} from './run.js';
+
+export interface CheckResult {
+  label: string;
+  passed: boolean;
+  reason?: string | null;
+}
+
+export interface Score {
+  name: string;
+  value: number;
+  reason?: string | null;
+}
+
+export interface Attempt extends Partial<Record<Metric, number | null>> {
+  case: Case;
+  /** The tool's own verdict. Absent where it only scores. */
+  outcome?: Outcome;
+  /** What the attempt is if it lacks the score that would decide it. Skipped, unless this says otherwise. */
+  ifUnscored?: 'error';
+  /** The tool's one overall score, where it has one beside its named ones. */
+  score?: number | null;
+  scores?: Score[];
+  /** A label may occur once. */
+  checks?: CheckResult[];
+  /** Why it failed or errored. */
+  reason?: string | null;
+  /** `file:line` of the failure. */
+  at?: string | null;
+}
+
+/** What a format's scores mean. */
+export interface Scoring {
+  /** The name of the overall score, if it is not `score`. */
+  overall?: string;
+  /** The scores that `scorer` may name. Absent where the format offers no choice. */
+  choices?: string[];
+  /** Decides an attempt that has neither a verdict nor an overall score. */
+  main?: string;
+  /** What is particular to a score, by its name. */
+  kinds?: Map<string, ScoreKind>;
+  /** Scores whose values are no numbers, with the complaint for a user who picks one. */
+  unreadable?: Map<string, Message>;
+  /** The tool's verdicts are cuts of its overall score, so `pass-score` may move them. */
+  verdictsAreCuts?: boolean;
+  /** The overall score stands in for passes in a rate. */
+  partialCredit?: boolean;
+  /** The scores are rival scorers of one answer: each is a check, and runs read by different ones are not repeats. */
+  rivals?: boolean;
+  /** Why the tool's own total differs from a pass rate, if it does. `graded` means a score other than 0 or 1. */
+  explainCut?(cut: { passScore?: number; graded: boolean }): Message | undefined;
+}
+
+export interface ReadCell extends CellHead {
+  cases: Map<string, Case>;
+  /** In the order of the file. */
+  attempts: Attempt[];
+}
+
+export interface Reading extends Run<ReadCell> {
+  scoring: Scoring;
+}
+
+export function newReading(scoring: Scoring = {}): Reading {
+  return { ...newRun(), scoring };
+}
+
+export function evalIn(reading: Reading, id: string): Eval<ReadCell> {
+  return entryOf(reading.evals, id, () => ({
+    id,
+    title: id,
+    declaredCases: 0,
+    nonBlocking: false,
+    swapped: false,
+    cells: new Map(),
+    questions: [],
+  }));
+}
+
+export function cellIn(evaluation: Eval<ReadCell>, name: CellName): ReadCell {
+  return entryOf(evaluation.cells, identityOf(name), () => ({
+    ...name,
+    key: name.key ?? keyOf(name),
+    role: 'plain',
+    cases: new Map(),
+    attempts: [],
+  }));
+}
+
+/** A cell's case of this key. `details` count the first time only. */
+export function caseIn(cell: ReadCell, key: string, details?: Partial<Case>): Case {
+  let known = cell.cases.get(key);
+  if (!known) {
+    known = { key, label: key, ...details };
+    cell.cases.set(key, known);
+  }
+  return known;
+}
+
+export function passOrFail(passed: boolean): 'pass' | 'fail' {
+  return passed ? 'pass' : 'fail';
+}
+
+/** A check met twice in one attempt is still one trial, which passes only if it always did. */
+export function oncePerLabel<Result extends CheckResult>(results: Result[]): Result[] {
+  if (results.length < 2) return results;
+  const byLabel = new Map<string, Result>();
+  for (const result of results) if (byLabel.get(result.label)?.passed !== false) byLabel.set(result.label, result);
+  return byLabel.size === results.length ? results : [...byLabel.values()];
+}
+
+/** A score met twice in one attempt is their mean, with the reason of the lowest. */
+export function oncePerName(scores: Score[]): Score[] {
+  if (scores.length < 2) return scores;
+  return [...groupBy(scores, ({ name }) => name).values()].map((same) => ({
+    ...same.reduce((lowest, score) => (score.value < lowest.value ? score : lowest)),
+    value: same.reduce((sum, { value }) => sum + value, 0) / same.length,
+  }));
+}

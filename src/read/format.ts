@@ -1,0 +1,41 @@
+import type { Reading } from '../model/reading.js';
+import type { Source } from './syntax/source.js';
+
+/** How to find things in a file. None of it is policy. */
+export interface ReadOptions {
+  /** Arm names to look for in test names. */
+  arms: string[];
+  /** The workspace, which is dropped from the start of absolute test paths. */
+  root: string;
+}
+
+export interface Format {
+  /** As listed to a user whose file is in no known format. */
+  name: string;
+  /** Undefined for a source in another format. Only then is the reader left unloaded. */
+  readerFor(source: Source): ((options: ReadOptions) => Promise<Reading[]>) | undefined;
+}
+
+type Readings = Reading | Reading[] | Promise<Reading>;
+
+type SourceOf<Syntax extends Source['syntax']> = Extract<Source, { syntax: Syntax }>;
+
+function isOf<Syntax extends Source['syntax']>(source: Source, syntax: Syntax): source is SourceOf<Syntax> {
+  return source.syntax === syntax;
+}
+
+/** A format: its syntax, how it is told from others, and where its reader is. */
+export function format<Syntax extends Source['syntax']>(
+  name: string,
+  syntax: Syntax,
+  recognises: (source: SourceOf<Syntax>) => boolean,
+  load: () => Promise<{ read(source: SourceOf<Syntax>, options: ReadOptions): Readings }>,
+): Format {
+  return {
+    name,
+    readerFor: (source) =>
+      isOf(source, syntax) && recognises(source)
+        ? async (options) => [await (await load()).read(source, options)].flat()
+        : undefined,
+  };
+}

@@ -1,0 +1,41 @@
+import { entryOf, groupBy } from '../../../model/collections.js';
+import { fold } from '../../../model/names.js';
+import { cellIn, type ReadCell } from '../../../model/reading.js';
+import { type Eval, UNNAMED } from '../../../model/run.js';
+import type { Output, Row } from './schema.js';
+
+const LONGEST_PROMPT_NAME = 60;
+
+/** An unlabelled prompt's label is its whole text, after its file's name if it has one. */
+function armName(label: string, position: number): string {
+  const promptFile = /^([^\s:]+\.\w+): /.exec(label)?.[1];
+  const isName = label.length > 0 && label.length <= LONGEST_PROMPT_NAME && !label.includes('\n');
+  return promptFile ?? (isName ? label : `prompt ${position}`);
+}
+
+/** One cell for each of promptfoo's columns, even where two of them share their labels. */
+export function columnsOf(
+  evaluation: Eval<ReadCell>,
+  rows: Row[],
+  prompts: Output['results']['prompts'],
+): Map<ReadCell, Row[]> {
+  const byColumn = groupBy(rows, (row) => row.promptIdx ?? JSON.stringify([row.provider, row.prompt.label]));
+  const columns = new Map<ReadCell, Row[]>();
+  const armsOn = new Map<string, string[]>();
+  for (const [index, column] of [...byColumn].sort(([a], [b]) => Number(a) - Number(b) || 0)) {
+    const label = column[0]?.prompt.label ?? '';
+    const harness = column[0]?.provider.label || column[0]?.provider.id || UNNAMED;
+    const arms = entryOf(armsOn, harness, (): string[] => []);
+    const position = arms.length + 1;
+    const name = armName(label, position);
+    const arm = arms.includes(fold(name)) ? `${name} (${position})` : name;
+    arms.push(fold(arm));
+    const text = prompts[Number(index)]?.raw;
+    const namedByText = text === undefined || text === null || name !== label || label === text;
+    const slot = namedByText ? String(position) : undefined;
+    const cell = cellIn(evaluation, { arm, harness, agent: 'promptfoo', aliases: [label, `prompt ${position}`], slot });
+    if (text) cell.fingerprint = { parts: { prompt: text } };
+    columns.set(cell, column);
+  }
+  return columns;
+}

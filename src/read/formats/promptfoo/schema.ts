@@ -1,0 +1,45 @@
+import * as v from 'valibot';
+import { listOrNone, Name, OptionalFlag, OptionalNumber, OptionalText, rewriteWith } from '../../validate/schema.js';
+
+export const FIX = rewriteWith('promptfoo');
+
+const Vars = v.nullish(v.record(v.string(), v.unknown()));
+
+const Component = v.object({
+  pass: v.boolean(),
+  score: OptionalNumber,
+  reason: OptionalText,
+  assertion: v.nullish(v.object({ type: OptionalText, metric: OptionalText })),
+  metadata: v.nullish(v.object({ graderError: v.optional(v.unknown()) })),
+});
+
+export const Row = v.object({
+  promptIdx: OptionalNumber,
+  testIdx: OptionalNumber,
+  repeatGroupId: OptionalText,
+  success: v.boolean(),
+  failureReason: OptionalNumber,
+  error: OptionalText,
+  score: OptionalNumber,
+  namedScores: v.nullish(v.record(v.string(), OptionalNumber)),
+  latencyMs: OptionalNumber,
+  cost: OptionalNumber,
+  prompt: v.object({ label: v.nullish(Name), raw: OptionalText }),
+  provider: v.object({ id: OptionalText, label: v.nullish(Name) }),
+  testCase: v.nullish(v.object({ description: v.nullish(Name), vars: Vars, metadata: v.optional(v.unknown()) })),
+  vars: Vars,
+  response: v.nullish(v.object({ cached: OptionalFlag, tokenUsage: v.nullish(v.object({ total: OptionalNumber })) })),
+  gradingResult: v.nullish(v.object({ componentResults: listOrNone(Component) })),
+});
+export type Row = v.InferOutput<typeof Row>;
+
+export const Output = v.object({
+  evalId: OptionalText,
+  config: v.nullish(v.object({ description: v.nullish(Name) })),
+  results: v.object({
+    timestamp: OptionalText,
+    prompts: listOrNone(v.object({ raw: OptionalText })),
+    results: v.array(Row),
+  }),
+});
+export type Output = v.InferOutput<typeof Output>;

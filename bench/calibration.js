@@ -1,5 +1,5 @@
 // How often each rule is wrong. Prints the tables of docs/choosing-a-gate.md.
-import { contrastOf, liftOf } from '../build/compare/contrast.js';
+import { liftMethod, liftOf } from '../build/compare/lift.js';
 import { binomial } from '../build/stats/distributions.js';
 import { passesIn, seeded } from '../test/support/random.js';
 import { printTable } from './table.js';
@@ -14,10 +14,11 @@ const sample = (pass, attempts) => ({ pass, fail: attempts - pass, score: pass }
 /** Every result of one case, with its exact chance. */
 function* everyResult(attempts, variantRate, controlRate) {
   const [variant, control] = [variantRate, controlRate].map((rate) => binomial(attempts, rate));
-  const side = (passes) => new Map([['', sample(passes, attempts)]]);
+
   for (const [i, variantChance] of variant.chances.entries()) {
     for (const [j, controlChance] of control.chances.entries()) {
-      yield [contrastOf(side(variant.first + i), side(control.first + j), false), variantChance * controlChance];
+      const pair = { ours: sample(variant.first + i, attempts), theirs: sample(control.first + j, attempts) };
+      yield [liftMethod(false)([pair]), variantChance * controlChance];
     }
   }
 }
@@ -28,13 +29,11 @@ function* simulatedResults(cases, attempts, variantRate, controlRate) {
   const draw = (mean, hardness) =>
     sample(passesIn(attempts, mean + hardness * Math.min(0.2, mean, 1 - mean), random), attempts);
   for (let trial = 0; trial < TRIALS; trial++) {
-    const [variant, control] = [new Map(), new Map()];
-    for (let key = 0; key < cases; key++) {
+    const pairs = Array.from({ length: cases }, () => {
       const hardness = 2 * random() - 1;
-      variant.set(key, draw(variantRate, hardness));
-      control.set(key, draw(controlRate, hardness));
-    }
-    yield [contrastOf(variant, control, true), 1 / TRIALS];
+      return { ours: draw(variantRate, hardness), theirs: draw(controlRate, hardness) };
+    });
+    yield [liftMethod(true)(pairs), 1 / TRIALS];
   }
 }
 
@@ -57,7 +56,7 @@ const BLOCKS = {
   '`min-lift: 0`': ({ lo }) => lo < 0,
 };
 
-const liftsOf = (results) => Array.from(results, ([contrast, chance]) => [liftOf(contrast, ''), chance]);
+const liftsOf = (results) => Array.from(results, ([estimate, chance]) => [liftOf(estimate, '', 0), chance]);
 const chanceOf = (lifts, holds) => lifts.reduce((sum, [lift, chance]) => sum + (holds(lift) ? chance : 0), 0);
 const percent = (chance, digits = 0) => `${(100 * chance).toFixed(digits)}%`;
 

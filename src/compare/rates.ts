@@ -1,32 +1,11 @@
-import type { Eval, Sample } from '../model/run.js';
+import type { Sample } from '../model/run.js';
 import { counted, sumOf } from '../model/tally.js';
 import { clamped, tInterval, wilson } from '../stats/intervals.js';
-import { mean, round3, spread } from '../stats/summary.js';
-import type { Side } from './contrast.js';
-
-/** Whether the sides hold two or more cases between them. */
-export function spansCases(sides: Side[]): boolean {
-  let only: string | undefined;
-  for (const side of sides) {
-    for (const caseKey of side.keys()) {
-      only ??= caseKey;
-      if (caseKey !== only) return true;
-    }
-  }
-  return false;
-}
-
-export function isFamily({ declaredCases, cells }: Eval): boolean {
-  return declaredCases > 1 || spansCases([...cells.values()].map(({ cases }) => cases));
-}
+import { round3, spread } from '../stats/summary.js';
+import type { Side } from './pairing.js';
 
 export function countedCases(side: Side): Sample[] {
   return [...side.values()].filter((sample) => counted(sample) > 0);
-}
-
-/** The unweighted mean of the counted cases' rates. */
-export function meanRate(side: Side, of: 'score' | 'pass' = 'score'): number {
-  return mean(countedCases(side).map((sample) => sample[of] / counted(sample)));
 }
 
 export function rateOf(side: Side, family: boolean): { rate: number | null; rateLo: number; rateHi: number } {

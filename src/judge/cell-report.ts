@@ -1,8 +1,8 @@
-import { liftOf } from '../compare/contrast.js';
+import { adviceFor } from '../compare/advice.js';
+import { checksOf } from '../compare/checks.js';
+import { liftOf } from '../compare/lift.js';
 import { rateOf } from '../compare/rates.js';
 import { type CellReport, COMPARISONS } from '../model/report.js';
-import { adviceFor } from './advice.js';
-import { checksOf } from './checks.js';
 import type { MeasuredCell } from './measure.js';
 import { reliabilityOf } from './reliability.js';
 import { isUntested, type Lifts, verdictOf } from './verdict.js';
@@ -11,14 +11,14 @@ export function reportCell(measured: MeasuredCell, family: boolean, comparisons:
   const { cell, counts, sourced, effort } = measured;
   const lifts: Lifts = {};
   for (const against of COMPARISONS) {
-    const { contrast, other } = measured[against] ?? {};
-    if (contrast && other) lifts[against] = liftOf(contrast, other.key);
+    const { estimate, other, size = 0 } = measured[against] ?? {};
+    if (estimate && other) lifts[against] = liftOf(estimate, other.key, size);
   }
   const { outcome, reasons } = verdictOf(measured, lifts, comparisons);
 
   for (const against of COMPARISONS) {
-    const [lift, contrast] = [lifts[against], measured[against]?.contrast];
-    if (lift && contrast) Object.assign(lift, adviceFor(lift, contrast, effort));
+    const [lift, estimate] = [lifts[against], measured[against]?.estimate];
+    if (lift && estimate) Object.assign(lift, adviceFor(lift, estimate, effort));
   }
 
   return {

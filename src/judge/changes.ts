@@ -42,7 +42,7 @@ function addCellChanges(report: BaseReport, baseEval: Eval, measured: MeasuredCe
 
 function whyNotComparable(cells: MeasuredCell[]): BaseReport['notComparable'][number]['why'] | undefined {
   if (cells.some(({ base, sinceBase }) => base && !sinceBase)) return 'sources';
-  const unmatched = cells.some(({ sinceBase, counts }) => sinceBase && !sinceBase.contrast && counted(counts) > 0);
+  const unmatched = cells.some(({ sinceBase, counts }) => sinceBase && !sinceBase.estimate && counted(counts) > 0);
   return unmatched ? 'no-shared-cases' : undefined;
 }
 

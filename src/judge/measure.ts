@@ -1,20 +1,13 @@
 import { changedBetween, counterpartOf } from '../collect/match/counterpart.js';
-import { type Contrast, contrastOf } from '../compare/contrast.js';
 import { effortsOf } from '../compare/effort.js';
-import { isFamily, spansCases } from '../compare/rates.js';
+import { isFamily } from '../compare/pairing.js';
+import { type Versus, versus } from '../compare/versus.js';
 import { layersFor, type Policy } from '../config/policy.js';
 import { controlFinder } from '../model/cells.js';
 import { type Efforts, leadingComparison } from '../model/report.js';
 import type { Cell, Counts, Eval, Run } from '../model/run.js';
 import { totalOf } from '../model/tally.js';
 import { ruleOf, type SourcedRule } from './terms.js';
-
-/** A cell set against its control, or against itself in the base run. */
-export interface Versus {
-  other: Cell;
-  byCase: boolean;
-  contrast?: Contrast;
-}
 
 /** What is known of a cell before any verdict. `failOnWorse` needs the whole run's before it can decide one. */
 export interface MeasuredCell {
@@ -37,11 +30,6 @@ export interface MeasuredEval {
   cells: MeasuredCell[];
 }
 
-export function versus(cell: Cell, other: Cell, family: boolean): Versus {
-  const byCase = family || spansCases([cell.cases, other.cases]);
-  return { other, byCase, contrast: contrastOf(cell.cases, other.cases, byCase) };
-}
-
 export function measureEval(evaluation: Eval, policy: Policy, base: Run | undefined, baseAsked: boolean): MeasuredEval {
   const family = isFamily(evaluation);
   const controlOf = controlFinder(evaluation);
@@ -53,7 +41,7 @@ export function measureEval(evaluation: Eval, policy: Policy, base: Run | undefi
     const lift = control && versus(cell, control, family);
     const sinceBase = baseCell && !changed.includes('sources') ? versus(cell, baseCell, family) : undefined;
     const leading = { lift, sinceBase }[leadingComparison(cell)];
-    const beside = leading?.contrast && leading;
+    const beside = leading?.estimate && leading;
     return {
       identity,
       cell,
@@ -63,7 +51,7 @@ export function measureEval(evaluation: Eval, policy: Policy, base: Run | undefi
       sinceBase,
       base: baseCell && { cell: baseCell, changed },
       beside: beside?.other,
-      effort: effortsOf(cell.cases, beside?.other.cases, beside?.byCase ?? family),
+      effort: effortsOf(cell.cases, beside, family),
     };
   });
   return { evaluation, family, cells };

@@ -1,10 +1,10 @@
+import { ABOVE_ZERO, MOST_ADVISED } from '../compare/methods/rate-estimate.js';
 import type { Settings } from '../config/policy.js';
 import { type Gate, SLACK } from '../model/gate.js';
 import { FEWEST_ATTEMPTS, type Plan, type Rule } from '../model/report.js';
 import { newcombe } from '../stats/intervals.js';
 import { attemptsToClear, chanceThat, chanceToClear, POWER } from '../stats/power.js';
 import { round3 } from '../stats/summary.js';
-import { ABOVE_ZERO, MOST_ADVISED } from './advice.js';
 
 const USUAL_SIZES = [4, 5, 8, 10, 15, 20, 30, 50, 100, 200];
 

@@ -1,8 +1,9 @@
-import { countedCases, meanRate } from '../compare/rates.js';
+import { countedCases } from '../compare/rates.js';
 import { type Gate, SLACK } from '../model/gate.js';
 import { COMPARISONS, type Comparison, type Lift, leadingComparison, type Reason, type Rule } from '../model/report.js';
 import { type Cell, type Counts, OUTCOMES, type Outcome } from '../model/run.js';
 import { counted, onlyErrored, totalOf, worstOf } from '../model/tally.js';
+import { mean } from '../stats/summary.js';
 import type { MeasuredCell } from './measure.js';
 import { hasLiftRule, type SourcedRule } from './terms.js';
 import { isConfidentlyWorse } from './worse.js';
@@ -18,7 +19,10 @@ function meetsGate({ cases, recorded }: Cell, gate: Gate): boolean {
   if (gate === 'lift-only') return true;
   if (gate === 'all') return countedCases(cases).every(({ fail }) => fail === 0);
   if (gate === 'any') return countedCases(cases).every(({ pass }) => pass > 0);
-  return meanRate(cases, recorded?.bestOf ? 'pass' : 'score') >= gate.passRate - SLACK;
+  return (
+    mean(countedCases(cases).map((sample) => sample[recorded?.bestOf ? 'pass' : 'score'] / counted(sample))) >=
+    gate.passRate - SLACK
+  );
 }
 
 function failures(measured: MeasuredCell, { rule, origins }: SourcedRule, lifts: Lifts, comparisons: number): Reason[] {
@@ -34,8 +38,8 @@ function failures(measured: MeasuredCell, { rule, origins }: SourcedRule, lifts:
   }
 
   for (const against of rule.failOnWorse ? COMPARISONS : []) {
-    const [lift, contrast] = [lifts[against], measured[against]?.contrast];
-    if (lift && contrast && isConfidentlyWorse(lift, contrast, comparisons)) {
+    const [lift, estimate] = [lifts[against], measured[against]?.estimate];
+    if (lift && estimate && isConfidentlyWorse(lift, estimate, comparisons)) {
       reasons.push({ kind: 'worse', origin: origins.failOnWorse, against });
     }
   }
@@ -53,7 +57,7 @@ function doubts(measured: MeasuredCell, { rule, origins }: SourcedRule): Reason[
   const against = leadingComparison(measured.cell);
   const control = against === 'lift' || hasLiftRule(rule) ? measured[against]?.other : undefined;
   if (control && onlyErrored(totalOf(control.cases.values()))) reasons.push({ kind: 'control-errored', against });
-  else if (cell.role === 'variant' && rule.minLift !== undefined && !measured.lift?.contrast) {
+  else if (cell.role === 'variant' && rule.minLift !== undefined && !measured.lift?.estimate) {
     reasons.push({ kind: 'no-lift', origin: origins.minLift });
   }
 

@@ -20,7 +20,7 @@ export interface Binomial {
   chances: number[];
 }
 
-const NEGLIGIBLE = 1e-8;
+const TAIL = 1e-8;
 
 export function binomial(n: number, rate: number): Binomial {
   // Walking out from the mode needs no factorials, so nothing overflows at any n.
@@ -28,10 +28,10 @@ export function binomial(n: number, rate: number): Binomial {
   const mode = Math.min(n, Math.floor((n + 1) * rate));
   let first = mode;
   let weight = 1;
-  for (; first > 0 && rate < 1 && weight > NEGLIGIBLE; first--) weight *= first / ((n - first + 1) * odds);
+  for (; first > 0 && rate < 1 && weight > TAIL; first--) weight *= first / ((n - first + 1) * odds);
   const chances = [weight];
   let total = weight;
-  for (let k = first + 1; k <= n && (k <= mode || weight > NEGLIGIBLE); k++) {
+  for (let k = first + 1; k <= n && (k <= mode || weight > TAIL); k++) {
     weight *= ((n - k + 1) * odds) / k;
     chances.push(weight);
     total += weight;

@@ -1,3 +1,6 @@
+/** A difference this small is rounding error. */
+export const NEGLIGIBLE = 1e-12;
+
 export function round3(value: number): number {
   // Adding 0 turns -0 into 0.
   return Math.round(value * 1000) / 1000 + 0;

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { contrastOf, liftOf as liftFrom } from '../../src/compare/contrast.js';
+import { liftOf as liftFrom } from '../../src/compare/lift.js';
+import { versus } from '../../src/compare/versus.js';
 import { plan } from '../../src/judge/plan.js';
 import { commentMarkdown } from '../../src/present/size/fit.js';
 import { fixtureJson } from '../support/files.js';
@@ -11,6 +12,9 @@ const compared = (control, change, minLift, extra) =>
   gate(rows({ control, change }, extra), { gate: 'lift-only', 'min-lift': minLift });
 const liftOf = async (...args) => (await compared(...args)).evals[0].cells[1].lift;
 const sample = (pass, counted) => ({ pass, fail: counted - pass, score: pass });
+
+const liftBetween = (ours, theirs, family) =>
+  liftFrom(versus({ cases: ours }, { cases: theirs }, family).estimate, '', ours.size);
 
 describe('runs needed', () => {
   test('2 of 2 against 0 of 2 needs 8 runs for a minLift of 50, and likely 99, at the cost of the run', async () => {
@@ -68,7 +72,7 @@ describe('runs needed', () => {
       const side = (passes) => new Map([['', sample(passesIn(runs, passes / counted, random), runs)]]);
       const cleared = Array.from(
         { length: 2000 },
-        () => liftFrom(contrastOf(side(pass), side(controlPass), false), '').lo >= minLift,
+        () => liftBetween(side(pass), side(controlPass), false).lo >= minLift,
       );
       expect(cleared.filter(Boolean).length / 2000).toSatisfy((share) => share > 0.77 && share < 0.88);
     },
@@ -110,7 +114,7 @@ describe('cases needed', () => {
         );
       const cleared = Array.from({ length: 1000 }, () => {
         const picks = Array.from({ length: casesNeeded }, () => Math.floor(random() * control.length));
-        const lift = liftFrom(contrastOf(sideOf(change, picks), sideOf(control, picks), true), '');
+        const lift = liftBetween(sideOf(change, picks), sideOf(control, picks), true);
         return minLift === undefined ? lift.effect === (points > 0 ? 'helped' : 'made it worse') : lift.lo >= minLift;
       });
       expect(cleared.filter(Boolean).length / 1000).toSatisfy((share) => share > 0.74 && share < 0.9);

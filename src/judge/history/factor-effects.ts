@@ -1,12 +1,14 @@
 import { changedBetween } from '../../collect/match/counterpart.js';
-import { type Contrast, intervalOf, isUnderFloor, pointsOf, unpairedContrast } from '../../compare/contrast.js';
 import { compareEffort } from '../../compare/effort.js';
+import type { Estimate } from '../../compare/estimate.js';
+import { newcombeWilson } from '../../compare/methods/newcombe-wilson.js';
+import { type RateEstimate, rounded } from '../../compare/methods/rate-estimate.js';
+import { versus } from '../../compare/versus.js';
 import { groupBy } from '../../model/collections.js';
 import type { Effort, EffortVerdict, FactorEffect } from '../../model/report.js';
 import type { Cell, Run } from '../../model/run.js';
-import { sumOf } from '../../model/tally.js';
 import { round3 } from '../../stats/summary.js';
-import { type MeasuredEval, versus } from '../measure.js';
+import type { MeasuredEval } from '../measure.js';
 import { comparableIn, earlierCell, pooled } from './earlier-runs.js';
 import { FACTORS, type FactorPair, factorPairs } from './factor-pairs.js';
 
@@ -14,20 +16,20 @@ type Measures = Pick<FactorEffect, 'points' | 'lo' | 'hi' | 'passVerdict' | 'eff
 
 const NOT_MEASURED: Measures = { points: null, lo: null, hi: null, passVerdict: null, effortVerdict: null };
 
-function measuresOf(contrast: Contrast, effortVerdict: EffortVerdict): Measures {
-  const { lo, hi } = intervalOf(contrast);
-  const passVerdict = isUnderFloor(contrast) ? 'insufficient' : lo > 0 || hi < 0 ? 'effect' : 'noise';
-  return { points: round3(pointsOf(contrast)), lo, hi, passVerdict, effortVerdict };
+function measuresOf({ change, interval, underFloor }: Estimate, effortVerdict: EffortVerdict): Measures {
+  const { lo, hi } = rounded(interval ?? { lo: -1, hi: 1 });
+  const passVerdict = underFloor ? 'insufficient' : lo > 0 || hi < 0 ? 'effect' : 'noise';
+  return { points: round3(change), lo, hi, passVerdict, effortVerdict };
 }
 
-/** Effort is judged by tool calls, the steadiest of the three measures. */
-function outcomeOf(contrast: Contrast, tools: Effort | undefined) {
-  return { contrast, measures: measuresOf(contrast, tools?.verdict ?? 'insufficient') };
+/** Effort is judged by tool calls, the steadiest of its measures. */
+function outcomeOf(estimate: RateEstimate, tools: Effort | undefined) {
+  return { estimate, measures: measuresOf(estimate, tools?.verdict ?? 'insufficient') };
 }
 
-function compare(cell: Cell, other: Cell, family: boolean) {
-  const { contrast, byCase } = versus(cell, other, family);
-  return contrast && outcomeOf(contrast, compareEffort(cell.cases, other.cases, 'tools', byCase));
+function compareCells(cell: Cell, other: Cell, family: boolean) {
+  const compared = versus(cell, other, family);
+  return compared.estimate && outcomeOf(compared.estimate, compareEffort(compared, 'tools'));
 }
 
 /** The earlier runs that tested the same two things, and whether any had these cells under another fingerprint. */
@@ -47,12 +49,12 @@ function effectsOfPair({ evaluation, family }: MeasuredEval, pair: FactorPair, h
   const names = { eval: evaluation.id, factor, cell: level.cell.key, vs: reference.cell.key };
   const effects: FactorEffect[] = [];
 
-  const ownLift = level.lift?.other === reference.cell ? level.lift.contrast : undefined;
-  const now = ownLift ? outcomeOf(ownLift, level.effort.tools) : compare(level.cell, reference.cell, family);
-  if (now && ownLift && 'pairs' in ownLift) {
+  const ownLift = level.lift?.other === reference.cell ? level.lift.estimate : undefined;
+  const now = ownLift ? outcomeOf(ownLift, level.effort.tools) : compareCells(level.cell, reference.cell, family);
+  if (now && ownLift?.paired) {
     const { passVerdict, points } = now.measures;
     const directed = passVerdict === 'effect' ? ((points ?? 0) > 0 ? 'lift' : 'drop') : passVerdict;
-    effects.push({ ...names, tier: 'paired', strata: ownLift.pairs, ...now.measures, passVerdict: directed });
+    effects.push({ ...names, tier: 'paired', strata: ownLift.paired.pairs, ...now.measures, passVerdict: directed });
   } else if (now) effects.push({ ...names, tier: 'controlled', ...now.measures });
 
   const { comparable, someDiffer } = earlierRunsOf(evaluation.id, pair, history);
@@ -61,7 +63,8 @@ function effectsOfPair({ evaluation, family }: MeasuredEval, pair: FactorPair, h
       pair[side].cell,
       comparable.map((run) => run[side]),
     );
-  const overRuns = comparable.length > 0 ? compare(pooledSide('level'), pooledSide('reference'), family) : undefined;
+  const overRuns =
+    comparable.length > 0 ? compareCells(pooledSide('level'), pooledSide('reference'), family) : undefined;
   if (overRuns) {
     const beyondThisRun = overRuns.measures.passVerdict === 'effect' && now?.measures.passVerdict !== 'effect';
     effects.push({ ...names, tier: 'pooled', strata: comparable.length + 1, ...overRuns.measures, beyondThisRun });
@@ -84,11 +87,8 @@ function effectsAcrossEvals(contributions: ReturnType<typeof effectsOfPair>['con
   const byContrast = groupBy(contributions, ({ factor, cell, vs }) => `${factor}\0${cell}\0${vs}`);
   return [...byContrast.values()].flatMap((evals) => {
     const [first, second] = evals;
-    const total = unpairedContrast(
-      sumOf(evals.map(({ contrast }) => contrast.variant)),
-      sumOf(evals.map(({ contrast }) => contrast.control)),
-    );
-    if (!first || !second || !total) return [];
+    if (!first || !second) return [];
+    const total = newcombeWilson(evals.map(({ estimate }) => ({ ours: estimate.variant, theirs: estimate.control })));
     const { factor, cell, vs } = first;
     const effort = commonVerdict(evals.map(({ measures }) => measures.effortVerdict));
     return [{ eval: null, factor, cell, vs, tier: 'pooled', strata: evals.length, ...measuresOf(total, effort) }];
@@ -102,7 +102,7 @@ function observedEffects({ evaluation, family, cells }: MeasuredEval, history: R
     return runs.flatMap((after, index): FactorEffect[] => {
       const before = runs[index - 1];
       const changed = before ? changedBetween(after, before).filter((part) => part !== 'gate') : [];
-      const measures = before && changed.length > 0 ? compare(after, before, family)?.measures : undefined;
+      const measures = before && changed.length > 0 ? compareCells(after, before, family)?.measures : undefined;
       if (!measures) return [];
       const factor = changed.length > 1 ? 'confounded' : changed.join();
       const passVerdict = changed.includes('sources') ? 'not_comparable' : measures.passVerdict;

@@ -1,0 +1,15 @@
+import type { Advice, Effort, Efforts, Lift } from '../model/report.js';
+import { ABOVE_ZERO, type RateEstimate } from './methods/rate-estimate.js';
+
+/** What it would take to settle a lift that missed its `minLift`, or earned no word. */
+export function adviceFor(lift: Lift, estimate: RateEstimate, efforts: Efforts): Advice {
+  const { minLift, missedMinLift, effect, points } = lift;
+  if (!missedMinLift && effect !== "can't tell yet") return {};
+  const word = minLift === undefined;
+  const advice = estimate.sizeFor({ bar: minLift ?? ABOVE_ZERO, mirrored: word && points < 0, word });
+  if (!advice.extra) return advice;
+  const { attempts } = advice.extra;
+  const total = (effort?: Effort) =>
+    effort && Math.round((attempts * (effort.median + (effort.controlMedian ?? effort.median))) / 2);
+  return { ...advice, extra: { attempts, time: total(efforts.time), tokens: total(efforts.tokens) } };
+}

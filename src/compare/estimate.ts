@@ -1,0 +1,46 @@
+import type { CaseTally } from '../model/run.js';
+import type { Interval } from '../stats/intervals.js';
+
+/** One case, or one measure of it, on both sides of a comparison. */
+export interface Pair<Value> {
+  ours: Value;
+  theirs: Value;
+}
+
+/** How a measure differs between two sides. */
+export interface Estimate {
+  readonly ours: number;
+  readonly theirs: number;
+  /** Ours less theirs. */
+  readonly change: number;
+  /** At 95%. Absent where the method, or this little data, gives none. */
+  readonly interval?: Interval;
+  /** There are too few results for an effect word. */
+  readonly underFloor: boolean;
+}
+
+/** What is read from a case. Undefined where the case has nothing to compare. */
+export type Measure<Value> = (tally: CaseTally) => Value | undefined;
+
+/** How paired values become an estimate. It is given at least one pair. */
+export type Method<Value, Result extends Estimate> = (pairs: Pair<Value>[]) => Result;
+
+export function valuesOf<Value>(cases: readonly Pair<CaseTally>[], measure: Measure<Value>): Pair<Value>[] {
+  const pairs: Pair<Value>[] = [];
+  for (const pair of cases) {
+    const ours = measure(pair.ours);
+    const theirs = measure(pair.theirs);
+    if (ours !== undefined && theirs !== undefined) pairs.push({ ours, theirs });
+  }
+  return pairs;
+}
+
+/** The one comparison, whether the cases are a cell's, a slice's or a suite's. */
+export function compare<Value, Result extends Estimate>(
+  cases: readonly Pair<CaseTally>[],
+  measure: Measure<Value>,
+  method: Method<Value, Result>,
+): Result | undefined {
+  const pairs = valuesOf(cases, measure);
+  return pairs.length > 0 ? method(pairs) : undefined;
+}

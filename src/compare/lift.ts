@@ -1,0 +1,60 @@
+import type { Effect, Lift, Passes } from '../model/report.js';
+import type { Sample } from '../model/run.js';
+import { counted } from '../model/tally.js';
+import { NEGLIGIBLE, round3 } from '../stats/summary.js';
+import type { Estimate, Method } from './estimate.js';
+import { newcombeByCase } from './methods/newcombe-paired.js';
+import { newcombeWilson } from './methods/newcombe-wilson.js';
+import type { RateEstimate } from './methods/rate-estimate.js';
+import { tCases } from './methods/t-cases.js';
+
+/** Below this many attempts a side, a word is wrong somewhat more often than 1 time in 20. */
+const SMALL_SAMPLE = 10;
+
+/** The method that the design calls for. */
+export function liftMethod(byCase: boolean): Method<Sample, RateEstimate> {
+  return (pairs) => {
+    if (!byCase) return newcombeWilson(pairs);
+    const once = pairs.every(({ ours, theirs }) => counted(ours) === 1 && counted(theirs) === 1);
+    return once ? newcombeByCase(pairs) : tCases(pairs);
+  };
+}
+
+export function fewestCounted({ variant, control }: RateEstimate): number {
+  return Math.min(counted(variant), counted(control));
+}
+
+/** Null where the two sides are level. */
+export function effectOf({ underFloor, change, interval }: Estimate): Effect | null {
+  if (underFloor) return "can't tell yet";
+  if (Math.abs(change) < NEGLIGIBLE) return null;
+  if (interval && interval.lo > 0) return 'helped';
+  return interval && interval.hi < 0 ? 'made it worse' : "can't tell yet";
+}
+
+export function passesOf(sample: Pick<Sample, 'pass' | 'fail'>): Passes {
+  return { pass: sample.pass, counted: counted(sample) };
+}
+
+/** An estimate as the report gives it. `size` is how many cases either side has. */
+export function liftOf(estimate: RateEstimate, vs: string, size: number): Lift {
+  const { variant, control, method, interval, paired } = estimate;
+  const effect = effectOf(estimate);
+  const caveats: Lift['caveats'] = [];
+  if (estimate.underFloor) caveats.push('under-floor');
+  if ((effect === 'helped' || effect === 'made it worse') && fewestCounted(estimate) < SMALL_SAMPLE)
+    caveats.push('small-sample');
+  if (estimate.zeroWidth) caveats.push('zero-width');
+  return {
+    vs,
+    points: round3(estimate.change),
+    lo: interval.lo,
+    hi: interval.hi,
+    method,
+    effect,
+    variant: passesOf(variant),
+    control: passesOf(control),
+    ...(paired && { pairs: paired.pairs, unpaired: size - paired.pairs, discordant: paired.discordant, p: paired.p }),
+    caveats,
+  };
+}

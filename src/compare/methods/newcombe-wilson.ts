@@ -1,0 +1,42 @@
+import { type Advice, FEWEST_ATTEMPTS } from '../../model/report.js';
+import type { Sample } from '../../model/run.js';
+import { counted } from '../../model/tally.js';
+import { ALPHA } from '../../stats/distributions.js';
+import { newcombe } from '../../stats/intervals.js';
+import { attemptsToClear } from '../../stats/power.js';
+import { round3 } from '../../stats/summary.js';
+import type { Pair } from '../estimate.js';
+import { type Goal, MOST_ADVISED, type RateEstimate, rounded, sideTotals, zAt } from './rate-estimate.js';
+
+function adviseRuns(variant: Sample, control: Sample, { bar, mirrored }: Goal): Advice {
+  const [higher, lower] = mirrored ? [control, variant] : [variant, control];
+  const runsAt = (rateOf: (sample: Sample) => number) =>
+    attemptsToClear(rateOf(higher), rateOf(lower), bar, FEWEST_ATTEMPTS, MOST_ADVISED);
+  const runsNeeded = runsAt((sample) => sample.score / counted(sample));
+  if (runsNeeded === null) return { runsNeeded, runsLikely: null };
+  // Observed rates flatter a small sample, so half a pass and half a fail pull each towards the middle.
+  const runsLikely = runsAt((sample) => (sample.score + 0.5) / (counted(sample) + 1));
+  const attempts = [variant, control].reduce((sum, side) => sum + Math.max(0, runsNeeded - counted(side)), 0);
+  return { runsNeeded, runsLikely, extra: { attempts } };
+}
+
+/** Two independent rates: the attempts at one case. */
+export function newcombeWilson(pairs: Pair<Sample>[]): RateEstimate {
+  const { variant, control } = sideTotals(pairs);
+  const [n, m] = [counted(variant), counted(control)];
+  const intervalAt = (alpha: number) => rounded(newcombe(variant.score, n, control.score, m, zAt(alpha)));
+  const underFloor = Math.min(n, m) < FEWEST_ATTEMPTS;
+  return {
+    method: 'newcombe-wilson',
+    variant,
+    control,
+    ours: variant.score / n,
+    theirs: control.score / m,
+    change: variant.score / n - control.score / m,
+    interval: intervalAt(ALPHA),
+    underFloor,
+    intervalAt,
+    couldShowDrop: (alpha) => !underFloor && round3(newcombe(0, n, m, m, zAt(alpha)).hi) < 0,
+    sizeFor: (goal) => adviseRuns(variant, control, goal),
+  };
+}

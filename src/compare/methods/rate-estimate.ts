@@ -1,0 +1,67 @@
+import { type Advice, FEWEST_CASES, type Lift } from '../../model/report.js';
+import type { Sample } from '../../model/run.js';
+import { counted, sumOf } from '../../model/tally.js';
+import { ALPHA, normalQuantile, Z_95 } from '../../stats/distributions.js';
+import type { Interval } from '../../stats/intervals.js';
+import { round3 } from '../../stats/summary.js';
+import type { Estimate, Pair } from '../estimate.js';
+
+/** The bar that more evidence should clear. Without a `minLift`, a drop is mirrored into a gain. */
+export interface Goal {
+  bar: number;
+  mirrored: boolean;
+  /** An effect word is wanted, which has floors of its own. */
+  word: boolean;
+}
+
+/** What each of the methods for a cell's pass rate gives. */
+export interface RateEstimate extends Estimate {
+  readonly method: Lift['method'];
+  readonly variant: Sample;
+  readonly control: Sample;
+  /** Rounded, so that gates and words agree with what is printed. */
+  readonly interval: Interval;
+  /** Only where cases were paired. */
+  readonly paired?: Required<Pick<Lift, 'pairs'>> & Pick<Lift, 'discordant' | 'p'>;
+  readonly zeroWidth?: boolean;
+  intervalAt(alpha: number): Interval;
+  /** Whether even a fall from all passes to none would be called worse at this size. */
+  couldShowDrop(alpha: number): boolean;
+  /** How much more it would take to reach a goal. */
+  sizeFor(goal: Goal): Advice;
+}
+
+export const MOST_ADVISED = 1000;
+
+/** The lowest rounded bound that excludes 0. */
+export const ABOVE_ZERO = 0.001;
+
+export function rounded({ lo, hi }: Interval): Interval {
+  return { lo: round3(lo), hi: round3(hi) };
+}
+
+export function zAt(alpha: number): number {
+  return alpha === ALPHA ? Z_95 : normalQuantile(1 - alpha / 2);
+}
+
+export function sideTotals(pairs: Pair<Sample>[]): Pick<RateEstimate, 'variant' | 'control'> {
+  return { variant: sumOf(pairs.map(({ ours }) => ours)), control: sumOf(pairs.map(({ theirs }) => theirs)) };
+}
+
+/** The advice of a paired method, given how it finds the fewest cases within a range. */
+export function adviseCases(
+  pairs: Pair<Sample>[],
+  change: number,
+  { bar, mirrored }: Goal,
+  search: (fewest: number, most: number) => number | null,
+): Advice {
+  const { length } = pairs;
+  const reachable = (mirrored ? -change : change) > bar;
+  const casesNeeded = reachable
+    ? search(Math.max(FEWEST_CASES, length + 1), Math.max(MOST_ADVISED, 10 * length))
+    : null;
+  if (casesNeeded === null) return { casesNeeded };
+  const { variant, control } = sideTotals(pairs);
+  const attemptsPerCase = (counted(variant) + counted(control)) / length;
+  return { casesNeeded, extra: { attempts: Math.round((casesNeeded - length) * attemptsPerCase) } };
+}

@@ -1,0 +1,45 @@
+import { FEWEST_CASES } from '../../model/report.js';
+import type { Sample } from '../../model/run.js';
+import { counted } from '../../model/tally.js';
+import { ALPHA } from '../../stats/distributions.js';
+import { tInterval } from '../../stats/intervals.js';
+import { casesToClearT } from '../../stats/power.js';
+import { signedRank } from '../../stats/rank-tests.js';
+import { mean, NEGLIGIBLE, round3, spread } from '../../stats/summary.js';
+import type { Pair } from '../estimate.js';
+import { adviseCases, type RateEstimate, rounded, sideTotals } from './rate-estimate.js';
+
+/** One division, so that equal fractions tie exactly in the rank test. */
+function differenceOf({ ours, theirs }: Pair<Sample>): number {
+  return (ours.score * counted(theirs) - theirs.score * counted(ours)) / (counted(ours) * counted(theirs));
+}
+
+/** Several cases with repeats: a t interval over the cases' differences. */
+export function tCases(pairs: Pair<Sample>[]): RateEstimate {
+  const differences = pairs.map(differenceOf);
+  const scatter = spread(differences);
+  const theirs = mean(pairs.map((pair) => pair.theirs.score / counted(pair.theirs)));
+  const { p } = signedRank(differences);
+  const intervalAt = (alpha: number) => rounded(tInterval(scatter, alpha));
+  const underFloor = pairs.length < FEWEST_CASES;
+  return {
+    method: 't-cases',
+    ...sideTotals(pairs),
+    ours: theirs + scatter.mean,
+    theirs,
+    change: scatter.mean,
+    interval: intervalAt(ALPHA),
+    underFloor,
+    paired: { pairs: pairs.length, p: p === null ? null : round3(p) },
+    zeroWidth: scatter.deviation < NEGLIGIBLE,
+    intervalAt,
+    couldShowDrop: () => !underFloor,
+    sizeFor: (goal) =>
+      adviseCases(pairs, scatter.mean, goal, (fewest, most) =>
+        // One pair shows no spread, so all that can be advised is the floor.
+        pairs.length < 2
+          ? fewest
+          : casesToClearT({ ...scatter, mean: goal.mirrored ? -scatter.mean : scatter.mean }, goal.bar, fewest, most),
+      ),
+  };
+}

@@ -1,0 +1,35 @@
+import type { CaseTally, Eval } from '../model/run.js';
+import type { Pair } from './estimate.js';
+
+/** A cell's cases, or some of them, by key. */
+export type Side = ReadonlyMap<string, CaseTally>;
+
+export interface Pairing {
+  /** The cases that both sides have. */
+  cases: Pair<CaseTally>[];
+  /** How many either side has. */
+  size: number;
+  /** Attempts at one case resemble each other, so with several cases it is the cases that are compared. */
+  byCase: boolean;
+}
+
+export function pairUp(ours: Side, theirs: Side, family: boolean): Pairing {
+  const cases: Pair<CaseTally>[] = [];
+  ours.forEach((tally, key) => {
+    const other = theirs.get(key);
+    if (other) cases.push({ ours: tally, theirs: other });
+  });
+  const size = ours.size + theirs.size - cases.length;
+  return { cases, size, byCase: family || size > 1 };
+}
+
+export function isFamily({ declaredCases, cells }: Eval): boolean {
+  let only: string | undefined;
+  for (const { cases } of cells.values()) {
+    for (const key of cases.keys()) {
+      only ??= key;
+      if (key !== only) return true;
+    }
+  }
+  return declaredCases > 1;
+}

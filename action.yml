@@ -5,20 +5,19 @@ branding:
   icon: trending-up
   color: green
 
-# Policy inputs have no default here: one would override the run record and the policy file.
+# `npm run bundle` writes the inputs from src/config/settings.ts.
 inputs:
   results:
-    description: >-
-      Files, folders or globs, one a line; label=path names their harness. With `artifact`, paths inside it.
-      Defaults to the newest record in .reeval/runs.
+    description: Files, folders or globs; label=path names their harness. With `artifact`, paths inside it. Defaults to the
+      newest record in .reeval/runs.
   gate:
-    description: When a gating cell passes. `all`, `any`, `lift-only`, or a pass rate such as `0.8` or `80%`.
+    description: "When a gating cell passes: `all`, `any`, `lift-only`, or a pass rate such as `0.8` or `80%`."
   compare-gate:
-    description: Which cells of a comparison can fail the run. `variants`, `all` or `none`.
+    description: "Which cells of a comparison can fail the run: `variants`, `all` or `none`."
   min-lift:
-    description: Fail a variant whose lift's lower bound is below this. From -1 to 1, or a percentage such as `-10%`.
+    description: "Fail a variant whose lift's lower bound is below this: from -1 to 1, or a percentage."
   fail-on-worse:
-    description: Fail a gating cell that is confidently worse than its control or the base run.
+    description: Fail a gating cell that, taken alone, is confidently worse than its control or the base run.
   max-error-rate:
     description: The largest share of infrastructure errors that a gating cell may have.
   config:
@@ -28,15 +27,15 @@ inputs:
   arms:
     description: Comma-separated arm names to find in test names.
   scorer:
-    description: Which score to read, where a format has several. Defaults to the first.
+    description: Which named score decides whether an attempt passes.
   pass-score:
     description: The score from which an attempt passes. Defaults to 1.
   base:
-    description: Result files of the base run, one a line. With `base-artifact`, paths inside it.
+    description: Result files of the base run. With `base-artifact`, paths inside it.
   history:
-    description: Result files of earlier runs, one a line. History never gates.
+    description: Result files of earlier runs. History never gates.
   expected-shards:
-    description: How many artifacts must match; without `artifact`, how many result files.
+    description: How many result files there must be; with `artifact`, how many artifacts.
   allow-empty:
     description: Pass when there are no results, or only skipped attempts.
     default: "false"

@@ -1,10 +1,13 @@
-// Writes everything that is generated and committed: dist/ from the compiled sources, and the policy file's schema.
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+// Writes everything that is generated and committed: dist/, the policy file's schema, and the inputs of action.yml.
+
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import ncc from '@vercel/ncc';
 import { minify } from 'terser';
-import { PolicyFile } from '../build/config/policy-schema.js';
+import { parseDocument } from 'yaml';
+import { POLICY_FILE } from '../build/config/policy-schema.js';
+import { INPUTS, inputName, SETTINGS } from '../build/config/settings.js';
 import { licencesOf } from './licences.js';
 
 // ncc's own minifier keeps unused code, and skips the chunks that are loaded on demand.
@@ -33,6 +36,14 @@ chmodSync('dist/cli/index.js', 0o755);
 
 const schema = {
   title: 'liftgate policy file',
-  ...toJsonSchema(PolicyFile, { typeMode: 'input', ignoreActions: ['finite'] }),
+  ...toJsonSchema(POLICY_FILE.schema, { typeMode: 'input', ignoreActions: ['finite'] }),
 };
 writeFileSync('schemas/policy.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
+
+const action = parseDocument(readFileSync('action.yml', 'utf8'));
+const inputs = INPUTS.map((name) => [
+  inputName(name),
+  { description: SETTINGS[name].help, default: SETTINGS[name].default },
+]);
+action.set('inputs', action.createNode(Object.fromEntries(inputs)));
+writeFileSync('action.yml', action.toString({ lineWidth: 120 }));

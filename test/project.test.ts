@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { FLAG_OPTIONS, VALUE_OPTIONS } from '../src/config/options.js';
+import { INPUTS, inputName, SETTINGS } from '../src/config/settings.js';
 import { ACTION, cli } from './support/bundle.js';
 import { ROOT } from './support/files.js';
 
@@ -71,7 +71,7 @@ describe('the docs', () => {
     const namesIn = (section) => [...section.matchAll(/^\| `([\w-]+)` \|/gm)].map(([, name]) => name);
     expect(namesIn(inputs)).toEqual(Object.keys(ACTION.inputs));
     expect(namesIn(outputs)).toEqual(Object.keys(ACTION.outputs));
-    expect(Object.keys(ACTION.inputs)).toEqual(expect.arrayContaining([...VALUE_OPTIONS, ...FLAG_OPTIONS]));
+
     for (const [name, input] of Object.entries(ACTION.inputs).filter(([, { default: value }]) => value)) {
       expect(inputs).toMatch(
         new RegExp(`^\\| \`${name}\` \\|.*\\| \`${input.default.replace(/[${}.]/g, '\\$&')}\` \\|$`, 'm'),
@@ -80,16 +80,7 @@ describe('the docs', () => {
   });
 
   test('no policy input has a default, which would override the record and the policy file', () => {
-    for (const name of [
-      'gate',
-      'compare-gate',
-      'min-lift',
-      'fail-on-worse',
-      'max-error-rate',
-      'control',
-      'scorer',
-      'pass-score',
-    ]) {
+    for (const name of INPUTS.filter((input) => SETTINGS[input].policy).map(inputName)) {
       expect(ACTION.inputs[name]).not.toHaveProperty('default');
     }
   });

@@ -1,6 +1,6 @@
 import { gatherEvidence, type Sources } from '../collect/evidence.js';
-import { type Inputs, type Options, optionsFrom } from '../config/options.js';
-import { wholeNumber } from '../config/values.js';
+import type { Inputs } from '../config/inputs.js';
+import { type Options, optionsFrom } from '../config/options.js';
 import type { Client } from '../github/client.js';
 import { currentPull, type Target } from '../github/target.js';
 import { judge } from '../judge/judge.js';
@@ -12,9 +12,9 @@ import type { Evidence } from '../model/run.js';
 import { log } from './log.js';
 
 async function sourcesFrom(inputs: Inputs, options: Options, client: Client, target: Target): Promise<Sources> {
-  const artifact = inputs.list('artifact');
-  const baseArtifact = inputs.list('base-artifact');
-  const historyRuns = inputs.value('history-runs', wholeNumber(0, 100)) ?? 0;
+  const artifact = inputs.get('artifact') ?? [];
+  const baseArtifact = inputs.get('baseArtifact') ?? [];
+  const historyRuns = inputs.get('historyRuns') ?? 0;
   if (historyRuns > 0 && baseArtifact.length === 0)
     throw new InputError(say`\`history-runs\` reads earlier runs of \`base-artifact\`. Set that too.`);
   if (artifact.length + baseArtifact.length === 0) return {};

@@ -1,6 +1,6 @@
 import * as core from '@actions/core';
 import { context } from '@actions/github';
-import { Inputs } from '../config/options.js';
+import { Inputs } from '../config/inputs.js';
 import { Client } from '../github/client.js';
 import { currentJob } from '../github/event.js';
 import { resolveTarget } from '../github/target.js';
@@ -18,7 +18,7 @@ async function gateAndPublish(): Promise<void> {
   const inputs = new Inputs(core.getInput, say`the step's inputs`);
   const publishing = publishingFrom(inputs);
   const job = currentJob(context.payload);
-  const client = new Client(inputs.text('github-token'), job.repository);
+  const client = new Client(inputs.get('githubToken'), job.repository);
   const target = await resolveTarget(client, job, publishing.pullRequest, log.warning);
 
   const report = publishing.fault

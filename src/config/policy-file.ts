@@ -1,21 +1,20 @@
-import { readFileSync } from 'node:fs';
-import { distance } from 'fastest-levenshtein';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import * as v from 'valibot';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
-import { statOf } from '../collect/find/on-disk.js';
 import { InputError, reasonOf } from '../model/input-error.js';
-import { firstLine, type Message, ours, say } from '../model/message.js';
+import { firstLine, say } from '../model/message.js';
 import { refuseDeepJson } from '../read/syntax/nesting.js';
 import { decode } from '../read/syntax/text.js';
-import { deepest, faultAt, type Path } from '../read/validate/schema.js';
-import type { PolicyLayer, Settings } from './policy.js';
-import { KINDS, PolicyFile } from './policy-schema.js';
-import { correction } from './values.js';
+import { deepest, faultAt, isObject, type Path } from '../read/validate/schema.js';
+import type { PolicyLayer } from './policy.js';
+import { mistakeAt } from './policy-mistakes.js';
+import { POLICY_FILE, POLICY_SETTINGS } from './policy-schema.js';
+import { SETTINGS, type Settings, settingsOf } from './settings.js';
 
 const MAX_POLICY_BYTES = 1024 ** 2;
 
 function readText(file: string): string {
-  const stats = statOf(file);
+  const stats = existsSync(file) ? statSync(file) : undefined;
   if (!stats?.isFile()) {
     throw new InputError(
       say`The policy file ${file} does not exist. Correct \`config\`, and check out the repository before this step.`,
@@ -38,49 +37,22 @@ function offsetOf(document: Document, path: Path): number {
   return isNode(node) && node.range ? node.range[0] : offsetOf(document, path.slice(0, -1));
 }
 
-function nearestKey(keys: string[], inEntry: boolean): string {
-  const plain = (key: string) => key.toLowerCase().replace(/[-_]/g, '');
-  const typed = plain(keys.at(-1) ?? '');
-  const parent = keys.slice(0, -1).join('.');
-  // The right name in the wrong place is as good a match as any, and a sibling wins a tie.
-  const cost = (key: string) => {
-    const steps = key.split('.');
-    return (
-      Math.min(distance(typed, plain(steps.at(-1) ?? '')), distance(typed, plain(steps.join('')))) +
-      (steps.slice(0, -1).join('.') === parent ? 0 : 0.5)
-    );
-  };
-  const known = Object.keys(KINDS).filter((key) => (inEntry ? key !== 'evals' : key !== 'match' && key !== 'required'));
-  return known.reduce((best, key) => (cost(key) < cost(best) ? key : best));
+function valueAt(content: unknown, path: string): unknown {
+  return path.split('.').reduce((value, key) => (isObject(value) ? value[key] : undefined), content);
 }
 
-function problemOf(issue: v.BaseIssue<unknown>, path: Path): Message {
-  const inEntry = path[0] === 'evals' && path.length > 2;
-  const keys = (inEntry ? path.slice(2) : path).filter((step) => typeof step === 'string');
-  if (issue.expected === 'never') {
-    if (!inEntry && (keys[0] === 'match' || keys[0] === 'required'))
-      return say`this key belongs in an entry of \`evals\`.`;
-    return say`this key is unknown. Did you mean \`${ours(nearestKey(keys, inEntry))}\`?`;
-  }
-  const kind = KINDS[keys.join('.')];
-  const fix = kind ? correction(kind, issue.input) : say`A policy file holds keys such as \`gate\` and \`compare\`.`;
-  return issue.input === undefined ? say`this key is missing. ${fix}` : say`found ${issue.received}. ${fix}`;
+/** The settings of the top level, or of one entry. The whole file has been checked by now. */
+function settingsIn(content: unknown): Settings {
+  return settingsOf(POLICY_SETTINGS, (name) => {
+    const { kind, policy = [] } = SETTINGS[name];
+    const written = policy.map((path) => valueAt(content, path)).find((value) => value !== undefined);
+    return written === undefined ? undefined : v.parse(kind.schema, written);
+  });
 }
 
-function settingsOf({ compare, ...rules }: v.InferOutput<typeof PolicyFile>): Settings {
-  const { gate, failOnWorse, maxErrorRate, reportOnly, scorer, passScore, control = compare?.control } = rules;
-  return {
-    gate,
-    failOnWorse,
-    maxErrorRate,
-    reportOnly,
-    scorer,
-    passScore,
-    control,
-    compareGate: compare?.gate,
-    minLift: compare?.minLift,
-  };
-}
+const Entries = v.object({
+  evals: v.optional(v.array(v.looseObject({ match: v.string(), required: v.optional(v.boolean()) })), []),
+});
 
 function contentOf(file: string, document: Document): unknown {
   try {
@@ -105,17 +77,18 @@ export function readPolicyFile(file: string): { top: PolicyLayer; entries: Polic
     const { line } = lineCounter.linePos(syntaxError.pos[0]);
     throw faultAt({ file, line }, say`${firstLine(syntaxError.message)}. Correct the YAML there.`);
   }
-  const result = v.safeParse(PolicyFile, contentOf(file, document));
+  const content = contentOf(file, document);
+  const result = v.safeParse(POLICY_FILE.schema, content);
   if (!result.success) {
     // A misspelt key also shows as a missing one, and the misspelling is what the user needs to hear.
     const issues = result.issues.map(deepest);
     const { issue, path } = issues.find((found) => found.issue.expected === 'never') ?? deepest(result.issues[0]);
-    throw faultAt({ file, line: lineOf(path), path }, problemOf(issue, path));
+    throw faultAt({ file, line: lineOf(path), path }, mistakeAt(path, issue));
   }
   return {
-    top: { settings: settingsOf(result.output), origin: say`${file}` },
-    entries: (result.output.evals ?? []).map((entry, index) => ({
-      settings: settingsOf(entry),
+    top: { settings: settingsIn(content), origin: say`${file}` },
+    entries: v.parse(Entries, content).evals.map((entry, index) => ({
+      settings: settingsIn(entry),
       origin: say`${`${file}:${lineOf(['evals', index])}`}`,
       match: entry.match,
       required: entry.required,

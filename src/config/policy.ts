@@ -1,20 +1,6 @@
-import type { Gate } from '../model/gate.js';
 import type { Message } from '../model/message.js';
 import { matches } from '../model/names.js';
-
-export type CompareGate = 'variants' | 'all' | 'none';
-
-export interface Settings {
-  gate?: Gate;
-  compareGate?: CompareGate;
-  minLift?: number;
-  failOnWorse?: boolean;
-  maxErrorRate?: number;
-  reportOnly?: boolean;
-  control?: string;
-  scorer?: string;
-  passScore?: number;
-}
+import type { SettingName, Settings } from './settings.js';
 
 /** Settings from one place: the policy file's top level, the step's inputs, or one `evals` entry. */
 export interface PolicyLayer {
@@ -42,7 +28,7 @@ export function layersFor(policy: Policy, evalId: string): PolicyLayer[] {
   return policy.layers.filter(({ match }) => match === undefined || matches(match, evalId));
 }
 
-export function settingIn<Key extends keyof Settings>(
+export function settingIn<Key extends SettingName>(
   layers: PolicyLayer[],
   key: Key,
 ): Sourced<NonNullable<Settings[Key]>> | undefined {

@@ -1,16 +1,26 @@
 import * as v from 'valibot';
 import { type Message, ours, say } from '../model/message.js';
 
-/** A kind of setting: its schema, which inputs and the policy file share, and how to tell a user what fits. */
+/** A kind of value: its schema, which inputs and the policy file share, and how to tell a user what fits. */
 export interface ValueKind<Value> {
   schema: v.GenericSchema<unknown, Value>;
   expects: string;
+  /** Turns an input's text into what the schema takes. By default, the number, flag or word that it spells. */
+  fromText?(text: string): unknown;
+  /** As a flag it may be given several times. */
+  repeatable?: boolean;
+  /** What an object of this kind holds, by key. */
+  keys?: Record<string, ValueKind<unknown>>;
+  /** What a list or a map of this kind holds. */
+  items?: ValueKind<unknown>;
 }
+
+export type ValueOf<Kind> = Kind extends { schema: v.GenericSchema<unknown, infer Value> } ? Value : never;
 
 const DIGITS = String.raw`(\d+\.?\d*|\.\d+)`;
 
-function fraction(lowest: number) {
-  const inRange = [v.minValue<number, number>(lowest), v.maxValue<number, 1>(1)] as const;
+function fraction(lowest: number, highest = 1) {
+  const inRange = [v.minValue<number, number>(lowest), v.maxValue<number, number>(highest)] as const;
   const percentage = v.pipe(
     v.string(),
     v.regex(new RegExp(`^[+-]?${DIGITS} ?%$`)),
@@ -36,17 +46,39 @@ export const GATE = {
     ),
   ]),
   expects: '`all`, `any`, `lift-only`, or a pass rate from 0 to 1, such as `0.8` or `80%`',
+  keys: { passRate: SHARE },
 };
 
 export function choice<const Words extends string[]>(...words: Words) {
   return { schema: v.picklist(words), expects: `one of ${words.map((word) => `\`${word}\``).join(', ')}` };
 }
 
-export const COMPARE_GATE = choice('variants', 'all', 'none');
-
 export const FLAG = { schema: v.boolean(), expects: '`true` or `false`' };
 
-export const SCORE = { schema: v.pipe(v.number(), v.finite()), expects: 'a number, such as `0.8`' };
+export const NUMBER = { schema: v.pipe(v.number(), v.finite()), expects: 'a number, such as `0.8`' };
+
+export const NAME = {
+  schema: v.pipe(v.string(), v.nonEmpty()),
+  expects: 'a name, in quotes if it looks like a number',
+  fromText: (text: string) => text,
+};
+
+function split(separator: RegExp) {
+  const itemsOf = (text: string) =>
+    text
+      .split(separator)
+      .map((item) => item.trim())
+      .filter(Boolean);
+  return {
+    schema: v.union([v.array(NAME.schema), v.pipe(v.string(), v.transform(itemsOf))]),
+    expects: 'a name, or a list of names',
+    fromText: NAME.fromText,
+    repeatable: true,
+  };
+}
+
+export const LINES = split(/\r?\n/);
+export const NAMES = split(/[,\n]/);
 
 export function wholeNumber(lowest: number, highest = Number.MAX_SAFE_INTEGER) {
   const range = highest === Number.MAX_SAFE_INTEGER ? `${lowest} or more` : `from ${lowest} to ${highest}`;
@@ -55,6 +87,19 @@ export function wholeNumber(lowest: number, highest = Number.MAX_SAFE_INTEGER) {
     expects: `a whole number, ${range}`,
   };
 }
+
+const WHEN = choice('always', 'on-failure', 'never');
+
+export const WHEN_TO_COMMENT = {
+  ...WHEN,
+  schema: v.union([
+    WHEN.schema,
+    v.pipe(
+      v.boolean(),
+      v.transform((on) => (on ? 'always' : 'never')),
+    ),
+  ]),
+};
 
 /** Typed text as the value that it spells. */
 export function spelledValue(text: string): unknown {

@@ -1,5 +1,5 @@
 import { ABOVE_ZERO, MOST_ADVISED } from '../compare/methods/rate-estimate.js';
-import type { Settings } from '../config/policy.js';
+import type { Settings } from '../config/settings.js';
 import { type Gate, SLACK } from '../model/gate.js';
 import { FEWEST_ATTEMPTS, type Plan, type Rule } from '../model/report.js';
 import { newcombe } from '../stats/intervals.js';

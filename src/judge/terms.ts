@@ -1,4 +1,5 @@
-import { type CompareGate, type PolicyLayer, type Sourced, settingIn } from '../config/policy.js';
+import { type PolicyLayer, type Sourced, settingIn } from '../config/policy.js';
+import type { Values } from '../config/settings.js';
 import type { Gate } from '../model/gate.js';
 import { type Message, say } from '../model/message.js';
 import type { Rule } from '../model/report.js';
@@ -13,7 +14,7 @@ export interface SourcedRule {
   origins: Record<keyof Rule, Message>;
 }
 
-function roleGates(role: Role, compareGate: CompareGate): boolean {
+function roleGates(role: Role, compareGate: Values['compareGate']): boolean {
   return role === 'plain' || compareGate === 'all' || (compareGate === 'variants' && role === 'variant');
 }
 
@@ -52,7 +53,7 @@ export function ruleOf(
   layers: PolicyLayer[],
   baseAsked: boolean,
 ): SourcedRule | undefined {
-  const gate = settingIn(layers, 'reportOnly')?.value ? undefined : gateOf(evaluation, cell, layers, baseAsked);
+  const gate = settingIn(layers, 'neverGates')?.value ? undefined : gateOf(evaluation, cell, layers, baseAsked);
   if (!gate) return undefined;
   const minLift = settingIn(layers, 'minLift') ?? { value: cell.recorded?.minLift, origin: RECORD };
   const failOnWorse = settingIn(layers, 'failOnWorse') ?? { value: false, origin: DEFAULT };

@@ -22,19 +22,8 @@ export function spread(values: readonly number[]): Spread {
   return { n: values.length, mean: centre, deviation: Math.sqrt(squares / (values.length - 1)) };
 }
 
-const INSERTION_SORT_UP_TO = 16;
-
 export function ascending(values: readonly number[]): ArrayLike<number> {
-  if (values.length > INSERTION_SORT_UP_TO) return new Float64Array(values).sort();
-  // A family sorts a handful of values per case, where the built-in sort's set-up dominates.
-  const sorted = values.slice();
-  for (let next = 1; next < sorted.length; next++) {
-    const value = sorted[next] ?? 0;
-    let slot = next;
-    for (; slot > 0 && (sorted[slot - 1] ?? 0) > value; slot--) sorted[slot] = sorted[slot - 1] ?? 0;
-    sorted[slot] = value;
-  }
-  return sorted;
+  return new Float64Array(values).sort();
 }
 
 /** Linear interpolation between order statistics (R's type 7). */

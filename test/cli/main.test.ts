@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { FLAG_OPTIONS, VALUE_OPTIONS } from '../../src/config/options.js';
+import { FLAGS, inputName } from '../../src/config/settings.js';
 import { cli } from '../support/bundle.js';
 import { fixture, jsonLines, zipOf } from '../support/files.js';
 import { control, inspectLog, inspectSample, plain, recordOf, rows, variant } from '../support/results.js';
@@ -121,7 +121,7 @@ describe.concurrent('the built CLI', () => {
   test('--help names every flag', async () => {
     const { status, stdout } = await cli(['-h']);
     expect(status).toBe(0);
-    for (const flag of [...VALUE_OPTIONS, ...FLAG_OPTIONS, 'format']) expect(stdout).toContain(`--${flag} `);
+    for (const flag of [...FLAGS.slice(1).map(inputName), 'format']) expect(stdout).toContain(`--${flag} `);
   });
 
   test('plan answers in all three formats', async () => {

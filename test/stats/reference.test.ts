@@ -108,7 +108,7 @@ describe('the smallest and largest samples', () => {
 
   test('sorting takes negative values, and leaves its input alone', () => {
     const values = [3, -1, -2];
-    expect([ascending(values), values]).toEqual([
+    expect([[...ascending(values)], values]).toEqual([
       [-2, -1, 3],
       [3, -1, -2],
     ]);

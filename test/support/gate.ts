@@ -1,5 +1,6 @@
 import { gatherEvidence } from '../../src/collect/evidence.js';
-import { Inputs, optionsFrom } from '../../src/config/options.js';
+import { Inputs } from '../../src/config/inputs.js';
+import { optionsFrom } from '../../src/config/options.js';
 import { judge } from '../../src/judge/judge.js';
 import { InputError } from '../../src/model/input-error.js';
 import { say } from '../../src/model/message.js';

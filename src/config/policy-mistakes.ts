@@ -1,0 +1,46 @@
+import { distance } from 'fastest-levenshtein';
+import type * as v from 'valibot';
+import { type Message, ours, say } from '../model/message.js';
+import type { Path } from '../read/validate/schema.js';
+import { ENTRY, POLICY_FILE } from './policy-schema.js';
+import { correction, type ValueKind } from './values.js';
+
+function kindAt(path: Path): ValueKind<unknown> | undefined {
+  return path.reduce<ValueKind<unknown> | undefined>((kind, step) => kind?.items ?? kind?.keys?.[step], POLICY_FILE);
+}
+
+/** The dotted names of every key below a kind, short of its lists. */
+function keysBelow({ keys = {} }: ValueKind<unknown>): string[] {
+  return Object.entries(keys).flatMap(([key, kind]) => [key, ...keysBelow(kind).map((inner) => `${key}.${inner}`)]);
+}
+
+function nearestKey(path: Path): string {
+  const scopeEnd = path.findLastIndex((_, index) => kindAt(path.slice(0, index))?.items) + 1;
+  const plain = (key: string) => key.toLowerCase().replace(/[-_.]/g, '');
+  const typed = plain(String(path.at(-1)));
+  const parent = path.slice(scopeEnd, -1).join('.');
+  // The right name in the wrong place is as good a match as any, and a sibling wins a tie.
+  const cost = (key: string) => {
+    const steps = key.split('.');
+    const misplaced = steps.slice(0, -1).join('.') === parent ? 0 : 0.5;
+    return Math.min(distance(typed, plain(steps.at(-1) ?? '')), distance(typed, plain(key))) + misplaced;
+  };
+  return keysBelow(kindAt(path.slice(0, scopeEnd)) ?? POLICY_FILE).reduce((best, key) =>
+    cost(key) < cost(best) ? key : best,
+  );
+}
+
+/** What is wrong at a place in the policy file, and what to write there. */
+export function mistakeAt(path: Path, issue: v.BaseIssue<unknown>): Message {
+  if (issue.expected === 'never') {
+    const key = String(path.at(-1));
+    if (path.length === 1 && Object.hasOwn(ENTRY.keys ?? {}, key))
+      return say`this key belongs in an entry of \`evals\`.`;
+    if (kindAt(path.slice(0, -1)) === ENTRY && Object.hasOwn(POLICY_FILE.keys ?? {}, key))
+      return say`this key belongs at the top level.`;
+    return say`this key is unknown. Did you mean \`${ours(nearestKey(path))}\`?`;
+  }
+  if (path.length === 0) return say`found ${issue.received}. A policy file holds ${ours(POLICY_FILE.expects)}.`;
+  const fix = correction(kindAt(path) ?? POLICY_FILE, issue.input);
+  return issue.input === undefined ? say`this key is missing. ${fix}` : say`found ${issue.received}. ${fix}`;
+}

@@ -1,0 +1,210 @@
+// The one table of settings. The action's inputs, the CLI's flags and help, and the policy file's schema come from it.
+import {
+  choice,
+  FLAG,
+  GATE,
+  LIFT,
+  LINES,
+  NAME,
+  NAMES,
+  NUMBER,
+  SHARE,
+  type ValueKind,
+  type ValueOf,
+  WHEN_TO_COMMENT,
+  wholeNumber,
+} from './values.js';
+
+export interface Setting<Value> {
+  kind: ValueKind<Value>;
+  help: string;
+  /** Its section of the help. One in `GitHub` has no flag, and one in `Policy file` no input either. */
+  group: 'Rules' | 'Reading' | 'Other runs' | 'Output' | 'GitHub' | 'Policy file';
+  /** Its keys in the policy file, the first of which wins. Such a setting can differ from eval to eval. */
+  policy?: string[];
+  /** It belongs at the policy file's top level only. */
+  wholeRun?: boolean;
+  /** Stands for its value in the help. A flag has none. */
+  takes?: string;
+  /** As `action.yml` gives it. A policy setting has none: it would override the run record and the policy file. */
+  default?: string;
+  /** It is part of the rule that a cell is held to. A `relative` one needs something to compare with. */
+  holds?: 'absolute' | 'relative';
+}
+
+const TABLE = {
+  results: {
+    kind: LINES,
+    group: 'Reading',
+    takes: 'PATH',
+    help: 'Files, folders or globs; label=path names their harness. With `artifact`, paths inside it. Defaults to the newest record in .reeval/runs.',
+  },
+  gate: {
+    kind: GATE,
+    group: 'Rules',
+    policy: ['gate'],
+    takes: 'RULE',
+    holds: 'absolute',
+    help: 'When a gating cell passes: `all`, `any`, `lift-only`, or a pass rate such as `0.8` or `80%`.',
+  },
+  compareGate: {
+    kind: choice('variants', 'all', 'none'),
+    group: 'Rules',
+    policy: ['compare.gate'],
+    takes: 'CELLS',
+    help: 'Which cells of a comparison can fail the run: `variants`, `all` or `none`.',
+  },
+  minLift: {
+    kind: LIFT,
+    group: 'Rules',
+    policy: ['compare.minLift'],
+    takes: 'LIFT',
+    holds: 'relative',
+    help: "Fail a variant whose lift's lower bound is below this: from -1 to 1, or a percentage.",
+  },
+  failOnWorse: {
+    kind: FLAG,
+    group: 'Rules',
+    policy: ['failOnWorse'],
+    holds: 'relative',
+    help: 'Fail a gating cell that, taken alone, is confidently worse than its control or the base run.',
+  },
+  maxErrorRate: {
+    kind: SHARE,
+    group: 'Rules',
+    policy: ['maxErrorRate'],
+    takes: 'SHARE',
+    holds: 'absolute',
+    help: 'The largest share of infrastructure errors that a gating cell may have.',
+  },
+  config: { kind: NAME, group: 'Rules', takes: 'FILE', help: 'A policy file, in YAML or JSON. It must exist.' },
+  control: {
+    kind: NAME,
+    group: 'Reading',
+    policy: ['control', 'compare.control'],
+    takes: 'NAME',
+    help: "The control arm's name, where the results do not say. A harness's name compares harnesses.",
+  },
+  arms: { kind: NAMES, group: 'Reading', takes: 'A,B', help: 'Comma-separated arm names to find in test names.' },
+  scorer: {
+    kind: NAME,
+    group: 'Reading',
+    policy: ['scorer'],
+    takes: 'NAME',
+    help: 'Which named score decides whether an attempt passes.',
+  },
+  passScore: {
+    kind: NUMBER,
+    group: 'Reading',
+    policy: ['passScore'],
+    takes: 'SCORE',
+    help: 'The score from which an attempt passes. Defaults to 1.',
+  },
+  base: {
+    kind: LINES,
+    group: 'Other runs',
+    takes: 'PATH',
+    help: 'Result files of the base run. With `base-artifact`, paths inside it.',
+  },
+  history: {
+    kind: LINES,
+    group: 'Other runs',
+    takes: 'PATH',
+    help: 'Result files of earlier runs. History never gates.',
+  },
+  expectedShards: {
+    kind: wholeNumber(1),
+    group: 'Other runs',
+    takes: 'N',
+    help: 'How many result files there must be; with `artifact`, how many artifacts.',
+  },
+  allowEmpty: {
+    kind: FLAG,
+    group: 'Other runs',
+    default: 'false',
+    help: 'Pass when there are no results, or only skipped attempts.',
+  },
+  allowMissingBase: { kind: FLAG, group: 'Other runs', default: 'false', help: 'Pass when no base run exists yet.' },
+  reportOnly: {
+    kind: FLAG,
+    group: 'Output',
+    default: 'false',
+    help: 'Publish the outcome but do not fail on it. Bad input still fails.',
+  },
+  artifact: {
+    kind: LINES,
+    group: 'GitHub',
+    help: "Names or globs of this run's artifacts, one a line. Under workflow_run, the triggering run's.",
+  },
+  baseArtifact: {
+    kind: LINES,
+    group: 'GitHub',
+    help: 'Names or globs of the artifacts to find on the base branch, one a line.',
+  },
+  historyRuns: {
+    kind: wholeNumber(0, 100),
+    group: 'GitHub',
+    default: '0',
+    help: 'How many earlier runs of `base-artifact` to read as history.',
+  },
+  comment: {
+    kind: WHEN_TO_COMMENT,
+    group: 'GitHub',
+    default: 'always',
+    help: '`always`, `on-failure` (an existing comment is still updated) or `never`.',
+  },
+  commentKey: {
+    kind: NAME,
+    group: 'GitHub',
+    default: 'default',
+    help: "Tells this step's comment from another step's.",
+  },
+  checkName: { kind: NAME, group: 'GitHub', help: 'Also create a check run of this name on the head commit.' },
+  pullRequest: { kind: wholeNumber(1), group: 'GitHub', help: "The pull request's number, for events without one." },
+  githubToken: {
+    kind: NAME,
+    group: 'GitHub',
+    default: `\${{ github.token }}`,
+    help: 'The token for comments, check runs and artifacts.',
+  },
+  neverGates: {
+    kind: FLAG,
+    group: 'Policy file',
+    policy: ['reportOnly'],
+    help: 'Show the numbers, but let no cell fail the run.',
+  },
+} satisfies Record<string, Setting<unknown>>;
+
+export type SettingName = keyof typeof TABLE;
+
+export type Values = { [Name in SettingName]: ValueOf<(typeof TABLE)[Name]['kind']> };
+
+export type Settings = Partial<Values>;
+
+export const SETTINGS: { [Name in SettingName]: Setting<Values[Name]> } = TABLE;
+
+export function settingsWhere(holds: (setting: Setting<unknown>) => unknown): SettingName[] {
+  return Object.keys(TABLE)
+    .filter((name): name is SettingName => name in TABLE)
+    .filter((name) => holds(SETTINGS[name]));
+}
+
+export const INPUTS = settingsWhere(({ group }) => group !== 'Policy file');
+export const FLAGS = INPUTS.filter((name) => SETTINGS[name].group !== 'GitHub');
+
+/** As an input or a flag spells it. */
+export function inputName(name: SettingName): string {
+  return name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}
+
+export function settingsOf(
+  names: SettingName[],
+  read: <Name extends SettingName>(name: Name) => Settings[Name],
+): Settings {
+  const settings: Settings = {};
+  const copy = <Name extends SettingName>(name: Name) => {
+    settings[name] = read(name);
+  };
+  names.forEach(copy);
+  return settings;
+}

@@ -4,6 +4,7 @@ import { type Options, optionsFrom } from '../config/options.js';
 import type { Client } from '../github/client.js';
 import { currentPull, type Target } from '../github/target.js';
 import { judge } from '../judge/judge.js';
+import { finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import { say } from '../model/message.js';
 import { isSameCommit } from '../model/provenance.js';
@@ -40,14 +41,15 @@ async function checkCommit(
     evidence.run.incomplete.push(
       say`${stale} Check that the evals ran on this commit; to use that record anyway, name it in \`results\`.`,
     );
-  else evidence.warnings.push(say`${stale} Check that they are the ones you meant.`);
+  else
+    evidence.findings.push(finding('warning', 'other-commit', say`${stale} Check that they are the ones you meant.`));
 }
 
 export async function gate(inputs: Inputs, client: Client, target: Target): Promise<Report> {
   const options = await optionsFrom(inputs);
   const sources = await sourcesFrom(inputs, options, client, target);
   const evidence = await gatherEvidence(options, log.info, sources);
-  evidence.warnings.push(...target.warnings);
+  evidence.findings.push(...target.warnings.map((warning) => finding('warning', 'not-on-the-head', warning)));
   await checkCommit(evidence, client, target, options.results.length === 0 && !sources.results);
   return judge(evidence, options.policy);
 }

@@ -2,13 +2,13 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as core from '@actions/core';
+import { ofSeverity } from '../model/finding.js';
 import { reasonOf } from '../model/input-error.js';
 import { say } from '../model/message.js';
 import type { Report } from '../model/report.js';
 import { annotationsOf } from '../present/annotations.js';
-import { cautionsOf } from '../present/cautions.js';
 import { layOut } from '../present/layout.js';
-import type { Setting } from '../present/sections/footer.js';
+import type { Venue } from '../present/sections/footer.js';
 import { commentMarkdown, summaryMarkdown } from '../present/size/fit.js';
 import { COMMENT_ROOM } from '../present/size/room.js';
 import { log } from './log.js';
@@ -27,25 +27,26 @@ function writeFiles(report: Report, markdown: string): void {
 }
 
 /** The report in the job's log, with its annotations. */
-export function announce(report: Report, setting: Setting): void {
-  log.document(layOut(report, COMMENT_ROOM, setting));
+export function announce(report: Report, venue: Venue): void {
+  log.document(layOut(report, COMMENT_ROOM, venue));
   const problems = report.problems.slice(0, MOST_ANNOTATIONS / 2);
   for (const problem of problems) (report.blocking ? log.error : log.warning)(problem);
   for (const annotation of annotationsOf(report, MOST_ANNOTATIONS - problems.length))
     log.annotation(annotation, report.blocking);
-  for (const warning of [...report.warnings, ...cautionsOf(report)].slice(0, MOST_ANNOTATIONS)) log.warning(warning);
+  for (const warning of ofSeverity(report.findings, 'warning', 'caution').slice(0, MOST_ANNOTATIONS))
+    log.warning(warning);
 }
 
 /** Outputs, files and the job summary, none of which needs a token. A second call replaces the first's. */
-export async function record(report: Report, setting: Setting): Promise<void> {
+export async function record(report: Report, venue: Venue): Promise<void> {
   core.setOutput('outcome', report.outcome);
   core.setOutput('failed-cells', report.totals.failed);
   core.setOutput('helped', report.totals.helped);
   core.setOutput('worse', report.totals.worse);
   // A full disk must not keep the verdict from the pull request.
   const steps = [
-    () => writeFiles(report, commentMarkdown(report, setting)),
-    () => core.summary.addRaw(summaryMarkdown(report, setting)).write({ overwrite: true }),
+    () => writeFiles(report, commentMarkdown(report, venue)),
+    () => core.summary.addRaw(summaryMarkdown(report, venue)).write({ overwrite: true }),
   ];
   for (const step of steps) {
     try {

@@ -5,11 +5,13 @@ import { StickyComment } from '../github/comment.js';
 import { describeFailure, GitHubError } from '../github/errors.js';
 import type { Job } from '../github/event.js';
 import { currentPull, type Target } from '../github/target.js';
+import { luckOnRerun } from '../judge/findings/provenance.js';
+import { amended } from '../judge/outcome.js';
 import { type Message, say } from '../model/message.js';
 import type { Report } from '../model/report.js';
 import type { TrailEntry } from '../model/verdict-trail.js';
 import { annotationsOf } from '../present/annotations.js';
-import type { Setting } from '../present/sections/footer.js';
+import type { Venue } from '../present/sections/footer.js';
 import { verdictLine } from '../present/sections/headline.js';
 import { commentMarkdown } from '../present/size/fit.js';
 import { log } from './log.js';
@@ -20,7 +22,7 @@ export interface Destination {
   job: Job;
   target: Target;
   publishing: Publishing;
-  setting: Setting;
+  venue: Venue;
 }
 
 function hasReadOnlyToken({ job, target }: Destination): boolean {
@@ -29,7 +31,7 @@ function hasReadOnlyToken({ job, target }: Destination): boolean {
 
 /** Returns why the step must fail, if the check run was its only way to gate and could not be made. */
 export async function postCheckRun(report: Report, destination: Destination): Promise<Message | undefined> {
-  const { client, job, target, publishing, setting } = destination;
+  const { client, job, target, publishing, venue } = destination;
   const name = publishing.checkName ?? (target.offCommit ? `liftgate (${publishing.commentKey})` : undefined);
   if (name === undefined) return undefined;
   if (!target.commit)
@@ -40,7 +42,7 @@ export async function postCheckRun(report: Report, destination: Destination): Pr
       commit: target.commit,
       conclusion: report.blocking ? 'failure' : report.reportOnly ? 'neutral' : 'success',
       title: verdictLine(report).text,
-      summary: commentMarkdown(report, setting),
+      summary: commentMarkdown(report, venue),
       annotations: annotationsOf(report, MOST_CHECK_ANNOTATIONS),
       runUrl: job.runUrl,
     });
@@ -62,25 +64,38 @@ async function isWorthStarting({ outcome }: Report, { client, target, publishing
   return outcome !== 'pass' && [undefined, target.commit].includes((await currentPull(client, target))?.head.sha);
 }
 
-/** Whatever becomes of the comment, the verdict stands. Returns a newer run's verdict, if the comment holds one. */
-export async function postComment(report: Report, destination: Destination): Promise<TrailEntry | undefined> {
-  const { client, target, publishing, setting } = destination;
+interface Commented {
+  /** With what the comment's earlier verdicts add to it. */
+  report: Report;
+  /** A newer run's verdict, if the comment holds one. */
+  supersededBy?: TrailEntry;
+}
+
+/** Whatever becomes of the comment, the verdict stands. */
+export async function postComment(judged: Report, destination: Destination): Promise<Commented> {
+  const { client, target, publishing, venue } = destination;
   const { commit = '', pullRequest, run } = target;
-  if (publishing.comment === 'never' || pullRequest === undefined) return undefined;
+  let report = judged;
+  if (publishing.comment === 'never' || pullRequest === undefined) return { report };
+  const render = (earlier: TrailEntry[]) => {
+    const luck = luckOnRerun(judged, commit, earlier);
+    report = luck.length > 0 ? amended(judged, luck) : judged;
+    return commentMarkdown(report, { ...venue, earlier });
+  };
   try {
     const { url, supersededBy } = await new StickyComment(client, {
       pullRequest,
       key: publishing.commentKey,
       verdict: { commit, run: run.id, attempt: run.attempt, outcome: report.outcome },
       mayCreate: () => isWorthStarting(report, destination),
-      render: (earlier) => commentMarkdown(report, { ...setting, earlier }),
+      render,
     }).publish();
     if (url) core.setOutput('comment-url', url);
     if (supersededBy) log.info(say`The comment holds a newer run's result, so it was left as it is.`);
-    return supersededBy;
+    return { report, supersededBy };
   } catch (error) {
     const why = describeFailure(error, 'pull-requests: write', hasReadOnlyToken(destination));
     log.warning(say`The comment could not be posted. ${why} The verdict stands, and the job summary has the report.`);
-    return undefined;
+    return { report };
   }
 }

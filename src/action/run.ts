@@ -4,7 +4,9 @@ import { Inputs } from '../config/inputs.js';
 import { Client } from '../github/client.js';
 import { currentJob } from '../github/event.js';
 import { resolveTarget } from '../github/target.js';
-import { refusal, withProblem } from '../judge/judge.js';
+import { fromAFork } from '../judge/findings/provenance.js';
+import { amended, refusal } from '../judge/outcome.js';
+import { finding } from '../model/finding.js';
 import { explanationOf } from '../model/input-error.js';
 import { say } from '../model/message.js';
 import { verdictLine } from '../present/sections/headline.js';
@@ -21,21 +23,23 @@ async function gateAndPublish(): Promise<void> {
   const client = new Client(inputs.get('githubToken'), job.repository);
   const target = await resolveTarget(client, job, publishing.pullRequest, log.warning);
 
-  const report = publishing.fault
+  const verdict = publishing.fault
     ? refusal(publishing.fault)
     : await gate(inputs, client, target).catch((error) => refusal(explanationOf(error)));
+  const judged = target.fromFork ? amended(verdict, [fromAFork()]) : verdict;
 
-  const setting = { commit: target.commit, runUrl: job.runUrl, fromFork: target.fromFork };
-  const destination = { client, job, target, publishing, setting };
-  announce(report, setting);
-  await record(report, setting);
-  const newer = await postComment(report, destination);
+  const venue = { commit: target.commit, runUrl: job.runUrl };
+  const destination = { client, job, target, publishing, venue };
+  announce(judged, venue);
+  await record(judged, venue);
+  const { report, supersededBy: newer } = await postComment(judged, destination);
+  if (report !== judged) await record(report, venue);
   // Of two check runs on one commit the later counts, so a slower, older run must not add its own.
   const missingCheck = newer && newer.commit === target.commit ? undefined : await postCheckRun(report, destination);
   if (missingCheck) {
     // The step is about to fail, and nothing that was published may say otherwise.
-    const ungated = withProblem(report, missingCheck);
-    await record(ungated, setting);
+    const ungated = amended(judged, [finding('problem', 'no-check-run', missingCheck)]);
+    await record(ungated, venue);
     await postComment(ungated, destination);
     log.error(missingCheck);
   } else if (report.blocking) log.error(verdictLine(report));

@@ -1,5 +1,6 @@
 import type { Options } from '../config/options.js';
 import { hasAttempts } from '../model/cells.js';
+import { type Finding, finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import { countOf, type Message, say } from '../model/message.js';
 import { type BaseRun, type Evidence, type MissingBase, newRun, type Run } from '../model/run.js';
@@ -54,13 +55,14 @@ async function loadBase(loader: Loader, lines: string[], sources: Sources): Prom
 
 /** History never gates, so whatever goes wrong with it is only a warning. */
 async function loadHistory(loader: Loader, lines: string[], sources: Sources, current: Loaded) {
-  const warnings: Message[] = [];
+  const findings: Finding[] = [];
+  const warn = (message: Message) => findings.push(finding('warning', 'history-left-out', message));
   const orWarn = async <Result>(load: () => Promise<Result>) => {
     try {
       return await load();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      if (!(error instanceof NoResults)) warnings.push(say`Left out of the history: ${error.explanation}`);
+      if (!(error instanceof NoResults)) warn(say`Left out of the history: ${error.explanation}`);
       return undefined;
     }
   };
@@ -68,7 +70,7 @@ async function loadHistory(loader: Loader, lines: string[], sources: Sources, cu
   const loads = sources.history?.() ?? [];
   for (const line of lines) {
     const files = await orWarn(() => filesOfLine(line, findOnDisk));
-    if (files?.length === 0) warnings.push(say`\`history\` matches nothing at ${line}.`);
+    if (files?.length === 0) warn(say`\`history\` matches nothing at ${line}.`);
     for (const file of files?.filter(isWorthReading) ?? []) loads.push(() => loader.fromFiles([file]));
   }
 
@@ -81,7 +83,7 @@ async function loadHistory(loader: Loader, lines: string[], sources: Sources, cu
     runs.push(loaded.run);
   }
   const time = ({ startedAt = '' }: Run) => Date.parse(startedAt) || 0;
-  return { history: runs.sort((a, b) => time(a) - time(b)), warnings };
+  return { history: runs.sort((a, b) => time(a) - time(b)), findings };
 }
 
 /** Finds and reads this run's results, the base run's, and history. */
@@ -96,11 +98,10 @@ export async function gatherEvidence(
   run.incomplete.push(...shardProblems(current, options.expectedShards, sources.results !== undefined));
   refuseUnknownNames(run, options.policy, options.arms);
   const base = await loadBase(loader, options.base, sources);
-  const { history, warnings } = await loadHistory(loader, options.history, sources, current);
+  const { history, findings } = await loadHistory(loader, options.history, sources, current);
   if (base && 'identities' in base && [...base.identities].some((identity) => current.identities.has(identity))) {
-    warnings.push(
-      say`The base is this very run, so no drop can show. Check that the two runs write to different files.`,
-    );
+    const message = say`The base is this very run, so no drop can show. Check that the two runs write to different files.`;
+    findings.push(finding('warning', 'base-is-this-run', message));
   }
-  return { run, emptyFiles, base, history, warnings };
+  return { run, emptyFiles, base, history, findings };
 }

@@ -2,7 +2,7 @@ import type { Advice, Effort, Efforts, Lift } from '../model/report.js';
 import { ABOVE_ZERO, type RateEstimate } from './methods/rate-estimate.js';
 
 /** What it would take to settle a lift that missed its `minLift`, or earned no word. */
-export function adviceFor(lift: Lift, estimate: RateEstimate, efforts: Efforts): Advice {
+function adviceFor(lift: Lift, estimate: RateEstimate, efforts: Efforts): Advice {
   const { minLift, missedMinLift, effect, points } = lift;
   if (!missedMinLift && effect !== "can't tell yet") return {};
   const word = minLift === undefined;
@@ -12,4 +12,8 @@ export function adviceFor(lift: Lift, estimate: RateEstimate, efforts: Efforts):
   const total = (effort?: Effort) =>
     effort && Math.round((attempts * (effort.median + (effort.controlMedian ?? effort.median))) / 2);
   return { ...advice, extra: { attempts, time: total(efforts.time), tokens: total(efforts.tokens) } };
+}
+
+export function advised(lift: Lift, estimate: RateEstimate, efforts: Efforts): Lift {
+  return { ...lift, ...adviceFor(lift, estimate, efforts) };
 }

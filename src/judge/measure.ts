@@ -1,42 +1,58 @@
 import { changedBetween, counterpartOf } from '../collect/match/counterpart.js';
 import { effortsOf } from '../compare/effort.js';
+import { liftOf } from '../compare/lift.js';
 import { isFamily } from '../compare/pairing.js';
+import { rateOf } from '../compare/rates.js';
 import { type Versus, versus } from '../compare/versus.js';
 import { layersFor, type Policy } from '../config/policy.js';
 import { controlFinder } from '../model/cells.js';
-import { type Efforts, leadingComparison } from '../model/report.js';
-import type { Cell, Counts, Eval, Run } from '../model/run.js';
-import { totalOf } from '../model/tally.js';
-import { ruleOf, type SourcedRule } from './terms.js';
+import { groupBy } from '../model/collections.js';
+import type { Subject } from '../model/finding.js';
+import type { Message } from '../model/message.js';
+import { type Comparison, type Efforts, type Lift, leadingComparison } from '../model/report.js';
+import type { Cell, Counts, Eval, Evidence } from '../model/run.js';
+import { counted, totalOf } from '../model/tally.js';
+import { cellNamer } from '../wording/subjects.js';
+import { type Terms, termsOf } from './terms.js';
 
-/** What is known of a cell before any verdict. `failOnWorse` needs the whole run's before it can decide one. */
+/** What is known of a cell before any rule is applied. */
 export interface MeasuredCell {
   identity: string;
   cell: Cell;
+  subject: Required<Subject>;
+  /** Among those of every eval. */
+  name: Message;
+  family: boolean;
   counts: Counts;
-  sourced?: SourcedRule;
+  rate: ReturnType<typeof rateOf>;
+  /** Absent for a cell that only reports. */
+  terms?: Terms;
   lift?: Versus;
   /** Absent for a cell that is new, or not comparable. */
   sinceBase?: Versus;
   base?: { cell: Cell; changed: string[] };
-  /** The cell that its effort and checks are set beside. */
-  beside?: Cell;
+  /** The comparison that its effort and checks are shown in. */
+  beside?: Versus;
   effort: Efforts;
 }
 
 export interface MeasuredEval {
   evaluation: Eval;
+  /** Unique in the run. */
+  title: string;
   family: boolean;
   cells: MeasuredCell[];
 }
 
-export function measureEval(evaluation: Eval, policy: Policy, base: Run | undefined, baseAsked: boolean): MeasuredEval {
+function measureEval(evaluation: Eval, title: string, { base }: Evidence, policy: Policy): MeasuredEval {
   const family = isFamily(evaluation);
   const controlOf = controlFinder(evaluation);
   const layers = layersFor(policy, evaluation.id);
+  const baseEval = base && 'run' in base ? base.run.evals.get(evaluation.id) : undefined;
+  const nameOf = cellNamer({ title, cells: [...evaluation.cells.values()] }).inEval;
   const cells = [...evaluation.cells].map(([identity, cell]): MeasuredCell => {
     const control = controlOf(cell);
-    const baseCell = counterpartOf(identity, cell, evaluation, base?.evals.get(evaluation.id));
+    const baseCell = counterpartOf(identity, cell, evaluation, baseEval);
     const changed = baseCell ? changedBetween(cell, baseCell) : [];
     const lift = control && versus(cell, control, family);
     const sinceBase = baseCell && !changed.includes('sources') ? versus(cell, baseCell, family) : undefined;
@@ -45,14 +61,36 @@ export function measureEval(evaluation: Eval, policy: Policy, base: Run | undefi
     return {
       identity,
       cell,
+      subject: { eval: evaluation.id, cell: cell.key },
+      name: nameOf(cell),
+      family,
       counts: totalOf(cell.cases.values()),
-      sourced: ruleOf(evaluation, cell, layers, baseAsked),
+      rate: rateOf(cell.cases, family),
+      terms: termsOf(evaluation, cell, layers, base !== undefined),
       lift,
       sinceBase,
       base: baseCell && { cell: baseCell, changed },
-      beside: beside?.other,
+      beside,
       effort: effortsOf(cell.cases, beside, family),
     };
   });
-  return { evaluation, family, cells };
+  return { evaluation, title, family, cells };
+}
+
+export function measureRun(evidence: Evidence, policy: Policy): MeasuredEval[] {
+  const evals = [...evidence.run.evals.values()];
+  // Titles leave out the file, which is needed again where two files use the same one.
+  const namesakes = groupBy(evals, ({ title }) => title);
+  const titleOf = ({ id, title }: Eval) => (namesakes.get(title)?.length === 1 ? title : id);
+  return evals.map((evaluation) => measureEval(evaluation, titleOf(evaluation), evidence, policy));
+}
+
+/** One of a cell's comparisons as the report gives it, before any rule has marked it. */
+export function liftAgainst(measured: MeasuredCell, against: Comparison): Lift | undefined {
+  const compared = measured[against];
+  return compared?.estimate && liftOf(compared.estimate, compared.other.key, compared.size);
+}
+
+export function hasCounted({ cells }: MeasuredEval): boolean {
+  return cells.some(({ counts }) => counted(counts) > 0);
 }

@@ -1,33 +1,27 @@
+import { newcombeWilson } from '../compare/methods/newcombe-wilson.js';
 import { ABOVE_ZERO, MOST_ADVISED } from '../compare/methods/rate-estimate.js';
 import type { Settings } from '../config/settings.js';
-import { type Gate, SLACK } from '../model/gate.js';
-import { FEWEST_ATTEMPTS, type Plan, type Rule } from '../model/report.js';
-import { newcombe } from '../stats/intervals.js';
+import { FEWEST_ATTEMPTS, type HeldTo, type Plan } from '../model/report.js';
 import { attemptsToClear, chanceThat, chanceToClear, POWER } from '../stats/power.js';
-import { round3 } from '../stats/summary.js';
+import { isConfidentlyWorse } from './rules/fail-on-worse.js';
+import { meetsGate } from './rules/gate.js';
+import { missesMinLift } from './rules/min-lift.js';
 
 const USUAL_SIZES = [4, 5, 8, 10, 15, 20, 30, 50, 100, 200];
 
-function fewestPasses(gate: Gate, runs: number): number {
-  if (typeof gate === 'object') return (gate.passRate - SLACK) * runs;
-  return { 'lift-only': 0, any: 1, all: runs }[gate];
-}
-
-function chanceToPass(
-  { gate, minLift = -1, failOnWorse }: Rule,
-  runs: number,
-  variantRate: number,
-  controlRate: number,
-): number {
+/** By the rules themselves, so that a plan cannot drift from the gate. */
+function chanceToPass(rule: HeldTo, runs: number, variantRate: number, controlRate: number): number {
+  const sample = (pass: number) => ({ pass, fail: runs - pass, score: pass });
   return chanceThat(runs, variantRate, controlRate, (variant, control) => {
-    const { lo, hi } = newcombe(variant, runs, control, runs);
-    return variant >= fewestPasses(gate, runs) && round3(lo) >= minLift && !(failOnWorse && round3(hi) < 0);
+    if (!meetsGate([sample(variant)], rule.gate)) return false;
+    const estimate = newcombeWilson([{ ours: sample(variant), theirs: sample(control) }]);
+    return !missesMinLift(estimate, rule.minLift ?? -1) && !(rule.failOnWorse && isConfidentlyWorse(estimate));
   });
 }
 
 /** Sizes one comparison from the pass rates that its arms are expected to have. */
 export function plan(controlRate: number, variantRate: number, { gate, minLift, failOnWorse = false }: Settings): Plan {
-  const rule: Rule = {
+  const rule: HeldTo = {
     gate: gate ?? (minLift !== undefined || failOnWorse ? 'lift-only' : 'all'),
     minLift,
     failOnWorse,

@@ -1,5 +1,7 @@
 import { groupBy } from '../model/collections.js';
-import type { QuestionReport } from '../model/report.js';
+import { type Finding, finding } from '../model/finding.js';
+import { type Message, say } from '../model/message.js';
+import type { EvalReport, QuestionReport } from '../model/report.js';
 import type { JudgedPair, Question } from '../model/run.js';
 
 function resultOf({ a, b, winners }: JudgedPair) {
@@ -20,4 +22,17 @@ export function questionsOf(questions: Question[]): QuestionReport[] {
     }
     return { question, error: asked.find(({ error }) => error)?.error, results: [...results.values()] };
   });
+}
+
+export function answersIn({ id, questions }: EvalReport): Finding[] {
+  const answer = (code: string, message: Message) => finding('answer', code, message, { subject: { eval: id } });
+  return questions.flatMap(({ question, error, results }) => [
+    ...results.map(({ a, b, on, winsA, winsB, ties, splits }) =>
+      answer(
+        'pairwise',
+        say`${question} On ${on}, wins: ${b} ${winsB}, ${a} ${winsA}; ties: ${ties}; splits: ${splits}.`,
+      ),
+    ),
+    ...(error ? [answer('pairwise-judge-failed', say`${question} The judge failed: ${error}.`)] : []),
+  ]);
 }

@@ -1,17 +1,24 @@
 import { type PolicyLayer, type Sourced, settingIn } from '../config/policy.js';
-import type { Values } from '../config/settings.js';
+import { type SettingName, settingsOf, settingsWhere, type Values } from '../config/settings.js';
 import type { Gate } from '../model/gate.js';
 import { type Message, say } from '../model/message.js';
-import type { Rule } from '../model/report.js';
+import type { HeldTo } from '../model/report.js';
 import type { Cell, Eval, Role } from '../model/run.js';
 
 export const RECORD = say`the run record`;
 const DEFAULT = say`the defaults`;
 
-/** A gating cell's rule, and where each part of it was set. */
-export interface SourcedRule {
-  rule: Rule;
-  origins: Record<keyof Rule, Message>;
+const HOLDING = settingsWhere(({ holds }) => holds);
+const RELATIVE = settingsWhere(({ holds }) => holds === 'relative');
+
+/** The settings that a gating cell is held to, its record's and its resolved gate among them. */
+export interface Terms {
+  gate: Sourced<Gate>;
+  layers: PolicyLayer[];
+}
+
+function inForce(layers: PolicyLayer[], names: SettingName[]): Sourced<unknown>[] {
+  return names.flatMap((name) => settingIn(layers, name) ?? []).filter(({ value }) => value !== false);
 }
 
 function roleGates(role: Role, compareGate: Values['compareGate']): boolean {
@@ -22,17 +29,16 @@ function recordedGate({ recorded }: Cell): Sourced<Gate> | undefined {
   return recorded && recorded.gate !== 'none' ? { value: recorded.gate, origin: RECORD } : undefined;
 }
 
-/** Where `minLift` or `failOnWorse` was set, if either was. */
-export function liftRuleOrigin(layers: PolicyLayer[]): Message | undefined {
-  const failOnWorse = settingIn(layers, 'failOnWorse');
-  return settingIn(layers, 'minLift')?.origin ?? (failOnWorse?.value ? failOnWorse.origin : undefined);
+/** Where a rule that needs a comparison was set, if one was. */
+export function relativeRuleOrigin(layers: PolicyLayer[]): Message | undefined {
+  return inForce(layers, RELATIVE)[0]?.origin;
 }
 
 /** The gate of a cell that gates; undefined for one that only reports. */
 function gateOf(evaluation: Eval, cell: Cell, layers: PolicyLayer[], baseAsked: boolean): Sourced<Gate> | undefined {
   const gate = settingIn(layers, 'gate');
   const compareGate = settingIn(layers, 'compareGate')?.value;
-  const liftRule = liftRuleOrigin(layers);
+  const liftRule = relativeRuleOrigin(layers);
   const liftOnly: Sourced<Gate> | undefined = liftRule && { value: 'lift-only', origin: liftRule };
   const all: Sourced<Gate> = { value: 'all', origin: DEFAULT };
 
@@ -47,43 +53,19 @@ function gateOf(evaluation: Eval, cell: Cell, layers: PolicyLayer[], baseAsked: 
   return wouldGate ? (gate ?? liftOnly) : undefined;
 }
 
-export function ruleOf(
-  evaluation: Eval,
-  cell: Cell,
-  layers: PolicyLayer[],
-  baseAsked: boolean,
-): SourcedRule | undefined {
+/** Undefined for a cell that only reports. */
+export function termsOf(evaluation: Eval, cell: Cell, layers: PolicyLayer[], baseAsked: boolean): Terms | undefined {
   const gate = settingIn(layers, 'neverGates')?.value ? undefined : gateOf(evaluation, cell, layers, baseAsked);
-  if (!gate) return undefined;
-  const minLift = settingIn(layers, 'minLift') ?? { value: cell.recorded?.minLift, origin: RECORD };
-  const failOnWorse = settingIn(layers, 'failOnWorse') ?? { value: false, origin: DEFAULT };
-  const maxErrorRate = settingIn(layers, 'maxErrorRate') ?? { value: undefined, origin: DEFAULT };
-  return {
-    rule: {
-      gate: gate.value,
-      minLift: minLift.value,
-      failOnWorse: failOnWorse.value,
-      maxErrorRate: maxErrorRate.value,
-    },
-    origins: {
-      gate: gate.origin,
-      minLift: minLift.origin,
-      failOnWorse: failOnWorse.origin,
-      maxErrorRate: maxErrorRate.origin,
-    },
-  };
+  const recorded = { settings: { minLift: cell.recorded?.minLift }, origin: RECORD };
+  return gate && { gate, layers: [recorded, ...layers, { settings: { gate: gate.value }, origin: gate.origin }] };
 }
 
-export function hasLiftRule({ minLift, failOnWorse }: Rule): boolean {
-  return minLift !== undefined || failOnWorse;
+export function heldTo({ gate, layers }: Terms): HeldTo {
+  const settings = settingsOf(HOLDING, (name) => settingIn(layers, name)?.value);
+  return { ...settings, gate: gate.value, failOnWorse: settings.failOnWorse ?? false };
 }
 
-/** Where the parts of a rule that are in force came from. */
-export function originsOf({ rule, origins }: SourcedRule): Message[] {
-  return [
-    origins.gate,
-    ...(rule.minLift === undefined ? [] : [origins.minLift]),
-    ...(rule.failOnWorse ? [origins.failOnWorse] : []),
-    ...(rule.maxErrorRate === undefined ? [] : [origins.maxErrorRate]),
-  ];
+/** Where the terms that are in force came from. */
+export function originsOf({ layers }: Terms): Message[] {
+  return inForce(layers, HOLDING).map(({ origin }) => origin);
 }

@@ -1,91 +1,114 @@
-import { countedCases } from '../compare/rates.js';
-import { type Gate, SLACK } from '../model/gate.js';
-import { COMPARISONS, type Comparison, type Lift, leadingComparison, type Reason, type Rule } from '../model/report.js';
-import { type Cell, type Counts, OUTCOMES, type Outcome } from '../model/run.js';
-import { counted, onlyErrored, totalOf, worstOf } from '../model/tally.js';
-import { mean } from '../stats/summary.js';
-import type { MeasuredCell } from './measure.js';
-import { hasLiftRule, type SourcedRule } from './terms.js';
-import { isConfidentlyWorse } from './worse.js';
+import { advised } from '../compare/advice.js';
+import { checksOf } from '../compare/checks.js';
+import { groupBy } from '../model/collections.js';
+import {
+  type CaseReport,
+  type CellReport,
+  type Comparison,
+  type EvalReport,
+  FEWEST_ATTEMPTS,
+  type Lift,
+  leadingLift,
+} from '../model/report.js';
+import { type CaseTally, OUTCOMES, type Outcome, type Run } from '../model/run.js';
+import { counted, totalOf, worstOf } from '../model/tally.js';
+import { isFlaky } from './history/earlier-runs.js';
+import { liftAgainst, type MeasuredCell, type MeasuredEval } from './measure.js';
+import { questionsOf } from './questions.js';
+import { reliabilityOf } from './reliability.js';
+import type { Breach, LiftMark, Ruling } from './rule.js';
+import { heldTo } from './terms.js';
 
-export type Lifts = Partial<Record<Comparison, Lift>>;
-
-export interface CellVerdict {
-  outcome: Outcome;
-  reasons: Reason[];
+export interface JudgedCell extends MeasuredCell {
+  report: CellReport;
+  /** Those that decided its outcome. */
+  breaches: Breach[];
 }
 
-function meetsGate({ cases, recorded }: Cell, gate: Gate): boolean {
-  if (gate === 'lift-only') return true;
-  if (gate === 'all') return countedCases(cases).every(({ fail }) => fail === 0);
-  if (gate === 'any') return countedCases(cases).every(({ pass }) => pass > 0);
-  return (
-    mean(countedCases(cases).map((sample) => sample[recorded?.bestOf ? 'pass' : 'score'] / counted(sample))) >=
-    gate.passRate - SLACK
-  );
+export interface JudgedEval extends MeasuredEval {
+  cells: JudgedCell[];
+  report: EvalReport;
 }
 
-function failures(measured: MeasuredCell, { rule, origins }: SourcedRule, lifts: Lifts, comparisons: number): Reason[] {
-  const reasons: Reason[] = [];
-  if (!meetsGate(measured.cell, rule.gate)) reasons.push({ kind: 'gate', origin: origins.gate });
+function outcomeOf({ counts, terms }: MeasuredCell, breaches: Breach[]): Outcome {
+  if (!terms) return worstOf(OUTCOMES.filter((outcome) => counts[outcome] > 0));
+  return worstOf([counted(counts) > 0 ? 'pass' : 'skipped', ...breaches.map(({ outcome }) => outcome)]);
+}
 
-  const leading = leadingComparison(measured.cell);
-  const gated = lifts[leading];
-  if (gated && rule.minLift !== undefined) {
-    gated.minLift = rule.minLift;
-    gated.missedMinLift = gated.lo < rule.minLift;
-    if (gated.missedMinLift) reasons.push({ kind: 'min-lift', origin: origins.minLift, against: leading });
+function markedLift(measured: MeasuredCell, against: Comparison, marks: LiftMark[]): Lift | undefined {
+  const [estimate, unmarked] = [measured[against]?.estimate, liftAgainst(measured, against)];
+  if (!estimate || !unmarked) return undefined;
+  let lift = unmarked;
+  for (const { mark } of marks.filter((each) => each.against === against)) {
+    lift = { ...lift, ...mark, caveats: [...lift.caveats, ...(mark.caveats ?? [])] };
   }
-
-  for (const against of rule.failOnWorse ? COMPARISONS : []) {
-    const [lift, estimate] = [lifts[against], measured[against]?.estimate];
-    if (lift && estimate && isConfidentlyWorse(lift, estimate, comparisons)) {
-      reasons.push({ kind: 'worse', origin: origins.failOnWorse, against });
-    }
-  }
-  return reasons;
+  return advised(lift, estimate, measured.effort);
 }
 
-/** What keeps an otherwise passing cell from being trusted. */
-function doubts(measured: MeasuredCell, { rule, origins }: SourcedRule): Reason[] {
-  const { cell, counts } = measured;
-  const reasons: Reason[] = [];
-  if ((rule.gate === 'all' || rule.gate === 'any') && [...cell.cases.values()].some(onlyErrored)) {
-    reasons.push({ kind: 'case-errored' });
-  }
-
-  const against = leadingComparison(measured.cell);
-  const control = against === 'lift' || hasLiftRule(rule) ? measured[against]?.other : undefined;
-  if (control && onlyErrored(totalOf(control.cases.values()))) reasons.push({ kind: 'control-errored', against });
-  else if (cell.role === 'variant' && rule.minLift !== undefined && !measured.lift?.estimate) {
-    reasons.push({ kind: 'no-lift', origin: origins.minLift });
-  }
-
-  const errorRate = counts.error / (counts.error + counted(counts));
-  if (errorRate > (rule.maxErrorRate ?? 1) + SLACK) reasons.push({ kind: 'error-rate', origin: origins.maxErrorRate });
-  return reasons;
+function caseReport({ case: { label }, pass, fail, error, skipped }: CaseTally): CaseReport {
+  return { name: label, pass, fail, error, skipped };
 }
 
-export function isUntested(rule: Rule | undefined, { lift, sinceBase }: Lifts): boolean {
-  const judged = [lift, sinceBase].some((found) => found && (rule?.failOnWorse || found.minLift !== undefined));
-  return rule?.gate === 'lift-only' && !judged;
+/** Applies the rulings to one cell at a time. */
+function cellJudge(rulings: Required<Ruling>, history: Run[]): (measured: MeasuredCell) => JudgedCell {
+  const allBreaches = groupBy(rulings.breaches, ({ cell }) => cell);
+  const allMarks = groupBy(rulings.marks, ({ cell }) => cell);
+  const tested = new Set(rulings.tested);
+  return (measured) => {
+    const { cell, counts, terms, family } = measured;
+    const outcome = outcomeOf(measured, allBreaches.get(measured) ?? []);
+    const breaches = allBreaches.get(measured)?.filter((breach) => breach.outcome === outcome) ?? [];
+    const marks = allMarks.get(measured) ?? [];
+    const report: CellReport = {
+      key: cell.key,
+      arm: cell.arm,
+      harness: cell.harness,
+      sandbox: cell.sandbox,
+      role: cell.role,
+      gating: terms !== undefined,
+      outcome,
+      ...counts,
+      cases: cell.cases.size,
+      ...measured.rate,
+      rule: terms && heldTo(terms),
+      reasons: breaches.map(({ reason }) => reason),
+      untested: terms !== undefined && outcome === 'pass' && !tested.has(measured),
+      lift: markedLift(measured, 'lift', marks),
+      sinceBase: markedLift(measured, 'sinceBase', marks),
+      effort: measured.effort,
+      flaky: isFlaky(history, measured),
+      reliability: terms?.gate.value === 'all' ? reliabilityOf(cell) : undefined,
+      checks: checksOf(cell, measured.beside?.other),
+      byCase: family ? [...cell.cases.values()].map(caseReport) : undefined,
+      firstFailure: cell.failure,
+      firstError: cell.error,
+    };
+    return { ...measured, report, breaches };
+  };
 }
 
-function worstAttempt(counts: Counts): Outcome {
-  return worstOf(OUTCOMES.filter((outcome) => counts[outcome] > 0));
+function evalOutcome(cells: CellReport[]): Outcome {
+  const gating = cells.filter((cell) => cell.gating);
+  if (gating.length > 0) return worstOf(gating.map(({ outcome }) => outcome));
+  return counted(totalOf(cells)) > 0 ? 'pass' : 'skipped';
 }
 
-/** Decides a cell, and marks on its lifts the rules that they were held to. */
-export function verdictOf(measured: MeasuredCell, lifts: Lifts, comparisons: number): CellVerdict {
-  const { counts, sourced } = measured;
-  if (!sourced) return { outcome: worstAttempt(counts), reasons: [] };
-  if (counted(counts) === 0) {
-    return counts.error > 0
-      ? { outcome: 'error', reasons: [{ kind: 'nothing-counted' }] }
-      : { outcome: 'skipped', reasons: [] };
-  }
-  const failed = failures(measured, sourced, lifts, comparisons);
-  if (failed.length > 0) return { outcome: 'fail', reasons: failed };
-  const doubted = doubts(measured, sourced);
-  return { outcome: doubted.length > 0 ? 'error' : 'pass', reasons: doubted };
+function isEffortNotable(cell: CellReport, evalFailed: boolean): boolean {
+  const lift = leadingLift(cell);
+  if (!lift || Math.min(lift.variant.counted, lift.control.counted) < FEWEST_ATTEMPTS) return false;
+  return Object.values(cell.effort).some(({ verdict }) => evalFailed || verdict === 'fewer' || verdict === 'more');
+}
+
+export function verdictsOn(evals: MeasuredEval[], rulings: Required<Ruling>, history: Run[]): JudgedEval[] {
+  const judgeCell = cellJudge(rulings, history);
+  return evals.map((measured) => {
+    const { evaluation, title, family } = measured;
+    const judged = measured.cells.map(judgeCell);
+    const cells = judged.map(({ report }) => report);
+    const outcome = evalOutcome(cells);
+    const effortNotable = cells.some((cell) => isEffortNotable(cell, outcome === 'fail'));
+    const { id, file, questions } = evaluation;
+    const report = { id, title, file, family, outcome, cells, effortNotable, questions: questionsOf(questions) };
+    return { ...measured, cells: judged, report };
+  });
 }

@@ -1,3 +1,4 @@
+import type { Finding, Subject } from './finding.js';
 import type { Gate } from './gate.js';
 import type { Message } from './message.js';
 import type { Counts, Failure, Metric, Outcome, Role } from './run.js';
@@ -70,22 +71,22 @@ export interface CheckReport extends Passes {
   failure?: Failure;
 }
 
-export interface Rule {
+/** What a cell was held to. Any other setting that holds it is here too, by its name. */
+export interface HeldTo {
   gate: Gate;
   minLift?: number;
   failOnWorse: boolean;
-  maxErrorRate?: number;
 }
 
 export const COMPARISONS = ['lift', 'sinceBase'] as const;
 export type Comparison = (typeof COMPARISONS)[number];
 
 /** Why a gating cell did not pass, and where the rule it broke was set. */
-export type Reason =
-  | { kind: 'gate' | 'no-lift' | 'error-rate'; origin: Message }
-  | { kind: 'min-lift' | 'worse'; origin: Message; against: Comparison }
-  | { kind: 'control-errored'; against: Comparison }
-  | { kind: 'nothing-counted' | 'case-errored' };
+export interface Reason {
+  kind: string;
+  origin?: Message;
+  against?: Comparison;
+}
 
 /** How often an agent at the observed rate meets `gate: all`, and a pass rate that it would nearly always meet. */
 export interface Reliability {
@@ -109,7 +110,7 @@ export interface CellReport extends Counts {
   rate: number | null;
   rateLo: number;
   rateHi: number;
-  rule?: Rule;
+  rule?: HeldTo;
   reasons: Reason[];
   /** It passed only because its gate is `lift-only` and no rule had a lift to judge. */
   untested: boolean;
@@ -160,10 +161,7 @@ export interface FactorEffect {
   beyondThisRun?: boolean;
 }
 
-export interface CellRef {
-  eval: string;
-  cell: string;
-}
+export type CellRef = Required<Subject>;
 
 export interface CaseChange extends CellRef {
   case: string;
@@ -183,7 +181,7 @@ export interface BaseReport {
   changed: (CellRef & { parts: string[] })[];
   regressed: CaseChange[];
   fixed: CaseChange[];
-  loosened: (CellRef & { before: Rule; after: Rule | null })[];
+  loosened: (CellRef & { before: HeldTo; after: HeldTo | null })[];
 }
 
 export interface Totals {
@@ -211,7 +209,8 @@ export interface Report {
   badInput: boolean;
   commit?: string;
   totals: Totals;
-  /** What makes the run an `error`, whatever its cells say. */
+  /** Everything that the report has to say. The next three are its findings of those severities. */
+  findings: Finding[];
   problems: Message[];
   warnings: Message[];
   notes: Message[];
@@ -232,7 +231,7 @@ export interface Plan {
   version: 1;
   controlRate: number;
   variantRate: number;
-  rule: Rule;
+  rule: HeldTo;
   rows: { runs: number; chance: number; chanceIfUnchanged: number; chanceOfHelped: number }[];
   /** The fewest runs a side that pass, and that earn `helped`, 80% of the time. */
   runsNeeded: number | null;

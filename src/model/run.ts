@@ -1,3 +1,4 @@
+import type { Finding } from './finding.js';
 import type { Gate } from './gate.js';
 import type { Message } from './message.js';
 
@@ -188,7 +189,8 @@ export interface Evidence {
   emptyFiles: string[];
   base?: BaseRun | MissingBase;
   history: Run[];
-  warnings: Message[];
+  /** What came up while it was gathered. */
+  findings: Finding[];
 }
 
 export function newRun<Held extends CellHead = Cell>(): Run<Held> {

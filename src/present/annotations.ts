@@ -1,9 +1,9 @@
 import type { Annotation } from '../model/annotation.js';
-import { type Message, shorten } from '../model/message.js';
+import { joined, type Message, shorten } from '../model/message.js';
 import type { CellReport, EvalReport, Report } from '../model/report.js';
 import { cellInEval } from '../wording/subjects.js';
 import { triage } from './eval-order.js';
-import { inOneLine } from './explain.js';
+import { findingsIndex } from './findings.js';
 import { isBlocking } from './sections/cell-table.js';
 import { logSafe, printable } from './writers/untrusted.js';
 
@@ -30,12 +30,13 @@ function locationOf({ file }: EvalReport, { outcome, firstFailure }: CellReport)
 
 /** The first `most` cells that block, each at its failing assertion where the results have one. */
 export function annotationsOf(report: Report, most: number): Annotation[] {
+  const findingsOn = findingsIndex(report);
   return triage(report)
     .failing.flatMap((evaluation) => evaluation.cells.filter(isBlocking).map((cell) => ({ evaluation, cell })))
     .slice(0, most)
     .map(({ evaluation, cell }) => ({
       title: logSafe(printable(shorten(cellInEval(evaluation, cell).text.replaceAll('`', ''), LONGEST_TITLE))),
-      message: plainText(inOneLine(cell)),
+      message: plainText(joined(findingsOn('breach', evaluation, cell), ' ')),
       ...locationOf(evaluation, cell),
     }));
 }

@@ -3,8 +3,24 @@ import type { Outcome } from '../model/run.js';
 
 export type Mark = Outcome | 'info' | 'warning';
 
+export interface Span {
+  lo: number;
+  hi: number;
+  points: number;
+}
+
+/** Structure only: how a span is drawn, or a term set apart, is up to each writer. */
 export type Inline =
-  Part | { strong: Line } | { aside: string } | { link: string; url: string } | { mark: Mark } | { plot: string };
+  | Part
+  /** One of our own settings or commands. */
+  | { term: string }
+  | { strong: Line }
+  | { aside: string }
+  | { link: string; url: string }
+  | { mark: Mark }
+  | Figure;
+
+export type Figure = { span: Span } | { share: number } | { axis: 'span' | 'share' };
 
 export type Line = readonly Inline[];
 
@@ -22,8 +38,28 @@ export type Block =
   | { kind: 'table'; columns: Column[]; rows: Line[][] }
   | { kind: 'fold'; summary: string; open?: boolean; blocks: Block[] };
 
-export function paragraph({ parts }: Message): Block {
-  return { kind: 'paragraph', line: parts };
+/** A message as a line. In our own wording, backticks set off a term. */
+export function lineOf({ parts }: Pick<Message, 'parts'>): Line {
+  const line: Inline[] = [];
+  let wording = '';
+  const flush = () => {
+    for (const [index, piece] of wording.split('`').entries())
+      if (piece) line.push(index % 2 ? { term: piece } : piece);
+    wording = '';
+  };
+  for (const part of parts) {
+    if (typeof part === 'string') wording += part;
+    else {
+      flush();
+      line.push(part);
+    }
+  }
+  flush();
+  return line;
+}
+
+export function paragraph(message: Message): Block {
+  return { kind: 'paragraph', line: lineOf(message) };
 }
 
 export function title(line: Line, ...after: Line): Block {
@@ -31,7 +67,7 @@ export function title(line: Line, ...after: Line): Block {
 }
 
 export function list(items: Message[]): Block[] {
-  return items.length > 0 ? [{ kind: 'list', items: items.map(({ parts }) => parts) }] : [];
+  return items.length > 0 ? [{ kind: 'list', items: items.map(lineOf) }] : [];
 }
 
 export function folded(summary: string, blocks: Block[], open = false): Block[] {

@@ -1,37 +1,21 @@
-import { countOf, type Message, ours, say } from '../model/message.js';
+import { countOf, joined, type Message, ours, say } from '../model/message.js';
 import type { EvalReport, Report } from '../model/report.js';
-import { chance } from '../wording/figures.js';
 import { cellInEval, cellNamer, evalName } from '../wording/subjects.js';
-import { type Block, folded, list, paragraph, title } from './blocks.js';
-import { cautionsOf, pooledVerdicts } from './cautions.js';
+import { type Block, folded, lineOf, list, paragraph, title } from './blocks.js';
 import { explainedIn, type Triage, triage } from './eval-order.js';
-import { inOneLine } from './explain.js';
-import { atMost, remarksOn, saidOnce } from './remarks.js';
+import { atMost, type FindingsOn, findingsIndex, saidOnce } from './findings.js';
 import { cellTable, hasComparison, isBlocking, legend, passCount } from './sections/cell-table.js';
 import { detailsOf } from './sections/details.js';
 import { effectsTable } from './sections/factor-table.js';
-import { footer, provenanceWarnings, type Setting } from './sections/footer.js';
+import { footer, type Venue } from './sections/footer.js';
 import { headline } from './sections/headline.js';
 import { changesSection } from './sections/since-base.js';
 import type { Room } from './size/room.js';
 
-type View = Room & { flakiness: boolean };
+type View = Room & { flakiness: boolean; findingsOn: FindingsOn };
 
-function warning({ parts }: Message): Block {
-  return { kind: 'quote', line: [{ mark: 'warning' }, ' ', ...parts] };
-}
-
-/** Arms that fail side by side with no control are the usual first run, and the baseline was never meant to gate. */
-function missingControl(evaluation: EvalReport): Message[] {
-  const { cells } = evaluation;
-  const uncast =
-    cells.every(({ role, sandbox }) => role === 'plain' && sandbox === undefined) && !hasComparison(evaluation);
-  const hasArms = cells.some(({ arm }) => arm !== cells[0]?.arm);
-  return uncast && hasArms
-    ? [
-        say`If one of these arms is the baseline, name it with \`control\`: it then only reports, and the others get a lift.`,
-      ]
-    : [];
+function warning(message: Message): Block {
+  return { kind: 'quote', line: [{ mark: 'warning' }, ' ', ...lineOf(message)] };
 }
 
 /** A lone count needs no table. */
@@ -53,22 +37,24 @@ function figuresOf(evaluation: EvalReport, view: View): Block[] {
 }
 
 function failureSection(evaluation: EvalReport, view: View): Block[] {
-  const { rows } = view;
+  const { rows, findingsOn } = view;
   const names = cellNamer(evaluation);
   const needsNames = evaluation.cells.filter(({ role, gating }) => gating || role !== 'control').length > 1;
   const about = (cell: EvalReport['cells'][number], remark: Message) => ({
-    subject: needsNames ? names.full(cell) : say``,
+    about: needsNames ? names.full(cell) : say``,
     remark,
   });
   const blocking = evaluation.cells.filter(isBlocking);
-  const remarks = evaluation.cells.flatMap((cell) => remarksOn(cell).map((remark) => about(cell, remark)));
+  const remarks = evaluation.cells.flatMap((cell) =>
+    findingsOn('advice', evaluation, cell).map((remark) => about(cell, remark)),
+  );
   return [
     ...figuresOf(evaluation, view),
     ...saidOnce(
-      blocking.map((cell) => about(cell, inOneLine(cell))),
+      blocking.map((cell) => about(cell, joined(findingsOn('breach', evaluation, cell), ' '))),
       rows,
     ).map(paragraph),
-    ...list([...saidOnce(remarks, rows), ...missingControl(evaluation)]),
+    ...list([...saidOnce(remarks, rows), ...findingsOn('advice', evaluation)]),
   ];
 }
 
@@ -80,7 +66,10 @@ function furtherFailures(evals: EvalReport[], room: View, afterOthers: boolean):
     .flatMap((evaluation) =>
       evaluation.cells
         .filter(isBlocking)
-        .map((cell) => ({ subject: cellInEval(evaluation, cell), remark: inOneLine(cell) })),
+        .map((cell) => ({
+          about: cellInEval(evaluation, cell),
+          remark: joined(room.findingsOn('breach', evaluation, cell), ' '),
+        })),
     );
   return [
     title(say`${countOf(evals.length, afterOthers ? 'more eval' : 'eval')} did not pass`.parts),
@@ -106,7 +95,7 @@ function restSection(evals: EvalReport[], room: View, open: boolean): Block[] {
   const shown = evals.slice(0, room.passing);
   const remarks = shown.flatMap((evaluation) =>
     evaluation.cells.flatMap((cell) =>
-      remarksOn(cell).map((remark) => ({ subject: cellInEval(evaluation, cell), remark })),
+      room.findingsOn('advice', evaluation, cell).map((remark) => ({ about: cellInEval(evaluation, cell), remark })),
     ),
   );
   return folded(
@@ -116,16 +105,7 @@ function restSection(evals: EvalReport[], room: View, open: boolean): Block[] {
   );
 }
 
-function suiteReliability({ suiteChance, totals }: Report): Block[] {
-  if (suiteChance === undefined || totals.failed < 2) return [];
-  return [
-    paragraph(
-      say`At these pass rates, the whole suite gets through \`gate: all\` ${ours(chance(suiteChance))} of the time.`,
-    ),
-  ];
-}
-
-function leftOut(sorted: Triage, room: Room, { runUrl }: Setting): Block[] {
+function leftOut(sorted: Triage, room: Room, { runUrl }: Venue): Block[] {
   const { failing, passing, detailed } = sorted;
   const cut = (count: number, wording: (evals: string) => string) =>
     count > 0 ? [wording(countOf(count, 'eval').text)] : [];
@@ -139,12 +119,14 @@ function leftOut(sorted: Triage, room: Room, { runUrl }: Setting): Block[] {
 }
 
 /** The whole report, failures first and open, within the room given. */
-export function layOut(report: Report, room: Room, setting: Setting): Block[] {
+export function layOut(report: Report, room: Room, venue: Venue): Block[] {
   const sorted = triage(report);
   const { failing, passing, detailed } = sorted;
   const explained = explainedIn(sorted, room);
-  const warnings = [...provenanceWarnings(report, setting), ...report.warnings, ...cautionsOf(report)];
-  const view = { ...room, flakiness: report.historyRuns > 0 };
+  const findingsOn = findingsIndex(report);
+  const warnings = [...findingsOn('warning'), ...findingsOn('caution')];
+  const coded = (code: string) => findingsOn('advice').filter((found) => found.code === code);
+  const view = { ...room, flakiness: report.historyRuns > 0, findingsOn };
   const nothingGated = report.totals.gating === 0;
   return [
     ...headline(report),
@@ -152,21 +134,21 @@ export function layOut(report: Report, room: Room, setting: Setting): Block[] {
     ...atMost(warnings, room.rows).map(warning),
     ...failing.slice(0, explained).flatMap((evaluation) => failureSection(evaluation, view)),
     ...furtherFailures(failing.slice(explained), view, explained > 0),
-    ...suiteReliability(report),
-    ...changesSection(report, Math.min(room.rows, 10)),
-    ...atMost(pooledVerdicts(report), Math.min(room.rows, 3)).map(paragraph),
+    ...coded('suite-chance').map(paragraph),
+    ...changesSection(report, room.rows),
+    ...atMost(coded('pooled-effect'), Math.min(room.rows, 3)).map(paragraph),
     ...restSection(passing, view, nothingGated),
     ...folded(
       'Cases, checks, effort and questions',
-      detailed.slice(0, room.detailed).flatMap((evaluation) => detailsOf(evaluation, room.rows)),
+      detailed.slice(0, room.detailed).flatMap((evaluation) => detailsOf(evaluation, room.rows, findingsOn)),
     ),
     ...folded(
       'Factor effects',
       report.effects.some(({ points }) => points !== null) ? effectsTable(report.effects, room.effects) : [],
     ),
     ...folded(countOf(report.notes.length, 'note').text, list(atMost(report.notes, room.rows))),
-    ...leftOut(sorted, room, setting),
+    ...leftOut(sorted, room, venue),
     ...legend(failing),
-    ...footer(report, setting),
+    ...footer(report, venue),
   ];
 }

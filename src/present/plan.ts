@@ -2,7 +2,6 @@ import { type Message, ours, say } from '../model/message.js';
 import type { Plan } from '../model/report.js';
 import { chance, percent, ruleText } from '../wording/figures.js';
 import { type Block, column, paragraph, table } from './blocks.js';
-import { CHANCE_AXIS, chancePlot } from './writers/plot.js';
 
 function conclusion({ runsNeeded, runsForHelped, rule, variantRate, controlRate }: Plan): Message {
   const helped = runsForHelped ? say` It earns \`helped\` that often from ${runsForHelped} runs a side.` : say``;
@@ -22,14 +21,14 @@ export function layOutPlan(plan: Plan): Block[] {
       [
         column('runs a side', true),
         column('chance to pass', true),
-        { title: [{ plot: CHANCE_AXIS }] },
+        { title: [{ axis: 'share' }] },
         column('if nothing changed', true),
         column('chance of helped', true),
       ],
       plan.rows.map((row) => [
         [String(row.runs)],
         [chance(row.chance)],
-        [{ plot: chancePlot(row.chance) }],
+        [{ share: row.chance }],
         [chance(row.chanceIfUnchanged)],
         [chance(row.chanceOfHelped)],
       ]),

@@ -1,6 +1,6 @@
 import type { Gate } from '../model/gate.js';
 import { grouped } from '../model/message.js';
-import type { Passes, Rule } from '../model/report.js';
+import type { HeldTo, Passes } from '../model/report.js';
 import type { Metric } from '../model/run.js';
 
 export function points(fraction: number): string {
@@ -66,7 +66,7 @@ function gateText(gate: Gate): string {
 }
 
 /** A rule as the policy file would spell it. */
-export function ruleText({ gate, minLift, failOnWorse }: Rule): string {
+export function ruleText({ gate, minLift, failOnWorse }: HeldTo): string {
   return [gateText(gate), minLift === undefined ? '' : `minLift: ${minLift}`, failOnWorse ? 'failOnWorse: true' : '']
     .filter(Boolean)
     .join(', ');

@@ -1,37 +1,59 @@
-import { type Message, say } from '../model/message.js';
-import type { CellReport, EvalReport } from '../model/report.js';
-import { UNNAMED } from '../model/run.js';
+import { listOf, type Message, ours, say } from '../model/message.js';
+import type { CellReport, Comparison, EvalReport } from '../model/report.js';
+import { type CaseTally, type Cell, type CellHead, type Failure, UNNAMED } from '../model/run.js';
+import { points } from './figures.js';
 
 /** reeval's name for running with no environment. */
 const NO_ENVIRONMENT = '-';
 
-export function evalName({ title }: EvalReport): Message {
+type NamedCell = Pick<CellHead, 'arm' | 'harness' | 'sandbox' | 'role'>;
+
+export function evalName({ title }: { title: string }): Message {
   return title === UNNAMED ? say`Results` : say`${title}`;
 }
 
-function differ(cells: CellReport[], part: 'arm' | 'harness' | 'sandbox'): boolean {
+function differ(cells: NamedCell[], part: 'arm' | 'harness' | 'sandbox'): boolean {
   return cells.some((cell) => cell[part] !== cells[0]?.[part]);
 }
 
 /** Names an eval's cells by no more than it takes to tell them apart. */
-export function cellNamer({ cells }: EvalReport) {
+export function cellNamer({ title, cells }: { title: string; cells: NamedCell[] }) {
   const showArm = differ(cells, 'arm') || cells.some(({ role }) => role !== 'plain');
   const showSandbox = differ(cells, 'sandbox');
   const showHarness = showSandbox || differ(cells, 'harness');
-  const arm = (cell: CellReport) => {
+  const arm = (cell: NamedCell) => {
     if (!showArm) return say``;
     return cell.arm === NO_ENVIRONMENT ? say`no environment` : say`${cell.arm}`;
   };
-  const harness = (cell: CellReport) =>
+  const harness = (cell: NamedCell) =>
     showHarness ? say`${showSandbox ? `${cell.harness}/${cell.sandbox}` : cell.harness}` : say``;
-  const full = (cell: CellReport) =>
+  const full = (cell: NamedCell) =>
     showArm && showHarness ? say`${arm(cell)} on ${harness(cell)}` : say`${arm(cell)}${harness(cell)}`;
-  return { arm, harness, full };
+  /** Among the cells of every eval. */
+  const inEval = (cell: NamedCell) => {
+    const name = full(cell);
+    if (title === UNNAMED) return name.text ? name : say`this run`;
+    return name.text ? say`${name} in ${title}` : say`${title}`;
+  };
+  return { arm, harness, full, inEval };
 }
 
-/** A cell named among those of every eval. */
 export function cellInEval(evaluation: EvalReport, cell: CellReport): Message {
-  const name = cellNamer(evaluation).full(cell);
-  if (evaluation.title === UNNAMED) return name.text ? name : say`this run`;
-  return name.text ? say`${name} in ${evaluation.title}` : say`${evaluation.title}`;
+  return cellNamer(evaluation).inEval(cell);
+}
+
+export const OTHER_SIDE: Record<Comparison, Message> = { lift: say`its control`, sinceBase: say`the base run` };
+
+export function casesWhere({ cases }: Cell, holds: (tally: CaseTally) => boolean): Message {
+  const names = [...cases.values()].filter(holds).map((tally) => tally.case.label);
+  return say`${ours(names.length === 1 ? 'case' : 'cases')} ${listOf(names, 3)}`;
+}
+
+/** A sentence to append, if there is a failure to quote. */
+export function quoting(lead: Message, failure?: Failure): Message {
+  return failure ? say` ${lead} ${failure.message}${failure.at ? say` at ${failure.at}` : say``}.` : say``;
+}
+
+export function dropIn(name: Message, lift: number, against: Comparison): Message {
+  return say`${name} (${ours(points(lift))} points${ours(against === 'sinceBase' ? ' since base' : '')})`;
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { refusal } from '../../src/judge/judge.js';
+import { refusal } from '../../src/judge/outcome.js';
 import { say } from '../../src/model/message.js';
 import { newcombe } from '../../src/stats/intervals.js';
 import { cellsOf, gate, lastCell, textOf } from '../support/gate.js';

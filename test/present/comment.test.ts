@@ -3,7 +3,7 @@ import { annotationsOf } from '../../src/present/annotations.js';
 import { layOut } from '../../src/present/layout.js';
 import { commentMarkdown, summaryMarkdown } from '../../src/present/size/fit.js';
 import { UNLIMITED_ROOM } from '../../src/present/size/room.js';
-import { intervalPlot } from '../../src/present/writers/plot.js';
+import { drawn } from '../../src/present/writers/plot.js';
 import { toText } from '../../src/present/writers/terminal.js';
 import { gate } from '../support/gate.js';
 import { plain, record, recordOf, rows, tries } from '../support/results.js';
@@ -61,7 +61,7 @@ test.each([
   [{ lo: 0.001, points: 0.02, hi: 0.04 }, '··········┊●·········'],
   [{ lo: -1, points: -0.5, hi: -0.001 }, '━━━━━●━━━━┊··········'],
 ])('%j is drawn on its own side of zero', (lift, plot) => {
-  expect(intervalPlot(lift)).toBe(plot);
+  expect(drawn({ span: lift })).toBe(plot);
 });
 
 test('text lines up wide characters, and is coloured only on request', async () => {

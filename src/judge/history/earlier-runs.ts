@@ -20,10 +20,10 @@ export function pooled(cell: Cell, others: Cell[]): Cell {
   return [cell, ...others].reduce(poolInto, emptyCell(cell));
 }
 
-export function isFlaky(history: Run[], evalId: string, measured: MeasuredCell): boolean {
+export function isFlaky(history: Run[], measured: MeasuredCell): boolean {
   const { cases } = pooled(
     measured.cell,
-    history.flatMap((run) => comparableIn(run, evalId, measured) ?? []),
+    history.flatMap((run) => comparableIn(run, measured.subject.eval, measured) ?? []),
   );
   for (const tally of cases.values()) {
     if (tally.pass > 0 && tally.fail > 0 && counted(tally) >= FEWEST_FOR_FLAKY) return true;

@@ -5,9 +5,12 @@ import { newcombeWilson } from '../../compare/methods/newcombe-wilson.js';
 import { type RateEstimate, rounded } from '../../compare/methods/rate-estimate.js';
 import { versus } from '../../compare/versus.js';
 import { groupBy } from '../../model/collections.js';
+import { type Finding, finding } from '../../model/finding.js';
+import { ours, say } from '../../model/message.js';
 import type { Effort, EffortVerdict, FactorEffect } from '../../model/report.js';
 import type { Cell, Run } from '../../model/run.js';
 import { round3 } from '../../stats/summary.js';
+import { interval, points } from '../../wording/figures.js';
 import type { MeasuredEval } from '../measure.js';
 import { comparableIn, earlierCell, pooled } from './earlier-runs.js';
 import { FACTORS, type FactorPair, factorPairs } from './factor-pairs.js';
@@ -125,4 +128,14 @@ export function factorEffects(evals: MeasuredEval[], history: Run[]): FactorEffe
     ...effects,
     ...unmeasured.map((factor): FactorEffect => ({ eval: null, factor, tier: 'not_measured', ...NOT_MEASURED })),
   ];
+}
+
+/** Verdicts that only this run and earlier ones together can reach. */
+export function pooledVerdicts(effects: FactorEffect[]): Finding[] {
+  return effects.flatMap(({ beyondThisRun, lo, hi, points: lift, cell = '', vs = '', eval: id, strata = 0 }) => {
+    if (!beyondThisRun || lo === null || hi === null || lift === null) return [];
+    const size = ours(`${points(lift)} points (${interval({ lo, hi })})`);
+    const message = say`Pooled over ${strata} runs, ${cell} in ${id ?? ''} is at ${size} against ${vs}: an effect that this run alone could not show. History never gates.`;
+    return [finding('advice', 'pooled-effect', message, { figures: { points: lift, lo, hi, runs: strata } })];
+  });
 }

@@ -1,11 +1,10 @@
-import { countOf, say } from '../../model/message.js';
+import { countOf, distinct, say } from '../../model/message.js';
 import { type CellReport, type EvalReport, type Lift, leadingLift } from '../../model/report.js';
 import { counted } from '../../model/tally.js';
 import { interval, passes, percent, points } from '../../wording/figures.js';
 import { cellNamer, evalName } from '../../wording/subjects.js';
-import { type Block, type Column, column, type Line, separated, table } from '../blocks.js';
-import { briefly } from '../explain.js';
-import { AXIS, intervalPlot } from '../writers/plot.js';
+import { type Block, type Column, column, type Line, lineOf, separated, table } from '../blocks.js';
+import type { FindingsOn } from '../findings.js';
 
 export function isBlocking({ reasons }: CellReport): boolean {
   return reasons.length > 0;
@@ -45,7 +44,7 @@ function status(cell: CellReport): Line {
 }
 
 function liftColumns(lift: Lift | undefined, plots: boolean): Line[] {
-  return lift ? [[points(lift.points)], [interval(lift)], plots ? [{ plot: intervalPlot(lift) }] : []] : [[], [], []];
+  return lift ? [[points(lift.points)], [interval(lift)], plots ? [{ span: lift }] : []] : [[], [], []];
 }
 
 /** At most `most` cells, keeping those that block and the order of the file. */
@@ -64,9 +63,10 @@ export interface TableStyle {
   compact: boolean;
   /** Without history, a mixed count already says all that the word would. */
   flakiness: boolean;
+  findingsOn: FindingsOn;
 }
 
-function rowsOf(evaluation: EvalReport, { rows: most, plots, compact, flakiness }: TableStyle): Line[][] {
+function rowsOf(evaluation: EvalReport, { rows: most, plots, compact, flakiness, findingsOn }: TableStyle): Line[][] {
   const names = cellNamer(evaluation);
   const rows = mostTelling(evaluation.cells, most).flatMap((cell, index) => {
     const lift = leadingLift(cell);
@@ -82,7 +82,9 @@ function rowsOf(evaluation: EvalReport, { rows: most, plots, compact, flakiness 
         [
           lift ? effectWords(lift) : [],
           status(cell),
-          ...(compact ? briefly(cell).map((why) => [why]) : []),
+          ...(compact
+            ? distinct(findingsOn('breach', evaluation, cell).flatMap(({ brief }) => brief ?? [])).map(lineOf)
+            : []),
           flakiness && cell.flaky ? ['flaky'] : [],
         ],
         ', ',
@@ -129,7 +131,7 @@ export function cellTable(evals: EvalReport[], style: TableStyle): Block[] {
     evals.some(hasComparison) ? { ...column('effect'), least: 12 } : column(''),
     column('lift', true),
     column('95% interval', true),
-    { title: [{ plot: AXIS }] },
+    { title: [{ axis: 'span' }] },
   ];
   return table(
     columns,

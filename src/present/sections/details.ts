@@ -1,12 +1,12 @@
 import { groupBy } from '../../model/collections.js';
-import { type Message, say } from '../../model/message.js';
+import { say } from '../../model/message.js';
 import type { CaseReport, CellReport, Effort, EvalReport } from '../../model/report.js';
 import { METRICS, type Metric } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { interval, measure, passes, points, pValue } from '../../wording/figures.js';
 import { cellNamer, evalName } from '../../wording/subjects.js';
 import { type Block, column, type Line, list, table, title } from '../blocks.js';
-import { atMost } from '../remarks.js';
+import { atMost, type FindingsOn } from '../findings.js';
 import { effectWords } from './cell-table.js';
 
 const MOST_CELL_COLUMNS = 8;
@@ -146,16 +146,6 @@ function effortTable(evaluation: EvalReport, most: number): Block[] {
   );
 }
 
-function questionLines({ questions }: EvalReport): Message[] {
-  return questions.flatMap(({ question, error, results }) => [
-    ...results.map(
-      ({ a, b, on, winsA, winsB, ties, splits }) =>
-        say`${question} On ${on}, wins: ${b} ${winsB}, ${a} ${winsA}; ties: ${ties}; splits: ${splits}.`,
-    ),
-    ...(error ? [say`${question} The judge failed: ${error}.`] : []),
-  ]);
-}
-
 export function hasDetails(evaluation: EvalReport): boolean {
   const { family, effortNotable, questions } = evaluation;
   return (
@@ -167,12 +157,12 @@ export function hasDetails(evaluation: EvalReport): boolean {
 }
 
 /** An eval's cases, checks, effort and questions. None of them gates by itself. */
-export function detailsOf(evaluation: EvalReport, most: number): Block[] {
+export function detailsOf(evaluation: EvalReport, most: number, findingsOn: FindingsOn): Block[] {
   return [
     title(evalName(evaluation).parts),
     ...caseTable(evaluation, most),
     ...checkTable(evaluation, most),
     ...effortTable(evaluation, most),
-    ...list(atMost(questionLines(evaluation), most)),
+    ...list(atMost(findingsOn('answer', evaluation), most)),
   ];
 }

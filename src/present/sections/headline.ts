@@ -1,8 +1,8 @@
 import { countOf, type Message, ours, say } from '../../model/message.js';
 import type { Report } from '../../model/report.js';
-import { type Block, type Mark, separated } from '../blocks.js';
+import { type Block, lineOf, type Mark, separated } from '../blocks.js';
 
-function finding({ outcome, totals, badInput, evals }: Report): Message {
+function whatHappened({ outcome, totals, badInput, evals }: Report): Message {
   const { gating, passed, untested, failed, errored, skipped } = totals;
   const ofGating = say`of ${countOf(gating, 'gating cell')}`;
   if (outcome === 'fail') return say`${failed} ${ofGating} failed`;
@@ -25,7 +25,7 @@ function standing({ outcome, blocking, totals }: Report): [Mark, string] {
 
 /** The verdict in one sentence. */
 export function verdictLine(report: Report): Message {
-  return say`${ours(standing(report)[1])}: ${finding(report)}`;
+  return say`${ours(standing(report)[1])}: ${whatHappened(report)}`;
 }
 
 export function headline(report: Report): Block[] {
@@ -42,6 +42,9 @@ export function headline(report: Report): Block[] {
     counts.map(([count, word]) => (count > 0 ? say`${count} ${ours(word)}`.parts : [])),
     ' · ',
   );
-  const heading: Block = { kind: 'heading', line: [{ mark: standing(report)[0] }, ' ', ...verdictLine(report).parts] };
+  const heading: Block = {
+    kind: 'heading',
+    line: [{ mark: standing(report)[0] }, ' ', ...lineOf(verdictLine(report))],
+  };
   return tally.length > 0 ? [heading, { kind: 'paragraph', line: tally }] : [heading];
 }

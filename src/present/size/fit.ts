@@ -1,7 +1,7 @@
 import type { Report } from '../../model/report.js';
 import { explainedIn, triage } from '../eval-order.js';
 import { layOut } from '../layout.js';
-import type { Setting } from '../sections/footer.js';
+import type { Venue } from '../sections/footer.js';
 import { toMarkdown } from '../writers/markdown.js';
 import { COMMENT_ROOM, FAILURES_ONLY, type Room, SUMMARY_ROOM, tighter } from './room.js';
 
@@ -10,14 +10,14 @@ const COMMENT_BYTES = 62_000;
 /** The runner drops a job summary past 1 MiB. */
 const SUMMARY_BYTES = 1_000_000;
 
-function fitted(report: Report, setting: Setting, start: Room, budget: number): string {
+function fitted(report: Report, venue: Venue, start: Room, budget: number): string {
   const sorted = triage(report);
   const { failing, explainable, passing, detailed } = sorted;
   // While a failure is left out, nothing of less interest takes its room.
   const crowded = failing.length > start.explained + start.failing;
   let markdown = '';
   for (let room: Room | undefined = crowded ? { ...start, ...FAILURES_ONLY } : start; room; ) {
-    markdown = toMarkdown(layOut(report, room, setting));
+    markdown = toMarkdown(layOut(report, room, venue));
     const bytes = Buffer.byteLength(markdown);
     if (bytes <= budget) break;
     const needed = {
@@ -33,11 +33,11 @@ function fitted(report: Report, setting: Setting, start: Room, budget: number): 
   return markdown;
 }
 
-export function commentMarkdown(report: Report, setting: Setting = {}): string {
-  return fitted(report, setting, COMMENT_ROOM, COMMENT_BYTES);
+export function commentMarkdown(report: Report, venue: Venue = {}): string {
+  return fitted(report, venue, COMMENT_ROOM, COMMENT_BYTES);
 }
 
 /** The summary is where the comment's link leads, so it has none of its own. */
-export function summaryMarkdown(report: Report, setting: Setting): string {
-  return fitted(report, { ...setting, runUrl: undefined }, SUMMARY_ROOM, SUMMARY_BYTES);
+export function summaryMarkdown(report: Report, venue: Venue): string {
+  return fitted(report, { ...venue, runUrl: undefined }, SUMMARY_ROOM, SUMMARY_BYTES);
 }

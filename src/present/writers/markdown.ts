@@ -1,4 +1,5 @@
 import type { Block, Column, Inline, Line, Mark } from '../blocks.js';
+import { drawn } from './plot.js';
 import { printable } from './untrusted.js';
 
 const MARKS: Record<Mark, string> = { pass: '✅', fail: '❌', error: '⚠️', warning: '⚠️', skipped: '⏭️', info: 'ℹ️' };
@@ -20,8 +21,9 @@ function inline(part: Inline, inTable: boolean): string {
   if ('strong' in part) return `**${line(part.strong, inTable)}**`;
   if ('aside' in part) return inTable ? `<br><sub>${part.aside}</sub>` : ` (${part.aside})`;
   if ('mark' in part) return MARKS[part.mark];
-  if ('plot' in part) return `\`${part.plot.replaceAll(' ', '\u00a0')}\``;
-  return `[${part.link}](<${encodeURI(part.url)}>)`;
+  if ('term' in part) return `\`${part.term}\``;
+  if ('link' in part) return `[${part.link}](<${encodeURI(part.url)}>)`;
+  return `\`${drawn(part).replaceAll(' ', '\u00a0')}\``;
 }
 
 function line(parts: Line, inTable = false): string {

@@ -1,10 +1,12 @@
+import type { Figure, Span } from '../blocks.js';
+
 const STEPS_A_SIDE = 10;
 const WIDTH = 2 * STEPS_A_SIDE + 1;
 
-export const AXIS = '−100      0      +100';
+const AXES = { span: '−100      0      +100', share: '0%        50%    100%' };
 
 /** An interval on the axis that every row shares. */
-export function intervalPlot({ lo, hi, points }: { lo: number; hi: number; points: number }): string {
+function spanPlot({ lo, hi, points }: Span): string {
   // Only 0 itself is drawn on the zero line, so that the plot never disagrees with the word beside it.
   const step = (value: number) => Math.sign(value) * Math.max(1, Math.round(Math.abs(value) * STEPS_A_SIDE));
   const [from, to, estimate] = [step(lo), step(hi), step(points)];
@@ -17,11 +19,15 @@ export function intervalPlot({ lo, hi, points }: { lo: number; hi: number; point
   return plot;
 }
 
-export const CHANCE_AXIS = '0%        50%    100%';
-
-export function chancePlot(chance: number): string {
+function sharePlot(chance: number): string {
   return '━'
     .repeat(Math.round(chance * (WIDTH - 1)))
     .concat('●')
     .padEnd(WIDTH, '·');
+}
+
+/** A figure in characters, for a monospace font. */
+export function drawn(figure: Figure): string {
+  if ('axis' in figure) return AXES[figure.axis];
+  return 'span' in figure ? spanPlot(figure.span) : sharePlot(figure.share);
 }

@@ -1,6 +1,7 @@
 import { styleText } from 'node:util';
 import stringWidth from 'string-width';
 import type { Block, Column, Inline, Line, Mark } from '../blocks.js';
+import { drawn } from './plot.js';
 import { logSafe, printable } from './untrusted.js';
 
 type Style = Parameters<typeof styleText>[0];
@@ -21,7 +22,8 @@ function inline(part: Inline, paint: Paint, quoted: boolean): string {
   if ('strong' in part) return paint('bold', line(part.strong, paint, false));
   if ('aside' in part) return paint('dim', ` (${part.aside})`);
   if ('mark' in part) return paint(...MARKS[part.mark]);
-  return 'plot' in part ? part.plot : `${part.link}: ${part.url}`;
+  if ('term' in part) return `\`${part.term}\``;
+  return 'link' in part ? `${part.link}: ${part.url}` : drawn(part);
 }
 
 function line(parts: Line, paint: Paint, quoted = true): string {

@@ -1,12 +1,12 @@
 import { layersFor, type Policy } from '../config/policy.js';
 import { strictness } from '../model/gate.js';
-import type { BaseReport, CellRef, Rule } from '../model/report.js';
+import type { BaseReport, CellRef, HeldTo } from '../model/report.js';
 import type { BaseRun, Cell, Eval, Sample } from '../model/run.js';
 import { counted } from '../model/tally.js';
 import type { MeasuredCell, MeasuredEval } from './measure.js';
-import { ruleOf } from './terms.js';
+import { heldTo, termsOf } from './terms.js';
 
-function isLooser(before: Rule, after: Rule | undefined): boolean {
+function isLooser(before: HeldTo, after: HeldTo | undefined): boolean {
   if (!after || strictness(after.gate) < strictness(before.gate)) return true;
   return (after.minLift ?? -Infinity) < (before.minLift ?? -Infinity);
 }
@@ -27,7 +27,7 @@ function addFlips(report: BaseReport, ref: CellRef, cell: Cell, baseCell: Cell):
 }
 
 function addCellChanges(report: BaseReport, baseEval: Eval, measured: MeasuredCell, policy: Policy): void {
-  const { cell, base, sinceBase, sourced } = measured;
+  const { cell, base, sinceBase, terms } = measured;
   const ref = { eval: baseEval.id, cell: cell.key };
   if (!base) {
     report.newCells.push(ref);
@@ -36,8 +36,9 @@ function addCellChanges(report: BaseReport, baseEval: Eval, measured: MeasuredCe
   const parts = base.changed.filter((part) => part !== 'gate');
   if (parts.length > 0) report.changed.push({ ...ref, parts });
   if (sinceBase) addFlips(report, ref, cell, base.cell);
-  const before = ruleOf(baseEval, base.cell, layersFor(policy, baseEval.id), true)?.rule;
-  if (before && isLooser(before, sourced?.rule)) report.loosened.push({ ...ref, before, after: sourced?.rule ?? null });
+  const baseTerms = termsOf(baseEval, base.cell, layersFor(policy, baseEval.id), true);
+  const [before, after] = [baseTerms && heldTo(baseTerms), terms && heldTo(terms)];
+  if (before && isLooser(before, after)) report.loosened.push({ ...ref, before, after: after ?? null });
 }
 
 function whyNotComparable(cells: MeasuredCell[]): BaseReport['notComparable'][number]['why'] | undefined {

@@ -1,0 +1,58 @@
+// How the evals were run and read, where another way would tell more.
+
+import { type Finding, finding } from '../../model/finding.js';
+import { countOf, ours, say } from '../../model/message.js';
+import { FEWEST_ATTEMPTS, type Totals } from '../../model/report.js';
+import type { Run } from '../../model/run.js';
+import { chance } from '../../wording/figures.js';
+import type { MeasuredCell, MeasuredEval } from '../measure.js';
+import type { JudgedEval } from '../verdict.js';
+
+function runsPerCase({ cell }: MeasuredCell): number {
+  let most = 0;
+  for (const { pass, fail, error } of cell.cases.values()) most = Math.max(most, pass + fail + error);
+  return most;
+}
+
+export function readingNotes({ notes, replays }: Run): Finding[] {
+  const replayed = say`${countOf(replays, 'attempt was a replay', 'attempts were replays')} from the tool's cache. They count, without their effort, but are not new evidence: turn the cache off.`;
+  return [
+    ...notes.map((note) => finding('note', 'reading', note)),
+    ...(replays > 0 ? [finding('note', 'replays', replayed, { figures: { replays } })] : []),
+  ];
+}
+
+export function repeatHints(evals: MeasuredEval[]): Finding[] {
+  const few = evals.filter(
+    ({ family, cells }) =>
+      !family && cells.some((cell) => cell.lift && runsPerCase(cell) > 1 && runsPerCase(cell) < FEWEST_ATTEMPTS),
+  );
+  const strict = evals.filter(({ cells }) =>
+    cells.some((cell) => cell.terms?.gate.value === 'all' && runsPerCase(cell) > 1),
+  );
+  const found: Finding[] = [];
+  if (few.length > 0) {
+    const message = say`Hint: ${countOf(few.length, 'comparison runs', 'comparisons run')} only 2 or 3 times a cell. An effect word, or a verdict on effort, takes 4 runs a side.`;
+    found.push(finding('note', 'few-repeats', message));
+  }
+  if (strict.length > 0) {
+    const message = say`Hint: ${countOf(strict.length, 'eval repeats', 'evals repeat')} under \`gate: all\`, which gets harder with every run: an agent that passes 85% of attempts gets through five of them 44% of the time. A \`passRate\` is steadier.`;
+    found.push(finding('note', 'repeats-under-all', message));
+  }
+  return found;
+}
+
+/** Arms that fail side by side with no control are the usual first run, and the baseline was never meant to gate. */
+export function missingControl({ report: { id, outcome, cells } }: JudgedEval): Finding[] {
+  const uncast = cells.every(({ role, sandbox, sinceBase }) => role === 'plain' && sandbox === undefined && !sinceBase);
+  const hasArms = cells.some(({ arm }) => arm !== cells[0]?.arm);
+  if (!uncast || !hasArms || outcome === 'pass' || outcome === 'skipped') return [];
+  const message = say`If one of these arms is the baseline, name it with \`control\`: it then only reports, and the others get a lift.`;
+  return [finding('advice', 'name-the-control', message, { subject: { eval: id } })];
+}
+
+export function suiteLuck(suiteChance: number | undefined, { failed }: Totals): Finding[] {
+  if (suiteChance === undefined || failed < 2) return [];
+  const message = say`At these pass rates, the whole suite gets through \`gate: all\` ${ours(chance(suiteChance))} of the time.`;
+  return [finding('advice', 'suite-chance', message, { figures: { chance: suiteChance } })];
+}

@@ -1,0 +1,72 @@
+import { type Policy, type Sourced, settingIn } from '../config/policy.js';
+import type { SettingName, Settings } from '../config/settings.js';
+import type { Finding } from '../model/finding.js';
+import type { Message } from '../model/message.js';
+import type { Comparison, Lift, Reason } from '../model/report.js';
+import type { Evidence } from '../model/run.js';
+import type { MeasuredCell, MeasuredEval } from './measure.js';
+import type { Terms } from './terms.js';
+
+export interface GatingCell extends MeasuredCell {
+  terms: Terms;
+}
+
+/** What every rule is shown. */
+export interface Hearing {
+  evidence: Evidence;
+  policy: Policy;
+  evals: MeasuredEval[];
+  /** The gating cells that counted something. */
+  cells: GatingCell[];
+}
+
+/** A cell that does not pass. A `fail` outranks an `error`. */
+export interface Breach {
+  cell: MeasuredCell;
+  outcome: 'fail' | 'error';
+  reason: Reason;
+  /** Why, and the next step. Absent where a finding about the run says so for many cells at once. */
+  explanation?: Message;
+  brief?: Message;
+  figures?: Finding['figures'];
+}
+
+/** What a rule adds to the report of a lift that it judged. */
+export interface LiftMark {
+  cell: MeasuredCell;
+  against: Comparison;
+  mark: Partial<Lift>;
+}
+
+export interface Ruling {
+  breaches?: Breach[];
+  marks?: LiftMark[];
+  /** The cells in which it had something to judge. */
+  tested?: MeasuredCell[];
+  findings?: Finding[];
+}
+
+export type Rule = (hearing: Hearing) => Ruling;
+
+export function combined(rulings: Ruling[]): Required<Ruling> {
+  return {
+    breaches: rulings.flatMap(({ breaches = [] }) => breaches),
+    marks: rulings.flatMap(({ marks = [] }) => marks),
+    tested: rulings.flatMap(({ tested = [] }) => tested),
+    findings: rulings.flatMap(({ findings = [] }) => findings),
+  };
+}
+
+/** A rule that judges each cell alone, wherever its setting is given. */
+export function cellRule<Name extends SettingName>(
+  name: Name,
+  judgeCell: (cell: GatingCell, setting: Sourced<NonNullable<Settings[Name]>>) => Ruling,
+): Rule {
+  return ({ cells }) =>
+    combined(
+      cells.flatMap((cell) => {
+        const setting = settingIn(cell.terms.layers, name);
+        return setting ? [judgeCell(cell, setting)] : [];
+      }),
+    );
+}

@@ -1,0 +1,89 @@
+import { effectOf } from '../../compare/lift.js';
+import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
+import { settingIn } from '../../config/policy.js';
+import { type Finding, finding } from '../../model/finding.js';
+import { countOf, listOf, type Message, ours, say } from '../../model/message.js';
+import { COMPARISONS, type Comparison, type Lift } from '../../model/report.js';
+import { ALPHA } from '../../stats/distributions.js';
+import { round3 } from '../../stats/summary.js';
+import { interval, points } from '../../wording/figures.js';
+import { dropIn, OTHER_SIDE, quoting } from '../../wording/subjects.js';
+import type { Breach, GatingCell, LiftMark, Rule } from '../rule.js';
+
+interface Chance {
+  cell: GatingCell;
+  against: Comparison;
+  estimate: RateEstimate;
+  origin: Message;
+}
+
+/** Each chance that the rule has to turn this run red. */
+export function chancesToFail(cells: GatingCell[]): Chance[] {
+  return cells.flatMap((cell) => {
+    const setting = settingIn(cell.terms.layers, 'failOnWorse');
+    return COMPARISONS.flatMap((against) => {
+      const estimate = cell[against]?.estimate;
+      return setting?.value && estimate ? [{ cell, against, estimate, origin: setting.origin }] : [];
+    });
+  });
+}
+
+export function isConfidentlyWorse(estimate: RateEstimate, alpha = ALPHA): boolean {
+  return effectOf(estimate) === 'made it worse' && estimate.intervalAt(alpha).hi < 0;
+}
+
+function markOf({ cell, against, estimate }: Chance, alpha: number): LiftMark {
+  const caveats: Lift['caveats'] = estimate.couldShowDrop(alpha) ? [] : ['too-few-for-fail-on-worse'];
+  if (effectOf(estimate) !== 'made it worse') return { cell, against, mark: { caveats } };
+  const widenedHi = estimate.intervalAt(alpha).hi;
+  return {
+    cell,
+    against,
+    mark: { widenedHi, caveats: widenedHi < 0 ? caveats : [...caveats, 'worse-not-after-widening'] },
+  };
+}
+
+function breachOf({ cell, against, estimate, origin }: Chance): Breach {
+  const figures = { points: round3(estimate.change), ...estimate.interval };
+  const size = ours(`${points(figures.points)} points (${interval(figures)})`);
+  return {
+    cell,
+    outcome: 'fail',
+    reason: { kind: 'worse', origin, against },
+    brief: say`confidently worse`,
+    figures,
+    explanation: say`Against ${OTHER_SIDE[against]} it is at ${size}, more than noise explains, and \`fail-on-worse\` (from ${origin}) is on.${quoting(say`First failure:`, cell.cell.failure)} Find what the change broke, and fix or revert it.`,
+  };
+}
+
+function whyItHeldBack(chances: Chance[], alpha: number): Finding[] {
+  const comparisons = countOf(chances.length, 'comparison');
+  const letThrough = chances
+    .filter(({ estimate }) => effectOf(estimate) === 'made it worse' && !isConfidentlyWorse(estimate, alpha))
+    .map(({ cell, against, estimate }) => dropIn(cell.name, round3(estimate.change), against));
+  const powerless = chances.filter(({ estimate }) => !estimate.couldShowDrop(alpha)).length;
+  const found: Finding[] = [];
+  if (letThrough.length > 0) {
+    const message = say`A drop did not survive widening the interval for ${comparisons}, so \`fail-on-worse\` let it through: ${listOf(letThrough, 3)}. Run that eval more times to be sure.`;
+    found.push(finding('caution', 'drop-within-correction', message));
+  }
+  if (powerless > 0) {
+    const message = say`\`fail-on-worse\` could not have fired on ${powerless} of ${comparisons}: there were too few attempts to show even a total drop. Add runs (4 a side at the least) or cases (6).`;
+    found.push(
+      finding('caution', 'too-few-for-fail-on-worse', message, { figures: { powerless, comparisons: chances.length } }),
+    );
+  }
+  return found;
+}
+
+/** Each interval is widened for the number of comparisons, or many unchanged cells would often be red. */
+export const failOnWorse: Rule = ({ cells }) => {
+  const chances = chancesToFail(cells);
+  const alpha = ALPHA / chances.length;
+  return {
+    tested: chances.map(({ cell }) => cell),
+    marks: chances.map((each) => markOf(each, alpha)),
+    breaches: chances.filter(({ estimate }) => isConfidentlyWorse(estimate, alpha)).map(breachOf),
+    findings: whyItHeldBack(chances, alpha),
+  };
+};

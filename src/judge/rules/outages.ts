@@ -1,0 +1,61 @@
+import { say } from '../../model/message.js';
+import { leadingComparison } from '../../model/report.js';
+import { onlyErrored, totalOf } from '../../model/tally.js';
+import { FIX_INFRASTRUCTURE } from '../../wording/next-step.js';
+import { casesWhere, OTHER_SIDE, quoting } from '../../wording/subjects.js';
+import type { MeasuredCell } from '../measure.js';
+import type { Breach, GatingCell, Rule } from '../rule.js';
+import { relativeRuleOrigin } from '../terms.js';
+
+function nothingCounted(cell: MeasuredCell): Breach {
+  return {
+    cell,
+    outcome: 'error',
+    reason: { kind: 'nothing-counted' },
+    brief: say`only errors`,
+    explanation: say`No attempt got past an infrastructure error, so nothing was measured.${quoting(say`First error:`, cell.cell.error)} ${FIX_INFRASTRUCTURE}`,
+  };
+}
+
+function erroredCases(cell: GatingCell): Breach[] {
+  const coversEveryCase = cell.terms.gate.value === 'all' || cell.terms.gate.value === 'any';
+  if (!coversEveryCase || ![...cell.cell.cases.values()].some(onlyErrored)) return [];
+  const explanation = say`No attempt at ${casesWhere(cell.cell, onlyErrored)} got past an infrastructure error, and this gate covers every case.${quoting(say`First error:`, cell.cell.error)} ${FIX_INFRASTRUCTURE}`;
+  return [{ cell, outcome: 'error', reason: { kind: 'case-errored' }, brief: say`a case only errored`, explanation }];
+}
+
+/** Whether what a cell is to be compared with only errored. */
+export function lostItsControl(cell: GatingCell): boolean {
+  const against = leadingComparison(cell.cell);
+  const control = against === 'lift' || relativeRuleOrigin(cell.terms.layers) ? cell[against]?.other : undefined;
+  return control !== undefined && onlyErrored(totalOf(control.cases.values()));
+}
+
+function erroredControl(cell: GatingCell): Breach[] {
+  if (!lostItsControl(cell)) return [];
+  const against = leadingComparison(cell.cell);
+  const next = against === 'lift' ? FIX_INFRASTRUCTURE : say`Run the evals on the base branch again.`;
+  const explanation = say`No attempt of ${OTHER_SIDE[against]} got past an infrastructure error, so there is nothing to compare with. ${next}`;
+  return [
+    {
+      cell,
+      outcome: 'error',
+      reason: { kind: 'control-errored', against },
+      brief: say`control only errored`,
+      explanation,
+    },
+  ];
+}
+
+/** Errors are left out of the rates, so whatever has nothing else cannot pass. It needs no setting. */
+export const outages: Rule = ({ evals, cells }) => {
+  const down = evals
+    .flatMap((evaluation) => evaluation.cells)
+    .filter(({ terms, counts }) => terms && onlyErrored(counts));
+  return {
+    breaches: [
+      ...down.map(nothingCounted),
+      ...cells.flatMap((cell) => [...erroredCases(cell), ...erroredControl(cell)]),
+    ],
+  };
+};

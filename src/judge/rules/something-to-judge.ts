@@ -1,0 +1,56 @@
+import { layersFor } from '../../config/policy.js';
+import { type Finding, finding } from '../../model/finding.js';
+import { listOf, type Message, say } from '../../model/message.js';
+import { counted, onlyErrored, totalOf } from '../../model/tally.js';
+import { hasCounted, type MeasuredEval } from '../measure.js';
+import type { Hearing, Rule } from '../rule.js';
+
+const ALLOW_EMPTY = say`If that is expected, set \`allow-empty\`.`;
+
+function emptiness({ evidence: { emptyFiles }, evals, policy }: Hearing): Message | undefined {
+  const cells = evals.flatMap((evaluation) => evaluation.cells);
+  const total = totalOf(cells.map(({ counts }) => counts));
+  const gating = cells.filter(({ terms }) => terms).map(({ counts }) => counts);
+  if (onlyErrored(total)) {
+    // Gating cells explain their own errors.
+    return gating.some(({ error }) => error > 0)
+      ? undefined
+      : say`Every attempt that ran ended in an infrastructure error. Fix that and run the evals again.`;
+  }
+  if (policy.allowEmpty) return undefined;
+  if (emptyFiles.length > 0)
+    return say`There are no attempts in ${listOf(emptyFiles)}. Check that the evals ran. ${ALLOW_EMPTY}`;
+  if (counted(total) === 0)
+    return say`No attempt passed or failed: they were all skipped, or none ran. Check the eval run's filters and scorers. ${ALLOW_EMPTY}`;
+  const allSkipped = gating.length > 0 && gating.every((counts) => counted(counts) + counts.error === 0);
+  return allSkipped ? say`Every gating cell was skipped. Check the eval run's filters. ${ALLOW_EMPTY}` : undefined;
+}
+
+function unmatchedEntries({ evals, policy }: Hearing): Finding[] {
+  const ids = evals.map(({ evaluation }) => evaluation.id);
+  const applied = (some: MeasuredEval[]) => new Set(some.flatMap(({ evaluation }) => layersFor(policy, evaluation.id)));
+  const [matched, ran] = [applied(evals), applied(evals.filter(hasCounted))];
+  return policy.layers.flatMap((layer) => {
+    const { match, required, origin } = layer;
+    if (match === undefined) return [];
+    if (required && !ran.has(layer)) {
+      const message = say`No eval that matches ${match} ran, and ${origin} requires one. Run it, or correct the \`match\`.`;
+      return [finding('problem', 'required-eval-missing', message)];
+    }
+    if (matched.has(layer)) return [];
+    const message = say`${match} in ${origin} matches no eval, so its rules were not applied. It is matched against ids such as ${listOf(ids, 2)}.`;
+    return [finding('warning', 'entry-matches-nothing', message)];
+  });
+}
+
+/** A run must be whole, and hold results. It needs no setting. */
+export const somethingToJudge: Rule = (hearing) => {
+  const empty = emptiness(hearing);
+  return {
+    findings: [
+      ...hearing.evidence.run.incomplete.map((why) => finding('problem', 'unfinished', why)),
+      ...(empty ? [finding('problem', 'no-results', empty)] : []),
+      ...unmatchedEntries(hearing),
+    ],
+  };
+};

@@ -8,8 +8,7 @@ branding:
 # `npm run bundle` writes the inputs from src/config/settings.ts.
 inputs:
   results:
-    description: Files, folders or globs; label=path names their harness. With `artifact`, paths inside it. Defaults to the
-      newest record in .reeval/runs.
+    description: Files, folders or globs; label=path names their harness. With `artifact`, paths inside it. Defaults to the newest record in .reeval/runs.
   gate:
     description: "When a gating cell passes: `all`, `any`, `lift-only`, or a pass rate such as `0.8` or `80%`."
   compare-gate:

@@ -46,4 +46,4 @@ const inputs = INPUTS.map((name) => [
   { description: SETTINGS[name].help, default: SETTINGS[name].default },
 ]);
 action.set('inputs', action.createNode(Object.fromEntries(inputs)));
-writeFileSync('action.yml', action.toString({ lineWidth: 120 }));
+writeFileSync('action.yml', action.toString({ lineWidth: 0 }));

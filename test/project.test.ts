@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { INPUTS, inputName, SETTINGS } from '../src/config/settings.js';
-import { ACTION, cli } from './support/bundle.js';
-import { ROOT } from './support/files.js';
+import { RULES } from '../src/judge/rules/index.js';
+import { ACTION, cli, test } from './support/bundle.js';
+import { folderWith, ROOT } from './support/files.js';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
 const filesIn = (folder) =>
@@ -45,9 +46,29 @@ describe('the architecture', () => {
       expect(sources.filter((file) => dirname(file) === folder).length, folder).toBeLessThan(20);
   });
 
-  test('the action loads at most 900,000 bytes for a reeval record', () => {
-    // The chunks beside it hold the other readers, YAML, globs and artifacts.
-    expect(statSync(join(ROOT, ACTION.runs.main)).size).toBeLessThanOrEqual(900_000);
+  test('every file in rules/ is applied', () => {
+    const files = readdirSync(join(ROOT, 'src/judge/rules')).filter((name) => name !== 'index.ts');
+    expect(RULES).toHaveLength(files.length);
+  });
+
+  test('readers know nothing of policy', () => {
+    expect(mayImport.read).toEqual(['model']);
+  });
+
+  test('the action loads at most 900,000 bytes for a reeval record', async ({ action }) => {
+    const cwd = folderWith({
+      'record.json': read('examples/results/record.json'),
+      'list.cjs': "process.on('exit', () => console.log(JSON.stringify(Object.keys(require.cache))));",
+    });
+    const { stdout } = await action({
+      cwd,
+      inputs: { results: 'record.json' },
+      env: { NODE_OPTIONS: '--require ./list.cjs' },
+    });
+    const loaded = JSON.parse(stdout.trimEnd().split('\n').at(-1));
+    expect(loaded.reduce((sum, file) => sum + statSync(file).size, 0)).toSatisfy(
+      (bytes) => bytes > 1e5 && bytes <= 9e5,
+    );
   });
 
   test.each([

@@ -33,8 +33,9 @@ export function announce(report: Report, venue: Venue): void {
   for (const problem of problems) (report.blocking ? log.error : log.warning)(problem);
   for (const annotation of annotationsOf(report, MOST_ANNOTATIONS - problems.length))
     log.annotation(annotation, report.blocking);
-  for (const warning of ofSeverity(report.findings, 'warning', 'caution').slice(0, MOST_ANNOTATIONS))
-    log.warning(warning);
+  // Every run from a fork says so, which is no reason for a warning on the job.
+  const warnings = ofSeverity(report.findings, 'warning', 'caution').filter(({ code }) => code !== 'fork');
+  for (const warning of warnings.slice(0, MOST_ANNOTATIONS)) log.warning(warning);
 }
 
 /** Outputs, files and the job summary, none of which needs a token. A second call replaces the first's. */

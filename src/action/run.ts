@@ -1,6 +1,7 @@
 import * as core from '@actions/core';
 import { context } from '@actions/github';
 import { Inputs } from '../config/inputs.js';
+import { runGate } from '../gate.js';
 import { Client } from '../github/client.js';
 import { currentJob } from '../github/event.js';
 import { resolveTarget } from '../github/target.js';
@@ -10,7 +11,7 @@ import { finding } from '../model/finding.js';
 import { explanationOf } from '../model/input-error.js';
 import { say } from '../model/message.js';
 import { verdictLine } from '../present/sections/headline.js';
-import { gate } from './gate.js';
+import { gitHubHost } from './host.js';
 import { announce, record } from './job-output.js';
 import { log } from './log.js';
 import { publishingFrom } from './publishing.js';
@@ -25,7 +26,7 @@ async function gateAndPublish(): Promise<void> {
 
   const verdict = publishing.fault
     ? refusal(publishing.fault)
-    : await gate(inputs, client, target).catch((error) => refusal(explanationOf(error)));
+    : await runGate(inputs, gitHubHost(inputs, client, target)).catch((error) => refusal(explanationOf(error)));
   const judged = target.fromFork ? amended(verdict, [fromAFork()]) : verdict;
 
   const venue = { commit: target.commit, runUrl: job.runUrl };

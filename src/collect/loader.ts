@@ -12,7 +12,7 @@ import { findOnDisk } from './find/on-disk.js';
 import { grade } from './grade/grade.js';
 import { RunPool } from './pool.js';
 import { isWorthReading, readFile } from './read-file.js';
-import { assignRoles } from './roles.js';
+import { withRoles } from './roles.js';
 
 /** No line matched a results file. `allow-empty` excuses this, and nothing less complete. */
 export class NoResults extends InputError {}
@@ -128,8 +128,6 @@ export class Loader {
 
     const unmatched = [...matched].flatMap(([name, found]) => (found ? [] : [name]));
     if (unmatched.length > 0) throw new (withResults.size === 0 ? NoResults : InputError)(missing(unmatched));
-    const run = pool.finish();
-    assignRoles(run, this.policy);
-    return { run, shards: shards.size, emptyFiles, identities };
+    return { run: withRoles(pool.finish(), this.policy), shards: shards.size, emptyFiles, identities };
   }
 }

@@ -5,7 +5,7 @@ import { distinct, listOf, say } from '../model/message.js';
 import { changedParts, isSameCommit } from '../model/provenance.js';
 import { type Cell, type Eval, newRun, type Recorded, type Run } from '../model/run.js';
 import { poolInto, totalOf } from '../model/tally.js';
-import { applyLabel } from './label.js';
+import { labelled } from './label.js';
 
 const OTHER_RUNS = say`Everything in \`results\` must be evidence about one commit: pass the base branch's run as \`base\`, and earlier runs as \`history\`.`;
 
@@ -104,8 +104,7 @@ export class RunPool {
 
   private absorb(run: Run, { file, label }: Origin): void {
     const { pooled } = this;
-    if (label !== undefined) applyLabel(run, label);
-    for (const [id, evaluation] of run.evals) {
+    for (const [id, evaluation] of (label === undefined ? run : labelled(run, label)).evals) {
       const known = pooled.evals.get(id);
       if (known) poolEval(known, evaluation, file);
       else pooled.evals.set(id, evaluation);

@@ -1,5 +1,6 @@
 import { layersFor, type Policy, settingIn } from '../config/policy.js';
-import { keyOf } from '../model/cells.js';
+import { renamed } from '../model/cells.js';
+import { groupBy, mapValues } from '../model/collections.js';
 import { distinct, listOf, type Message, say } from '../model/message.js';
 import { fold } from '../model/names.js';
 import { type Cell, type Eval, type Run, UNNAMED } from '../model/run.js';
@@ -14,77 +15,90 @@ export function harnessAnswersTo({ harness }: Cell, name: string): boolean {
   return fold(harness) === fold(name);
 }
 
+function withCells(evaluation: Eval, change: (cell: Cell) => Cell): Eval {
+  return { ...evaluation, cells: mapValues(evaluation.cells, change) };
+}
+
 /** Names arms by the settings that differ between them. */
-function nameArmsByTraits(cells: Cell[]): void {
-  const described = cells.filter(({ traits }) => traits);
-  for (const cell of described) {
-    const own = Object.entries(cell.traits ?? {}).filter(([key, value]) =>
-      described.some(({ traits }) => traits?.[key] !== value),
-    );
-    cell.arm = own.map((trait) => trait.join('=')).join(',') || UNNAMED;
+function namedByTraits(evaluation: Eval): Eval {
+  const described = [...evaluation.cells.values()].filter(({ traits }) => traits);
+  const entries = described.flatMap(({ traits = {} }) => Object.entries(traits));
+  const alike = groupBy(entries, (trait) => trait.join('\0'));
+  const holders = groupBy(
+    described.flatMap(({ harness, traits = {} }) =>
+      [...new Set(Object.values(traits))].map((value) => `${harness}\0${value}`),
+    ),
+    (held) => held,
+  );
+  return withCells(evaluation, (cell) => {
+    if (!cell.traits) return cell;
+    const own = Object.entries(cell.traits).filter((trait) => alike.get(trait.join('\0'))?.length !== described.length);
+    const arm = own.map((trait) => trait.join('=')).join(',') || UNNAMED;
     // A value alone names the arm only if no other arm has it.
-    const isShared = (value: string) =>
-      described.some(
-        (other) =>
-          other !== cell && other.harness === cell.harness && Object.values(other.traits ?? {}).includes(value),
-      );
-    cell.aliases = own.map(([, value]) => value).filter((value) => !isShared(value));
-    cell.slot = cell.arm;
-    cell.key = keyOf(cell);
-  }
+    const aliases = own
+      .map(([, value]) => value)
+      .filter((value) => holders.get(`${cell.harness}\0${value}`)?.length === 1);
+    return renamed(cell, { arm, aliases, slot: arm });
+  });
 }
 
-function swapArmsAndHarnesses(evaluation: Eval): void {
-  evaluation.swapped = true;
-  for (const cell of evaluation.cells.values()) {
-    Object.assign(cell, { arm: cell.harness, harness: cell.arm, aliases: [], agent: undefined });
-    cell.key = keyOf(cell);
-  }
-}
-
-function armsOf(cells: Cell[]): string[] {
-  return [...new Set(cells.map(({ arm }) => arm))];
-}
-
-/** Gives every cell of one eval its role, and says so where that took a choice. */
-function castEval(evaluation: Eval, control: string | undefined): Message | undefined {
+/** Where `control` names some of the harnesses and no arm, it is the harnesses that are compared. */
+function facingControl(evaluation: Eval, control: string | undefined): Eval {
   const cells = [...evaluation.cells.values()];
-  if (cells.some(({ role }) => role === 'variant')) {
-    const agrees =
-      control === undefined || cells.some((cell) => cell.role === 'control' && armAnswersTo(cell, control));
-    return agrees ? undefined : say`\`control\` does not apply to evals whose record names a control.`;
-  }
-  for (const cell of cells) cell.role = 'plain';
-  nameArmsByTraits(cells);
+  if (control === undefined || cells.some((cell) => armAnswersTo(cell, control))) return evaluation;
+  if (new Set(cells.map((cell) => harnessAnswersTo(cell, control))).size < 2) return evaluation;
+  const swap = (cell: Cell) => renamed(cell, { arm: cell.harness, harness: cell.arm, aliases: [], agent: undefined });
+  return { ...withCells(evaluation, swap), swapped: true };
+}
 
-  const namesArm = (name: string) => cells.some((cell) => armAnswersTo(cell, name));
-  const onSomeHarnesses = (name: string) => new Set(cells.map((cell) => harnessAnswersTo(cell, name))).size === 2;
-  if (control !== undefined && !namesArm(control) && onSomeHarnesses(control)) swapArmsAndHarnesses(evaluation);
+interface Cast {
+  evaluation: Eval;
+  /** Says so where the roles took a choice. */
+  note?: Message;
+}
 
+function castByName(evaluation: Eval, control: string | undefined): Cast {
+  const cells = [...evaluation.cells.values()];
   // A record that names no control means a plain eval, whatever its arms are called.
   const isRecord = cells.some(({ recorded }) => recorded);
-  const candidates = [...(control === undefined ? [] : [control]), ...(isRecord ? [] : CONTROL_NAMES)].filter(namesArm);
+  const candidates = [...(control === undefined ? [] : [control]), ...(isRecord ? [] : CONTROL_NAMES)].filter((name) =>
+    cells.some((cell) => armAnswersTo(cell, name)),
+  );
   const controlArm = cells.find((cell) => candidates[0] !== undefined && armAnswersTo(cell, candidates[0]))?.arm;
-  const arms = armsOf(cells);
+  const arms = [...new Set(cells.map(({ arm }) => arm))];
   if (controlArm === undefined || arms.length < 2) {
-    if (isRecord || cells.length < 2) return undefined;
     const choices = arms.length > 1 ? arms : cells.map(({ harness }) => harness);
-    return say`No control was found, so there is no lift. To compare, set \`control\` to one of ${listOf(choices)}.`;
+    const note = say`No control was found, so there is no lift. To compare, set \`control\` to one of ${listOf(choices)}.`;
+    return {
+      evaluation: withCells(evaluation, (cell) => ({ ...cell, role: 'plain' })),
+      note: isRecord || cells.length < 2 ? undefined : note,
+    };
   }
-
-  for (const cell of cells) {
-    cell.role = fold(cell.arm) === fold(controlArm) ? 'control' : 'variant';
-    if (cell.recorded && cell.role === 'control') cell.recorded = { gate: 'none' };
-  }
+  const cast = (cell: Cell): Cell =>
+    fold(cell.arm) === fold(controlArm)
+      ? { ...cell, role: 'control', recorded: cell.recorded && { gate: 'none' } }
+      : { ...cell, role: 'variant' };
   const guessed = candidates[0] !== control && candidates.length > 1;
-  return guessed
-    ? say`Several arms could be the control, and ${controlArm} was taken. Set \`control\` to choose another.`
-    : undefined;
+  const note = say`Several arms could be the control, and ${controlArm} was taken. Set \`control\` to choose another.`;
+  return { evaluation: withCells(evaluation, cast), note: guessed ? note : undefined };
 }
 
-export function assignRoles(run: Run, policy: Policy): void {
-  const choices = [...run.evals.values()].flatMap(
-    (evaluation) => castEval(evaluation, settingIn(layersFor(policy, evaluation.id), 'control')?.value) ?? [],
+function castEval(evaluation: Eval, control: string | undefined): Cast {
+  const cells = [...evaluation.cells.values()];
+  if (cells.every(({ role }) => role !== 'variant'))
+    return castByName(facingControl(namedByTraits(evaluation), control), control);
+  const agrees = control === undefined || cells.some((cell) => cell.role === 'control' && armAnswersTo(cell, control));
+  return {
+    evaluation,
+    note: agrees ? undefined : say`\`control\` does not apply to evals whose record names a control.`,
+  };
+}
+
+/** A run in which every cell has its role. */
+export function withRoles(run: Run, policy: Policy): Run {
+  const casts = mapValues(run.evals, (evaluation, id) =>
+    castEval(evaluation, settingIn(layersFor(policy, id), 'control')?.value),
   );
-  run.notes = distinct([...run.notes, ...choices]);
+  const notes = [...casts.values()].flatMap(({ note }) => note ?? []);
+  return { ...run, evals: mapValues(casts, ({ evaluation }) => evaluation), notes: distinct([...run.notes, ...notes]) };
 }

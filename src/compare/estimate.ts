@@ -25,7 +25,7 @@ export type Measure<Value> = (tally: CaseTally) => Value | undefined;
 /** How paired values become an estimate. It is given at least one pair. */
 export type Method<Value, Result extends Estimate> = (pairs: Pair<Value>[]) => Result;
 
-export function valuesOf<Value>(cases: readonly Pair<CaseTally>[], measure: Measure<Value>): Pair<Value>[] {
+function valuesOf<Value>(cases: readonly Pair<CaseTally>[], measure: Measure<Value>): Pair<Value>[] {
   const pairs: Pair<Value>[] = [];
   for (const pair of cases) {
     const ours = measure(pair.ours);

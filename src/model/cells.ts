@@ -1,6 +1,6 @@
 import { groupBy } from './collections.js';
 import { fold } from './names.js';
-import type { CellHead, CellName, Eval, Run } from './run.js';
+import type { Cell, CellHead, CellName, Eval, Run } from './run.js';
 
 export function keyOf({ harness, arm, sandbox }: CellName): string {
   return sandbox === undefined ? `${harness}/${arm}` : `${harness}/${arm}/${sandbox}`;
@@ -27,4 +27,9 @@ export function controlFinder<Held extends CellHead>({ cells }: Eval<Held>): (ce
     placeOf,
   );
   return (cell) => (cell.role === 'variant' ? controls.get(placeOf(cell))?.[0] : undefined);
+}
+
+export function renamed(cell: Cell, name: Partial<CellName>): Cell {
+  const named = { ...cell, ...name };
+  return { ...named, key: keyOf(named) };
 }

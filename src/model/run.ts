@@ -88,12 +88,13 @@ export interface Recorded {
   outcome?: Outcome;
 }
 
+/** A step that names a cell anew makes a new cell, and keeps it under the same identity. */
 export interface CellName {
-  arm: string;
-  harness: string;
-  sandbox?: string;
+  readonly arm: string;
+  readonly harness: string;
+  readonly sandbox?: string;
   /** Defaults to `harness/arm`. */
-  key?: string;
+  readonly key?: string;
   /** The agent that runs the model: harnesses that share one differ in their model alone. */
   agent?: string;
   /** Settings that name the arm, for formats that have no arms. Only those that differ end up in its name. */
@@ -106,7 +107,7 @@ export interface CellName {
 
 /** What is known of a cell apart from its attempts. */
 export interface CellHead extends CellName {
-  key: string;
+  readonly key: string;
   role: Role;
   recorded?: Recorded;
   fingerprint?: Fingerprint;

@@ -35,7 +35,7 @@ export function totalOf(tallies: Iterable<Counts>): Counts {
   return total;
 }
 
-export function addSample(into: Sample, { pass, fail, score }: Sample): Sample {
+function addSample(into: Sample, { pass, fail, score }: Sample): Sample {
   into.pass += pass;
   into.fail += fail;
   into.score += score;

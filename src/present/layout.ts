@@ -61,16 +61,12 @@ function failureSection(evaluation: EvalReport, view: View): Block[] {
 function furtherFailures(evals: EvalReport[], room: View, afterOthers: boolean): Block[] {
   const shown = evals.slice(0, room.failing);
   if (shown.length === 0) return [];
-  const explanations = shown
-    .slice(0, room.rows)
-    .flatMap((evaluation) =>
-      evaluation.cells
-        .filter(isBlocking)
-        .map((cell) => ({
-          about: cellInEval(evaluation, cell),
-          remark: joined(room.findingsOn('breach', evaluation, cell), ' '),
-        })),
-    );
+  const explanations = shown.slice(0, room.rows).flatMap((evaluation) =>
+    evaluation.cells.filter(isBlocking).map((cell) => ({
+      about: cellInEval(evaluation, cell),
+      remark: joined(room.findingsOn('breach', evaluation, cell), ' '),
+    })),
+  );
   return [
     title(say`${countOf(evals.length, afterOthers ? 'more eval' : 'eval')} did not pass`.parts),
     ...cellTable(shown, { ...room, compact: true }),

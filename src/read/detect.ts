@@ -1,6 +1,6 @@
 import { type Format, format } from './format.js';
+import { inspectHeaderIn } from './formats/inspect/header-entry.js';
 import type { JsonDocument } from './syntax/json.js';
-import type { ZipEntry } from './syntax/zip.js';
 import { has, isObject, withLowerCaseKeys } from './validate/schema.js';
 
 function isReevalRecord({ value }: JsonDocument): boolean {
@@ -22,13 +22,6 @@ function isPluginEval({ value }: JsonDocument): boolean {
 
 function isInspectLog({ value }: JsonDocument): boolean {
   return has(value, 'eval') && isObject(value.eval) && (has(value.eval, 'task') || has(value, 'plan'));
-}
-
-/** The second is all that an unfinished run has. */
-const INSPECT_HEADERS = ['header.json', '_journal/start.json'];
-
-export function inspectHeaderIn(entries: ZipEntry[]): ZipEntry | undefined {
-  return INSPECT_HEADERS.flatMap((name) => entries.filter(({ path }) => path === name))[0];
 }
 
 function isJestResults({ value }: JsonDocument): boolean {

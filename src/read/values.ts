@@ -7,7 +7,7 @@ import { isObject } from './validate/schema.js';
 const LONGEST_TAG = 80;
 
 /** The name under which a list of bare words is kept. */
-export const WORD_TAG = 'tag';
+const WORD_TAG = 'tag';
 
 function tagValue(value: unknown): string | undefined {
   const text = typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;

@@ -1,7 +1,5 @@
-import { gatherEvidence } from '../../src/collect/evidence.js';
 import { Inputs } from '../../src/config/inputs.js';
-import { optionsFrom } from '../../src/config/options.js';
-import { judge } from '../../src/judge/judge.js';
+import { runGate } from '../../src/gate.js';
 import { InputError } from '../../src/model/input-error.js';
 import { say } from '../../src/model/message.js';
 import { folderWith } from './files.js';
@@ -15,9 +13,8 @@ export async function gateFiles(files, inputs = {}) {
     const isPath = ['results', 'base', 'history', 'config'].includes(name);
     return isPath ? [inputs[name]].flat().map(inFolder).join('\n') : String(inputs[name]);
   };
-  const options = await optionsFrom(new Inputs(lookUp, say`the inputs`));
   const logged = [];
-  const report = judge(await gatherEvidence(options, ({ text }) => logged.push(text)), options.policy);
+  const report = await runGate(new Inputs(lookUp, say`the inputs`), { log: ({ text }) => logged.push(text) });
   return Object.defineProperty(report, 'logged', { value: logged });
 }
 

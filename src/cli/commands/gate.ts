@@ -1,7 +1,5 @@
-import { gatherEvidence } from '../../collect/evidence.js';
-import { optionsFrom } from '../../config/options.js';
 import { FLAGS } from '../../config/settings.js';
-import { judge } from '../../judge/judge.js';
+import { runGate } from '../../gate.js';
 import type { Verdict } from '../../model/report.js';
 import { layOut } from '../../present/layout.js';
 import { commentMarkdown } from '../../present/size/fit.js';
@@ -19,8 +17,7 @@ export const gateCommand: Command = {
   inputsFor: (paths) => [['results', paths.join('\n')]],
   async run(inputs) {
     const show = outputFor(inputs);
-    const options = await optionsFrom(inputs);
-    const report = judge(await gatherEvidence(options, complain), options.policy);
+    const report = await runGate(inputs, { log: complain });
     // Without history, the factor effects only repeat the lifts.
     const room = report.historyRuns > 0 ? UNLIMITED_ROOM : { ...UNLIMITED_ROOM, effects: 0 };
     await show({ json: report, markdown: () => commentMarkdown(report), blocks: () => layOut(report, room, {}) });

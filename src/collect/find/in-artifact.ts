@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import type { Artifact } from '../../model/artifact.js';
-import { inspectHeaderIn } from '../../read/detect.js';
+import { inspectHeaderIn } from '../../read/formats/inspect/header-entry.js';
 import { isZip } from '../../read/syntax/source.js';
 import { openZip, type ZipEntry } from '../../read/syntax/zip.js';
 import { type FoundFile, isSideFile, splitLabel, withForwardSlashes } from './found-file.js';

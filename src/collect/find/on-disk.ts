@@ -7,7 +7,7 @@ import { type FoundFile, isSideFile, withForwardSlashes } from './found-file.js'
 
 export const REEVAL_RUNS = '.reeval/runs';
 
-export function statOf(path: string): Stats | undefined {
+function statOf(path: string): Stats | undefined {
   try {
     return statSync(path);
   } catch {

@@ -1,12 +1,12 @@
 import * as v from 'valibot';
 import { Allowance } from '../../../model/limits.js';
 import type { Reading } from '../../../model/reading.js';
-import { inspectHeaderIn } from '../../detect.js';
 import { parseJson } from '../../syntax/json.js';
 import { refuseDeepJson } from '../../syntax/nesting.js';
 import { decode } from '../../syntax/text.js';
 import type { ZipEntry } from '../../syntax/zip.js';
 import { check } from '../../validate/schema.js';
+import { inspectHeaderIn } from './header-entry.js';
 import { readLog } from './log.js';
 import { FIX, Header, LoggedSample } from './schema.js';
 

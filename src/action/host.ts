@@ -1,15 +1,14 @@
-import { gatherEvidence, type Sources } from '../collect/evidence.js';
+import type { Sources } from '../collect/evidence.js';
 import type { Inputs } from '../config/inputs.js';
-import { type Options, optionsFrom } from '../config/options.js';
+import type { Options } from '../config/options.js';
+import type { Host } from '../gate.js';
 import type { Client } from '../github/client.js';
 import { currentPull, type Target } from '../github/target.js';
-import { judge } from '../judge/judge.js';
-import { finding } from '../model/finding.js';
+import { type Finding, finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import { say } from '../model/message.js';
 import { isSameCommit } from '../model/provenance.js';
-import type { Report } from '../model/report.js';
-import type { Evidence } from '../model/run.js';
+import type { Run } from '../model/run.js';
 import { log } from './log.js';
 
 async function sourcesFrom(inputs: Inputs, options: Options, client: Client, target: Target): Promise<Sources> {
@@ -24,32 +23,31 @@ async function sourcesFrom(inputs: Inputs, options: Options, client: Client, tar
 }
 
 /** An eval run that crashed must not pass on the record that an earlier one left behind. */
-async function checkCommit(
-  evidence: Evidence,
+async function otherCommit(
+  { commit }: Run,
   client: Client,
   target: Target,
   pickedByDefault: boolean,
-): Promise<void> {
-  const { commit } = evidence.run;
+): Promise<Finding[]> {
   const { evaluated, offCommit, commit: head = '' } = target;
-  if (!commit || evaluated.some((sha) => isSameCommit(sha, commit))) return;
+  if (!commit || evaluated.some((sha) => isSameCommit(sha, commit))) return [];
   // The evals usually ran on the test merge commit, which a `workflow_run` payload leaves out.
   const merge = offCommit ? (await currentPull(client, target))?.merge_commit_sha : undefined;
-  if (merge && isSameCommit(merge, commit)) return;
+  if (merge && isSameCommit(merge, commit)) return [];
   const stale = say`The results are from commit ${commit.slice(0, 7)}, not from this one (${head.slice(0, 7)}).`;
-  if (pickedByDefault)
-    evidence.run.incomplete.push(
-      say`${stale} Check that the evals ran on this commit; to use that record anyway, name it in \`results\`.`,
-    );
-  else
-    evidence.findings.push(finding('warning', 'other-commit', say`${stale} Check that they are the ones you meant.`));
+  if (!pickedByDefault)
+    return [finding('warning', 'other-commit', say`${stale} Check that they are the ones you meant.`)];
+  const fix = say`Check that the evals ran on this commit; to use that record anyway, name it in \`results\`.`;
+  return [finding('problem', 'other-commit', say`${stale} ${fix}`)];
 }
 
-export async function gate(inputs: Inputs, client: Client, target: Target): Promise<Report> {
-  const options = await optionsFrom(inputs);
-  const sources = await sourcesFrom(inputs, options, client, target);
-  const evidence = await gatherEvidence(options, log.info, sources);
-  evidence.findings.push(...target.warnings.map((warning) => finding('warning', 'not-on-the-head', warning)));
-  await checkCommit(evidence, client, target, options.results.length === 0 && !sources.results);
-  return judge(evidence, options.policy);
+export function gitHubHost(inputs: Inputs, client: Client, target: Target): Host {
+  return {
+    log: log.info,
+    sources: (options) => sourcesFrom(inputs, options, client, target),
+    vet: async ({ run }, { results }) => [
+      ...target.warnings.map((warning) => finding('warning', 'not-on-the-head', warning)),
+      ...(await otherCommit(run, client, target, results.length === 0 && !inputs.get('artifact'))),
+    ],
+  };
 }

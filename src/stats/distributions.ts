@@ -10,8 +10,19 @@ export const tQuantile = memoize((p: number, degrees: number) => jStat().student
 
 export const Z_95 = 1.959964;
 
+/** Beyond this many deviations, a tail is too small for a double to tell from nothing beside 1. */
+export const FARTHEST = 9;
+
+export function normalAtMost(z: number): number {
+  return Math.abs(z) > FARTHEST ? Number(z > 0) : jStat().normal.cdf(z, 0, 1);
+}
+
+export function tAtMost(t: number, degrees: number): number {
+  return jStat().studentt.cdf(t, degrees);
+}
+
 export function twoSidedNormalP(z: number): number {
-  return Math.min(1, 2 * jStat().normal.cdf(-z, 0, 1));
+  return Math.min(1, 2 * normalAtMost(-z));
 }
 
 /** `chances[i]` is the probability of `first + i` successes. Negligible tails are left out. */

@@ -67,9 +67,14 @@ export function newcombePaired({ both, variantOnly, controlOnly, neither }: Pair
   return newcombe(variant, n, control, n, z, margins > 0 ? corrected / Math.sqrt(margins) : 0);
 }
 
+/** The standard error of a mean of `n` values, with `padding` added to their sum of squares. */
+export function standardError(deviation: number, n: number, padding: number): number {
+  return (padding > 0 ? Math.sqrt(deviation ** 2 + padding / (n - 1)) : deviation) / Math.sqrt(n);
+}
+
 /** Student's interval for a mean of values in [-1, 1]. One value says nothing of its spread. */
-export function tInterval({ n, mean, deviation }: Spread, alpha = ALPHA): Interval {
+export function tInterval({ n, mean, deviation }: Spread, alpha = ALPHA, padding = 0): Interval {
   if (n < 2) return { lo: -1, hi: 1 };
-  const reach = (tQuantile(1 - alpha / 2, n - 1) * deviation) / Math.sqrt(n);
+  const reach = tQuantile(1 - alpha / 2, n - 1) * standardError(deviation, n, padding);
   return clamped(mean - reach, mean + reach);
 }

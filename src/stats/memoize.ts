@@ -5,8 +5,10 @@ export function memoize<Args extends (number | string)[], Result>(
   const known = new Map<string, { result: Result }>();
   return (...args) => {
     const key = args.join();
-    const entry = known.get(key) ?? { result: compute(...args) };
-    known.set(key, entry);
-    return entry.result;
+    const entry = known.get(key);
+    if (entry) return entry.result;
+    const result = compute(...args);
+    known.set(key, { result });
+    return result;
   };
 }

@@ -1,5 +1,5 @@
 import { ALPHA, binomial, binomialAtMost, normalQuantile, tQuantile, Z_95 } from './distributions.js';
-import { newcombeBound, newcombePaired, type PairTable } from './intervals.js';
+import { newcombeBound, newcombePaired, type PairTable, standardError } from './intervals.js';
 import { memoize } from './memoize.js';
 import { round3, type Spread } from './summary.js';
 
@@ -66,10 +66,10 @@ function smallestSize(fewest: number, most: number, suffices: (n: number) => boo
 }
 
 /** The fewest cases whose t interval clears `bar` with chance POWER, if new cases resemble these. */
-export function casesToClearT({ mean, deviation }: Spread, bar: number, fewest: number, most: number) {
+export function casesToClearT({ mean, deviation }: Spread, bar: number, fewest: number, most: number, padding = 0) {
   return smallestSize(fewest, most, (n) => {
     const margin = tQuantile(1 - ALPHA / 2, n - 1) + tQuantile(POWER, n - 1);
-    return mean - (margin * deviation) / Math.sqrt(n) >= bar;
+    return mean - margin * standardError(deviation, n, padding) >= bar;
   });
 }
 

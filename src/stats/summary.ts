@@ -6,8 +6,25 @@ export function round3(value: number): number {
   return Math.round(value * 1000) / 1000 + 0;
 }
 
+export function sum<Item>(items: readonly Item[], of: (item: Item) => number): number {
+  return items.reduce((running, item) => running + of(item), 0);
+}
+
 export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
+  return total(values) / values.length;
+}
+
+export function total(values: readonly number[]): number {
+  let running = 0;
+  for (let index = 0; index < values.length; index++) running += values[index] ?? 0;
+  return running;
+}
+
+/** The sum of squared deviations from `centre`. */
+export function squaresAround(values: readonly number[], centre: number): number {
+  let squares = 0;
+  for (let index = 0; index < values.length; index++) squares += ((values[index] ?? 0) - centre) ** 2;
+  return squares;
 }
 
 export interface Spread {
@@ -18,11 +35,11 @@ export interface Spread {
 
 export function spread(values: readonly number[]): Spread {
   const centre = mean(values);
-  const squares = values.reduce((sum, value) => sum + (value - centre) ** 2, 0);
+  const squares = squaresAround(values, centre);
   return { n: values.length, mean: centre, deviation: Math.sqrt(squares / (values.length - 1)) };
 }
 
-export function ascending(values: readonly number[]): ArrayLike<number> {
+export function ascending(values: readonly number[]): Float64Array {
   return new Float64Array(values).sort();
 }
 
@@ -34,6 +51,17 @@ export function quantile(sorted: ArrayLike<number>, share: number): number {
   return below + (above - below) * (position - Math.floor(position));
 }
 
+const scratch = new Float64Array(16);
+
 export function median(values: readonly number[]): number {
-  return quantile(ascending(values), 0.5);
+  const { length } = values;
+  if (length > scratch.length) return quantile(ascending(values), 0.5);
+  // A suite takes the median of a handful of values for each case, and a new typed array costs more than this sort.
+  for (let next = 0; next < length; next++) {
+    const value = values[next] ?? 0;
+    let at = next;
+    for (; at > 0 && (scratch[at - 1] ?? 0) > value; at--) scratch[at] = scratch[at - 1] ?? 0;
+    scratch[at] = value;
+  }
+  return ((scratch[(length - 1) >> 1] ?? 0) + (scratch[length >> 1] ?? 0)) / 2;
 }

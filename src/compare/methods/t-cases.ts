@@ -14,24 +14,30 @@ function differenceOf({ ours, theirs }: Pair<Sample>): number {
   return (ours.score * counted(theirs) - theirs.score * counted(ours)) / (counted(ours) * counted(theirs));
 }
 
-/** Several cases with repeats: a t interval over the cases' differences. */
-export function tCases(pairs: Pair<Sample>[]): RateEstimate {
+/**
+ * Several cases with repeats: a t interval over the cases' differences.
+ * A `strict` one is padded as if two more attempts had differed, so that it never has zero width.
+ */
+export function tCases(pairs: Pair<Sample>[], strict = false): RateEstimate {
   const differences = pairs.map(differenceOf);
   const scatter = spread(differences);
+  const totals = sideTotals(pairs);
+  const repeats = (counted(totals.variant) + counted(totals.control)) / (2 * pairs.length);
+  const padding = strict ? 2 / repeats ** 2 : 0;
   const theirs = mean(pairs.map((pair) => pair.theirs.score / counted(pair.theirs)));
   const { p } = signedRank(differences);
-  const intervalAt = (alpha: number) => rounded(tInterval(scatter, alpha));
+  const intervalAt = (alpha: number) => rounded(tInterval(scatter, alpha, padding));
   const underFloor = pairs.length < FEWEST_CASES;
   return {
-    method: 't-cases',
-    ...sideTotals(pairs),
+    method: strict ? 't-cases-strict' : 't-cases',
+    ...totals,
     ours: theirs + scatter.mean,
     theirs,
     change: scatter.mean,
     interval: intervalAt(ALPHA),
     underFloor,
     paired: { pairs: pairs.length, p: p === null ? null : round3(p) },
-    zeroWidth: scatter.deviation < NEGLIGIBLE,
+    zeroWidth: !strict && scatter.deviation < NEGLIGIBLE,
     intervalAt,
     couldShowDrop: () => !underFloor,
     sizeFor: (goal) =>
@@ -39,7 +45,13 @@ export function tCases(pairs: Pair<Sample>[]): RateEstimate {
         // One pair shows no spread, so all that can be advised is the floor.
         pairs.length < 2
           ? fewest
-          : casesToClearT({ ...scatter, mean: goal.mirrored ? -scatter.mean : scatter.mean }, goal.bar, fewest, most),
+          : casesToClearT(
+              { ...scatter, mean: goal.mirrored ? -scatter.mean : scatter.mean },
+              goal.bar,
+              fewest,
+              most,
+              padding,
+            ),
       ),
   };
 }

@@ -1,0 +1,52 @@
+import type { Passes } from '../../model/report.js';
+import { type Effect, FEWEST_ATTEMPTS } from '../../model/report.js';
+import { ALPHA } from '../../stats/distributions.js';
+import { type ExactTest, exactTest, isAtMost, type Stratum, stratifiedLift, weightOf } from '../../stats/exact-test.js';
+import type { Interval } from '../../stats/intervals.js';
+import { NEGLIGIBLE } from '../../stats/summary.js';
+import type { Estimate } from '../estimate.js';
+
+/** A pass rate over cases from any number of cells. Each case weighs by its attempts. */
+export interface StratifiedEstimate extends Estimate {
+  readonly interval: Interval;
+  readonly variant: Passes;
+  readonly control: Passes;
+  readonly p: number;
+  readonly effect: Effect | null;
+}
+
+/** The word follows p, since a bound may be exactly 0. */
+function wordFor(change: number, { p, pUp }: ExactTest): Effect | null {
+  if (isAtMost(p, ALPHA / 2)) return 'made it worse';
+  if (isAtMost(pUp, ALPHA / 2)) return 'helped';
+  return Math.abs(change) < NEGLIGIBLE ? null : "can't tell yet";
+}
+
+/** `test` may be given, where the scan has run it already. */
+export function stratified(strata: readonly Stratum[], test = exactTest(strata)): StratifiedEstimate {
+  const { lift, lo, hi } = stratifiedLift(strata, test);
+  const variant = { pass: 0, counted: 0 };
+  const control = { pass: 0, counted: 0 };
+  let [weights, weighted] = [0, 0];
+  for (const stratum of strata) {
+    variant.pass += stratum.a;
+    variant.counted += stratum.n;
+    control.pass += stratum.c;
+    control.counted += stratum.m;
+    weights += weightOf(stratum);
+    weighted += (weightOf(stratum) * stratum.c) / stratum.m;
+  }
+  const theirs = weighted / weights;
+  const underFloor = Math.min(variant.counted, control.counted) < FEWEST_ATTEMPTS;
+  return {
+    variant,
+    control,
+    ours: theirs + lift,
+    theirs,
+    change: lift,
+    interval: { lo, hi },
+    underFloor,
+    p: test.p,
+    effect: underFloor ? "can't tell yet" : wordFor(lift, test),
+  };
+}

@@ -1,0 +1,84 @@
+// One false-alarm budget for a suite and all its parts. A part that cannot reach the limit costs nothing.
+
+import type { ExactTest, Stratum } from './exact-test.js';
+import { exactTest, isAtMost, isMixed, testOfOne } from './exact-test.js';
+
+/** A case's counts, and its place in the suite. */
+export interface PlacedStratum extends Stratum {
+  index: number;
+}
+
+export interface Tested extends ExactTest {
+  limit: number;
+  flagged: boolean;
+}
+
+/** The highest limit at which the tests' false-alarm chances add up to at most `budget`, and that sum. */
+function spend(copiesOf: Map<ExactTest, number>, budget: number): { cut: number; spent: number } {
+  const rungs: { p: number; mass: number }[] = [];
+  for (const [{ ladder }, copies] of copiesOf) {
+    for (let step = 0; isAtMost(ladder[step] ?? Infinity, budget); step++) {
+      const p = ladder[step] ?? 0;
+      if (p > 0) rungs.push({ p, mass: copies * (p - (ladder[step - 1] ?? 0)) });
+    }
+  }
+  rungs.sort((first, second) => first.p - second.p);
+  let chosen = { cut: 0, spent: 0 };
+  let spent = 0;
+  rungs.every(({ p, mass }, step) => {
+    spent += mass;
+    if (!isAtMost(spent, budget)) return false;
+    // Tied rungs enter together or not at all.
+    if (!isAtMost(rungs[step + 1]?.p ?? Infinity, p)) chosen = { cut: p, spent };
+    return true;
+  });
+  return chosen;
+}
+
+function areAlike(first: PlacedStratum[], second: PlacedStratum[]): boolean {
+  return (
+    first.length === second.length &&
+    first.every(({ index, a, n, c, m }, at) => {
+      const other = second[at];
+      return other?.index === index && other.a === a && other.n === n && other.c === c && other.m === m;
+    })
+  );
+}
+
+export interface Budgeted {
+  /** In the order given. One with the mixed cases and counts of an earlier one shares its result. */
+  groups: Tested[];
+  /** The result of one of the suite's cases, taken alone. */
+  single(stratum: PlacedStratum): Tested;
+}
+
+/** Tests the suite, which comes first, its other groups, and each of its cases. Groups keep the suite's order. */
+export function testWithinBudget(groups: (readonly PlacedStratum[])[], alpha: number): Budgeted {
+  const byFirstCase = new Map<number | undefined, { mixed: PlacedStratum[]; test: ExactTest }[]>();
+  const alike = (mixed: PlacedStratum[]) =>
+    byFirstCase.get(mixed[0]?.index)?.find((rival) => areAlike(rival.mixed, mixed))?.test;
+  const parts = new Map<ExactTest, number>();
+  const tests = groups.map((group, place) => {
+    const mixed = group.filter(isMixed);
+    const earlier = alike(mixed);
+    if (earlier) return earlier;
+    const test = { ...exactTest(mixed) };
+    byFirstCase.set(mixed[0]?.index, [...(byFirstCase.get(mixed[0]?.index) ?? []), { mixed, test }]);
+    if (place > 0) parts.set(test, 1);
+    return test;
+  });
+  const earlierThan = (stratum: PlacedStratum) => (byFirstCase.has(stratum.index) ? alike([stratum]) : undefined);
+  for (const stratum of groups[0] ?? []) {
+    if (!isMixed(stratum) || earlierThan(stratum)) continue;
+    const test = testOfOne(stratum);
+    parts.set(test, (parts.get(test) ?? 0) + 1);
+  }
+
+  const held = spend(new Map(tests.slice(0, 1).map((suite) => [suite, 1])), alpha / 2).spent;
+  const { cut, spent } = spend(parts, alpha - held);
+  const result = (test: ExactTest): Tested => {
+    const limit = test === tests[0] ? alpha - spent : cut;
+    return { p: test.p, pUp: test.pUp, ladder: test.ladder, limit, flagged: isAtMost(test.p, limit) };
+  };
+  return { groups: tests.map(result), single: (stratum) => result(earlierThan(stratum) ?? testOfOne(stratum)) };
+}

@@ -1,0 +1,137 @@
+// The exact conditional form of the Cochran–Mantel–Haenszel test: if each case's results were dealt to the two sides at
+// random, how often would ours get this few passes?
+import { ALPHA, FARTHEST, normalAtMost, Z_95 } from './distributions.js';
+import { clamped, type Interval } from './intervals.js';
+import { memoize } from './memoize.js';
+import { sum, total } from './summary.js';
+
+/** One case: `a` passes in `n` attempts on our side, and `c` in `m` on theirs. Neither side is empty. */
+export interface Stratum {
+  a: number;
+  n: number;
+  c: number;
+  m: number;
+}
+
+export interface ExactTest {
+  /** The chance of this few passes, and of this many. */
+  p: number;
+  pUp: number;
+  /** Every p that these cases could have given, ascending to 1. */
+  ladder: ArrayLike<number>;
+}
+
+/** Past this many possible totals the normal curve stands in, which keeps the work linear. */
+const EXACT_UP_TO = 1000;
+
+export function isAtMost(p: number, limit: number): boolean {
+  return p <= limit * (1 + 1e-9);
+}
+
+/** Only a case with both passes and fails could have been dealt another way. */
+export function isMixed({ a, n, c, m }: Stratum): boolean {
+  return a + c > 0 && a + c < n + m;
+}
+
+export function weightOf({ n, m }: Stratum): number {
+  return (n * m) / (n + m);
+}
+
+/** Our passes beyond what an even deal would give. */
+export function excessOf({ a, n, c, m }: Stratum): number {
+  return (a * m - c * n) / (n + m);
+}
+
+function varianceOf({ a, n, c, m }: Stratum): number {
+  const all = n + m;
+  return (n * m * (a + c) * (all - a - c)) / (all * all * (all - 1));
+}
+
+const fewest = ({ a, c, m }: Stratum) => Math.max(0, a + c - m);
+const most = ({ a, c, n }: Stratum) => Math.min(n, a + c);
+
+/** The chance of each count of our passes, from the fewest possible. Logarithms keep large counts from overflowing. */
+const hypergeometric = memoize((n: number, m: number, passes: number) => {
+  const logs = [0];
+  for (let k = Math.max(0, passes - m); k < Math.min(n, passes); k++) {
+    logs.push((logs.at(-1) ?? 0) + Math.log(((n - k) * (passes - k)) / ((k + 1) * (m - passes + k + 1))));
+  }
+  const highest = Math.max(...logs);
+  const weights = logs.map((log) => Math.exp(log - highest));
+  const all = total(weights);
+  return weights.map((weight) => weight / all);
+});
+
+/** Adds `from`, scaled and shifted, to `into`. */
+function addScaled(into: Float64Array, from: Float64Array, length: number, shift: number, scale: number): void {
+  for (let at = 0; at < length; at++) into[at + shift] = (into[at + shift] ?? 0) + scale * (from[at] ?? 0);
+}
+
+function exactLadder(mixed: readonly Stratum[], span: number): Float64Array {
+  let mass = new Float64Array(span + 1).fill(1, 0, 1);
+  let next = new Float64Array(span + 1);
+  let length = 1;
+  for (const { a, n, c, m } of mixed) {
+    const chances = hypergeometric(n, m, a + c);
+    next.fill(0, 0, length);
+    for (let own = 0; own < chances.length; own++) addScaled(next, mass, length, own, chances[own] ?? 0);
+    length += chances.length - 1;
+    const spare = mass;
+    mass = next;
+    next = spare;
+  }
+  for (let step = 1; step <= span; step++) mass[step] = (mass[step] ?? 0) + (mass[step - 1] ?? 0);
+  return mass;
+}
+
+function normalLadder(mixed: readonly Stratum[], span: number, seen: number): Float64Array {
+  const [excess, deviation] = [sum(mixed, excessOf), Math.sqrt(sum(mixed, varianceOf))];
+  // Only the rungs near the middle differ from 0 or 1.
+  const middle = seen - excess - 0.5;
+  const from = Math.max(0, Math.floor(middle - FARTHEST * deviation));
+  const to = Math.min(span, Math.ceil(middle + FARTHEST * deviation));
+  const ladder = new Float64Array(span + 1).fill(1, to);
+  for (let step = from; step <= to; step++) ladder[step] = normalAtMost((step - middle) / deviation);
+  return ladder;
+}
+
+const testOfCounts = memoize((a: number, n: number, c: number, m: number) => exactTest([{ a, n, c, m }]));
+
+/** Cases with equal counts share one result. */
+export function testOfOne({ a, n, c, m }: Stratum): ExactTest {
+  return testOfCounts(a, n, c, m);
+}
+
+export function exactTest(strata: readonly Stratum[]): ExactTest {
+  const mixed = strata.filter(isMixed);
+  let [seen, span] = [0, 0];
+  for (const stratum of mixed) {
+    seen += stratum.a - fewest(stratum);
+    span += most(stratum) - fewest(stratum);
+  }
+  const ladder = span > EXACT_UP_TO ? normalLadder(mixed, span, seen) : exactLadder(mixed, span);
+  ladder[span] = 1;
+  return { p: ladder[seen] ?? 1, pUp: 1 - (ladder[seen - 1] ?? 0), ladder };
+}
+
+/** The lift, with Sato's interval padded by two imagined attempts, and then made to agree with the test. */
+export function stratifiedLift(strata: readonly Stratum[], { p, pUp }: ExactTest): Interval & { lift: number } {
+  let [weight, excess, slope, level, paired] = [0, 0, 0, 0, 0];
+  for (const stratum of strata) {
+    const { a, n, c, m } = stratum;
+    weight += weightOf(stratum);
+    excess += excessOf(stratum);
+    slope += (n * n * c - m * m * a + (n * m * (m - n)) / 2) / (n + m) ** 2;
+    level += (a * (m - c) + c * (n - a)) / (2 * (n + m));
+    paired += Math.min(n, m);
+  }
+  const lift = excess / weight;
+  const padding = 2 * (weight / paired) ** 2;
+  const reach = (Z_95 * Math.sqrt(Math.max(0, slope * lift + level) + padding)) / weight;
+  const { lo, hi } = clamped(lift - reach, lift + reach);
+  return {
+    lift,
+    lo: isAtMost(pUp, ALPHA / 2) ? Math.max(lo, 0) : Math.min(lo, 0),
+    hi: isAtMost(p, ALPHA / 2) ? Math.min(hi, 0) : Math.max(hi, 0),
+  };
+}

@@ -1,0 +1,58 @@
+import { normalQuantile } from './distributions.js';
+import { exactTest, isAtMost, type Stratum, weightOf } from './exact-test.js';
+import { POWER } from './power.js';
+
+const BISECTIONS = 30;
+
+const none = () => ({ one: 0, two: 0 });
+
+function add(moments: ReturnType<typeof none>, coefficient: number, one: number, two: number): void {
+  moments.one += coefficient * one;
+  moments.two += coefficient * two;
+}
+
+/** The evenly spread drop that the suite's test would catch 4 times in 5. Null if there is none. */
+export function smallestDrop(strata: readonly Stratum[], alpha: number): number | null {
+  // Each case that passed before at least shrinks this p, so the first few dozen nearly always settle it.
+  const passedBefore = strata.filter(({ c }) => c > 0);
+  const showsCollapse = (some: Stratum[]) =>
+    isAtMost(exactTest(some.map(({ n, c, m }) => ({ a: 0, n, c, m }))).p, alpha);
+  if (!showsCollapse(passedBefore.slice(0, 50)) && !showsCollapse(passedBefore)) return null;
+  // Both variances are linear in each case's p₁ and p₂: the chances that one attempt passes, and that two do.
+  const [withinOurs, withinTheirs, across, noiseOurs, noiseTheirs] = [none(), none(), none(), none(), none()];
+  let [passing, weights] = [0, 0];
+  for (const stratum of strata) {
+    const { a, n, c, m } = stratum;
+    const weight = weightOf(stratum);
+    const one = (a + c) / (n + m);
+    const two = (one * (a + c - 1)) / (n + m - 1);
+    const perPair = weight / ((n + m) * (n + m - 1));
+    passing += weight * one;
+    weights += weight;
+    add(withinOurs, perPair * n * (n - 1), one, two);
+    add(withinTheirs, perPair * m * (m - 1), one, two);
+    add(across, perPair * n * m, one, two);
+    add(noiseOurs, weight ** 2 / n, one, two);
+    add(noiseTheirs, weight ** 2 / m, one, two);
+  }
+
+  const isSeen = (lost: number) => {
+    const kept = 1 - lost;
+    const dropped = ({ one, two }: typeof across) => kept * one - kept * kept * two;
+    const steady = ({ one, two }: typeof across) => one - two;
+    const ifDealt = dropped(withinOurs) + steady(withinTheirs) + (1 + kept) * across.one - 2 * kept * across.two;
+    const actual = dropped(noiseOurs) + steady(noiseTheirs);
+    return (
+      lost * passing >=
+      normalQuantile(1 - alpha / 2) * Math.sqrt(ifDealt) + normalQuantile(POWER) * Math.sqrt(Math.max(0, actual))
+    );
+  };
+  if (!isSeen(1)) return null;
+  let [low, high] = [0, 1];
+  for (let step = 0; step < BISECTIONS; step++) {
+    const middle = (low + high) / 2;
+    if (isSeen(middle)) high = middle;
+    else low = middle;
+  }
+  return (high * passing) / weights;
+}

@@ -1,0 +1,80 @@
+// Every expected value is from the SciPy reference beside the vectors.
+import { expect, test } from 'vitest';
+import { compare } from '../../src/compare/estimate.js';
+import { scoreValues } from '../../src/compare/measures.js';
+import { meanDifference, typicalRatio } from '../../src/compare/methods/padded-t.js';
+import { tCases } from '../../src/compare/methods/t-cases.js';
+import { flagScore } from '../../src/judge/scan/scores.js';
+import { testWithinBudget } from '../../src/stats/budget.js';
+import { exactTest, isMixed, stratifiedLift } from '../../src/stats/exact-test.js';
+import { smallestDrop } from '../../src/stats/smallest-drop.js';
+import { fixtureJson } from '../support/files.js';
+
+const strataOf = (cases) => cases.map(([a, n, c, m], index) => ({ a, n, c, m, index })).filter(({ n, m }) => n && m);
+const pairsOf = (input) => input.new.map((ours, index) => ({ ours, theirs: input.base[index] }));
+const bothSides = ({ ours, theirs }) => ours.length > 0 && theirs.length > 0;
+const bounds = ({ interval }) => ({ lo: interval?.lo ?? null, hi: interval?.hi ?? null });
+
+const METHODS = {
+  suite_lift({ cases }) {
+    const strata = strataOf(cases);
+    const result = exactTest(strata);
+    return strata.length > 0 ? { ...stratifiedLift(strata, result), pDown: result.p, pUp: result.pUp } : null;
+  },
+  flag({ cases, parts, alpha = 0.05, checks = [] }) {
+    const all = strataOf(cases);
+    const members = [all.map(({ index }) => index), ...parts];
+    const groups = members.map((group) => all.filter(({ index }) => group.includes(index)));
+    const { groups: results, single } = testWithinBudget([...groups, ...checks.map(strataOf)], alpha);
+    const listed = [
+      ...groups.map((strata, index) => [members[index], strata, results[index]]),
+      ...all.map((one) => [[one.index], [one], single(one)]),
+      ...checks.map((check, index) => [`check ${index}`, strataOf(check), results[groups.length + index]]),
+    ];
+    // The reference names a part only the first time that it meets those mixed cases and counts.
+    const signatures = listed.map(([, strata]) => JSON.stringify(strata.filter(isMixed)));
+    const flagged = listed.flatMap(([name, , result], index) =>
+      result.flagged && signatures.indexOf(signatures[index]) === index ? [name] : [],
+    );
+    const partCut = listed.find(([, , { limit }]) => limit !== results[0].limit)?.[2].limit ?? 0;
+    return { red: flagged.length > 0, flagged, suiteP: results[0].p, suiteLimit: results[0].limit, partCut };
+  },
+  mean_lift(input) {
+    const estimate = meanDifference(pairsOf(input).filter(bothSides), input.new.length > 1);
+    return { lift: estimate.change, ...bounds(estimate), pDown: estimate.p ?? null, enough: !estimate.underFloor };
+  },
+  flag_score(input) {
+    const side = (values) => ({ scores: new Map([['s', { values }]]) });
+    const cases = pairsOf(input).map(({ ours, theirs }, index) => ({ ours: side(ours), theirs: side(theirs), index }));
+    const score = { name: 's', kind: {}, cases, estimate: compare(cases, scoreValues('s'), meanDifference) };
+    const parts = input.parts.map((part) => ({ scope: 'slice', cases: part.map((index) => cases[index]) }));
+    return flagScore(score, { cases }, parts, input.share).map(({ group }) => group.cases.map(({ index }) => index));
+  },
+  ratio(input) {
+    const estimate = typicalRatio(pairsOf(input));
+    return estimate.ratio
+      ? { ratio: estimate.ratio, ...bounds(estimate), enough: !estimate.underFloor, zeros: estimate.zeros }
+      : null;
+  },
+  strict_lift({ cases }) {
+    const sample = (pass, attempts) => ({ pass, fail: attempts - pass, score: pass });
+    const estimate = tCases(
+      strataOf(cases).map(({ a, n, c, m }) => ({ ours: sample(a, n), theirs: sample(c, m) })),
+      true,
+    );
+    return { lift: estimate.change, ...estimate.interval };
+  },
+  smallest_drop: ({ cases, alpha = 0.05 }) => smallestDrop(strataOf(cases), alpha),
+};
+
+function near(expected, digits) {
+  if (typeof expected === 'number') return expect.closeTo(expected, digits);
+  if (Array.isArray(expected)) return expected.map((item) => near(item, digits));
+  if (expected === null || typeof expected !== 'object') return expected;
+  return Object.fromEntries(Object.entries(expected).map(([key, value]) => [key, near(value, digits)]));
+}
+
+test.each(fixtureJson('statistics/regression.json'))('$method: $name', ({ method, input, expected }) => {
+  // A cell's bounds are rounded to 3 decimals before anything reads them.
+  expect(METHODS[method](input)).toEqual(near(expected, method === 'strict_lift' ? 3 : 6));
+});

@@ -9,6 +9,12 @@ branding:
 inputs:
   results:
     description: Files, folders or globs; label=path names their harness. With `artifact`, paths inside it. Defaults to the newest record in .reeval/runs.
+  fail-on-regression:
+    description: "Fail on a drop that chance does not explain: in the suite, a model, an eval, a slice, a case, a check or a score."
+  tolerance:
+    description: A drop in pass rate smaller than this is no regression. Defaults to 0.
+  slice-by:
+    description: The tags that define slices, or `none`. Defaults to every tag that suits.
   gate:
     description: "When a gating cell passes: `all`, `any`, `lift-only`, or a pass rate such as `0.8` or `80%`."
   compare-gate:
@@ -19,6 +25,8 @@ inputs:
     description: Fail a gating cell that, taken alone, is confidently worse than its control or the base run.
   max-error-rate:
     description: The largest share of infrastructure errors that a gating cell may have.
+  intervals:
+    description: "`standard`, or `strict` for a t interval that never has zero width."
   config:
     description: A policy file, in YAML or JSON. It must exist.
   control:
@@ -74,6 +82,8 @@ outputs:
     description: How many cells helped.
   worse:
     description: How many cells made it worse.
+  regressions:
+    description: How many regressions the scan found, whether or not a rule blocks them.
   report-path:
     description: The path of the JSON report.
   markdown-path:

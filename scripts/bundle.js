@@ -36,7 +36,7 @@ chmodSync('dist/cli/index.js', 0o755);
 
 const schema = {
   title: 'liftgate policy file',
-  ...toJsonSchema(POLICY_FILE.schema, { typeMode: 'input', ignoreActions: ['finite'] }),
+  ...toJsonSchema(POLICY_FILE.schema, { typeMode: 'input', ignoreActions: ['finite', 'check'] }),
 };
 writeFileSync('schemas/policy.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
 

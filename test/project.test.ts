@@ -47,7 +47,9 @@ describe('the architecture', () => {
   });
 
   test('every file in rules/ is applied', () => {
-    const files = readdirSync(join(ROOT, 'src/judge/rules')).filter((name) => name !== 'index.ts');
+    const files = filesIn('src/judge/rules').filter((file) =>
+      /^export const \w+(: Rule =| = cellRule)/m.test(read(file)),
+    );
     expect(RULES).toHaveLength(files.length);
   });
 

@@ -34,7 +34,7 @@ export function announce(report: Report, venue: Venue): void {
   for (const annotation of annotationsOf(report, MOST_ANNOTATIONS - problems.length))
     log.annotation(annotation, report.blocking);
   // Every run from a fork says so, which is no reason for a warning on the job.
-  const warnings = ofSeverity(report.findings, 'warning', 'caution').filter(({ code }) => code !== 'fork');
+  const warnings = ofSeverity(report.findings, 'doubt', 'warning', 'caution').filter(({ code }) => code !== 'fork');
   for (const warning of warnings.slice(0, MOST_ANNOTATIONS)) log.warning(warning);
 }
 
@@ -44,6 +44,7 @@ export async function record(report: Report, venue: Venue): Promise<void> {
   core.setOutput('failed-cells', report.totals.failed);
   core.setOutput('helped', report.totals.helped);
   core.setOutput('worse', report.totals.worse);
+  core.setOutput('regressions', report.regressions.length);
   // A full disk must not keep the verdict from the pull request.
   const steps = [
     () => writeFiles(report, commentMarkdown(report, venue)),

@@ -1,5 +1,6 @@
 import { explanationOf } from '../model/input-error.js';
 import { parseArguments } from './arguments.js';
+import { compareCommand } from './commands/compare.js';
 import { gateCommand } from './commands/gate.js';
 import { planCommand } from './commands/plan.js';
 import { helpFor } from './help.js';
@@ -7,7 +8,10 @@ import { complain, print } from './output.js';
 
 const BAD_INPUT = 2;
 
-const SUBCOMMANDS = new Map([['plan', planCommand]]);
+const SUBCOMMANDS = new Map([
+  ['compare', compareCommand],
+  ['plan', planCommand],
+]);
 
 /** Resolves to the exit status. */
 export async function main(argv: string[]): Promise<number> {
@@ -16,7 +20,7 @@ export async function main(argv: string[]): Promise<number> {
     const command = subcommand ?? gateCommand;
     const inputs = parseArguments(argv.slice(subcommand ? 1 : 0), command);
     if (inputs !== 'help') return await command.run(inputs);
-    print(helpFor([gateCommand, ...SUBCOMMANDS.values()]));
+    await print(helpFor([gateCommand, ...SUBCOMMANDS.values()]));
     return 0;
   } catch (error) {
     complain(explanationOf(error));

@@ -1,7 +1,10 @@
+import { writeSync } from 'node:fs';
 import { styleText } from 'node:util';
 import type { Inputs } from '../config/inputs.js';
 import { choice } from '../config/values.js';
+import { InputError, reasonOf } from '../model/input-error.js';
 import type { Message } from '../model/message.js';
+import { say } from '../model/message.js';
 import { plainText } from '../present/annotations.js';
 import type { Block } from '../present/blocks.js';
 import type { Option } from './command.js';
@@ -19,13 +22,22 @@ export interface Showable {
   blocks(): Block[];
 }
 
-export function print(text: string): void {
-  process.stdout
-    .on('error', (error: NodeJS.ErrnoException) => {
+const STANDARD_OUTPUT = 1;
+
+/** Written directly: opening `process.stdout` costs a twentieth of a small run, and reports its faults too late. */
+export async function print(text: string): Promise<void> {
+  for (let bytes = Buffer.from(text); bytes.length > 0; ) {
+    try {
+      bytes = bytes.subarray(writeSync(STANDARD_OUTPUT, bytes));
+    } catch (error) {
+      const code = error instanceof Error && 'code' in error ? error.code : undefined;
       // A reader that has seen enough, such as `head`, closes the pipe. That changes no verdict.
-      if (error.code !== 'EPIPE') throw error;
-    })
-    .write(text);
+      if (code === 'EPIPE') return;
+      if (code !== 'EAGAIN')
+        throw new InputError(say`The output could not be written: ${reasonOf(error)}. Check where it is sent.`);
+      await new Promise((resume) => setTimeout(resume, 1));
+    }
+  }
 }
 
 export function complain(message: Message): void {
@@ -41,6 +53,6 @@ export function outputFor(inputs: Inputs): (result: Showable) => Promise<void> {
     if (wanted === 'markdown') return print(markdown().replaceAll('##[', '## ['));
     const { toText } = await import('../present/writers/terminal.js');
     // Node's own answer weighs the terminal, `NO_COLOR` and `FORCE_COLOR`.
-    print(toText(blocks(), styleText('red', 'x') !== 'x'));
+    return print(toText(blocks(), styleText('red', 'x') !== 'x'));
   };
 }

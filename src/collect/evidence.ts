@@ -103,5 +103,5 @@ export async function gatherEvidence(
     const message = say`The base is this very run, so no drop can show. Check that the two runs write to different files.`;
     findings.push(finding('warning', 'base-is-this-run', message));
   }
-  return { run, emptyFiles, base, history, findings };
+  return { run, emptyFiles, base, history, findings, today: new Date().toISOString().slice(0, 10) };
 }

@@ -1,14 +1,31 @@
-import type { Policy } from '../config/policy.js';
+import { type Policy, settingIn } from '../config/policy.js';
 import { cellsOf } from '../model/cells.js';
 import { InputError } from '../model/input-error.js';
 import { listOf, say } from '../model/message.js';
-import { matches } from '../model/names.js';
+import { didYouMean, fold, matches } from '../model/names.js';
 import type { Cell, Run } from '../model/run.js';
+import { isTagNamed, tagsIn } from '../model/tags.js';
 import { counted, sumOf } from '../model/tally.js';
 import { armAnswersTo, harnessAnswersTo } from './roles.js';
 
 function namesIn(cells: Cell[], kind: 'arm' | 'harness') {
   return listOf([...new Set(cells.map((cell) => cell[kind]))], 10);
+}
+
+function refuseUnknownTags(cells: Cell[], { layers }: Policy): void {
+  const sliceBy = settingIn(layers, 'sliceBy');
+  if (!sliceBy) return;
+  const tags = tagsIn(cells);
+  const unknown = sliceBy.value.find((name) => fold(name) !== 'none' && !tags.some((tag) => isTagNamed(tag, name)));
+  if (unknown === undefined) return;
+  const names = [...new Set(tags.map(([name]) => name))];
+  const fix =
+    names.length > 0
+      ? say`They have ${listOf(names, 10)}.${didYouMean(unknown, names)}`
+      : say`They have no tags, so remove it.`;
+  throw new InputError(
+    say`\`slice-by\` names ${unknown} in ${sliceBy.origin}, which is no tag of these results. ${fix}`,
+  );
 }
 
 /** A misspelt name must not quietly turn a comparison into something that is easier to pass. */
@@ -20,6 +37,7 @@ export function refuseUnknownNames(run: Run, policy: Policy, arms: string[]): vo
       say`\`arms\` lists ${arm}, which is in no test's name. Correct it, or check that those tests ran.`,
     );
   }
+  if (allCells.length > 0) refuseUnknownTags(allCells, policy);
   for (const { match, settings, origin } of policy.layers) {
     const { control, scorer } = settings;
     if (control === undefined && scorer === undefined) continue;
@@ -37,7 +55,7 @@ export function refuseUnknownNames(run: Run, policy: Policy, arms: string[]): vo
     }
     if (scorer !== undefined && !run.namedScores && cells.some(({ cases }) => counted(sumOf(cases.values())) > 0)) {
       throw new InputError(
-        say`\`scorer\` is ${scorer} in ${origin}, but these results have no named scores. Remove it.`,
+        say`\`scorer\` is ${scorer} in ${origin}, but these results have no named scores to choose from. Remove it.`,
       );
     }
   }

@@ -5,6 +5,7 @@ import { distinct, listOf, say } from '../model/message.js';
 import { changedParts, isSameCommit } from '../model/provenance.js';
 import { type Cell, type Eval, newRun, type Recorded, type Run } from '../model/run.js';
 import { poolInto, totalOf } from '../model/tally.js';
+import { FileTags } from './file-tags.js';
 import { labelled } from './label.js';
 
 const OTHER_RUNS = say`Everything in \`results\` must be evidence about one commit: pass the base branch's run as \`base\`, and earlier runs as \`history\`.`;
@@ -56,6 +57,7 @@ export class RunPool {
   private readonly pooled = newRun();
   private readonly seen = new Map<string, { file: string; counts: string }>();
   private readonly commits = new Map<string | undefined, { file: string; commit: string }>();
+  private readonly fileTags = new FileTags();
   private readonly standIns: [Run, Origin][] = [];
 
   /** False if the run is already in the pool. */
@@ -74,6 +76,7 @@ export class RunPool {
     for (const [run, origin] of this.standIns.splice(0)) {
       if (!this.isRepeat(run, origin)) this.absorb(run, origin);
     }
+    for (const evaluation of this.pooled.evals.values()) this.fileTags.apply(evaluation);
     return { ...this.pooled, notes: distinct(this.pooled.notes) };
   }
 
@@ -105,6 +108,8 @@ export class RunPool {
   private absorb(run: Run, { file, label }: Origin): void {
     const { pooled } = this;
     for (const [id, evaluation] of (label === undefined ? run : labelled(run, label)).evals) {
+      // A job that writes a file for each attempt says nothing by its files.
+      if (run.shard === undefined && !run.standIn) this.fileTags.note(evaluation, file);
       const known = pooled.evals.get(id);
       if (known) poolEval(known, evaluation, file);
       else pooled.evals.set(id, evaluation);

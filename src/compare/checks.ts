@@ -1,37 +1,77 @@
-import { entryOf } from '../model/collections.js';
-import { type CheckReport, FEWEST_ATTEMPTS, type Passes } from '../model/report.js';
-import type { CaseTally, Cell } from '../model/run.js';
+import { entryOf, mapValues } from '../model/collections.js';
+import { type CheckReport, FEWEST_ATTEMPTS, type ScoreMean } from '../model/report.js';
+import type { CaseTally, Cell, ScoreKind, ScoreTally } from '../model/run.js';
 import { sumOf } from '../model/tally.js';
-import { compare } from './estimate.js';
+import { total } from '../stats/summary.js';
+import { valuesIn, valuesOf } from './estimate.js';
 import { fewestCounted, liftMethod, liftOf, passesOf } from './lift.js';
 import { checkRate } from './measures.js';
-import { pairUp, type Side } from './pairing.js';
+import { pairsWith } from './pairing.js';
 
-/** For each check, the cases that have it. */
-function sidesByCheck({ cases }: Cell): Map<string, Side> {
-  const sides = new Map<string, Map<string, CaseTally>>();
-  for (const [key, tally] of cases) {
-    for (const label of tally.checks?.keys() ?? [])
-      entryOf(sides, label, () => new Map<string, CaseTally>()).set(key, tally);
-  }
-  return sides;
+/** The value at which a score of only 0 and 1 passes. */
+export function passingValue(kind: ScoreKind | undefined): number {
+  return kind?.better === 'lower' ? 0 : 1;
 }
 
-function passesIn(side: Side | undefined, label: string): Passes {
-  return passesOf(sumOf([...(side?.values() ?? [])].flatMap((tally) => tally.checks?.get(label) ?? [])));
+/** A cell's own checks, and the scores beside its verdict that are only ever 0 or 1, here and in `other`. */
+export function checkLabels(cell: Cell, other?: Cell): string[] {
+  const binary = [...cell.scores].filter(
+    ([name, { graded, average, aside }]) =>
+      !graded && !average && !aside && name !== cell.cut?.score && !other?.scores.get(name)?.graded,
+  );
+  return [...new Set([...cell.checks.keys(), ...binary.map(([name]) => name)])];
+}
+
+const FEW_CHECKS = 10;
+
+/** Finds the cases that may have a check. Where each case has checks of its own, that takes an index. */
+function holderFinder({ cases, checks, scores }: Cell): (label: string) => CaseTally[] {
+  if (checks.size + scores.size <= FEW_CHECKS) {
+    const all = [...cases.values()];
+    return () => all;
+  }
+  const holders = new Map<string, CaseTally[]>();
+  const none = (): CaseTally[] => [];
+  for (const tally of cases.values()) {
+    const add = (_: unknown, name: string) => {
+      const own = entryOf(holders, name, none);
+      if (own.at(-1) !== tally) own.push(tally);
+    };
+    tally.checks?.forEach(add);
+    tally.scores?.forEach(add);
+  }
+  return (label) => holders.get(label) ?? [];
 }
 
 /** Each check's pass count, beside the control's. One that several cases share is paired by case. */
-export function checksOf(cell: Cell, control: Cell | undefined): CheckReport[] {
-  const [own, others] = [sidesByCheck(cell), control && sidesByCheck(control)];
-  return [...cell.checks].map(([label, failure]) => {
-    const [ours, theirs] = [own.get(label), others?.get(label)];
-    const report = { label, ...passesIn(ours, label), failure };
-    if (!control || !ours || !theirs) return report;
-    const { cases, size, byCase } = pairUp(ours, theirs, false);
-    const estimate = compare(cases, checkRate(label), liftMethod(byCase));
+export function checksOf(cell: Cell, control: Cell | undefined, strict: boolean): CheckReport[] {
+  const labels = checkLabels(cell, control);
+  if (labels.length === 0) return [];
+  const [own, others] = [holderFinder(cell), control && holderFinder(control)];
+  return labels.map((label) => {
+    const measure = checkRate(label, passingValue(cell.scores.get(label)));
+    const [ours, theirs] = [valuesIn(own(label), measure), valuesIn(others?.(label) ?? [], measure)];
+    const report = { label, ...passesOf(sumOf(ours)), failure: cell.checks.get(label) };
+    if (!control || ours.length === 0 || theirs.length === 0) return report;
+
+    const pairs = valuesOf(pairsWith(own(label), control.cases), measure);
+    const size = ours.length + theirs.length - pairs.length;
+    const estimate = pairs.length > 0 ? liftMethod(size > 1, strict)(pairs) : undefined;
     const lift =
       estimate && fewestCounted(estimate) >= FEWEST_ATTEMPTS ? liftOf(estimate, control.key, size) : undefined;
-    return { ...report, control: passesIn(theirs, label), lift };
+    return { ...report, control: passesOf(sumOf(theirs)), lift };
   });
+}
+
+/** Each score's mean, over the attempts that have it. */
+export function scoreMeans({ cases, scores }: Cell): ScoreMean[] {
+  const totals = mapValues(scores, () => ({ sum: 0, count: 0 }));
+  const add = ({ values }: ScoreTally, name: string) => {
+    const running = totals.get(name);
+    if (!running) return;
+    running.sum += total(values);
+    running.count += values.length;
+  };
+  for (const tally of cases.values()) tally.scores?.forEach(add);
+  return [...totals].flatMap(([name, { sum, count }]) => (count > 0 ? [{ name, mean: sum / count, count }] : []));
 }

@@ -2,7 +2,7 @@ import type { Effort, Efforts, EffortVerdict } from '../model/report.js';
 import { METRICS, type Metric } from '../model/run.js';
 import { ALPHA } from '../stats/distributions.js';
 import { ascending, median, quantile, round3 } from '../stats/summary.js';
-import { compare, type Pair } from './estimate.js';
+import { compare, type Pair, valuesIn } from './estimate.js';
 import { effortValues } from './measures.js';
 import { type RankEstimate, rankAttempts, rankCases } from './methods/ranks.js';
 import type { Pairing, Side } from './pairing.js';
@@ -43,14 +43,14 @@ export function compareEffort({ cases, byCase }: Pairing, metric: Metric): Effor
 
 /** A family is measured by its cases' medians. */
 function ownEffort(cases: Side, metric: Metric, family: boolean): Effort | undefined {
-  const byCase = [...cases.values()].map((tally) => tally[metric]).filter(({ length }) => length > 0);
+  const byCase = valuesIn(cases.values(), effortValues(metric));
   return byCase.length > 0 ? quartiles(ascending(family ? byCase.map(median) : byCase.flat())) : undefined;
 }
 
 /** A cell's effort, beside its control's if it has one. A metric with an empty side is left out. */
 export function effortsOf(cases: Side, beside: Pairing | undefined, family: boolean): Efforts {
   const efforts: Efforts = {};
-  for (const metric of METRICS.filter((name) => name !== 'cost')) {
+  for (const metric of METRICS) {
     const effort = beside ? compareEffort(beside, metric) : ownEffort(cases, metric, family);
     if (effort) efforts[metric] = effort;
   }

@@ -25,14 +25,25 @@ export type Measure<Value> = (tally: CaseTally) => Value | undefined;
 /** How paired values become an estimate. It is given at least one pair. */
 export type Method<Value, Result extends Estimate> = (pairs: Pair<Value>[]) => Result;
 
-function valuesOf<Value>(cases: readonly Pair<CaseTally>[], measure: Measure<Value>): Pair<Value>[] {
+export function valuesOf<Value>(cases: readonly Pair<CaseTally>[], measure: Measure<Value>): Pair<Value>[] {
   const pairs: Pair<Value>[] = [];
   for (const pair of cases) {
     const ours = measure(pair.ours);
+    if (ours === undefined) continue;
     const theirs = measure(pair.theirs);
-    if (ours !== undefined && theirs !== undefined) pairs.push({ ours, theirs });
+    if (theirs !== undefined) pairs.push({ ours, theirs });
   }
   return pairs;
+}
+
+/** The same for one side alone. */
+export function valuesIn<Value>(cases: Iterable<CaseTally>, measure: Measure<Value>): Value[] {
+  const values: Value[] = [];
+  for (const tally of cases) {
+    const value = measure(tally);
+    if (value !== undefined) values.push(value);
+  }
+  return values;
 }
 
 /** The one comparison, whether the cases are a cell's, a slice's or a suite's. */

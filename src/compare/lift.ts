@@ -12,11 +12,11 @@ import { tCases } from './methods/t-cases.js';
 const SMALL_SAMPLE = 10;
 
 /** The method that the design calls for. */
-export function liftMethod(byCase: boolean): Method<Sample, RateEstimate> {
+export function liftMethod(byCase: boolean, strict = false): Method<Sample, RateEstimate> {
   return (pairs) => {
     if (!byCase) return newcombeWilson(pairs);
     const once = pairs.every(({ ours, theirs }) => counted(ours) === 1 && counted(theirs) === 1);
-    return once ? newcombeByCase(pairs) : tCases(pairs);
+    return once ? newcombeByCase(pairs) : tCases(pairs, strict);
   };
 }
 

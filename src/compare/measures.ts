@@ -4,10 +4,30 @@ import type { Measure } from './estimate.js';
 
 export const passRate: Measure<Sample> = (tally) => (counted(tally) > 0 ? tally : undefined);
 
-export function checkRate(label: string): Measure<Sample> {
-  return ({ checks }) => checks?.get(label);
+/** A check's results. A score that is only ever 0 or 1 is a check too, which passes at `good`. */
+export function checkRate(label: string, good = 1): Measure<Sample> {
+  return ({ checks, scores }) => {
+    const check = checks?.get(label);
+    const values = check ? undefined : scores?.get(label)?.values;
+    if (!values) return check;
+    const pass = values.filter((value) => value === good).length;
+    return { pass, fail: values.length - pass, score: pass };
+  };
 }
 
+export function scoreValues(name: string): Measure<number[]> {
+  return ({ scores }) => scores?.get(name)?.values;
+}
+
+const orNone = (values: number[]) => (values.length > 0 ? values : undefined);
+
+const EFFORT: Record<Metric, Measure<number[]>> = {
+  tools: ({ tools }) => orNone(tools),
+  time: ({ time }) => orNone(time),
+  tokens: ({ tokens }) => orNone(tokens),
+  cost: ({ cost }) => orNone(cost),
+};
+
 export function effortValues(metric: Metric): Measure<number[]> {
-  return ({ [metric]: values }) => (values.length > 0 ? values : undefined);
+  return EFFORT[metric];
 }

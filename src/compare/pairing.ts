@@ -13,12 +13,18 @@ export interface Pairing {
   byCase: boolean;
 }
 
-export function pairUp(ours: Side, theirs: Side, family: boolean): Pairing {
+/** Those of our cases that the other side has too. */
+export function pairsWith(ours: Iterable<CaseTally>, theirs: Side): Pair<CaseTally>[] {
   const cases: Pair<CaseTally>[] = [];
-  ours.forEach((tally, key) => {
-    const other = theirs.get(key);
+  for (const tally of ours) {
+    const other = theirs.get(tally.case.key);
     if (other) cases.push({ ours: tally, theirs: other });
-  });
+  }
+  return cases;
+}
+
+export function pairUp(ours: Side, theirs: Side, family: boolean): Pairing {
+  const cases = pairsWith(ours.values(), theirs);
   const size = ours.size + theirs.size - cases.length;
   return { cases, size, byCase: family || size > 1 };
 }

@@ -12,7 +12,7 @@ export interface Versus extends Pairing {
   estimate?: RateEstimate;
 }
 
-export function versus(cell: Cell, other: Cell, family: boolean): Versus {
+export function versus(cell: Cell, other: Cell, family: boolean, strict = false): Versus {
   const pairing = pairUp(cell.cases, other.cases, family);
-  return { ...pairing, other, estimate: compare(pairing.cases, passRate, liftMethod(pairing.byCase)) };
+  return { ...pairing, other, estimate: compare(pairing.cases, passRate, liftMethod(pairing.byCase, strict)) };
 }

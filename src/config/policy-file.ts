@@ -13,6 +13,9 @@ import { SETTINGS, type Settings, settingsOf } from './settings.js';
 
 const MAX_POLICY_BYTES = 1024 ** 2;
 
+/** Their values are words of ours, in any letter case. */
+const WORD_KEYS = ['gate', 'intervals', 'better', 'effort'];
+
 function readText(file: string): string {
   const stats = existsSync(file) ? statSync(file) : undefined;
   if (!stats?.isFile()) {
@@ -57,7 +60,8 @@ const Entries = v.object({
 function contentOf(file: string, document: Document): unknown {
   try {
     return document.toJS({
-      reviver: (key, value) => (key === 'gate' && typeof value === 'string' ? value.toLowerCase() : value),
+      reviver: (key, value) =>
+        WORD_KEYS.includes(String(key)) && typeof value === 'string' ? value.toLowerCase() : value,
     });
   } catch (error) {
     throw faultAt(

@@ -1,7 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import type * as v from 'valibot';
 import { type Message, ours, say } from '../model/message.js';
-import type { Path } from '../read/validate/schema.js';
+import { nearest } from '../model/names.js';
+import { isObject, type Path } from '../read/validate/schema.js';
 import { ENTRY, POLICY_FILE } from './policy-schema.js';
 import { correction, type ValueKind } from './values.js';
 
@@ -42,5 +43,9 @@ export function mistakeAt(path: Path, issue: v.BaseIssue<unknown>): Message {
   }
   if (path.length === 0) return say`found ${issue.received}. A policy file holds ${ours(POLICY_FILE.expects)}.`;
   const fix = correction(kindAt(path) ?? POLICY_FILE, issue.input);
+  if (issue.type === 'check' && isObject(issue.input)) return say`these keys do not make a rule. ${fix}`;
+  if (issue.type === 'picklist' && typeof issue.input === 'string' && kindAt(path)?.words) {
+    return say`found ${issue.received}. ${fix} Did you mean ${nearest(issue.input, kindAt(path)?.words ?? []) ?? ''}?`;
+  }
   return issue.input === undefined ? say`this key is missing. ${fix}` : say`found ${issue.received}. ${fix}`;
 }

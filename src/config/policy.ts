@@ -1,6 +1,6 @@
 import type { Message } from '../model/message.js';
-import { matches } from '../model/names.js';
-import type { SettingName, Settings } from './settings.js';
+import { fold, matches } from '../model/names.js';
+import type { SettingName, Settings, Values } from './settings.js';
 
 /** Settings from one place: the policy file's top level, the step's inputs, or one `evals` entry. */
 export interface PolicyLayer {
@@ -35,4 +35,20 @@ export function settingIn<Key extends SettingName>(
   const layer = layers.findLast(({ settings }) => settings[key] !== undefined);
   const value = layer?.settings[key];
   return layer && value !== undefined ? { value, origin: layer.origin } : undefined;
+}
+
+/** What every layer adds to a list, since none replaces another. */
+export function addedIn<Item>(
+  layers: PolicyLayer[],
+  listIn: (settings: Settings) => Item[] | undefined,
+): Sourced<Item>[] {
+  return layers.flatMap(({ settings, origin }) => (listIn(settings) ?? []).map((value) => ({ value, origin })));
+}
+
+/** What the policy says of one score. Later layers win, key by key. */
+export function scoreSettings(layers: PolicyLayer[], name: string): Values['scores'][string] {
+  const named = addedIn(layers, ({ scores = {} }) => Object.entries(scores)).filter(
+    ({ value: [key] }) => fold(key) === fold(name),
+  );
+  return Object.assign({}, ...named.map(({ value: [, settings] }) => settings));
 }

@@ -1,4 +1,5 @@
 // The one table of settings. The action's inputs, the CLI's flags and help, and the policy file's schema come from it.
+import { QUARANTINE, RULE_LIST, SCORES } from './structures.js';
 import {
   choice,
   FLAG,
@@ -39,6 +40,28 @@ const TABLE = {
     takes: 'PATH',
     help: 'Files, folders or globs; label=path names their harness. With `artifact`, paths inside it. Defaults to the newest record in .reeval/runs.',
   },
+  failOnRegression: {
+    kind: FLAG,
+    group: 'Rules',
+    policy: ['failOnRegression'],
+    holds: 'relative',
+    help: 'Fail on a drop that chance does not explain: in the suite, a model, an eval, a slice, a case, a check or a score.',
+  },
+  tolerance: {
+    kind: SHARE,
+    group: 'Rules',
+    policy: ['tolerance'],
+    takes: 'SHARE',
+    help: 'A drop in pass rate smaller than this is no regression. Defaults to 0.',
+  },
+  sliceBy: {
+    kind: NAMES,
+    group: 'Rules',
+    policy: ['sliceBy'],
+    wholeRun: true,
+    takes: 'TAGS',
+    help: 'The tags that define slices, or `none`. Defaults to every tag that suits.',
+  },
   gate: {
     kind: GATE,
     group: 'Rules',
@@ -76,6 +99,13 @@ const TABLE = {
     takes: 'SHARE',
     holds: 'absolute',
     help: 'The largest share of infrastructure errors that a gating cell may have.',
+  },
+  intervals: {
+    kind: choice('standard', 'strict'),
+    group: 'Rules',
+    policy: ['intervals'],
+    takes: 'KIND',
+    help: '`standard`, or `strict` for a t interval that never has zero width.',
   },
   config: { kind: NAME, group: 'Rules', takes: 'FILE', help: 'A policy file, in YAML or JSON. It must exist.' },
   control: {
@@ -166,6 +196,25 @@ const TABLE = {
     group: 'GitHub',
     default: `\${{ github.token }}`,
     help: 'The token for comments, check runs and artifacts.',
+  },
+  scores: {
+    kind: SCORES,
+    group: 'Policy file',
+    policy: ['scores'],
+    help: "Each score's direction and tolerance, or that it only reports.",
+  },
+  rules: {
+    kind: RULE_LIST,
+    group: 'Policy file',
+    policy: ['rules'],
+    holds: 'absolute',
+    help: 'Limits on a check, a slice, a score or effort. Every one applies.',
+  },
+  quarantine: {
+    kind: QUARANTINE,
+    group: 'Policy file',
+    policy: ['quarantine'],
+    help: 'Cases that are shown but left out of every rule, until a date.',
   },
   neverGates: {
     kind: FLAG,

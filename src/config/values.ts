@@ -9,6 +9,8 @@ export interface ValueKind<Value> {
   fromText?(text: string): unknown;
   /** As a flag it may be given several times. */
   repeatable?: boolean;
+  /** The words that it may be. */
+  words?: string[];
   /** What an object of this kind holds, by key. */
   keys?: Record<string, ValueKind<unknown>>;
   /** What a list or a map of this kind holds. */
@@ -36,6 +38,8 @@ export const SHARE = { schema: fraction(0), expects: 'a share from 0 to 1, such 
 
 export const LIFT = { schema: fraction(-1), expects: 'a lift from -1 to 1, such as `0.1` or `-10%`' };
 
+export const RISE = { schema: fraction(0, 1000), expects: 'a share of 0 or more, such as `0.25` or `25%`' };
+
 export const GATE = {
   schema: v.union([
     v.picklist(['all', 'any', 'lift-only']),
@@ -50,7 +54,7 @@ export const GATE = {
 };
 
 export function choice<const Words extends string[]>(...words: Words) {
-  return { schema: v.picklist(words), expects: `one of ${words.map((word) => `\`${word}\``).join(', ')}` };
+  return { schema: v.picklist(words), words, expects: `one of ${words.map((word) => `\`${word}\``).join(', ')}` };
 }
 
 export const FLAG = { schema: v.boolean(), expects: '`true` or `false`' };

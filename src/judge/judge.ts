@@ -7,15 +7,20 @@ import { baseChanges } from './findings/base-changes.js';
 import { findingsOnCell } from './findings/on-cells.js';
 import { missingControl, readingNotes, repeatHints, suiteLuck } from './findings/set-up.js';
 import { disagreements } from './findings/stored-outcomes.js';
-import { unblockedDrops, untestedCells } from './findings/unguarded.js';
+import { risenEffort, unblockedDrops, unblockedRegressions, untestedCells } from './findings/unguarded.js';
 import { factorEffects, pooledVerdicts } from './history/factor-effects.js';
 import { type MeasuredCell, measureRun } from './measure.js';
 import { listed, runOutcome, totalsOf } from './outcome.js';
+import { quarantined } from './quarantine.js';
 import { answersIn } from './questions.js';
 import { suiteChanceOf } from './reliability.js';
 import { combined, type GatingCell } from './rule.js';
 import { chancesToFail } from './rules/fail-on-worse.js';
 import { RULES } from './rules/index.js';
+import { meaninglessCut } from './rules/pass-score.js';
+import { regressionOf } from './scan/drop.js';
+import { scanRun } from './scan/scan.js';
+import { suiteReport } from './scan/suite-report.js';
 import { changesSince } from './since-base.js';
 import { originsOf } from './terms.js';
 import { verdictsOn } from './verdict.js';
@@ -24,11 +29,23 @@ function isCountedAndGating(cell: MeasuredCell): cell is GatingCell {
   return cell.terms !== undefined && counted(cell.counts) > 0;
 }
 
-export function judge(evidence: Evidence, policy: Policy): Report {
+export function judge(gathered: Evidence, policy: Policy): Report {
+  const { base: given, today } = gathered;
+  const quarantine = quarantined(gathered.run, policy, today);
+  const evidence = {
+    ...gathered,
+    run: quarantine.run,
+    base: given && 'run' in given ? { ...given, run: quarantined(given.run, policy, today).run } : given,
+  };
   const { run, history } = evidence;
   const measured = measureRun(evidence, policy);
-  const gating = measured.flatMap(({ cells }) => cells).filter(isCountedAndGating);
-  const rulings = combined(RULES.map((rule) => rule({ evidence, policy, evals: measured, cells: gating })));
+  const all = measured.flatMap(({ cells }) => cells);
+  const gating = all.filter(isCountedAndGating);
+  const rated = gating.filter((cell) => !meaninglessCut(cell));
+  const scans = scanRun(all, policy);
+  const rulings = combined(
+    RULES.map((rule) => rule({ evidence, policy, evals: measured, cells: gating, rated, scans })),
+  );
 
   const judged = verdictsOn(measured, rulings, history);
   const cells = judged.flatMap((evaluation) => evaluation.cells);
@@ -39,9 +56,12 @@ export function judge(evidence: Evidence, policy: Policy): Report {
   const effects = factorEffects(measured, history);
   const findings = [
     ...evidence.findings,
-    ...unblockedDrops(cells),
+    ...unblockedRegressions(scans, cells),
+    ...(scans.some(({ drops }) => drops.length > 0) ? [] : unblockedDrops(cells)),
     ...rulings.findings,
     ...untestedCells(cells),
+    ...risenEffort(scans),
+    ...quarantine.findings,
     ...disagreements(judged),
     ...cells.flatMap(findingsOnCell),
     ...judged.flatMap(missingControl),
@@ -64,10 +84,13 @@ export function judge(evidence: Evidence, policy: Policy): Report {
     totals,
     ...listed(findings),
     policyFrom: distinct(cells.flatMap(({ terms }) => (terms ? originsOf(terms) : []))),
-    comparisons: chancesToFail(gating).length,
+    comparisons: chancesToFail(rated).length,
     suiteChance,
     historyRuns: history.length,
     base,
+    suites: scans.map((scan) => suiteReport(scan, 1)),
+    regressions: scans.flatMap(({ drops }) => drops.map(regressionOf)),
+    quarantined: quarantine.cases,
     evals,
     effects,
   };

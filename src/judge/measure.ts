@@ -4,7 +4,7 @@ import { liftOf } from '../compare/lift.js';
 import { isFamily } from '../compare/pairing.js';
 import { rateOf } from '../compare/rates.js';
 import { type Versus, versus } from '../compare/versus.js';
-import { layersFor, type Policy } from '../config/policy.js';
+import { layersFor, type Policy, type PolicyLayer, settingIn } from '../config/policy.js';
 import { controlFinder } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
 import type { Subject } from '../model/finding.js';
@@ -22,7 +22,12 @@ export interface MeasuredCell {
   subject: Required<Subject>;
   /** Among those of every eval. */
   name: Message;
+  /** Its eval's. */
+  title: string;
   family: boolean;
+  layers: PolicyLayer[];
+  /** It takes the strict t interval. */
+  strict: boolean;
   counts: Counts;
   rate: ReturnType<typeof rateOf>;
   /** Absent for a cell that only reports. */
@@ -48,14 +53,15 @@ function measureEval(evaluation: Eval, title: string, { base }: Evidence, policy
   const family = isFamily(evaluation);
   const controlOf = controlFinder(evaluation);
   const layers = layersFor(policy, evaluation.id);
+  const strict = settingIn(layers, 'intervals')?.value === 'strict';
   const baseEval = base && 'run' in base ? base.run.evals.get(evaluation.id) : undefined;
   const nameOf = cellNamer({ title, cells: [...evaluation.cells.values()] }).inEval;
   const cells = [...evaluation.cells].map(([identity, cell]): MeasuredCell => {
     const control = controlOf(cell);
     const baseCell = counterpartOf(identity, cell, evaluation, baseEval);
     const changed = baseCell ? changedBetween(cell, baseCell) : [];
-    const lift = control && versus(cell, control, family);
-    const sinceBase = baseCell && !changed.includes('sources') ? versus(cell, baseCell, family) : undefined;
+    const lift = control && versus(cell, control, family, strict);
+    const sinceBase = baseCell && !changed.includes('sources') ? versus(cell, baseCell, family, strict) : undefined;
     const leading = { lift, sinceBase }[leadingComparison(cell)];
     const beside = leading?.estimate && leading;
     return {
@@ -63,7 +69,10 @@ function measureEval(evaluation: Eval, title: string, { base }: Evidence, policy
       cell,
       subject: { eval: evaluation.id, cell: cell.key },
       name: nameOf(cell),
+      title,
       family,
+      layers,
+      strict,
       counts: totalOf(cell.cases.values()),
       rate: rateOf(cell.cases, family),
       terms: termsOf(evaluation, cell, layers, base !== undefined),

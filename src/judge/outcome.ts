@@ -47,6 +47,9 @@ export function refusal(problem: Message): Report {
     policyFrom: [],
     comparisons: 0,
     historyRuns: 0,
+    suites: [],
+    regressions: [],
+    quarantined: [],
     evals: [],
     effects: [],
   };

@@ -5,6 +5,7 @@ import type { Message } from '../model/message.js';
 import type { Comparison, Lift, Reason } from '../model/report.js';
 import type { Evidence } from '../model/run.js';
 import type { MeasuredCell, MeasuredEval } from './measure.js';
+import type { Scan } from './scan/scan.js';
 import type { Terms } from './terms.js';
 
 export interface GatingCell extends MeasuredCell {
@@ -18,6 +19,9 @@ export interface Hearing {
   evals: MeasuredEval[];
   /** The gating cells that counted something. */
   cells: GatingCell[];
+  /** Those of them whose pass rate means something. */
+  rated: GatingCell[];
+  scans: Scan[];
 }
 
 /** A cell that does not pass. A `fail` outranks an `error`. */
@@ -62,9 +66,9 @@ export function cellRule<Name extends SettingName>(
   name: Name,
   judgeCell: (cell: GatingCell, setting: Sourced<NonNullable<Settings[Name]>>) => Ruling,
 ): Rule {
-  return ({ cells }) =>
+  return ({ rated }) =>
     combined(
-      cells.flatMap((cell) => {
+      rated.flatMap((cell) => {
         const setting = settingIn(cell.terms.layers, name);
         return setting ? [judgeCell(cell, setting)] : [];
       }),

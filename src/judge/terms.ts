@@ -1,4 +1,4 @@
-import { type PolicyLayer, type Sourced, settingIn } from '../config/policy.js';
+import { addedIn, type PolicyLayer, type Sourced, settingIn } from '../config/policy.js';
 import { type SettingName, settingsOf, settingsWhere, type Values } from '../config/settings.js';
 import type { Gate } from '../model/gate.js';
 import { type Message, say } from '../model/message.js';
@@ -38,13 +38,14 @@ export function relativeRuleOrigin(layers: PolicyLayer[]): Message | undefined {
 function gateOf(evaluation: Eval, cell: Cell, layers: PolicyLayer[], baseAsked: boolean): Sourced<Gate> | undefined {
   const gate = settingIn(layers, 'gate');
   const compareGate = settingIn(layers, 'compareGate')?.value;
-  const liftRule = relativeRuleOrigin(layers);
-  const liftOnly: Sourced<Gate> | undefined = liftRule && { value: 'lift-only', origin: liftRule };
+  const listed = addedIn(layers, ({ rules }) => rules)[0]?.origin;
+  const otherRule = relativeRuleOrigin(layers) ?? listed;
+  const liftOnly: Sourced<Gate> | undefined = otherRule && { value: 'lift-only', origin: otherRule };
   const all: Sourced<Gate> = { value: 'all', origin: DEFAULT };
 
   if (!cell.recorded) {
     if (!roleGates(cell.role, compareGate ?? 'variants')) return undefined;
-    return gate ?? (cell.role === 'variant' || baseAsked ? liftOnly : undefined) ?? all;
+    return gate ?? (cell.role === 'variant' || baseAsked || listed ? liftOnly : undefined) ?? all;
   }
   const ofEval = [...evaluation.cells.values()].map(recordedGate).find(Boolean);
   if (compareGate) return roleGates(cell.role, compareGate) ? (gate ?? recordedGate(cell) ?? ofEval ?? all) : undefined;
@@ -62,7 +63,8 @@ export function termsOf(evaluation: Eval, cell: Cell, layers: PolicyLayer[], bas
 
 export function heldTo({ gate, layers }: Terms): HeldTo {
   const settings = settingsOf(HOLDING, (name) => settingIn(layers, name)?.value);
-  return { ...settings, gate: gate.value, failOnWorse: settings.failOnWorse ?? false };
+  const rules = settings.rules && addedIn(layers, (layer) => layer.rules).map(({ value }) => value);
+  return { ...settings, ...(rules && { rules }), gate: gate.value, failOnWorse: settings.failOnWorse ?? false };
 }
 
 /** Where the terms that are in force came from. */

@@ -1,5 +1,5 @@
 import { advised } from '../compare/advice.js';
-import { checksOf } from '../compare/checks.js';
+import { checksOf, scoreMeans } from '../compare/checks.js';
 import { groupBy } from '../model/collections.js';
 import {
   type CaseReport,
@@ -78,7 +78,8 @@ function cellJudge(rulings: Required<Ruling>, history: Run[]): (measured: Measur
       effort: measured.effort,
       flaky: isFlaky(history, measured),
       reliability: terms?.gate.value === 'all' ? reliabilityOf(cell) : undefined,
-      checks: checksOf(cell, measured.beside?.other),
+      checks: checksOf(cell, measured.beside?.other, measured.strict),
+      scores: scoreMeans(cell),
       byCase: family ? [...cell.cases.values()].map(caseReport) : undefined,
       firstFailure: cell.failure,
       firstError: cell.error,

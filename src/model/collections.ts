@@ -21,3 +21,7 @@ export function mapValues<Key, Value, Result>(
   for (const [key, value] of map) changed.set(key, change(value, key));
   return changed;
 }
+
+export function isPresent<Value>(value: Value | undefined): value is Value {
+  return value !== undefined;
+}

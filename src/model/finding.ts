@@ -7,6 +7,8 @@ export type Severity =
   | 'breach'
   /** Something in the set-up is probably not as it was meant. */
   | 'warning'
+  /** It changes no outcome, but a green check is not to be trusted as it stands. */
+  | 'doubt'
   /** A reviewer should know, although nothing blocks. */
   | 'caution'
   /** What qualifies a figure, or the next step. */

@@ -1,6 +1,16 @@
-/** Names that users type match whatever their letter case, and however their accents are encoded. */
+import { closest } from 'fastest-levenshtein';
+import { type Message, say } from './message.js';
+
+const NOT_ASCII = /[^\0-~]/;
+
+/** The one Unicode form in which names that look equal are equal. Most need no work, which is quicker to see. */
+export function normalized(name: string): string {
+  return NOT_ASCII.test(name) ? name.normalize() : name;
+}
+
+/** Names that users type match whatever their letter case, the spaces round them, and how their accents are encoded. */
 export function fold(name: string): string {
-  return name.normalize().toLowerCase();
+  return normalized(name).trim().toLowerCase();
 }
 
 /** `*` stands for any text. Matching piece by piece keeps it linear, unlike a regular expression. */
@@ -16,4 +26,15 @@ export function matches(pattern: string, id: string): boolean {
     position = found + piece.length;
   }
   return text.startsWith(start) && text.endsWith(end) && position <= text.length - end.length;
+}
+
+/** The known name that a mistyped one most likely meant. */
+export function nearest(typed: string, known: Iterable<string>): string | undefined {
+  const spellings = new Map([...known].map((name) => [fold(name), name]));
+  return spellings.size > 0 ? spellings.get(closest(fold(typed), [...spellings.keys()])) : undefined;
+}
+
+export function didYouMean(typed: string, known: Iterable<string>): Message {
+  const name = nearest(typed, known);
+  return name === undefined ? say`` : say` Did you mean ${name}?`;
 }

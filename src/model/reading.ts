@@ -52,6 +52,8 @@ export interface Scoring {
   choices?: string[];
   /** Decides an attempt that has neither a verdict nor an overall score. */
   main?: string;
+  /** Nothing says which of `choices` grades an attempt, so `scorer` must. */
+  needsScorer?: boolean;
   /** What is particular to a score, by its name. */
   kinds?: Map<string, ScoreKind>;
   /** Scores whose values are no numbers, with the complaint for a user who picks one. */
@@ -67,6 +69,7 @@ export interface Scoring {
 }
 
 export interface ReadCell extends CellHead {
+  evalId: string;
   cases: Map<string, Case>;
   /** In the order of the file. */
   attempts: Attempt[];
@@ -74,6 +77,11 @@ export interface ReadCell extends CellHead {
 
 export interface Reading extends Run<ReadCell> {
   scoring: Scoring;
+  /**
+   * Hands over attempts as they are parsed, for a format with too many to hold in its cells.
+   * `evals` and `scoring` fill up as it goes. It may be called again.
+   */
+  stream?(visit: (attempt: Attempt, cell: ReadCell) => void): void;
 }
 
 export function newReading(scoring: Scoring = {}): Reading {
@@ -96,6 +104,7 @@ export function cellIn(evaluation: Eval<ReadCell>, name: CellName): ReadCell {
   return entryOf(evaluation.cells, identityOf(name), () => ({
     ...name,
     key: name.key ?? keyOf(name),
+    evalId: evaluation.id,
     role: 'plain',
     cases: new Map(),
     attempts: [],

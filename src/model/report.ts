@@ -2,6 +2,7 @@ import type { Finding, Subject } from './finding.js';
 import type { Gate } from './gate.js';
 import type { Message } from './message.js';
 import type { Counts, Failure, Metric, Outcome, Role } from './run.js';
+import type { QuarantinedCase, Regression, SuiteReport } from './suite.js';
 
 export type Verdict = 'pass' | 'fail' | 'error';
 
@@ -32,7 +33,7 @@ export interface Lift extends Advice {
   points: number;
   lo: number;
   hi: number;
-  method: 'newcombe-wilson' | 'newcombe-paired' | 't-cases';
+  method: 'newcombe-wilson' | 'newcombe-paired' | 't-cases' | 't-cases-strict';
   effect: Effect | null;
   variant: Passes;
   control: Passes;
@@ -94,6 +95,12 @@ export interface Reliability {
   passRate: number | null;
 }
 
+export interface ScoreMean {
+  name: string;
+  mean: number;
+  count: number;
+}
+
 export interface CaseReport extends Counts {
   name: string;
 }
@@ -120,6 +127,7 @@ export interface CellReport extends Counts {
   flaky: boolean;
   reliability?: Reliability;
   checks: CheckReport[];
+  scores: ScoreMean[];
   byCase?: CaseReport[];
   firstFailure?: Failure;
   firstError?: Failure;
@@ -222,6 +230,9 @@ export interface Report {
   suiteChance?: number;
   historyRuns: number;
   base?: BaseReport;
+  suites: SuiteReport[];
+  regressions: Regression[];
+  quarantined: QuarantinedCase[];
   evals: EvalReport[];
   effects: FactorEffect[];
 }

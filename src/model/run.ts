@@ -1,6 +1,7 @@
 import type { Finding } from './finding.js';
 import type { Gate } from './gate.js';
 import type { Message } from './message.js';
+import type { Tag } from './tags.js';
 
 export const OUTCOMES = ['pass', 'fail', 'error', 'skipped'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -28,9 +29,6 @@ export interface Fingerprint {
   hash?: string;
   parts: Record<string, unknown>;
 }
-
-/** A tag's name and value. A case may have several values under one name. */
-export type Tag = readonly [name: string, value: string];
 
 export interface Case {
   /** Unique in its eval. */
@@ -77,6 +75,8 @@ export interface ScoreKind {
   average?: boolean;
   /** A number beside the results, which does not grade them. */
   aside?: boolean;
+  /** Some value is neither 0 nor 1. */
+  graded?: boolean;
 }
 
 /** The policy and verdict that a run record stores for a cell. */
@@ -118,6 +118,8 @@ export interface Cell extends CellHead {
   /** Every check's label, with its first failure. */
   checks: Map<string, Failure | undefined>;
   scores: Map<string, ScoreKind>;
+  /** Set where a score, and never the tool's verdict, decided its attempts. */
+  cut?: { score: string; byDefault: boolean };
   failure?: Failure;
   error?: Failure;
 }
@@ -190,6 +192,8 @@ export interface Evidence {
   emptyFiles: string[];
   base?: BaseRun | MissingBase;
   history: Run[];
+  /** As `2026-12-25`, in UTC. */
+  today: string;
   /** What came up while it was gathered. */
   findings: Finding[];
 }

@@ -56,8 +56,8 @@ export function emptyCell(head: CellHead): Cell {
   return { ...head, cases: new Map(), checks: new Map(), scores: new Map() };
 }
 
-export function tallyIn(cell: Cell, ofCase: Case): CaseTally {
-  return entryOf(cell.cases, ofCase.key, () => ({
+function emptyTally(ofCase: Case): CaseTally {
+  return {
     case: ofCase,
     pass: 0,
     fail: 0,
@@ -72,7 +72,16 @@ export function tallyIn(cell: Cell, ofCase: Case): CaseTally {
     scores: undefined,
     cause: undefined,
     errorReason: undefined,
-  }));
+  };
+}
+
+export function tallyIn({ cases }: Cell, ofCase: Case): CaseTally {
+  let tally = cases.get(ofCase.key);
+  if (!tally) {
+    tally = emptyTally(ofCase);
+    cases.set(ofCase.key, tally);
+  }
+  return tally;
 }
 
 const noResults = (): CheckTally => ({ pass: 0, fail: 0, score: 0, reason: undefined });
@@ -110,9 +119,12 @@ function poolCase(into: CaseTally, from: CaseTally): void {
 
 /** Adds one cell's attempts to another's. */
 export function poolInto(into: Cell, from: Cell): Cell {
+  const hasVerdicts = (cell: Cell) => !cell.cut && counted(totalOf(cell.cases.values())) > 0;
+  if (into.cut || from.cut) into.cut = hasVerdicts(into) || hasVerdicts(from) ? undefined : (into.cut ?? from.cut);
   for (const tally of from.cases.values()) poolCase(tallyIn(into, tally.case), tally);
   for (const [label, failure] of from.checks) into.checks.set(label, into.checks.get(label) ?? failure);
-  for (const [name, kind] of from.scores) if (!into.scores.has(name)) into.scores.set(name, kind);
+  for (const [name, kind] of from.scores)
+    into.scores.set(name, { ...kind, graded: kind.graded || into.scores.get(name)?.graded });
   into.failure ??= from.failure;
   into.error ??= from.error;
   return into;

@@ -120,13 +120,14 @@ export function layOut(report: Report, room: Room, venue: Venue): Block[] {
   const { failing, passing, detailed } = sorted;
   const explained = explainedIn(sorted, room);
   const findingsOn = findingsIndex(report);
-  const warnings = [...findingsOn('warning'), ...findingsOn('caution')];
+  const warnings = [...findingsOn('doubt'), ...findingsOn('warning'), ...findingsOn('caution')];
   const coded = (code: string) => findingsOn('advice').filter((found) => found.code === code);
   const view = { ...room, flakiness: report.historyRuns > 0, findingsOn };
   const nothingGated = report.totals.gating === 0;
   return [
     ...headline(report),
     ...atMost(report.problems, room.rows).map(paragraph),
+    ...atMost(findingsOn('breach'), room.rows).map(paragraph),
     ...atMost(warnings, room.rows).map(warning),
     ...failing.slice(0, explained).flatMap((evaluation) => failureSection(evaluation, view)),
     ...furtherFailures(failing.slice(explained), view, explained > 0),

@@ -44,6 +44,7 @@ function looksLikeRow(value: unknown): boolean {
   if (!isObject(value) || value.kind === 'liftgate-report') return false;
   const row = withLowerCaseKeys(value);
   if ('outcome' in row || typeof row.passed === 'boolean' || typeof row.score === 'number') return true;
+  if ('case' in row && ('passed' in row || 'score' in row || 'scores' in row)) return true;
   return 'arm' in row || ('eval' in row && 'case' in row);
 }
 

@@ -1,33 +1,32 @@
 // Conversions that several formats share.
 
+import { normalized } from '../model/names.js';
 import type { Scoring } from '../model/reading.js';
-import type { Tag } from '../model/run.js';
+import { type Tag, WORD_TAG } from '../model/tags.js';
 import { isObject } from './validate/schema.js';
 
 const LONGEST_TAG = 80;
 
-/** The name under which a list of bare words is kept. */
-const WORD_TAG = 'tag';
-
 function tagValue(value: unknown): string | undefined {
   const text = typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
   if (typeof text !== 'string' || text.length > LONGEST_TAG || text.includes('\n')) return undefined;
-  return text.trim().normalize() || undefined;
+  return normalized(text.trim()) || undefined;
 }
 
 /** The short values among free-form metadata, or a list of words. Names that start with `_` are a tool's own. */
 export function tagsOf(metadata: unknown): Tag[] {
-  const entries: [string, unknown][] = Array.isArray(metadata)
-    ? [[WORD_TAG, metadata]]
-    : Object.entries(isObject(metadata) ? metadata : {});
+  const fields = Array.isArray(metadata) ? { [WORD_TAG]: metadata } : isObject(metadata) ? metadata : {};
   const tags: Tag[] = [];
-  for (const [name, values] of entries) {
-    for (const value of name.startsWith('_') ? [] : [values].flat()) {
+  for (const name in fields) {
+    const values = fields[name];
+    if (name.startsWith('_')) continue;
+    for (const value of Array.isArray(values) ? values : [values]) {
       const text = tagValue(value);
-      if (text !== undefined) tags.push([name.trim().normalize(), text]);
+      if (text !== undefined) tags.push([normalized(name.trim()), text]);
     }
   }
-  return tags;
+  // A list that was pushed to keeps spare room, which adds up over many cases.
+  return tags.slice();
 }
 
 export function secondsToMs(seconds: number | null | undefined): number | undefined {

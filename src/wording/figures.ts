@@ -53,8 +53,45 @@ export function amount(value: number): string {
   return value < 1_000_000 ? `${short(value / 1000)}k` : `${short(value / 1_000_000)}M`;
 }
 
+export const EFFORT_NAMES: Record<Metric, string> = {
+  tools: 'tool calls',
+  time: 'time',
+  tokens: 'tokens',
+  cost: 'cost',
+};
+
+function dollars(value: number): string {
+  if (value >= 1000) return `$${grouped(Math.round(value))}`;
+  return `$${value >= 0.1 || value === 0 ? value.toFixed(2) : Number(value.toPrecision(2))}`;
+}
+
 export function measure(metric: Metric, value: number): string {
-  return metric === 'time' ? duration(value) : amount(value);
+  return { tools: amount, time: duration, tokens: amount, cost: dollars }[metric](value);
+}
+
+/** Two rates, with decimals where they would otherwise look equal. */
+export function percentPair(first: number, second: number): [string, string] {
+  const [a, b] = apart(first, second);
+  return [`${a}%`, `${b}%`];
+}
+
+/** Enough decimals for two digits of scores of this size: 0.82, 4.25, 95.0, 0.0042. */
+function decimalsFor(...scores: number[]): number {
+  const largest = Math.max(...scores.map(Math.abs));
+  if (largest >= 10) return largest >= 1000 ? 0 : 1;
+  return largest >= 0.1 || largest === 0 ? 2 : Math.min(8, 1 - Math.floor(Math.log10(largest)));
+}
+
+function fixed(value: number, decimals: number): string {
+  return (Number(value.toFixed(decimals)) + 0).toFixed(decimals).replace('-', '−');
+}
+
+/** Two scores, with more decimals where they would otherwise look equal. */
+export function scorePair(first: number, second: number): [string, string] {
+  const usual = decimalsFor(first, second);
+  const decimals =
+    [usual, usual + 1, usual + 2].find((count) => first.toFixed(count) !== second.toFixed(count)) ?? usual;
+  return [fixed(first, decimals), fixed(second, decimals)];
 }
 
 export function pValue(p: number): string {

@@ -226,7 +226,7 @@ describe('fail-on-worse', () => {
 
   test('without it, a drop that passes its gate is called out', async () => {
     const report = await gate(rows({ control: tries(20, 20), change: tries(10, 20) }), { gate: 0.5 });
-    expect(commentMarkdown(report).split('<details')[0]).toContain('A drop passed its gate');
+    expect(commentMarkdown(report).split('<details')[0]).toMatch(/from 100% to 50%.*set `fail-on-regression`/s);
   });
 
   async function shareRed(trials, draw, dropped) {

@@ -62,5 +62,6 @@ test.each([
   ],
 ])('%s gives scores uncut, with tags, cost and a reason', async (_, content, attempt) => {
   const [reading] = await readResults('results.json', bytesOf(content), { arms: [], root: '/' });
+  reading.stream?.((streamed, cell) => cell.attempts.push(streamed));
   expect(cellsOf(reading)[0].attempts).toMatchObject([attempt]);
 });

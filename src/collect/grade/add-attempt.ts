@@ -1,3 +1,4 @@
+import { entryOf } from '../../model/collections.js';
 import { firstLine } from '../../model/message.js';
 import type { Attempt, CheckResult, Score } from '../../model/reading.js';
 import type { CaseTally, Cause, Cell, Failure, Outcome } from '../../model/run.js';
@@ -5,8 +6,12 @@ import { checkIn, isCounted, scoreIn, tallyIn } from '../../model/tally.js';
 import { type Cut, isNumber, overallName, reaches } from './cut.js';
 
 function failureOf(reason: string | null | undefined, at?: string | null): Failure | undefined {
-  const message = firstLine(reason ?? '');
+  const message = reason && firstLine(reason);
   return message ? { message, at: at ?? undefined } : undefined;
+}
+
+export function isWhole(score: number): boolean {
+  return score === 0 || score === 1;
 }
 
 function addCheck(cell: Cell, tally: CaseTally, { label, passed, reason }: CheckResult): void {
@@ -23,11 +28,13 @@ function addCheck(cell: Cell, tally: CaseTally, { label, passed, reason }: Check
   cell.checks.set(label, cell.checks.get(label) ?? failureOf(reason));
 }
 
-function addScore(cell: Cell, tally: CaseTally, { name, value, reason }: Score, { scoring }: Cut): void {
+function addScore(cell: Cell, tally: CaseTally, { name, value, reason }: Score, { kindOf }: Cut): void {
   const score = scoreIn(tally, name);
-  if (score.values.push(value) === 1 && !cell.scores.has(name)) cell.scores.set(name, scoring.kinds?.get(name) ?? {});
+  const kind = cell.scores.get(name) ?? entryOf(cell.scores, name, () => ({ ...kindOf(name) }));
+  score.values.push(value);
+  kind.graded ||= !isWhole(value);
   if (!reason) return;
-  const badness = cell.scores.get(name)?.better === 'lower' ? value : -value;
+  const badness = kind.better === 'lower' ? value : -value;
   if (badness > (score.worst?.badness ?? -Infinity)) score.worst = { badness, reason: firstLine(reason) };
 }
 
@@ -38,9 +45,9 @@ function addEffort(tally: CaseTally, { tools, time, tokens, cost }: Attempt): vo
   if (isNumber(cost)) tally.cost.push(cost);
 }
 
-function checksOf({ checks = [], scores = [] }: Attempt, cut: Cut): CheckResult[] {
+function checksOf({ checks, scores }: Attempt, cut: Cut): CheckResult[] | undefined {
   if (!cut.scoring.rivals || (cut.scoring.choices?.length ?? 0) < 2) return checks;
-  return scores.map((score) => ({ label: score.name, passed: reaches(score, cut) }));
+  return scores?.map((score) => ({ label: score.name, passed: reaches(score, cut) }));
 }
 
 function causeOf(attempt: Attempt, decider: Score | undefined): Cause {
@@ -53,9 +60,13 @@ function causeOf(attempt: Attempt, decider: Score | undefined): Cause {
 export function addAttempt(cell: Cell, attempt: Attempt, outcome: Outcome, cut: Cut, decider?: Score): void {
   const { score, scores, reason = decider?.reason } = attempt;
   const tally = tallyIn(cell, attempt.case);
-  tally[outcome]++;
+  // Four plain increments take half the time of one by a computed name.
+  if (outcome === 'pass') tally.pass++;
+  else if (outcome === 'fail') tally.fail++;
+  else if (outcome === 'error') tally.error++;
+  else tally.skipped++;
   if (isNumber(score)) addScore(cell, tally, { name: overallName(cut.scoring), value: score }, cut);
-  if (scores) for (const named of scores) addScore(cell, tally, named, cut);
+  if (scores) for (const named of scores) if (isNumber(named.value)) addScore(cell, tally, named, cut);
   if (outcome === 'error') {
     cell.error ??= failureOf(reason);
     tally.errorReason ??= failureOf(reason)?.message;
@@ -67,5 +78,6 @@ export function addAttempt(cell: Cell, attempt: Attempt, outcome: Outcome, cut: 
   }
   tally.score += cut.scoring.partialCredit && isNumber(score) ? score : Number(outcome === 'pass');
   addEffort(tally, attempt);
-  for (const check of checksOf(attempt, cut)) addCheck(cell, tally, check);
+  const checks = checksOf(attempt, cut);
+  if (checks) for (const check of checks) addCheck(cell, tally, check);
 }

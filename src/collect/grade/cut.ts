@@ -1,9 +1,11 @@
-import { layersFor, type Policy, settingIn } from '../../config/policy.js';
+import { layersFor, type Policy, scoreSettings, settingIn } from '../../config/policy.js';
+import { entryOf } from '../../model/collections.js';
 import { SLACK } from '../../model/gate.js';
 import { InputError } from '../../model/input-error.js';
 import { listOf, say } from '../../model/message.js';
 import { fold } from '../../model/names.js';
 import type { Attempt, Score, Scoring } from '../../model/reading.js';
+import type { ScoreKind } from '../../model/run.js';
 import { isCounted } from '../../model/tally.js';
 
 /** How one eval's scores become passes and fails. */
@@ -12,6 +14,8 @@ export interface Cut {
   /** The score that `scorer` named, as the file spells it. */
   scorer?: string;
   passScore?: number;
+  /** What the format and the policy say of a score. */
+  kindOf(name: string): ScoreKind;
 }
 
 export function overallName({ overall = 'score' }: Scoring): string {
@@ -26,12 +30,23 @@ function scorerNamed(wanted: string, choices: string[], file: string): string {
 
 export function cutFor(evalId: string, scoring: Scoring, policy: Policy, file: string): Cut {
   const layers = layersFor(policy, evalId);
-  const { choices = [], main, unreadable } = scoring;
+  const { choices = [], unreadable } = scoring;
   const wanted = settingIn(layers, 'scorer')?.value;
   const scorer = wanted === undefined || choices.length === 0 ? undefined : scorerNamed(wanted, choices, file);
-  const complaint = unreadable?.get(scorer ?? main ?? '');
+  if (scorer === undefined && scoring.needsScorer)
+    throw new InputError(
+      say`${file} has several scores, and none is the main one. Set \`scorer\` to one of ${listOf(choices, 10)}.`,
+    );
+  const complaint = unreadable?.get(scorer ?? scoring.main ?? '');
   if (complaint) throw new InputError(complaint);
-  return { scoring, scorer, passScore: settingIn(layers, 'passScore')?.value };
+  const kinds = new Map<string, ScoreKind>();
+  const kindOf = (name: string) =>
+    entryOf(kinds, name, () => {
+      const kind = scoring.kinds?.get(name);
+      const better = scoreSettings(layers, name).better ?? kind?.better;
+      return { ...kind, better, aside: kind?.aside && name !== (scorer ?? scoring.main) };
+    });
+  return { scoring, scorer, passScore: settingIn(layers, 'passScore')?.value, kindOf };
 }
 
 /** Whether a score, and not the tool's own verdict, decides an attempt. */
@@ -44,13 +59,16 @@ export function isCut({ outcome, score }: Attempt, { scoring, scorer, passScore 
 export function decidingScore({ score, scores }: Attempt, { scoring, scorer }: Cut): Score | undefined {
   if (scorer === undefined && isNumber(score)) return { name: overallName(scoring), value: score };
   const wanted = scorer ?? scoring.main;
-  return scores?.find(({ name }) => name === wanted);
+  return scores?.find(({ name, value }) => name === wanted && isNumber(value));
 }
 
-export function reaches({ value }: Score, { passScore = 1 }: Cut): boolean {
-  return value >= passScore - SLACK;
+export function reaches({ name, value }: Score, { passScore, kindOf }: Cut): boolean {
+  return kindOf(name).better === 'lower' ? value <= (passScore ?? 0) + SLACK : value >= (passScore ?? 1) - SLACK;
 }
+
+/** Beyond this a square overflows. Nothing that was measured comes near it. */
+const LARGEST = 1e100;
 
 export function isNumber(value: number | null | undefined): value is number {
-  return Number.isFinite(value);
+  return typeof value === 'number' && Math.abs(value) < LARGEST;
 }

@@ -1,47 +1,60 @@
 import type { Policy } from '../../config/policy.js';
-import { mapValues } from '../../model/collections.js';
+import { settingIn } from '../../config/policy.js';
+import { entryOf, mapValues } from '../../model/collections.js';
 import { listOf, type Message, say } from '../../model/message.js';
+import type { Attempt } from '../../model/reading.js';
 import { passOrFail, type ReadCell, type Reading } from '../../model/reading.js';
 import type { Cell, Run } from '../../model/run.js';
-import { emptyCell, tallyIn } from '../../model/tally.js';
-import { addAttempt } from './add-attempt.js';
+import { emptyCell, isCounted, tallyIn } from '../../model/tally.js';
+import { addAttempt, isWhole } from './add-attempt.js';
 import { type Cut, cutFor, decidingScore, isCut, reaches } from './cut.js';
 
-/** What came up while one eval was graded, which its reader should be told. */
-interface Seen {
+/** One eval's cut, and what came up under it that its reader should be told. */
+interface Grading {
+  cut: Cut;
   graded: boolean;
   failuresUnscored: boolean;
 }
 
-function gradeCell({ attempts, cases, ...head }: ReadCell, cut: Cut, seen: Seen): Cell {
-  const cell = emptyCell(head);
-  const scorer = cut.scorer ?? cut.scoring.main;
-  // Two runs that were read by different scorers are not repeats of each other.
-  if (cut.scoring.rivals && scorer) {
-    for (const ofCase of cases.values()) tallyIn(cell, { ...ofCase, fingerprint: { parts: { scorer } } });
-  }
-  for (const attempt of attempts) {
-    if (attempt.outcome && !isCut(attempt, cut)) {
-      addAttempt(cell, attempt, attempt.outcome, cut);
-      continue;
-    }
-    const decider = decidingScore(attempt, cut);
-    addAttempt(
-      cell,
-      attempt,
-      decider ? passOrFail(reaches(decider, cut)) : (attempt.ifUnscored ?? 'skipped'),
-      cut,
-      decider,
-    );
-    seen.graded ||= decider !== undefined && decider.value !== 0 && decider.value !== 1;
-    seen.failuresUnscored ||= !decider && attempt.outcome === 'fail';
-  }
-  return cell;
+interface GradedCell {
+  cell: Cell;
+  grading: Grading;
+  /** The tool's own verdict decided some attempt. */
+  ownVerdicts: boolean;
 }
 
-function choiceNotes({ scorer, scoring: { main, choices = [] } }: Cut, seen: Seen): Message[] {
+function gradeAttempt(attempt: Attempt, into: GradedCell): void {
+  const { cell, grading } = into;
+  const { cut } = grading;
+  if (attempt.outcome && !isCut(attempt, cut)) {
+    into.ownVerdicts ||= isCounted(attempt.outcome);
+    addAttempt(cell, attempt, attempt.outcome, cut);
+    return;
+  }
+  const decider = decidingScore(attempt, cut);
+  const outcome = decider ? passOrFail(reaches(decider, cut)) : (attempt.ifUnscored ?? 'skipped');
+  addAttempt(cell, attempt, outcome, cut, decider);
+  if (decider) cell.cut ??= { score: decider.name, byDefault: cut.passScore === undefined };
+  grading.graded ||= decider !== undefined && !isWhole(decider.value);
+  grading.failuresUnscored ||= !decider && attempt.outcome === 'fail';
+}
+
+function startCell({ attempts, cases, evalId, ...head }: ReadCell, grading: Grading): GradedCell {
+  const cell = emptyCell(head);
+  const { scoring, scorer = scoring.main } = grading.cut;
+  // Two runs that were read by different scorers are not repeats of each other.
+  if (scoring.rivals && scorer) {
+    for (const ofCase of cases.values()) tallyIn(cell, { ...ofCase, fingerprint: { parts: { scorer } } });
+  }
+  const started = { cell, grading, ownVerdicts: false };
+  for (const attempt of attempts) gradeAttempt(attempt, started);
+  return started;
+}
+
+function choiceNotes({ cut: { scorer, scoring }, failuresUnscored }: Grading): Message[] {
+  const { main, choices = [] } = scoring;
   if (scorer !== undefined)
-    return seen.failuresUnscored ? [say`Some failed tests have no ${scorer} score, so they count as skipped.`] : [];
+    return failuresUnscored ? [say`Some failed tests have no ${scorer} score, so they count as skipped.`] : [];
   const others = choices.filter((name) => name !== main);
   return main !== undefined && others.length > 0
     ? [say`Read the first scorer, ${main}. Set \`scorer\` to read another: ${listOf(others)}.`]
@@ -49,15 +62,29 @@ function choiceNotes({ scorer, scoring: { main, choices = [] } }: Cut, seen: See
 }
 
 /** The one step that applies `scorer` and `pass-score`. It keeps tallies, and lets go of the attempts. */
-export function grade({ scoring, ...reading }: Reading, policy: Policy, file: string): Run {
+export function grade({ scoring, stream, ...reading }: Reading, policy: Policy, file: string): Run {
+  const gradings = new Map<string, Grading>();
+  const gradingOf = (id: string) =>
+    entryOf(gradings, id, () => ({ cut: cutFor(id, scoring, policy, file), graded: false, failuresUnscored: false }));
+  const cells = new Map<ReadCell, GradedCell>();
+  const gradedCell = (read: ReadCell) =>
+    cells.get(read) ?? entryOf(cells, read, () => startCell(read, gradingOf(read.evalId)));
+
+  // Which score `scorer` names is known only once every name has been seen.
+  if (settingIn(policy.layers, 'scorer')) stream?.(() => undefined);
+  stream?.((attempt, read) => gradeAttempt(attempt, gradedCell(read)));
+
+  const finished = (read: ReadCell) => {
+    const { cell, ownVerdicts } = gradedCell(read);
+    return ownVerdicts ? { ...cell, cut: undefined } : cell;
+  };
   const run: Run = { ...reading, evals: new Map(), notes: [...reading.notes] };
   for (const [id, evaluation] of reading.evals) {
-    const cut = cutFor(id, scoring, policy, file);
-    const seen = { graded: false, failuresUnscored: false };
-    run.evals.set(id, { ...evaluation, cells: mapValues(evaluation.cells, (cell) => gradeCell(cell, cut, seen)) });
-    run.namedScores ||= cut.scorer !== undefined;
-    run.notes.unshift(...choiceNotes(cut, seen));
-    const explanation = scoring.explainCut?.({ passScore: cut.passScore, graded: seen.graded });
+    run.evals.set(id, { ...evaluation, cells: mapValues(evaluation.cells, finished) });
+    const grading = gradingOf(id);
+    run.namedScores ||= grading.cut.scorer !== undefined;
+    run.notes.unshift(...choiceNotes(grading));
+    const explanation = scoring.explainCut?.({ passScore: grading.cut.passScore, graded: grading.graded });
     if (explanation) run.notes.push(explanation);
   }
   return run;

@@ -1,20 +1,70 @@
 import { passesOf } from '../../compare/lift.js';
+import { roseBeyond } from '../../compare/methods/padded-t.js';
+import { addedIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { listOf, ours, say } from '../../model/message.js';
 import { COMPARISONS } from '../../model/report.js';
-import { passes } from '../../wording/figures.js';
+import { EFFORT_NAMES, passes, percent } from '../../wording/figures.js';
 import { dropIn } from '../../wording/subjects.js';
+import { cellsThatFell, describeDrop, isBlockingDrop, isHeldToRegressions, regressionOf } from '../scan/drop.js';
+import type { Scan } from '../scan/scan.js';
+import { effortChangeOf } from '../scan/suite-report.js';
 import type { JudgedCell } from '../verdict.js';
 
-/** Drops that no rule was set to catch. */
-export function unblockedDrops(cells: JudgedCell[]): Finding[] {
-  const drops = cells.flatMap(({ name, report }) =>
-    COMPARISONS.flatMap((against) => {
-      const lift = report[against];
-      const unruled = lift?.effect === 'made it worse' && lift.widenedHi === undefined;
-      return unruled && report.gating && report.outcome === 'pass' ? [dropIn(name, lift.points, against)] : [];
-    }),
+/** A rise in effort that is shown even with no rule on it. */
+const NOTABLE_RISE = 0.2;
+
+export function unblockedRegressions(scans: Scan[], cells: JudgedCell[]): Finding[] {
+  const failed = new Set(
+    cells.filter(({ report }) => report.gating && report.outcome === 'fail').map(({ cell }) => cell),
   );
+  return scans
+    .flatMap(({ drops }) => drops.filter((drop) => !isBlockingDrop(drop)))
+    .map((drop) => {
+      const { brief, sentence } = describeDrop(drop);
+      const particulars = { brief, figures: { ...regressionOf(drop) } };
+      const fell = cellsThatFell(drop);
+      if (fell.some(({ cell }) => failed.has(cell))) return finding('advice', 'regression', sentence, particulars);
+      const gates = fell.some(({ terms }) => terms) ? say`` : say`, and let these evals gate`;
+      return finding(
+        'doubt',
+        'regression',
+        say`${sentence} No rule blocks it: set \`fail-on-regression\`${gates}.`,
+        particulars,
+      );
+    });
+}
+
+export function risenEffort(scans: Scan[]): Finding[] {
+  return scans.flatMap(({ suite, effort }) => {
+    const ruled = suite.cells
+      .flatMap(({ terms }) => addedIn(terms?.layers ?? [], ({ rules }) => rules))
+      .map(({ value }) => value.effort);
+    const risen = [...effort].filter(
+      ([metric, estimate]) => !ruled.includes(metric) && roseBeyond(estimate, NOTABLE_RISE),
+    );
+    if (risen.length === 0) return [];
+    const rises = risen.map(([metric, { ours: now, theirs }]) =>
+      ours(`${EFFORT_NAMES[metric]} rose ${percent(now / theirs - 1)}`),
+    );
+    const arm = suite.arm === undefined ? say`` : say` with ${suite.arm}`;
+    const message = say`For each attempt${arm}, ${listOf(rises)}. Effort blocks only under a rule with \`maxIncrease\`.`;
+    const figures = Object.fromEntries(risen.map(([metric, estimate]) => [metric, effortChangeOf(estimate)]));
+    return [finding('caution', 'effort-rose', message, { figures, brief: rises.at(-1) })];
+  });
+}
+
+/** Cells that look worse taken alone, where nothing was set to catch that. */
+export function unblockedDrops(cells: JudgedCell[]): Finding[] {
+  const drops = cells
+    .filter((cell) => !isHeldToRegressions(cell))
+    .flatMap(({ name, report }) =>
+      COMPARISONS.flatMap((against) => {
+        const lift = report[against];
+        const unruled = lift?.effect === 'made it worse' && lift.widenedHi === undefined;
+        return unruled && report.gating && report.outcome === 'pass' ? [dropIn(name, lift.points, against)] : [];
+      }),
+    );
   const message = say`A drop passed its gate: ${listOf(drops, 3)}. Set \`fail-on-worse\` to block such drops.`;
   return drops.length > 0 ? [finding('caution', 'drop-not-blocked', message)] : [];
 }
@@ -23,6 +73,6 @@ export function untestedCells(cells: JudgedCell[]): Finding[] {
   const names = cells
     .filter(({ report }) => report.untested)
     .map(({ name, counts }) => say`${name} (${ours(passes(passesOf(counts)))})`);
-  const message = say`No rule tested ${listOf(names, 3)}: there was no lift for \`min-lift\` or \`fail-on-worse\` to judge. Set \`gate\` to hold such cells to a pass rate.`;
+  const message = say`No rule tested ${listOf(names, 3)}: there was nothing, or too little, to compare. Set \`gate\` to hold such cells to a pass rate.`;
   return names.length > 0 ? [finding('caution', 'untested', message)] : [];
 }

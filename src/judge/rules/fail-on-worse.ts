@@ -77,8 +77,8 @@ function whyItHeldBack(chances: Chance[], alpha: number): Finding[] {
 }
 
 /** Each interval is widened for the number of comparisons, or many unchanged cells would often be red. */
-export const failOnWorse: Rule = ({ cells }) => {
-  const chances = chancesToFail(cells);
+export const failOnWorse: Rule = ({ rated }) => {
+  const chances = chancesToFail(rated);
   const alpha = ALPHA / chances.length;
   return {
     tested: chances.map(({ cell }) => cell),

@@ -14,7 +14,7 @@ import { cellRule, type GatingCell } from '../rule.js';
 const FIX = say`Fix the failure and push again.`;
 
 /** The unweighted mean of the cases' rates. */
-function meanRate(cases: Sample[], of: 'score' | 'pass'): number {
+export function meanRate(cases: Sample[], of: 'score' | 'pass'): number {
   return mean(cases.map((sample) => sample[of] / counted(sample)));
 }
 

@@ -1,9 +1,14 @@
 import type { Rule } from '../rule.js';
+import { failOnRegression } from './fail-on-regression.js';
 import { failOnWorse } from './fail-on-worse.js';
 import { gateRule } from './gate.js';
+import { checkOrSliceGate } from './listed/check-or-slice-gate.js';
+import { effortBudget } from './listed/effort-budget.js';
+import { scoreBounds } from './listed/score-bounds.js';
 import { maxErrorRate } from './max-error-rate.js';
 import { minLift } from './min-lift.js';
 import { outages } from './outages.js';
+import { passScoreRule } from './pass-score.js';
 import { somethingToCompare } from './something-to-compare.js';
 import { somethingToJudge } from './something-to-judge.js';
 
@@ -12,8 +17,13 @@ export const RULES: Rule[] = [
   somethingToJudge,
   somethingToCompare,
   outages,
+  passScoreRule,
+  failOnRegression,
   gateRule,
   minLift,
   failOnWorse,
+  checkOrSliceGate,
+  scoreBounds,
+  effortBudget,
   maxErrorRate,
 ];

@@ -6,6 +6,8 @@ import { hasCounted, type MeasuredEval } from '../measure.js';
 import type { Hearing, Rule } from '../rule.js';
 import { relativeRuleOrigin } from '../terms.js';
 
+const RELATIVE_RULES = say`\`fail-on-regression\`, \`min-lift\` and \`fail-on-worse\``;
+
 function hasVariant({ cells }: MeasuredEval): boolean {
   return cells.some(({ cell }) => cell.role === 'variant');
 }
@@ -14,7 +16,7 @@ function missingBase({ missing, excusable }: MissingBase, needed: boolean, polic
   if (!needed || (excusable && policy.allowMissingBase))
     return finding('warning', 'no-base', say`${missing} Nothing was compared with a base run.`);
   const excuse = excusable ? say` Until one exists, set \`allow-missing-base\`.` : say``;
-  return finding('problem', 'no-base', say`${missing} \`minLift\` and \`failOnWorse\` need a base run.${excuse}`);
+  return finding('problem', 'no-base', say`${missing} ${RELATIVE_RULES} need a base run.${excuse}`);
 }
 
 function findingsOf({ evidence: { base }, evals, policy }: Hearing): Finding[] {
@@ -31,11 +33,11 @@ function findingsOf({ evidence: { base }, evals, policy }: Hearing): Finding[] {
   }
   if (!origin) return [];
   if (!evals.some(hasVariant)) {
-    const message = say`\`minLift\` or \`failOnWorse\` is set in ${origin}, but there is nothing to compare with. Name a control arm with \`control\`, or a base run with \`base\` or \`base-artifact\`.`;
+    const message = say`A rule that compares two sides is set in ${origin}, but there is nothing to compare with. Name a control arm with \`control\`, or a base run with \`base\` or \`base-artifact\`.`;
     return [finding('problem', 'nothing-to-compare', message)];
   }
   const plain = ruled.filter((evaluation) => !hasVariant(evaluation)).map(({ evaluation }) => evaluation.id);
-  const message = say`\`minLift\` and \`failOnWorse\` were not applied to ${listOf(plain)}, which ran with no control. Add a control arm, or a base run.`;
+  const message = say`${RELATIVE_RULES} were not applied to ${listOf(plain)}, which ran with no control. Add a control arm, or a base run.`;
   return plain.length > 0 ? [finding('warning', 'evals-without-control', message)] : [];
 }
 

@@ -77,7 +77,11 @@ function runOf(trial: TrialResult): Reading {
   const { name: trialName, rewards, exception, time, tokens, cost } = trial;
   const choices = [...rewards.keys()].sort((a, b) => Number(b === 'reward') - Number(a === 'reward'));
   const kinds = new Map(choices.map((name) => [name, { aside: true }]));
-  const run = { ...newReading({ choices, main: choices[0], kinds, explainCut }), id: `harbor:${trialName}` };
+  const needsScorer = choices.length > 1 && !rewards.has('reward');
+  const run = {
+    ...newReading({ choices, main: choices[0], needsScorer, kinds, explainCut }),
+    id: `harbor:${trialName}`,
+  };
   const scores = [...rewards].flatMap(([name, value]) =>
     typeof value === 'number' ? [{ name, value, reason: `${trialName}: ${name} ${value}` }] : [],
   );

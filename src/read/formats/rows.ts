@@ -1,6 +1,7 @@
-import { entryOf } from '../../model/collections.js';
+import { entryOf, isPresent } from '../../model/collections.js';
 import { say } from '../../model/message.js';
-import { fold } from '../../model/names.js';
+import { fold, normalized } from '../../model/names.js';
+import type { Scoring } from '../../model/reading.js';
 import {
   type Attempt,
   type CheckResult,
@@ -13,6 +14,7 @@ import {
   type Reading,
   type Score,
 } from '../../model/reading.js';
+import type { Case } from '../../model/run.js';
 import { OUTCOMES, type Outcome, UNNAMED } from '../../model/run.js';
 import type { JsonDocument } from '../syntax/json.js';
 import {
@@ -41,20 +43,23 @@ function hasMiscasedField(row: Fields): boolean {
 
 function outcomeOf(row: Fields): Outcome | undefined {
   const outcome = optionalText(row.outcome, 'outcome');
-  const passed = optionalFlag(row.passed, 'passed');
+  const passed = row.passed === 0 || row.passed === 1 ? row.passed === 1 : optionalFlag(row.passed, 'passed');
+  if (outcome === 'pass') return 'pass';
+  if (outcome === 'fail') return 'fail';
   if (outcome !== undefined) {
     const word = outcome.trim().toLowerCase();
     for (const known of OUTCOMES) if (known === word) return known;
     throw new FieldFault('outcome', say`found ${outcome}. Write \`pass\`, \`fail\`, \`error\` or \`skipped\`.`);
   }
   if (passed !== undefined) return passOrFail(passed);
-  if (typeof row.score === 'number') return undefined;
+  if (row.score === null) return 'error';
+  if (typeof row.score === 'number' || isObject(row.scores)) return undefined;
   throw new FieldFault('', say`this row has no \`outcome\`, \`passed\` or \`score\`.`);
 }
 
 function nameOf(value: unknown, field: string): string {
   if (typeof value === 'number') return String(value);
-  return optionalText(value, field)?.trim().normalize() ?? '';
+  return normalized(optionalText(value, field)?.trim() ?? '');
 }
 
 /** Finds a row's cell. Evals, arms and harnesses that differ only in letter case are one, as first spelled. */
@@ -84,33 +89,39 @@ function cellFinder(run: Reading): (row: Fields) => ReadCell {
 }
 
 function checksOf(checks: Fields): CheckResult[] {
-  const results: CheckResult[] = [];
-  for (const label in checks) {
+  const results = Object.keys(checks).map((label) => {
     const passed = checks[label];
-    if (typeof passed === 'boolean') results.push({ label: label.normalize(), passed });
-    else if (passed !== null) refuse(`checks.${label}`, 'boolean', passed);
-  }
-  return results;
+    if (typeof passed === 'boolean') return { label: normalized(label), passed };
+    return passed === null ? undefined : refuse(`checks.${label}`, 'boolean', passed);
+  });
+  return results.every(isPresent) ? results : results.filter(isPresent);
 }
 
 // Files written before `scores`, `tags` and `cost` had a meaning may hold anything there, so those are never refused.
 function scoresOf(scores: Fields): Score[] {
-  const named: Score[] = [];
-  for (const name in scores) {
+  const named = Object.keys(scores).map((name) => {
     const value = scores[name];
-    if (typeof value === 'number' || typeof value === 'boolean')
-      named.push({ name: name.normalize(), value: Number(value) });
-  }
-  return named;
+    return typeof value === 'number' || typeof value === 'boolean'
+      ? { name: normalized(name), value: Number(value) }
+      : undefined;
+  });
+  return named.every(isPresent) ? named : named.filter(isPresent);
+}
+
+function caseOf(row: Fields, cell: ReadCell): Case {
+  const known = typeof row.case === 'string' ? cell.cases.get(row.case) : undefined;
+  if (known) return known;
+  const key = nameOf(row.case, 'case');
+  return cell.cases.get(key) ?? caseIn(cell, key, { tags: row.tags ? tagsOf(row.tags) : undefined });
 }
 
 function attemptOf(row: Fields, cell: ReadCell): Attempt {
-  const caseKey = nameOf(row.case, 'case');
   const checks = optionalFields(row.checks, 'checks');
   return {
-    case: cell.cases.get(caseKey) ?? caseIn(cell, caseKey, row.tags ? { tags: tagsOf(row.tags) } : undefined),
+    case: caseOf(row, cell),
     score: optionalNumber(row.score, 'score'),
     outcome: outcomeOf(row),
+    ifUnscored: 'error',
     scores: isObject(row.scores) ? scoresOf(row.scores) : undefined,
     checks: checks && checksOf(checks),
     tools: optionalNumber(row.tools, 'tools'),
@@ -121,18 +132,29 @@ function attemptOf(row: Fields, cell: ReadCell): Attempt {
   };
 }
 
+/** Named scores decide only the rows that have nothing else, and then the first one does. */
+function noteScores({ outcome, score, scores }: Attempt, names: Set<string>, scoring: Scoring): void {
+  if (!scores) return;
+  for (const { name } of scores) if (!names.has(name)) scoring.choices = [...names.add(name)];
+  if (!outcome && score === undefined) scoring.main ??= scoring.choices?.[0];
+}
+
 export function read(document: JsonDocument): Reading {
   const run = newReading();
   const cellOf = cellFinder(run);
-  document.eachRecord((record, place) => {
-    try {
-      const written = requiredFields(record, '');
-      const row = hasMiscasedField(written) ? withLowerCaseKeys(written) : written;
-      const cell = cellOf(row);
-      cell.attempts.push(attemptOf(row, cell));
-    } catch (error) {
-      throw placed(error, place, FIX);
-    }
-  });
+  const scoreNames = new Set<string>();
+  run.stream = (visit) =>
+    document.eachRecord((record, place) => {
+      try {
+        const written = requiredFields(record, '');
+        const row = hasMiscasedField(written) ? withLowerCaseKeys(written) : written;
+        const cell = cellOf(row);
+        const attempt = attemptOf(row, cell);
+        noteScores(attempt, scoreNames, run.scoring);
+        visit(attempt, cell);
+      } catch (error) {
+        throw placed(error, place, FIX);
+      }
+    });
   return run;
 }

@@ -40,7 +40,6 @@ test.each([
   ['{"outcome": "pass"}\nDone in 3s\n{"outcome": "pass"}', /line 2, is not valid JSON/],
   ['[{"outcome": "pass"}, 4]', /at `\[1\]`/],
   ['[\n{"outcome": "pass"}\n{"outcome": "pass"}]', /line 3, is not valid JSON/],
-  ['{"score": NaN, "arm": "a"}', /no `outcome`/],
 ])('%j is refused at its place', async (text, place) => {
   expect(await refusalOf(gate(text))).toMatch(place);
 });
@@ -118,4 +117,9 @@ test('the published schema and the reader agree', async () => {
   );
   expect(read).toEqual([true, true, true, false, false, false, false]);
   expect(candidates.map((row) => isValid([row]))).toEqual(read);
+});
+
+test('a score that is null or NaN is an error attempt, and never a 0', async () => {
+  const text = '{"score": NaN}\n{"score": null}\n{"score": 1}\n{"passed": 0}\n{"passed": 1}';
+  expect(await lastCell(text)).toMatchObject({ pass: 2, fail: 1, error: 2 });
 });

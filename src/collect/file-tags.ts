@@ -1,0 +1,34 @@
+import { entryOf } from '../model/collections.js';
+import type { Eval } from '../model/run.js';
+
+/** Remembers which file each case came from. Where files with different cases feed one eval, that is a tag. */
+export class FileTags {
+  private readonly byEval = new Map<string, { file: string; keys: string[] }[]>();
+
+  note({ id, cells }: Eval, file: string): void {
+    const keys = [...cells.values()].flatMap(({ cases }) => [...cases.keys()]);
+    entryOf(this.byEval, id, (): { file: string; keys: string[] }[] => []).push({ file, keys });
+  }
+
+  apply({ id, cells }: Eval): void {
+    const sources = this.byEval.get(id) ?? [];
+    if (sources.length < 2) return;
+    // Sorted, so that a case in two files goes by the same one whatever their order.
+    const sorted = sources.toSorted((a, b) => (a.file < b.file ? 1 : -1));
+    const fileOf = new Map(sorted.flatMap(({ file, keys }) => keys.map((key) => [key, file])));
+    const files = new Set(fileOf.values());
+    if (files.size < 2) return;
+    const baseName = (file: string) => file.slice(file.lastIndexOf('/') + 1);
+    const namesDiffer = new Set([...files].map(baseName)).size === files.size;
+    for (const { cases } of cells.values()) {
+      for (const [key, tally] of cases) {
+        const file = fileOf.get(key);
+        if (file)
+          tally.case = {
+            ...tally.case,
+            tags: [...(tally.case.tags ?? []), ['file', namesDiffer ? baseName(file) : file]],
+          };
+      }
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import { checkLabels, passingValue } from '../../../compare/checks.js';
+import type { Measure } from '../../../compare/estimate.js';
+import { passesOf } from '../../../compare/lift.js';
+import { checkRate, passRate } from '../../../compare/measures.js';
+import type { ListedRule } from '../../../config/structures.js';
+import { listOf, type Message, ours, say } from '../../../model/message.js';
+import { didYouMean } from '../../../model/names.js';
+import type { CaseTally, Cell, Sample } from '../../../model/run.js';
+import { sumOf } from '../../../model/tally.js';
+import { apart } from '../../../wording/figures.js';
+import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
+import { meanRate, meetsGate } from '../gate.js';
+import { type Application, applications, type Concern, casesWithin, holdTo, spelledIn, whereOf } from './scope.js';
+
+function measureIn(cell: Cell, { check }: ListedRule): Measure<Sample> {
+  if (check === undefined) return passRate;
+  const labels = checkLabels(cell);
+  const label = spelledIn([...labels, ...cell.scores.keys()], check);
+  const isCheck = labels.includes(label) || (cell.scores.has(label) && !cell.scores.get(label)?.graded);
+  return isCheck ? checkRate(label, passingValue(cell.scores.get(label))) : () => undefined;
+}
+
+function resultsIn(cell: Cell, rule: ListedRule): { tally: CaseTally; sample: Sample }[] {
+  const measure = measureIn(cell, rule);
+  return casesWithin(rule, cell).flatMap((tally) => {
+    const sample = measure(tally);
+    return sample ? [{ tally, sample }] : [];
+  });
+}
+
+function subjectOf(rule: ListedRule): Message {
+  if (rule.check === undefined) return rule.where ? whereOf(rule) : say`the pass rate`;
+  return say`check ${rule.check}${rule.where ? say` in ${whereOf(rule)}` : say``}`;
+}
+
+function judgeCell(cell: GatingCell, { value: rule, origin }: Application): Ruling {
+  const { gate = 'all', check } = rule;
+  const results = resultsIn(cell.cell, rule);
+  const samples = results.map(({ sample }) => sample);
+  if (meetsGate(samples, gate)) return { tested: [cell] };
+  const total = sumOf(samples);
+  const failing = results
+    .filter(({ sample }) => (gate === 'any' ? sample.pass === 0 : sample.fail > 0))
+    .map(({ tally }) => tally);
+  const names = failing.map((tally) => tally.case.label).filter(Boolean);
+  const inCases =
+    names.length > 0 ? say`, in ${ours(names.length === 1 ? 'case' : 'cases')} ${listOf(names, 3)}` : say``;
+  const [rate, bar] = apart(meanRate(samples, 'score'), typeof gate === 'object' ? gate.passRate : 1);
+  const [brief, limit] =
+    typeof gate === 'object'
+      ? [say`${subjectOf(rule)} passes ${rate}%`, say`asks for ${bar}%`]
+      : [
+          say`${subjectOf(rule)} failed ${total.fail === 1 ? say`once` : say`${total.fail} times`}${inCases}`,
+          gate === 'all' ? say`allows no failure` : say`asks for a pass in every case`,
+        ];
+  const breach: Breach = {
+    cell,
+    outcome: 'fail',
+    reason: { kind: check === undefined ? 'slice-gate' : 'check-gate', origin },
+    brief,
+    figures: { ...rule, ...passesOf(total) },
+    explanation: say`A rule in ${origin} ${limit}, and ${brief}. Fix ${ours(total.fail === 1 ? 'that failure' : 'those failures')} and push again.`,
+  };
+  return { tested: [cell], breaches: [breach] };
+}
+
+/** Holds a check's results, or a slice's, to a gate. */
+export const checkOrSliceGate: Rule = ({ cells, rated }) =>
+  combined(
+    [
+      ...applications(cells, ({ check }) => check !== undefined),
+      ...applications(rated, ({ check, gate }) => gate !== undefined && check === undefined),
+    ].map((application) => {
+      const { value: rule } = application;
+      const concern: Concern = {
+        said: subjectOf(rule),
+        isIn: (cell) => resultsIn(cell, rule).length > 0,
+        suggestion: (all) =>
+          rule.check === undefined
+            ? say``
+            : didYouMean(
+                rule.check,
+                all.flatMap((cell) => checkLabels(cell)),
+              ),
+      };
+      return holdTo(application, concern, (cell) => judgeCell(cell, application));
+    }),
+  );

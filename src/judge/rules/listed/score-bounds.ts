@@ -1,0 +1,52 @@
+import { scoreValues } from '../../../compare/measures.js';
+import type { ListedRule } from '../../../config/structures.js';
+import { SLACK } from '../../../model/gate.js';
+import { type Message, ours, say } from '../../../model/message.js';
+import { didYouMean } from '../../../model/names.js';
+import type { Cell } from '../../../model/run.js';
+import { mean } from '../../../stats/summary.js';
+import { scorePair } from '../../../wording/figures.js';
+import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
+import { type Application, applications, type Concern, casesWithin, holdTo, spelledIn, whereOf } from './scope.js';
+
+function scoresIn(cell: Cell, rule: ListedRule): number[] {
+  const measure = scoreValues(spelledIn(cell.scores.keys(), rule.score ?? ''));
+  return casesWithin(rule, cell).flatMap((tally) => measure(tally) ?? []);
+}
+
+function judgeCell(cell: GatingCell, { value: rule, origin }: Application, said: Message): Ruling {
+  const { min = -Infinity, max = Infinity } = rule;
+  const average = mean(scoresIn(cell.cell, rule));
+  if (average >= min - SLACK && average <= max + SLACK) return { tested: [cell] };
+  const isLow = average < min;
+  const [shown, bound] = scorePair(average, isLow ? min : max);
+  const brief = say`${said} averages ${ours(shown)}, ${ours(isLow ? 'under' : 'over')} its limit of ${ours(bound)}`;
+  const breach: Breach = {
+    cell,
+    outcome: 'fail',
+    reason: { kind: 'score-bound', origin },
+    brief,
+    figures: { ...rule, mean: average },
+    explanation: say`By a rule in ${origin}, ${brief}. Start with the cases that score worst.`,
+  };
+  return { tested: [cell], breaches: [breach] };
+}
+
+/** Holds a score's mean to a floor or a ceiling. */
+export const scoreBounds: Rule = ({ cells }) =>
+  combined(
+    applications(cells, ({ score }) => score !== undefined).map((application) => {
+      const { value: rule } = application;
+      const { score = '' } = rule;
+      const concern: Concern = {
+        said: say`score ${score}${rule.where ? say` in ${whereOf(rule)}` : say``}`,
+        isIn: (cell) => scoresIn(cell, rule).length > 0,
+        suggestion: (all) =>
+          didYouMean(
+            score,
+            all.flatMap(({ scores }) => [...scores.keys()]),
+          ),
+      };
+      return holdTo(application, concern, (cell) => judgeCell(cell, application, concern.said));
+    }),
+  );

@@ -1,0 +1,77 @@
+// Which of a suite's measures are tested, and as what.
+
+import { passingValue } from '../../compare/checks.js';
+import type { Measure } from '../../compare/estimate.js';
+import { checkRate } from '../../compare/measures.js';
+import { scoreSettings } from '../../config/policy.js';
+import { entryOf } from '../../model/collections.js';
+import type { Cell, Sample, ScoreKind } from '../../model/run.js';
+import type { Suite, SuiteCase } from './suites.js';
+
+export interface ScoreGauge {
+  name: string;
+  kind: ScoreKind;
+  cases: SuiteCase[];
+  /** False for one that is only shown. */
+  tested: boolean;
+  tolerance: number;
+}
+
+interface CheckGauge {
+  label: string;
+  measure: Measure<Sample>;
+  cases: SuiteCase[];
+}
+
+export interface Gauges {
+  /** The cases whose pass rate is tested. */
+  rated: SuiteCase[];
+  checks: CheckGauge[];
+  scores: ScoreGauge[];
+}
+
+/** The graded score, if there is one, on which nothing but the default cut decided a cell's attempts. */
+export function arbitraryCut(cell: Cell, other?: Cell): string | undefined {
+  const score = cell.cut?.byDefault ? cell.cut.score : undefined;
+  return score !== undefined && (cell.scores.get(score)?.graded || other?.scores.get(score)?.graded)
+    ? score
+    : undefined;
+}
+
+function casesByName(cases: SuiteCase[]): Map<string, SuiteCase[]> {
+  const byName = new Map<string, SuiteCase[]>();
+  for (const member of cases) {
+    const add = (_: unknown, name: string) => {
+      if (!member.theirs.checks?.has(name) && !member.theirs.scores?.has(name)) return;
+      const own = entryOf(byName, name, (): SuiteCase[] => []);
+      if (own.at(-1) !== member) own.push(member);
+    };
+    member.ours.checks?.forEach(add);
+    member.ours.scores?.forEach(add);
+  }
+  return byName;
+}
+
+export function gaugesOf({ cases, cells, comparison }: Suite): Gauges {
+  const cuts = new Map(cells.map((cell) => [cell, arbitraryCut(cell.cell, cell[comparison]?.other)]));
+  const hasParts = ({ checks, scores }: Cell) => checks.size > 0 || scores.size > 1;
+  const gauges: Gauges = { rated: cases.filter(({ cell }) => cuts.get(cell) === undefined), checks: [], scores: [] };
+  for (const [name, own] of casesByName(cases)) {
+    const holders = [...new Set(own.map(({ cell }) => cell))];
+    const kinds = holders.flatMap((cell) =>
+      [cell.cell, cell[comparison]?.other].flatMap((side) => side?.scores.get(name) ?? []),
+    );
+    const [kind = {}] = kinds;
+    const { reportOnly = false, tolerance = 0 } = scoreSettings(holders[0]?.layers ?? [], name);
+    const decides = holders.some((cell) => cuts.get(cell) === name);
+    const onlyShown = kind.aside || (kind.average && holders.some(({ cell }) => hasParts(cell)));
+    const tested = !reportOnly && (decides || !onlyShown);
+    if (kinds.some(({ graded }) => graded)) {
+      const scored = own.filter(({ ours, theirs }) => ours.scores?.has(name) && theirs.scores?.has(name));
+      if (scored.length > 0) gauges.scores.push({ name, kind, cases: scored, tested, tolerance });
+    } else if (tested && holders.some(({ cell }) => cell.cut?.score !== name)) {
+      gauges.checks.push({ label: name, measure: checkRate(name, passingValue(kind)), cases: own });
+    }
+  }
+  return gauges;
+}

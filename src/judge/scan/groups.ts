@@ -1,0 +1,123 @@
+import { entryOf, groupBy } from '../../model/collections.js';
+import { type Message, say } from '../../model/message.js';
+import { fold } from '../../model/names.js';
+import type { Scope } from '../../model/suite.js';
+import { isTagNamed, WORD_TAG } from '../../model/tags.js';
+import type { MeasuredCell } from '../measure.js';
+import { distinctCases, type Suite, type SuiteCase } from './suites.js';
+
+export interface Group {
+  scope: Scope;
+  name: string;
+  /** As a sentence names it. Empty for the whole suite. */
+  said(): Message;
+  cases: SuiteCase[];
+}
+
+const MOST_TAG_VALUES = 30;
+
+interface Slice {
+  value: string;
+  cases: SuiteCase[];
+}
+
+interface Tagged {
+  name: string;
+  cases: SuiteCase[];
+  byValue: Map<string, Slice>;
+}
+
+function byTag(cases: SuiteCase[]): Tagged[] {
+  const tags = new Map<string, Tagged>();
+  // Looked up as written first, so that each spelling is folded once.
+  const spellings = new Map<string, Map<string, [Tagged, Slice]>>();
+  const holdersOf = (name: string, value: string) =>
+    entryOf(
+      entryOf(spellings, name, () => new Map<string, [Tagged, Slice]>()),
+      value,
+      (): [Tagged, Slice] => {
+        const tag = entryOf(tags, fold(name), (): Tagged => ({ name, cases: [], byValue: new Map() }));
+        return [tag, entryOf(tag.byValue, fold(value), () => ({ value, cases: [] }))];
+      },
+    );
+  for (const member of cases) {
+    for (const tag of member.ours.case.tags ?? []) {
+      for (const holder of spellings.get(tag[0])?.get(tag[1]) ?? holdersOf(...tag))
+        if (holder.cases.at(-1) !== member) holder.cases.push(member);
+    }
+  }
+  return [...tags.values()];
+}
+
+function suits({ name, cases, byValue }: Tagged, all: SuiteCase[]): boolean {
+  // Lacking a bare word, such as `smoke`, is a value too.
+  const isWords = name === WORD_TAG;
+  const values = byValue.size + Number(isWords && cases.length < all.length);
+  return values >= 2 && values <= MOST_TAG_VALUES && values < distinctCases(isWords ? all : cases) / 2;
+}
+
+function slicesOf(cases: SuiteCase[], sliceBy: string[] | undefined): Group[] {
+  return byTag(cases)
+    .filter((tag) => (sliceBy ? sliceBy.some((name) => isTagNamed([tag.name, ''], name)) : suits(tag, cases)))
+    .flatMap(({ name, byValue }) =>
+      [...byValue.values()].map(
+        ({ value, cases: own }): Group => ({
+          scope: 'slice',
+          name: `${name}: ${value}`,
+          said: () => say`${`${name}: ${value}`}`,
+          cases: own,
+        }),
+      ),
+    );
+}
+
+function split(
+  scope: Scope,
+  cases: SuiteCase[],
+  keyOf: (cell: MeasuredCell) => unknown,
+  describe: (cell: MeasuredCell) => [string, Message],
+): Group[] {
+  return [...groupBy(cases, ({ cell }) => keyOf(cell)).values()].flatMap((own) =>
+    own.slice(0, 1).map(({ cell }) => {
+      const [name, said] = describe(cell);
+      return { scope, name, said: () => said, cases: own };
+    }),
+  );
+}
+
+export function wholeSuite({ cases }: Suite): Group {
+  return { scope: 'suite', name: 'suite', said: () => say``, cases };
+}
+
+/** Harnesses, evals, cells and slices. One that holds every case is the suite itself, and is left out. */
+export function partsOf({ cases, cells }: Suite, sliceBy: string[] | undefined): Group[] {
+  if (cells.length === 1) return slicesOf(cases, sliceBy).filter((part) => part.cases.length < cases.length);
+  return [
+    ...split(
+      'harness',
+      cases,
+      ({ cell }) => cell.harness,
+      ({ cell }) => [cell.harness, say`${cell.harness}`],
+    ),
+    ...split(
+      'eval',
+      cases,
+      ({ subject }) => subject.eval,
+      ({ title }) => [title, say`${title}`],
+    ),
+    ...split(
+      'cell',
+      cases,
+      (cell) => cell,
+      ({ subject, title, name }) => [`${title}: ${subject.cell}`, name],
+    ),
+    ...slicesOf(cases, sliceBy),
+  ].filter((part) => part.cases.length < cases.length);
+}
+
+export function singleCase(member: SuiteCase, { cells }: Suite): Group {
+  const { cell, ours } = member;
+  const { label } = ours.case;
+  const said = () => (!label ? cell.name : cells.length > 1 ? say`case ${label} (${cell.name})` : say`case ${label}`);
+  return { scope: 'case', name: label || cell.title, said, cases: [member] };
+}

@@ -1,0 +1,72 @@
+// Of the flagged groups of one measure, which to name.
+
+import { SLACK } from '../../model/gate.js';
+import { sum } from '../../stats/summary.js';
+import type { Group } from './groups.js';
+import type { SuiteCase } from './suites.js';
+
+/** A group whose drop passed its limit. */
+export interface Flagged {
+  group: Group;
+  p: number;
+  limit: number;
+}
+
+export interface DropTest {
+  /** How much a case adds to the drop. Negative for a gain. */
+  dropOf(member: SuiteCase): number;
+  /** Whether these cases, tested alone, would show a drop. */
+  showsDrop(cases: SuiteCase[]): boolean;
+}
+
+/** More narrow groups than this are better told as the one that holds them. */
+const MOST_NAMED_APART = 3;
+const SHARE_EXPLAINED = 2 / 3;
+
+function strongestFirst(flagged: Flagged[]): Flagged[] {
+  // Rounded, so that the order in which chances were added up cannot decide a tie.
+  const strength = ({ p }: Flagged) => Number(p.toPrecision(9));
+  return flagged.toSorted(
+    (a, b) =>
+      strength(a) - strength(b) ||
+      a.group.cases.length - b.group.cases.length ||
+      (a.group.scope === b.group.scope ? Number(a.group.name > b.group.name) - Number(a.group.name < b.group.name) : 0),
+  );
+}
+
+/** A few narrower groups that between them explain a group's drop; else the group itself. */
+function narrowed(wide: Flagged, sorted: Flagged[], test: DropTest): Flagged[] {
+  const { cases } = wide.group;
+  const rest = new Set(cases);
+  const inside = sorted.filter(
+    ({ group }) => group.cases.length < cases.length && group.cases.every((member) => rest.has(member)),
+  );
+  const picks: Flagged[] = [];
+  for (const candidate of inside) {
+    if (!candidate.group.cases.every((member) => rest.has(member))) continue;
+    if (picks.push(candidate) > MOST_NAMED_APART) break;
+    for (const member of candidate.group.cases) rest.delete(member);
+    const isNarrow = picks.length === 1 || rest.size >= cases.length / 2;
+    const explained = sum([...rest], test.dropOf) <= (1 - SHARE_EXPLAINED) * sum(cases, test.dropOf) + SLACK;
+    if (isNarrow && explained && !test.showsDrop([...rest]))
+      return picks.flatMap((pick) => narrowed(pick, inside, test));
+  }
+  return [wide];
+}
+
+/** Names each drop once, by the narrowest group that explains it. */
+export function narrowest(flagged: Flagged[], test: DropTest): Flagged[] {
+  const sorted = strongestFirst(flagged);
+  const covered = new Set<SuiteCase>();
+  const named: Flagged[] = [];
+  for (const candidate of sorted) {
+    const { cases } = candidate.group;
+    const rest = cases.filter((member) => !covered.has(member));
+    if (rest.length < cases.length && !test.showsDrop(rest)) continue;
+    const found = cases.length > 1 ? narrowed(candidate, sorted, test) : [candidate];
+    for (const each of found.filter(({ group }) => group.cases.some((member) => !covered.has(member))))
+      named.push(each);
+    for (const member of cases) covered.add(member);
+  }
+  return named;
+}

@@ -1,0 +1,110 @@
+import type { Measure } from '../../compare/estimate.js';
+import { passRate } from '../../compare/measures.js';
+import { type StratifiedEstimate, stratified } from '../../compare/methods/stratified.js';
+import { settingIn } from '../../config/policy.js';
+import { SLACK } from '../../model/gate.js';
+import { say } from '../../model/message.js';
+import type { Sample } from '../../model/run.js';
+import { counted } from '../../model/tally.js';
+import { type PlacedStratum, type Tested, testWithinBudget } from '../../stats/budget.js';
+import { ALPHA } from '../../stats/distributions.js';
+import { exactTest, excessOf, isAtMost } from '../../stats/exact-test.js';
+import { sum } from '../../stats/summary.js';
+import type { Drop } from './drop.js';
+import type { Gauges } from './gauges.js';
+import { type Group, singleCase, wholeSuite } from './groups.js';
+import { type DropTest, type Flagged, narrowest } from './narrowest.js';
+import type { Suite, SuiteCase } from './suites.js';
+
+export interface RatedGroup {
+  group: Group;
+  measure: Measure<Sample>;
+  tested: Tested;
+}
+
+export interface RateScan {
+  /** The suite, its parts and its checks. Single cases are left out. */
+  groups: RatedGroup[];
+  drops: Drop[];
+}
+
+function strataOf(cases: SuiteCase[], measure: Measure<Sample>): PlacedStratum[] {
+  if (measure === passRate) return cases;
+  const strata: PlacedStratum[] = [];
+  for (const member of cases) {
+    const ours = measure(member.ours);
+    const theirs = measure(member.theirs);
+    if (ours && theirs)
+      strata.push({ index: member.index, a: ours.pass, n: counted(ours), c: theirs.pass, m: counted(theirs) });
+  }
+  return strata;
+}
+
+function rateDropTest(measure: Measure<Sample>): DropTest {
+  return {
+    dropOf: (member) => -sum(strataOf([member], measure), excessOf),
+    showsDrop: (cases) => isAtMost(exactTest(strataOf(cases, measure)).p, ALPHA),
+  };
+}
+
+export function estimateOfGroup({ group, measure, tested }: RatedGroup): StratifiedEstimate | undefined {
+  const strata = strataOf(group.cases, measure);
+  return strata.length > 0 ? stratified(strata, tested) : undefined;
+}
+
+/** Where cells differ in their tolerance, the lowest holds. */
+function exceedsTolerance(rated: RatedGroup): boolean {
+  const cells = [...new Set(rated.group.cases.map(({ cell }) => cell))];
+  const drop = -(estimateOfGroup(rated)?.change ?? 0);
+  return drop > 0 && cells.some(({ layers }) => drop >= (settingIn(layers, 'tolerance')?.value ?? 0) - SLACK);
+}
+
+function dropsAmong(suite: Suite, flagged: RatedGroup[]): Drop[] {
+  const asFlagged = (rated: RatedGroup) => ({ ...rated, p: rated.tested.p, limit: rated.tested.limit });
+  const asDrop = (found: Flagged, kind: Drop['kind'], name: string, measure: Measure<Sample>): Drop => {
+    const estimate = stratified(strataOf(found.group.cases, measure));
+    return { ...found, suite, kind, measure: name, estimate, dropOf: rateDropTest(measure).dropOf };
+  };
+  const ofRate = rateDropTest(passRate);
+  const named = narrowest(flagged.filter(({ measure }) => measure === passRate).map(asFlagged), ofRate);
+  // A check that fails only where the pass rate is known to have fallen is the same drop.
+  const told = new Set(named.flatMap(({ group }) => group.cases.filter((member) => ofRate.dropOf(member) > 0)));
+  const checks = flagged.filter(({ group, measure }) => {
+    if (measure === passRate) return false;
+    const rest = group.cases.filter((member) => !told.has(member));
+    return rest.length === group.cases.length || rateDropTest(measure).showsDrop(rest);
+  });
+  return [
+    ...named.map((found) => asDrop(found, 'rate', 'pass rate', passRate)),
+    ...checks.map((check) => asDrop(asFlagged(check), 'check', check.group.name, check.measure)),
+  ];
+}
+
+/** Tests the pass rate in every group, and each check, within one budget. */
+export function scanRates(suite: Suite, parts: Group[], { rated, checks }: Gauges, alpha: number): RateScan {
+  const isRated = rated.length < suite.cases.length ? new Set(rated) : undefined;
+  const ofRate = [wholeSuite(suite), ...parts].map((group) => ({
+    group: isRated ? { ...group, cases: group.cases.filter((member) => isRated.has(member)) } : group,
+    measure: passRate,
+  }));
+  const ofChecks = checks.map(({ label, cases, measure }) => {
+    const group: Group = { scope: 'check', name: label, said: () => say``, cases };
+    return { group, measure };
+  });
+  const listed = [...ofRate, ...ofChecks];
+  const results = testWithinBudget(
+    listed.map(({ group, measure }) => strataOf(group.cases, measure)),
+    alpha,
+  );
+
+  const groups = listed.flatMap((each, index) => {
+    const tested = results.groups[index];
+    return tested ? [{ ...each, tested }] : [];
+  });
+  const flagged = groups.filter(({ tested }) => tested.flagged);
+  for (const member of rated) {
+    const tested = excessOf(member) < 0 ? results.single(member) : undefined;
+    if (tested?.flagged) flagged.push({ group: singleCase(member, suite), measure: passRate, tested });
+  }
+  return { groups, drops: dropsAmong(suite, flagged.filter(exceedsTolerance)) };
+}

@@ -1,0 +1,86 @@
+import { compare, valuesOf } from '../../compare/estimate.js';
+import { scoreValues } from '../../compare/measures.js';
+import { type MeanEstimate, meanDifference } from '../../compare/methods/padded-t.js';
+import { entryOf } from '../../model/collections.js';
+import { SLACK } from '../../model/gate.js';
+import { FEWEST_CASES } from '../../model/report.js';
+import type { ScoreKind } from '../../model/run.js';
+import { ALPHA } from '../../stats/distributions.js';
+import { isAtMost } from '../../stats/exact-test.js';
+import { mean, sum } from '../../stats/summary.js';
+import type { Drop } from './drop.js';
+import type { Gauges, ScoreGauge } from './gauges.js';
+import { type Group, wholeSuite } from './groups.js';
+import { type DropTest, type Flagged, narrowest } from './narrowest.js';
+import type { Suite } from './suites.js';
+
+export interface ScoredSuite extends ScoreGauge {
+  estimate: MeanEstimate;
+}
+
+export function estimateScores({ scores }: Gauges): ScoredSuite[] {
+  return scores.flatMap((gauge) => {
+    const estimate = compare(gauge.cases, scoreValues(gauge.name), meanDifference);
+    return estimate ? [{ ...gauge, estimate, tested: gauge.tested && !estimate.underFloor }] : [];
+  });
+}
+
+/** The one-sided p of a change for the worse. It is 1 under the floor for a word. */
+function pWorse(estimate: MeanEstimate | undefined, { better }: ScoreKind): number {
+  if (estimate?.p === undefined || estimate.underFloor) return 1;
+  return better === 'lower' ? 1 - estimate.p : estimate.p;
+}
+
+/** The distinct harnesses, evals and slices with enough pairs of this score. */
+function testableParts(parts: Group[], { cases }: ScoreGauge): Group[] {
+  const hasScore = new Set(cases);
+  const distinct = new Map<string, Group>();
+  for (const part of cases.length > FEWEST_CASES ? parts : []) {
+    const own = part.scope === 'cell' ? [] : part.cases.filter((member) => hasScore.has(member));
+    if (own.length < FEWEST_CASES || own.length === cases.length) continue;
+    entryOf(distinct, own.map(({ index }) => index).join(), () => ({ ...part, cases: own }));
+  }
+  return [...distinct.values()];
+}
+
+/** Half of a score's share goes to the suite, and half to its parts in equal pieces. */
+export function flagScore(
+  score: ScoredSuite,
+  suite: Suite,
+  parts: Group[],
+  share: number,
+): (Flagged & { estimate: MeanEstimate })[] {
+  const smaller = testableParts(parts, score);
+  const whole = {
+    group: { ...wholeSuite(suite), cases: score.cases },
+    estimate: score.estimate,
+    limit: smaller.length > 0 ? share / 2 : share,
+  };
+  const others = smaller.flatMap((group) => {
+    const estimate = compare(group.cases, scoreValues(score.name), meanDifference);
+    return estimate ? [{ group, estimate, limit: share / 2 / smaller.length }] : [];
+  });
+  return [whole, ...others]
+    .map((test) => ({ ...test, p: pWorse(test.estimate, score.kind) }))
+    .filter(({ p, limit }) => isAtMost(p, limit));
+}
+
+function scoreDropTest(name: string, kind: ScoreKind): DropTest {
+  const measure = scoreValues(name);
+  const sign = kind.better === 'lower' ? -1 : 1;
+  return {
+    dropOf: (member) => sum(valuesOf([member], measure), ({ ours, theirs }) => sign * (mean(theirs) - mean(ours))),
+    showsDrop: (cases) => isAtMost(pWorse(compare(cases, measure, meanDifference), kind), ALPHA),
+  };
+}
+
+export function scanScore(score: ScoredSuite, suite: Suite, parts: Group[], share: number): Drop[] {
+  const flagged = flagScore(score, suite, parts, share).filter(
+    ({ estimate }) => Math.abs(estimate.change) >= score.tolerance - SLACK,
+  );
+  const test = scoreDropTest(score.name, score.kind);
+  const named = new Set(narrowest(flagged, test));
+  return flagged
+    .filter((each) => named.has(each))
+    .map((each) => ({ ...each, suite, kind: 'score', measure: score.name, dropOf: test.dropOf }));
+}

@@ -1,0 +1,106 @@
+import { effectOf } from '../../compare/lift.js';
+import type { RatioEstimate } from '../../compare/methods/padded-t.js';
+import { rounded } from '../../compare/methods/rate-estimate.js';
+import { type StratifiedEstimate, stratified } from '../../compare/methods/stratified.js';
+import { mapValues } from '../../model/collections.js';
+import type { Effect } from '../../model/report.js';
+import type { EffortChange, PartReport, RateChange, ScoreChange, SuiteReport } from '../../model/suite.js';
+import { smallestDrop } from '../../stats/smallest-drop.js';
+import { round3 } from '../../stats/summary.js';
+import { tidy } from './drop.js';
+import { estimateOfGroup, type RateScan } from './rates.js';
+import type { Scan } from './scan.js';
+import type { ScoredSuite } from './scores.js';
+import { distinctCases } from './suites.js';
+
+function rateChangeOf(estimate: StratifiedEstimate, cases: number): RateChange {
+  return {
+    cases,
+    rate: round3(estimate.ours),
+    controlRate: round3(estimate.theirs),
+    variant: estimate.variant,
+    control: estimate.control,
+    points: round3(estimate.change),
+    ...rounded(estimate.interval),
+    effect: estimate.effect,
+  };
+}
+
+const OPPOSITE: Record<Effect, Effect> = {
+  helped: 'made it worse',
+  'made it worse': 'helped',
+  "can't tell yet": "can't tell yet",
+};
+
+function scoreChangeOf({ name, kind: { better = 'higher', average }, estimate, tested }: ScoredSuite): ScoreChange {
+  const { interval, identical } = estimate;
+  const ifHigher = identical ? null : effectOf(estimate);
+  return {
+    name,
+    better,
+    mean: tidy(estimate.ours),
+    controlMean: tidy(estimate.theirs),
+    change: tidy(estimate.change),
+    lo: interval ? tidy(interval.lo) : null,
+    hi: interval ? tidy(interval.hi) : null,
+    effect: ifHigher && better === 'lower' ? OPPOSITE[ifHigher] : ifHigher,
+    identical,
+    tested,
+    average,
+  };
+}
+
+export function effortChangeOf({
+  ours,
+  theirs,
+  totals,
+  attempts,
+  ratio,
+  interval,
+  zeros,
+}: RatioEstimate): EffortChange {
+  return {
+    total: tidy(totals.ours),
+    controlTotal: tidy(totals.theirs),
+    attempts: attempts.ours,
+    controlAttempts: attempts.theirs,
+    increase: theirs > 0 ? round3(ours / theirs - 1) : null,
+    ratio: ratio === undefined ? null : round3(ratio),
+    lo: interval ? round3(interval.lo) : null,
+    hi: interval ? round3(interval.hi) : null,
+    zeros,
+  };
+}
+
+function partReports({ groups }: RateScan): PartReport[] {
+  return groups.flatMap((rated) => {
+    const { scope, name, cases } = rated.group;
+    // A cell has its own lift in the report.
+    const estimate = scope === 'suite' || scope === 'cell' ? undefined : estimateOfGroup(rated);
+    return estimate ? [{ scope, name, ...rateChangeOf(estimate, distinctCases(cases)) }] : [];
+  });
+}
+
+export function suiteReport(
+  { suite, gauges, rates, rateAlpha, scores, effort, couldTest }: Scan,
+  coverage: number,
+): SuiteReport {
+  const passRateTested = gauges.rated.length > 0;
+  const cases = passRateTested ? gauges.rated : suite.cases;
+  const tested = passRateTested ? rates.groups[0]?.tested : undefined;
+  const estimate = stratified(cases, tested);
+  const visible = passRateTested && couldTest ? smallestDrop(cases, rateAlpha) : null;
+  return {
+    against: suite.against,
+    arm: suite.arm,
+    ...rateChangeOf(estimate, distinctCases(cases)),
+    passRateTested,
+    p: round3(estimate.p),
+    limit: tidy(tested?.limit ?? 0),
+    coverage: round3(coverage),
+    smallestDrop: visible && round3(visible),
+    scores: scores.map(scoreChangeOf),
+    effort: Object.fromEntries(mapValues(effort, effortChangeOf)),
+    parts: partReports(rates),
+  };
+}

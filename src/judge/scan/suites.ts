@@ -1,0 +1,59 @@
+import type { Pair } from '../../compare/estimate.js';
+import { entryOf, groupBy } from '../../model/collections.js';
+import { fold } from '../../model/names.js';
+import type { Comparison } from '../../model/report.js';
+import type { CaseTally } from '../../model/run.js';
+import type { SuiteName } from '../../model/suite.js';
+import { counted } from '../../model/tally.js';
+import type { PlacedStratum } from '../../stats/budget.js';
+import { sum } from '../../stats/summary.js';
+import type { MeasuredCell } from '../measure.js';
+
+/** One cell's attempts at one case, on both sides. Its counts are those of the pass rate. */
+export interface SuiteCase extends Pair<CaseTally>, PlacedStratum {
+  cell: MeasuredCell;
+}
+
+/** Comparisons that use no attempt twice. */
+export interface Suite extends SuiteName {
+  comparison: Comparison;
+  cells: MeasuredCell[];
+  cases: SuiteCase[];
+}
+
+function suiteOf(name: SuiteName, candidates: MeasuredCell[]): Suite[] {
+  const comparison = name.against === 'base' ? 'sinceBase' : 'lift';
+  const cells = candidates.filter((cell) => cell[comparison]?.estimate);
+  const cases: SuiteCase[] = [];
+  for (const cell of cells) {
+    for (const { ours, theirs } of cell[comparison]?.cases ?? []) {
+      const n = counted(ours);
+      const m = counted(theirs);
+      if (n > 0 && m > 0) cases.push({ ours, theirs, cell, index: cases.length, a: ours.pass, n, c: theirs.pass, m });
+    }
+  }
+  return cases.length > 0 ? [{ ...name, comparison, cells, cases }] : [];
+}
+
+/** The gating cells against the base run, and each variant arm against its controls. */
+export function suitesOf(all: MeasuredCell[]): Suite[] {
+  const gating = all.filter(({ terms }) => terms);
+  // Where nothing gates there is still a comparison to show.
+  const cells = gating.length > 0 ? gating : all.filter(({ cell }) => cell.role !== 'control');
+  const arms = groupBy(
+    cells.filter(({ lift }) => lift),
+    ({ cell }) => fold(cell.arm),
+  );
+  return [
+    ...suiteOf({ against: 'base' }, cells),
+    ...[...arms.values()].flatMap((ofArm) => suiteOf({ against: 'control', arm: ofArm[0]?.cell.arm }, ofArm)),
+  ];
+}
+
+/** A case that several models ran is still one case to a reader. `cases` are in the suite's order. */
+export function distinctCases(cases: readonly SuiteCase[]): number {
+  if (cases[0]?.cell === cases.at(-1)?.cell) return cases.length;
+  const byEval = new Map<string, Set<string>>();
+  for (const { cell, ours } of cases) entryOf(byEval, cell.subject.eval, () => new Set<string>()).add(ours.case.key);
+  return sum([...byEval.values()], ({ size }) => size);
+}

@@ -1,0 +1,99 @@
+// What the scan for regressions reports.
+
+import type { Effect, Passes } from './report.js';
+import type { Counts, Metric } from './run.js';
+
+export type Scope = 'suite' | 'harness' | 'eval' | 'cell' | 'slice' | 'case' | 'check';
+
+/** Which comparison a suite is: the gating cells against the base run, or one arm against its controls. */
+export interface SuiteName {
+  against: 'base' | 'control';
+  arm?: string;
+}
+
+export interface RateChange {
+  /** How many distinct cases it covers. */
+  cases: number;
+  rate: number;
+  controlRate: number;
+  variant: Passes;
+  control: Passes;
+  points: number;
+  lo: number;
+  hi: number;
+  effect: Effect | null;
+}
+
+export interface PartReport extends RateChange {
+  scope: Scope;
+  name: string;
+}
+
+export interface ScoreChange {
+  name: string;
+  better: 'higher' | 'lower';
+  /** The mean of the paired cases' means. */
+  mean: number;
+  controlMean: number;
+  change: number;
+  lo: number | null;
+  hi: number | null;
+  effect: Effect | null;
+  identical: boolean;
+  /** Whether the scan tested it, or only shows it. */
+  tested: boolean;
+  /** The tool's own average of its other scores. */
+  average?: boolean;
+}
+
+export interface EffortChange {
+  /** Over the paired cases. */
+  total: number;
+  controlTotal: number;
+  attempts: number;
+  controlAttempts: number;
+  /** How much the total per attempt rose, as a share. */
+  increase: number | null;
+  /** The typical ratio of an attempt, and its interval. */
+  ratio: number | null;
+  lo: number | null;
+  hi: number | null;
+  /** Values of 0, which the ratio leaves out. */
+  zeros: number;
+}
+
+export interface SuiteReport extends SuiteName, RateChange {
+  /** False where attempts pass only by the default cut on a graded score, which is tested instead. */
+  passRateTested: boolean;
+  p: number;
+  limit: number;
+  coverage: number;
+  smallestDrop: number | null;
+  scores: ScoreChange[];
+  effort: Partial<Record<Metric, EffortChange>>;
+  parts: PartReport[];
+}
+
+export interface Regression extends SuiteName {
+  scope: Scope;
+  name: string;
+  kind: 'rate' | 'check' | 'score';
+  /** `pass rate`, or the check's or score's name. */
+  measure: string;
+  cases: number;
+  before: number;
+  after: number;
+  change: number;
+  lo: number;
+  hi: number;
+  p: number;
+  limit: number;
+  blocking: boolean;
+}
+
+export interface QuarantinedCase extends Counts {
+  eval: string;
+  case: string;
+  until?: string;
+  reason?: string;
+}

@@ -109,3 +109,22 @@ export function rowLines({ evals = 1, cases = 10_000, attempts = 5, checks = 1 }
   }
   return `${lines.join('\n')}\n`;
 }
+
+/** One side of a pull request, with 20 slices, a score, a check and cost. */
+export function scannedLines({ cases = 10_000, seed }) {
+  const [ofCase, random] = [seeded(3), seeded(seed)];
+  const lines = range(cases).flatMap((index) => {
+    const rate = 0.6 + 0.4 * ofCase();
+    return range(5).map(() =>
+      JSON.stringify({
+        case: `case ${index}`,
+        passed: random() < rate,
+        tags: { category: `category ${index % 20}` },
+        scores: { helpfulness: Math.round(100 * rate * (0.8 + 0.2 * random())) / 100 },
+        checks: { no_pii: random() < 0.99 },
+        cost: Math.round(1000 + 9000 * random()) / 1e6,
+      }),
+    );
+  });
+  return `${lines.join('\n')}\n`;
+}

@@ -4,13 +4,13 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { reevalRecord, rowLines } from './inputs.js';
+import { reevalRecord, rowLines, scannedLines } from './inputs.js';
 import { printTable } from './table.js';
 
 const here = (path) => join(import.meta.dirname, path);
 const folder = mkdtempSync(join(tmpdir(), 'liftgate-bench-'));
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
-const gate = (...args) => [here('../dist/cli/index.js'), '--format', 'markdown', ...args];
+const gate = (...args) => [here('../dist/cli/index.js'), ...args, '--format', 'markdown'];
 
 function saved(name, content) {
   const path = join(folder, name);
@@ -46,13 +46,20 @@ const times = (ratio) => `${ratio.toFixed(2)}×`;
 
 function floor() {
   const inputs = [
-    ['reeval record, 20 evals', saved('small.json', reevalRecord({ evals: 20 })), 21, 2.5],
-    ['reeval record, 1,000 evals', saved('large.json', reevalRecord({ evals: 1000 })), 7, 1.5],
-    ['100,000 rows', saved('rows.jsonl', rowLines({})), 11, 2.5],
+    ['reeval record, 20 evals', [saved('small.json', reevalRecord({ evals: 20 }))], 21, 2.5],
+    ['reeval record, 1,000 evals', [saved('large.json', reevalRecord({ evals: 1000 }))], 7, 1.5],
+    ['100,000 rows', [saved('rows.jsonl', rowLines({}))], 11, 2.5],
+    [
+      'The scan, 10,000 cases',
+      [11, 12].map((seed) => saved(`side-${seed}.jsonl`, scannedLines({ seed }))),
+      11,
+      3,
+      'compare',
+    ],
   ];
-  const rows = inputs.map(([name, file, rounds, target]) => {
-    const [least, ours] = measure([[here('floor.cjs'), file], gate(file)], rounds);
-    const size = `${(statSync(file).size / 1e6).toFixed(0)} MB`;
+  const rows = inputs.map(([name, files, rounds, target, ...command]) => {
+    const [least, ours] = measure([[here('floor.cjs'), ...files], gate(...command, ...files)], rounds);
+    const size = `${(files.reduce((bytes, file) => bytes + statSync(file).size, 0) / 1e6).toFixed(0)} MB`;
     return [`${name}, ${size}`, ms(least), ms(ours), times(ours.ms / least.ms), `${target}×`, mib(least), mib(ours)];
   });
   printTable(['Input', 'Floor', 'liftgate', 'Ratio', 'Target', "Floor's memory", "liftgate's"], rows);

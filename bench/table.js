@@ -1,5 +1,5 @@
-export function printTable(titles, rows) {
-  for (const row of [titles, titles.map((_, index) => (index > 0 ? '--:' : '---')), ...rows])
+export function printTable(titles, rows, textColumns = 1) {
+  for (const row of [titles, titles.map((_, index) => (index >= textColumns ? '--:' : '---')), ...rows])
     console.log(`| ${row.join(' | ')} |`);
   console.log();
 }

@@ -1,8 +1,8 @@
-// How often each rule is wrong. Prints the tables of docs/choosing-a-gate.md.
-import { liftMethod, liftOf } from '../build/compare/lift.js';
-import { binomial } from '../build/stats/distributions.js';
-import { passesIn, seeded } from '../test/support/random.js';
-import { printTable } from './table.js';
+// How often each rule on one cell is wrong.
+import { liftMethod, liftOf } from '../../build/compare/lift.js';
+import { binomial } from '../../build/stats/distributions.js';
+import { passesIn, seeded } from '../../test/support/random.js';
+import { printTable } from '../table.js';
 
 const USUAL = 0.8;
 const DROPPED = 0.6;

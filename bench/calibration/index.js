@@ -1,0 +1,3 @@
+// Prints the tables of error rates in the docs.
+await import('./regressions.js');
+await import('./cells.js');

@@ -1,6 +1,7 @@
 import { groupBy } from './collections.js';
 import { fold } from './names.js';
-import type { Cell, CellHead, CellName, Eval, Run } from './run.js';
+import type { Cell, CellHead, CellName, Counts, Eval, Run } from './run.js';
+import { totalOf } from './tally.js';
 
 export function keyOf({ harness, arm, sandbox }: CellName): string {
   return sandbox === undefined ? `${harness}/${arm}` : `${harness}/${arm}/${sandbox}`;
@@ -8,7 +9,7 @@ export function keyOf({ harness, arm, sandbox }: CellName): string {
 
 /** Unlike a key, this cannot be mistaken for another cell's when names hold slashes, and ignores letter case. */
 export function identityOf({ harness, arm, sandbox = '' }: CellName): string {
-  return fold(`${harness}\0${arm}\0${sandbox}`);
+  return `${fold(harness)}\0${fold(arm)}\0${fold(sandbox)}`;
 }
 
 export function cellsOf<Held extends CellHead>(run: Run<Held>): Held[] {
@@ -32,4 +33,13 @@ export function controlFinder<Held extends CellHead>({ cells }: Eval<Held>): (ce
 export function renamed(cell: Cell, name: Partial<CellName>): Cell {
   const named = { ...cell, ...name };
   return { ...named, key: keyOf(named) };
+}
+
+/** A cell without some of its cases. */
+export function withoutCases(cell: Cell, keys: ReadonlySet<string>): Cell {
+  return keys.size === 0 ? cell : { ...cell, cases: new Map([...cell.cases].filter(([key]) => !keys.has(key))) };
+}
+
+export function countsOfRun(run: Run): Counts {
+  return totalOf(cellsOf(run).map(({ cases }) => totalOf(cases.values())));
 }

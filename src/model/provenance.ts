@@ -6,7 +6,9 @@ export function changedParts(first?: Fingerprint, second?: Fingerprint): string[
   const parts = new Set([...Object.keys(first.parts), ...Object.keys(second.parts)]);
   const changed = [...parts].filter((part) => first.parts[part] !== second.parts[part]);
   const hashDiffers = first.hash !== undefined && second.hash !== undefined && first.hash !== second.hash;
-  return changed.length === 0 && hashDiffers ? ['fingerprint'] : changed;
+  if (changed.length === 0) return hashDiffers ? ['fingerprint'] : [];
+  // `context` holds an agent CLI's runtime files, which differ between any two runs.
+  return changed.filter((part) => part !== 'context');
 }
 
 /** Tools abbreviate commits to different lengths. */

@@ -180,12 +180,18 @@ export interface CaseChange extends CellRef {
 export interface BaseReport {
   commit?: string;
   ageMs?: number;
+  behind?: number;
+  /** What was paired, but not by its name. */
+  matched: { kind: string; before: string; after: string }[];
+  newCases: { eval: string; case: string }[];
   newEvals: string[];
   removedEvals: string[];
   newCells: CellRef[];
   removedCells: CellRef[];
   removedCases: { eval: string; case: string }[];
   notComparable: { eval: string; why: 'sources' | 'no-shared-cases' }[];
+  /** Cases that are exempt by their sources, in evals that were otherwise compared. */
+  editedCases: { eval: string; case: string }[];
   changed: (CellRef & { parts: string[] })[];
   regressed: CaseChange[];
   fixed: CaseChange[];
@@ -211,10 +217,13 @@ export interface Report {
   kind: 'liftgate-report';
   version: 1;
   outcome: Verdict;
-  /** Whether the step fails: not on `pass`, nor under `report-only` unless the input was bad. */
+  /** Whether the step fails: not on `pass`, once accepted, nor under `report-only` unless the input was bad. */
   blocking: boolean;
   reportOnly: boolean;
   badInput: boolean;
+  /** Only broken rules or low coverage stand in the way, which a maintainer may accept. */
+  acceptable: boolean;
+  accepted?: { by: string; reason: string; commit: string };
   commit?: string;
   totals: Totals;
   /** Everything that the report has to say. The next three are its findings of those severities. */

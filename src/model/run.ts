@@ -34,6 +34,11 @@ export interface Case {
   /** Unique in its eval. */
   readonly key: string;
   label: string;
+  /** These three find it in another run, where its key has changed. An id that the user gave it comes first. */
+  id?: string;
+  inputs?: string;
+  /** Its key, unless this says otherwise. Empty for a case that has only a position. */
+  name?: string;
   tags?: readonly Tag[];
   fingerprint?: Fingerprint;
 }
@@ -63,6 +68,8 @@ export interface ScoreTally {
 /** One cell's attempts at one case. Only tallies outlive the reading of a file. */
 export interface CaseTally extends Counts, Sample, Record<Metric, number[]> {
   case: Case;
+  /** Those of `skipped` that ran, and lack the score that would decide them. */
+  unscored: number;
   checks?: Map<string, CheckTally>;
   scores?: Map<string, ScoreTally>;
   cause?: Cause;
@@ -99,10 +106,14 @@ export interface CellName {
   agent?: string;
   /** Settings that name the arm, for formats that have no arms. Only those that differ end up in its name. */
   traits?: Record<string, string>;
+  /** Further settings, which name the arm only where `traits` are alike. */
+  finerTraits?: Record<string, string>;
   /** Other names by which `control` may pick this arm. */
   aliases?: string[];
   /** Finds this cell in the base run when its name changes with its content. */
   slot?: string;
+  /** The text of a prompt that has no label, which finds it before its name or slot does. */
+  content?: string;
 }
 
 /** What is known of a cell apart from its attempts. */
@@ -149,6 +160,8 @@ export interface Eval<Held extends CellHead = Cell> {
   nonBlocking: boolean;
   /** Its arms are the file's harnesses, because `control` named a harness. */
   swapped: boolean;
+  /** Its only arm is named as a control. */
+  loneControl?: boolean;
   /** By identity. */
   cells: Map<string, Held>;
   questions: Question[];
@@ -169,20 +182,29 @@ export interface Run<Held extends CellHead = Cell> {
   /** How the file was read, where a reader had to choose. */
   notes: Message[];
   replays: number;
+  /** How the tool's own settings held the run back, and what to change. */
+  restriction?: Message;
   /** A score was picked by the name that `scorer` gave. */
   namedScores?: boolean;
 }
 
 export interface BaseRun {
   run: Run;
+  /** The ids and paths of its runs. */
+  identities?: ReadonlySet<string>;
   commit?: string;
   ageMs?: number;
+  /** How many commits lie between it and what this change was merged with. */
+  behind?: number;
+  /** Why it is not the run that one would expect. */
+  remarks?: Finding[];
 }
 
 export interface MissingBase {
   missing: Message;
   /** False when the search itself failed: then nobody knows whether a base exists. */
   excusable: boolean;
+  expired?: boolean;
 }
 
 /** Everything that one verdict is drawn from. */

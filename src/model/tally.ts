@@ -63,6 +63,7 @@ function emptyTally(ofCase: Case): CaseTally {
     fail: 0,
     error: 0,
     skipped: 0,
+    unscored: 0,
     score: 0,
     tools: [],
     time: [],
@@ -101,6 +102,7 @@ function poolCase(into: CaseTally, from: CaseTally): void {
   addSample(into, from);
   into.error += from.error;
   into.skipped += from.skipped;
+  into.unscored += from.unscored;
   into.cause ??= from.cause;
   into.errorReason ??= from.errorReason;
   if (!into.case.fingerprint && from.case.fingerprint) into.case = { ...into.case, fingerprint: from.case.fingerprint };

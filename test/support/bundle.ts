@@ -15,6 +15,8 @@ export const RUN_ID = 500;
 const INSTALLED = folderWith();
 cpSync(join(ROOT, 'dist'), join(INSTALLED, 'dist'), { recursive: true });
 
+export const CLI = join(INSTALLED, 'dist/cli/index.js');
+
 export async function execute(command, args, options) {
   const child = spawn(command, args, { stdio: ['ignore', 'pipe', 'pipe'], ...options });
   const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
@@ -22,7 +24,7 @@ export async function execute(command, args, options) {
 }
 
 export function cli(args, files = {}, { cwd = folderWith(files), nodeFlags = [], env = {} } = {}) {
-  return execute(process.execPath, [...nodeFlags, join(INSTALLED, 'dist/cli/index.js'), ...args], { cwd, env });
+  return execute(process.execPath, [...nodeFlags, CLI, ...args], { cwd, env });
 }
 
 async function runAction(

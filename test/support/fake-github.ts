@@ -26,10 +26,12 @@ const ALL_PERMISSIONS = [
   'checks: read',
   'checks: write',
   'actions: read',
+  'contents: read',
 ];
 
 function permissionFor({ id, method }) {
-  const scope = { actions: 'actions', checks: 'checks' }[id.split('/')[0]] ?? 'pull-requests';
+  if (id === 'repos/list-commits') return 'contents: read';
+  const scope = { actions: 'actions', checks: 'checks', git: 'contents' }[id.split('/')[0]] ?? 'pull-requests';
   return `${scope}: ${method === 'GET' ? 'read' : 'write'}`;
 }
 
@@ -66,6 +68,10 @@ export class FakeGitHub {
   prefix = '';
   pulls = [pullRequest()];
   comments = [];
+  /** Each commit's parents. */
+  parents = { [MERGE]: [BASE, HEAD], [BASE]: [] };
+  /** Each collaborator's permission. */
+  collaborators = {};
   checks = [];
   runs = [];
   artifacts = [];
@@ -161,7 +167,12 @@ export class FakeGitHub {
     };
     const pull = (number) => found(this.pulls.find((candidate) => candidate.number === Number(number)));
     const comment = () => found(this.comments.find(({ id }) => id === Number(parameters.comment_id)));
+    const commit = (sha) => ({ sha, parents: found(this.parents[sha]).map((parent) => ({ sha: parent })) });
+    const lineage = (sha) => (sha ? [commit(sha), ...lineage(this.parents[sha][0])] : []);
     return {
+      'git/get-commit': () => commit(parameters.commit_sha),
+      'repos/list-commits': () => paged(lineage(query.sha)),
+      'repos/get-collaborator-permission-level': () => ({ permission: found(this.collaborators[parameters.username]) }),
       'issues/list-comments': () =>
         paged(this.comments.filter(({ issue }) => issue === pull(parameters.issue_number).number)),
       'issues/create-comment': () =>

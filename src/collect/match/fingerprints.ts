@@ -1,14 +1,13 @@
 import { changedParts } from '../../model/provenance.js';
-import type { Cell, Eval } from '../../model/run.js';
+import type { Cell } from '../../model/run.js';
 
-/** The same cell in another run of its eval. One whose name follows its content is found by its slot. */
-export function counterpartOf(identity: string, cell: Cell, ours: Eval, theirs: Eval | undefined): Cell | undefined {
-  const same = theirs?.cells.get(identity);
-  if (same || !theirs || cell.slot === undefined) return same;
-  return [...theirs.cells].find(
-    ([otherIdentity, { harness, slot }]) =>
-      harness === cell.harness && slot === cell.slot && !ours.cells.has(otherIdentity),
-  )?.[1];
+/** The keys of the base's cases that cannot be compared, because the eval's own sources changed. */
+export function editedCases(cell: Cell, base: Cell, changed: string[]): Set<string> {
+  if (!changed.includes('sources')) return new Set();
+  const edited = [...base.cases].filter(([key, tally]) =>
+    changedParts(tally.case.fingerprint, cell.cases.get(key)?.case.fingerprint).includes('sources'),
+  );
+  return new Set(edited.length > 0 ? edited.map(([key]) => key) : base.cases.keys());
 }
 
 /** The fingerprint parts in which two runs of a cell differ. */

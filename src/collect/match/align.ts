@@ -1,0 +1,85 @@
+import { fold } from '../../model/names.js';
+import type { Cell, Eval, Run } from '../../model/run.js';
+import { movedCases } from './cases.js';
+import { pairCells } from './cells.js';
+import { pairEvals } from './evals.js';
+
+/** Something that was paired with the base's, but not by its name. */
+export interface Match {
+  kind: 'eval' | 'harness' | 'arm' | 'case';
+  before: string;
+  after: string;
+}
+
+export interface Aligned {
+  /** The other run. Whatever it shares with ours is under our eval ids, cell identities and case keys. */
+  run: Run;
+  matches: Match[];
+}
+
+type Note = (kind: Match['kind'], before: string, after: string) => void;
+
+/** Gives paired entries our keys. What is left keeps its own, unless that would now pair it by accident. */
+function rekeyed<Value>(
+  theirs: Map<string, Value>,
+  ours: ReadonlyMap<string, unknown>,
+  keyFor: (key: string) => string | undefined,
+  change: (value: Value, key: string) => Value,
+): Map<string, Value> {
+  return new Map(
+    [...theirs].map(([key, value]) => {
+      const newKey = keyFor(key) ?? (ours.has(key) ? `${key}\0before` : key);
+      return [newKey, change(value, newKey)];
+    }),
+  );
+}
+
+function alignedCell(cell: Cell, base: Cell, note: Note): Cell {
+  note('harness', base.harness, cell.harness);
+  if (base.content === undefined || base.content !== cell.content) note('arm', base.arm, cell.arm);
+  const moved = movedCases(cell, base);
+  if (moved.size === 0) return base;
+  for (const [key, { label }] of moved) note('case', base.cases.get(key)?.case.label ?? key, label);
+  const taken = new Set([...moved.values()].map(({ key }) => key));
+  const keyFor = (key: string) => moved.get(key)?.key ?? (taken.has(key) ? undefined : key);
+  return {
+    ...base,
+    cases: rekeyed(base.cases, cell.cases, keyFor, (tally, key) => ({ ...tally, case: { ...tally.case, key } })),
+  };
+}
+
+function alignedEval(evaluation: Eval, base: Eval, note: Note): Eval {
+  const identities = new Map([...pairCells(evaluation, base)].map(([[own], [other]]) => [other, own]));
+  const cells = rekeyed(
+    base.cells,
+    evaluation.cells,
+    (key) => identities.get(key),
+    (baseCell, identity) => {
+      const cell = evaluation.cells.get(identity);
+      return cell ? alignedCell(cell, baseCell, note) : baseCell;
+    },
+  );
+  return { ...base, id: evaluation.id, cells };
+}
+
+/** Pairs what is plainly the same in two runs, through renames, letter case, folders and a swapped model. */
+export function aligned(run: Run, base: Run): Aligned {
+  const matches = new Map<string, Match>();
+  const note: Note = (kind, before, after) => {
+    if (before !== after && fold(before) !== fold(after))
+      matches.set(`${kind}\0${before}\0${after}`, { kind, before, after });
+  };
+  const ids = new Map([...pairEvals(run, base)].map(([own, other]) => [other.id, own.id]));
+  const evals = rekeyed(
+    base.evals,
+    run.evals,
+    (id) => ids.get(id),
+    (baseEval, id) => {
+      const evaluation = run.evals.get(id);
+      if (!evaluation) return baseEval;
+      note('eval', baseEval.id, id);
+      return alignedEval(evaluation, baseEval, note);
+    },
+  );
+  return { run: { ...base, evals }, matches: [...matches.values()] };
+}

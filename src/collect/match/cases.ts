@@ -1,0 +1,40 @@
+import { fold } from '../../model/names.js';
+import type { Case, Cell } from '../../model/run.js';
+import { differByPrefix, Pairer } from './pairer.js';
+
+/** A case's name, unless it has none, or only a number. */
+function nameOf({ key, name = key }: Case): string {
+  return /\p{L}/u.test(name) ? fold(name) : '';
+}
+
+/** What could show that two cases in different evals are one. */
+export function marksOf(ofCase: Case): string[] {
+  const { id = '', inputs } = ofCase;
+  const name = nameOf(ofCase);
+  const marks = [
+    /\p{L}/u.test(id) && `id ${fold(id)}`,
+    inputs && `inputs ${inputs}`,
+    name && `name ${name.split('/').at(-1)}`,
+  ];
+  return marks.filter((mark) => typeof mark === 'string' && mark !== '').map(String);
+}
+
+/** For each of the base's cases that ours has under another key, our case. */
+export function movedCases(ours: Cell, theirs: Cell): Map<string, Case> {
+  let unmoved = 0;
+  for (const [key, tally] of ours.cases) {
+    const other = theirs.cases.get(key);
+    if (other && other.case.id === tally.case.id) unmoved++;
+  }
+  if (unmoved === Math.min(ours.cases.size, theirs.cases.size)) return new Map();
+
+  const casesOf = ({ cases }: Cell) => [...cases.values()].map((tally) => ({ ...tally.case }));
+  const { pairs } = new Pairer(casesOf(ours), casesOf(theirs))
+    .by(({ id }) => id && fold(id))
+    .by(({ key }) => `=${key}`)
+    .by(({ key }) => fold(key))
+    .by(({ inputs }) => inputs)
+    .by(nameOf)
+    .byPathEnd(nameOf, (own, other) => differByPrefix(nameOf(own), nameOf(other)));
+  return new Map([...pairs].flatMap(([own, other]) => (own.key === other.key ? [] : [[other.key, own]])));
+}

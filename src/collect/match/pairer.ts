@@ -1,0 +1,64 @@
+import { groupBy } from '../../model/collections.js';
+import { fold } from '../../model/names.js';
+
+/** Pairs the items of two lists in steps. A step sees only what is left, and pairs only what is unique on both sides. */
+export class Pairer<Item> {
+  /** From ours to theirs. */
+  readonly pairs = new Map<Item, Item>();
+
+  constructor(
+    /** What is left of each side. */
+    public ours: Item[],
+    public theirs: Item[],
+  ) {}
+
+  get isDone(): boolean {
+    return this.ours.length === 0 || this.theirs.length === 0;
+  }
+
+  /** An item whose key is empty takes no part. */
+  by(
+    keyOf: (item: Item, isTheirs: boolean) => string | undefined,
+    accepts = (_ours: Item, _theirs: Item) => true,
+  ): this {
+    if (this.isDone) return this;
+    const theirs = groupBy(this.theirs, (item) => keyOf(item, true));
+    const found: [Item, Item][] = [];
+    for (const [key, [own, rival]] of groupBy(this.ours, (item) => keyOf(item, false))) {
+      const [other, otherRival] = (key && theirs.get(key)) || [];
+      if (own && other && !rival && !otherRival && accepts(own, other)) found.push([own, other]);
+    }
+    return this.add(found);
+  }
+
+  /** By the ends of paths, the longest first. */
+  byPathEnd(pathOf: (item: Item) => string, accepts?: (ours: Item, theirs: Item) => boolean): this {
+    if (this.isDone) return this;
+    const steps = new Map([...this.ours, ...this.theirs].map((item) => [item, stepsOf(pathOf(item))]));
+    const deepest = [...steps.values()].reduce((most, { length }) => Math.max(most, length), 0);
+    for (let depth = Math.min(deepest - 1, DEEPEST_PATH); depth > 0; depth--) {
+      this.by((item) => steps.get(item)?.slice(-depth).join('/'), accepts);
+    }
+    return this;
+  }
+
+  add(found: [ours: Item, theirs: Item][]): this {
+    const taken = new Set(found.map(([, other]) => other));
+    for (const [own, other] of found) this.pairs.set(own, other);
+    this.ours = this.ours.filter((item) => !this.pairs.has(item));
+    this.theirs = this.theirs.filter((item) => !taken.has(item));
+    return this;
+  }
+}
+
+const DEEPEST_PATH = 12;
+
+function stepsOf(path: string): string[] {
+  return fold(path).split(/[/\\]/);
+}
+
+/** Whether one name is the other with a prefix, such as `acme/math` and `math`. */
+export function differByPrefix(first: string, second: string): boolean {
+  const [a, b] = [`/${stepsOf(first).join('/')}`, `/${stepsOf(second).join('/')}`];
+  return a.endsWith(b) || b.endsWith(a);
+}

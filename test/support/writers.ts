@@ -1,0 +1,145 @@
+// One run, as each tool would write it. An attempt is `{ suite, model, arm, name, outcome, score }`, and `score` is optional.
+import { jsonLines } from './files.js';
+import { cell, evaluation, harborTrial, inspectLog, record } from './results.js';
+
+const groups = (attempts, keyOf) => {
+  const keys = [...new Set(attempts.map(keyOf))];
+  return keys.map((key) => attempts.filter((attempt) => keyOf(attempt) === key));
+};
+const column = ({ model, arm }) => `${model}/${arm}`;
+const ran = (attempts) => attempts.filter(({ outcome }) => outcome !== 'skipped');
+const scoreOf = ({ outcome, score }) => score ?? Number(outcome === 'pass');
+const numbered = (contents, name = 'json') =>
+  Object.fromEntries(contents.map((content, index) => [`${index}.${name}`, content]));
+
+function promptfoo(attempts) {
+  const columns = [...new Set(attempts.map(column))];
+  const results = ran(attempts).map((attempt, testIdx) => ({
+    promptIdx: columns.indexOf(column(attempt)),
+    testIdx,
+    success: attempt.outcome === 'pass',
+    failureReason: { pass: 0, fail: 1, error: 2 }[attempt.outcome],
+    namedScores: { quality: scoreOf(attempt) },
+    prompt: { label: attempt.arm },
+    provider: { id: attempt.model },
+    testCase: { description: attempt.name, vars: { question: attempt.input ?? attempt.name } },
+  }));
+  return numbered([{ config: { description: attempts[0].suite }, results: { version: 3, prompts: [], results } }]);
+}
+
+function inspect(attempts) {
+  const sample = (attempt, epoch) => ({
+    id: attempt.name,
+    epoch,
+    error: attempt.outcome === 'error' ? 'no answer' : undefined,
+    scores: ['pass', 'fail'].includes(attempt.outcome) ? { quality: { value: scoreOf(attempt) } } : {},
+  });
+  const log = (own) =>
+    inspectLog(own.map(sample), { task: own[0].suite, model: own[0].model, task_args: { prompt: own[0].arm } });
+  return numbered(groups(attempts, column).map(log));
+}
+
+function reeval(attempts) {
+  const letters = (own) => own.map(({ outcome }) => outcome[0].toUpperCase()).join('');
+  const cells = groups(attempts, column).map((own) =>
+    cell(own[0].arm, Object.fromEntries(groups(own, ({ name }) => name).map((same) => [same[0].name, letters(same)])), {
+      harness: own[0].model,
+      gate: { passRate: 0 },
+    }),
+  );
+  return numbered([record([evaluation(attempts[0].suite, cells)])]);
+}
+
+export function vitestFile(attempts, metaOf = ({ model }) => ({ model }), folder = '/somewhere') {
+  const assertionResults = attempts.map((attempt) => ({
+    title: attempt.name,
+    status: { pass: 'passed', fail: 'failed' }[attempt.outcome] ?? 'skipped',
+    meta: metaOf(attempt),
+  }));
+  return {
+    numTotalTests: attempts.length,
+    testResults: [{ name: `${folder}/${attempts[0].suite}.test.ts`, assertionResults }],
+  };
+}
+
+function junit(attempts) {
+  const child = { pass: '', fail: '<failure/>', error: '<error/>', skipped: '<skipped/>' };
+  const testcases = attempts.map(
+    ({ suite, name, outcome }) => `<testcase classname="${suite}" name="${name}">${child[outcome]}</testcase>`,
+  );
+  return numbered([`<testsuite>\n${testcases.join('\n')}\n</testsuite>\n`], 'xml');
+}
+
+let jobs = 0;
+
+function harbor(attempts) {
+  const job = jobs++;
+  const trial = (attempt, index) =>
+    harborTrial(`trial__${job}-${index}`, attempt.outcome === 'error' ? null : scoreOf(attempt), {
+      task_name: attempt.name,
+      source: attempt.suite,
+      agent_info: { name: 'coder', model_info: { name: attempt.model } },
+    });
+  return numbered([jsonLines(ran(attempts).map(trial))], 'jsonl');
+}
+
+function pluginEval(attempts) {
+  const run = ({ outcome }) => ({ passed: outcome === 'pass', error: outcome === 'error' ? 'no answer' : null });
+  const cases = groups(ran(attempts), ({ name }) => name).map((same) => ({
+    name: same[0].name,
+    arms: { with: same.map(run) },
+  }));
+  return numbered([{ schemaVersion: 1, claudeVersion: '2', suite: { plugins: [{ name: attempts[0].suite }] }, cases }]);
+}
+
+function skillCreator(attempts) {
+  const runs = ran(attempts).map(({ name, arm, outcome }) => ({
+    eval_id: name,
+    configuration: arm,
+    result: { passed: Number(outcome === 'pass'), total: Number(outcome !== 'error') },
+  }));
+  return numbered([
+    { metadata: { skill_name: attempts[0].suite, executor_model: attempts[0].model }, run_summary: {}, runs },
+  ]);
+}
+
+const asRow = ({ suite, model, arm, name, outcome, score }) => ({
+  eval: suite,
+  harness: model,
+  arm,
+  case: name,
+  ...(score !== undefined && ['pass', 'fail'].includes(outcome) ? { score } : { outcome }),
+});
+
+/** Each gives the files of a folder. */
+export const WRITERS = {
+  Rows: (attempts) => numbered([jsonLines(attempts.map(asRow))], 'jsonl'),
+  promptfoo,
+  Inspect: inspect,
+  reeval,
+  Vitest: (attempts) => numbered([vitestFile(attempts)]),
+  JUnit: junit,
+  Harbor: harbor,
+  'claude plugin eval': pluginEval,
+  'skill-creator': skillCreator,
+};
+
+/** Two runs as the folders `base` and `head`. */
+export function inFolders(sides) {
+  return Object.fromEntries(
+    Object.entries(sides).flatMap(([side, files]) =>
+      Object.entries(files).map(([name, content]) => [`${side}/${name}`, content]),
+    ),
+  );
+}
+
+/** Twelve cases, tried twice each. */
+export function attemptsWhere(outcomeOf) {
+  return Array.from({ length: 24 }, (_, index) => ({
+    suite: 'support',
+    model: 'small',
+    arm: 'terse',
+    name: `question ${'abcdefghijkl'[index >> 1]}`,
+    outcome: outcomeOf(index >> 1),
+  }));
+}

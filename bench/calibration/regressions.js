@@ -3,7 +3,7 @@ import { grade } from '../../build/collect/grade/grade.js';
 import { withRoles } from '../../build/collect/roles.js';
 import { judge } from '../../build/judge/judge.js';
 import { say } from '../../build/model/message.js';
-import { read } from '../../build/read/formats/rows.js';
+import { read } from '../../build/read/formats/rows/rows.js';
 import { seeded } from '../../test/support/random.js';
 import { printTable } from '../table.js';
 

@@ -1,11 +1,13 @@
 import type { Options } from '../config/options.js';
-import { hasAttempts } from '../model/cells.js';
+import { countsOfRun, hasAttempts } from '../model/cells.js';
 import { type Finding, finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import { countOf, type Message, say } from '../model/message.js';
 import { type BaseRun, type Evidence, type MissingBase, newRun, type Run } from '../model/run.js';
+import { counted } from '../model/tally.js';
 import { filesOfLine } from './find/found-file.js';
 import { findOnDisk, newestReevalRecord, REEVAL_RUNS } from './find/on-disk.js';
+import { MissingScore } from './grade/cut.js';
 import { type Loaded, Loader, NoResults } from './loader.js';
 import { refuseUnknownNames } from './misspellings.js';
 import { isWorthReading } from './read-file.js';
@@ -47,10 +49,26 @@ function shardProblems({ shards }: Loaded, expected: number | undefined, fromArt
   return [say`Found ${found}, and \`expected-shards\` is ${expected}. ${fix}`];
 }
 
-async function loadBase(loader: Loader, lines: string[], sources: Sources): Promise<Evidence['base'] | Loaded> {
-  const base = await (sources.base?.(loader) ?? (lines.length > 0 ? loader.fromDisk('base', lines) : undefined));
-  if (!base || 'missing' in base) return base;
-  return hasAttempts(base.run) ? base : { missing: say`The base run holds no attempts.`, excusable: true };
+function lacksScorer(why: Message): MissingBase {
+  return { missing: say`The base run lacks the score that decides this one. ${why}`, excusable: true };
+}
+
+async function loadBase(
+  loader: Loader,
+  lines: string[],
+  sources: Sources,
+  { namedScores }: Run,
+): Promise<Evidence['base']> {
+  try {
+    const base = await (sources.base?.(loader) ?? (lines.length > 0 ? loader.fromDisk('base', lines) : undefined));
+    if (!base || 'missing' in base) return base;
+    if (!hasAttempts(base.run)) return { missing: say`The base run holds no attempts.`, excusable: true };
+    const hasOtherVerdicts = namedScores && !base.run.namedScores && counted(countsOfRun(base.run)) > 0;
+    return hasOtherVerdicts ? lacksScorer(say`It has no named scores.`) : base;
+  } catch (error) {
+    if (error instanceof MissingScore) return lacksScorer(error.lack);
+    throw error;
+  }
 }
 
 /** History never gates, so whatever goes wrong with it is only a warning. */
@@ -97,11 +115,11 @@ export async function gatherEvidence(
   const { run, emptyFiles } = current;
   run.incomplete.push(...shardProblems(current, options.expectedShards, sources.results !== undefined));
   refuseUnknownNames(run, options.policy, options.arms);
-  const base = await loadBase(loader, options.base, sources);
+  const base = await loadBase(loader, options.base, sources, run);
   const { history, findings } = await loadHistory(loader, options.history, sources, current);
-  if (base && 'identities' in base && [...base.identities].some((identity) => current.identities.has(identity))) {
-    const message = say`The base is this very run, so no drop can show. Check that the two runs write to different files.`;
-    findings.push(finding('warning', 'base-is-this-run', message));
+  if (base && 'run' in base && [...(base.identities ?? [])].some((identity) => current.identities.has(identity))) {
+    const message = say`The base is this very run, so no drop can show. Check that the evals ran again, and wrote a file of their own.`;
+    findings.push(finding('doubt', 'base-is-this-run', message, { brief: say`the base is this very run` }));
   }
   return { run, emptyFiles, base, history, findings, today: new Date().toISOString().slice(0, 10) };
 }

@@ -1,12 +1,13 @@
-import { cellsOf } from '../model/cells.js';
+import { countsOfRun } from '../model/cells.js';
+import { entryOf } from '../model/collections.js';
 import { strictness } from '../model/gate.js';
 import { InputError } from '../model/input-error.js';
 import { distinct, listOf, say } from '../model/message.js';
 import { changedParts, isSameCommit } from '../model/provenance.js';
 import { type Cell, type Eval, newRun, type Recorded, type Run } from '../model/run.js';
-import { poolInto, totalOf } from '../model/tally.js';
+import { poolInto } from '../model/tally.js';
 import { FileTags } from './file-tags.js';
-import { labelled } from './label.js';
+import { labelled, needsPrefix } from './label.js';
 
 const OTHER_RUNS = say`Everything in \`results\` must be evidence about one commit: pass the base branch's run as \`base\`, and earlier runs as \`history\`.`;
 
@@ -52,9 +53,24 @@ function poolEval(into: Eval, from: Eval, file: string): void {
   }
 }
 
+function poolAmong(evals: Map<string, Eval>, evaluation: Eval, file: string): void {
+  const known = evals.get(evaluation.id);
+  if (known) poolEval(known, evaluation, file);
+  else evals.set(evaluation.id, evaluation);
+}
+
+/** The files under one label, or under none. */
+interface Shelf {
+  evals: Map<string, Eval>;
+  file: string;
+  prefix: boolean;
+}
+
 /** Folds the files of one commit into one run, a file at a time. */
 export class RunPool {
   private readonly pooled = newRun();
+  /** A label is applied last, once all the harnesses under it are known. */
+  private readonly shelves = new Map<string | undefined, Shelf>();
   private readonly seen = new Map<string, { file: string; counts: string }>();
   private readonly commits = new Map<string | undefined, { file: string; commit: string }>();
   private readonly fileTags = new FileTags();
@@ -76,6 +92,10 @@ export class RunPool {
     for (const [run, origin] of this.standIns.splice(0)) {
       if (!this.isRepeat(run, origin)) this.absorb(run, origin);
     }
+    for (const [label, { evals, file, prefix }] of this.shelves) {
+      for (const each of evals.values())
+        poolAmong(this.pooled.evals, label === undefined ? each : labelled(each, label, prefix), file);
+    }
     for (const evaluation of this.pooled.evals.values()) this.fileTags.apply(evaluation);
     return { ...this.pooled, notes: distinct(this.pooled.notes) };
   }
@@ -83,7 +103,7 @@ export class RunPool {
   private isRepeat(run: Run, { file, label }: Origin): boolean {
     if (run.id === undefined) return false;
     const key = `${label}\0${run.id}`;
-    const counts = JSON.stringify(totalOf(cellsOf(run).flatMap(({ cases }) => [...cases.values()])));
+    const counts = JSON.stringify(countsOfRun(run));
     const earlier = this.seen.get(key);
     if (!earlier) this.seen.set(key, { file, counts });
     else if (earlier.counts !== counts && !run.standIn) {
@@ -107,16 +127,17 @@ export class RunPool {
 
   private absorb(run: Run, { file, label }: Origin): void {
     const { pooled } = this;
-    for (const [id, evaluation] of (label === undefined ? run : labelled(run, label)).evals) {
+    const shelf = entryOf(this.shelves, label, (): Shelf => ({ evals: new Map(), file, prefix: false }));
+    shelf.prefix ||= label !== undefined && needsPrefix(run);
+    for (const evaluation of run.evals.values()) {
       // A job that writes a file for each attempt says nothing by its files.
       if (run.shard === undefined && !run.standIn) this.fileTags.note(evaluation, file);
-      const known = pooled.evals.get(id);
-      if (known) poolEval(known, evaluation, file);
-      else pooled.evals.set(id, evaluation);
+      poolAmong(shelf.evals, evaluation, file);
     }
     for (const problem of run.incomplete) pooled.incomplete.push(problem);
     pooled.notes.push(...distinct(run.notes));
     pooled.replays += run.replays;
+    pooled.restriction ??= run.restriction;
     pooled.commit ||= run.commit;
     pooled.startedAt ??= run.startedAt;
     pooled.namedScores ||= run.namedScores;

@@ -22,7 +22,7 @@ export function isWorthReading(file: FoundFile): boolean {
 export async function readFile(file: FoundFile, options: ReadOptions): Promise<Reading[] | undefined> {
   const bytes = await file.read();
   try {
-    return await readResults(file.name, bytes, options);
+    return await readResults(file.name, bytes, { ...options, named: file.named });
   } catch (error) {
     if (error instanceof NotResults && !file.named) return undefined;
     if (

@@ -19,6 +19,16 @@ function withCells(evaluation: Eval, change: (cell: Cell) => Cell): Eval {
   return { ...evaluation, cells: mapValues(evaluation.cells, change) };
 }
 
+/** Cells that their traits do not tell apart take their finer ones too. */
+function withFinerTraits(evaluation: Eval): Eval {
+  const placeOf = ({ harness, traits }: Cell) => JSON.stringify([harness, traits]);
+  const alike = groupBy(evaluation.cells.values(), placeOf);
+  const areNeeded = [...alike.values()].some(([first, second]) => first?.finerTraits && second);
+  return areNeeded
+    ? withCells(evaluation, (cell) => ({ ...cell, traits: { ...cell.traits, ...cell.finerTraits } }))
+    : evaluation;
+}
+
 /** Names arms by the settings that differ between them. */
 function namedByTraits(evaluation: Eval): Eval {
   const described = [...evaluation.cells.values()].filter(({ traits }) => traits);
@@ -70,7 +80,10 @@ function castByName(evaluation: Eval, control: string | undefined): Cast {
     const choices = arms.length > 1 ? arms : cells.map(({ harness }) => harness);
     const note = say`No control was found, so there is no lift. To compare, set \`control\` to one of ${listOf(choices)}.`;
     return {
-      evaluation: withCells(evaluation, (cell) => ({ ...cell, role: 'plain' })),
+      evaluation: {
+        ...withCells(evaluation, (cell) => ({ ...cell, role: 'plain' })),
+        loneControl: controlArm !== undefined,
+      },
       note: isRecord || cells.length < 2 ? undefined : note,
     };
   }
@@ -86,7 +99,7 @@ function castByName(evaluation: Eval, control: string | undefined): Cast {
 function castEval(evaluation: Eval, control: string | undefined): Cast {
   const cells = [...evaluation.cells.values()];
   if (cells.every(({ role }) => role !== 'variant'))
-    return castByName(facingControl(namedByTraits(evaluation), control), control);
+    return castByName(facingControl(namedByTraits(withFinerTraits(evaluation)), control), control);
   const agrees = control === undefined || cells.some((cell) => cell.role === 'control' && armAnswersTo(cell, control));
   return {
     evaluation,

@@ -1,7 +1,8 @@
-import { type Format, format } from './format.js';
+import { byLines, type Format, format } from './format.js';
 import { inspectHeaderIn } from './formats/inspect/header-entry.js';
+import { isPlainlyRows, isRows } from './formats/rows/recognise.js';
 import type { JsonDocument } from './syntax/json.js';
-import { has, isObject, withLowerCaseKeys } from './validate/schema.js';
+import { has, isObject } from './validate/schema.js';
 
 function isReevalRecord({ value }: JsonDocument): boolean {
   if (has(value, 'kind') && /^(reeval|es)-run$/i.test(String(value.kind))) return true;
@@ -9,7 +10,11 @@ function isReevalRecord({ value }: JsonDocument): boolean {
 }
 
 function isPromptfooOutput({ value }: JsonDocument): boolean {
-  return has(value, 'results') && (has(value.results, 'results') || has(value.results, 'prompts', 'version'));
+  if (!has(value, 'results')) return false;
+  // Its Node API returns what the CLI keeps under `results`.
+  if (Array.isArray(value.results))
+    return has(value.results[0], 'success', 'prompt') || has(value, 'version', 'prompts', 'stats');
+  return has(value.results, 'results') || has(value.results, 'prompts', 'version');
 }
 
 function isPromptfooRows({ value }: JsonDocument): boolean {
@@ -40,29 +45,12 @@ function isHarborResult({ value }: JsonDocument): boolean {
   );
 }
 
-function looksLikeRow(value: unknown): boolean {
-  if (!isObject(value) || value.kind === 'liftgate-report') return false;
-  const row = withLowerCaseKeys(value);
-  if ('outcome' in row || typeof row.passed === 'boolean' || typeof row.score === 'number') return true;
-  if ('case' in row && ('passed' in row || 'score' in row || 'scores' in row)) return true;
-  return 'arm' in row || ('eval' in row && 'case' in row);
-}
-
-/** A malformed first row must not get a whole shard taken for some other file, and skipped. */
-function isRows({ value, eachRecord }: JsonDocument): boolean {
-  if (Array.isArray(value) ? value.length === 0 || looksLikeRow(value[0]) : looksLikeRow(value)) return true;
-  let found = false;
-  eachRecord((record) => {
-    found ||= looksLikeRow(record);
-  });
-  return found;
-}
-
-/** In the order that they are tried. Rows has the loosest shape, so it comes last. */
+/** In the order that they are tried. Rows has the loosest shape, so it comes last unless it is beyond doubt. */
 export const FORMATS: Format[] = [
   format('reeval', 'json', isReevalRecord, () => import('./formats/reeval/record.js')),
+  byLines(format('Rows', 'json', isPlainlyRows, () => import('./formats/rows/rows.js'))),
   format('promptfoo', 'json', isPromptfooOutput, () => import('./formats/promptfoo/output.js')),
-  format('promptfoo', 'json', isPromptfooRows, () => import('./formats/promptfoo/lines.js')),
+  byLines(format('promptfoo', 'json', isPromptfooRows, () => import('./formats/promptfoo/lines.js'))),
   format('claude plugin eval', 'json', isPluginEval, () => import('./formats/claude-plugin-eval.js')),
   format('Inspect AI', 'json', isInspectLog, () => import('./formats/inspect/log.js')),
   format(
@@ -80,5 +68,5 @@ export const FORMATS: Format[] = [
   format('Vitest or Jest JSON', 'json', isJestResults, () => import('./formats/unit-tests/jest.js')),
   format('skill-creator', 'json', isSkillBenchmark, () => import('./formats/skill-creator.js')),
   format('Harbor', 'json', isHarborResult, () => import('./formats/harbor.js')),
-  format('Rows', 'json', isRows, () => import('./formats/rows.js')),
+  byLines(format('Rows', 'json', isRows, () => import('./formats/rows/rows.js'))),
 ];

@@ -7,13 +7,17 @@ export interface ReadOptions {
   arms: string[];
   /** The workspace, which is dropped from the start of absolute test paths. */
   root: string;
+  /** The user named this very file, so it was not just swept up. */
+  named?: boolean;
 }
 
 export interface Format {
   /** As listed to a user whose file is in no known format. */
   name: string;
   /** Undefined for a source in another format. Only then is the reader left unloaded. */
-  readerFor(source: Source): ((options: ReadOptions) => Promise<Reading[]>) | undefined;
+  readerFor(source: Source, options: ReadOptions): (() => Promise<Reading[]>) | undefined;
+  /** It reads JSON Lines as one run. To any other format, each line is a file of its own. */
+  readsLines?: boolean;
 }
 
 type Readings = Reading | Reading[] | Promise<Reading>;
@@ -28,14 +32,18 @@ function isOf<Syntax extends Source['syntax']>(source: Source, syntax: Syntax): 
 export function format<Syntax extends Source['syntax']>(
   name: string,
   syntax: Syntax,
-  recognises: (source: SourceOf<Syntax>) => boolean,
+  recognises: (source: SourceOf<Syntax>, options: ReadOptions) => boolean,
   load: () => Promise<{ read(source: SourceOf<Syntax>, options: ReadOptions): Readings }>,
 ): Format {
   return {
     name,
-    readerFor: (source) =>
-      isOf(source, syntax) && recognises(source)
-        ? async (options) => [await (await load()).read(source, options)].flat()
+    readerFor: (source, options) =>
+      isOf(source, syntax) && recognises(source, options)
+        ? async () => [await (await load()).read(source, options)].flat()
         : undefined,
   };
+}
+
+export function byLines(known: Format): Format {
+  return { ...known, readsLines: true };
 }

@@ -3,23 +3,45 @@ import { type Message, ours, say } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
 import { FORMATS } from './detect.js';
 import type { ReadOptions } from './format.js';
+import type { JsonDocument } from './syntax/json.js';
+import { documentOf } from './syntax/json.js';
+import type { Source } from './syntax/source.js';
 import { openSource } from './syntax/source.js';
 import { SyntaxFault } from './syntax/text.js';
 
 function unknownFormat(file: string): Message {
-  const formats = ours([...new Set(FORMATS.map(({ name }) => name))].join(', '));
+  const formats = ours([...new Set(FORMATS.map(({ name }) => name).reverse())].reverse().join(', '));
   return say`${file} is in no format that liftgate reads (${formats}). Name the file that your eval tool wrote, or write Rows: one line an attempt, such as \`{"arm": "control", "outcome": "pass"}\`.`;
 }
 
 /** The file is well formed, but holds something other than results. */
 export class NotResults extends InputError {}
 
+/** Runs that were appended to one file. */
+async function readEachLine({ file, eachRecord }: JsonDocument, options: ReadOptions): Promise<Reading[]> {
+  const documents: JsonDocument[] = [];
+  eachRecord((value, { line }) => documents.push(documentOf(`${file}:${line}`, value)));
+  const readings: Reading[][] = [];
+  for (const document of documents) {
+    const found = await readSource({ syntax: 'json', ...document }, options);
+    if (!found) throw new InputError(unknownFormat(document.file));
+    readings.push(found);
+  }
+  return readings.flat();
+}
+
+function readSource(source: Source, options: ReadOptions): Promise<Reading[]> | undefined {
+  for (const { readerFor, readsLines } of FORMATS) {
+    const read = readerFor(source, options);
+    if (read) return source.syntax === 'json' && source.isLines && !readsLines ? readEachLine(source, options) : read();
+  }
+  return undefined;
+}
+
 export async function readResults(file: string, bytes: Buffer, options: ReadOptions): Promise<Reading[]> {
   const source = await openSource(file, bytes);
   if (!source) throw new SyntaxFault(unknownFormat(file));
-  for (const { readerFor } of FORMATS) {
-    const read = readerFor(source);
-    if (read) return read(options);
-  }
+  const readings = await readSource(source, options);
+  if (readings) return readings;
   throw new NotResults(unknownFormat(file));
 }

@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
+import { type Dirent, readdir, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { isAbsolute, relative } from 'node:path';
 import { InputError, reasonOf } from '../../model/input-error.js';
 import { refuseManyFiles } from '../../model/limits.js';
-import { say } from '../../model/message.js';
+import { listOf, say } from '../../model/message.js';
 import { type FoundFile, isSideFile, withForwardSlashes } from './found-file.js';
 
 export const REEVAL_RUNS = '.reeval/runs';
@@ -31,10 +31,32 @@ function fileAt(path: string, named: boolean): FoundFile {
 
 async function sweep(pattern: string, isFolder: boolean): Promise<string[]> {
   const { glob } = await import('tinyglobby');
-  const options = { dot: true, ignore: ['**/node_modules/**', '**/.git/**'] };
-  if (!isFolder) return glob(pattern, { ...options, absolute: isAbsolute(pattern) });
-  const paths = await glob('**', { ...options, cwd: pattern });
-  return paths.map((path) => `${pattern.replace(/\/+$/, '')}/${path}`);
+  // The library passes over a folder that it cannot read, and a shard could be in there.
+  const watched = (
+    folder: string,
+    options: { withFileTypes: true },
+    done: (error: Error | null, entries: Dirent[]) => void,
+  ) =>
+    readdir(folder, options, (error, entries) => {
+      if (error && error.code !== 'ENOENT' && error.code !== 'ENOTDIR' && !isSideFile(folder)) unreadable.push(folder);
+      done(error, entries);
+    });
+  const unreadable: string[] = [];
+  const options = {
+    dot: true,
+    ignore: ['**/node_modules/**', '**/.git/**'],
+    fs: { readdir: watched as typeof readdir },
+  };
+  const paths = await (isFolder
+    ? glob('**', { ...options, cwd: pattern })
+    : glob(pattern, { ...options, absolute: isAbsolute(pattern) }));
+  if (unreadable.length > 0) {
+    const folders = unreadable.map((folder) => relative('.', folder) || '.').sort();
+    throw new InputError(
+      say`The folder ${listOf(folders)} cannot be read, and may hold results. Check its permissions, or name a narrower path.`,
+    );
+  }
+  return isFolder ? paths.map((path) => `${pattern.replace(/\/+$/, '')}/${path}`) : paths;
 }
 
 /** The file at a path, the files under a folder, or those that match a glob. */

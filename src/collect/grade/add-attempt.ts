@@ -38,11 +38,16 @@ function addScore(cell: Cell, tally: CaseTally, { name, value, reason }: Score, 
   if (badness > (score.worst?.badness ?? -Infinity)) score.worst = { badness, reason: firstLine(reason) };
 }
 
+/** A negative amount is a clock's or a tool's slip, and no measurement. */
+function isAmount(value: number | null | undefined): value is number {
+  return isNumber(value) && value >= 0;
+}
+
 function addEffort(tally: CaseTally, { tools, time, tokens, cost }: Attempt): void {
-  if (isNumber(tools)) tally.tools.push(tools);
-  if (isNumber(time)) tally.time.push(time);
-  if (isNumber(tokens)) tally.tokens.push(tokens);
-  if (isNumber(cost)) tally.cost.push(cost);
+  if (isAmount(tools)) tally.tools.push(tools);
+  if (isAmount(time)) tally.time.push(time);
+  if (isAmount(tokens)) tally.tokens.push(tokens);
+  if (isAmount(cost)) tally.cost.push(cost);
 }
 
 function checksOf({ checks, scores }: Attempt, cut: Cut): CheckResult[] | undefined {

@@ -2,6 +2,7 @@ import { layersFor, type Policy, scoreSettings, settingIn } from '../../config/p
 import { entryOf } from '../../model/collections.js';
 import { SLACK } from '../../model/gate.js';
 import { InputError } from '../../model/input-error.js';
+import type { Message } from '../../model/message.js';
 import { listOf, say } from '../../model/message.js';
 import { fold } from '../../model/names.js';
 import type { Attempt, Score, Scoring } from '../../model/reading.js';
@@ -22,10 +23,20 @@ export function overallName({ overall = 'score' }: Scoring): string {
   return overall;
 }
 
+/** A file lacks the score that is to decide. In the base run that is no fault of this one. */
+export class MissingScore extends InputError {
+  constructor(
+    readonly lack: Message,
+    choices: string[],
+  ) {
+    super(say`${lack} Set \`scorer\` to one of ${listOf(choices, 10)}.`);
+  }
+}
+
 function scorerNamed(wanted: string, choices: string[], file: string): string {
   const found = choices.find((name) => fold(name) === fold(wanted));
   if (found !== undefined) return found;
-  throw new InputError(say`${file} has no score named ${wanted}. Set \`scorer\` to one of ${listOf(choices, 10)}.`);
+  throw new MissingScore(say`${file} has no score named ${wanted}.`, choices);
 }
 
 export function cutFor(evalId: string, scoring: Scoring, policy: Policy, file: string): Cut {
@@ -34,9 +45,7 @@ export function cutFor(evalId: string, scoring: Scoring, policy: Policy, file: s
   const wanted = settingIn(layers, 'scorer')?.value;
   const scorer = wanted === undefined || choices.length === 0 ? undefined : scorerNamed(wanted, choices, file);
   if (scorer === undefined && scoring.needsScorer)
-    throw new InputError(
-      say`${file} has several scores, and none is the main one. Set \`scorer\` to one of ${listOf(choices, 10)}.`,
-    );
+    throw new MissingScore(say`${file} has several scores, and none is the main one.`, choices);
   const complaint = unreadable?.get(scorer ?? scoring.main ?? '');
   if (complaint) throw new InputError(complaint);
   const kinds = new Map<string, ScoreKind>();

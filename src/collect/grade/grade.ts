@@ -34,6 +34,7 @@ function gradeAttempt(attempt: Attempt, into: GradedCell): void {
   const decider = decidingScore(attempt, cut);
   const outcome = decider ? passOrFail(reaches(decider, cut)) : (attempt.ifUnscored ?? 'skipped');
   addAttempt(cell, attempt, outcome, cut, decider);
+  if (outcome === 'skipped') tallyIn(cell, attempt.case).unscored++;
   if (decider) cell.cut ??= { score: decider.name, byDefault: cut.passScore === undefined };
   grading.graded ||= decider !== undefined && !isWhole(decider.value);
   grading.failuresUnscored ||= !decider && attempt.outcome === 'fail';

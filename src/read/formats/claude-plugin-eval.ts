@@ -48,7 +48,13 @@ const Aggregate = v.object({
   ),
 });
 
+/** The tool scores a judge that did not answer as a failed check. */
+function deadGrader({ graders }: AgentRun) {
+  return graders.find(({ scored, explanation }) => scored !== false && /^grader threw\b/i.test(explanation ?? ''));
+}
+
 function outcomeOf(attempt: AgentRun): Outcome {
+  if (!attempt.passed && deadGrader(attempt)) return 'error';
   // An error alone proves nothing: a timeout has one too, and is graded like any other run.
   if (attempt.error && attempt.graders.length === 0) return 'error';
   return attempt.skippedPaidGraders ? 'skipped' : passOrFail(attempt.passed);
@@ -61,7 +67,8 @@ function attemptOf(attempt: AgentRun, ofCase: Case): Attempt {
       ? [{ label: scored === false ? `${name} (not scored)` : name, passed, reason: explanation }]
       : [],
   );
-  const missed = attempt.graders.find(({ passed, scored }) => passed === false && scored !== false);
+  const missed =
+    deadGrader(attempt) ?? attempt.graders.find(({ passed, scored }) => passed === false && scored !== false);
   return {
     case: ofCase,
     outcome,

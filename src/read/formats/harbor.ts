@@ -161,7 +161,11 @@ function readJob(file: string, value: unknown): Reading[] {
   const job = check(Job, value, { file }, FIX);
   const trials = trialsIn(job);
   const incomplete: Message[] = [];
-  if (job.finished_at === null || trials.length < job.n_total_trials) {
+  if (job.finished_at && trials.length < job.n_total_trials) {
+    incomplete.push(
+      say`The job in ${file} ended, but ${job.n_total_trials - trials.length} of its ${job.n_total_trials} trials have neither a reward nor an exception. Look at their verifier's output, and run them again.`,
+    );
+  } else if (job.finished_at === null || trials.length < job.n_total_trials) {
     incomplete.push(
       say`The job in ${file} did not finish: it has results for ${trials.length} of ${job.n_total_trials} trials. Resume it, or run it again.`,
     );

@@ -3,6 +3,7 @@ import { type Message, say } from '../../model/message.js';
 import { caseIn, cellIn, evalIn, newReading, oncePerLabel, type Reading } from '../../model/reading.js';
 import { UNNAMED } from '../../model/run.js';
 import type { JsonDocument } from '../syntax/json.js';
+import { shortOf } from '../unfinished.js';
 import {
   check,
   faultAt,
@@ -20,7 +21,14 @@ const FIX = say`Write it with skill-creator's \`aggregate_benchmark\` script, wh
 const Count = v.pipe(v.number(), v.minValue(0));
 
 const Benchmark = v.object({
-  metadata: v.nullish(v.object({ skill_name: v.nullish(Name), executor_model: OptionalText, timestamp: OptionalText })),
+  metadata: v.nullish(
+    v.object({
+      skill_name: v.nullish(Name),
+      executor_model: OptionalText,
+      timestamp: OptionalText,
+      evals_run: v.fallback(listOrNone(Id), []),
+    }),
+  ),
   runs: v.array(
     v.object({
       eval_id: Id,
@@ -31,6 +39,7 @@ const Benchmark = v.object({
         total: Count,
         time_seconds: OptionalNumber,
         tokens: OptionalNumber,
+        output_chars: v.optional(v.unknown()),
         tool_calls: OptionalNumber,
       }),
       expectations: listOrNone(v.object({ text: v.nullish(Name), passed: OptionalFlag })),
@@ -45,6 +54,11 @@ function explainCut({ passScore }: { passScore?: number }): Message {
 /** The script leaves a placeholder such as `<model-name>` where it was told nothing. */
 function unlessPlaceholder(name?: string | null): string {
   return name && !name.startsWith('<') ? name : UNNAMED;
+}
+
+/** The script takes time and tokens from one file. Where it has no such file, it writes the output's length as `tokens`. */
+function tokensOf({ tokens, output_chars, time_seconds }: v.InferOutput<typeof Benchmark>['runs'][number]['result']) {
+  return tokens && tokens !== output_chars && time_seconds !== 0 ? tokens : undefined;
 }
 
 export function read({ file, value }: JsonDocument): Reading {
@@ -68,15 +82,22 @@ export function read({ file, value }: JsonDocument): Reading {
     }
     // A measure of 0 stands for unknown.
     cell.attempts.push({
-      case: caseIn(cell, caseKey, { label: eval_name ?? caseKey }),
+      case: caseIn(cell, caseKey, { label: eval_name ?? caseKey, name: eval_name ?? caseKey }),
       ifUnscored: 'error',
       score: result.total > 0 ? result.passed / result.total : undefined,
       checks: oncePerLabel(checks),
       tools: result.tool_calls || undefined,
       time: secondsToMs(result.time_seconds || undefined),
-      tokens: result.tokens || undefined,
+      tokens: tokensOf(result),
       reason: result.total > 0 ? checks.find(({ passed }) => !passed)?.label : 'no expectation was graded',
     });
   }
+  if (runs.some(({ result }) => result.tokens)) {
+    run.notes.push(
+      say`skill-creator writes a count of output characters as \`tokens\` where it read no \`timing.json\`. Those that plainly are such counts are left out, and the rest may be too high or too low.`,
+    );
+  }
+  const [held, declared] = [new Set(runs.map(({ eval_id }) => eval_id)).size, new Set(metadata?.evals_run).size];
+  if (held < declared) run.incomplete.push(shortOf(file, held, declared, 'evals'));
   return run;
 }

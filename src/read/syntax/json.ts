@@ -7,11 +7,16 @@ export interface JsonDocument {
   file: string;
   /** The whole document, or the first line of JSON Lines. */
   value: unknown;
+  isLines: boolean;
+  /** The records again, with integers that are too long for a number as text. It parses a second time. */
+  exactRecords(): unknown[];
   /** Visits an array's items, each line of JSON Lines, or a lone value. Lines are parsed one at a time. */
   eachRecord(visit: (record: unknown, place: Place) => void): void;
 }
 
 const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?$)|NaN|-?Infinity/gs;
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|[\d.eE+-]+/gs;
 
 /** Python writes NaN and Infinity bare. Both mean that there is no number, so they read as null. */
 function parseLenient(text: string): unknown {
@@ -29,7 +34,7 @@ function lineAt(text: string, position: number): number {
   return line;
 }
 
-export function parseJson(file: string, text: string, firstLine = 1): unknown {
+function parseJson(file: string, text: string, firstLine = 1): unknown {
   try {
     return parseLenient(text);
   } catch (error) {
@@ -70,16 +75,39 @@ function eachLine(file: string, text: string, visit: (record: unknown, place: Pl
   }
 }
 
-export function openJson(file: string, text: string): JsonDocument {
-  const first = firstOfSeveralLines(text);
-  if (first !== undefined) return { file, value: first, eachRecord: (visit) => eachLine(file, text, visit) };
-  const value = parseJson(file, text);
+function recordsOf({ eachRecord }: JsonDocument): unknown[] {
+  const records: unknown[] = [];
+  eachRecord((record) => records.push(record));
+  return records;
+}
+
+/** A document that is parsed already. */
+export function documentOf(file: string, value: unknown): JsonDocument {
   return {
     file,
     value,
+    isLines: false,
+    exactRecords: () => [value].flat(),
     eachRecord(visit) {
       if (!Array.isArray(value)) return visit(value, { file, line: 1 });
       for (let index = 0; index < value.length; index++) visit(value[index], { file, path: [index] });
     },
   };
+}
+
+export function openJson(file: string, text: string): JsonDocument {
+  let exact: unknown[] | undefined;
+  const quoted = () => text.replace(STRING_OR_NUMBER, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : token));
+  const exactRecords = () => {
+    exact ??= recordsOf(openJson(file, quoted()));
+    return exact;
+  };
+  const first = firstOfSeveralLines(text);
+  if (first === undefined) return { ...documentOf(file, parseJson(file, text)), exactRecords };
+  return { file, value: first, isLines: true, exactRecords, eachRecord: (visit) => eachLine(file, text, visit) };
+}
+
+/** Two such ids could be rounded into one. */
+export function isInexact(value: unknown): boolean {
+  return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 }

@@ -69,6 +69,8 @@ export function rewriteWith(tool: string): Message {
 
 /** A name, in the one Unicode form in which equal-looking names are equal. */
 export const Name = v.pipe(v.string(), v.normalize());
+/** The same, without the spaces that a user left round it. */
+export const Label = v.pipe(Name, v.trim());
 
 export const Id = v.pipe(
   v.union([v.string(), v.number()]),

@@ -1,13 +1,13 @@
 import * as v from 'valibot';
 import { Allowance } from '../../../model/limits.js';
 import type { Reading } from '../../../model/reading.js';
-import { parseJson } from '../../syntax/json.js';
+import { openJson } from '../../syntax/json.js';
 import { refuseDeepJson } from '../../syntax/nesting.js';
 import { decode } from '../../syntax/text.js';
 import type { ZipEntry } from '../../syntax/zip.js';
 import { check } from '../../validate/schema.js';
 import { inspectHeaderIn } from './header-entry.js';
-import { readLog } from './log.js';
+import { hasLongIds, readLog } from './log.js';
 import { FIX, Header, LoggedSample } from './schema.js';
 
 /** The entries that summarise the samples, without their transcripts. */
@@ -24,7 +24,8 @@ export async function read({ file, entries }: { file: string; entries: ZipEntry[
     const name = `${file}/${entry?.path}`;
     const bytes = (await entry?.read()) ?? Buffer.alloc(0);
     refuseDeepJson(name, bytes);
-    return check(schema, parseJson(name, decode(name, bytes)), { file: name }, FIX);
+    const { value, exactRecords } = openJson(name, decode(name, bytes));
+    return check(schema, hasLongIds(value) ? exactRecords() : value, { file: name }, FIX);
   };
   const summaries = summariesIn(file, entries);
   const header = await contentOf(inspectHeaderIn(entries), Header);

@@ -1,10 +1,13 @@
 import * as v from 'valibot';
 import { type Message, say } from '../../../model/message.js';
 import { caseIn, cellIn, evalIn, newReading, type Reading, type Score } from '../../../model/reading.js';
-import { type CellName, UNNAMED } from '../../../model/run.js';
+import type { Case } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
+import { isInexact } from '../../syntax/json.js';
+import { shortOf } from '../../unfinished.js';
 import { check, isObject, listOrNone } from '../../validate/schema.js';
 import { secondsToMs, sumOfKnown, tagsOf } from '../../values.js';
+import { cellName } from './arms.js';
 import { FIX, Header, LoggedSample } from './schema.js';
 
 const WORD_SCORES = new Map(Object.entries({ c: 1, p: 0.5, i: 0, n: 0, yes: 1, true: 1, no: 0, false: 0 }));
@@ -41,17 +44,29 @@ function scorerNames(header: Header, samples: LoggedSample[]): string[] {
   return [...names].sort((a, b) => position(a) - position(b));
 }
 
-function cellName({ eval: task }: Header): CellName {
-  const settings = Object.entries({
-    ...task.task_args,
-    ...task.solver_args,
-    ...(task.solver && { solver: task.solver }),
-  });
-  const traits = settings
-    .map(([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)])
-    .sort();
-  const arm = traits.map((trait) => trait.join('=')).join(',') || UNNAMED;
-  return { arm, harness: task.model, agent: 'inspect', traits: Object.fromEntries(traits) };
+/** Why a sample has no score, where that is a fault. A scorer may also just decline to give one. */
+function faultIn({ error, scores }: LoggedSample): string | undefined {
+  if (error) return (isObject(error) ? error.message : error) ?? 'error';
+  return Object.values(scores ?? {})
+    .filter((grade) => numberOf(grade?.value) === null)
+    .map((grade) => (isObject(grade?.metadata) && grade.metadata.unscored_reason) || grade?.reason)
+    .find((reason): reason is string => typeof reason === 'string' && /fail|error|timeout|pars/i.test(reason));
+}
+
+/** Summaries cut a long input short, so only its start can be compared. */
+const KEPT_INPUT = 300;
+
+function caseDetails({ input, metadata }: LoggedSample): Partial<Case> {
+  return { tags: tagsOf(metadata), inputs: typeof input === 'string' ? input.slice(0, KEPT_INPUT) : undefined };
+}
+
+function whyUnfinished(file: string, { status, results }: Header, held: number): Message | undefined {
+  if (status?.toLowerCase() !== 'success')
+    return say`The run in ${file} did not finish (status ${status ?? 'started'}). Run it again, and pass only the finished log.`;
+  if (held < (results?.completed_samples ?? 0))
+    return say`${file} holds fewer samples than its totals count. Run it again without \`--no-log-samples\`.`;
+  const declared = (results?.total_samples ?? 0) - (results?.early_stopping?.early_stops.length ?? 0);
+  return held < declared ? shortOf(file, held, declared, 'samples') : undefined;
 }
 
 function effortOf(sample: LoggedSample) {
@@ -64,6 +79,12 @@ function effortOf(sample: LoggedSample) {
   };
 }
 
+/** A judge's own words. The plain scorers put the model's answer there, which stays out of comments. */
+function reasonFor({ scores }: LoggedSample, name: string): string | undefined {
+  const explanation = scores?.[name]?.explanation;
+  return /grade|judge/i.test(name) && typeof explanation === 'string' && explanation.trim() ? explanation : undefined;
+}
+
 function scoresOf(file: string, sample: LoggedSample, unreadable: Map<string, Message>): Score[] {
   return [...valuesOf(sample)].flatMap(([name, written]) => {
     const value = numberOf(written);
@@ -74,7 +95,7 @@ function scoresOf(file: string, sample: LoggedSample, unreadable: Map<string, Me
       );
     }
     return typeof value === 'number'
-      ? [{ name, value, reason: `${name} scored ${written} on sample ${sample.id}` }]
+      ? [{ name, value, reason: reasonFor(sample, name) ?? `${name} scored ${written} on sample ${sample.id}` }]
       : [];
   });
 }
@@ -100,28 +121,27 @@ export function readLog(file: string, header: Header, logged: LoggedSample[]): R
   const evaluation = Object.assign(evalIn(run, task), { file: task_file ?? undefined });
   const cell = cellIn(evaluation, cellName(header));
   for (const sample of samples) {
+    const fault = faultIn(sample);
     cell.attempts.push({
-      case: caseIn(cell, sample.id, { tags: tagsOf(sample.metadata) }),
-      ifUnscored: sample.error ? 'error' : undefined,
+      case: caseIn(cell, sample.id, caseDetails(sample)),
+      ifUnscored: fault === undefined ? undefined : 'error',
       scores: scoresOf(file, sample, unreadable),
-      reason: (isObject(sample.error) ? sample.error.message : sample.error) ?? undefined,
+      reason: fault,
       ...effortOf(sample),
     });
   }
 
-  if (header.status?.toLowerCase() !== 'success') {
-    run.incomplete.push(
-      say`The run in ${file} did not finish (status ${header.status ?? 'started'}). Run it again, and pass only the finished log.`,
-    );
-  } else if (samples.length < (header.results?.completed_samples ?? 0)) {
-    run.incomplete.push(
-      say`${file} holds fewer samples than its totals count. Run it again without \`--no-log-samples\`.`,
-    );
-  }
+  const unfinished = whyUnfinished(file, header, samples.length);
+  if (unfinished) run.incomplete.push(unfinished);
   return run;
 }
 
-export function read({ file, value }: JsonDocument): Reading {
-  const log = check(v.object({ ...Header.entries, samples: listOrNone(LoggedSample) }), value, { file }, FIX);
+export function hasLongIds(samples: unknown): boolean {
+  return Array.isArray(samples) && samples.some((sample) => isObject(sample) && isInexact(sample.id));
+}
+
+export function read({ file, value, exactRecords }: JsonDocument): Reading {
+  const content = isObject(value) && hasLongIds(value.samples) ? exactRecords()[0] : value;
+  const log = check(v.object({ ...Header.entries, samples: listOrNone(LoggedSample) }), content, { file }, FIX);
   return readLog(file, log, log.samples);
 }

@@ -19,14 +19,30 @@ export const Header = v.object({
     revision: v.nullish(v.object({ commit: OptionalText })),
     scorers: listOrNone(v.object({ name: v.string() })),
   }),
-  results: v.nullish(v.object({ completed_samples: OptionalNumber })),
+  plan: v.fallback(
+    v.nullish(v.object({ steps: listOrNone(v.object({ solver: v.string(), params: Arguments })), config: Arguments })),
+    undefined,
+  ),
+  results: v.nullish(
+    v.object({
+      total_samples: OptionalNumber,
+      completed_samples: OptionalNumber,
+      early_stopping: v.nullish(v.object({ early_stops: listOrNone(v.unknown()) })),
+    }),
+  ),
 });
 export type Header = v.InferOutput<typeof Header>;
 
-const Grade = v.object({ value: v.optional(v.unknown()), explanation: v.optional(v.unknown()) });
+const Grade = v.object({
+  value: v.optional(v.unknown()),
+  explanation: v.optional(v.unknown()),
+  reason: v.optional(v.unknown()),
+  metadata: v.optional(v.unknown()),
+});
 
 export const LoggedSample = v.object({
   id: Id,
+  input: v.optional(v.unknown()),
   epoch: OptionalNumber,
   metadata: v.optional(v.unknown()),
   scores: v.nullish(v.record(v.string(), v.nullable(Grade))),

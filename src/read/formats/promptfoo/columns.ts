@@ -13,27 +13,38 @@ function armName(label: string, position: number): string {
   return promptFile ?? (isName ? label : `prompt ${position}`);
 }
 
+function labelOf(row: Row | undefined): string {
+  return row?.prompt.label ?? row?.prompt.display ?? '';
+}
+
 /** One cell for each of promptfoo's columns, even where two of them share their labels. */
 export function columnsOf(
   evaluation: Eval<ReadCell>,
   rows: Row[],
   prompts: Output['results']['prompts'],
 ): Map<ReadCell, Row[]> {
-  const byColumn = groupBy(rows, (row) => row.promptIdx ?? JSON.stringify([row.provider, row.prompt.label]));
+  const byColumn = groupBy(rows, (row) => row.promptIdx ?? JSON.stringify([row.provider, labelOf(row)]));
   const columns = new Map<ReadCell, Row[]>();
   const armsOn = new Map<string, string[]>();
   for (const [index, column] of [...byColumn].sort(([a], [b]) => Number(a) - Number(b) || 0)) {
-    const label = column[0]?.prompt.label ?? '';
-    const harness = column[0]?.provider.label || column[0]?.provider.id || UNNAMED;
+    const label = labelOf(column[0]);
+    const harness = column[0]?.provider?.label || column[0]?.provider?.id?.trim() || UNNAMED;
     const arms = entryOf(armsOn, harness, (): string[] => []);
     const position = arms.length + 1;
     const name = armName(label, position);
     const arm = arms.includes(fold(name)) ? `${name} (${position})` : name;
     arms.push(fold(arm));
     const text = prompts[Number(index)]?.raw;
-    const namedByText = text === undefined || text === null || name !== label || label === text;
+    const namedByText = text === undefined || text === null || name !== label || label === text.trim();
     const slot = namedByText ? String(position) : undefined;
-    const cell = cellIn(evaluation, { arm, harness, agent: 'promptfoo', aliases: [label, `prompt ${position}`], slot });
+    const cell = cellIn(evaluation, {
+      arm,
+      harness,
+      agent: 'promptfoo',
+      aliases: [label, `prompt ${position}`],
+      slot,
+      content: namedByText ? label : undefined,
+    });
     if (text) cell.fingerprint = { parts: { prompt: text } };
     columns.set(cell, column);
   }

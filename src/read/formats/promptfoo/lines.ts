@@ -5,8 +5,8 @@ import { readOutput } from './output.js';
 import { FIX, Row } from './schema.js';
 
 /** promptfoo's JSON Lines: its rows, with no header. */
-export function read({ eachRecord }: JsonDocument): Reading {
+export function read({ file, eachRecord }: JsonDocument): Reading {
   const rows: Row[] = [];
   eachRecord((row, place) => rows.push(check(Row, row, place, FIX)));
-  return readOutput({ results: { prompts: [], results: rows } });
+  return readOutput(file, { results: { prompts: [], results: rows } });
 }

@@ -12,13 +12,12 @@ import {
 } from '../../../model/reading.js';
 import { type Case, type Outcome, UNNAMED } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
-import { check } from '../../validate/schema.js';
+import { check, has } from '../../validate/schema.js';
 import { averaged, tagsOf } from '../../values.js';
 import { caseNamer } from './cases.js';
 import { columnsOf } from './columns.js';
-import { FIX, Output, type Row } from './schema.js';
-
-const ERRORED = 2;
+import { ERRORED, FIX, Output, type Row } from './schema.js';
+import { whyUnfinished } from './unfinished.js';
 
 function outcomeOf(row: Row): Outcome {
   // Old versions have no failureReason: there, a row that was never graded is the error.
@@ -69,7 +68,8 @@ function attemptOf(row: Row, ofCase: Case): Attempt {
   };
 }
 
-export function readOutput({ evalId, config, results }: Output): Reading {
+export function readOutput(file: string, output: Output): Reading {
+  const { evalId, config, results } = output;
   const rows = results.results;
   const choices = [...new Set(rows.flatMap(({ namedScores }) => Object.keys(namedScores ?? {})))];
   const overall = choices.includes('score') ? 'overall score' : 'score';
@@ -82,11 +82,14 @@ export function readOutput({ evalId, config, results }: Output): Reading {
   const caseName = caseNamer(rows);
   for (const [cell, column] of columnsOf(evalIn(run, config?.description || UNNAMED), rows, results.prompts)) {
     for (const row of column) {
-      const { key, label } = caseName(row);
-      const details = { label, tags: tagsOf(row.testCase?.metadata), fingerprint: cell.fingerprint };
+      const { key, ...names } = caseName(row);
+      const tags = tagsOf(row.testCase?.metadata);
+      const details = { ...names, id: tags.find(([name]) => name === 'id')?.[1], tags, fingerprint: cell.fingerprint };
       cell.attempts.push(attemptOf(row, caseIn(cell, key, details)));
     }
   }
+  const unfinished = whyUnfinished(file, run, output);
+  if (unfinished) run.incomplete.push(unfinished);
   if (rows.some((row) => outcomeOf(row) === 'error')) {
     run.notes.push(
       say`promptfoo's own pass rate counts a dead provider or judge as not passing. Here those errors are left out of the rates.`,
@@ -96,5 +99,9 @@ export function readOutput({ evalId, config, results }: Output): Reading {
 }
 
 export function read({ file, value }: JsonDocument): Reading {
-  return readOutput(check(Output, value, { file }, FIX));
+  const isBare = has(value, 'results') && Array.isArray(value.results);
+  return readOutput(
+    file,
+    isBare ? { results: check(Output.entries.results, value, { file }, FIX) } : check(Output, value, { file }, FIX),
+  );
 }

@@ -1,5 +1,13 @@
 import * as v from 'valibot';
-import { listOrNone, Name, OptionalFlag, OptionalNumber, OptionalText, rewriteWith } from '../../validate/schema.js';
+import {
+  Label,
+  listOrNone,
+  Name,
+  OptionalFlag,
+  OptionalNumber,
+  OptionalText,
+  rewriteWith,
+} from '../../validate/schema.js';
 
 export const FIX = rewriteWith('promptfoo');
 
@@ -24,9 +32,25 @@ export const Row = v.object({
   namedScores: v.nullish(v.record(v.string(), OptionalNumber)),
   latencyMs: OptionalNumber,
   cost: OptionalNumber,
-  prompt: v.object({ label: v.nullish(Name), raw: OptionalText }),
-  provider: v.object({ id: OptionalText, label: v.nullish(Name) }),
-  testCase: v.nullish(v.object({ description: v.nullish(Name), vars: Vars, metadata: v.optional(v.unknown()) })),
+  // Version 2 calls the label `display`, and can leave the provider out.
+  prompt: v.object({ label: v.nullish(Label), display: v.nullish(Label), raw: OptionalText }),
+  provider: v.nullish(
+    v.union([
+      v.object({ id: OptionalText, label: v.nullish(Label) }),
+      v.pipe(
+        Label,
+        v.transform((id) => ({ id, label: id })),
+      ),
+    ]),
+  ),
+  testCase: v.nullish(
+    v.object({
+      description: v.nullish(Name),
+      vars: Vars,
+      metadata: v.optional(v.unknown()),
+      options: v.optional(v.unknown()),
+    }),
+  ),
   vars: Vars,
   response: v.nullish(v.object({ cached: OptionalFlag, tokenUsage: v.nullish(v.object({ total: OptionalNumber })) })),
   gradingResult: v.nullish(v.object({ componentResults: listOrNone(Component) })),
@@ -35,11 +59,19 @@ export type Row = v.InferOutput<typeof Row>;
 
 export const Output = v.object({
   evalId: OptionalText,
-  config: v.nullish(v.object({ description: v.nullish(Name) })),
+  config: v.nullish(v.object({ description: v.nullish(Name), tests: v.optional(v.unknown()) })),
+  runtimeOptions: v.fallback(v.nullish(v.object({ repeat: OptionalNumber })), undefined),
   results: v.object({
     timestamp: OptionalText,
+    stats: v.fallback(
+      v.nullish(v.object({ successes: OptionalNumber, failures: OptionalNumber, errors: OptionalNumber })),
+      undefined,
+    ),
     prompts: listOrNone(v.object({ raw: OptionalText })),
     results: v.array(Row),
   }),
 });
 export type Output = v.InferOutput<typeof Output>;
+
+/** The `failureReason` of an error. */
+export const ERRORED = 2;

@@ -1,9 +1,10 @@
 import { controlFinder } from '../../../model/cells.js';
-import { firstLine, type Message, say } from '../../../model/message.js';
+import { firstLine, type Message, ours, say } from '../../../model/message.js';
 import { cellIn, evalIn, newReading, type ReadCell, type Reading } from '../../../model/reading.js';
 import type { Eval, Fingerprint } from '../../../model/run.js';
 import { isCounted, worstOf } from '../../../model/tally.js';
 import type { JsonDocument } from '../../syntax/json.js';
+import { requireAttempts } from '../../unfinished.js';
 import { placed } from '../../validate/hot-fields.js';
 import { check, faultAt, type Place, rewriteWith, within } from '../../validate/schema.js';
 import { averaged } from '../../values.js';
@@ -124,7 +125,18 @@ function incompleteness(file: string, status: string, errors: string[]): Message
   return problems;
 }
 
-function readRecord(value: unknown, file: string): Reading {
+/** `reeval init` writes such a profile for pull requests. */
+function restrictionOf(profile: Schema.Profile): Message | undefined {
+  const limit = profile?.limit;
+  const limits = [
+    (limit?.trials ?? limit?.runs) === 1 && 'runs each eval once',
+    limit?.compare === false && 'compares no arms',
+  ].filter(Boolean);
+  if (!profile || limits.length === 0) return undefined;
+  return say`reeval's profile ${profile.name} ${ours(limits.join(' and '))}: remove its \`limit\` in reeval's config to see a lift.`;
+}
+
+export function read({ file, value }: JsonDocument): Reading {
   const { schemaVersion } = check(Schema.Version, value, { file }, FIX);
   if (schemaVersion > NEWEST_VERSION) {
     throw faultAt(
@@ -139,6 +151,7 @@ function readRecord(value: unknown, file: string): Reading {
     commit: record.git?.sha ?? undefined,
     startedAt: record.startedAt ?? undefined,
     incomplete: incompleteness(file, record.status, record.errors),
+    restriction: restrictionOf(record.profile),
   };
   record.evals.forEach((stored, index) => {
     const place = { file, path: ['evals', index] };
@@ -149,11 +162,7 @@ function readRecord(value: unknown, file: string): Reading {
     if (evaluation) applyPooledResults(evaluation, family);
   }
   for (const evaluation of run.evals.values()) restoreLostMinLift(evaluation);
+  const declared = record.summary?.trials ?? record.summary?.attempts;
+  if (run.incomplete.length === 0) requireAttempts(run, file, declared);
   return run;
-}
-
-export function read({ eachRecord }: JsonDocument): Reading[] {
-  const runs: Reading[] = [];
-  eachRecord((value, { file }) => runs.push(readRecord(value, file)));
-  return runs;
 }

@@ -80,8 +80,23 @@ export const StoredEval = v.object({
 
 export const Version = v.object({ schemaVersion: v.pipe(v.number(), v.integer(), v.minValue(1)) });
 
+// These two decide nothing by their form, so an odd one is left out.
+const Profile = v.fallback(
+  v.nullish(
+    v.object({
+      name: Name,
+      limit: v.nullish(v.object({ runs: OptionalNumber, trials: OptionalNumber, compare: OptionalFlag })),
+    }),
+  ),
+  undefined,
+);
+export type Profile = v.InferOutput<typeof Profile>;
+const Summary = v.fallback(v.nullish(v.object({ attempts: OptionalNumber, trials: OptionalNumber })), undefined);
+
 export const RunRecord = v.object({
   runId: OptionalText,
+  profile: Profile,
+  summary: Summary,
   status: oneOf('complete', 'interrupted', 'budget'),
   startedAt: OptionalText,
   errors: listOrNone(v.string()),

@@ -1,7 +1,7 @@
-import { entryOf, isPresent } from '../../model/collections.js';
-import { say } from '../../model/message.js';
-import { fold, normalized } from '../../model/names.js';
-import type { Scoring } from '../../model/reading.js';
+import { entryOf, isPresent } from '../../../model/collections.js';
+import { say } from '../../../model/message.js';
+import { fold, normalized } from '../../../model/names.js';
+import type { Scoring } from '../../../model/reading.js';
 import {
   type Attempt,
   type CheckResult,
@@ -13,10 +13,11 @@ import {
   type ReadCell,
   type Reading,
   type Score,
-} from '../../model/reading.js';
-import type { Case } from '../../model/run.js';
-import { OUTCOMES, type Outcome, UNNAMED } from '../../model/run.js';
-import type { JsonDocument } from '../syntax/json.js';
+} from '../../../model/reading.js';
+import type { Case } from '../../../model/run.js';
+import { OUTCOMES, type Outcome, UNNAMED } from '../../../model/run.js';
+import type { JsonDocument } from '../../syntax/json.js';
+import { isInexact } from '../../syntax/json.js';
 import {
   FieldFault,
   type Fields,
@@ -27,18 +28,29 @@ import {
   placed,
   refuse,
   requiredFields,
-} from '../validate/hot-fields.js';
-import { isObject, withLowerCaseKeys } from '../validate/schema.js';
-import { tagsOf } from '../values.js';
+} from '../../validate/hot-fields.js';
+import { isObject, withLowerCaseKeys } from '../../validate/schema.js';
+import { tagsOf } from '../../values.js';
+import { ROW_FIELDS } from './recognise.js';
 
 const FIX = say`A row looks like \`{"case": "Ada", "arm": "control", "outcome": "pass"}\`.`;
-const FIELDS = new Set(
-  'eval case arm harness outcome passed score scores tags tools ms tokens cost checks message'.split(' '),
-);
 
 function hasMiscasedField(row: Fields): boolean {
-  for (const key in row) if (!FIELDS.has(key) && FIELDS.has(key.toLowerCase())) return true;
+  for (const key in row) if (!ROW_FIELDS.has(key) && ROW_FIELDS.has(key.toLowerCase())) return true;
   return false;
+}
+
+function fieldsOf(record: unknown): Fields {
+  const written = requiredFields(record, '');
+  return hasMiscasedField(written) ? withLowerCaseKeys(written) : written;
+}
+
+function hasLongName(row: Fields): boolean {
+  return isInexact(row.case) || isInexact(row.eval) || isInexact(row.arm) || isInexact(row.harness);
+}
+
+function withNamesOf(exact: Fields, row: Fields): Fields {
+  return { ...row, case: exact.case, eval: exact.eval, arm: exact.arm, harness: exact.harness };
 }
 
 function outcomeOf(row: Fields): Outcome | undefined {
@@ -143,11 +155,13 @@ export function read(document: JsonDocument): Reading {
   const run = newReading();
   const cellOf = cellFinder(run);
   const scoreNames = new Set<string>();
-  run.stream = (visit) =>
+  run.stream = (visit) => {
+    let index = 0;
     document.eachRecord((record, place) => {
       try {
-        const written = requiredFields(record, '');
-        const row = hasMiscasedField(written) ? withLowerCaseKeys(written) : written;
+        const rounded = fieldsOf(record);
+        const row = hasLongName(rounded) ? withNamesOf(fieldsOf(document.exactRecords()[index]), rounded) : rounded;
+        index++;
         const cell = cellOf(row);
         const attempt = attemptOf(row, cell);
         noteScores(attempt, scoreNames, run.scoring);
@@ -156,5 +170,6 @@ export function read(document: JsonDocument): Reading {
         throw placed(error, place, FIX);
       }
     });
+  };
   return run;
 }

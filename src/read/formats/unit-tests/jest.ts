@@ -1,8 +1,9 @@
 import * as v from 'valibot';
-import { firstLine, say } from '../../../model/message.js';
+import { countOf, firstLine, say } from '../../../model/message.js';
 import { newReading, type Reading } from '../../../model/reading.js';
 import type { ReadOptions } from '../../format.js';
 import type { JsonDocument } from '../../syntax/json.js';
+import { requireAttempts } from '../../unfinished.js';
 import {
   check,
   listOrNone,
@@ -28,6 +29,8 @@ const Test = v.object({
 
 const Results = v.object({
   success: OptionalFlag,
+  numTotalTests: OptionalNumber,
+  numPendingTestSuites: OptionalNumber,
   wasInterrupted: OptionalFlag,
   testResults: v.array(
     v.object({ name: v.string(), status: OptionalText, message: OptionalText, assertionResults: v.array(Test) }),
@@ -53,12 +56,21 @@ function testOf(file: string, test: v.InferOutput<typeof Test>): TestResult {
   };
 }
 
+/** To Jest a pending test is a skipped one. To Vitest it is one that never ended. */
+function pendingInVitest({ wasInterrupted, numPendingTestSuites, testResults }: v.InferOutput<typeof Results>): number {
+  const tests = testResults.flatMap(({ assertionResults }) => assertionResults);
+  const isVitest = wasInterrupted === undefined && (Boolean(numPendingTestSuites) || tests.some(({ meta }) => meta));
+  return isVitest ? tests.filter(({ status }) => status === 'pending').length : 0;
+}
+
 export function read({ file, value }: JsonDocument, { arms, root }: ReadOptions): Reading {
   const results = check(Results, value, { file }, rewriteWith('Vitest or Jest'));
   const run = newReading();
   const tests = results.testResults.flatMap(({ name, status, message, assertionResults }) => {
     const testFile = relativeTo(root, name);
-    if (status === 'failed' && assertionResults.every((test) => test.status !== 'failed')) {
+    // Old versions of Vitest call a file failed if it skips a test.
+    const onlySkipped = results.success === true && !message && assertionResults.length > 0;
+    if (status === 'failed' && !onlySkipped && assertionResults.every((test) => test.status !== 'failed')) {
       run.incomplete.push(
         say`${testFile} failed outside any test: ${firstLine(message || 'no message')}. Fix that and run the tests again.`,
       );
@@ -73,5 +85,12 @@ export function read({ file, value }: JsonDocument, { arms, root }: ReadOptions)
     );
   }
   addTests(run, tests, arms);
+  const pending = pendingInVitest(results);
+  if (pending > 0) {
+    run.incomplete.push(
+      say`The run in ${file} did not finish: ${countOf(pending, 'test is', 'tests are')} still pending, as when a worker is killed. See Vitest's log, and run it again.`,
+    );
+  }
+  if (run.incomplete.length === 0) requireAttempts(run, file, results.numTotalTests, 'tests');
   return run;
 }

@@ -30,7 +30,7 @@ function testOf(file: string, suite: XmlElement, testcase: XmlElement): TestResu
       say`this \`testcase\` has no \`name\`. Pass the file as the test runner wrote it.`,
     );
   }
-  const [tag = '', outcome = 'pass'] =
+  const [tag = '', outcome = testcase.attributes.status === 'notrun' ? 'skipped' : 'pass'] =
     OUTCOME_ELEMENTS.find(([known]) => childrenNamed(testcase, known).length > 0) ?? [];
   const [detail] = childrenNamed(testcase, tag);
   const properties = childrenNamed(testcase, 'properties').flatMap(({ children }) => children);
@@ -89,7 +89,15 @@ function unescaped(name: string): string {
 }
 
 function testsIn(file: string, run: Reading, root: XmlElement, suite: XmlElement): TestResult[] {
-  const tests = childrenNamed(suite, 'testcase').map((testcase) => testOf(file, suite, testcase));
+  const testcases = childrenNamed(suite, 'testcase');
+  // pytest names a test only once it has ended.
+  if (Object.keys(testcases.at(-1)?.attributes ?? {}).join() === 'time') {
+    testcases.pop();
+    run.incomplete.push(
+      say`The run in ${file} was interrupted in the middle of a test. Run the tests again, to the end.`,
+    );
+  }
+  const tests = testcases.map((testcase) => testOf(file, suite, testcase));
   const { name = '', errors, failures, tests: declared } = suite.attributes;
   const isLeaf = suitesIn(suite).length === 1;
   const unexplained =

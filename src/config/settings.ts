@@ -54,6 +54,13 @@ const TABLE = {
     takes: 'SHARE',
     help: 'A drop in pass rate smaller than this is no regression. Defaults to 0.',
   },
+  minCoverage: {
+    kind: SHARE,
+    group: 'Rules',
+    policy: ['minCoverage'],
+    takes: 'SHARE',
+    help: "The least share of the base's, or the control's, cases that must be compared. Defaults to 80% under `fail-on-regression`.",
+  },
   sliceBy: {
     kind: NAMES,
     group: 'Rules',
@@ -176,6 +183,12 @@ const TABLE = {
     group: 'GitHub',
     default: '0',
     help: 'How many earlier runs of `base-artifact` to read as history.',
+  },
+  allowAccept: {
+    kind: FLAG,
+    group: 'GitHub',
+    default: 'false',
+    help: 'Let someone with write permission accept a known drop by a comment.',
   },
   comment: {
     kind: WHEN_TO_COMMENT,

@@ -1,16 +1,25 @@
+import { aligned } from '../collect/match/align.js';
 import type { Policy } from '../config/policy.js';
 import { distinct } from '../model/message.js';
 import type { Report } from '../model/report.js';
 import type { Evidence } from '../model/run.js';
 import { counted } from '../model/tally.js';
+import { coverageOfSuite, coveragesOf } from './coverage.js';
 import { baseChanges } from './findings/base-changes.js';
 import { findingsOnCell } from './findings/on-cells.js';
 import { missingControl, readingNotes, repeatHints, suiteLuck } from './findings/set-up.js';
 import { disagreements } from './findings/stored-outcomes.js';
-import { risenEffort, unblockedDrops, unblockedRegressions, untestedCells } from './findings/unguarded.js';
+import {
+  nothingGates,
+  risenEffort,
+  unblockedDrops,
+  unblockedRegressions,
+  untestedCells,
+} from './findings/unguarded.js';
+import { fallenControls, loneControls, lostAttempts, mostlyReplays } from './findings/weak-evidence.js';
 import { factorEffects, pooledVerdicts } from './history/factor-effects.js';
 import { type MeasuredCell, measureRun } from './measure.js';
-import { listed, runOutcome, totalsOf } from './outcome.js';
+import { isAcceptable, listed, runOutcome, totalsOf } from './outcome.js';
 import { quarantined } from './quarantine.js';
 import { answersIn } from './questions.js';
 import { suiteChanceOf } from './reliability.js';
@@ -29,22 +38,31 @@ function isCountedAndGating(cell: MeasuredCell): cell is GatingCell {
   return cell.terms !== undefined && counted(cell.counts) > 0;
 }
 
-export function judge(gathered: Evidence, policy: Policy): Report {
-  const { base: given, today } = gathered;
+/** Pairs the base run with this one, and then sets the quarantined cases aside in both. */
+function prepared(gathered: Evidence, policy: Policy) {
+  const { base, today } = gathered;
   const quarantine = quarantined(gathered.run, policy, today);
+  if (!base || 'missing' in base) return { evidence: { ...gathered, run: quarantine.run }, quarantine, matches: [] };
+  const { run, matches } = aligned(gathered.run, base.run);
   const evidence = {
     ...gathered,
     run: quarantine.run,
-    base: given && 'run' in given ? { ...given, run: quarantined(given.run, policy, today).run } : given,
+    base: { ...base, run: quarantined(run, policy, today, gathered.run).run },
   };
+  return { evidence, quarantine, matches };
+}
+
+export function judge(gathered: Evidence, policy: Policy): Report {
+  const { evidence, quarantine, matches } = prepared(gathered, policy);
   const { run, history } = evidence;
   const measured = measureRun(evidence, policy);
   const all = measured.flatMap(({ cells }) => cells);
   const gating = all.filter(isCountedAndGating);
   const rated = gating.filter((cell) => !meaninglessCut(cell));
   const scans = scanRun(all, policy);
+  const coverages = coveragesOf(evidence, measured, policy);
   const rulings = combined(
-    RULES.map((rule) => rule({ evidence, policy, evals: measured, cells: gating, rated, scans })),
+    RULES.map((rule) => rule({ evidence, policy, evals: measured, cells: gating, rated, scans, coverages })),
   );
 
   const judged = verdictsOn(measured, rulings, history);
@@ -52,14 +70,20 @@ export function judge(gathered: Evidence, policy: Policy): Report {
   const evals = judged.map(({ report }) => report);
   const totals = totalsOf(cells.map(({ report }) => report));
   const suiteChance = suiteChanceOf(cells.map(({ report }) => report));
-  const base = evidence.base && 'run' in evidence.base ? changesSince(evidence.base, measured, policy) : undefined;
+  const base =
+    evidence.base && 'run' in evidence.base ? changesSince(evidence.base, matches, measured, policy) : undefined;
   const effects = factorEffects(measured, history);
   const findings = [
     ...evidence.findings,
     ...unblockedRegressions(scans, cells),
     ...(scans.some(({ drops }) => drops.length > 0) ? [] : unblockedDrops(cells)),
     ...rulings.findings,
-    ...untestedCells(cells),
+    ...fallenControls(all, policy),
+    ...lostAttempts(cells),
+    ...mostlyReplays(evidence, cells),
+    ...loneControls(judged),
+    ...(evidence.base && 'missing' in evidence.base ? [] : untestedCells(cells)),
+    ...nothingGates(judged, run),
     ...risenEffort(scans),
     ...quarantine.findings,
     ...disagreements(judged),
@@ -80,6 +104,7 @@ export function judge(gathered: Evidence, policy: Policy): Report {
     blocking: outcome !== 'pass' && !policy.reportOnly,
     reportOnly: policy.reportOnly,
     badInput: false,
+    acceptable: isAcceptable(outcome, rulings.breaches, findings),
     commit: run.commit,
     totals,
     ...listed(findings),
@@ -88,7 +113,7 @@ export function judge(gathered: Evidence, policy: Policy): Report {
     suiteChance,
     historyRuns: history.length,
     base,
-    suites: scans.map((scan) => suiteReport(scan, 1)),
+    suites: scans.map((scan) => suiteReport(scan, coverageOfSuite(coverages, scan.suite))),
     regressions: scans.flatMap(({ drops }) => drops.map(regressionOf)),
     quarantined: quarantine.cases,
     evals,

@@ -1,11 +1,11 @@
-import { changedBetween, counterpartOf } from '../collect/match/counterpart.js';
+import { changedBetween, editedCases } from '../collect/match/fingerprints.js';
 import { effortsOf } from '../compare/effort.js';
 import { liftOf } from '../compare/lift.js';
 import { isFamily } from '../compare/pairing.js';
 import { rateOf } from '../compare/rates.js';
 import { type Versus, versus } from '../compare/versus.js';
 import { layersFor, type Policy, type PolicyLayer, settingIn } from '../config/policy.js';
-import { controlFinder } from '../model/cells.js';
+import { controlFinder, withoutCases } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
 import type { Subject } from '../model/finding.js';
 import type { Message } from '../model/message.js';
@@ -35,10 +35,30 @@ export interface MeasuredCell {
   lift?: Versus;
   /** Absent for a cell that is new, or not comparable. */
   sinceBase?: Versus;
-  base?: { cell: Cell; changed: string[] };
+  /** `edited` are the keys of the cases that are exempt by their sources. */
+  base?: { cell: Cell; changed: string[]; edited: ReadonlySet<string> };
   /** The comparison that its effort and checks are shown in. */
   beside?: Versus;
   effort: Efforts;
+}
+
+function againstBase(
+  cell: Cell,
+  baseCell: Cell | undefined,
+  family: boolean,
+  strict: boolean,
+): Pick<MeasuredCell, 'base' | 'sinceBase'> {
+  if (!baseCell) return {};
+  const changed = changedBetween(cell, baseCell);
+  const edited = editedCases(cell, baseCell, changed);
+  const isExempt =
+    changed.includes('sources') && [...baseCell.cases.keys()].every((key) => edited.has(key) || !cell.cases.has(key));
+  return {
+    base: { cell: baseCell, changed, edited },
+    sinceBase: isExempt
+      ? undefined
+      : versus(withoutCases(cell, edited), withoutCases(baseCell, edited), family, strict),
+  };
 }
 
 export interface MeasuredEval {
@@ -58,10 +78,8 @@ function measureEval(evaluation: Eval, title: string, { base }: Evidence, policy
   const nameOf = cellNamer({ title, cells: [...evaluation.cells.values()] }).inEval;
   const cells = [...evaluation.cells].map(([identity, cell]): MeasuredCell => {
     const control = controlOf(cell);
-    const baseCell = counterpartOf(identity, cell, evaluation, baseEval);
-    const changed = baseCell ? changedBetween(cell, baseCell) : [];
     const lift = control && versus(cell, control, family, strict);
-    const sinceBase = baseCell && !changed.includes('sources') ? versus(cell, baseCell, family, strict) : undefined;
+    const { sinceBase, base: before } = againstBase(cell, baseEval?.cells.get(identity), family, strict);
     const leading = { lift, sinceBase }[leadingComparison(cell)];
     const beside = leading?.estimate && leading;
     return {
@@ -78,7 +96,7 @@ function measureEval(evaluation: Eval, title: string, { base }: Evidence, policy
       terms: termsOf(evaluation, cell, layers, base !== undefined),
       lift,
       sinceBase,
-      base: baseCell && { cell: baseCell, changed },
+      base: before,
       beside,
       effort: effortsOf(cell.cases, beside, family),
     };
@@ -86,6 +104,7 @@ function measureEval(evaluation: Eval, title: string, { base }: Evidence, policy
   return { evaluation, title, family, cells };
 }
 
+/** The evidence's base run is aligned with this one by now. */
 export function measureRun(evidence: Evidence, policy: Policy): MeasuredEval[] {
   const evals = [...evidence.run.evals.values()];
   // Titles leave out the file, which is needed again where two files use the same one.

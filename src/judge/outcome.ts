@@ -1,7 +1,8 @@
-import { type Finding, finding, ofSeverity, type Severity } from '../model/finding.js';
+import { type Finding, finding, ofSeverity } from '../model/finding.js';
 import type { Message } from '../model/message.js';
 import { type CellReport, type Lift, leadingLift, type Report, type Totals, type Verdict } from '../model/report.js';
 import type { Outcome } from '../model/run.js';
+import type { Breach } from './rule.js';
 
 export function totalsOf(cells: CellReport[]): Totals {
   const gating = cells.filter((cell) => cell.gating);
@@ -27,10 +28,31 @@ export function runOutcome({ failed, errored }: Totals, findings: Finding[]): Ve
   return errored > 0 || ofSeverity(findings, 'problem').length > 0 ? 'error' : 'pass';
 }
 
+/** Doubts that `warnings` has always listed. */
+const ALSO_WARNINGS = ['no-base', 'other-commit', 'base-is-this-run'];
+const ACCEPTABLE_PROBLEMS = ['low-coverage', 'nothing-compared'];
+
+/** A chosen drop breaks a rule or lowers coverage. An outage, or a run that cannot be judged, is nobody's choice. */
+export function isAcceptable(outcome: Verdict, breaches: Breach[], findings: Finding[]): boolean {
+  return (
+    outcome !== 'pass' &&
+    breaches.every((breach) => breach.outcome === 'fail' || breach.reason.kind === 'error-rate') &&
+    ofSeverity(findings, 'problem').every(({ code }) => ACCEPTABLE_PROBLEMS.includes(code))
+  );
+}
+
 /** The findings, and the lists that are drawn from them. */
 export function listed(findings: Finding[]): Pick<Report, 'findings' | 'problems' | 'warnings' | 'notes'> {
-  const messages = (severity: Severity) => ofSeverity(findings, severity).map(({ text, parts }) => ({ text, parts }));
-  return { findings, problems: messages('problem'), warnings: messages('warning'), notes: messages('note') };
+  const messages = (some: Finding[]) => some.map(({ text, parts }) => ({ text, parts }));
+  const warnings = findings.filter(
+    ({ severity, code }) => severity === 'warning' || (severity === 'doubt' && ALSO_WARNINGS.includes(code)),
+  );
+  return {
+    findings,
+    problems: messages(ofSeverity(findings, 'problem')),
+    warnings: messages(warnings),
+    notes: messages(ofSeverity(findings, 'note')),
+  };
 }
 
 /** The report of a run that could not be judged at all. It always blocks. */
@@ -42,6 +64,7 @@ export function refusal(problem: Message): Report {
     blocking: true,
     reportOnly: false,
     badInput: true,
+    acceptable: false,
     totals: totalsOf([]),
     ...listed([finding('problem', 'bad-input', problem)]),
     policyFrom: [],
@@ -58,6 +81,10 @@ export function refusal(problem: Message): Report {
 /** A report with what came up after it was judged. A verdict that cannot be delivered blocks, whatever it was. */
 export function amended(report: Report, later: Finding[]): Report {
   const findings = [...later, ...report.findings];
-  const blocking = report.blocking || ofSeverity(later, 'problem').length > 0;
-  return { ...report, outcome: runOutcome(report.totals, findings), blocking, ...listed(findings) };
+  const undelivered = ofSeverity(later, 'problem').length > 0 && {
+    blocking: true,
+    acceptable: false,
+    accepted: undefined,
+  };
+  return { ...report, outcome: runOutcome(report.totals, findings), ...undelivered, ...listed(findings) };
 }

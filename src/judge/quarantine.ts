@@ -51,8 +51,8 @@ function findingOn(entry: Entry, tallies: CaseTally[], today: string): Finding {
   );
 }
 
-/** Sets aside the cases that the policy has in quarantine. */
-export function quarantined(run: Run, policy: Policy, today: string): Quarantine {
+/** Sets aside the cases that the policy has in quarantine. A base run's cases go by their names in `current`. */
+export function quarantined(run: Run, policy: Policy, today: string, current = run): Quarantine {
   const caught = new Map<Entry, CaseTally[]>(
     addedIn(policy.layers, ({ quarantine }) => quarantine).map(({ value }) => [value, []]),
   );
@@ -60,23 +60,30 @@ export function quarantined(run: Run, policy: Policy, today: string): Quarantine
   const cases = new Map<string, QuarantinedCase>();
   const evals = mapValues(run.evals, (evaluation, id) => {
     const entries = addedIn(layersFor(policy, id), ({ quarantine }) => quarantine).map(({ value }) => value);
-    const gates = ([key, tally]: [string, CaseTally]) => {
-      const covering = entries.filter((entry) => covers(entry, evaluation, tally.case));
-      for (const entry of covering) caught.get(entry)?.push(tally);
-      const held = covering.find(({ until = today }) => until >= today);
-      if (!held) return true;
-      const earlier = cases.get(`${id}\0${key}`);
-      cases.set(`${id}\0${key}`, {
-        ...held,
-        eval: id,
-        case: tally.case.label,
-        ...totalOf(earlier ? [earlier, tally] : [tally]),
-      });
-      return false;
-    };
+    const named = current.evals.get(id) ?? evaluation;
+    const gatesIn =
+      (identity: string) =>
+      ([key, tally]: [string, CaseTally]) => {
+        const ofCase = (named.cells.get(identity)?.cases.get(key) ?? tally).case;
+        const covering = entries.filter((entry) => covers(entry, named, ofCase));
+        for (const entry of covering) caught.get(entry)?.push(tally);
+        const held = covering.find(({ until = today }) => until >= today);
+        if (!held) return true;
+        const earlier = cases.get(`${id}\0${key}`);
+        cases.set(`${id}\0${key}`, {
+          ...held,
+          eval: id,
+          case: tally.case.label,
+          ...totalOf(earlier ? [earlier, tally] : [tally]),
+        });
+        return false;
+      };
     return {
       ...evaluation,
-      cells: mapValues(evaluation.cells, (cell) => ({ ...cell, cases: new Map([...cell.cases].filter(gates)) })),
+      cells: mapValues(evaluation.cells, (cell, identity) => ({
+        ...cell,
+        cases: new Map([...cell.cases].filter(gatesIn(identity))),
+      })),
     };
   });
   return {

@@ -4,6 +4,7 @@ import type { Finding } from '../model/finding.js';
 import type { Message } from '../model/message.js';
 import type { Comparison, Lift, Reason } from '../model/report.js';
 import type { Evidence } from '../model/run.js';
+import type { Coverage } from './coverage.js';
 import type { MeasuredCell, MeasuredEval } from './measure.js';
 import type { Scan } from './scan/scan.js';
 import type { Terms } from './terms.js';
@@ -22,6 +23,7 @@ export interface Hearing {
   /** Those of them whose pass rate means something. */
   rated: GatingCell[];
   scans: Scan[];
+  coverages: Coverage[];
 }
 
 /** A cell that does not pass. A `fail` outranks an `error`. */

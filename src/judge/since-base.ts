@@ -1,7 +1,9 @@
+import type { Match } from '../collect/match/align.js';
+import type { Pair } from '../compare/estimate.js';
 import { layersFor, type Policy } from '../config/policy.js';
 import { strictness } from '../model/gate.js';
 import type { BaseReport, CellRef, HeldTo } from '../model/report.js';
-import type { BaseRun, Cell, Eval, Sample } from '../model/run.js';
+import type { BaseRun, CaseTally, Eval, Sample } from '../model/run.js';
 import { counted } from '../model/tally.js';
 import type { MeasuredCell, MeasuredEval } from './measure.js';
 import { heldTo, termsOf } from './terms.js';
@@ -12,11 +14,10 @@ function isLooser(before: HeldTo, after: HeldTo | undefined): boolean {
 }
 
 /** A case has flipped when most of its attempts now go the other way. */
-function addFlips(report: BaseReport, ref: CellRef, cell: Cell, baseCell: Cell): void {
+function addFlips(report: BaseReport, ref: CellRef, cases: Pair<CaseTally>[]): void {
   const leaning = ({ pass, fail }: Sample) => Math.sign(pass - fail);
-  for (const [caseKey, after] of cell.cases) {
-    const before = baseCell.cases.get(caseKey);
-    if (!before || leaning(before) * leaning(after) >= 0) continue;
+  for (const { ours: after, theirs: before } of cases) {
+    if (leaning(before) * leaning(after) >= 0) continue;
     report[leaning(after) < 0 ? 'regressed' : 'fixed'].push({
       ...ref,
       case: after.case.label,
@@ -35,7 +36,7 @@ function addCellChanges(report: BaseReport, baseEval: Eval, measured: MeasuredCe
   }
   const parts = base.changed.filter((part) => part !== 'gate');
   if (parts.length > 0) report.changed.push({ ...ref, parts });
-  if (sinceBase) addFlips(report, ref, cell, base.cell);
+  if (sinceBase) addFlips(report, ref, sinceBase.cases);
   const baseTerms = termsOf(baseEval, base.cell, layersFor(policy, baseEval.id), true);
   const [before, after] = [baseTerms && heldTo(baseTerms), terms && heldTo(terms)];
   if (before && isLooser(before, after)) report.loosened.push({ ...ref, before, after: after ?? null });
@@ -45,6 +46,19 @@ function whyNotComparable(cells: MeasuredCell[]): BaseReport['notComparable'][nu
   if (cells.some(({ base, sinceBase }) => base && !sinceBase)) return 'sources';
   const unmatched = cells.some(({ sinceBase, counts }) => sinceBase && !sinceBase.estimate && counted(counts) > 0);
   return unmatched ? 'no-shared-cases' : undefined;
+}
+
+function addNewAndEdited(report: BaseReport, id: string, cells: MeasuredCell[]): void {
+  const [added, edited] = [new Set<string>(), new Set<string>()];
+  for (const { cell, base, sinceBase } of cells) {
+    if (!base || !sinceBase || sinceBase.cases.length === cell.cases.size) continue;
+    for (const [key, tally] of cell.cases) {
+      if (!base.cell.cases.has(key)) added.add(tally.case.label);
+      else if (base.edited.has(key)) edited.add(tally.case.label);
+    }
+  }
+  for (const label of added) report.newCases.push({ eval: id, case: label });
+  for (const label of edited) report.editedCases.push({ eval: id, case: label });
 }
 
 function addLosses(report: BaseReport, baseEval: Eval, cells: MeasuredCell[]): void {
@@ -64,11 +78,20 @@ function addLosses(report: BaseReport, baseEval: Eval, cells: MeasuredCell[]): v
 }
 
 /** What is different since the base run, other than the rates. */
-export function changesSince({ run, commit, ageMs }: BaseRun, evals: MeasuredEval[], policy: Policy): BaseReport {
+export function changesSince(
+  { run, commit, ageMs, behind }: BaseRun,
+  matched: Match[],
+  evals: MeasuredEval[],
+  policy: Policy,
+): BaseReport {
   const ids = new Set(evals.map(({ evaluation }) => evaluation.id));
   const report: BaseReport = {
     commit: commit ?? run.commit,
     ageMs,
+    behind,
+    matched,
+    newCases: [],
+    editedCases: [],
     newEvals: [...ids].filter((id) => !run.evals.has(id)),
     removedEvals: [...run.evals.keys()].filter((id) => !ids.has(id)),
     newCells: [],
@@ -85,6 +108,7 @@ export function changesSince({ run, commit, ageMs }: BaseRun, evals: MeasuredEva
     if (!baseEval) continue;
     for (const measured of cells) addCellChanges(report, baseEval, measured, policy);
     addLosses(report, baseEval, cells);
+    addNewAndEdited(report, evaluation.id, cells);
     const why = whyNotComparable(cells);
     if (why) report.notComparable.push({ eval: evaluation.id, why });
   }

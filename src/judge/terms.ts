@@ -5,7 +5,7 @@ import { type Message, say } from '../model/message.js';
 import type { HeldTo } from '../model/report.js';
 import type { Cell, Eval, Role } from '../model/run.js';
 
-export const RECORD = say`the run record`;
+const RECORD = say`the run record`;
 const DEFAULT = say`the defaults`;
 
 const HOLDING = settingsWhere(({ holds }) => holds);
@@ -70,4 +70,8 @@ export function heldTo({ gate, layers }: Terms): HeldTo {
 /** Where the terms that are in force came from. */
 export function originsOf({ layers }: Terms): Message[] {
   return inForce(layers, HOLDING).map(({ origin }) => origin);
+}
+
+export function isAsRecorded(terms: Terms): boolean {
+  return originsOf(terms).every((origin) => origin === RECORD);
 }

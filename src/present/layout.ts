@@ -131,7 +131,7 @@ export function layOut(report: Report, room: Room, venue: Venue): Block[] {
     ...atMost(warnings, room.rows).map(warning),
     ...failing.slice(0, explained).flatMap((evaluation) => failureSection(evaluation, view)),
     ...furtherFailures(failing.slice(explained), view, explained > 0),
-    ...coded('suite-chance').map(paragraph),
+    ...[...coded('suite-chance'), ...coded('how-to-accept')].map(paragraph),
     ...changesSection(report, room.rows),
     ...atMost(coded('pooled-effect'), Math.min(room.rows, 3)).map(paragraph),
     ...restSection(passing, view, nothingGated),

@@ -92,12 +92,12 @@ describe('since the base run', () => {
   test('names the fingerprint part that changed, and cells that came or went', async () => {
     const report = await gate(
       recordOf(plain('P', { parts: { environment: 'e2', gate: 'x' } }), plain('P', { harness: 'new' })),
-      { base: recordOf(plain('P'), plain('P', { harness: 'old' })) },
+      { base: recordOf(plain('P'), plain('P', { harness: 'old' }), plain('P', { harness: 'older' })) },
     );
     expect(report.base).toMatchObject({
       changed: [{ parts: ['environment'] }],
       newCells: [{ cell: 'new/-/docker' }],
-      removedCells: [{ cell: 'old/-/docker' }],
+      removedCells: [{ cell: 'old/-/docker' }, { cell: 'older/-/docker' }],
     });
     expect(cellsOf(report)[0].sinceBase).toBeDefined();
   });
@@ -154,12 +154,12 @@ describe('since the base run', () => {
     const markdownUnder = async (inputs) => commentMarkdown(await gate(suite('FFFF', 'FF'), inputs));
     for (const inputs of [{ gate: 'lift-only' }, { 'fail-on-worse': true, base: rows({ only: 'P' }) }]) {
       const markdown = await markdownUnder(inputs);
-      expect(markdown).toMatch(/^## ℹ️ Nothing gated[\s\S]*No rule tested `eval 0` \(0 of 4\)/);
+      expect(markdown).toMatch(/^## ⚠️ [\s\S]*No rule tested `eval 0` \(0 of 4\)/);
       expect(markdown).not.toContain('✅');
     }
     for (const rule of [{ 'min-lift': -1 }, { 'fail-on-worse': true }]) {
       expect(await markdownUnder({ ...rule, base: suite('FFFF') })).toMatch(
-        /^## ✅[\s\S]*No rule tested `eval 1` \(0 of 2\):/,
+        /^## ⚠️[\s\S]*No rule tested `eval 1` \(0 of 2\):/,
       );
     }
   });
@@ -253,8 +253,8 @@ describe('what counts as a change', () => {
       ...recordOf(control({ a: 'F', b: 'S' }), variant({ a: 'P', b: 'S' }), cell('down', 'E', { gate: 'none' })),
       git: { sha: 'abc1234' },
     });
-    const { commit, ageMs, ...changes } = (await gate(run(), { base: run() })).base;
-    expect([commit, ageMs, Object.values(changes).flat()]).toEqual(['abc1234', undefined, []]);
+    const { commit, ...changes } = (await gate(run(), { base: run() })).base;
+    expect([commit, Object.values(changes).flat().filter(Boolean)]).toEqual(['abc1234', []]);
   });
 
   test('one cell is enough to make its eval not comparable, and a case that errored was not removed', async () => {
@@ -269,20 +269,20 @@ describe('what counts as a change', () => {
     expect((await against({}, { a: 'PE' })).removedCases).toEqual([]);
   });
 
-  test("a change in one case's fingerprint is seen", async () => {
+  test("a change in one case's sources exempts that case alone", async () => {
     const run = (sources) =>
       record([
         evaluation('each', [plain({ a: 'P', b: 'P' })], {
           cases: [{ key: 'a', cells: [{ key: 'agent/-/docker', fingerprintParts: { sources } }] }],
         }),
       ]);
-    expect((await lastCell(run('new'), { base: run('old') })).sinceBase).toBeUndefined();
+    const report = await gate(run('new'), { base: run('old') });
+    expect([cellsOf(report)[0].sinceBase.pairs, report.base.editedCases]).toMatchObject([1, [{ case: 'a' }]]);
   });
 
-  test("a new cell is not compared with another's base", async () => {
-    expect((await lastCell(rows({ renamed: 'P' }), { base: rows({ only: 'P' }) })).sinceBase).toBeUndefined();
+  test('a new arm is compared only with one that it replaced', async () => {
+    expect((await lastCell(rows({ only: 'P', added: 'P' }), { base: rows({ only: 'P' }) })).sinceBase).toBeUndefined();
     const log = (model, prompt) => inspectLog([inspectSample(1, 'C')], { model, task_args: { prompt } });
-    expect((await lastCell(log('large', 'a'), { base: log('small', 'a') })).sinceBase).toBeUndefined();
     const files = {
       'now/1.json': log('m', 'a'),
       'now/2.json': log('m', 'c'),
@@ -291,7 +291,7 @@ describe('what counts as a change', () => {
     };
     expect(
       cellsOf(await gateFiles(files, { results: 'now', base: 'then' })).map(({ sinceBase }) => sinceBase?.vs),
-    ).toEqual(['m/prompt=a', undefined]);
+    ).toEqual(['m/prompt=a', 'm/prompt=b']);
   });
 
   test('a looser gate is given with both rules', async () => {

@@ -52,6 +52,22 @@ export function baseChanges(base: BaseReport, evals: EvalReport[]): Finding[] {
     base.notComparable.filter((entry) => entry.why === why).map((entry) => entry.eval);
   const byParts = [...groupBy(base.changed, ({ parts }) => parts.join(', '))].slice(0, MOST_NAMED);
   const none = say``;
+  const caseIn = (found: { eval: string; case: string }) =>
+    !found.case
+      ? ofEval(found.eval)
+      : evals.length > 1
+        ? say`${found.case} of ${ofEval(found.eval)}`
+        : say`${found.case}`;
+  const renamed = ({ before, after }: BaseReport['matched'][number]) =>
+    before === after ? say`${after}` : say`${before} → ${after}`;
+  const matchedAs = (kind: string, brief: Message) =>
+    line(
+      `matched-${kind}`,
+      brief,
+      none,
+      base.matched.filter((match) => match.kind === kind),
+      renamed,
+    );
   return [
     ...line(
       'looser-gate',
@@ -61,6 +77,12 @@ export function baseChanges(base: BaseReport, evals: EvalReport[]): Finding[] {
       (entry) =>
         say`${ofCell(entry)} (${ruleText(entry.before)} → ${entry.after ? ruleText(entry.after) : say`reports only`})`,
     ),
+    ...matchedAs('harness', say`Compared across a swap of model`),
+    ...matchedAs('arm', say`Compared across a swap of arm`),
+    ...matchedAs('eval', say`Evals paired under another name`),
+    ...matchedAs('case', say`Cases paired under another name`),
+    ...line('new-cases', say`New cases`, say`, not held to the base`, base.newCases, caseIn),
+    ...line('cases-edited', say`Edited cases`, say`, not held to the base`, base.editedCases, caseIn),
     ...line('cases-regressed', say`Went from pass to fail`, none, base.regressed, ofCase),
     ...line('cases-fixed', none, say`Went from fail to pass`, base.fixed, ofCase),
     ...line(
@@ -91,9 +113,7 @@ export function baseChanges(base: BaseReport, evals: EvalReport[]): Finding[] {
       [...base.removedEvals.map(ofEval), ...base.removedCells.map(ofCell)],
       (name) => name,
     ),
-    ...line('no-longer-run', say`No longer run`, none, base.removedCases, (lost) =>
-      lost.case ? say`case ${lost.case} of ${ofEval(lost.eval)}` : ofEval(lost.eval),
-    ),
+    ...line('no-longer-run', say`No longer run`, none, base.removedCases, caseIn),
     ...byParts.flatMap(([parts, cells]) => line('fingerprint-changed', none, say`Changed ${parts}`, cells, ofCell)),
   ];
 }

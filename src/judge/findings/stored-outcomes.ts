@@ -1,6 +1,6 @@
 import { type Finding, finding } from '../../model/finding.js';
 import { listOf, ours, say } from '../../model/message.js';
-import { originsOf, RECORD } from '../terms.js';
+import { isAsRecorded } from '../terms.js';
 import type { JudgedEval } from '../verdict.js';
 
 /** Cells whose recorded rule alone gave another outcome here than the record stores. */
@@ -9,8 +9,9 @@ export function disagreements(evals: JudgedEval[]): Finding[] {
     cells.flatMap(({ cell, terms, report }) => {
       const stored = cell.recorded?.outcome;
       if (!terms || !stored || stored === report.outcome || cell.recorded?.gate === 'none') return [];
-      const asRecorded = originsOf(terms).every((origin) => origin === RECORD);
-      return asRecorded ? [say`${cell.key} of ${title} (stored ${ours(stored)}, here ${ours(report.outcome)})`] : [];
+      return isAsRecorded(terms)
+        ? [say`${cell.key} of ${title} (stored ${ours(stored)}, here ${ours(report.outcome)})`]
+        : [];
     }),
   );
   const message = say`The record's stored outcome differs from the one recomputed from its attempts, which decides: ${listOf(differing, 3)}.`;

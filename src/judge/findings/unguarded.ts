@@ -4,12 +4,14 @@ import { addedIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { listOf, ours, say } from '../../model/message.js';
 import { COMPARISONS } from '../../model/report.js';
+import type { Run } from '../../model/run.js';
 import { EFFORT_NAMES, passes, percent } from '../../wording/figures.js';
 import { dropIn } from '../../wording/subjects.js';
+import { hasCounted } from '../measure.js';
 import { cellsThatFell, describeDrop, isBlockingDrop, isHeldToRegressions, regressionOf } from '../scan/drop.js';
 import type { Scan } from '../scan/scan.js';
 import { effortChangeOf } from '../scan/suite-report.js';
-import type { JudgedCell } from '../verdict.js';
+import type { JudgedCell, JudgedEval } from '../verdict.js';
 
 /** A rise in effort that is shown even with no rule on it. */
 const NOTABLE_RISE = 0.2;
@@ -70,9 +72,34 @@ export function unblockedDrops(cells: JudgedCell[]): Finding[] {
 }
 
 export function untestedCells(cells: JudgedCell[]): Finding[] {
-  const names = cells
-    .filter(({ report }) => report.untested)
-    .map(({ name, counts }) => say`${name} (${ours(passes(passesOf(counts)))})`);
-  const message = say`No rule tested ${listOf(names, 3)}: there was nothing, or too little, to compare. Set \`gate\` to hold such cells to a pass rate.`;
-  return names.length > 0 ? [finding('caution', 'untested', message)] : [];
+  const untested = cells.filter(({ report }) => report.untested);
+  const names = untested.map(({ name, counts }) => say`${name} (${ours(passes(passesOf(counts)))})`);
+  const message = say`No rule tested ${listOf(names, 3)}: there was nothing, or too little, to compare. Set \`gate\` to require a pass rate there.`;
+  return names.length > 0
+    ? [
+        finding('doubt', 'untested', message, {
+          brief: say`no rule could test ${listOf(
+            untested.map(({ name }) => name),
+            1,
+          )}`,
+        }),
+      ]
+    : [];
+}
+
+/** Why no result could have blocked, and what would change that. */
+export function nothingGates(evals: JudgedEval[], { restriction }: Run): Finding[] {
+  const ran = evals.filter(hasCounted);
+  const gates = evals.some(({ cells }) => cells.some(({ terms }) => terms));
+  if (gates || ran.length === 0) return restriction ? [finding('note', 'restricted-run', restriction)] : [];
+  const why = ran.some(({ evaluation }) => evaluation.nonBlocking)
+    ? say`these evals have a \`target\` that only reports. Set \`gate\` or \`fail-on-regression\` on this step, or make the target \`blocking\`.`
+    : say`the policy has every eval only report. Set \`compare-gate\`, or remove \`reportOnly\`.`;
+  return [
+    finding(
+      'caution',
+      'nothing-gates',
+      say`No result here can block a merge: ${why}${restriction ? say` Also, ${restriction}` : say``}`,
+    ),
+  ];
 }

@@ -1,4 +1,4 @@
-import { changedBetween } from '../../collect/match/counterpart.js';
+import { changedBetween } from '../../collect/match/fingerprints.js';
 import type { Cell, Run } from '../../model/run.js';
 import { counted, emptyCell, poolInto } from '../../model/tally.js';
 import type { MeasuredCell } from '../measure.js';

@@ -1,14 +1,16 @@
-import { changedBetween } from '../../collect/match/counterpart.js';
+import { changedBetween } from '../../collect/match/fingerprints.js';
 import { compareEffort } from '../../compare/effort.js';
-import type { Estimate } from '../../compare/estimate.js';
+import type { Estimate, Pair } from '../../compare/estimate.js';
 import { newcombeWilson } from '../../compare/methods/newcombe-wilson.js';
 import { type RateEstimate, rounded } from '../../compare/methods/rate-estimate.js';
+import { stratified } from '../../compare/methods/stratified.js';
 import { versus } from '../../compare/versus.js';
 import { groupBy } from '../../model/collections.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { ours, say } from '../../model/message.js';
 import type { Effort, EffortVerdict, FactorEffect } from '../../model/report.js';
-import type { Cell, Run } from '../../model/run.js';
+import type { Cell, Run, Sample } from '../../model/run.js';
+import { counted } from '../../model/tally.js';
 import { round3 } from '../../stats/summary.js';
 import { interval, points } from '../../wording/figures.js';
 import type { MeasuredEval } from '../measure.js';
@@ -86,12 +88,23 @@ function commonVerdict(verdicts: (EffortVerdict | null)[]): EffortVerdict {
   return votes('insufficient') === verdicts.length ? 'insufficient' : 'noise';
 }
 
+/** Sums can reverse the sign of every eval's effect, unless each has its arms in the same proportion. */
+function pooledAcrossEvals(pairs: Pair<Sample>[]): Estimate {
+  const proportions = new Set(pairs.map(({ ours, theirs }) => counted(ours) / counted(theirs)));
+  if (proportions.size === 1) return newcombeWilson(pairs);
+  return stratified(
+    pairs.map(({ ours, theirs }) => ({ a: ours.pass, n: counted(ours), c: theirs.pass, m: counted(theirs) })),
+  );
+}
+
 function effectsAcrossEvals(contributions: ReturnType<typeof effectsOfPair>['contributions']): FactorEffect[] {
   const byContrast = groupBy(contributions, ({ factor, cell, vs }) => `${factor}\0${cell}\0${vs}`);
   return [...byContrast.values()].flatMap((evals) => {
     const [first, second] = evals;
     if (!first || !second) return [];
-    const total = newcombeWilson(evals.map(({ estimate }) => ({ ours: estimate.variant, theirs: estimate.control })));
+    const total = pooledAcrossEvals(
+      evals.map(({ estimate }) => ({ ours: estimate.variant, theirs: estimate.control })),
+    );
     const { factor, cell, vs } = first;
     const effort = commonVerdict(evals.map(({ measures }) => measures.effortVerdict));
     return [{ eval: null, factor, cell, vs, tier: 'pooled', strata: evals.length, ...measuresOf(total, effort) }];

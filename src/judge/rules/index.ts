@@ -1,4 +1,5 @@
 import type { Rule } from '../rule.js';
+import { crashedGroups } from './crashed-groups.js';
 import { failOnRegression } from './fail-on-regression.js';
 import { failOnWorse } from './fail-on-worse.js';
 import { gateRule } from './gate.js';
@@ -6,6 +7,7 @@ import { checkOrSliceGate } from './listed/check-or-slice-gate.js';
 import { effortBudget } from './listed/effort-budget.js';
 import { scoreBounds } from './listed/score-bounds.js';
 import { maxErrorRate } from './max-error-rate.js';
+import { minCoverage } from './min-coverage.js';
 import { minLift } from './min-lift.js';
 import { outages } from './outages.js';
 import { passScoreRule } from './pass-score.js';
@@ -17,6 +19,8 @@ export const RULES: Rule[] = [
   somethingToJudge,
   somethingToCompare,
   outages,
+  minCoverage,
+  crashedGroups,
   passScoreRule,
   failOnRegression,
   gateRule,

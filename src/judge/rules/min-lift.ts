@@ -1,9 +1,14 @@
 import { advised } from '../../compare/advice.js';
+import { compare } from '../../compare/estimate.js';
+import { liftMethod } from '../../compare/lift.js';
+import { passRate } from '../../compare/measures.js';
 import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
 import type { Sourced } from '../../config/policy.js';
+import type { Finding } from '../../model/finding.js';
+import { finding } from '../../model/finding.js';
 import { type Message, ours, say } from '../../model/message.js';
 import { type Comparison, type Lift, leadingComparison } from '../../model/report.js';
-import { apart, signed } from '../../wording/figures.js';
+import { apart, points, signed } from '../../wording/figures.js';
 import { moreEvidence } from '../../wording/next-step.js';
 import { liftAgainst } from '../measure.js';
 import { cellRule, type GatingCell, type Ruling } from '../rule.js';
@@ -41,6 +46,14 @@ function withoutLift(cell: GatingCell, origin: Message): Ruling {
   };
 }
 
+function metByNoWidth(cell: GatingCell, against: Comparison, bar: number): Finding[] {
+  const compared = cell[against];
+  const strict = compared?.estimate?.zeroWidth && compare(compared.cases, passRate, liftMethod(true, true));
+  if (!strict || !missesMinLift(strict, bar)) return [];
+  const message = say`\`minLift\` is met in ${cell.name} only because every case moved alike, which gives an interval of no width. Under \`intervals: strict\` the lift could be as low as ${ours(points(strict.interval.lo))}, which misses it.`;
+  return [finding('doubt', 'zero-width', message, { brief: say`\`minLift\` was met by an interval of no width` })];
+}
+
 export const minLift = cellRule('minLift', (cell, setting) => {
   const { value, origin } = setting;
   const against = leadingComparison(cell.cell);
@@ -48,7 +61,7 @@ export const minLift = cellRule('minLift', (cell, setting) => {
   if (!estimate || !unmarked) return withoutLift(cell, origin);
   const mark = { minLift: value, missedMinLift: missesMinLift(estimate, value) };
   const judged = { tested: [cell], marks: [{ cell, against, mark }] };
-  if (!mark.missedMinLift) return judged;
+  if (!mark.missedMinLift) return { ...judged, findings: metByNoWidth(cell, against, value) };
   const explanation = explain(advised({ ...unmarked, ...mark }, estimate, cell.effort), against, setting);
   const figures = { lo: unmarked.lo, minLift: value };
   return {

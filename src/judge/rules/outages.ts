@@ -1,11 +1,12 @@
+import { settingIn } from '../../config/policy.js';
 import { say } from '../../model/message.js';
 import { leadingComparison } from '../../model/report.js';
-import { onlyErrored, totalOf } from '../../model/tally.js';
+import { counted, onlyErrored, totalOf } from '../../model/tally.js';
 import { FIX_INFRASTRUCTURE } from '../../wording/next-step.js';
 import { casesWhere, OTHER_SIDE, quoting } from '../../wording/subjects.js';
 import type { MeasuredCell } from '../measure.js';
 import type { Breach, GatingCell, Rule } from '../rule.js';
-import { relativeRuleOrigin } from '../terms.js';
+import { isAsRecorded, relativeRuleOrigin } from '../terms.js';
 
 function nothingCounted(cell: MeasuredCell): Breach {
   return {
@@ -22,6 +23,19 @@ function erroredCases(cell: GatingCell): Breach[] {
   if (!coversEveryCase || ![...cell.cell.cases.values()].some(onlyErrored)) return [];
   const explanation = say`No attempt at ${casesWhere(cell.cell, onlyErrored)} got past an infrastructure error, and this gate covers every case.${quoting(say`First error:`, cell.cell.error)} ${FIX_INFRASTRUCTURE}`;
   return [{ cell, outcome: 'error', reason: { kind: 'case-errored' }, brief: say`a case only errored`, explanation }];
+}
+
+/** A pass rate over the few cases that survived says little. A record's own rule stays as reeval applies it. */
+function mostlyErrored(cell: GatingCell): Breach[] {
+  const { terms, counts } = cell;
+  if (counts.error === 0 || settingIn(terms.layers, 'maxErrorRate') || isAsRecorded(terms)) return [];
+  const ran = [...cell.cell.cases.values()].filter((tally) => counted(tally) + tally.error > 0);
+  const errored = ran.filter(onlyErrored).length;
+  if (errored <= ran.length / 2 || erroredCases(cell).length > 0) return [];
+  const explanation = say`${errored} of its ${ran.length} cases only errored, so the rest say little.${quoting(say`First error:`, cell.cell.error)} ${FIX_INFRASTRUCTURE} To allow so many errors, set \`max-error-rate\`.`;
+  return [
+    { cell, outcome: 'error', reason: { kind: 'mostly-errored' }, brief: say`most cases only errored`, explanation },
+  ];
 }
 
 /** Whether what a cell is to be compared with only errored. */
@@ -55,7 +69,7 @@ export const outages: Rule = ({ evals, cells }) => {
   return {
     breaches: [
       ...down.map(nothingCounted),
-      ...cells.flatMap((cell) => [...erroredCases(cell), ...erroredControl(cell)]),
+      ...cells.flatMap((cell) => [...erroredCases(cell), ...mostlyErrored(cell), ...erroredControl(cell)]),
     ],
   };
 };

@@ -1,10 +1,13 @@
-import { layersFor, type Policy } from '../../config/policy.js';
+import { layersFor, settingIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { listOf, say } from '../../model/message.js';
 import type { MissingBase } from '../../model/run.js';
+import { shareOf } from '../coverage.js';
 import { hasCounted, type MeasuredEval } from '../measure.js';
-import type { Hearing, Rule } from '../rule.js';
+import type { Breach, GatingCell, Hearing, Rule } from '../rule.js';
+import { isHeldToRegressions } from '../scan/drop.js';
 import { relativeRuleOrigin } from '../terms.js';
+import { lostItsControl } from './outages.js';
 
 const RELATIVE_RULES = say`\`fail-on-regression\`, \`min-lift\` and \`fail-on-worse\``;
 
@@ -12,29 +15,78 @@ function hasVariant({ cells }: MeasuredEval): boolean {
   return cells.some(({ cell }) => cell.role === 'variant');
 }
 
-function missingBase({ missing, excusable }: MissingBase, needed: boolean, policy: Policy): Finding {
-  if (!needed || (excusable && policy.allowMissingBase))
-    return finding('warning', 'no-base', say`${missing} Nothing was compared with a base run.`);
-  const excuse = excusable ? say` Until one exists, set \`allow-missing-base\`.` : say``;
-  return finding('problem', 'no-base', say`${missing} ${RELATIVE_RULES} need a base run.${excuse}`);
+/** A base that expired was once there, so a gate that went on passing without it would have lapsed unseen. */
+function isExcused({ excusable, expired }: MissingBase, { policy, cells }: Hearing): boolean {
+  return excusable && policy.allowMissingBase && !(expired && cells.some(isHeldToRegressions));
 }
 
-function findingsOf({ evidence: { base }, evals, policy }: Hearing): Finding[] {
+function missingBase(base: MissingBase, needed: boolean, hearing: Hearing): Finding {
+  const { missing, excusable, expired } = base;
+  const brief = expired ? say`the base run has expired` : say`there is no base run to compare with`;
+  if (!needed || isExcused(base, hearing))
+    return finding('doubt', 'no-base', say`${missing} Nothing was compared with a base run.`, { brief });
+  const mayExcuse = isExcused(base, { ...hearing, policy: { ...hearing.policy, allowMissingBase: true } });
+  const excuse = excusable && mayExcuse ? say` Until one exists, set \`allow-missing-base\`.` : say``;
+  return finding('problem', 'no-base', say`${missing} ${RELATIVE_RULES} need a base run.${excuse}`, { brief });
+}
+
+/** Where the base was there, and yet no rule that compares had anything in common with it. */
+function nothingInCommon({ cells, policy, coverages }: Hearing): Finding[] {
+  const ruled = cells.filter(({ layers }) => relativeRuleOrigin(layers));
+  if (ruled.length === 0 || policy.allowMissingBase) return [];
+  if (ruled.some((cell) => cell.lift?.estimate || cell.sinceBase?.estimate || lostItsControl(cell))) return [];
+  const ofBase = coverages.find(({ against }) => against === 'base')?.cells ?? [];
+  if (ruled.some(({ base }) => base?.edited.size) && shareOf(ofBase) === 1) return [];
+  const message = say`Nothing in this run could be paired with the base run, so no drop could show. Give the evals and cases the names or ids that they have there. If all of them are new, set \`allow-missing-base\` for this change.`;
+  return [finding('problem', 'nothing-compared', message, { brief: say`nothing could be compared with the base` })];
+}
+
+function uncontrolled(cell: GatingCell, hearing: Hearing): Breach[] {
+  const { base } = hearing.evidence;
+  const setting = [settingIn(cell.layers, 'failOnRegression'), settingIn(cell.layers, 'failOnWorse')].find(
+    (found) => found?.value,
+  );
+  // `min-lift` says the same itself, and a missing base has a finding of its own.
+  const isToldElsewhere =
+    settingIn(cell.terms.layers, 'minLift') || lostItsControl(cell) || (base && 'missing' in base);
+  const hasOtherSide = cell.lift?.estimate || cell.sinceBase?.estimate || cell.base?.edited.size;
+  if (!setting || cell.cell.role !== 'variant' || hasOtherSide || isToldElsewhere) return [];
+  const explanation = say`A rule in ${setting.origin} needs a comparison, and neither a control nor a base run has the same cases on this model. Run the control arm too.`;
+  return [
+    {
+      cell,
+      outcome: 'error',
+      reason: { kind: 'no-lift', origin: setting.origin },
+      brief: say`no control`,
+      explanation,
+    },
+  ];
+}
+
+function findingsOf(hearing: Hearing): Finding[] {
+  const {
+    evidence: { base },
+    evals,
+    policy,
+  } = hearing;
   const originIn = ({ evaluation }: MeasuredEval) => relativeRuleOrigin(layersFor(policy, evaluation.id));
   const ruled = evals.filter((evaluation) => hasCounted(evaluation) && originIn(evaluation));
   const origin = ruled[0] && originIn(ruled[0]);
-  if (base && 'missing' in base) return [missingBase(base, origin !== undefined, policy)];
+  if (base && 'missing' in base) return [missingBase(base, origin !== undefined, hearing)];
   if (base) {
-    return base.run.incomplete
+    const unfinished = base.run.incomplete
       .slice(0, 1)
-      .map((why) =>
-        finding('warning', 'base-unfinished', say`The base run is incomplete, so less could be compared. ${why}`),
-      );
+      .map((why) => say`The base run is incomplete, so less could be compared. ${why}`);
+    return [
+      ...nothingInCommon(hearing),
+      ...unfinished.map((message) => finding('warning', 'base-unfinished', message)),
+      ...(base.remarks ?? []),
+    ];
   }
   if (!origin) return [];
   if (!evals.some(hasVariant)) {
     const message = say`A rule that compares two sides is set in ${origin}, but there is nothing to compare with. Name a control arm with \`control\`, or a base run with \`base\` or \`base-artifact\`.`;
-    return [finding('problem', 'nothing-to-compare', message)];
+    return [finding('problem', 'nothing-to-compare', message, { brief: say`there is nothing to compare with` })];
   }
   const plain = ruled.filter((evaluation) => !hasVariant(evaluation)).map(({ evaluation }) => evaluation.id);
   const message = say`${RELATIVE_RULES} were not applied to ${listOf(plain)}, which ran with no control. Add a control arm, or a base run.`;
@@ -42,4 +94,7 @@ function findingsOf({ evidence: { base }, evals, policy }: Hearing): Finding[] {
 }
 
 /** A rule that needs a comparison must not pass for the lack of one. */
-export const somethingToCompare: Rule = (hearing) => ({ findings: findingsOf(hearing) });
+export const somethingToCompare: Rule = (hearing) => ({
+  findings: findingsOf(hearing),
+  breaches: hearing.cells.flatMap((cell) => uncontrolled(cell, hearing)),
+});

@@ -35,7 +35,7 @@ function unmatchedEntries({ evals, policy }: Hearing): Finding[] {
     if (match === undefined) return [];
     if (required && !ran.has(layer)) {
       const message = say`No eval that matches ${match} ran, and ${origin} requires one. Run it, or correct the \`match\`.`;
-      return [finding('problem', 'required-eval-missing', message)];
+      return [finding('problem', 'required-eval-missing', message, { brief: say`a required eval did not run` })];
     }
     if (matched.has(layer)) return [];
     const message = say`${match} in ${origin} matches no eval, so its rules were not applied. It is matched against ids such as ${listOf(ids, 2)}.`;
@@ -48,8 +48,10 @@ export const somethingToJudge: Rule = (hearing) => {
   const empty = emptiness(hearing);
   return {
     findings: [
-      ...hearing.evidence.run.incomplete.map((why) => finding('problem', 'unfinished', why)),
-      ...(empty ? [finding('problem', 'no-results', empty)] : []),
+      ...hearing.evidence.run.incomplete.map((why) =>
+        finding('problem', 'unfinished', why, { brief: say`the run is incomplete` }),
+      ),
+      ...(empty ? [finding('problem', 'no-results', empty, { brief: say`no attempt passed or failed` })] : []),
       ...unmatchedEntries(hearing),
     ],
   };

@@ -56,7 +56,7 @@ function suits({ name, cases, byValue }: Tagged, all: SuiteCase[]): boolean {
   return values >= 2 && values <= MOST_TAG_VALUES && values < distinctCases(isWords ? all : cases) / 2;
 }
 
-function slicesOf(cases: SuiteCase[], sliceBy: string[] | undefined): Group[] {
+export function slicesOf(cases: SuiteCase[], sliceBy: string[] | undefined): Group[] {
   return byTag(cases)
     .filter((tag) => (sliceBy ? sliceBy.some((name) => isTagNamed([tag.name, ''], name)) : suits(tag, cases)))
     .flatMap(({ name, byValue }) =>

@@ -28,7 +28,7 @@ export interface Scan {
   drops: Drop[];
 }
 
-function scanSuite(suite: Suite, policy: Policy, alpha: number): Scan {
+export function scanSuite(suite: Suite, policy: Policy, alpha: number): Scan {
   const gauges = gaugesOf(suite);
   const parts = partsOf(suite, settingIn(policy.layers, 'sliceBy')?.value);
   const scores = estimateScores(gauges);

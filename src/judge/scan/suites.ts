@@ -21,7 +21,7 @@ export interface Suite extends SuiteName {
   cases: SuiteCase[];
 }
 
-function suiteOf(name: SuiteName, candidates: MeasuredCell[]): Suite[] {
+export function suiteOf(name: SuiteName, candidates: MeasuredCell[]): Suite[] {
   const comparison = name.against === 'base' ? 'sinceBase' : 'lift';
   const cells = candidates.filter((cell) => cell[comparison]?.estimate);
   const cases: SuiteCase[] = [];

@@ -1,8 +1,12 @@
+import { ofSeverity } from '../../model/finding.js';
 import { countOf, type Message, ours, say } from '../../model/message.js';
 import type { Report } from '../../model/report.js';
 import { type Block, lineOf, type Mark, separated } from '../blocks.js';
 
-function whatHappened({ outcome, totals, badInput, evals }: Report): Message {
+function whatHappened({ outcome, totals, badInput, evals, findings }: Report): Message {
+  const named =
+    outcome === 'fail' ? undefined : ofSeverity(findings, outcome === 'pass' ? 'doubt' : 'problem')[0]?.brief;
+  if (named) return named;
   const { gating, passed, untested, failed, errored, skipped } = totals;
   const ofGating = say`of ${countOf(gating, 'gating cell')}`;
   if (outcome === 'fail') return say`${failed} ${ofGating} failed`;
@@ -18,7 +22,9 @@ function whatHappened({ outcome, totals, badInput, evals }: Report): Message {
     : say`these results are for information only`;
 }
 
-function standing({ outcome, blocking, totals }: Report): [Mark, string] {
+function standing({ outcome, blocking, totals, findings, accepted }: Report): [Mark, string] {
+  if (accepted) return ['warning', 'Accepted'];
+  if (outcome === 'pass' && ofSeverity(findings, 'doubt').length > 0) return ['warning', 'Passes, with a doubt'];
   if (outcome !== 'pass') return [outcome, blocking ? 'Blocked' : 'Would block, but only reports'];
   return totals.passed > totals.untested ? ['pass', 'Clear to merge'] : ['info', 'Nothing gated'];
 }

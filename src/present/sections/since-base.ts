@@ -21,6 +21,7 @@ export function changesSection({ base, findings }: Report, most: number): Block[
   if (!base) return [];
   const facts = [
     ...(base.commit ? [say`commit ${base.commit.slice(0, 7)}`] : []),
+    ...(base.behind ? [say`${countOf(base.behind, 'commit')} behind`] : []),
     ...(base.ageMs === undefined ? [] : [age(base.ageMs)]),
   ];
   const items = ofSeverity(findings, 'change').slice(0, most).map(stressed);

@@ -1,0 +1,107 @@
+import type { Policy, PolicyLayer } from '../config/policy.js';
+import { layersFor } from '../config/policy.js';
+import { groupBy } from '../model/collections.js';
+import { fold } from '../model/names.js';
+import type { CaseTally, Cell, Eval, Evidence, Run } from '../model/run.js';
+import type { SuiteName } from '../model/suite.js';
+import { counted } from '../model/tally.js';
+import { sum } from '../stats/summary.js';
+import type { MeasuredCell, MeasuredEval } from './measure.js';
+import { hasCounted } from './measure.js';
+import { termsOf } from './terms.js';
+
+/** One side's cell, and how much of it was compared. */
+export interface Covered {
+  evalId: string;
+  title: string;
+  layers: PolicyLayer[];
+  /** The base's cell, or the control. */
+  theirs: Cell;
+  /** Absent where this run has no such cell. */
+  ours?: MeasuredCell;
+  /** Its cases that counted, other than those that are exempt. */
+  expected: number;
+  /** Those of them that did not count here. */
+  missed: CaseTally[];
+}
+
+export interface Coverage extends SuiteName {
+  cells: Covered[];
+}
+
+export function shareOf(cells: Covered[]): number {
+  const expected = sum(cells, (cell) => cell.expected);
+  return expected === 0 ? 1 : 1 - sum(cells, ({ missed }) => missed.length) / expected;
+}
+
+function covered(
+  { id, title }: Eval,
+  layers: PolicyLayer[],
+  theirs: Cell,
+  ours?: MeasuredCell,
+  exempt?: ReadonlySet<string>,
+): Covered {
+  const missed: CaseTally[] = [];
+  let expected = 0;
+  theirs.cases.forEach((tally, key) => {
+    if (counted(tally) === 0 || exempt?.has(key)) return;
+    expected++;
+    const own = ours?.cell.cases.get(key);
+    if (!own || counted(own) === 0) missed.push(tally);
+  });
+  return { evalId: id, title: ours?.title ?? title, layers, theirs, ours, expected, missed };
+}
+
+/** A cell that is gone counts if it would have gated. */
+function ofBase(base: Run, evals: MeasuredEval[], policy: Policy): Coverage {
+  const byId = new Map(evals.map((measured) => [measured.evaluation.id, measured]));
+  const cells = [...base.evals].flatMap(([id, baseEval]) => {
+    const layers = layersFor(policy, baseEval.id);
+    const own = new Map(byId.get(id)?.cells.map((cell) => [cell.identity, cell]));
+    return [...baseEval.cells].flatMap(([identity, theirs]) => {
+      const ours = own.get(identity);
+      const gates = ours ? ours.terms : termsOf(baseEval, theirs, layers, true);
+      return gates ? [covered(baseEval, layers, theirs, ours, ours?.base?.edited)] : [];
+    });
+  });
+  return { against: 'base', cells };
+}
+
+/** A control that has no variant at all counts against each arm of its eval. */
+function ofControls(evals: MeasuredEval[]): Coverage[] {
+  const found = evals.flatMap(({ evaluation, cells }) => {
+    const used = new Set(cells.map(({ lift }) => lift?.other));
+    const idle = cells.filter(({ cell }) => cell.role === 'control' && !used.has(cell));
+    const variants = groupBy(
+      cells.filter(({ cell, terms }) => cell.role === 'variant' && terms),
+      ({ cell }) => cell.arm,
+    );
+    return [...variants].map(([arm, ofArm]) => ({
+      arm,
+      cells: [
+        ...ofArm.flatMap((variant) =>
+          variant.lift ? [covered(evaluation, variant.layers, variant.lift.other, variant)] : [],
+        ),
+        ...idle.map((control) => covered(evaluation, control.layers, control.cell)),
+      ],
+    }));
+  });
+  return [...groupBy(found, ({ arm }) => fold(arm)).values()].map((same) => ({
+    against: 'control',
+    arm: same[0]?.arm,
+    cells: same.flatMap(({ cells }) => cells),
+  }));
+}
+
+/** How much of the base, and of each arm's controls, was compared. */
+export function coveragesOf({ base }: Evidence, evals: MeasuredEval[], policy: Policy): Coverage[] {
+  // A run with nothing in it has an error of its own, or is allowed to be empty.
+  if (!evals.some(hasCounted)) return [];
+  return [...(base && 'run' in base ? [ofBase(base.run, evals, policy)] : []), ...ofControls(evals)];
+}
+
+export function coverageOfSuite(coverages: Coverage[], { against, arm = '' }: SuiteName): number {
+  return shareOf(
+    coverages.find((found) => found.against === against && fold(found.arm ?? '') === fold(arm))?.cells ?? [],
+  );
+}

@@ -1,0 +1,106 @@
+import { settingIn } from '../../config/policy.js';
+import { groupBy } from '../../model/collections.js';
+import type { Finding } from '../../model/finding.js';
+import { finding } from '../../model/finding.js';
+import { SLACK } from '../../model/gate.js';
+import type { Message } from '../../model/message.js';
+import { countOf, distinct, joined, listOf, ours, say } from '../../model/message.js';
+import type { CaseTally } from '../../model/run.js';
+import { UNNAMED } from '../../model/run.js';
+import { round3, sum } from '../../stats/summary.js';
+import { apart } from '../../wording/figures.js';
+import type { Coverage, Covered } from '../coverage.js';
+import { shareOf } from '../coverage.js';
+import type { Rule } from '../rule.js';
+import { arbitraryCut } from '../scan/gauges.js';
+
+/** The default under `fail-on-regression`, and what makes a doubt without it. */
+const USUAL_COVERAGE = 0.8;
+
+function limitFor({ layers }: Covered): number | undefined {
+  return (
+    settingIn(layers, 'minCoverage')?.value ??
+    (settingIn(layers, 'failOnRegression')?.value ? USUAL_COVERAGE : undefined)
+  );
+}
+
+function fateOf({ ours }: Covered, { case: { key } }: CaseTally): string {
+  const own = ours?.cell.cases.get(key);
+  if (!own) return 'Gone';
+  return own.error > 0 ? 'Only errors' : 'Skipped';
+}
+
+/** A whole eval or cell is named in place of its cases. */
+function whatWentMissing(cells: Covered[], evalIds: Set<string>): Message {
+  const losses = cells.flatMap((cell) => {
+    const { title, theirs, ours, evalId, missed } = cell;
+    const where = title === UNNAMED || evalIds.size + Number(!evalIds.has(evalId)) < 2 ? say`` : say` of ${title}`;
+    if (!ours)
+      return missed
+        .slice(0, 1)
+        .map(() => ({ fate: 'Gone', name: evalIds.has(evalId) ? say`${theirs.key}${where}` : say`${title}` }));
+    return missed.map((tally) => ({
+      fate: fateOf(cell, tally),
+      name: tally.case.label ? say`${tally.case.label}${where}` : ours.name,
+    }));
+  });
+  const byFate = [...groupBy(losses, ({ fate }) => fate)];
+  return joined(
+    byFate.map(([fate, lost]) => say`${ours(fate)}: ${listOf(distinct(lost.map(({ name }) => name)), 3)}.`),
+    ' ',
+  );
+}
+
+function findingsOn({ against, arm, cells }: Coverage, evalIds: Set<string>): Finding[] {
+  const whose = against === 'base' ? say`the base's` : say`the control's`;
+  const withArm = arm === undefined ? say`` : say` with ${arm}`;
+  const shortfall = (some: Covered[], limit: number) => {
+    const share = shareOf(some);
+    const [shown, bar] = apart(share, limit);
+    const brief = say`only ${shown}% of ${whose} cases were compared${withArm}`;
+    const expected = sum(some, (cell) => cell.expected);
+    const counts = say`Only ${shown}% of ${whose} cases could be compared${withArm} (${Math.round(share * expected)} of ${expected})`;
+    return {
+      bar,
+      counts,
+      missing: whatWentMissing(some, evalIds),
+      particulars: { brief, figures: { against, arm, coverage: round3(share), limit } },
+    };
+  };
+
+  const problems = [...groupBy(cells, limitFor)].flatMap(([limit, some]) => {
+    if (limit === undefined || shareOf(some) >= limit - SLACK) return [];
+    const { bar, counts, missing, particulars } = shortfall(some, limit);
+    const message = say`${counts}, and \`min-coverage\` asks for ${bar}%. ${missing} Run them again or restore their names. If they are meant to go, lower \`min-coverage\` for this change.`;
+    return [finding('problem', 'low-coverage', message, particulars)];
+  });
+  if (problems.length > 0) return problems;
+  if (shareOf(cells) < USUAL_COVERAGE - SLACK) {
+    const { counts, missing, particulars } = shortfall(cells, USUAL_COVERAGE);
+    return [
+      finding(
+        'doubt',
+        'low-coverage',
+        say`${counts}. ${missing} Check that this is meant; \`min-coverage\` can block it.`,
+        particulars,
+      ),
+    ];
+  }
+
+  // Where only a score grades them, every case had something to lose.
+  const passed = cells.map((cell) => ({
+    ...cell,
+    missed: cell.missed.filter(({ pass }) => pass > 0 || arbitraryCut(cell.theirs)),
+  }));
+  const lost = new Set(passed.flatMap(({ evalId, missed }) => missed.map((tally) => `${evalId}\0${tally.case.key}`)));
+  if (against !== 'base' || lost.size === 0) return [];
+  const brief = say`${countOf(lost.size, 'case')} that passed on the base ${ours(lost.size === 1 ? 'was' : 'were')} not compared`;
+  const message = say`${brief}. ${whatWentMissing(passed, evalIds)} Check that this is meant.`;
+  return [finding('doubt', 'cases-lost', message, { brief, figures: { count: lost.size } })];
+}
+
+/** What was not compared cannot have shown a drop. */
+export const minCoverage: Rule = ({ coverages, evals }) => {
+  const evalIds = new Set(evals.map(({ evaluation }) => evaluation.id));
+  return { findings: coverages.flatMap((coverage) => findingsOn(coverage, evalIds)) };
+};

@@ -1,0 +1,89 @@
+// A run that is rightly red must not earn a tick through an edit that a team could make without a thought.
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { InputError } from '../src/model/input-error.js';
+import { commentMarkdown } from '../src/present/size/fit.js';
+import { bytesOf } from './support/files.js';
+import { gateFiles } from './support/gate.js';
+import { attemptsWhere, inFolders, WRITERS } from './support/writers.js';
+
+const BASE = attemptsWhere(() => 'pass');
+// The cases that broke come last, where a cut loses them first.
+const BROKEN = attemptsWhere((index) => (index < 7 ? 'pass' : 'fail'));
+const ON = { results: 'head', base: 'base', 'fail-on-regression': true };
+
+const NAMES = ['suite', 'model', 'arm', 'name'];
+const RESPELLINGS = [
+  (name) => `new ${name}`,
+  (name) => name.toUpperCase(),
+  (name) => ` ${name} `,
+  (name) => `acme/${name}`,
+];
+const inHead =
+  (change) =>
+  ({ base, head }) => ({ base, head: head.map(change) });
+const fromCase = fc.integer({ min: 0, max: 11 }).map((first) => (index) => index >> 1 >= first);
+
+const edit = fc.oneof(
+  fc
+    .tuple(fc.constantFrom(...NAMES), fc.constantFrom(...RESPELLINGS))
+    .map(([field, respell]) => inHead((attempt) => ({ ...attempt, [field]: respell(attempt[field]) }))),
+  fromCase.map((isHit) =>
+    inHead((attempt, index) => (isHit(index) ? { ...attempt, name: `other ${index >> 1} thing` } : attempt)),
+  ),
+  fc
+    .tuple(fromCase, fc.constantFrom('error', 'skipped'))
+    .map(([isHit, outcome]) => inHead((attempt, index) => (isHit(index) ? { ...attempt, outcome } : attempt))),
+  fc.constantFrom([0, 100], [1, 5], [0.2, 0.9], [-1, 0]).map(([low, high]) => (sides) => {
+    const rescaled = (attempts) =>
+      attempts.map((attempt) => ({ ...attempt, score: attempt.outcome === 'pass' ? high : low }));
+    return { base: rescaled(sides.base), head: rescaled(sides.head) };
+  }),
+);
+
+function cutAtALine(content, share) {
+  const lines = bytesOf(content).toString().split('\n');
+  return `${lines.slice(0, Math.ceil(share * lines.length)).join('\n')}\n`;
+}
+
+async function headingOf(files) {
+  try {
+    return commentMarkdown(await gateFiles(inFolders(files), ON)).split('\n')[0];
+  } catch (error) {
+    if (error instanceof InputError) return 'refused';
+    throw error;
+  }
+}
+
+describe.each(Object.keys(WRITERS))('%s', (format) => {
+  const write = WRITERS[format];
+
+  test('is red for the broken run, and has a tick for the sound one', async () => {
+    expect(await headingOf({ base: write(BASE), head: write(BROKEN) })).toContain('❌');
+    expect(await headingOf({ base: write(BASE), head: write(BASE) })).toContain('✅');
+  });
+
+  test('never gives the broken run a tick, however it is edited', () =>
+    fc.assert(
+      fc.asyncProperty(
+        fc.array(edit, { maxLength: 3 }),
+        fc.option(fc.integer({ min: 1, max: 99 }), { freq: 2 }),
+        async (edits, cut) => {
+          const { base, head } = edits.reduce((sides, change) => change(sides), { base: BASE, head: BROKEN });
+          const files = Object.entries(write(head)).map(([name, content]) => [
+            name,
+            cut ? cutAtALine(content, cut / 100) : content,
+          ]);
+          expect(await headingOf({ base: write(base), head: Object.fromEntries(files) })).not.toContain('✅');
+        },
+      ),
+      { seed: 12, numRuns: 80 },
+    ));
+
+  test.each(NAMES)('is still compared, and red, under a new letter case or prefix of the %s', async (field) => {
+    for (const respell of RESPELLINGS.slice(1)) {
+      const head = BROKEN.map((attempt) => ({ ...attempt, [field]: respell(attempt[field]) }));
+      expect(await headingOf({ base: write(BASE), head: write(head) })).toContain('❌');
+    }
+  });
+});

@@ -13,6 +13,8 @@ inputs:
     description: "Fail on a drop that chance does not explain: in the suite, a model, an eval, a slice, a case, a check or a score."
   tolerance:
     description: A drop in pass rate smaller than this is no regression. Defaults to 0.
+  min-coverage:
+    description: The least share of the base's, or the control's, cases that must be compared. Defaults to 80% under `fail-on-regression`.
   slice-by:
     description: The tags that define slices, or `none`. Defaults to every tag that suits.
   gate:
@@ -59,6 +61,9 @@ inputs:
   history-runs:
     description: How many earlier runs of `base-artifact` to read as history.
     default: "0"
+  allow-accept:
+    description: Let someone with write permission accept a known drop by a comment.
+    default: "false"
   comment:
     description: "`always`, `on-failure` (an existing comment is still updated) or `never`."
     default: always
@@ -84,6 +89,8 @@ outputs:
     description: How many cells made it worse.
   regressions:
     description: How many regressions the scan found, whether or not a rule blocks them.
+  accepted:
+    description: "`true` if a maintainer accepted this commit's drop under `allow-accept`. `outcome` is unchanged."
   report-path:
     description: The path of the JSON report.
   markdown-path:

@@ -16,6 +16,9 @@ const OPERATIONS = [
   'actions/list-workflow-run-artifacts',
   'actions/list-artifacts-for-repo',
   'actions/download-artifact',
+  'git/get-commit',
+  'repos/list-commits',
+  'repos/get-collaborator-permission-level',
 ];
 const PROSE = ['description', 'example', 'examples', 'title', 'default', 'discriminator'];
 

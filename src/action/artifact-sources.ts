@@ -1,13 +1,15 @@
 import type { Sources } from '../collect/evidence.js';
 import { artifactPattern } from '../collect/find/in-artifact.js';
-import { HIDDEN_FOLDERS, type Loader, NoResults } from '../collect/loader.js';
+import { HIDDEN_FOLDERS, NoResults } from '../collect/loader.js';
 import type { Options } from '../config/options.js';
 import { artifactsOfRun, downloadable, expiredArtifact, type ListedArtifact } from '../github/artifacts.js';
-import { findRunsOnBase, type RunOnBase } from '../github/base-runs.js';
+import { runsOnBase } from '../github/base-runs.js';
 import type { Client } from '../github/client.js';
 import type { Target } from '../github/target.js';
-import { explanationOf, InputError } from '../model/input-error.js';
+import { InputError } from '../model/input-error.js';
 import { listOf, say } from '../model/message.js';
+import type { BaseSearch } from './base-source.js';
+import { baseSources } from './base-source.js';
 
 type Pattern = ReturnType<typeof artifactPattern>;
 
@@ -27,51 +29,31 @@ function matching(client: Client, listed: ListedArtifact[], patterns: Pattern[])
   });
 }
 
-async function ownArtifacts(client: Client, { run }: Target, patterns: Pattern[]) {
+async function ownArtifacts(client: Client, { run, fromFork }: Target, patterns: Pattern[]) {
   const listed = await artifactsOfRun(client, run.id);
   const missing = patterns.filter(({ matches }) => !listed.some(({ name }) => matches(name)));
   if (missing.length === 0) return matching(client, listed, patterns);
   const present = listed.length > 0 ? listOf(listed.map(({ name }) => name)) : say`none`;
+  const fix = fromFork
+    ? say`A fork's run gets no secrets, so its evals probably could not run. A maintainer can approve this commit by pushing it to an \`approved/\` branch, as in liftgate's \`examples/workflows/fork-evals.yml\`.`
+    : say`Check that the eval job uploaded one: ${HIDDEN_FOLDERS}`;
   throw new (missing.length === patterns.length ? NoResults : InputError)(
-    say`No artifact of this run matches ${listOf(missing.map(({ line }) => line))} (it has ${present}). Check that the eval job uploaded one: ${HIDDEN_FOLDERS}`,
+    say`No artifact of this run matches ${listOf(missing.map(({ line }) => line))} (it has ${present}). ${fix}`,
   );
 }
 
-function baseSources(
+function baseSearch(
   client: Client,
   target: Target,
-  { baseArtifact, historyRuns }: ArtifactInputs,
+  artifacts: string[],
   { base: paths, expectedShards: shards }: Options,
-): Sources {
-  const patterns = baseArtifact.map(artifactPattern);
-  const load = (loader: Loader, { artifacts }: RunOnBase) =>
-    loader.fromArtifacts(matching(client, artifacts, patterns), paths);
-  let runs: RunOnBase[] = [];
+): BaseSearch {
+  const patterns = artifacts.map(artifactPattern);
   return {
-    async base(loader) {
-      try {
-        runs = await findRunsOnBase(client, target, { patterns, shards, count: Math.max(1, historyRuns) });
-      } catch (error) {
-        return { missing: explanationOf(error), excusable: false };
-      }
-      const [base] = runs;
-      if (!base) {
-        const missing = say`No recent run on ${target.base.branch ?? 'the base branch'} has the artifact ${listOf(baseArtifact)}. Upload it from a run on that branch.`;
-        return { missing, excusable: true };
-      }
-      const { run } = await load(loader, base).catch((error) => {
-        throw new InputError(
-          say`The base run, of commit ${base.commit.slice(0, 7)}, cannot be read; run the evals on the base branch again. ${explanationOf(error)}`,
-        );
-      });
-      const ageMs = Date.now() - Date.parse(base.createdAt ?? '');
-      return { run, commit: base.commit, ageMs: Number.isNaN(ageMs) ? undefined : ageMs };
-    },
-    history: () =>
-      runs
-        .slice(0, historyRuns)
-        .reverse()
-        .map((run) => (loader) => load(loader, run)),
+    branch: target.base.branch ?? 'the base branch',
+    artifacts,
+    runs: runsOnBase(client, target, { patterns, shards }),
+    load: (loader, run) => loader.fromArtifacts(matching(client, run.artifacts, patterns), paths),
   };
 }
 
@@ -90,6 +72,7 @@ export function artifactSources(client: Client, target: Target, inputs: Artifact
   };
   return {
     ...(inputs.artifact.length > 0 && { results }),
-    ...(inputs.baseArtifact.length > 0 && baseSources(client, target, inputs, options)),
+    ...(inputs.baseArtifact.length > 0 &&
+      baseSources(baseSearch(client, target, inputs.baseArtifact, options), inputs.historyRuns)),
   };
 }

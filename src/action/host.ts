@@ -35,10 +35,11 @@ async function otherCommit(
   const merge = offCommit ? (await currentPull(client, target))?.merge_commit_sha : undefined;
   if (merge && isSameCommit(merge, commit)) return [];
   const stale = say`The results are from commit ${commit.slice(0, 7)}, not from this one (${head.slice(0, 7)}).`;
+  const brief = say`the results are from another commit`;
   if (!pickedByDefault)
-    return [finding('warning', 'other-commit', say`${stale} Check that they are the ones you meant.`)];
+    return [finding('doubt', 'other-commit', say`${stale} Check that they are the ones you meant.`, { brief })];
   const fix = say`Check that the evals ran on this commit; to use that record anyway, name it in \`results\`.`;
-  return [finding('problem', 'other-commit', say`${stale} ${fix}`)];
+  return [finding('problem', 'other-commit', say`${stale} ${fix}`, { brief })];
 }
 
 export function gitHubHost(inputs: Inputs, client: Client, target: Target): Host {

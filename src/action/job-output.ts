@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import * as core from '@actions/core';
 import { ofSeverity } from '../model/finding.js';
 import { reasonOf } from '../model/input-error.js';
+import type { Message } from '../model/message.js';
 import { say } from '../model/message.js';
 import type { Report } from '../model/report.js';
 import { annotationsOf } from '../present/annotations.js';
@@ -20,7 +21,7 @@ function writeFiles(report: Report, markdown: string): void {
   const folder = mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), 'liftgate-'));
   const write = (output: string, name: string, content: string) => {
     writeFileSync(join(folder, name), content);
-    core.setOutput(output, join(folder, name));
+    setOutputs({ [output]: join(folder, name) });
   };
   write('report-path', 'report.json', JSON.stringify(report, null, 2));
   write('markdown-path', 'report.md', markdown);
@@ -38,13 +39,31 @@ export function announce(report: Report, venue: Venue): void {
   for (const warning of warnings.slice(0, MOST_ANNOTATIONS)) log.warning(warning);
 }
 
+/** Returns why an output could not be set, if it could not. */
+export function setOutputs(outputs: Record<string, unknown>): Message | undefined {
+  try {
+    for (const [name, value] of Object.entries(outputs)) core.setOutput(name, value);
+    return undefined;
+  } catch (error) {
+    return say`The step's outputs could not be written: ${reasonOf(error)}. Check the runner's disk, and run the job again.`;
+  }
+}
+
+export function outputsOf({ outcome, totals, regressions, accepted }: Report): Record<string, unknown> {
+  const { failed, helped, worse } = totals;
+  return {
+    outcome,
+    'failed-cells': failed,
+    helped,
+    worse,
+    regressions: regressions.length,
+    accepted: accepted !== undefined,
+  };
+}
+
 /** Outputs, files and the job summary, none of which needs a token. A second call replaces the first's. */
 export async function record(report: Report, venue: Venue): Promise<void> {
-  core.setOutput('outcome', report.outcome);
-  core.setOutput('failed-cells', report.totals.failed);
-  core.setOutput('helped', report.totals.helped);
-  core.setOutput('worse', report.totals.worse);
-  core.setOutput('regressions', report.regressions.length);
+  setOutputs(outputsOf(report));
   // A full disk must not keep the verdict from the pull request.
   const steps = [
     () => writeFiles(report, commentMarkdown(report, venue)),

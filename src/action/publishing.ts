@@ -10,6 +10,7 @@ export interface Publishing {
   comment: Values['comment'];
   commentKey: string;
   checkName?: string;
+  allowAccept: boolean;
   pullRequest?: number;
   /** Set if one of these was malformed. The rest still hold, so that the complaint can be published. */
   fault?: Message;
@@ -32,6 +33,7 @@ export function publishingFrom(inputs: Inputs): Publishing {
     comment: orFault('comment') ?? 'always',
     commentKey: key.slice(0, LONGEST_KEY).join(''),
     checkName: inputs.get('checkName'),
+    allowAccept: orFault('allowAccept') ?? false,
     pullRequest: orFault('pullRequest'),
     fault: faults[0],
   };

@@ -1,4 +1,3 @@
-import * as core from '@actions/core';
 import { createCheckRun, MOST_CHECK_ANNOTATIONS } from '../github/check-run.js';
 import type { Client } from '../github/client.js';
 import { StickyComment } from '../github/comment.js';
@@ -7,6 +6,7 @@ import type { Job } from '../github/event.js';
 import { currentPull, type Target } from '../github/target.js';
 import { luckOnRerun } from '../judge/findings/provenance.js';
 import { amended } from '../judge/outcome.js';
+import { ofSeverity } from '../model/finding.js';
 import { type Message, say } from '../model/message.js';
 import type { Report } from '../model/report.js';
 import type { TrailEntry } from '../model/verdict-trail.js';
@@ -14,6 +14,7 @@ import { annotationsOf } from '../present/annotations.js';
 import type { Venue } from '../present/sections/footer.js';
 import { verdictLine } from '../present/sections/headline.js';
 import { commentMarkdown } from '../present/size/fit.js';
+import { setOutputs } from './job-output.js';
 import { log } from './log.js';
 import type { Publishing } from './publishing.js';
 
@@ -32,7 +33,9 @@ function hasReadOnlyToken({ job, target }: Destination): boolean {
 /** Returns why the step must fail, if the check run was its only way to gate and could not be made. */
 export async function postCheckRun(report: Report, destination: Destination): Promise<Message | undefined> {
   const { client, job, target, publishing, venue } = destination;
-  const name = publishing.checkName ?? (target.offCommit ? `liftgate (${publishing.commentKey})` : undefined);
+  // GitHub does not count a dispatched job's own check on a pull request.
+  const needsOwn = target.offCommit || job.event === 'workflow_dispatch';
+  const name = publishing.checkName ?? (needsOwn ? `liftgate (${publishing.commentKey})` : undefined);
   if (name === undefined) return undefined;
   if (!target.commit)
     return say`The check run could not be created, because the pull request's head commit is unknown. Run the job again.`;
@@ -59,9 +62,13 @@ export async function postCheckRun(report: Report, destination: Destination): Pr
 }
 
 /** A newer commit that passed left no comment under `on-failure`, so only the pull request can tell of it. */
-async function isWorthStarting({ outcome }: Report, { client, target, publishing }: Destination): Promise<boolean> {
+async function isWorthStarting(
+  { outcome, findings }: Report,
+  { client, target, publishing }: Destination,
+): Promise<boolean> {
   if (publishing.comment === 'always') return true;
-  return outcome !== 'pass' && [undefined, target.commit].includes((await currentPull(client, target))?.head.sha);
+  const needsAttention = outcome !== 'pass' || ofSeverity(findings, 'doubt').length > 0;
+  return needsAttention && [undefined, target.commit].includes((await currentPull(client, target))?.head.sha);
 }
 
 interface Commented {
@@ -90,7 +97,7 @@ export async function postComment(judged: Report, destination: Destination): Pro
       mayCreate: () => isWorthStarting(report, destination),
       render,
     }).publish();
-    if (url) core.setOutput('comment-url', url);
+    if (url) setOutputs({ 'comment-url': url });
     if (supersededBy) log.info(say`The comment holds a newer run's result, so it was left as it is.`);
     return { report, supersededBy };
   } catch (error) {

@@ -11,8 +11,9 @@ import { finding } from '../model/finding.js';
 import { explanationOf } from '../model/input-error.js';
 import { say } from '../model/message.js';
 import { verdictLine } from '../present/sections/headline.js';
+import { withAcceptance } from './accept.js';
 import { gitHubHost } from './host.js';
-import { announce, record } from './job-output.js';
+import { announce, outputsOf, record, setOutputs } from './job-output.js';
 import { log } from './log.js';
 import { publishingFrom } from './publishing.js';
 import { postCheckRun, postComment } from './pull-request.js';
@@ -27,7 +28,15 @@ async function gateAndPublish(): Promise<void> {
   const verdict = publishing.fault
     ? refusal(publishing.fault)
     : await runGate(inputs, gitHubHost(inputs, client, target)).catch((error) => refusal(explanationOf(error)));
-  const judged = target.fromFork ? amended(verdict, [fromAFork()]) : verdict;
+  const decided = publishing.allowAccept ? await withAcceptance(verdict, client, target) : verdict;
+  // Later steps would act on outputs that are not there, so the step fails, and the comment must say so too.
+  const unwritten = setOutputs(outputsOf(decided));
+  const judged = amended(decided, [
+    ...(unwritten
+      ? [finding('problem', 'no-outputs', unwritten, { brief: say`the step's outputs could not be written` })]
+      : []),
+    ...(target.fromFork ? [fromAFork()] : []),
+  ]);
 
   const venue = { commit: target.commit, runUrl: job.runUrl };
   const destination = { client, job, target, publishing, venue };
@@ -39,7 +48,9 @@ async function gateAndPublish(): Promise<void> {
   const missingCheck = newer && newer.commit === target.commit ? undefined : await postCheckRun(report, destination);
   if (missingCheck) {
     // The step is about to fail, and nothing that was published may say otherwise.
-    const ungated = amended(judged, [finding('problem', 'no-check-run', missingCheck)]);
+    const ungated = amended(judged, [
+      finding('problem', 'no-check-run', missingCheck, { brief: say`the check run could not be created` }),
+    ]);
     await record(ungated, venue);
     await postComment(ungated, destination);
     log.error(missingCheck);
@@ -53,6 +64,6 @@ export async function run(): Promise<void> {
     await gateAndPublish();
   } catch (error) {
     log.error(explanationOf(error));
-    core.setOutput('outcome', 'error');
+    setOutputs({ outcome: 'error', accepted: false });
   }
 }

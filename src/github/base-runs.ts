@@ -1,3 +1,4 @@
+import { ancestorsOf, mergedWith } from './ancestry.js';
 import { ArtifactPage, artifactsOfRun, type ListedArtifact, unreadableArtifacts } from './artifacts.js';
 import type { Client } from './client.js';
 import { GitHubError } from './errors.js';
@@ -19,20 +20,35 @@ interface ArtifactPattern {
 
 interface Search {
   patterns: ArtifactPattern[];
-  count: number;
+
   /** How many artifacts a whole run has, if that is known. */
   shards?: number;
 }
 
 export interface RunOnBase {
+  id: number;
   commit: string;
   createdAt?: string;
   artifacts: ListedArtifact[];
+  expired: boolean;
+  /** Commits between it and what the change was merged with, if it is an ancestor of that. */
+  behind?: number;
+  /** It is the default branch's, since the base branch has none. */
+  ofDefaultBranch: boolean;
+  /** It was chosen by the event's `base.sha`, for want of the merge commit's parent. */
+  mergeUnread: boolean;
 }
 
-/** The ids of this repository's own runs on the base that still hold the artifact: the base commit's, then the newest. */
-async function candidates(client: Client, { base, run: current }: Target, pattern: ArtifactPattern): Promise<number[]> {
-  const onBaseCommit = new Map<number, boolean>();
+interface Candidate {
+  id: number;
+  commit: string;
+  branch?: string | null;
+  expired: boolean;
+}
+
+/** This repository's own runs that uploaded the artifact, the newest first. */
+async function candidates(client: Client, { run: current }: Target, pattern: ArtifactPattern): Promise<Candidate[]> {
+  const found = new Map<number, Candidate>();
   for await (const page of client.pages(
     'GET /actions/artifacts',
     { name: pattern.exactName },
@@ -41,21 +57,35 @@ async function candidates(client: Client, { base, run: current }: Target, patter
   )) {
     for (const { name, expired, workflow_run: run } of page) {
       // A fork may call its branch what ours is called.
-      if (
-        !run ||
-        run.id === current.id ||
-        run.head_repository_id !== run.repository_id ||
-        expired ||
-        !pattern.matches(name)
-      )
+      if (!run || run.id === current.id || run.head_repository_id !== run.repository_id || !pattern.matches(name))
         continue;
-      const atCommit = base.commit !== undefined && run.head_sha === base.commit;
-      if (atCommit || run.head_branch === base.branch) onBaseCommit.set(run.id, atCommit);
+      if (!found.has(run.id) || !expired)
+        found.set(run.id, { id: run.id, commit: run.head_sha ?? '', branch: run.head_branch, expired });
     }
   }
-  return [...onBaseCommit]
-    .sort(([a, aAtCommit], [b, bAtCommit]) => Number(bAtCommit) - Number(aAtCommit) || b - a)
-    .map(([id]) => id);
+  return [...found.values()].sort((a, b) => b.id - a.id);
+}
+
+/** Lists of candidates, the best first. The ancestors are asked for only if the run on the commit itself will not do. */
+async function* preferences(client: Client, { base }: Target, all: Candidate[], merged: string | undefined) {
+  const { branch, commit: eventCommit, defaultBranch } = base;
+  const parent = merged ?? eventCommit;
+  yield { runs: all.filter(({ commit }) => commit === parent), behind: new Map(parent ? [[parent, 0]] : []) };
+
+  const [own, others] = [
+    all.filter((run) => run.branch === branch),
+    all.filter((run) => run.branch === defaultBranch && run.branch !== branch),
+  ];
+  const wanted = new Set(
+    (own.length > 0 ? own : others).flatMap(({ commit, expired }) => (expired || commit === parent ? [] : [commit])),
+  );
+  const behind = parent && wanted.size > 0 ? await ancestorsOf(client, parent, wanted) : new Map<string, number>();
+  const nearest = (runs: Candidate[]) =>
+    runs
+      .filter(({ commit }) => behind.has(commit))
+      .sort((a, b) => (behind.get(a.commit) ?? 0) - (behind.get(b.commit) ?? 0));
+  yield { runs: [...nearest(own), ...all.filter(({ commit }) => commit === eventCommit), ...own], behind };
+  yield { runs: [...nearest(others), ...others], behind, ofDefaultBranch: true };
 }
 
 async function inspectRun(client: Client, id: number, { patterns, shards = 0 }: Search) {
@@ -70,24 +100,39 @@ async function inspectRun(client: Client, id: number, { patterns, shards = 0 }: 
   // One that succeeded with fewer shards is from before the matrix grew.
   const lostShards = isGlob && run.conclusion !== 'success' && artifacts.length < shards;
   const hasAll = patterns.every((pattern) => artifacts.some(({ name }) => pattern.matches(name)));
-  if (lostShards || !hasAll || artifacts.some(({ expired }) => expired)) return undefined;
-  return { commit: run.head_sha, createdAt: run.created_at, artifacts };
+  if (lostShards || !hasAll) return undefined;
+  return {
+    id,
+    commit: run.head_sha,
+    createdAt: run.created_at,
+    artifacts,
+    expired: artifacts.some(({ expired }) => expired),
+  };
 }
 
-/** Up to `count` runs of the base branch that hold every artifact, the best base first. */
-export async function findRunsOnBase(client: Client, target: Target, search: Search): Promise<RunOnBase[]> {
-  const { patterns, count } = search;
-  const found: RunOnBase[] = [];
+/** The runs that hold every artifact, the best base first. At most one of them has expired. */
+export async function* runsOnBase(client: Client, target: Target, search: Search): AsyncGenerator<RunOnBase> {
   try {
-    const ids = patterns[0] ? await candidates(client, target, patterns[0]) : [];
-    for (const id of ids.slice(0, count + MOST_MISSES)) {
-      const run = await inspectRun(client, id, search);
-      if (run) found.push(run);
-      if (found.length === count) break;
+    const all = search.patterns[0] ? await candidates(client, target, search.patterns[0]) : [];
+    const merged = all.length > 0 ? await mergedWith(client, target) : undefined;
+    const mergeUnread = target.base.merge !== undefined && merged === undefined;
+    const seen = new Set<number>();
+    let [foundLive, foundExpired] = [false, false];
+    for await (const { runs, behind, ofDefaultBranch = false } of preferences(client, target, all, merged)) {
+      if (ofDefaultBranch && foundLive) return;
+      let misses = 0;
+      for (const { id, expired } of runs) {
+        if (seen.has(id) || (expired && foundExpired)) continue;
+        seen.add(id);
+        const run = await inspectRun(client, id, search);
+        if (!run && ++misses === MOST_MISSES) break;
+        if (!run || (run.expired && foundExpired)) continue;
+        foundExpired ||= run.expired;
+        foundLive ||= !run.expired;
+        yield { ...run, behind: behind.get(run.commit), ofDefaultBranch, mergeUnread };
+      }
     }
   } catch (error) {
-    // Once the base run is found, the rest is only history.
-    if (found.length === 0) throw error instanceof GitHubError ? unreadableArtifacts(error) : error;
+    throw error instanceof GitHubError ? unreadableArtifacts(error) : error;
   }
-  return found;
 }

@@ -34,7 +34,12 @@ const Payload = v.object({
   pull_request: v.nullish(PullRequest),
   issue: v.optional(v.object({ number: v.number(), pull_request: v.nullish(v.unknown()) })),
   merge_group: v.optional(
-    v.object({ head_sha: v.string(), base_sha: v.optional(v.string()), base_ref: v.optional(v.string()) }),
+    v.object({
+      head_sha: v.string(),
+      head_ref: v.optional(v.string()),
+      base_sha: v.optional(v.string()),
+      base_ref: v.optional(v.string()),
+    }),
   ),
 });
 type Payload = v.InferOutput<typeof Payload>;

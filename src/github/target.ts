@@ -11,7 +11,10 @@ export interface Target {
   pullRequest?: number;
   /** Commits that results may rightly have been made on. */
   evaluated: string[];
-  base: { branch?: string; commit?: string };
+  /** `merge` is the test merge commit that the evals ran on, where that is known. */
+  base: { branch?: string; commit?: string; merge?: string; defaultBranch?: string };
+  /** The pull request that a merge group is for. */
+  queued?: number;
   /** The workflow run that made the results. */
   run: { id: number; attempt: number };
   fromFork: boolean;
@@ -31,7 +34,12 @@ function targetOf(job: Job, commit: string | undefined, pull: PullRequest | unde
     pullRequest: pull?.number,
     // Off the pull request's commit, the job's own is the default branch: results from there say nothing of the change.
     evaluated: [commit, offCommit ? undefined : job.sha, pull?.merge_commit_sha].flatMap((sha) => sha || []),
-    base: { branch: pull?.base?.ref ?? repository?.default_branch, commit: pull?.base?.sha },
+    base: {
+      branch: pull?.base?.ref ?? repository?.default_branch,
+      commit: pull?.base?.sha,
+      merge: job.event === 'pull_request' && job.sha !== commit ? job.sha : undefined,
+      defaultBranch: repository?.default_branch,
+    },
     run: trigger ? { id: trigger.id, attempt: trigger.run_attempt ?? 1 } : { id: job.runId, attempt: job.attempt },
     fromFork:
       source === null ||
@@ -41,7 +49,7 @@ function targetOf(job: Job, commit: string | undefined, pull: PullRequest | unde
   };
 }
 
-function fetchPull(client: Client, pull_number: number): Promise<PullRequest> {
+export function fetchPull(client: Client, pull_number: number): Promise<PullRequest> {
   return client.request('GET /pulls/{pull_number}', { pull_number }, PullRequest);
 }
 
@@ -89,7 +97,8 @@ export async function resolveTarget(
   if (pull) return targetOf(job, pull.head.sha, pull, job.event === 'pull_request_target');
   if (group) {
     const base = { branch: group.base_ref?.replace(/^refs\/heads\//, ''), commit: group.base_sha };
-    return { ...targetOf(job, group.head_sha, undefined, false), base };
+    const queued = Number(/\/pr-(\d+)-[\da-f]+$/.exec(group.head_ref ?? '')?.[1]) || undefined;
+    return { ...targetOf(job, group.head_sha, undefined, false), base, queued };
   }
   if (issue?.pull_request) {
     const found = await orWarn(fetchPull(client, issue.number));

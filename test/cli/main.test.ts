@@ -26,7 +26,7 @@ describe.concurrent('the built CLI', () => {
     expect(await cli(args.split(' '), FILES)).toMatchObject({
       status,
       stderr: '',
-      stdout: expect.stringContaining('gating cell'),
+      stdout: expect.stringMatching(/^\S+ \w.*: /),
     });
   });
 

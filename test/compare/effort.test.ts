@@ -64,7 +64,7 @@ test('errors, and attempts without a value, drop out; a metric with an empty sid
 test("a family pairs its cases' medians, and needs six that differ", async () => {
   const family = (cases, step) =>
     rows({ control: Array(cases).fill('PPP'), variant: Array(cases + 1).fill('PPP') }, (arm, index, name) => ({
-      ms: 100 * name + [0, 10, 900][index] + (arm === 'variant' ? step : 0),
+      ms: 100 * name + [5, 10, 900][index] + (arm === 'variant' ? step : 0),
     }));
   expect((await lastCell(family(6, 5))).effort.time).toMatchObject({
     pairs: 6,

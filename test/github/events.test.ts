@@ -38,7 +38,7 @@ describe.concurrent('events', () => {
     ['deployment', on('deployment', { workflow_run: null }, HEAD), [7], []],
     ['push', on('push', {}, HEAD), [7], []],
     ['push with no pull request', on('push', {}, BASE), [], []],
-    ['workflow_dispatch', on('workflow_dispatch', {}, HEAD, { 'pull-request': 8 }), [8], []],
+    ['workflow_dispatch', on('workflow_dispatch', {}, HEAD, { 'pull-request': 8 }), [8], DEFAULT_CHECK],
     [
       'merge_group',
       on('merge_group', { merge_group: { head_sha: BASE, head_ref: 'gh-readonly-queue/main/pr-7-x' } }, BASE, {
@@ -86,7 +86,7 @@ describe.concurrent('events', () => {
       'does not gate it',
     );
     expect(github.comments[0].body).toContain('does not gate it');
-    expect(github.checks).toEqual([]);
+    expect(github.checks).toMatchObject([{ head_sha: BASE }]);
   });
 });
 

@@ -16,7 +16,7 @@ test.each([
   [rows({ only: 'P' }), {}, '## ✅ Clear to merge: 1 of 1 gating cell passed'],
   [rows({ a: 'P', b: 'F', c: 'E' }), {}, '## ❌ Blocked: 1 of 3 gating cells failed'],
   [rows({ a: 'P', c: 'E' }), {}, '## ⚠️ Blocked: 1 of 2 gating cells could not be judged'],
-  [{ ...recordOf(plain('P')), status: 'budget' }, {}, '## ⚠️ Blocked: this run cannot be judged as it is'],
+  [{ ...recordOf(plain('P')), status: 'budget' }, {}, '## ⚠️ Blocked: the run is incomplete'],
   [rows({ only: 'F' }), { 'report-only': true }, '## ❌ Would block, but only reports: 1 of 1 gating cell failed'],
   [
     rows({ control: 'P', change: 'F' }),

@@ -19,7 +19,7 @@ jobs:
         with:
           persist-credentials: false
       - run: npm ci
-      - run: npx reeval run --runs 2
+      - run: npx reeval run --trials 2 # --runs, in older versions
         continue-on-error: true
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}

@@ -1,4 +1,4 @@
-# Blocks a pull request that is confidently worse than main. Each push to main uploads the next base run.
+# Blocks a pull request that is worse than main by more than chance. Each push to main uploads the next base run.
 name: Evals
 on:
   pull_request:
@@ -32,5 +32,5 @@ jobs:
         with:
           results: results.json
           base-artifact: promptfoo-results
-          fail-on-worse: true
+          fail-on-regression: true
           allow-missing-base: true # remove this once main has run

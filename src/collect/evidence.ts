@@ -62,7 +62,8 @@ async function loadBase(
   try {
     const base = await (sources.base?.(loader) ?? (lines.length > 0 ? loader.fromDisk('base', lines) : undefined));
     if (!base || 'missing' in base) return base;
-    if (!hasAttempts(base.run)) return { missing: say`The base run holds no attempts.`, excusable: true };
+    if (!hasAttempts(base.run))
+      return { missing: say`The base run holds no attempts: run the evals on the base branch.`, excusable: true };
     const hasOtherVerdicts = namedScores && !base.run.namedScores && counted(countsOfRun(base.run)) > 0;
     return hasOtherVerdicts ? lacksScorer(say`It has no named scores.`) : base;
   } catch (error) {

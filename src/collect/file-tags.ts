@@ -1,4 +1,5 @@
 import { entryOf } from '../model/collections.js';
+import { lastStep } from '../model/names.js';
 import type { Eval } from '../model/run.js';
 
 /** Remembers which file each case came from. Where files with different cases feed one eval, that is a tag. */
@@ -18,15 +19,15 @@ export class FileTags {
     const fileOf = new Map(sorted.flatMap(({ file, keys }) => keys.map((key) => [key, file])));
     const files = new Set(fileOf.values());
     if (files.size < 2) return;
-    const baseName = (file: string) => file.slice(file.lastIndexOf('/') + 1);
-    const namesDiffer = new Set([...files].map(baseName)).size === files.size;
+
+    const namesDiffer = new Set([...files].map(lastStep)).size === files.size;
     for (const { cases } of cells.values()) {
       for (const [key, tally] of cases) {
         const file = fileOf.get(key);
         if (file)
           tally.case = {
             ...tally.case,
-            tags: [...(tally.case.tags ?? []), ['file', namesDiffer ? baseName(file) : file]],
+            tags: [...(tally.case.tags ?? []), ['file', namesDiffer ? lastStep(file) : file]],
           };
       }
     }

@@ -50,7 +50,7 @@ export function refuseUnknownNames(run: Run, policy: Policy, arms: string[]): vo
       !cells.some((cell) => armAnswersTo(cell, control) || harnessAnswersTo(cell, control))
     ) {
       throw new InputError(
-        say`\`control\` is ${control} in ${origin}, which names nothing in the results. Use an arm (${namesIn(cells, 'arm')}) or a harness (${namesIn(cells, 'harness')}).`,
+        say`\`control\` is ${control} in ${origin}, which names nothing in the results. Use an arm (${namesIn(cells, 'arm')}) or a model (${namesIn(cells, 'harness')}).`,
       );
     }
     if (scorer !== undefined && !run.namedScores && cells.some(({ cases }) => counted(sumOf(cases.values())) > 0)) {

@@ -6,10 +6,11 @@ import { distinct, listOf, say } from '../model/message.js';
 import { changedParts, isSameCommit } from '../model/provenance.js';
 import { type Cell, type Eval, newRun, type Recorded, type Run } from '../model/run.js';
 import { poolInto } from '../model/tally.js';
+import { tellLabelsApart } from './case-labels.js';
 import { FileTags } from './file-tags.js';
 import { labelled, needsPrefix } from './label.js';
 
-const OTHER_RUNS = say`Everything in \`results\` must be evidence about one commit: pass the base branch's run as \`base\`, and earlier runs as \`history\`.`;
+const OTHER_RUNS = say`Everything in \`results\` must be evidence about one commit: pass the base branch's run as \`base\` (or use \`liftgate compare BASE HEAD\`), and earlier runs as \`history\`.`;
 
 export interface Origin {
   file: string;
@@ -40,6 +41,13 @@ function poolCell(into: Cell, from: Cell, evalId: string, file: string): void {
   into.recorded = stricterOf(into.recorded, from.recorded);
   if (changedParts(into.fingerprint, from.fingerprint).length > 0) into.fingerprint = undefined;
   if (from.role === 'variant') into.role = 'variant';
+}
+
+function sharesCases({ cells }: Eval, other: Eval | undefined): boolean {
+  return [...cells].some(([identity, { cases }]) => {
+    const theirs = other?.cells.get(identity)?.cases;
+    return theirs && [...cases.keys()].some((key) => theirs.has(key));
+  });
 }
 
 function poolEval(into: Eval, from: Eval, file: string): void {
@@ -96,7 +104,10 @@ export class RunPool {
       for (const each of evals.values())
         poolAmong(this.pooled.evals, label === undefined ? each : labelled(each, label, prefix), file);
     }
-    for (const evaluation of this.pooled.evals.values()) this.fileTags.apply(evaluation);
+    for (const evaluation of this.pooled.evals.values()) {
+      this.fileTags.apply(evaluation);
+      tellLabelsApart(evaluation);
+    }
     return { ...this.pooled, notes: distinct(this.pooled.notes) };
   }
 
@@ -132,6 +143,7 @@ export class RunPool {
     for (const evaluation of run.evals.values()) {
       // A job that writes a file for each attempt says nothing by its files.
       if (run.shard === undefined && !run.standIn) this.fileTags.note(evaluation, file);
+      pooled.pooledRepeats ||= sharesCases(evaluation, shelf.evals.get(evaluation.id));
       poolAmong(shelf.evals, evaluation, file);
     }
     for (const problem of run.incomplete) pooled.incomplete.push(problem);

@@ -5,8 +5,10 @@ import type { Report } from '../model/report.js';
 import type { Evidence } from '../model/run.js';
 import { counted } from '../model/tally.js';
 import { coverageOfSuite, coveragesOf } from './coverage.js';
+import { culpritsOfDrop, whatBroke } from './culprits.js';
 import { baseChanges } from './findings/base-changes.js';
 import { findingsOnCell } from './findings/on-cells.js';
+import { dropsWithinAllowance, smallestVisibleDrop } from './findings/sensitivity.js';
 import { missingControl, readingNotes, repeatHints, suiteLuck } from './findings/set-up.js';
 import { disagreements } from './findings/stored-outcomes.js';
 import {
@@ -20,6 +22,7 @@ import { fallenControls, loneControls, lostAttempts, mostlyReplays } from './fin
 import { factorEffects, pooledVerdicts } from './history/factor-effects.js';
 import { type MeasuredCell, measureRun } from './measure.js';
 import { isAcceptable, listed, runOutcome, totalsOf } from './outcome.js';
+import { overallOf } from './overall.js';
 import { quarantined } from './quarantine.js';
 import { answersIn } from './questions.js';
 import { suiteChanceOf } from './reliability.js';
@@ -27,7 +30,7 @@ import { combined, type GatingCell } from './rule.js';
 import { chancesToFail } from './rules/fail-on-worse.js';
 import { RULES } from './rules/index.js';
 import { meaninglessCut } from './rules/pass-score.js';
-import { regressionOf } from './scan/drop.js';
+import { isHeldToRegressions, regressionOf } from './scan/drop.js';
 import { scanRun } from './scan/scan.js';
 import { suiteReport } from './scan/suite-report.js';
 import { changesSince } from './since-base.js';
@@ -73,10 +76,14 @@ export function judge(gathered: Evidence, policy: Policy): Report {
   const base =
     evidence.base && 'run' in evidence.base ? changesSince(evidence.base, matches, measured, policy) : undefined;
   const effects = factorEffects(measured, history);
+  const suites = scans.map((scan) => suiteReport(scan, coverageOfSuite(coverages, scan.suite)));
+  const drops = scans.flatMap((scan) => scan.drops);
+  const regressions = drops.map(regressionOf);
+  const isScanHeld = gating.some(isHeldToRegressions);
   const findings = [
     ...evidence.findings,
     ...unblockedRegressions(scans, cells),
-    ...(scans.some(({ drops }) => drops.length > 0) ? [] : unblockedDrops(cells)),
+    ...(drops.length > 0 ? [] : unblockedDrops(cells)),
     ...rulings.findings,
     ...fallenControls(all, policy),
     ...lostAttempts(cells),
@@ -95,8 +102,13 @@ export function judge(gathered: Evidence, policy: Policy): Report {
     ...evals.flatMap(answersIn),
     ...readingNotes(run),
     ...repeatHints(measured),
+    ...(isScanHeld ? dropsWithinAllowance(suites, regressions) : []),
   ];
   const outcome = runOutcome(totals, findings);
+  // A control that passes nothing has nothing to lose, and a run cannot fall below itself.
+  const guarded = suites.filter(({ against, control }) => against === 'base' || (isScanHeld && control.pass > 0));
+  if (outcome === 'pass' && drops.length === 0 && findings.every(({ code }) => code !== 'base-is-this-run'))
+    findings.push(...smallestVisibleDrop(guarded, isScanHeld));
   return {
     kind: 'liftgate-report',
     version: 1,
@@ -113,8 +125,13 @@ export function judge(gathered: Evidence, policy: Policy): Report {
     suiteChance,
     historyRuns: history.length,
     base,
-    suites: scans.map((scan) => suiteReport(scan, coverageOfSuite(coverages, scan.suite))),
-    regressions: scans.flatMap(({ drops }) => drops.map(regressionOf)),
+    suites,
+    overall: suites.length === 0 ? overallOf(all) : undefined,
+    regressions,
+    broke: whatBroke([
+      ...cells.flatMap(({ breaches }) => breaches.flatMap(({ culprits = [] }) => culprits)),
+      ...drops.flatMap(culpritsOfDrop),
+    ]),
     quarantined: quarantine.cases,
     evals,
     effects,

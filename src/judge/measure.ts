@@ -2,7 +2,7 @@ import { changedBetween, editedCases } from '../collect/match/fingerprints.js';
 import { effortsOf } from '../compare/effort.js';
 import { liftOf } from '../compare/lift.js';
 import { isFamily } from '../compare/pairing.js';
-import { rateOf } from '../compare/rates.js';
+import { countedCases, rateOf } from '../compare/rates.js';
 import { type Versus, versus } from '../compare/versus.js';
 import { layersFor, type Policy, type PolicyLayer, settingIn } from '../config/policy.js';
 import { controlFinder, withoutCases } from '../model/cells.js';
@@ -92,7 +92,7 @@ function measureEval(evaluation: Eval, title: string, { base }: Evidence, policy
       layers,
       strict,
       counts: totalOf(cell.cases.values()),
-      rate: rateOf(cell.cases, family),
+      rate: rateOf(countedCases(cell.cases), family),
       terms: termsOf(evaluation, cell, layers, base !== undefined),
       lift,
       sinceBase,

@@ -72,6 +72,7 @@ export function refusal(problem: Message): Report {
     historyRuns: 0,
     suites: [],
     regressions: [],
+    broke: [],
     quarantined: [],
     evals: [],
     effects: [],

@@ -5,6 +5,7 @@ import type { Message } from '../model/message.js';
 import type { Comparison, Lift, Reason } from '../model/report.js';
 import type { Evidence } from '../model/run.js';
 import type { Coverage } from './coverage.js';
+import type { Culprit } from './culprits.js';
 import type { MeasuredCell, MeasuredEval } from './measure.js';
 import type { Scan } from './scan/scan.js';
 import type { Terms } from './terms.js';
@@ -34,6 +35,9 @@ export interface Breach {
   /** Why, and the next step. Absent where a finding about the run says so for many cells at once. */
   explanation?: Message;
   brief?: Message;
+  /** For a heading, where `brief` needs its row to be understood. */
+  headline?: Message;
+  culprits?: Culprit[];
   figures?: Finding['figures'];
 }
 

@@ -34,9 +34,11 @@ export interface Finding extends Message {
   figures?: Record<string, unknown>;
   /** The same in a few words, for a table row or a heading. */
   brief?: Message;
+  /** For a heading, where `brief` needs its row to be understood. */
+  headline?: Message;
 }
 
-type Particulars = Pick<Finding, 'subject' | 'figures' | 'brief'>;
+type Particulars = Pick<Finding, 'subject' | 'figures' | 'brief' | 'headline'>;
 
 export function finding(
   severity: Severity,

@@ -38,3 +38,8 @@ export function didYouMean(typed: string, known: Iterable<string>): Message {
   const name = nearest(typed, known);
   return name === undefined ? say`` : say` Did you mean ${name}?`;
 }
+
+/** A path's file name. */
+export function lastStep(path: string): string {
+  return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+}

@@ -2,7 +2,7 @@ import type { Finding, Subject } from './finding.js';
 import type { Gate } from './gate.js';
 import type { Message } from './message.js';
 import type { Counts, Failure, Metric, Outcome, Role } from './run.js';
-import type { QuarantinedCase, Regression, SuiteReport } from './suite.js';
+import type { BrokenCase, Overall, QuarantinedCase, Regression, SuiteReport } from './suite.js';
 
 export type Verdict = 'pass' | 'fail' | 'error';
 
@@ -77,6 +77,7 @@ export interface HeldTo {
   gate: Gate;
   minLift?: number;
   failOnWorse: boolean;
+  failOnRegression?: boolean;
 }
 
 export const COMPARISONS = ['lift', 'sinceBase'] as const;
@@ -238,9 +239,14 @@ export interface Report {
   /** The chance that every `gate: all` cell passes at its observed rate. */
   suiteChance?: number;
   historyRuns: number;
+  history?: { flaky: { eval: string; case: string }[] };
   base?: BaseReport;
   suites: SuiteReport[];
+  /** Only where there is no suite. */
+  overall?: Overall;
   regressions: Regression[];
+  /** Worst first. */
+  broke: BrokenCase[];
   quarantined: QuarantinedCase[];
   evals: EvalReport[];
   effects: FactorEffect[];

@@ -53,6 +53,7 @@ export interface Failure {
 export interface Cause {
   check?: string;
   reason?: string;
+  at?: string;
 }
 
 export interface CheckTally extends Sample {
@@ -182,6 +183,8 @@ export interface Run<Held extends CellHead = Cell> {
   /** How the file was read, where a reader had to choose. */
   notes: Message[];
   replays: number;
+  /** Two files held the same case of the same cell, and so were read as repeats. */
+  pooledRepeats?: boolean;
   /** How the tool's own settings held the run back, and what to change. */
   restriction?: Message;
   /** A score was picked by the name that `scorer` gave. */

@@ -42,6 +42,8 @@ export interface ScoreChange {
   identical: boolean;
   /** Whether the scan tested it, or only shows it. */
   tested: boolean;
+  /** The drop in it that the scan would catch 4 times in 5. */
+  smallestDrop?: number;
   /** The tool's own average of its other scores. */
   average?: boolean;
 }
@@ -65,6 +67,11 @@ export interface EffortChange {
 export interface SuiteReport extends SuiteName, RateChange {
   /** False where attempts pass only by the default cut on a graded score, which is tested instead. */
   passRateTested: boolean;
+  /** Whether there were enough attempts for any regression to be called. */
+  scanned: boolean;
+  /** How many cells it covers, and whether it has every case that counted in them. */
+  cells: number;
+  allCases: boolean;
   p: number;
   limit: number;
   coverage: number;
@@ -96,4 +103,37 @@ export interface QuarantinedCase extends Counts {
   case: string;
   until?: string;
   reason?: string;
+}
+
+/** A case behind the verdict, over all the models in which it is. */
+export interface BrokenCase {
+  eval: string;
+  /** Empty where the eval is its own one case. */
+  case: string;
+  /** The keys of its cells. */
+  cells: string[];
+  against?: SuiteName['against'];
+  before?: Passes;
+  after: Passes;
+  /** Set where it is a score that is at fault. */
+  means?: { before?: number; after: number };
+  /** The check or score at fault, and the reason that it gave. */
+  check?: string;
+  reason?: string;
+  at?: string;
+}
+
+export interface Level {
+  mean: number;
+  lo: number | null;
+  hi: number | null;
+}
+
+/** The totals of a run that has nothing to be compared with. */
+export interface Overall extends Passes {
+  cases: number;
+  /** Absent where attempts pass only by the default cut on a graded score. */
+  rate?: Level;
+  scores: (Level & { name: string; average?: boolean })[];
+  effort: Partial<Record<Metric, number>>;
 }

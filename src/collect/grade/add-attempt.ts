@@ -56,9 +56,14 @@ function checksOf({ checks, scores }: Attempt, cut: Cut): CheckResult[] | undefi
 }
 
 function causeOf(attempt: Attempt, decider: Score | undefined): Cause {
+  if (decider)
+    return {
+      check: decider.name,
+      reason: firstLine(decider.reason ?? `scored ${Number(decider.value.toPrecision(3))}`),
+    };
   const failed = attempt.checks?.find(({ passed }) => !passed);
-  const reason = failed?.reason ?? attempt.reason ?? decider?.reason;
-  return { check: failed?.label, reason: firstLine(reason ?? '') || undefined };
+  const reason = failed?.reason ?? attempt.reason;
+  return { check: failed?.label, reason: (reason && firstLine(reason)) || undefined, at: attempt.at ?? undefined };
 }
 
 /** Tallies an attempt under its outcome. `decider` is the score that settled that, if one did. */
@@ -78,8 +83,11 @@ export function addAttempt(cell: Cell, attempt: Attempt, outcome: Outcome, cut: 
   }
   if (!isCounted(outcome)) return;
   if (outcome === 'fail') {
-    cell.failure ??= failureOf(reason, attempt.at);
-    tally.cause ??= causeOf(attempt, decider);
+    // The tool's own reason is for its own verdict, which a named score may have overruled.
+    const atFault =
+      decider?.name === overallName(cut.scoring) && (attempt.reason || attempt.checks?.length) ? undefined : decider;
+    tally.cause ??= causeOf(attempt, atFault);
+    cell.failure ??= failureOf(atFault && cut.scorer ? tally.cause.reason : reason, attempt.at);
   }
   tally.score += cut.scoring.partialCredit && isNumber(score) ? score : Number(outcome === 'pass');
   addEffort(tally, attempt);

@@ -1,4 +1,4 @@
-import { fold } from '../../model/names.js';
+import { fold, lastStep } from '../../model/names.js';
 import type { Cell, Eval, Run } from '../../model/run.js';
 import { movedCases } from './cases.js';
 import { pairCells } from './cells.js';
@@ -6,7 +6,7 @@ import { pairEvals } from './evals.js';
 
 /** Something that was paired with the base's, but not by its name. */
 export interface Match {
-  kind: 'eval' | 'harness' | 'arm' | 'case';
+  kind: 'folder' | 'eval' | 'harness' | 'arm' | 'case';
   before: string;
   after: string;
 }
@@ -77,7 +77,11 @@ export function aligned(run: Run, base: Run): Aligned {
     (baseEval, id) => {
       const evaluation = run.evals.get(id);
       if (!evaluation) return baseEval;
-      note('eval', baseEval.id, id);
+      note(
+        evaluation.file && id.startsWith(evaluation.file) && lastStep(id) === lastStep(baseEval.id) ? 'folder' : 'eval',
+        baseEval.id,
+        id,
+      );
       return alignedEval(evaluation, baseEval, note);
     },
   );

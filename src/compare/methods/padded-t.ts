@@ -3,6 +3,7 @@
 import { SLACK } from '../../model/gate.js';
 import { FEWEST_ATTEMPTS, FEWEST_CASES } from '../../model/report.js';
 import { ALPHA, tAtMost, tQuantile } from '../../stats/distributions.js';
+import { POWER } from '../../stats/power.js';
 import { ascending, mean, NEGLIGIBLE, squaresAround, sum, total } from '../../stats/summary.js';
 import type { Estimate, Pair } from '../estimate.js';
 
@@ -11,6 +12,8 @@ export interface MeanEstimate extends Estimate {
   readonly p?: number;
   /** Every value on both sides is the same. */
   readonly identical: boolean;
+  /** The change that a one-sided test at this limit would catch 4 times in 5. */
+  visibleAt?(limit: number): number;
 }
 
 interface Noise {
@@ -60,7 +63,12 @@ function estimateOf(means: Pair<number[]>, noise: Noise | undefined, identical: 
   const error = Math.sqrt(noise.variance);
   if (error < NEGLIGIBLE) return { ...known, interval: { lo: change, hi: change } };
   const reach = tQuantile(1 - ALPHA / 2, noise.degrees) * error;
-  return { ...known, interval: { lo: change - reach, hi: change + reach }, p: tAtMost(change / error, noise.degrees) };
+  return {
+    ...known,
+    interval: { lo: change - reach, hi: change + reach },
+    p: tAtMost(change / error, noise.degrees),
+    visibleAt: (limit) => error * (tQuantile(1 - limit, noise.degrees) + tQuantile(POWER, noise.degrees)),
+  };
 }
 
 export function meanDifference(pairs: Pair<number[]>[], family = pairs.length > 1): MeanEstimate {

@@ -1,11 +1,13 @@
 import { groupBy } from '../../model/collections.js';
 import { type Finding, finding } from '../../model/finding.js';
-import { listOf, type Message, ours, say } from '../../model/message.js';
-import type { BaseReport, CaseChange, CellRef, EvalReport } from '../../model/report.js';
-import { passes, ruleText } from '../../wording/figures.js';
-import { cellInEval, cellNamer, evalName } from '../../wording/subjects.js';
+import { listOf, type Message, say } from '../../model/message.js';
+import type { BaseReport, CellRef, EvalReport } from '../../model/report.js';
+import { ruleText } from '../../wording/figures.js';
+import { caseNamer, cellInEval, evalName } from '../../wording/subjects.js';
 
 const MOST_NAMED = 10;
+/** A rename takes two names. */
+const MOST_RENAMES = 3;
 
 function namer(evals: EvalReport[]) {
   const byId = new Map(evals.map((evaluation) => [evaluation.id, evaluation]));
@@ -22,21 +24,12 @@ function namer(evals: EvalReport[]) {
     const found = find(ref);
     return found ? cellInEval(found.evaluation, found.cell) : say`${ref.cell} in ${ofEval(ref.eval)}`;
   };
-  const ofCase = (change: CaseChange) => {
-    const found = find(change);
-    const { before, after } = change;
-    const counts = before.counted + after.counted > 2 ? ours(` (${passes(before)} → ${passes(after)})`) : say``;
-    if (!found || !change.case) return say`${ofCell(change)}${counts}`;
-    const cell = cellNamer(found.evaluation).full(found.cell);
-    const where = evals.length > 1 ? say` of ${ofCell(change)}` : cell.text ? say` with ${cell}` : say``;
-    return say`case ${change.case}${where}${counts}`;
-  };
-  return { ofEval, ofCell, ofCase };
+  return { ofEval, ofCell };
 }
 
 /** What is different since the base run, a line for each kind of change. Its `brief` is the words to stress. */
 export function baseChanges(base: BaseReport, evals: EvalReport[]): Finding[] {
-  const { ofEval, ofCell, ofCase } = namer(evals);
+  const { ofEval, ofCell } = namer(evals);
   const line = <Item>(
     code: string,
     brief: Message,
@@ -44,20 +37,16 @@ export function baseChanges(base: BaseReport, evals: EvalReport[]): Finding[] {
     items: Item[],
     name: (item: Item) => Message,
   ): Finding[] => {
-    const more = items.length > MOST_NAMED ? say` and ${items.length - MOST_NAMED} more` : say``;
-    const message = say`${brief}${rest}: ${listOf(items.slice(0, MOST_NAMED).map(name), MOST_NAMED)}${more}`;
+    const most = code.startsWith('matched') ? MOST_RENAMES : MOST_NAMED;
+    const more = items.length > most ? say` and ${items.length - most} more` : say``;
+    const message = say`${brief}${rest}: ${listOf(items.slice(0, most).map(name), most)}${more}`;
     return items.length > 0 ? [finding('change', code, message, { brief, figures: { count: items.length } })] : [];
   };
   const notComparable = (why: string) =>
     base.notComparable.filter((entry) => entry.why === why).map((entry) => entry.eval);
   const byParts = [...groupBy(base.changed, ({ parts }) => parts.join(', '))].slice(0, MOST_NAMED);
   const none = say``;
-  const caseIn = (found: { eval: string; case: string }) =>
-    !found.case
-      ? ofEval(found.eval)
-      : evals.length > 1
-        ? say`${found.case} of ${ofEval(found.eval)}`
-        : say`${found.case}`;
+  const caseIn = caseNamer(evals);
   const renamed = ({ before, after }: BaseReport['matched'][number]) =>
     before === after ? say`${after}` : say`${before} → ${after}`;
   const matchedAs = (kind: string, brief: Message) =>
@@ -80,11 +69,11 @@ export function baseChanges(base: BaseReport, evals: EvalReport[]): Finding[] {
     ...matchedAs('harness', say`Compared across a swap of model`),
     ...matchedAs('arm', say`Compared across a swap of arm`),
     ...matchedAs('eval', say`Evals paired under another name`),
+    ...matchedAs('folder', say`Test files paired across folders`),
     ...matchedAs('case', say`Cases paired under another name`),
     ...line('new-cases', say`New cases`, say`, not held to the base`, base.newCases, caseIn),
     ...line('cases-edited', say`Edited cases`, say`, not held to the base`, base.editedCases, caseIn),
-    ...line('cases-regressed', say`Went from pass to fail`, none, base.regressed, ofCase),
-    ...line('cases-fixed', none, say`Went from fail to pass`, base.fixed, ofCase),
+
     ...line(
       'sources-changed',
       say`Not comparable`,

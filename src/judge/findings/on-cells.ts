@@ -4,14 +4,21 @@ import { type Lift, leadingLift } from '../../model/report.js';
 import { moreEvidence } from '../../wording/next-step.js';
 import type { JudgedCell } from '../verdict.js';
 
+/** An interval within this of 0 rules out any difference that matters. */
+const NARROW = 0.1;
+
 function howToSettle(lift: Lift): Message {
   if (lift.minLift !== undefined) return say`It clears \`minLift\` all the same, so it needs no more runs.`;
   const advice = moreEvidence(lift, say`Telling this from noise`);
   if (advice) return advice;
-  const { variant, control } = lift;
+  const { variant, control, lo, hi } = lift;
+  if (variant.pass === 0 && control.pass === 0)
+    return say`Nothing passed on either side, so check that the eval itself works.`;
   if (variant.pass === variant.counted && control.pass === control.counted) {
     return say`Both sides passed every time, so more runs are unlikely to help. A harder case could tell them apart.`;
   }
+  if (Math.max(-lo, hi) > NARROW)
+    return say`The interval is too wide to call the two alike. More runs or cases would narrow it.`;
   return say`The two sides are so close that more runs are unlikely to help. Treat them as alike, or add a case that the change should fix.`;
 }
 
@@ -20,7 +27,7 @@ function caveatsOf({ caveats, unpaired }: Lift): [code: string, Message][] {
   if (caveats.includes('small-sample'))
     found.push([
       'small-sample',
-      say`Under 10 attempts a side, this word is wrong somewhat more often than 1 time in 20.`,
+      say`With under 10 runs of each, this word is wrong somewhat more often than 1 time in 20.`,
     ]);
   if (caveats.includes('zero-width'))
     found.push([
@@ -38,14 +45,14 @@ function caveatsOf({ caveats, unpaired }: Lift): [code: string, Message][] {
 /** Why a cell did not pass, the next step for a lift that is unsure, and what qualifies its lifts. */
 export function findingsOnCell({ report, breaches, subject }: JudgedCell): Finding[] {
   const leading = leadingLift(report);
-  // A cell that blocks already has its next step, so it gets a second only if there is a size to name.
-  const needsStep = breaches.length === 0 || leading?.extra !== undefined;
+  // A cell that blocks has its next step already, and one that the scan guards needs no word of its own.
+  const needsStep = breaches.length === 0 && !(report.rule?.failOnRegression && report.role === 'plain');
   const unsure = leading?.effect === "can't tell yet" && !leading.missedMinLift && needsStep;
   const sinceBase = report.sinceBase && report.sinceBase !== leading ? caveatsOf(report.sinceBase) : [];
   const advice = (code: string, message: Message) => finding('advice', code, message, { subject });
   return [
-    ...breaches.flatMap(({ reason, explanation, brief, figures }) =>
-      explanation ? [finding('breach', reason.kind, explanation, { subject, figures, brief })] : [],
+    ...breaches.flatMap(({ reason, explanation, brief, headline, figures }) =>
+      explanation ? [finding('breach', reason.kind, explanation, { subject, figures, brief, headline })] : [],
     ),
     ...(unsure ? [advice('unsure', howToSettle(leading))] : []),
     ...(leading ? caveatsOf(leading).map(([code, message]) => advice(code, message)) : []),

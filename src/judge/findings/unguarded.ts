@@ -31,7 +31,7 @@ export function unblockedRegressions(scans: Scan[], cells: JudgedCell[]): Findin
       return finding(
         'doubt',
         'regression',
-        say`${sentence} No rule blocks it: set \`fail-on-regression\`${gates}.`,
+        say`${sentence} Look into it before you merge. To block such drops, set \`fail-on-regression\`${gates}.`,
         particulars,
       );
     });
@@ -67,14 +67,14 @@ export function unblockedDrops(cells: JudgedCell[]): Finding[] {
         return unruled && report.gating && report.outcome === 'pass' ? [dropIn(name, lift.points, against)] : [];
       }),
     );
-  const message = say`A drop passed its gate: ${listOf(drops, 3)}. Set \`fail-on-worse\` to block such drops.`;
+  const message = say`A drop passed its gate: ${listOf(drops, 3)}. Set \`fail-on-regression\` or \`fail-on-worse\` to block such drops.`;
   return drops.length > 0 ? [finding('caution', 'drop-not-blocked', message)] : [];
 }
 
 export function untestedCells(cells: JudgedCell[]): Finding[] {
   const untested = cells.filter(({ report }) => report.untested);
-  const names = untested.map(({ name, counts }) => say`${name} (${ours(passes(passesOf(counts)))})`);
-  const message = say`No rule tested ${listOf(names, 3)}: there was nothing, or too little, to compare. Set \`gate\` to require a pass rate there.`;
+  const names = untested.map(({ name, counts }) => say`${name} (${ours(passes(passesOf(counts)))} attempts passed)`);
+  const message = say`No rule tested ${listOf(names, 3)}: there was nothing, or too little, to compare. To require a pass rate there, set \`gate\`, as in \`gate: 80%\`.`;
   return names.length > 0
     ? [
         finding('doubt', 'untested', message, {

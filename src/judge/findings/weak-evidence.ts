@@ -54,7 +54,7 @@ export function mostlyReplays({ run, base }: Evidence, cells: JudgedCell[]): Fin
     .filter(([side]) => side.replays > 0 && side.replays > counted(countsOfRun(side)) / 2)
     .slice(0, 1)
     .map(([{ replays }, name]) => {
-      const message = say`${replays} attempts of ${name} were replays from the tool's cache, so repeats are no new evidence. Turn the cache off, and run the evals again.`;
+      const message = say`${replays} attempts of ${name} were replays from the eval tool's cache, so repeats are no new evidence. Turn the cache off, and run the evals again.`;
       return finding('doubt', 'mostly-replays', message, {
         brief: say`most of ${name} came from a cache`,
         figures: { replays },
@@ -82,7 +82,7 @@ export function fallenControls(cells: MeasuredCell[], policy: Policy): Finding[]
     .flatMap((suite) => scanSuite(suite, policy, ALPHA).drops)
     .slice(0, 1)
     .map((drop) => {
-      const message = say`The control itself got worse: ${describeDrop(drop).brief} since the base run. Any lift over it is flattered, so find out why.`;
+      const message = say`The control itself got worse: ${describeDrop(drop).brief} since the base run. That makes the variant look better than it is, so find out why.`;
       return finding('doubt', 'control-regressed', message, {
         brief: say`the control got worse`,
         figures: { ...regressionOf(drop) },

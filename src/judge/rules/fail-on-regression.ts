@@ -1,11 +1,20 @@
 import { settingIn } from '../../config/policy.js';
+import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
+import { say } from '../../model/message.js';
 import { combined, type Rule, type Ruling } from '../rule.js';
-import { cellsThatFell, type Drop, describeDrop, isHeldToRegressions, regressionOf } from '../scan/drop.js';
+import {
+  cellsThatFell,
+  type Drop,
+  describeDrop,
+  isBlockingDrop,
+  isHeldToRegressions,
+  regressionOf,
+} from '../scan/drop.js';
 
 function rulingOn(drop: Drop): Ruling {
   const cells = cellsThatFell(drop).filter(isHeldToRegressions);
-  if (cells.length === 0) return {};
+
   const { brief, sentence } = describeDrop(drop);
   const against = drop.suite.comparison;
   return {
@@ -17,11 +26,23 @@ function rulingOn(drop: Drop): Ruling {
   };
 }
 
-/** The scan has found the drops. This fails each cell that fell within one. */
-export const failOnRegression: Rule = ({ scans }) =>
-  combined(
-    scans.flatMap(({ suite, couldTest, drops }) => [
-      { tested: couldTest ? suite.cells.filter(isHeldToRegressions) : [] },
-      ...drops.map(rulingOn),
-    ]),
+/** Above this p, luck is a fair suspicion. */
+const BORDERLINE = 0.005;
+
+function nextStep(drops: Drop[]): Finding {
+  const luck = drops.every(({ p }) => p > BORDERLINE)
+    ? say` If you suspect chance, raise the number of runs and try once more.`
+    : say``;
+  return finding(
+    'advice',
+    'next-step',
+    say`Find what this change did to these cases, then fix it or revert it.${luck}`,
   );
+}
+
+/** The scan has found the drops. This fails each cell that fell within one. */
+export const failOnRegression: Rule = ({ scans }) => {
+  const tested = scans.flatMap(({ suite, couldTest }) => (couldTest ? suite.cells.filter(isHeldToRegressions) : []));
+  const blocking = scans.flatMap(({ drops }) => drops.filter(isBlockingDrop));
+  return combined([{ tested, findings: blocking.length > 0 ? [nextStep(blocking)] : [] }, ...blocking.map(rulingOn)]);
+};

@@ -6,8 +6,9 @@ import { countOf, listOf, type Message, ours, say } from '../../model/message.js
 import { COMPARISONS, type Comparison, type Lift } from '../../model/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { round3 } from '../../stats/summary.js';
-import { interval, points } from '../../wording/figures.js';
-import { dropIn, OTHER_SIDE, quoting } from '../../wording/subjects.js';
+import { interval, percent, points } from '../../wording/figures.js';
+import { dropIn, OTHER_SIDE } from '../../wording/subjects.js';
+import { casesThatFell } from '../culprits.js';
 import type { Breach, GatingCell, LiftMark, Rule } from '../rule.js';
 
 interface Chance {
@@ -51,8 +52,10 @@ function breachOf({ cell, against, estimate, origin }: Chance): Breach {
     outcome: 'fail',
     reason: { kind: 'worse', origin, against },
     brief: say`confidently worse`,
+    headline: say`${cell.name} fell from ${ours(percent(estimate.theirs))} to ${ours(percent(estimate.ours))}`,
+    culprits: casesThatFell(cell, against),
     figures,
-    explanation: say`Against ${OTHER_SIDE[against]} it is at ${size}, more than noise explains, and \`fail-on-worse\` (from ${origin}) is on.${quoting(say`First failure:`, cell.cell.failure)} Find what the change broke, and fix or revert it.`,
+    explanation: say`Against ${OTHER_SIDE[against]} it is at ${size}, more than noise explains, and \`fail-on-worse\` (from ${origin}) is on. Find what the change broke, and fix or revert it.`,
   };
 }
 
@@ -64,11 +67,11 @@ function whyItHeldBack(chances: Chance[], alpha: number): Finding[] {
   const powerless = chances.filter(({ estimate }) => !estimate.couldShowDrop(alpha)).length;
   const found: Finding[] = [];
   if (letThrough.length > 0) {
-    const message = say`A drop did not survive widening the interval for ${comparisons}, so \`fail-on-worse\` let it through: ${listOf(letThrough, 3)}. Run that eval more times to be sure.`;
+    const message = say`With ${comparisons}, a drop of this size could be chance, so \`fail-on-worse\` let it through: ${listOf(letThrough, 3)}. Run that eval more times to be sure.`;
     found.push(finding('caution', 'drop-within-correction', message));
   }
   if (powerless > 0) {
-    const message = say`\`fail-on-worse\` could not have fired on ${powerless} of ${comparisons}: there were too few attempts to show even a total drop. Add runs (4 a side at the least) or cases (6).`;
+    const message = say`\`fail-on-worse\` could not have fired on ${powerless} of ${comparisons}: there were too few attempts to show even a total drop. Add runs (at least 4) or cases (at least 6).`;
     found.push(
       finding('caution', 'too-few-for-fail-on-worse', message, { figures: { powerless, comparisons: chances.length } }),
     );

@@ -1,14 +1,14 @@
 import { passesOf } from '../../compare/lift.js';
 import { countedCases } from '../../compare/rates.js';
-import type { Sourced } from '../../config/policy.js';
 import { type Gate, SLACK } from '../../model/gate.js';
 import { countOf, type Message, ours, say } from '../../model/message.js';
 import type { Sample } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { mean } from '../../stats/summary.js';
 import { apart, chance, percent } from '../../wording/figures.js';
-import { casesWhere, quoting } from '../../wording/subjects.js';
+import { culpritsIn } from '../culprits.js';
 import { reliabilityOf } from '../reliability.js';
+import type { Breach } from '../rule.js';
 import { cellRule, type GatingCell } from '../rule.js';
 
 const FIX = say`Fix the failure and push again.`;
@@ -26,40 +26,69 @@ export function meetsGate(cases: Sample[], gate: Gate, of: 'score' | 'pass' = 's
   return meanRate(cases, of) >= gate.passRate - SLACK;
 }
 
-function steadierGate({ cell, rate: { rate } }: GatingCell): Message | undefined {
+/** A looser gate is no advice to give about these. */
+const SAFETY = /safe|secur|pii|privacy|secret|leak|inject|jailbreak|toxic|harm|abuse|refus/i;
+
+function steadierGate({ cell, title, rate: { rate } }: GatingCell): Message | undefined {
   const reliability = reliabilityOf(cell);
+  const failing = [...cell.cases.values()].filter(({ fail }) => fail > 0);
+  if (SAFETY.test(title) || failing.some((tally) => SAFETY.test(`${tally.case.label} ${tally.cause?.check}`)))
+    return undefined;
   if (!reliability?.passRate || rate === null || rate < 0.5) return undefined;
-  return say`An agent that passes ${ours(chance(rate))} of attempts gets through this gate ${ours(chance(reliability.chance))} of the time. If that rate will do, \`passRate: ${reliability.passRate}\` lets it through 19 times in 20; if not, fix the failure.`;
+  return say`Fix the failure, unless ${ours(chance(rate))} will do: at that rate an agent gets through this gate ${ours(chance(reliability.chance))} of the time, and through \`passRate: ${reliability.passRate}\` 19 times in 20.`;
 }
 
-function explain(measured: GatingCell, { value: gate, origin }: Sourced<Gate>): Message {
-  const { cell, family, counts } = measured;
-  const failure = quoting(say`First failure:`, cell.failure);
-  if (typeof gate === 'object') {
-    const { rate, rateLo, rateHi } = measured.rate;
-    const [shown, bar] = apart(rate ?? 0, gate.passRate);
-    const range = ours(`${percent(rateLo)} to ${percent(rateHi)}`);
-    const unlucky = say`The true rate could be anywhere from ${range}: fix the failures, or add ${ours(family ? 'cases' : 'runs')} if you suspect bad luck.`;
-    return say`The pass rate is ${shown}%, and \`passRate\` (from ${origin}) asks for ${bar}%.${failure} ${rateHi < gate.passRate ? FIX : unlucky}`;
-  }
-  if (gate === 'any') {
-    const where = family ? say` in ${casesWhere(cell, ({ pass, fail }) => pass === 0 && fail > 0)}` : say``;
-    return say`No attempt passed${where}, and \`gate: any\` (from ${origin}) asks for one.${failure} ${FIX}`;
-  }
-  const where = family ? say`, in ${casesWhere(cell, ({ fail }) => fail > 0)}` : say``;
-  return say`\`gate: all\` (from ${origin}) allows no failure, and ${countOf(counts.fail, 'attempt')} failed${where}.${failure} ${steadierGate(measured) ?? FIX}`;
-}
+type Wording = Required<Pick<Breach, 'brief' | 'headline' | 'explanation'>>;
 
-export const gateRule = cellRule('gate', (cell, setting) => {
-  const { value: gate, origin } = setting;
-  const tested = gate === 'lift-only' ? [] : [cell];
-  if (meetsGate(countedCases(cell.cell.cases), gate, cell.cell.recorded?.bestOf ? 'pass' : 'score')) return { tested };
-  const brief = typeof gate === 'object' ? say`under passRate ${gate.passRate}` : say`not by gate ${ours(gate)}`;
-  const figures = { ...passesOf(cell.counts), rate: cell.rate.rate, gate };
+function underPassRate(measured: GatingCell, rate: number, passRate: number, origin: Message): Wording {
+  const { rateLo, rateHi } = measured.rate;
+  const [shown, bar] = apart(rate, passRate);
+  const range = ours(`${percent(rateLo)} to ${percent(rateHi)}`);
+  const unlucky = say`The true rate could be anywhere from ${range}: fix the failures, or add ${ours(measured.family ? 'cases' : 'runs')} if you suspect bad luck.`;
+  const mayBeLuck = rateHi >= passRate && rate === measured.rate.rate && rate > 0;
   return {
-    tested,
-    breaches: [
-      { cell, outcome: 'fail', reason: { kind: 'gate', origin }, brief, figures, explanation: explain(cell, setting) },
-    ],
+    brief: say`under passRate ${passRate}`,
+    headline: say`${measured.name} passes ${shown}%, and needs ${bar}%`,
+    explanation: say`The pass rate is ${shown}%, and \`passRate\` (from ${origin}) asks for ${bar}%. ${mayBeLuck ? unlucky : FIX}`,
   };
+}
+
+function underAllOrAny(
+  measured: GatingCell,
+  gate: 'all' | 'any' | 'lift-only',
+  failing: number,
+  origin: Message,
+): Wording {
+  const { name, family, counts } = measured;
+  const brief = say`not by gate ${ours(gate)}`;
+  if (gate === 'any') {
+    const where = family ? say` in ${countOf(failing, 'case')}` : say``;
+    const explanation = say`No attempt passed${where}, and \`gate: any\` (from ${origin}) asks for one. ${FIX}`;
+    return { brief, headline: say`${name} never passed${where}`, explanation };
+  }
+  return {
+    brief,
+    headline: say`${name} failed ${counts.fail} of ${countOf(counted(counts), 'attempt')}`,
+    explanation: say`\`gate: all\` (from ${origin}) allows no failure, and ${countOf(counts.fail, 'attempt')} failed. ${steadierGate(measured) ?? FIX}`,
+  };
+}
+
+export const gateRule = cellRule('gate', (cell, { value: gate, origin }) => {
+  if (gate === 'lift-only') return {};
+  const [cases, of] = [countedCases(cell.cell.cases), cell.cell.recorded?.bestOf ? 'pass' : 'score'] as const;
+  if (meetsGate(cases, gate, of)) return { tested: [cell] };
+
+  const failing = cases.filter((tally) => (gate === 'any' ? tally.pass === 0 : tally.fail > 0));
+  const rate = meanRate(cases, of);
+  const breach: Breach = {
+    cell,
+    outcome: 'fail',
+    reason: { kind: 'gate', origin },
+    figures: { ...passesOf(cell.counts), rate, gate },
+    culprits: culpritsIn(cell, failing),
+    ...(typeof gate === 'object'
+      ? underPassRate(cell, rate, gate.passRate, origin)
+      : underAllOrAny(cell, gate, failing.length, origin)),
+  };
+  return { tested: [cell], breaches: [breach] };
 });

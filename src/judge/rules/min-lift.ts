@@ -1,6 +1,6 @@
 import { advised } from '../../compare/advice.js';
 import { compare } from '../../compare/estimate.js';
-import { liftMethod } from '../../compare/lift.js';
+import { liftMethod, passesOf } from '../../compare/lift.js';
 import { passRate } from '../../compare/measures.js';
 import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
 import type { Sourced } from '../../config/policy.js';
@@ -8,8 +8,9 @@ import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
 import { type Message, ours, say } from '../../model/message.js';
 import { type Comparison, type Lift, leadingComparison } from '../../model/report.js';
-import { apart, points, signed } from '../../wording/figures.js';
+import { apart, passes, percent, points, signed } from '../../wording/figures.js';
 import { moreEvidence } from '../../wording/next-step.js';
+import { casesThatFell } from '../culprits.js';
 import { liftAgainst } from '../measure.js';
 import { cellRule, type GatingCell, type Ruling } from '../rule.js';
 import { lostItsControl } from './outages.js';
@@ -20,13 +21,16 @@ export function missesMinLift({ interval }: RateEstimate, bar: number): boolean 
 
 function howToClear(lift: Lift, bar: number): Message {
   const isDrop = lift.effect === 'made it worse';
+  if (isDrop && lift.points <= bar) return say`The drop is real: find what the change broke, and fix it or revert it.`;
   const advice = moreEvidence(
     lift,
     isDrop ? say`The drop is real, so fix it first; otherwise, clearing the bar` : say`Clearing it`,
   );
   if (advice) return advice;
-  if (bar >= 0 && lift.points <= 0 && !isDrop) {
-    return say`More runs are unlikely to help, since there is no gain here to prove. To ask only for "no worse", use a negative margin such as \`minLift: -0.1\`, or \`fail-on-worse\`.`;
+  if (lift.variant.pass === 0 && lift.control.pass > 0)
+    return say`Nothing passed: find what the change broke, and fix it or revert it.`;
+  if (bar >= 0 && lift.points <= 0) {
+    return say`More runs are unlikely to help, since there is no gain here to prove. To ask only for "no worse", use a negative margin such as \`minLift: -0.1\`, or \`fail-on-regression\`.`;
   }
   const why = lift.points > bar ? say`too close to the bar` : say`not above the bar`;
   return say`More runs are unlikely to help, since the lift itself is ${why}. Improve the change, or lower \`minLift\`.`;
@@ -40,7 +44,7 @@ function explain(lift: Lift, against: Comparison, { value, origin }: Sourced<num
 
 function withoutLift(cell: GatingCell, origin: Message): Ruling {
   if (cell.cell.role !== 'variant' || lostItsControl(cell)) return {};
-  const explanation = say`\`minLift\` (from ${origin}) needs a lift, and no control ran the same cases on this harness. Run the control arm too.`;
+  const explanation = say`\`minLift\` (from ${origin}) needs a lift, and no control ran the same cases on this model. Run the control arm too.`;
   return {
     breaches: [{ cell, outcome: 'error', reason: { kind: 'no-lift', origin }, brief: say`no control`, explanation }],
   };
@@ -50,8 +54,9 @@ function metByNoWidth(cell: GatingCell, against: Comparison, bar: number): Findi
   const compared = cell[against];
   const strict = compared?.estimate?.zeroWidth && compare(compared.cases, passRate, liftMethod(true, true));
   if (!strict || !missesMinLift(strict, bar)) return [];
-  const message = say`\`minLift\` is met in ${cell.name} only because every case moved alike, which gives an interval of no width. Under \`intervals: strict\` the lift could be as low as ${ours(points(strict.interval.lo))}, which misses it.`;
-  return [finding('doubt', 'zero-width', message, { brief: say`\`minLift\` was met by an interval of no width` })];
+  const counts = ours(`${passes(passesOf(strict.variant))} passed, against ${passes(passesOf(strict.control))}`);
+  const message = say`${cell.name} meets \`minLift\` only because every case moved alike (${counts}), which leaves its interval no width. The lift could really be as low as ${ours(points(strict.interval.lo))}. Set \`intervals: strict\`, which allows for that.`;
+  return [finding('doubt', 'zero-width', message, { brief: say`the lift is less sure than it looks` })];
 }
 
 export const minLift = cellRule('minLift', (cell, setting) => {
@@ -64,8 +69,24 @@ export const minLift = cellRule('minLift', (cell, setting) => {
   if (!mark.missedMinLift) return { ...judged, findings: metByNoWidth(cell, against, value) };
   const explanation = explain(advised({ ...unmarked, ...mark }, estimate, cell.effort), against, setting);
   const figures = { lo: unmarked.lo, minLift: value };
+  const change = ours(`from ${percent(estimate.theirs)} to ${percent(estimate.ours)}`);
+  const headline =
+    unmarked.effect === 'made it worse'
+      ? say`${cell.name} fell ${change}`
+      : say`${cell.name} has not proven the lift that is required`;
+  const culprits = unmarked.points < 0 ? casesThatFell(cell, against) : [];
   return {
     ...judged,
-    breaches: [{ cell, outcome: 'fail', reason: { kind: 'min-lift', origin, against }, figures, explanation }],
+    breaches: [
+      {
+        cell,
+        outcome: 'fail',
+        reason: { kind: 'min-lift', origin, against },
+        figures,
+        explanation,
+        headline,
+        culprits,
+      },
+    ],
   };
 });

@@ -13,7 +13,7 @@ function nothingCounted(cell: MeasuredCell): Breach {
     cell,
     outcome: 'error',
     reason: { kind: 'nothing-counted' },
-    brief: say`only errors`,
+    brief: say`nothing but errors`,
     explanation: say`No attempt got past an infrastructure error, so nothing was measured.${quoting(say`First error:`, cell.cell.error)} ${FIX_INFRASTRUCTURE}`,
   };
 }
@@ -22,7 +22,15 @@ function erroredCases(cell: GatingCell): Breach[] {
   const coversEveryCase = cell.terms.gate.value === 'all' || cell.terms.gate.value === 'any';
   if (!coversEveryCase || ![...cell.cell.cases.values()].some(onlyErrored)) return [];
   const explanation = say`No attempt at ${casesWhere(cell.cell, onlyErrored)} got past an infrastructure error, and this gate covers every case.${quoting(say`First error:`, cell.cell.error)} ${FIX_INFRASTRUCTURE}`;
-  return [{ cell, outcome: 'error', reason: { kind: 'case-errored' }, brief: say`a case only errored`, explanation }];
+  return [
+    {
+      cell,
+      outcome: 'error',
+      reason: { kind: 'case-errored' },
+      brief: say`a case has nothing but errors`,
+      explanation,
+    },
+  ];
 }
 
 /** A pass rate over the few cases that survived says little. A record's own rule stays as reeval applies it. */
@@ -34,7 +42,13 @@ function mostlyErrored(cell: GatingCell): Breach[] {
   if (errored <= ran.length / 2 || erroredCases(cell).length > 0) return [];
   const explanation = say`${errored} of its ${ran.length} cases only errored, so the rest say little.${quoting(say`First error:`, cell.cell.error)} ${FIX_INFRASTRUCTURE} To allow so many errors, set \`max-error-rate\`.`;
   return [
-    { cell, outcome: 'error', reason: { kind: 'mostly-errored' }, brief: say`most cases only errored`, explanation },
+    {
+      cell,
+      outcome: 'error',
+      reason: { kind: 'mostly-errored' },
+      brief: say`most cases have nothing but errors`,
+      explanation,
+    },
   ];
 }
 
@@ -55,7 +69,7 @@ function erroredControl(cell: GatingCell): Breach[] {
       cell,
       outcome: 'error',
       reason: { kind: 'control-errored', against },
-      brief: say`control only errored`,
+      brief: say`nothing but errors to compare with`,
       explanation,
     },
   ];

@@ -23,7 +23,9 @@ function emptiness({ evidence: { emptyFiles }, evals, policy }: Hearing): Messag
   if (counted(total) === 0)
     return say`No attempt passed or failed: they were all skipped, or none ran. Check the eval run's filters and scorers. ${ALLOW_EMPTY}`;
   const allSkipped = gating.length > 0 && gating.every((counts) => counted(counts) + counts.error === 0);
-  return allSkipped ? say`Every gating cell was skipped. Check the eval run's filters. ${ALLOW_EMPTY}` : undefined;
+  return allSkipped
+    ? say`Every eval that could block was skipped. Check the eval run's filters. ${ALLOW_EMPTY}`
+    : undefined;
 }
 
 function unmatchedEntries({ evals, policy }: Hearing): Finding[] {

@@ -22,6 +22,8 @@ export interface Scan {
   /** The share of the false-alarm budget that the pass rate and the checks had. */
   rateAlpha: number;
   scores: ScoredSuite[];
+  /** The share that each tested score had. */
+  scoreShare: number;
   effort: Map<Metric, RatioEstimate>;
   /** Whether there was enough of anything to test. */
   couldTest: boolean;
@@ -49,7 +51,7 @@ export function scanSuite(suite: Suite, policy: Policy, alpha: number): Scan {
   const drops = couldTest
     ? [...rates.drops, ...tested.flatMap((score) => scanScore(score, suite, parts, scoreShare))]
     : [];
-  return { suite, gauges, rates, rateAlpha, scores, effort: new Map(effort), couldTest, drops };
+  return { suite, gauges, rates, rateAlpha, scores, scoreShare, effort: new Map(effort), couldTest, drops };
 }
 
 /** Every suite of a run, under one budget of false alarms. */

@@ -5,8 +5,9 @@ import { type StratifiedEstimate, stratified } from '../../compare/methods/strat
 import { mapValues } from '../../model/collections.js';
 import type { Effect } from '../../model/report.js';
 import type { EffortChange, PartReport, RateChange, ScoreChange, SuiteReport } from '../../model/suite.js';
+import { counted } from '../../model/tally.js';
 import { smallestDrop } from '../../stats/smallest-drop.js';
-import { round3 } from '../../stats/summary.js';
+import { round3, sum } from '../../stats/summary.js';
 import { tidy } from './drop.js';
 import { estimateOfGroup, type RateScan } from './rates.js';
 import type { Scan } from './scan.js';
@@ -32,8 +33,13 @@ const OPPOSITE: Record<Effect, Effect> = {
   "can't tell yet": "can't tell yet",
 };
 
-function scoreChangeOf({ name, kind: { better = 'higher', average }, estimate, tested }: ScoredSuite): ScoreChange {
+function scoreChangeOf(
+  { name, kind: { better = 'higher', average }, estimate, tested }: ScoredSuite,
+  share: number,
+): ScoreChange {
   const { interval, identical } = estimate;
+  // The suite's own test may have only half of the score's share.
+  const visible = tested ? estimate.visibleAt?.(share / 2) : undefined;
   const ifHigher = identical ? null : effectOf(estimate);
   return {
     name,
@@ -46,6 +52,7 @@ function scoreChangeOf({ name, kind: { better = 'higher', average }, estimate, t
     effect: ifHigher && better === 'lower' ? OPPOSITE[ifHigher] : ifHigher,
     identical,
     tested,
+    smallestDrop: visible && tidy(visible),
     average,
   };
 }
@@ -82,7 +89,7 @@ function partReports({ groups }: RateScan): PartReport[] {
 }
 
 export function suiteReport(
-  { suite, gauges, rates, rateAlpha, scores, effort, couldTest }: Scan,
+  { suite, gauges, rates, rateAlpha, scores, scoreShare, effort, couldTest }: Scan,
   coverage: number,
 ): SuiteReport {
   const passRateTested = gauges.rated.length > 0;
@@ -95,11 +102,14 @@ export function suiteReport(
     arm: suite.arm,
     ...rateChangeOf(estimate, distinctCases(cases)),
     passRateTested,
+    scanned: couldTest,
+    cells: suite.cells.length,
+    allCases: sum(suite.cells, ({ counts }) => counted(counts)) === sum(suite.cases, ({ n }) => n),
     p: round3(estimate.p),
     limit: tidy(tested?.limit ?? 0),
     coverage: round3(coverage),
     smallestDrop: visible && round3(visible),
-    scores: scores.map(scoreChangeOf),
+    scores: scores.map((score) => scoreChangeOf(score, scoreShare)),
     effort: Object.fromEntries(mapValues(effort, effortChangeOf)),
     parts: partReports(rates),
   };

@@ -35,11 +35,15 @@ export function suiteOf(name: SuiteName, candidates: MeasuredCell[]): Suite[] {
   return cases.length > 0 ? [{ ...name, comparison, cells, cases }] : [];
 }
 
+/** The gating cells. Where nothing gates there are still figures to show. */
+export function judgedAmong(all: MeasuredCell[]): MeasuredCell[] {
+  const gating = all.filter(({ terms }) => terms);
+  return gating.length > 0 ? gating : all.filter(({ cell }) => cell.role !== 'control');
+}
+
 /** The gating cells against the base run, and each variant arm against its controls. */
 export function suitesOf(all: MeasuredCell[]): Suite[] {
-  const gating = all.filter(({ terms }) => terms);
-  // Where nothing gates there is still a comparison to show.
-  const cells = gating.length > 0 ? gating : all.filter(({ cell }) => cell.role !== 'control');
+  const cells = judgedAmong(all);
   const arms = groupBy(
     cells.filter(({ lift }) => lift),
     ({ cell }) => fold(cell.arm),

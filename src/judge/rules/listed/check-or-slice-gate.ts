@@ -8,6 +8,7 @@ import { didYouMean } from '../../../model/names.js';
 import type { CaseTally, Cell, Sample } from '../../../model/run.js';
 import { sumOf } from '../../../model/tally.js';
 import { apart } from '../../../wording/figures.js';
+import { culpritsIn } from '../../culprits.js';
 import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
 import { meanRate, meetsGate } from '../gate.js';
 import { type Application, applications, type Concern, casesWithin, holdTo, spelledIn, whereOf } from './scope.js';
@@ -58,6 +59,10 @@ function judgeCell(cell: GatingCell, { value: rule, origin }: Application): Ruli
     outcome: 'fail',
     reason: { kind: check === undefined ? 'slice-gate' : 'check-gate', origin },
     brief,
+    headline: brief,
+    culprits: culpritsIn(cell, failing, {
+      check: check && spelledIn([...checkLabels(cell.cell), ...cell.cell.scores.keys()], check),
+    }),
     figures: { ...rule, ...passesOf(total) },
     explanation: say`A rule in ${origin} ${limit}, and ${brief}. Fix ${ours(total.fail === 1 ? 'that failure' : 'those failures')} and push again.`,
   };

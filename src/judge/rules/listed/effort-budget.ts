@@ -45,6 +45,7 @@ function judgeCells(
           outcome: 'fail',
           reason: { kind: 'effort-budget', origin, against },
           brief,
+          headline: say`${brief}, over its budget`,
           figures: { ...rule, ...effortChangeOf(risen) },
           explanation: say`Against ${OTHER_SIDE[against]}, ${brief} for each attempt, and a rule in ${origin} allows ${allowed}%. Bring it down, or raise \`maxIncrease\` if the change is worth it.`,
         };
@@ -67,7 +68,7 @@ function rulingOn(application: Application, metric: Metric): Ruling {
   };
   const ruling = holdTo(application, concern, judgeCells(application, metric, concern.said));
   if (ruling.tested?.length || ruling.findings?.length) return ruling;
-  const message = say`The budget for ${concern.said} in ${origin} was not applied: it takes a base run or a control, with two results a side.`;
+  const message = say`The budget for ${concern.said} in ${origin} was not applied: it takes a base run or a control, with two results in each.`;
   return {
     ...ruling,
     findings: [finding('doubt', 'budget-not-applied', message, { brief: say`a budget could not be applied` })],

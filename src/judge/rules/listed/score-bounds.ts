@@ -3,9 +3,10 @@ import type { ListedRule } from '../../../config/structures.js';
 import { SLACK } from '../../../model/gate.js';
 import { type Message, ours, say } from '../../../model/message.js';
 import { didYouMean } from '../../../model/names.js';
-import type { Cell } from '../../../model/run.js';
+import type { CaseTally, Cell } from '../../../model/run.js';
 import { mean } from '../../../stats/summary.js';
 import { scorePair } from '../../../wording/figures.js';
+import { culpritsIn } from '../../culprits.js';
 import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
 import { type Application, applications, type Concern, casesWithin, holdTo, spelledIn, whereOf } from './scope.js';
 
@@ -19,6 +20,11 @@ function judgeCell(cell: GatingCell, { value: rule, origin }: Application, said:
   const average = mean(scoresIn(cell.cell, rule));
   if (average >= min - SLACK && average <= max + SLACK) return { tested: [cell] };
   const isLow = average < min;
+  const score = spelledIn(cell.cell.scores.keys(), rule.score ?? '');
+  const isOutside = (tally: CaseTally) => {
+    const own = mean(scoreValues(score)(tally) ?? []);
+    return isLow ? own < min : own > max;
+  };
   const [shown, bound] = scorePair(average, isLow ? min : max);
   const brief = say`${said} averages ${ours(shown)}, ${ours(isLow ? 'under' : 'over')} its limit of ${ours(bound)}`;
   const breach: Breach = {
@@ -26,6 +32,8 @@ function judgeCell(cell: GatingCell, { value: rule, origin }: Application, said:
     outcome: 'fail',
     reason: { kind: 'score-bound', origin },
     brief,
+    headline: brief,
+    culprits: culpritsIn(cell, casesWithin(rule, cell.cell).filter(isOutside), { score }),
     figures: { ...rule, mean: average },
     explanation: say`By a rule in ${origin}, ${brief}. Start with the cases that score worst.`,
   };

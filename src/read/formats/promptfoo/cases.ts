@@ -4,7 +4,7 @@ import type { Case } from '../../../model/run.js';
 import type { Row } from './schema.js';
 
 /** Names cases by description and vars, since `repeatGroupId` shifts whenever a test is inserted. */
-export function caseNamer(rows: Row[]): (row: Row) => Case {
+export function caseIdentifier(rows: Row[]): (row: Row) => Case {
   const describe = (row: Row) => {
     const vars = Object.entries(row.testCase?.vars ?? row.vars ?? {})
       .filter(([name]) => !name.startsWith('__'))

@@ -14,7 +14,7 @@ import { type Case, type Outcome, UNNAMED } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { check, has } from '../../validate/schema.js';
 import { averaged, tagsOf } from '../../values.js';
-import { caseNamer } from './cases.js';
+import { caseIdentifier } from './cases.js';
 import { columnsOf } from './columns.js';
 import { ERRORED, FIX, Output, type Row } from './schema.js';
 import { whyUnfinished } from './unfinished.js';
@@ -79,7 +79,7 @@ export function readOutput(file: string, output: Output): Reading {
     startedAt: results.timestamp ?? undefined,
     replays: rows.filter(({ response }) => response?.cached).length,
   };
-  const caseName = caseNamer(rows);
+  const caseName = caseIdentifier(rows);
   for (const [cell, column] of columnsOf(evalIn(run, config?.description || UNNAMED), rows, results.prompts)) {
     for (const row of column) {
       const { key, ...names } = caseName(row);

@@ -1,0 +1,42 @@
+// What a green check does and does not vouch for.
+
+import type { Finding } from '../../model/finding.js';
+import { finding } from '../../model/finding.js';
+import type { Message } from '../../model/message.js';
+import { countOf, distinct, listOf, say } from '../../model/message.js';
+import type { Regression, SuiteReport } from '../../model/suite.js';
+
+function visibleDrop({ passRateTested, smallestDrop, scores }: SuiteReport): Message | undefined {
+  if (passRateTested)
+    return smallestDrop === null ? undefined : countOf(Math.max(1, Math.round(100 * smallestDrop)), 'point');
+  const score = scores.find((each) => each.smallestDrop);
+  return score?.smallestDrop ? say`${Number(score.smallestDrop.toPrecision(2))} in ${score.name}` : undefined;
+}
+
+/** For the suite that sees least. `blocks` is whether a regression would have failed the check. */
+export function smallestVisibleDrop(suites: SuiteReport[], blocks: boolean): Finding[] {
+  const [weakest] = suites.toSorted((a, b) => (b.smallestDrop ?? 1) - (a.smallestDrop ?? 1));
+  if (!weakest || (!weakest.passRateTested && weakest.scanned && weakest.scores.every(({ identical }) => identical)))
+    return [];
+  const drop = visibleDrop(weakest);
+  const message = drop
+    ? say`A drop of about ${drop} would have been ${blocks ? say`caught` : say`noticed`} 4 times in 5.`
+    : say`This run is too small to see any drop reliably. Add cases or runs.`;
+  return [finding('advice', 'smallest-drop', message, { figures: { smallestDrop: weakest.smallestDrop } })];
+}
+
+/** Totals whose interval excludes 0, although the scan found no regression there. */
+export function dropsWithinAllowance(suites: SuiteReport[], regressions: Regression[]): Finding[] {
+  const names = suites.flatMap(({ against, arm, effect, passRateTested, scores }) => {
+    const found = regressions.filter((each) => each.against === against && each.arm === arm);
+    const isUntold = (measure: string) => found.every((each) => each.measure !== measure);
+    return [
+      ...(passRateTested && effect === 'made it worse' && isUntold('pass rate') ? [say`the pass rate`] : []),
+      ...scores
+        .filter((score) => score.tested && score.effect === 'made it worse' && isUntold(score.name))
+        .map(({ name }) => say`${name}`),
+    ];
+  });
+  const message = say`The change in ${listOf(distinct(names), 3)} is no regression: it is under the tolerance, or within what chance does when this much is tested.`;
+  return names.length > 0 ? [finding('advice', 'within-allowance', message)] : [];
+}

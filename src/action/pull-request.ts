@@ -10,7 +10,7 @@ import { ofSeverity } from '../model/finding.js';
 import { type Message, say } from '../model/message.js';
 import type { Report } from '../model/report.js';
 import type { TrailEntry } from '../model/verdict-trail.js';
-import { annotationsOf } from '../present/annotations.js';
+import { annotationsOf, plainText } from '../present/annotations.js';
 import type { Venue } from '../present/sections/footer.js';
 import { verdictLine } from '../present/sections/headline.js';
 import { commentMarkdown } from '../present/size/fit.js';
@@ -25,6 +25,8 @@ export interface Destination {
   publishing: Publishing;
   venue: Venue;
 }
+
+const LONGEST_TITLE = 250;
 
 function hasReadOnlyToken({ job, target }: Destination): boolean {
   return target.fromFork && job.event.startsWith('pull_request') && job.event !== 'pull_request_target';
@@ -44,7 +46,7 @@ export async function postCheckRun(report: Report, destination: Destination): Pr
       name,
       commit: target.commit,
       conclusion: report.blocking ? 'failure' : report.reportOnly ? 'neutral' : 'success',
-      title: verdictLine(report).text,
+      title: plainText(verdictLine(report, venue)).slice(0, LONGEST_TITLE),
       summary: commentMarkdown(report, venue),
       annotations: annotationsOf(report, MOST_CHECK_ANNOTATIONS),
       runUrl: job.runUrl,

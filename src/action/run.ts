@@ -38,7 +38,13 @@ async function gateAndPublish(): Promise<void> {
     ...(target.fromFork ? [fromAFork()] : []),
   ]);
 
-  const venue = { commit: target.commit, runUrl: job.runUrl };
+  const isStacked = judged.findings.some(({ code }) => code === 'base-of-default-branch');
+  const branch = isStacked ? target.base.defaultBranch : target.base.branch;
+  const venue = {
+    commit: target.commit,
+    runUrl: job.runUrl,
+    baseBranch: target.pullRequest && inputs.get('baseArtifact') ? branch : undefined,
+  };
   const destination = { client, job, target, publishing, venue };
   announce(judged, venue);
   await record(judged, venue);

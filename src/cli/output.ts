@@ -53,6 +53,6 @@ export function outputFor(inputs: Inputs): (result: Showable) => Promise<void> {
     if (wanted === 'markdown') return print(markdown().replaceAll('##[', '## ['));
     const { toText } = await import('../present/writers/terminal.js');
     // Node's own answer weighs the terminal, `NO_COLOR` and `FORCE_COLOR`.
-    return print(toText(blocks(), styleText('red', 'x') !== 'x'));
+    return print(toText(blocks(), styleText('red', 'x') !== 'x', process.stdout.columns || undefined));
   };
 }

@@ -1,5 +1,5 @@
 import type { Annotation } from '../model/annotation.js';
-import { joined, type Message, shorten } from '../model/message.js';
+import { joined, type Message, say, shorten } from '../model/message.js';
 import type { CellReport, EvalReport, Report } from '../model/report.js';
 import { cellInEval } from '../wording/subjects.js';
 import { triage } from './eval-order.js';
@@ -28,15 +28,31 @@ function locationOf({ file }: EvalReport, { outcome, firstFailure }: CellReport)
   return path ? { path, line: Number(line) } : { path: repositoryPath(file) };
 }
 
+function worstCase({ broke }: Report, evaluation: EvalReport, cell: CellReport): Message {
+  const found = broke.find((each) => each.eval === evaluation.id && each.cells.includes(cell.key));
+  const [name, reason] = [
+    found?.case ? say` Worst case: ${found.case}.` : say``,
+    found?.reason ? say` Reason: ${found.reason}.` : say``,
+  ];
+  return say`${name}${reason}`;
+}
+
 /** The first `most` cells that block, each at its failing assertion where the results have one. */
 export function annotationsOf(report: Report, most: number): Annotation[] {
   const findingsOn = findingsIndex(report);
-  return triage(report)
-    .failing.flatMap((evaluation) => evaluation.cells.filter(isBlocking).map((cell) => ({ evaluation, cell })))
+  const { failing, rest } = triage(report);
+  return [...failing, ...rest]
+    .flatMap((evaluation) => evaluation.cells.filter(isBlocking).map((cell) => ({ evaluation, cell })))
     .slice(0, most)
-    .map(({ evaluation, cell }) => ({
-      title: logSafe(printable(shorten(cellInEval(evaluation, cell).text.replaceAll('`', ''), LONGEST_TITLE))),
-      message: plainText(joined(findingsOn('breach', evaluation, cell), ' ')),
-      ...locationOf(evaluation, cell),
-    }));
+    .map(({ evaluation, cell }) => {
+      const regressions = cell.reasons.some(({ kind }) => kind === 'regression')
+        ? findingsOn('breach').slice(0, 2)
+        : [];
+      const why = joined([...regressions, ...findingsOn('breach', evaluation, cell)], ' ');
+      return {
+        title: logSafe(printable(shorten(cellInEval(evaluation, cell).text.replaceAll('`', ''), LONGEST_TITLE))),
+        message: plainText(say`${why}${worstCase(report, evaluation, cell)}`),
+        ...locationOf(evaluation, cell),
+      };
+    });
 }

@@ -6,21 +6,28 @@ import type { Room } from './size/room.js';
 const MOST_ERRORS_EXPLAINED = 2;
 
 export interface Triage {
+  /** Those that broke a rule of their own. A regression is told once, and not for each eval within it. */
   failing: EvalReport[];
   /** How many of `failing`, from the first, deserve a section of their own. */
   explainable: number;
-  passing: EvalReport[];
+  rest: EvalReport[];
   detailed: EvalReport[];
 }
 
 /** A report's evals in the order of a reviewer's interest. */
 export function triage({ evals }: Report): Triage {
   const withOutcome = (outcome: string) => evals.filter((evaluation) => evaluation.outcome === outcome);
-  const [failed, errored] = [withOutcome('fail'), withOutcome('error')];
+  const hasOwnFault = ({ cells }: EvalReport) =>
+    cells.some(({ reasons }) => reasons.some(({ kind }) => kind !== 'regression'));
+  const [failed, errored] = [withOutcome('fail').filter(hasOwnFault), withOutcome('error')];
   const failing = [...failed, ...errored];
-  const passing = [...withOutcome('pass'), ...withOutcome('skipped')];
+  const rest = [
+    ...withOutcome('fail').filter((evaluation) => !hasOwnFault(evaluation)),
+    ...withOutcome('pass'),
+    ...withOutcome('skipped'),
+  ];
   const explainable = errored.length > MOST_ERRORS_EXPLAINED ? failed.length : failing.length;
-  return { failing, explainable, passing, detailed: [...failing, ...passing].filter(hasDetails) };
+  return { failing, explainable, rest, detailed: [...failing, ...rest].filter(hasDetails) };
 }
 
 /** How many failing evals get a section of their own in this room. */

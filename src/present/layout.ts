@@ -1,151 +1,150 @@
-import { countOf, joined, type Message, ours, say } from '../model/message.js';
-import type { EvalReport, Report } from '../model/report.js';
-import { cellInEval, cellNamer, evalName } from '../wording/subjects.js';
-import { type Block, folded, lineOf, list, paragraph, title } from './blocks.js';
-import { explainedIn, type Triage, triage } from './eval-order.js';
-import { atMost, type FindingsOn, findingsIndex, saidOnce } from './findings.js';
-import { cellTable, hasComparison, isBlocking, legend, passCount } from './sections/cell-table.js';
+import type { Message } from '../model/message.js';
+import { countOf, joined } from '../model/message.js';
+import type { Report } from '../model/report.js';
+import type { Block } from './blocks.js';
+import { folded, lineOf, list, paragraph, title } from './blocks.js';
+import type { Triage } from './eval-order.js';
+import { explainedIn, triage } from './eval-order.js';
+import { atMost, findingsIndex } from './findings.js';
+import { changesInSight, movedFold, otherChangesFold } from './sections/base-changes.js';
+import { breakdownFold } from './sections/breakdown.js';
 import { detailsOf } from './sections/details.js';
+import type { View } from './sections/evals.js';
+import { failureSection, furtherFailures, restSummary, restTable } from './sections/evals.js';
 import { effectsTable } from './sections/factor-table.js';
-import { footer, type Venue } from './sections/footer.js';
-import { headline } from './sections/headline.js';
-import { changesSection } from './sections/since-base.js';
+import type { Venue } from './sections/footer.js';
+import { footer } from './sections/footer.js';
+import { headline, wordTally } from './sections/headline.js';
+import { historyLine } from './sections/history-line.js';
+import { isToldByItsCell, totalsSection } from './sections/totals.js';
+import { whatBrokeSection } from './sections/what-broke.js';
 import type { Room } from './size/room.js';
 
-type View = Room & { flakiness: boolean; findingsOn: FindingsOn };
+/** A few passing rows stand in the open. More go in a fold. */
+const MOST_ROWS_IN_SIGHT = 4;
 
 function warning(message: Message): Block {
   return { kind: 'quote', line: [{ mark: 'warning' }, ' ', ...lineOf(message)] };
 }
 
-/** A lone count needs no table. */
-function figuresOf(evaluation: EvalReport, view: View): Block[] {
-  const name = evalName(evaluation).parts;
-  const [cell, another] = evaluation.cells;
-  if (!cell || another || hasComparison(evaluation)) {
-    return [title(name), ...cellTable([evaluation], { ...view, plots: true, compact: false })];
-  }
-  const line = [
-    { mark: cell.outcome },
-    ' ',
-    { strong: name },
-    ' · ',
-    ...passCount(cell),
-    view.flakiness && cell.flaky ? ' · flaky' : '',
-  ];
-  return [{ kind: 'paragraph', line }];
-}
-
-function failureSection(evaluation: EvalReport, view: View): Block[] {
-  const { rows, findingsOn } = view;
-  const names = cellNamer(evaluation);
-  const needsNames = evaluation.cells.filter(({ role, gating }) => gating || role !== 'control').length > 1;
-  const about = (cell: EvalReport['cells'][number], remark: Message) => ({
-    about: needsNames ? names.full(cell) : say``,
-    remark,
-  });
-  const blocking = evaluation.cells.filter(isBlocking);
-  const remarks = evaluation.cells.flatMap((cell) =>
-    findingsOn('advice', evaluation, cell).map((remark) => about(cell, remark)),
-  );
-  return [
-    ...figuresOf(evaluation, view),
-    ...saidOnce(
-      blocking.map((cell) => about(cell, joined(findingsOn('breach', evaluation, cell), ' '))),
-      rows,
-    ).map(paragraph),
-    ...list([...saidOnce(remarks, rows), ...findingsOn('advice', evaluation)]),
-  ];
-}
-
-function furtherFailures(evals: EvalReport[], room: View, afterOthers: boolean): Block[] {
-  const shown = evals.slice(0, room.failing);
-  if (shown.length === 0) return [];
-  const explanations = shown.slice(0, room.rows).flatMap((evaluation) =>
-    evaluation.cells.filter(isBlocking).map((cell) => ({
-      about: cellInEval(evaluation, cell),
-      remark: joined(room.findingsOn('breach', evaluation, cell), ' '),
-    })),
-  );
-  return [
-    title(say`${countOf(evals.length, afterOthers ? 'more eval' : 'eval')} did not pass`.parts),
-    ...cellTable(shown, { ...room, compact: true }),
-    ...list(saidOnce(explanations, room.rows)),
-  ];
-}
-
-function restSummary(evals: EvalReport[]): string {
-  const gates = ({ cells }: EvalReport) => cells.some(({ gating }) => gating);
-  const skipped = evals.filter(({ outcome }) => outcome === 'skipped');
-  const passed = evals.filter((evaluation) => evaluation.outcome === 'pass' && gates(evaluation)).length;
-  const reporting = evals.length - passed - skipped.filter(gates).length;
-  const counts: [number, Message][] = [
-    [passed, say`${countOf(passed, 'eval')} passed`],
-    [reporting, countOf(reporting, 'eval only reports', 'evals only report')],
-    [evals.length - passed - reporting, say`${countOf(evals.length - passed - reporting, 'eval')} skipped`],
-  ];
-  return counts.flatMap(([count, { text }]) => (count > 0 ? [text] : [])).join(', ');
-}
-
-function restSection(evals: EvalReport[], room: View, open: boolean): Block[] {
-  const shown = evals.slice(0, room.passing);
-  const remarks = shown.flatMap((evaluation) =>
-    evaluation.cells.flatMap((cell) =>
-      room.findingsOn('advice', evaluation, cell).map((remark) => ({ about: cellInEval(evaluation, cell), remark })),
-    ),
-  );
-  return folded(
-    restSummary(evals),
-    [...cellTable(shown, { ...room, compact: true }), ...list(saidOnce(remarks, room.rows)), ...legend(shown)],
-    open,
-  );
-}
-
 function leftOut(sorted: Triage, room: Room, { runUrl }: Venue): Block[] {
-  const { failing, passing, detailed } = sorted;
+  const { failing, rest, detailed } = sorted;
   const cut = (count: number, wording: (evals: string) => string) =>
     count > 0 ? [wording(countOf(count, 'eval').text)] : [];
+  const others = rest.some(({ outcome }) => outcome === 'fail')
+    ? 'in the table of evals'
+    : 'that passed or only report';
   const lost = [
     ...cut(failing.length - explainedIn(sorted, room) - room.failing, (evals) => `${evals} that did not pass`),
-    ...cut(passing.length - room.passing, (evals) => `${evals} that passed or only report`),
+    ...cut(rest.length - room.passing, (evals) => `${evals} ${others}`),
     ...cut(detailed.length - room.detailed, (evals) => `the details of ${evals}`),
   ];
   const where = runUrl ? 'The job summary has more, and the JSON report' : 'The JSON report';
-  return lost.length > 0 ? [paragraph(ours(`Left out to fit: ${lost.join('; ')}. ${where} has everything.`))] : [];
+  return lost.length > 0
+    ? [{ kind: 'small', line: [`Left out to fit: ${lost.join('; ')}. ${where} has everything.`] }]
+    : [];
 }
 
-/** The whole report, failures first and open, within the room given. */
-export function layOut(report: Report, room: Room, venue: Venue): Block[] {
-  const sorted = triage(report);
-  const { failing, passing, detailed } = sorted;
-  const explained = explainedIn(sorted, room);
-  const findingsOn = findingsIndex(report);
-  const warnings = [...findingsOn('doubt'), ...findingsOn('warning'), ...findingsOn('caution')];
-  const coded = (code: string) => findingsOn('advice').filter((found) => found.code === code);
-  const view = { ...room, flakiness: report.historyRuns > 0, findingsOn };
-  const nothingGated = report.totals.gating === 0;
-  return [
-    ...headline(report),
-    ...atMost(report.problems, room.rows).map(paragraph),
-    ...atMost(findingsOn('breach'), room.rows).map(paragraph),
-    ...atMost(warnings, room.rows).map(warning),
+/** The rows of the evals that passed stand in the open where they are the result: a few arms, or nothing that gates. */
+function showsRest(report: Report, { failing, rest }: Triage): boolean {
+  if (failing.length > 0 || rest.some(({ outcome }) => outcome === 'fail')) return false;
+  const cells = rest.flatMap((evaluation) => evaluation.cells);
+  const hasArms = cells.some(({ lift }) => lift) && !cells.some(({ rule }) => rule?.failOnRegression);
+  return (
+    report.suites.some((suite) => isToldByItsCell(suite, report)) || (hasArms && cells.length <= MOST_ROWS_IN_SIGHT)
+  );
+}
+
+function legend(blocks: Block[]): Block[] {
+  const line = [
+    'Changes in pass rate are in points. The bar is where the true change probably lies; one that crosses 0 could be noise.',
+  ];
+  const hasPlot = blocks.some(
+    (block) =>
+      block.kind === 'table' &&
+      block.rows.some((row) => row.flat().some((part) => typeof part === 'object' && 'span' in part)),
+  );
+  return hasPlot ? [{ kind: 'small', line }] : [];
+}
+
+/** The totals, the evals that broke a rule, and the cases behind that, in the order that fits the verdict. */
+function figures(report: Report, sorted: Triage, view: View, venue: Venue, broke: Block[]): Block[] {
+  const { failing, rest } = sorted;
+  const explained = explainedIn(sorted, view);
+  const regressions = view.findingsOn('breach');
+  const totals = [
+    ...totalsSection(report, venue),
+    ...wordTally(report),
+    ...atMost(regressions, Math.min(view.rows, 3)).map(paragraph),
+  ];
+  if (showsRest(report, sorted)) return [...restTable(rest, view), ...totals, ...broke];
+  const failures = [
     ...failing.slice(0, explained).flatMap((evaluation) => failureSection(evaluation, view)),
     ...furtherFailures(failing.slice(explained), view, explained > 0),
-    ...[...coded('suite-chance'), ...coded('how-to-accept')].map(paragraph),
-    ...changesSection(report, room.rows),
-    ...atMost(coded('pooled-effect'), Math.min(room.rows, 3)).map(paragraph),
-    ...restSection(passing, view, nothingGated),
-    ...folded(
-      'Cases, checks, effort and questions',
-      detailed.slice(0, room.detailed).flatMap((evaluation) => detailsOf(evaluation, room.rows, findingsOn)),
-    ),
+  ];
+  if (view.isAlone || failures.length === 0 || totals.length === 0 || regressions.length > 0)
+    return [...totals, ...failures, ...broke];
+  // One eval's fault must not stand under totals that look fine.
+  return [
+    ...failures,
+    ...broke,
+    title([report.overall ? 'All evals together' : 'All comparisons together']),
+    ...totals,
+  ];
+}
+
+function evalFolds(report: Report, sorted: Triage, view: View): Block[] {
+  const rows = showsRest(report, sorted) ? [] : restTable(sorted.rest, view);
+  const details = sorted.detailed
+    .slice(0, view.detailed)
+    .flatMap((evaluation) => detailsOf(evaluation, view.rows, view.findingsOn));
+  const nothingGates = report.totals.gating === 0;
+  const summary = 'Cases, checks, effort and questions';
+  if (view.isAlone && !nothingGates && details.length > 0) return folded(summary, [...rows, ...details]);
+  return [...folded(restSummary(sorted.rest), rows, nothingGates), ...folded(summary, details)];
+}
+
+/** The whole report, within the room given: what happened, the figures, what to do, and then the folds. */
+export function layOut(report: Report, room: Room, venue: Venue): Block[] {
+  const sorted = triage(report);
+  const findingsOn = findingsIndex(report);
+  const view = { ...room, flakiness: report.historyRuns > 0, isAlone: report.evals.length === 1, findingsOn };
+  const said = (findings: Message[], most = room.rows) => atMost(findings, Math.min(most, room.rows)).map(paragraph);
+  const advice = (...codes: string[]) => findingsOn('advice').filter(({ code }) => codes.includes(code));
+  const warnings = atMost([...findingsOn('doubt'), ...findingsOn('warning'), ...findingsOn('caution')], room.rows).map(
+    warning,
+  );
+  // Under a heading that blocks, the reason comes first. Under any other, what qualifies it does.
+  const blocked = report.outcome !== 'pass' && !report.accepted;
+  const next = blocked ? advice('next-step', 'how-to-accept') : [];
+  const broke = whatBrokeSection(report, venue, room);
+
+  const inSight = [
+    headline(report, venue),
+    ...said(report.problems),
+    ...(blocked ? [] : warnings),
+    ...figures(report, sorted, view, venue, broke.inSight),
+    ...said(advice('suite-chance', 'within-allowance', 'smallest-drop')),
+    ...(next.length > 0 ? [title(['Next:'], ' ', ...lineOf(joined(next, ' ')))] : []),
+    ...(blocked ? warnings : []),
+    ...changesInSight(report, room.rows),
+    ...historyLine(report),
+    ...said(advice('pooled-effect'), 3),
+  ];
+  return [
+    ...inSight,
+    ...broke.fold,
+    ...movedFold(report, venue, room.rows),
+    ...otherChangesFold(report, room.rows),
+    ...breakdownFold(report, venue, room),
+    ...evalFolds(report, sorted, view),
     ...folded(
       'Factor effects',
       report.effects.some(({ points }) => points !== null) ? effectsTable(report.effects, room.effects) : [],
     ),
     ...folded(countOf(report.notes.length, 'note').text, list(atMost(report.notes, room.rows))),
     ...leftOut(sorted, room, venue),
-    ...legend(failing),
+    ...legend(inSight),
     ...footer(report, venue),
   ];
 }

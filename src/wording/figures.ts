@@ -76,13 +76,13 @@ export function percentPair(first: number, second: number): [string, string] {
 }
 
 /** Enough decimals for two digits of scores of this size: 0.82, 4.25, 95.0, 0.0042. */
-function decimalsFor(...scores: number[]): number {
+export function decimalsFor(...scores: number[]): number {
   const largest = Math.max(...scores.map(Math.abs));
   if (largest >= 10) return largest >= 1000 ? 0 : 1;
   return largest >= 0.1 || largest === 0 ? 2 : Math.min(8, 1 - Math.floor(Math.log10(largest)));
 }
 
-function fixed(value: number, decimals: number): string {
+export function fixed(value: number, decimals: number): string {
   return (Number(value.toFixed(decimals)) + 0).toFixed(decimals).replace('-', '−');
 }
 

@@ -20,7 +20,7 @@ export function moreEvidence(lift: Lift, goal: Message): Message | undefined {
   if (!runsNeeded) return undefined;
   const cautious = runsLikely ? say`; plan for about ${runsLikely}` : say`; it may take far more`;
   const caveat = runsLikely && runsLikely <= runsNeeded ? say`` : cautious;
-  return say`${goal} takes ${runsNeeded} runs a side if these rates hold exactly${caveat}.${costOf(lift, runsNeeded)}`;
+  return say`${goal} takes ${runsNeeded} runs of each if these rates hold exactly${caveat}.${costOf(lift, runsNeeded)} Set the repeats in your eval tool.`;
 }
 
 export const FIX_INFRASTRUCTURE = say`Fix the infrastructure and run the evals again.`;

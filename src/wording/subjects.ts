@@ -1,4 +1,5 @@
 import { listOf, type Message, ours, say } from '../model/message.js';
+import { lastStep } from '../model/names.js';
 import type { CellReport, Comparison, EvalReport } from '../model/report.js';
 import { type CaseTally, type Cell, type CellHead, type Failure, UNNAMED } from '../model/run.js';
 import { points } from './figures.js';
@@ -36,6 +37,17 @@ export function cellNamer({ title, cells }: { title: string; cells: NamedCell[] 
     return name.text ? say`${name} in ${title}` : say`${title}`;
   };
   return { arm, harness, full, inEval };
+}
+
+/** Names a report's cases, with their evals where there are several. */
+export function caseNamer(evals: EvalReport[]): (found: { eval: string; case: string }) => Message {
+  const byId = new Map(evals.map((evaluation) => [evaluation.id, evaluation]));
+  return (found) => {
+    const { title = found.eval, file } = byId.get(found.eval) ?? {};
+    const ofEval = evalName({ title: found.case && title === file ? lastStep(title) : title });
+    if (!found.case) return ofEval;
+    return evals.length > 1 ? say`${found.case} in ${ofEval}` : say`${found.case}`;
+  };
 }
 
 export function cellInEval(evaluation: EvalReport, cell: CellReport): Message {

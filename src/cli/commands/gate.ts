@@ -1,6 +1,11 @@
+import type { Options } from '../../config/options.js';
 import { FLAGS } from '../../config/settings.js';
 import { runGate } from '../../gate.js';
+import type { Finding } from '../../model/finding.js';
+import { finding } from '../../model/finding.js';
+import { say } from '../../model/message.js';
 import type { Verdict } from '../../model/report.js';
+import type { Evidence } from '../../model/run.js';
 import { layOut } from '../../present/layout.js';
 import { commentMarkdown } from '../../present/size/fit.js';
 import { UNLIMITED_ROOM } from '../../present/size/room.js';
@@ -8,6 +13,14 @@ import { type Command, optionFor } from '../command.js';
 import { complain, OUTPUT_OPTIONS, outputFor } from '../output.js';
 
 const EXIT: Record<Verdict, number> = { pass: 0, fail: 1, error: 3 };
+
+/** Two files with the same cases, and nothing to say that they are of one commit. */
+function meantComparison({ run }: Evidence, { results, base, expectedShards }: Options): Finding[] {
+  const [first, second, third] = results;
+  if (!first || !second || third || base.length > 0 || expectedShards || run.commit || !run.pooledRepeats) return [];
+  const message = say`These two runs were pooled, as repeats of each other. To compare them, run ${`liftgate compare ${first} ${second}`}.`;
+  return [finding('caution', 'pooled-not-compared', message)];
+}
 
 export const gateCommand: Command = {
   usage: '[RESULTS...]',
@@ -17,7 +30,10 @@ export const gateCommand: Command = {
   inputsFor: (paths) => [['results', paths.join('\n')]],
   async run(inputs) {
     const show = outputFor(inputs);
-    const report = await runGate(inputs, { log: complain });
+    const report = await runGate(inputs, {
+      log: complain,
+      vet: async (evidence, options) => meantComparison(evidence, options),
+    });
     // Without history, the factor effects only repeat the lifts.
     const room = report.historyRuns > 0 ? UNLIMITED_ROOM : { ...UNLIMITED_ROOM, effects: 0 };
     await show({ json: report, markdown: () => commentMarkdown(report), blocks: () => layOut(report, room, {}) });

@@ -1,14 +1,25 @@
-import { type Finding, ofSeverity } from '../../model/finding.js';
-import { countOf, listOf, type Message, say } from '../../model/message.js';
-import type { Report } from '../../model/report.js';
-import { type Block, type Line, lineOf, title } from '../blocks.js';
+import type { Finding } from '../../model/finding.js';
+import { ofSeverity } from '../../model/finding.js';
+import { countOf, say } from '../../model/message.js';
+import type { CaseChange, Report } from '../../model/report.js';
+import { passes } from '../../wording/figures.js';
+import { caseNamer, cellNamer } from '../../wording/subjects.js';
+import type { Block, Line } from '../blocks.js';
+import { column, folded, lineOf, table } from '../blocks.js';
+import type { Venue } from './footer.js';
+import { sidesOf } from './sides.js';
+import { flakyCheck } from './what-broke.js';
 
-const HOUR = 3_600_000;
-
-function age(ms: number): Message {
-  if (ms < HOUR) return say`under an hour old`;
-  return say`${ms < 48 * HOUR ? countOf(Math.floor(ms / HOUR), 'hour') : countOf(Math.floor(ms / (24 * HOUR)), 'day')} old`;
-}
+/** These change what the verdict means, so they are not folded. */
+const IN_SIGHT = [
+  'looser-gate',
+  'matched-harness',
+  'matched-arm',
+  'matched-eval',
+  'sources-changed',
+  'no-shared-cases',
+  'cases-edited',
+];
 
 function stressed({ parts, brief }: Finding): Line {
   return brief?.text
@@ -16,17 +27,80 @@ function stressed({ parts, brief }: Finding): Line {
     : lineOf({ parts });
 }
 
-/** Which run is the base, and what is different since. */
-export function changesSection({ base, findings }: Report, most: number): Block[] {
-  if (!base) return [];
-  const facts = [
-    ...(base.commit ? [say`commit ${base.commit.slice(0, 7)}`] : []),
-    ...(base.behind ? [say`${countOf(base.behind, 'commit')} behind`] : []),
-    ...(base.ageMs === undefined ? [] : [age(base.ageMs)]),
+function listed(findings: Finding[], most: number): Block[] {
+  return findings.length > 0 ? [{ kind: 'list', items: findings.slice(0, most).map(stressed) }] : [];
+}
+
+export function changesInSight({ findings }: Report, most: number): Block[] {
+  return listed(
+    ofSeverity(findings, 'change').filter(({ code }) => IN_SIGHT.includes(code)),
+    most,
+  );
+}
+
+export function otherChangesFold({ findings, base }: Report, most: number): Block[] {
+  const added = base?.newCases.length
+    ? `${countOf(base.newCases.length, 'new case').text}, and what else`
+    : 'What else';
+  return folded(
+    `${added} differs from the base run`,
+    listed(
+      ofSeverity(findings, 'change').filter(({ code }) => !IN_SIGHT.includes(code)),
+      most,
+    ),
+  );
+}
+
+function flipTable(first: string, flips: CaseChange[], report: Report, venue: Venue, most: number): Block[] {
+  const caseName = caseNamer(report.evals);
+  const isFlaky = flakyCheck(report);
+  const byId = new Map(report.evals.map((evaluation) => [evaluation.id, evaluation]));
+  const cellName = (flip: CaseChange) => {
+    const evaluation = byId.get(flip.eval);
+    const cell = evaluation?.cells.find(({ key }) => key === flip.cell);
+    return evaluation && cell ? cellNamer(evaluation).full(cell).parts : [];
+  };
+  const size = ({ before, after }: CaseChange) => Math.abs(after.pass / after.counted - before.pass / before.counted);
+  const rows = flips
+    .toSorted((a, b) => size(b) - size(a))
+    .slice(0, most)
+    .map((flip): Line[] => [
+      [...caseName(flip).parts, ...(isFlaky(flip) ? [{ aside: 'known to be flaky' }] : [])],
+      cellName(flip),
+      [passes(flip.before)],
+      [passes(flip.after)],
+    ]);
+  const { before, after } = sidesOf({}, venue);
+  const more = flips.length > most ? [[say`…and ${flips.length - most} more`.parts]] : [];
+  return table(
+    [column(first), column('with'), { title: before, right: true }, { title: after, right: true }],
+    [...rows, ...more],
+  );
+}
+
+/** The cases that went the other way, and are not behind the verdict. */
+export function movedFold(report: Report, venue: Venue, most: number): Block[] {
+  const { base, broke, suites } = report;
+  const identity = (found: { eval: string; case: string }) => `${found.eval}\0${found.case}`;
+  const told = new Set(broke.map(identity));
+  const [fell, rose] = [base?.regressed.filter((flip) => !told.has(identity(flip))) ?? [], base?.fixed ?? []];
+  const count = (flips: CaseChange[]) => new Set(flips.map(identity)).size;
+  const suite = suites.find(({ against }) => against === 'base');
+  if (suite && !suite.passRateTested) return [];
+  const isNoise =
+    suite?.scanned &&
+    suite.effect !== 'made it worse' &&
+    !report.findings.some(({ code }) => code === 'control-regressed');
+  const parts = [
+    ...(fell.length > 0
+      ? [
+          `${countOf(count(fell), told.size > 0 ? 'other case' : 'case').text} fell${isNoise ? ', no more than chance explains' : ''}`,
+        ]
+      : []),
+    ...(rose.length > 0 ? [`${countOf(count(rose), 'case').text} went from fail to pass`] : []),
   ];
-  const items = ofSeverity(findings, 'change').slice(0, most).map(stressed);
-  const provenance = facts.length > 0 ? say` (${listOf(facts)})` : say``;
-  if (items.length === 0)
-    return [title(['Since the base run'], ...provenance.parts, ': the same evals and cases ran.')];
-  return [title(['Since the base run'], ...provenance.parts), { kind: 'list', items }];
+  return folded(parts.join('; '), [
+    ...flipTable('Fell', fell, report, venue, most),
+    ...flipTable('Improved', rose, report, venue, most),
+  ]);
 }

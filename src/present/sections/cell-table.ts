@@ -1,5 +1,13 @@
 import { countOf, distinct, say } from '../../model/message.js';
-import { type CellReport, type EvalReport, type Lift, leadingLift } from '../../model/report.js';
+import type { Effect } from '../../model/report.js';
+import {
+  type CellReport,
+  type EvalReport,
+  FEWEST_ATTEMPTS,
+  FEWEST_CASES,
+  type Lift,
+  leadingLift,
+} from '../../model/report.js';
 import { counted } from '../../model/tally.js';
 import { interval, passes, percent, points } from '../../wording/figures.js';
 import { cellNamer, evalName } from '../../wording/subjects.js';
@@ -10,9 +18,18 @@ export function isBlocking({ reasons }: CellReport): boolean {
   return reasons.length > 0;
 }
 
-export function effectWords({ effect, missedMinLift, minLift = 0 }: Lift): Line {
-  const word: Line = effect === null ? [] : [effect === "can't tell yet" ? effect : { strong: [effect] }];
-  return separated([word, missedMinLift ? [`not by minLift ${Math.round(100 * minLift)}`] : []], ', ');
+function floorOf({ method }: Lift): string {
+  if (method === 'newcombe-wilson') return `needs ${FEWEST_ATTEMPTS} runs of each`;
+  return `needs ${FEWEST_CASES} cases${method === 'newcombe-paired' ? ' that differ' : ''}`;
+}
+
+export function effectWords(lift: Lift): Line {
+  const { effect, missedMinLift, minLift = 0, lo, hi } = lift;
+  const floor: Line = effect === "can't tell yet" && (lo > 0 || hi < 0) ? [{ aside: floorOf(lift) }] : [];
+  return [
+    ...separated([effectWord(effect), missedMinLift ? [`not by minLift ${Math.round(100 * minLift)}`] : []], ', '),
+    ...floor,
+  ];
 }
 
 export function passCount(cell: CellReport): Line {
@@ -20,8 +37,7 @@ export function passCount(cell: CellReport): Line {
   // Partial credit and unevenly sized cases both make the rate differ from the plain share of passes.
   const rateDiffers = cell.rate !== null && Math.abs(cell.rate - cell.pass / attempts) >= 0.005;
   const aside = [
-    cell.byCase && attempts > 0 ? 'all cases' : '',
-    rateDiffers ? `rate ${percent(cell.rate ?? 0)}` : '',
+    rateDiffers ? `mean ${percent(cell.rate ?? 0)}` : '',
     cell.error > 0 ? countOf(cell.error, 'error').text : '',
     cell.skipped > 0 ? say`${cell.skipped} skipped`.text : '',
   ]
@@ -33,6 +49,11 @@ export function passCount(cell: CellReport): Line {
 
 export function hasComparison({ cells }: EvalReport): boolean {
   return cells.some(({ lift, sinceBase }) => lift ?? sinceBase);
+}
+
+/** Its own word could be `can't tell yet`, beside a cross. */
+function inRegression({ reasons }: CellReport): boolean {
+  return reasons.length > 0 && reasons.every(({ kind }) => kind === 'regression');
 }
 
 function status(cell: CellReport): Line {
@@ -63,29 +84,34 @@ export interface TableStyle {
   compact: boolean;
   /** Without history, a mixed count already says all that the word would. */
   flakiness: boolean;
+  /** The run has one eval, which needs no name. */
+  isAlone: boolean;
   findingsOn: FindingsOn;
 }
 
-function rowsOf(evaluation: EvalReport, { rows: most, plots, compact, flakiness, findingsOn }: TableStyle): Line[][] {
+function rowsOf(
+  evaluation: EvalReport,
+  { rows: most, plots, compact, flakiness, isAlone, findingsOn }: TableStyle,
+): Line[][] {
   const names = cellNamer(evaluation);
   const rows = mostTelling(evaluation.cells, most).flatMap((cell, index) => {
     const lift = leadingLift(cell);
     const base = cell.role === 'plain' && lift ? [passes(lift.control)] : [];
     const own: Line[] = [
       cell.gating ? [{ mark: cell.untested ? 'info' : cell.outcome }] : [],
-      compact && index === 0 ? evalName(evaluation).parts : [],
+      compact && !isAlone && index === 0 ? evalName(evaluation).parts : [],
       names.harness(cell).parts,
       names.arm(cell).parts,
       base,
       passCount(cell),
       separated(
         [
-          lift ? effectWords(lift) : [],
+          flakiness && cell.flaky ? ['flaky'] : [],
           status(cell),
           ...(compact
             ? distinct(findingsOn('breach', evaluation, cell).flatMap(({ brief }) => brief ?? [])).map(lineOf)
             : []),
-          flakiness && cell.flaky ? ['flaky'] : [],
+          inRegression(cell) ? ['part of a regression'] : lift ? effectWords(lift) : [],
         ],
         ', ',
       ),
@@ -108,15 +134,7 @@ function rowsOf(evaluation: EvalReport, { rows: most, plots, compact, flakiness,
     ];
   });
   const hidden = evaluation.cells.length - most;
-  return hidden > 0 ? [...rows, [[], [], [], [], [], countOf(hidden, 'more cell').parts]] : rows;
-}
-
-/** How to read the tables of these evals, if they show a lift. */
-export function legend(evals: EvalReport[]): Block[] {
-  const line = [
-    'Lift is the change in pass rate, in points. The bar is where the true lift probably lies; one that crosses 0 could be noise.',
-  ];
-  return evals.some(hasComparison) ? [{ kind: 'small', line }] : [];
+  return hidden > 0 ? [...rows, [[], [], [], [], [], countOf(hidden, 'more row').parts]] : rows;
 }
 
 /** One row a cell. The word comes before the figures, so that a narrow screen shows it without scrolling. */
@@ -124,7 +142,7 @@ export function cellTable(evals: EvalReport[], style: TableStyle): Block[] {
   const columns: Column[] = [
     column(''),
     column('eval'),
-    column('harness'),
+    column('model'),
     column('arm'),
     column('base', true),
     column('pass', true),
@@ -137,4 +155,8 @@ export function cellTable(evals: EvalReport[], style: TableStyle): Block[] {
     columns,
     evals.flatMap((evaluation) => rowsOf(evaluation, style)),
   );
+}
+
+function effectWord(effect: Effect | null): Line {
+  return effect === null ? [] : [effect === "can't tell yet" ? effect : { strong: [effect] }];
 }

@@ -28,13 +28,21 @@ function caseCount(tally: CaseReport | undefined): Line {
   return [passes({ pass: tally.pass, counted: counted(tally) })];
 }
 
-/** Cases that failed a cell other than the control come first. */
+/** Cases in which the cells differ come first, then those that failed. */
 function caseTable(evaluation: EvalReport, most: number): Block[] {
   const cells = evaluation.family ? evaluation.cells.slice(0, MOST_CELL_COLUMNS) : [];
-  const tallies = cells.flatMap(({ role, byCase = [] }) => (role === 'control' ? [] : byCase));
-  const troubled = tallies.filter(({ fail, error }) => fail + error > 0);
   const shown = new Set<string>();
-  for (const { name } of [...troubled, ...tallies]) if (shown.size < most) shown.add(name);
+  const rateIn = (tally: CaseReport | undefined) => tally && tally.pass / (counted(tally) || 1);
+  const [first, ...others] = cells.map(({ byCase = [] }) => byCase);
+  // Cells list their cases in the same order, as a rule, which spares an index of them all.
+  const differs = (tally: CaseReport, index: number) =>
+    others.some((other) => other[index]?.name === tally.name && rateIn(other[index]) !== rateIn(tally));
+  const take = (cases: CaseReport[] = [], wanted: (tally: CaseReport, index: number) => boolean) =>
+    cases.some((tally, index) => shown.size === most || (wanted(tally, index) && shown.add(tally.name).size === most));
+  take(first, differs);
+  for (const { byCase } of judgedCells(evaluation))
+    take(cells.length > 0 ? byCase : [], ({ fail, error }) => fail + error > 0);
+  for (const { byCase } of cells) take(byCase, () => true);
   const byName = cells.map(
     ({ byCase = [] }) => new Map(byCase.filter(({ name }) => shown.has(name)).map((tally) => [tally.name, tally])),
   );
@@ -61,7 +69,8 @@ function checkTable(evaluation: EvalReport, most: number): Block[] {
   const cells = judgedCells(evaluation);
   const byKey = groupBy(evaluation.cells, ({ key }) => key);
   const checks = cells.flatMap((cell) => cell.checks.map((check) => ({ cell, check })));
-  const isTelling = ({ check }: (typeof checks)[number]) => Number(check.pass < check.counted);
+  const isTelling = ({ check }: (typeof checks)[number]) =>
+    2 * Number(Boolean(check.lift?.points)) + Number(check.pass < check.counted);
   const rows = checks
     .sort((a, b) => isTelling(b) - isTelling(a))
     .slice(0, most)
@@ -87,7 +96,7 @@ function checkTable(evaluation: EvalReport, most: number): Block[] {
   return table(
     [
       column('check'),
-      column('cell'),
+      column('with'),
       column(reference, true),
       column('pass', true),
       column('effect'),
@@ -137,7 +146,7 @@ function effortTable(evaluation: EvalReport, most: number): Block[] {
   return table(
     [
       column('median effort, with quartiles'),
-      column('cell'),
+      column('with'),
       column(reference, true),
       column(reference === 'base' ? 'this run' : 'variant', true),
       column('verdict'),

@@ -1,4 +1,5 @@
-import { listOf, say } from '../../model/message.js';
+import type { Message } from '../../model/message.js';
+import { countOf, listOf, say } from '../../model/message.js';
 import type { Report } from '../../model/report.js';
 import type { TrailEntry } from '../../model/verdict-trail.js';
 import { type Block, type Line, separated } from '../blocks.js';
@@ -7,12 +8,31 @@ import { type Block, type Line, separated } from '../blocks.js';
 export interface Venue {
   commit?: string;
   runUrl?: string;
+  /** Set on a pull request. */
+  baseBranch?: string;
 
   /** This pull request's earlier verdicts, oldest first. */
   earlier?: TrailEntry[];
 }
 
 const SHOWN_VERDICTS = 5;
+
+const HOUR = 3_600_000;
+
+function age(ms: number): Message {
+  if (ms < HOUR) return say`under an hour old`;
+  return say`${ms < 48 * HOUR ? countOf(Math.floor(ms / HOUR), 'hour') : countOf(Math.floor(ms / (24 * HOUR)), 'day')} old`;
+}
+
+function baseLine({ base }: Report): Line {
+  if (!base?.commit) return [];
+  const facts = [
+    say`commit ${base.commit.slice(0, 7)}`,
+    ...(base.behind ? [say`${countOf(base.behind, 'commit')} behind`] : []),
+    ...(base.ageMs === undefined ? [] : [age(base.ageMs)]),
+  ];
+  return say`base run (${listOf(facts)})`.parts;
+}
 
 export function footer(report: Report, venue: Venue): Block[] {
   const { runUrl, earlier = [], commit = report.commit } = venue;
@@ -24,6 +44,7 @@ export function footer(report: Report, venue: Venue): Block[] {
     [
       ['liftgate'],
       commit ? say`commit ${commit.slice(0, 7)}`.parts : [],
+      baseLine(report),
       report.policyFrom.length > 0 ? say`policy from ${listOf(report.policyFrom, 3)}`.parts : [],
       trail.length > 0 ? ['earlier, newest first: ', ...separated(trail, ', ')] : [],
       runUrl ? [{ link: 'full report', url: runUrl }] : [],

@@ -1,56 +1,113 @@
 import { ofSeverity } from '../../model/finding.js';
-import { countOf, type Message, ours, say } from '../../model/message.js';
+import type { Message } from '../../model/message.js';
+import { countOf, distinct, joined, ours, say } from '../../model/message.js';
 import type { Report } from '../../model/report.js';
-import { type Block, lineOf, type Mark, separated } from '../blocks.js';
+import type { SuiteReport } from '../../model/suite.js';
+import { decimalsFor, fixed, percent } from '../../wording/figures.js';
+import { cellInEval, evalName } from '../../wording/subjects.js';
+import type { Block, Mark } from '../blocks.js';
+import { lineOf, paragraph } from '../blocks.js';
+import type { Venue } from './footer.js';
 
-function whatHappened({ outcome, totals, badInput, evals, findings }: Report): Message {
-  const named =
-    outcome === 'fail' ? undefined : ofSeverity(findings, outcome === 'pass' ? 'doubt' : 'problem')[0]?.brief;
-  if (named) return named;
-  const { gating, passed, untested, failed, errored, skipped } = totals;
-  const ofGating = say`of ${countOf(gating, 'gating cell')}`;
-  if (outcome === 'fail') return say`${failed} ${ofGating} failed`;
+/** A drop that was found comes before a limit that was missed. */
+function whatFailed({ findings, evals }: Report): Message {
+  const breaches = ofSeverity(findings, 'breach');
+  const regressions = breaches.flatMap(({ code, brief }) => (code === 'regression' && brief) || []);
+  const broken = distinct(breaches.flatMap(({ headline }) => headline ?? []));
+  const failed = evals.filter(({ outcome }) => outcome === 'fail').length;
+  if (regressions.length === 0 && failed > 1 && broken.length > 1)
+    return say`${failed} of ${countOf(evals.length, 'eval')} failed`;
+  const [first = say`a rule was broken`, ...others] = [...regressions, ...broken];
+  return others.length > 0 ? say`${first}, and ${others.length} more` : first;
+}
+
+function whatErrored({ findings, evals, badInput }: Report): Message {
   if (badInput) return say`the evals could not be judged`;
-  if (outcome === 'error')
-    return errored > 0 ? say`${errored} ${ofGating} could not be judged` : say`this run cannot be judged as it is`;
-  if (passed > untested)
-    return say`${passed} ${ofGating} passed${skipped > 0 ? say`, and the rest were skipped` : say``}`;
-  if (passed > 0) return say`no rule had anything to compare`;
+  const problem = ofSeverity(findings, 'problem').find(({ brief }) => brief)?.brief;
+  const [first, ...others] = evals.filter(({ outcome }) => outcome === 'error');
+  if (problem || !first) return problem ?? say`this run cannot be judged as it is`;
+  if (others.length > 0) return say`${others.length + 1} of ${countOf(evals.length, 'eval')} could not be judged`;
+  const cell = first.cells.find(({ reasons }) => reasons.length > 0);
+  const why = ofSeverity(findings, 'breach').find(({ subject }) => subject?.eval === first.id)?.brief;
+  return say`${cell ? cellInEval(first, cell) : evalName(first)} could not be judged${why ? say` (${why})` : say``}`;
+}
+
+function beforeAndAfter(suite: SuiteReport, { baseBranch }: Venue): Message | undefined {
+  const other =
+    suite.against === 'control'
+      ? say`for the control`
+      : baseBranch === undefined
+        ? say`in the base run`
+        : say`on ${baseBranch}`;
+  if (suite.passRateTested)
+    return say`${ours(percent(suite.rate))} pass, against ${ours(percent(suite.controlRate))} ${other}`;
+  const score = suite.scores.find(({ tested }) => tested) ?? suite.scores[0];
+  if (!score) return undefined;
+  const shown = (value: number) => ours(fixed(value, decimalsFor(score.mean, score.controlMean)));
+  return say`${score.name} averages ${shown(score.mean)}, against ${shown(score.controlMean)} ${other}`;
+}
+
+function whatPassed({ evals, suites, overall, totals }: Report, venue: Venue): Message {
+  const gating = evals.filter(({ outcome, cells }) => outcome === 'pass' && cells.some((cell) => cell.gating));
+  const [suite] = suites;
+  const figures = suite && (suite.against === 'base' || suites.length === 1) ? beforeAndAfter(suite, venue) : undefined;
+  const skipped = totals.skipped > 0 ? say`, and the rest were skipped` : say``;
+  if (figures) return say`${figures}${skipped}`;
+  if (gating.length === 1 && overall?.rate)
+    return say`${overall.pass} of ${countOf(overall.counted, 'attempt')} passed${skipped}`;
+  return say`${countOf(gating.length, 'eval')} passed${skipped}`;
+}
+
+function whyNothingGated({ evals, totals, overall }: Report): Message {
+  if (overall) return say`${overall.pass} of ${countOf(overall.counted, 'attempt')} passed, but no result can block`;
   if (evals.length === 0) return say`there are no results, which \`allow-empty\` allows`;
-  return gating > 0
-    ? say`every gating cell was skipped, which \`allow-empty\` allows`
+  return totals.gating > 0
+    ? say`every eval was skipped, which \`allow-empty\` allows`
     : say`these results are for information only`;
 }
 
-function standing({ outcome, blocking, totals, findings, accepted }: Report): [Mark, string] {
-  if (accepted) return ['warning', 'Accepted'];
-  if (outcome === 'pass' && ofSeverity(findings, 'doubt').length > 0) return ['warning', 'Passes, with a doubt'];
-  if (outcome !== 'pass') return [outcome, blocking ? 'Blocked' : 'Would block, but only reports'];
-  return totals.passed > totals.untested ? ['pass', 'Clear to merge'] : ['info', 'Nothing gated'];
+function verdictOf(report: Report, venue: Venue): [Mark, Message] {
+  const { outcome, blocking, accepted, totals, findings, evals } = report;
+  if (outcome !== 'pass') {
+    const what = outcome === 'fail' ? whatFailed(report) : whatErrored(report);
+    if (accepted) return ['warning', say`Accepted, so it may merge: ${what}`];
+    return [outcome, say`${blocking ? say`Blocked` : say`Would block, but only reports`}: ${what}`];
+  }
+  const [doubt, ...doubts] = ofSeverity(findings, 'doubt');
+  if (doubt?.code === 'regression' && doubt.brief) return ['warning', say`Not blocked, but ${doubt.brief}`];
+  if (doubt)
+    return [
+      'warning',
+      say`Passes, with ${doubts.length > 0 ? say`${doubts.length + 1} doubts` : say`a doubt`}: ${doubt.brief ?? say`see below`}`,
+    ];
+  if (totals.passed === totals.untested) return ['info', say`Nothing gated: ${whyNothingGated(report)}`];
+  const scanned =
+    report.suites.length > 0 && evals.some(({ cells }) => cells.some(({ rule }) => rule?.failOnRegression));
+  const rise = findings.find(({ code }) => code === 'effort-rose')?.brief;
+  const lead = scanned ? say`No regression found` : say`Clear to merge`;
+  return ['pass', rise && report.base ? say`${lead}, but ${rise}` : say`${lead}: ${whatPassed(report, venue)}`];
 }
 
 /** The verdict in one sentence. */
-export function verdictLine(report: Report): Message {
-  return say`${ours(standing(report)[1])}: ${whatHappened(report)}`;
+export function verdictLine(report: Report, venue: Venue = {}): Message {
+  return verdictOf(report, venue)[1];
 }
 
-export function headline(report: Report): Block[] {
-  const { outcome, totals } = report;
+export function headline(report: Report, venue: Venue): Block {
+  const [mark, message] = verdictOf(report, venue);
+  return { kind: 'heading', line: [{ mark }, ' ', ...lineOf(message)] };
+}
+
+/** How the variants fared, where there are several. */
+export function wordTally({ totals, suites }: Report): Block[] {
   const counts: [number, string][] = [
-    [outcome === 'fail' ? totals.errored : 0, 'could not be judged'],
     [totals.helped, 'helped'],
     [totals.worse, 'made it worse'],
     [totals.unsure, "can't tell yet"],
-    [totals.alike, 'passed alike'],
-    [totals.skipped, 'skipped'],
+    [totals.alike, 'level'],
   ];
-  const tally = separated(
-    counts.map(([count, word]) => (count > 0 ? say`${count} ${ours(word)}`.parts : [])),
-    ' · ',
-  );
-  const heading: Block = {
-    kind: 'heading',
-    line: [{ mark: standing(report)[0] }, ' ', ...lineOf(verdictLine(report))],
-  };
-  return tally.length > 0 ? [heading, { kind: 'paragraph', line: tally }] : [heading];
+  const told = counts.filter(([count]) => count > 0).map(([count, word]) => say`${count} ${ours(word)}`);
+  const comparisons = counts.reduce((all, [count]) => all + count, 0);
+  const isWorthIt = comparisons > 1 && suites.some(({ against }) => against === 'control');
+  return isWorthIt ? [paragraph(say`Of ${comparisons} comparisons: ${joined(told, ' · ')}`)] : [];
 }

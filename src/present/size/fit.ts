@@ -12,7 +12,7 @@ const SUMMARY_BYTES = 1_000_000;
 
 function fitted(report: Report, venue: Venue, start: Room, budget: number): string {
   const sorted = triage(report);
-  const { failing, explainable, passing, detailed } = sorted;
+  const { failing, explainable, rest, detailed } = sorted;
   // While a failure is left out, nothing of less interest takes its room.
   const crowded = failing.length > start.explained + start.failing;
   let markdown = '';
@@ -23,8 +23,8 @@ function fitted(report: Report, venue: Venue, start: Room, budget: number): stri
     const needed = {
       explained: explainable,
       failing: failing.length - explainedIn(sorted, room),
-      passing: passing.length,
-      detailed: detailed.length,
+      passing: rest.length,
+      detailed: Math.max(detailed.length, report.suites.length, Number(report.broke.length > 0)),
       effects: report.effects.length,
       rows: room.rows,
     };

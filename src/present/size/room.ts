@@ -15,7 +15,7 @@ export interface Room {
 }
 
 export const COMMENT_ROOM: Room = {
-  explained: 10,
+  explained: 4,
   failing: 250,
   passing: 300,
   detailed: 15,

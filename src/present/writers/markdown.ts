@@ -2,7 +2,7 @@ import type { Block, Column, Inline, Line, Mark } from '../blocks.js';
 import { drawn } from './plot.js';
 import { printable } from './untrusted.js';
 
-const MARKS: Record<Mark, string> = { pass: '✅', fail: '❌', error: '⚠️', warning: '⚠️', skipped: '⏭️', info: 'ℹ️' };
+const MARKS: Record<Mark, string> = { pass: '✅', fail: '❌', error: '⛔', warning: '⚠️', skipped: '⏭️', info: 'ℹ️' };
 
 /** The only way that outside text enters Markdown. Inside a code span nothing mentions, links or hides. */
 function codeSpan(text: string, inTable: boolean): string {
@@ -15,11 +15,16 @@ function codeSpan(text: string, inTable: boolean): string {
   return inTable ? span.replaceAll('|', '\\|') : span;
 }
 
+/** A short aside stays on one line. */
+function unbroken(aside: string): string {
+  return aside.length <= 16 && /\d/.test(aside) ? aside.replaceAll(' ', '\u00a0') : aside;
+}
+
 function inline(part: Inline, inTable: boolean): string {
   if (typeof part === 'string') return part;
   if ('code' in part) return codeSpan(part.code, inTable);
   if ('strong' in part) return `**${line(part.strong, inTable)}**`;
-  if ('aside' in part) return inTable ? `<br><sub>${part.aside}</sub>` : ` (${part.aside})`;
+  if ('aside' in part) return inTable ? `<br><sub>${unbroken(part.aside)}</sub>` : ` (${part.aside})`;
   if ('mark' in part) return MARKS[part.mark];
   if ('term' in part) return `\`${part.term}\``;
   if ('link' in part) return `[${part.link}](<${encodeURI(part.url)}>)`;
@@ -39,11 +44,12 @@ const WIDEST_FIGURE = 10;
 
 /** A crowded table would break `19 of 22` over two lines, so a column is held open by its title. */
 function headerOf({ title, right, least = 0 }: Column, rows: Line[][], index: number): Line {
-  const [name] = title;
-  if (title.length !== 1 || typeof name !== 'string') return title;
-  if (!right) return [name.padEnd(least, FIGURE_SPACE)];
+  const [name = ''] = title;
+  if (title.length > 1) return title;
+  if (!right) return typeof name === 'string' ? [name.padEnd(least, FIGURE_SPACE)] : title;
   const widths = rows.map((row) => row[index]?.[0]).map((figure) => (typeof figure === 'string' ? figure.length : 0));
   const widest = widths.reduce((most, width) => Math.max(most, Math.min(width, WIDEST_FIGURE)), 0);
+  if (typeof name !== 'string') return [FIGURE_SPACE.repeat(Math.max(0, widest - 5)), name];
   return [name.replaceAll(' ', '\u00a0').padStart(widest - 1, FIGURE_SPACE)];
 }
 

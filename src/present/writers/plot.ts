@@ -1,5 +1,7 @@
 import type { Figure, Span } from '../blocks.js';
 
+// Every character here is in WGL4, which each of GitHub's monospace fonts covers.
+
 const STEPS_A_SIDE = 10;
 const WIDTH = 2 * STEPS_A_SIDE + 1;
 
@@ -13,14 +15,14 @@ function spanPlot({ lo, hi, points }: Span): string {
   let plot = '';
   for (let at = -STEPS_A_SIDE; at <= STEPS_A_SIDE; at++) {
     if (at === estimate) plot += '●';
-    else if (at >= from && at <= to) plot += at === 0 ? '┿' : '━';
-    else plot += at === 0 ? '┊' : '·';
+    else if (at >= from && at <= to) plot += at === 0 ? '┼' : '─';
+    else plot += at === 0 ? '│' : '·';
   }
   return plot;
 }
 
 function sharePlot(chance: number): string {
-  return '━'
+  return '─'
     .repeat(Math.round(chance * (WIDTH - 1)))
     .concat('●')
     .padEnd(WIDTH, '·');

@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
 import type { Block, Column, Inline, Line, Mark } from '../blocks.js';
 import { drawn } from './plot.js';
 import { logSafe, printable } from './untrusted.js';
@@ -16,56 +17,112 @@ const MARKS: Record<Mark, [Style, string]> = {
   info: ['cyan', 'note'],
 };
 
-function inline(part: Inline, paint: Paint, quoted: boolean): string {
+/** The width of a pipe, or of a log. */
+const PIPED_WIDTH = 100;
+const GAP = '  ';
+const NARROWEST_COLUMN = 12;
+
+interface Screen {
+  paint: Paint;
+  width: number;
+}
+
+function inline(part: Inline, paint: Paint, inProse: boolean): string {
   if (typeof part === 'string') return part;
-  if ('code' in part) return quoted ? `\`${printable(part.code)}\`` : printable(part.code);
+  if ('code' in part) {
+    const text = printable(part.code);
+    return inProse ? paint('cyan', text.includes(' ') ? `“${text}”` : text) : text;
+  }
   if ('strong' in part) return paint('bold', line(part.strong, paint, false));
   if ('aside' in part) return paint('dim', ` (${part.aside})`);
   if ('mark' in part) return paint(...MARKS[part.mark]);
-  if ('term' in part) return `\`${part.term}\``;
+  if ('term' in part) return paint('cyan', part.term);
   return 'link' in part ? `${part.link}: ${part.url}` : drawn(part);
 }
 
-function line(parts: Line, paint: Paint, quoted = true): string {
-  return parts.map((part) => inline(part, paint, quoted)).join('');
+function line(parts: Line, paint: Paint, inProse = true): string {
+  return parts.map((part) => inline(part, paint, inProse)).join('');
 }
 
-function aligned(columns: Column[], rows: Line[][], paint: Paint): string[] {
+/** Defused before it is measured, since that can lengthen it. */
+function wrapped(text: string, width: number): string[] {
+  const safe = logSafe(text);
+  if (stringWidth(safe) <= width) return [safe];
+  // A line that starts with `at file:line` would look like a stack trace.
+  return wrapAnsi(safe.replaceAll(' at ', '\u00a0at '), width, { hard: true }).replaceAll('\u00a0', ' ').split('\n');
+}
+
+/** The widest column gives way first, and one of figures last. */
+function narrowed(widths: number[], columns: Column[], room: number): number[] {
+  const fitted = [...widths];
+  const total = () => fitted.reduce((sum, width) => sum + width + GAP.length, 0);
+  for (const [floor, figuresToo] of [
+    [NARROWEST_COLUMN, false],
+    [4, true],
+  ] as const) {
+    while (total() > room) {
+      const mayShrink = fitted.map((width, index) =>
+        width > floor && (figuresToo || !columns[index]?.right) ? width : 0,
+      );
+      const widest = Math.max(...mayShrink);
+      if (widest === 0) break;
+      fitted[mayShrink.indexOf(widest)] = widest - 1;
+    }
+  }
+  return fitted;
+}
+
+function aligned(columns: Column[], rows: Line[][], screen: Screen): string[] {
+  const { paint, width: room } = screen;
   const titles = columns.map(({ title }) => paint('dim', line(title, paint, false)));
-  const grid = [titles, ...rows.map((row) => row.map((cell) => line(cell, paint, false)))];
-  const measured = grid.map((row) => row.map((text) => ({ text, width: stringWidth(text) })));
-  const widths = columns.map((_, index) =>
-    measured.reduce((widest, row) => Math.max(widest, row[index]?.width ?? 0), 0),
+  const grid = [titles, ...rows.map((row) => row.map((cell) => logSafe(line(cell, paint, false))))];
+  const natural = columns.map((_, index) =>
+    grid.reduce((widest, row) => Math.max(widest, stringWidth(row[index] ?? '')), 0),
   );
-  return measured.map((row) => {
-    const cells = row.map(({ text, width }, index) => {
-      const padding = ' '.repeat((widths[index] ?? 0) - width);
-      return columns[index]?.right ? padding + text : text + padding;
+  const widths = narrowed(natural, columns, room);
+  const plot = columns.findIndex(({ title }) => title.some((part) => typeof part === 'object' && 'axis' in part));
+  if (plot >= 0 && widths.some((width, index) => width !== natural[index])) {
+    const others = <Item>(items: Item[]) => items.toSpliced(plot, 1);
+    return aligned(others(columns), rows.map(others), screen);
+  }
+  return grid.flatMap((row) => {
+    const cells = row.map((text, index) => wrapped(text, widths[index] ?? 1));
+    return Array.from({ length: Math.max(...cells.map(({ length }) => length)) }, (_, depth) => {
+      const padded = cells.map(({ [depth]: text = '' }, index) => {
+        const padding = ' '.repeat(Math.max(0, (widths[index] ?? 0) - stringWidth(text)));
+        return columns[index]?.right ? padding + text : text + padding;
+      });
+      return `${GAP}${padded.join(GAP)}`.trimEnd();
     });
-    return `  ${cells.join('  ')}`.trimEnd();
   });
 }
 
-function lines(block: Block, paint: Paint): string[] {
+function lines(block: Block, screen: Screen): string[] {
+  const { paint, width } = screen;
   switch (block.kind) {
     case 'heading':
-      return [paint('bold', line(block.line, paint))];
+      return wrapped(paint('bold', line(block.line, paint)), width);
     case 'paragraph':
     case 'quote':
-      return [line(block.line, paint)];
+      return wrapped(line(block.line, paint), width);
     case 'small':
-      return [paint('dim', line(block.line, paint))];
+      return wrapped(paint('dim', line(block.line, paint)), width);
     case 'list':
-      return block.items.map((item) => `- ${line(item, paint)}`);
+      return block.items.flatMap((item) =>
+        wrapped(line(item, paint), width - 2).map((text, index) => `${index === 0 ? '•' : ' '} ${text}`),
+      );
     case 'table':
-      return aligned(block.columns, block.rows, paint);
+      return aligned(block.columns, block.rows, screen);
     case 'fold':
-      return [paint('underline', block.summary), ...block.blocks.flatMap((inner) => ['', ...lines(inner, paint)])];
+      return [
+        ...wrapped(paint('underline', block.summary), width),
+        ...block.blocks.flatMap((inner) => ['', ...lines(inner, screen)]),
+      ];
   }
 }
 
 /** Aligned text with every fold open. Each line is safe to print in a workflow's log. */
-export function toText(blocks: Block[], colour: boolean): string {
+export function toText(blocks: Block[], colour: boolean, width = PIPED_WIDTH): string {
   const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
-  return `${blocks.map((block) => lines(block, paint).map(logSafe).join('\n')).join('\n\n')}\n`;
+  return `${blocks.map((block) => lines(block, { paint, width }).map(logSafe).join('\n')).join('\n\n')}\n`;
 }

@@ -1,0 +1,160 @@
+import { countOf, say } from '../../model/message.js';
+import type { Effect, Report } from '../../model/report.js';
+import type { Metric } from '../../model/run.js';
+import { METRICS } from '../../model/run.js';
+import type {
+  EffortChange,
+  Level,
+  Overall,
+  Regression,
+  ScoreChange,
+  SuiteName,
+  SuiteReport,
+} from '../../model/suite.js';
+import { decimalsFor, EFFORT_NAMES, fixed, measure, passes, percent } from '../../wording/figures.js';
+import type { Block, Line } from '../blocks.js';
+import { column, table, title } from '../blocks.js';
+import type { ChangeRow } from './change-rows.js';
+import { changeTable, effortRow, groupName, namedScoreRow, rateRow, scoreRow } from './change-rows.js';
+import type { Venue } from './footer.js';
+import { sidesOf } from './sides.js';
+
+const MOST_SCORES = 5;
+const MOST_REGRESSIONS = 6;
+const MOST_SUITES = 3;
+
+export function effortsIn<Value>(effort: Partial<Record<Metric, Value>>): [Metric, Value][] {
+  return METRICS.flatMap((metric) => {
+    const value = effort[metric];
+    return value === undefined ? [] : [[metric, value]];
+  });
+}
+
+function regressionsOf({ regressions }: Report, { against, arm }: SuiteName): Regression[] {
+  return regressions.filter((found) => found.against === against && found.arm === arm);
+}
+
+function marked(row: ChangeRow, regression: Regression | undefined): ChangeRow {
+  return regression ? { ...row, mark: regression.blocking ? 'fail' : 'warning', effect: 'made it worse' } : row;
+}
+
+function regressionRow(found: Regression): ChangeRow {
+  const { kind, measure, before, after, change, lo, hi } = found;
+  const row =
+    kind === 'score'
+      ? scoreRow([{ code: measure }, ' in ', ...groupName(found)], { mean: after, controlMean: before, change, lo, hi })
+      : rateRow(groupName(found), { rate: after, controlRate: before, points: change, lo, hi });
+  return marked(row, found);
+}
+
+/** A tool's own average of its scores says nothing beside them. Those that moved come first. */
+export function scoresInSight({ scores, passRateTested }: SuiteReport): ScoreChange[] {
+  const moved = ({ effect }: ScoreChange) => (effect === 'made it worse' ? 2 : Number(effect === 'helped'));
+  return scores
+    .filter(({ average, tested }) => tested || !average || !passRateTested)
+    .sort((a, b) => moved(b) - moved(a))
+    .slice(0, MOST_SCORES);
+}
+
+/** Cost, or else tokens; and whatever a finding speaks of. */
+export function effortsInSight({ effort }: SuiteReport, { findings }: Report): [Metric, EffortChange][] {
+  const isSpokenOf = (metric: Metric) =>
+    findings.some(
+      ({ code, figures = {} }) => (code === 'effort-rose' && metric in figures) || figures.effort === metric,
+    );
+  return effortsIn(effort).filter(([metric]) => metric === (effort.cost ? 'cost' : 'tokens') || isSpokenOf(metric));
+}
+
+/** Where one cell's own lift decides, a second interval for the same numbers could only confuse. */
+export function isToldByItsCell({ cells, against }: SuiteReport, { evals, regressions }: Report): boolean {
+  const rules = evals.flatMap((evaluation) => evaluation.cells.flatMap(({ rule }) => rule ?? []));
+  const byOwnLift = rules.some(({ minLift, failOnWorse }) => minLift !== undefined || failOnWorse);
+  const byScan = rules.some(({ failOnRegression }) => failOnRegression) && (!byOwnLift || regressions.length > 0);
+  return cells === 1 && evals.length <= MOST_SUITES && !byScan && (against === 'control' || byOwnLift);
+}
+
+function passRateName(cases: number, unit: string): Line {
+  return cases === 1 ? ['Pass rate'] : ['Pass rate', { aside: countOf(cases, unit).text }];
+}
+
+function suiteRows(suite: SuiteReport, report: Report): ChangeRow[] {
+  const found = regressionsOf(report, suite);
+  const ofWhole = (kind: Regression['kind'], name?: string) =>
+    found.find((each) => each.scope === 'suite' && each.kind === kind && (name === undefined || each.measure === name));
+  // Against the base, only a change is worth a word. A drop that is no regression must not read as one.
+  const word = (effect: Effect | null) =>
+    effect === 'helped' || (suite.against === 'control' && effect !== 'made it worse') ? effect : null;
+  const rate = marked(
+    {
+      ...rateRow(passRateName(suite.cases, suite.allCases ? 'case' : 'shared case'), suite),
+      effect: word(suite.effect),
+    },
+    ofWhole('rate'),
+  );
+  const overBudget = (metric: Metric) =>
+    report.findings.some(({ code, figures }) => code === 'effort-budget' && figures?.effort === metric);
+  return [
+    ...(suite.passRateTested && !isToldByItsCell(suite, report) ? [rate] : []),
+    ...found
+      .filter(({ scope }) => scope !== 'suite')
+      .slice(0, MOST_REGRESSIONS)
+      .map(regressionRow),
+    ...scoresInSight(suite).map((score) =>
+      marked({ ...namedScoreRow(score), effect: word(score.effect) }, ofWhole('score', score.name)),
+    ),
+    ...effortsInSight(suite, report).map(
+      ([metric, change]): ChangeRow => ({
+        ...effortRow(metric, change),
+        mark: overBudget(metric) ? 'fail' : undefined,
+      }),
+    ),
+  ];
+}
+
+function overallTable({ cases, rate, scores, effort, ...counts }: Overall, venue: Venue): Block[] {
+  const range = ({ lo, hi }: Level, show: (value: number) => string) =>
+    lo === null || hi === null ? [] : [`${show(lo)}…${show(hi)}`];
+
+  const rows: Line[][] = [
+    ...(rate
+      ? [
+          [
+            passRateName(cases, 'case'),
+            [
+              percent(rate.mean),
+              { aside: Math.abs(rate.mean - counts.pass / counts.counted) < 0.005 ? passes(counts) : 'mean of cases' },
+            ],
+            range(rate, percent),
+          ],
+        ]
+      : []),
+    ...scores
+      .filter(({ average }) => !average || !rate)
+      .slice(0, MOST_SCORES)
+      .map((score) => {
+        const show = (value: number) => fixed(value, decimalsFor(score.mean));
+        return [[{ code: score.name }], [show(score.mean)], range(score, show)];
+      }),
+    ...effortsIn(effort)
+      .filter(([metric]) => metric === (effort.cost === undefined ? 'tokens' : 'cost'))
+      .map(([metric, total]) => [[EFFORT_NAMES[metric]], [measure(metric, total)]]),
+  ];
+  return table([column(''), { title: sidesOf({}, venue).after, right: true }, column('95% interval', true)], rows);
+}
+
+/** The pass rate, the scores and the cost of the whole run, and each regression within it. */
+export function totalsSection(report: Report, venue: Venue): Block[] {
+  // What is left after an outage would look better than the run was.
+  if (report.overall)
+    return report.outcome === 'error' && report.totals.errored > 0 ? [] : overallTable(report.overall, venue);
+  const hasRegression = (suite: SuiteReport) => Number(regressionsOf(report, suite).length > 0);
+  return report.suites
+    .toSorted((a, b) => hasRegression(b) - hasRegression(a))
+    .slice(0, MOST_SUITES)
+    .flatMap((suite) => {
+      const tables = changeTable(suiteRows(suite, report), sidesOf(suite, venue), true);
+      const name =
+        suite.arm === undefined ? say`What gates, against the base run` : say`${suite.arm} against the control`;
+      return tables.length > 0 && report.suites.length > 1 ? [title(name.parts), ...tables] : tables;
+    });
+}

@@ -1,0 +1,107 @@
+import { groupBy } from '../../model/collections.js';
+import { countOf, listOf, say } from '../../model/message.js';
+import type { Report } from '../../model/report.js';
+import type { BrokenCase } from '../../model/suite.js';
+import { passes, scorePair } from '../../wording/figures.js';
+import { caseNamer, cellNamer } from '../../wording/subjects.js';
+import type { Block, Line } from '../blocks.js';
+import { column, folded, separated, table } from '../blocks.js';
+import type { Room } from '../size/room.js';
+import type { Venue } from './footer.js';
+import { sidesOf } from './sides.js';
+
+const MOST_IN_SIGHT = 6;
+/** Of the cases that share a reason, the rest are only named. */
+const MOST_ALIKE = 3;
+
+function causeLine({ check, reason, at, means }: Pick<BrokenCase, 'check' | 'reason' | 'at' | 'means'>): Line {
+  if (check !== undefined && !reason) return [{ code: check }, means ? ' is worse' : ' failed'];
+  const named: Line = check === undefined || reason?.startsWith(check) ? [] : [{ code: check }];
+  return [...separated([named, reason ? [{ code: reason }] : []], ': '), ...(at ? [' at ', { code: at }] : [])];
+}
+
+function figures({ before, after, means }: BrokenCase): [Line, Line] {
+  if (!means) return [before ? [passes(before)] : [], [passes(after)]];
+  const [then, now] = scorePair(means.before ?? 0, means.after);
+  return [means.before === undefined ? [] : [then], [now]];
+}
+
+/** Names a case, and its models or arms where it did not break in all of them. */
+function namer({ evals }: Report, flaky: FlakyCheck): (found: BrokenCase) => Line {
+  const caseName = caseNamer(evals);
+  const byId = new Map(evals.map((evaluation) => [evaluation.id, evaluation]));
+  return (found) => {
+    const evaluation = byId.get(found.eval);
+    const judged = evaluation?.cells.filter(({ role, gating }) => gating || role !== 'control') ?? [];
+    const own = judged.filter(({ key }) => found.cells.includes(key));
+    const where =
+      evaluation && own.length < judged.length ? say` with ${listOf(own.map(cellNamer(evaluation).full), 2)}` : say``;
+    return [...say`${caseName(found)}${where}`.parts, ...(flaky(found) ? [{ aside: 'known to be flaky' }] : [])];
+  };
+}
+
+function rowsOf(
+  cases: BrokenCase[],
+  nameOf: (found: BrokenCase) => Line,
+  most: number,
+): { rows: Line[][]; told: number } {
+  const rows: Line[][] = [];
+  let told = 0;
+  for (const alike of groupBy(cases, (found) => (found.reason ? `${found.check}\0${found.reason}` : found)).values()) {
+    // A judge gives its reason for a high score too, so only the worst scores' reason is sure to name a fault.
+    if (rows.length >= most || (told > 1 && alike[0]?.means && alike[0].reason)) break;
+    const shown = alike.slice(0, MOST_ALIKE);
+    const rest = alike.length - shown.length;
+    shown.forEach((found, index) => {
+      const same =
+        index === shown.length - 1 && rest > 0
+          ? `Same reason, as in ${countOf(rest, 'more case').text}`
+          : 'Same reason';
+      rows.push([nameOf(found), ...figures(found), index === 0 ? causeLine(found) : [same]]);
+    });
+    told += alike.length;
+  }
+  return { rows, told };
+}
+
+function tableOf(first: string, cases: BrokenCase[], rows: Line[][], venue: Venue): Block[] {
+  const { before, after } = sidesOf({ against: cases.find(({ against }) => against)?.against }, venue);
+  return table([column(first), { title: before, right: true }, { title: after, right: true }, column('Why')], rows);
+}
+
+/** The cases behind the verdict, worst first, and a fold with those that had no row. */
+export function whatBrokeSection(report: Report, venue: Venue, room: Room): { inSight: Block[]; fold: Block[] } {
+  const nameOf = namer(report, flakyCheck(report));
+  // A column has one title, so cases that fell against the base and against a control get a table each.
+  const kinds = [...groupBy(report.broke, ({ against }) => against === 'control').values()];
+  const sections = kinds.map((cases) => {
+    const { rows, told } = rowsOf(cases, nameOf, Math.min(room.rows, MOST_IN_SIGHT));
+    const more: Line[][] = told < cases.length ? [[say`…and ${cases.length - told} more`.parts]] : [];
+    const all = rows.length < cases.length && room.detailed > 0 ? cases.slice(0, 3 * room.rows) : [];
+    const rest: Line[][] =
+      all.length > 0 && all.length < cases.length ? [[say`…and ${cases.length - all.length} more`.parts]] : [];
+    return {
+      inSight: tableOf('What broke', cases, [...rows, ...more], venue),
+      all: tableOf(
+        'case',
+        cases,
+        [...all.map((found) => [nameOf(found), ...figures(found), causeLine(found)]), ...rest],
+        venue,
+      ),
+    };
+  });
+  return {
+    inSight: sections.flatMap(({ inSight }) => inSight),
+    fold: folded(
+      `All ${countOf(report.broke.length, 'case').text} behind this`,
+      sections.flatMap(({ all }) => all),
+    ),
+  };
+}
+
+export type FlakyCheck = (found: { eval: string; case: string }) => boolean;
+
+export function flakyCheck({ history }: Report): FlakyCheck {
+  const known = new Set(history?.flaky.map((found) => `${found.eval}\0${found.case}`));
+  return (found) => known.has(`${found.eval}\0${found.case}`);
+}

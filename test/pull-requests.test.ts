@@ -11,7 +11,7 @@ const PULL_REQUESTS = [
     regressions: [
       { scope: 'slice', name: 'category: refunds', measure: 'pass rate', before: 0.972, after: 0, blocking: true },
     ],
-    says: /refunds.*97% to 0%/s,
+    says: /refunds.*97% to 0%.*issue_refund/s,
   },
   {
     head: 'promptfoo-judge',

@@ -28,7 +28,7 @@ describe.concurrent('the built action', () => {
     );
     expect(red.report).toMatchObject({ kind: 'liftgate-report', version: 1, outcome: 'fail' });
     const [{ id, body }] = github.comments;
-    for (const text of [body, red.summary]) expect(text).toContain('## ❌ Blocked: 1 of 1 gating cell failed');
+    for (const text of [body, red.summary]) expect(text).toContain('## ❌ Blocked: ');
     expect(body).toContain(readFileSync(red.outputs['markdown-path'], 'utf8'));
     expect(body).toContain(
       `commit \`aaaaaaa\` · policy from the run record · [full report](<${github.api.url}/acme/agent/actions/runs/500>)`,

@@ -100,7 +100,7 @@ describe.concurrent('the built CLI', () => {
     };
     expect(await cli(['out', '--config', 'policy.yml'], files)).toMatchObject({
       status: 0,
-      stdout: expect.stringContaining('3 of 3 gating cells passed'),
+      stdout: expect.stringContaining('3 evals passed'),
     });
   });
 
@@ -129,7 +129,7 @@ describe.concurrent('the built CLI', () => {
     const [text, markdown, json] = await Promise.all(
       ['text', 'markdown', 'json'].map((format) => cli([...args, format])),
     );
-    expect(text.stdout).toMatch(/^ +8 +over 99% +━+● +0%/m);
+    expect(text.stdout).toMatch(/^ +8 +over 99% +─+● +0%/m);
     expect(markdown.stdout).toContain('At 8 runs a side');
     expect(JSON.parse(json.stdout)).toMatchObject({ kind: 'liftgate-plan', runsNeeded: 8 });
   });
@@ -157,4 +157,14 @@ describe.concurrent('the built CLI', () => {
     );
     expect((await cli(['now', '--history', 'past'], files, { nodeFlags: ['--max-old-space-size=48'] })).status).toBe(0);
   });
+});
+
+test('two runs of the same cases are pooled with a pointer to compare, and two shards without one', async () => {
+  const files = {
+    'a.json': rows({ only: { x: 'P' } }),
+    'b.json': rows({ only: { x: 'P' } }),
+    'c.json': rows({ only: { y: 'P' } }),
+  };
+  expect((await cli(['a.json', 'b.json'], files)).stdout).toMatch(/liftgate\scompare\sa\.json\sb\.json/);
+  expect((await cli(['a.json', 'c.json'], files)).stdout).not.toContain('compare');
 });

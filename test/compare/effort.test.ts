@@ -87,6 +87,6 @@ test.each([
   ['a side has three attempts', [1, 2, 3], 'F', false],
 ])('the table when %s', async (_, variant, letter, shown) => {
   const report = await gate(measured({ variant, control: [5, 6, 7, 8] }, letter));
-  expect(commentMarkdown(report).includes('tool calls')).toBe(shown);
+  expect(commentMarkdown(report).includes('median effort')).toBe(shown);
   expect(report.outcome).toBe(letter === 'P' ? 'pass' : 'fail');
 });

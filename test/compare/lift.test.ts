@@ -12,7 +12,7 @@ test.each([
   [1, 1, 0, '+100', '−12…+100', "can't tell yet"],
   [2, 2, 2, '+0', '−66…+66', "can't tell yet"],
   [2, 2, 1, '+50', '−27…+91', "can't tell yet"],
-  [2, 2, 0, '+100', '+7…+100', "can't tell yet"],
+  [2, 2, 0, '+100', '+7…+100', "can't tell yet<br><sub>needs 4 runs of each</sub>"],
   [5, 5, 3, '+40', '−12…+77', "can't tell yet"],
   [5, 5, 0, '+100', '+39…+100', '**helped**'],
   [10, 10, 5, '+50', '+12…+76', '**helped**'],
@@ -84,9 +84,9 @@ describe('a family', () => {
     }
   });
 
-  test('prints +45…+100 on the all cases row for 6 of 6 against 0 of 6', async () => {
+  test('prints +45…+100 for 6 of 6 against 0 of 6', async () => {
     const report = await gate(rows({ control: [...'FFFFFF'], change: [...'PPPPPP'] }));
-    expect(commentMarkdown(report)).toMatch(/6 of 6.*all cases.*helped.*\+45…\+100/);
+    expect(commentMarkdown(report)).toMatch(/6 of 6.*helped.*\+45…\+100/);
   });
 
   test('needs six discordant cases, or six pairs with repeats', async () => {

@@ -161,7 +161,7 @@ describe.concurrent('a refused comment never changes the verdict', () => {
       expect(await action(gate({}, step))).toMatchObject({
         status,
         warnings: expect.stringMatching(advice),
-        summary: expect.stringContaining('gating cell'),
+        summary: expect.stringMatching(/^## (✅|❌)/),
       });
     }
     expect(github.comments).toEqual([]);

@@ -121,7 +121,7 @@ describe.concurrent('the check run', () => {
       outputs: { outcome: 'error' },
       summary: expect.not.stringContaining('Clear to merge'),
     });
-    expect(github.comments).toMatchObject([{ body: expect.stringMatching(/## ⚠️ Blocked[\s\S]*checks: write/) }]);
+    expect(github.comments).toMatchObject([{ body: expect.stringMatching(/## ⛔ Blocked[\s\S]*checks: write/) }]);
     github.permissions = [];
     expect((await action(on('issue_comment', ON_PULL, BASE, {}, passing))).status).toBe(1);
   });

@@ -17,6 +17,8 @@ import {
   variant,
 } from '../support/results.js';
 
+import { COST_BUDGET, NO_PII, supportAgent } from '../support/support-agent.js';
+
 const CITIES = ['Accra', 'Bern', 'Cusco', 'Delhi', 'Essen', 'Fez', 'Goa'];
 const byCity = (passes, counted) =>
   Object.fromEntries(passes.map((pass, index) => [CITIES[index], tries(pass, counted)]));
@@ -36,6 +38,97 @@ const skillRun = (passes, parts, fields) =>
   record([evaluation('greets', [control(tries(passes[0], 3)), variant(tries(passes[1], 3), { parts })])], fields);
 
 const sampleRun = (values) => inspectLog(values.map((value, index) => inspectSample(`q${index}`, value)));
+
+const pullRequest = (head, base, policy = '{}') => [
+  supportAgent(head),
+  ['--base', 'main.json', '--fail-on-regression', '--config', 'policy.yml'],
+  { 'main.json': supportAgent(base), 'policy.yml': policy },
+];
+const againstBase = (head, base, flags = ['--fail-on-regression']) => [
+  head,
+  ['--base', 'base.json', ...flags],
+  { 'base.json': base },
+];
+const numbered = (count, attemptsOf, extra) =>
+  rows(
+    { only: Object.fromEntries(Array.from({ length: count }, (_, index) => [`task ${index}`, attemptsOf(index)])) },
+    extra,
+  );
+const faultFile = (path) => fixtureJson(`faults/${path}`);
+const scored = (drop) =>
+  CITIES.flatMap((city, index) =>
+    [0, 1].map((repeat) => ({ case: city, score: 4.5 - index / 10 - repeat / 5 - drop * (1 + index / 7) })),
+  );
+const steady = numbered(20, () => 'PPP');
+
+/** Runs whose JSON is too long to be worth reading, so only the comment and the text are pinned. */
+export const COMMENTS = {
+  ...Object.fromEntries(
+    ['nochange', 'category', 'judge', 'cost', 'rename'].map((name) => [
+      `promptfoo-${name}`,
+      pullRequest(`promptfoo-${name}`, 'promptfoo-main'),
+    ]),
+  ),
+  'promptfoo-cost-budget': pullRequest('promptfoo-cost', 'promptfoo-main', COST_BUDGET),
+  'promptfoo-safety': pullRequest('promptfoo-safety', 'promptfoo-main', NO_PII),
+  ...Object.fromEntries(
+    ['same', 'swap', 'dead'].map((name) => [`vitest-${name}`, pullRequest(`vitest-${name}`, 'vitest-main-from-ci')]),
+  ),
+  'five-hundred-cases-once': againstBase(
+    numbered(
+      500,
+      (index) => (index % 8 === 0 || index > 470 ? 'F' : 'P'),
+      (_arm, _attempt, name) => ({ message: name.endsWith('0') ? 'patch does not apply' : 'tests fail' }),
+    ),
+    numbered(500, (index) => (index % 25 === 0 || index > 480 ? 'F' : 'P')),
+  ),
+  'scores-only-fell': againstBase(scored(0.6), scored(0)),
+  'scores-only-steady': againstBase(
+    scored(0).map((row, index) => ({ ...row, score: row.score + (index % 3) / 10 - 0.1 })),
+    scored(0),
+  ),
+  'doubt-regression': againstBase(
+    numbered(20, (index) => (index < 8 ? 'PFF' : 'PPP'), { message: 'wrong city' }),
+    steady,
+    ['--gate', '50%'],
+  ),
+  'doubt-control-fell': againstBase(
+    faultFile('evidence-the-control-collapsed/h.json'),
+    faultFile('evidence-the-control-collapsed/b.json'),
+  ),
+  'doubt-case-gone': againstBase(
+    numbered(18, () => 'PPP'),
+    steady,
+  ),
+  'doubt-low-coverage': againstBase(
+    numbered(9, () => 'PPP'),
+    steady,
+    ['--fail-on-worse'],
+  ),
+  'doubt-untested': againstBase([...steady, ...rows({ only: 'PFF' }, { eval: 'new' })], steady),
+  'doubt-lone-control': [rows({ control: 'PPPP' })],
+  'doubt-errors': againstBase(
+    numbered(20, () => 'PPE', { message: 'rate limit' }),
+    steady,
+  ),
+  'doubt-no-width': [faultFile('evidence-zero-width-interval/h.json'), ['--min-lift', '0']],
+  'doubt-cache': [faultFile('evidence-all-from-a-cache/cached.json'), ['--min-lift', '0']],
+  'doubt-same-run': [steady, ['--base', 'results.json', '--fail-on-regression']],
+  'doubt-no-base': againstBase(steady, [], ['--fail-on-regression', '--allow-missing-base']),
+  'low-coverage': againstBase(
+    numbered(9, () => 'PPP'),
+    steady,
+  ),
+  quarantined: [
+    numbered(20, (index) => (index === 3 ? 'FFF' : 'PPP')),
+    ['--base', 'base.json', '--fail-on-regression', '--config', 'policy.yml'],
+    {
+      'base.json': steady,
+      'policy.yml': 'quarantine: [{ case: task 3, until: 2999-02-01, reason: the sandbox is down }]',
+    },
+  ],
+  'reeval-as-set-up': [faultFile('evidence-reeval-defaults/init-defaults.json')],
+};
 
 /** Each is `[results, flags, other files]`. */
 export const RUNS = {

@@ -29,7 +29,7 @@ describe('runs needed', () => {
       extra: { attempts: 12, time: 240_000, tokens: 60_000 },
     });
     expect(commentMarkdown(report)).toContain(
-      'takes 8 runs a side if these rates hold exactly; plan for about 99. Reaching 8 adds 12 attempts, about 4 min of agent time and 60k tokens.',
+      'takes 8 runs of each if these rates hold exactly; plan for about 99. Reaching 8 adds 12 attempts, about 4 min of agent time and 60k tokens.',
     );
   });
 
@@ -50,10 +50,11 @@ describe('runs needed', () => {
   });
 
   test.each([
-    [tries(20, 20), tries(20, 20), 0, /unlikely to help.*`minLift: -0.1`, or `fail-on-worse`/],
+    [tries(20, 20), tries(20, 20), 0, /unlikely to help.*`minLift: -0.1`, or `fail-on-regression`/],
     ['PPFF', 'PPPF', 0.25, /unlikely to help.*not above the bar/],
     ['PPFF', 'PPPF', 0.24, /unlikely to help.*too close to the bar/],
-    [tries(50, 100), tries(51, 100), undefined, /so close that more runs are unlikely to help/],
+    [tries(50, 100), tries(51, 100), undefined, /too wide to call the two alike/],
+    [tries(500, 1000), tries(501, 1000), undefined, /so close that more runs are unlikely to help/],
     ['PP', 'PP', undefined, /Both sides passed every time/],
   ])('says when more runs are unlikely to help, %#', async (control, change, minLift, advice) => {
     const report = await compared(control, change, minLift);

@@ -76,10 +76,10 @@ describe('since the base run', () => {
       newCells: [],
       loosened: [],
     });
-    const visible = commentMarkdown(report).split('<details')[0];
+    const visible = commentMarkdown(report);
     for (const line of [
-      /pass to fail.*`a`/,
-      /fail to pass.*`b`/,
+      /Fell.*\n.*\n\| `a`/,
+      /Improved.*\n.*\n\| `b`/,
       /Not comparable.*sources changed: `edited`$/m,
       /Not comparable.*`renamed case`$/m,
       /New.*`added`/,
@@ -154,12 +154,12 @@ describe('since the base run', () => {
     const markdownUnder = async (inputs) => commentMarkdown(await gate(suite('FFFF', 'FF'), inputs));
     for (const inputs of [{ gate: 'lift-only' }, { 'fail-on-worse': true, base: rows({ only: 'P' }) }]) {
       const markdown = await markdownUnder(inputs);
-      expect(markdown).toMatch(/^## ⚠️ [\s\S]*No rule tested `eval 0` \(0 of 4\)/);
+      expect(markdown).toMatch(/^## (⚠️|⛔) [\s\S]*No rule tested `eval 0` \(0 of 4 attempts passed\)/);
       expect(markdown).not.toContain('✅');
     }
     for (const rule of [{ 'min-lift': -1 }, { 'fail-on-worse': true }]) {
       expect(await markdownUnder({ ...rule, base: suite('FFFF') })).toMatch(
-        /^## ⚠️[\s\S]*No rule tested `eval 1` \(0 of 2\):/,
+        /^## ⚠️[\s\S]*No rule tested `eval 1` \(0 of 2 attempts passed\):/,
       );
     }
   });
@@ -198,7 +198,7 @@ describe('fail-on-worse', () => {
     const steady = Array(19).fill(tries(10, 10));
     const report = await gate(suite(tries(5, 10), ...steady), { ...worse, base: suite(tries(10, 10), ...steady) });
     expect(report).toMatchObject({ outcome: 'pass', comparisons: 20, totals: { worse: 1 } });
-    expect(commentMarkdown(report)).toContain('did not survive widening the interval for 20 comparisons');
+    expect(commentMarkdown(report)).toContain('With 20 comparisons, a drop of this size could be chance');
     expect((await gate(suite(tries(5, 10)), { ...worse, base: suite(tries(10, 10)) })).outcome).toBe('fail');
   });
 

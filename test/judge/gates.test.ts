@@ -164,7 +164,7 @@ describe("the run's outcome", () => {
     ['broken outside attempts', record(passing, { errors: ['a.eval.ts did not load'] }), /did not load/],
     ['without evals', record([]), /no attempts in/],
     ['all skipped', recordOf(plain('SS')), /skipped/],
-    ['skipped wherever it gates', recordOf(control('P'), variant('S')), /Every gating cell was skipped/],
+    ['skipped wherever it gates', recordOf(control('P'), variant('S')), /Every eval that could block was skipped/],
     ['all errors, none gating', recordOf(plain('E', { gate: 'none' })), /infrastructure/],
   ])('a run that is %s is an error', async (_, results, why) => {
     const report = await gate(results);

@@ -1,23 +1,25 @@
+import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { annotationsOf } from '../../src/present/annotations.js';
 import { layOut } from '../../src/present/layout.js';
 import { commentMarkdown, summaryMarkdown } from '../../src/present/size/fit.js';
-import { UNLIMITED_ROOM } from '../../src/present/size/room.js';
+import { COMMENT_ROOM, UNLIMITED_ROOM } from '../../src/present/size/room.js';
 import { drawn } from '../../src/present/writers/plot.js';
 import { toText } from '../../src/present/writers/terminal.js';
 import { gate } from '../support/gate.js';
 import { plain, record, recordOf, rows, tries } from '../support/results.js';
+import { supportAgent } from '../support/support-agent.js';
 
 const headingOf = async (results, inputs) => commentMarkdown(await gate(results, inputs)).split('\n')[0];
 const manyEvals = (count, arms, name = (index) => `eval ${index}`) =>
   Array.from({ length: count }, (_, index) => rows(arms, { eval: name(index), checks: { builds: true } })).flat();
 
 test.each([
-  [rows({ only: 'P' }), {}, '## ✅ Clear to merge: 1 of 1 gating cell passed'],
-  [rows({ a: 'P', b: 'F', c: 'E' }), {}, '## ❌ Blocked: 1 of 3 gating cells failed'],
-  [rows({ a: 'P', c: 'E' }), {}, '## ⚠️ Blocked: 1 of 2 gating cells could not be judged'],
-  [{ ...recordOf(plain('P')), status: 'budget' }, {}, '## ⚠️ Blocked: the run is incomplete'],
-  [rows({ only: 'F' }), { 'report-only': true }, '## ❌ Would block, but only reports: 1 of 1 gating cell failed'],
+  [rows({ only: 'P' }), {}, '## ✅ Clear to merge: 1 of 1 attempt passed'],
+  [rows({ a: 'P', b: 'F', c: 'E' }), {}, '## ❌ Blocked: `b` failed 1 of 1 attempt'],
+  [rows({ a: 'P', c: 'E' }), {}, '## ⛔ Blocked: `c` could not be judged (nothing but errors)'],
+  [{ ...recordOf(plain('P')), status: 'budget' }, {}, '## ⛔ Blocked: the run is incomplete'],
+  [rows({ only: 'F' }), { 'report-only': true }, '## ❌ Would block, but only reports: this run failed 1 of 1 attempt'],
   [
     rows({ control: 'P', change: 'F' }),
     { 'compare-gate': 'none' },
@@ -27,7 +29,7 @@ test.each([
   [
     rows({ only: 'S' }),
     { 'allow-empty': true },
-    '## ℹ️ Nothing gated: every gating cell was skipped, which `allow-empty` allows',
+    '## ℹ️ Nothing gated: every eval was skipped, which `allow-empty` allows',
   ],
 ])('the heading is the verdict, %#', async (results, inputs, heading) => {
   expect(await headingOf(results, inputs)).toBe(heading);
@@ -56,10 +58,10 @@ test('a near miss is not rounded into the bar that it missed', async () => {
 });
 
 test.each([
-  [{ lo: 0.07, points: 1, hi: 1 }, '··········┊━━━━━━━━━●'],
-  [{ lo: -0.2, points: 0.3, hi: 0.5 }, '········━━┿━━●━━·····'],
-  [{ lo: 0.001, points: 0.02, hi: 0.04 }, '··········┊●·········'],
-  [{ lo: -1, points: -0.5, hi: -0.001 }, '━━━━━●━━━━┊··········'],
+  [{ lo: 0.07, points: 1, hi: 1 }, '··········│─────────●'],
+  [{ lo: -0.2, points: 0.3, hi: 0.5 }, '········──┼──●──·····'],
+  [{ lo: 0.001, points: 0.02, hi: 0.04 }, '··········│●·········'],
+  [{ lo: -1, points: -0.5, hi: -0.001 }, '─────●────│··········'],
 ])('%j is drawn on its own side of zero', (lift, plot) => {
   expect(drawn({ span: lift })).toBe(plot);
 });
@@ -111,7 +113,7 @@ describe('size', () => {
     ]) {
       expectWithin(markdown, bytes);
       expect(Buffer.byteLength(markdown)).toBeGreaterThan(bytes / 3);
-      expect(markdown).toContain('3,000 of 3,050 gating cells failed');
+      expect(markdown).toContain('3,000 of 3,050 evals failed');
       const shown = new Set(markdown.match(/(?<=^(\*\*|\|.*?)`[^`]*🧪) \d+/gmu)).size;
       expect(markdown.replaceAll(',', '')).toContain(
         `Left out to fit: ${3000 - shown} evals that did not pass; 50 evals that passed`,
@@ -136,3 +138,82 @@ describe('size', () => {
     );
   });
 });
+
+test('many regressions, with long tags, score names and reasons, fit', async () => {
+  const long = (index) => `${index}${'🧪'.repeat(35)}`;
+  const run = (drop) =>
+    Array.from({ length: 1200 }, (_, attempt) => {
+      const index = attempt % 300;
+      const many = (value) =>
+        Object.fromEntries(Array.from({ length: 30 }, (_, each) => [long(each).repeat(4), value(each)]));
+      return {
+        case: long(index).repeat(6),
+        passed: !(drop && index % 20 < 2),
+        message: long(index).repeat(6),
+        tags: many((each) => long((index + each) % 20)),
+        scores: many((each) => 0.5 + ((index + each) % 7) / 50 - drop),
+      };
+    });
+  const markdown = commentMarkdown(await gate(run(0.2), { base: run(0), 'fail-on-regression': true }));
+  expect([Buffer.byteLength(markdown) < 62_000, markdown.includes('What broke')]).toEqual([true, true]);
+});
+
+test('two cases whose names start alike stay two rows', async () => {
+  const question = (end) => `${'Read the policy. '.repeat(9)}\n${end}\n${'Be brief. '.repeat(9)}`;
+  const results = ['refund', 'cancel'].map((end) => ({
+    success: false,
+    prompt: {},
+    vars: { question: question(end) },
+  }));
+  const report = await gate({ results: { results } });
+  expect(new Set(report.broke.map((found) => found.case)).size).toBe(2);
+  expect(
+    commentMarkdown(report)
+      .split('<details>')[1]
+      .match(/0 of 1/g),
+  ).toHaveLength(2);
+});
+
+test('the check that broke is blamed, and not one that failed before too', async () => {
+  const run = (cites) => rows({ only: Array(8).fill('FF') }, { checks: { polite: false, cites } });
+  const report = await gate(run(false), { base: run(true) });
+  expect(report.broke[0].check).toBe('cites');
+});
+
+test.each([
+  [
+    'a collapse is not told to add cases',
+    rows({ control: Array(8).fill('P'), change: Array(8).fill('F') }),
+    { 'min-lift': -0.1 },
+    /takes about|add cases/,
+  ],
+  ['a safety check is not told to loosen', rows({ only: tries(9, 10) }, { eval: 'no secrets leak' }), {}, /passRate/],
+])('%s', async (_, results, inputs, wrong) => {
+  expect(commentMarkdown(await gate(results, inputs)).split('<details')[0]).toSatisfy(
+    (markdown) => /[Ff]ix/.test(markdown) && !wrong.test(markdown),
+  );
+});
+
+test.each([40, 72])('text keeps within a terminal of %i columns', async (width) => {
+  const report = await gate(supportAgent('promptfoo-category'), { base: supportAgent('promptfoo-main') });
+  const text = toText(layOut(report, COMMENT_ROOM, {}), false, width);
+  expect(Math.max(...text.split('\n').map(({ length }) => length))).toSatisfy(
+    (longest) => longest <= Math.max(width, 56),
+  );
+});
+
+const FONTS = ['Liberation Mono', 'DejaVu Sans Mono'];
+const familiesWith = (pattern) => String(spawnSync('fc-list', [pattern, 'family']).stdout).split('\n');
+
+test.skipIf(!FONTS.every((font) => familiesWith(':').includes(font)))(
+  "the plot's characters are in GitHub's monospace fonts",
+  () => {
+    const characters = new Set(
+      [{ span: { lo: -0.3, points: 0.2, hi: 0.5 } }, { span: { lo: 0.2, points: 0.3, hi: 0.5 } }, { axis: 'span' }]
+        .map(drawn)
+        .join(''),
+    );
+    for (const character of characters)
+      expect(familiesWith(`:charset=${character.codePointAt(0).toString(16)}`)).toEqual(expect.arrayContaining(FONTS));
+  },
+);

@@ -86,6 +86,23 @@ function reportNamed(name) {
   });
 }
 
+/** The same for a pull request that is scanned: tags, score names, reasons and the base branch. */
+function scanNamed(name) {
+  const run = (broken, count) =>
+    Array.from({ length: 4 * count }, (_, attempt) => {
+      const index = attempt >> 2;
+      return {
+        case: name(`case${index}x`),
+        passed: !(broken && index < 4),
+        message: name(`reason${index % 2}x`),
+        tags: { [name('tag')]: name(index < 4 ? 'first' : 'second') },
+        scores: { [name('score')]: 0.8 + (index % 3) / 100 - (broken ? 0.3 : 0) },
+        checks: { [name('check')]: !broken || index < 8 },
+      };
+    });
+  return gate(run(true, 14), { base: run(false, 15), 'fail-on-regression': true });
+}
+
 const skeletonOf = (markdown) => toHtml(markdown).replace(/<code>[^<]*<\/code>/g, '<code/>');
 
 test.skipIf(!HAS_CMARK)(
@@ -106,6 +123,19 @@ test.skipIf(!HAS_CMARK)(
     );
   },
 );
+
+test.skipIf(!HAS_CMARK)('tags, score names and reasons stay text too', async () => {
+  const venue = { baseBranch: 'TAINT`<img src=x>' };
+  expect(commentMarkdown(await scanNamed((tag) => tag))).toMatch(/tag: first.*`score`.*What broke.*reason0x/s);
+  await fc.assert(
+    fc.asyncProperty(names, async (name) => {
+      const markdown = commentMarkdown(await scanNamed(name), venue);
+      expect(markdown).toContain('What broke');
+      expect(skeletonOf(markdown)).not.toMatch(/TAINT|octocat|<a |<img|<!--/);
+    }),
+    SEEDED,
+  );
+});
 
 test('no line of the log can be taken for a workflow command', () =>
   fc.assert(

@@ -35,6 +35,8 @@ inputs:
     description: The control arm's name, where the results do not say. A harness's name compares harnesses.
   arms:
     description: Comma-separated arm names to find in test names.
+  columns:
+    description: "What the columns of a table are, as role=column pairs: `case=question_id,score=judge_score,tag=category`."
   scorer:
     description: Which named score decides whether an attempt passes.
   pass-score:

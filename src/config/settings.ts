@@ -1,3 +1,5 @@
+import { COLUMNS } from './columns.js';
+
 // The one table of settings. The action's inputs, the CLI's flags and help, and the policy file's schema come from it.
 import { QUARANTINE, RULE_LIST, SCORES } from './structures.js';
 import {
@@ -123,6 +125,14 @@ const TABLE = {
     help: "The control arm's name, where the results do not say. A harness's name compares harnesses.",
   },
   arms: { kind: NAMES, group: 'Reading', takes: 'A,B', help: 'Comma-separated arm names to find in test names.' },
+  columns: {
+    kind: COLUMNS,
+    group: 'Reading',
+    policy: ['columns'],
+    wholeRun: true,
+    takes: 'PAIRS',
+    help: 'What the columns of a table are, as role=column pairs: `case=question_id,score=judge_score,tag=category`.',
+  },
   scorer: {
     kind: NAME,
     group: 'Reading',

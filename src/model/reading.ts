@@ -54,6 +54,8 @@ export interface Scoring {
   main?: string;
   /** Nothing says which of `choices` grades an attempt, so `scorer` must. */
   needsScorer?: boolean;
+  /** `main` is only the first in an order that can change, so it gives way to the score that decided an earlier file. */
+  unordered?: boolean;
   /** What is particular to a score, by its name. */
   kinds?: Map<string, ScoreKind>;
   /** Scores whose values are no numbers, with the complaint for a user who picks one. */

@@ -113,6 +113,8 @@ export interface CellName {
   aliases?: string[];
   /** Finds this cell in the base run when its name changes with its content. */
   slot?: string;
+  /** Its file does not say, as after a crash. It joins the eval's other cell, if there is just one. */
+  harnessUnknown?: boolean;
   /** The text of a prompt that has no label, which finds it before its name or slot does. */
   content?: string;
 }
@@ -182,6 +184,8 @@ export interface Run<Held extends CellHead = Cell> {
   incomplete: Message[];
   /** How the file was read, where a reader had to choose. */
   notes: Message[];
+  /** The same, where a reviewer must see it. */
+  cautions: Message[];
   replays: number;
   /** Two files held the same case of the same cell, and so were read as repeats. */
   pooledRepeats?: boolean;
@@ -224,5 +228,5 @@ export interface Evidence {
 }
 
 export function newRun<Held extends CellHead = Cell>(): Run<Held> {
-  return { evals: new Map(), incomplete: [], notes: [], replays: 0 };
+  return { evals: new Map(), incomplete: [], notes: [], cautions: [], replays: 0 };
 }

@@ -34,7 +34,7 @@ function lineAt(text: string, position: number): number {
   return line;
 }
 
-function parseJson(file: string, text: string, firstLine = 1): unknown {
+export function parseJson(file: string, text: string, firstLine = 1): unknown {
   try {
     return parseLenient(text);
   } catch (error) {
@@ -75,7 +75,7 @@ function eachLine(file: string, text: string, visit: (record: unknown, place: Pl
   }
 }
 
-function recordsOf({ eachRecord }: JsonDocument): unknown[] {
+export function recordsOf({ eachRecord }: JsonDocument): unknown[] {
   const records: unknown[] = [];
   eachRecord((record) => records.push(record));
   return records;

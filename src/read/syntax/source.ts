@@ -1,5 +1,5 @@
 import { say } from '../../model/message.js';
-import { type JsonDocument, openJson } from './json.js';
+import { type JsonDocument, openJson, parseJson } from './json.js';
 import { refuseDeepJson } from './nesting.js';
 import { decode, SyntaxFault } from './text.js';
 import type { XmlElement } from './xml.js';
@@ -8,6 +8,7 @@ import type { ZipEntry } from './zip.js';
 /** A file parsed as far as its syntax goes. */
 export type Source =
   | ({ syntax: 'json' } & JsonDocument)
+  | { syntax: 'csv'; file: string; text: string }
   | { syntax: 'xml'; file: string; root: XmlElement }
   | { syntax: 'zip'; file: string; entries: ZipEntry[] };
 
@@ -15,21 +16,29 @@ export function isZip(bytes: Buffer): boolean {
   return ['504b0304', '504b0506'].includes(bytes.toString('hex', 0, 4));
 }
 
-/** Parses a file by what it starts with. Undefined for text that is neither JSON nor XML. */
-export async function openSource(file: string, bytes: Buffer): Promise<Source | undefined> {
+export function isTableName(file: string): boolean {
+  return /\.(csv|tsv|tab)$/i.test(file);
+}
+
+/** Parses a file by what it starts with. Other text is a table only if it is called one, or was `named` by the user. */
+export async function openSource(file: string, bytes: Buffer, named = false): Promise<Source | undefined> {
   if (isZip(bytes)) {
     const { openZip } = await import('./zip.js');
     return { syntax: 'zip', file, entries: await openZip(file, bytes) };
   }
-  if (/^\s*[[{]/.test(bytes.toString('utf8', 0, 1024))) refuseDeepJson(file, bytes);
+  if (!isTableName(file) && /^\s*[[{]/.test(bytes.toString('utf8', 0, 1024))) refuseDeepJson(file, bytes);
   const text = decode(file, bytes);
   const start = /\S/.exec(text)?.[0];
   if (start === undefined) {
     throw new SyntaxFault(say`${file} is empty. Check that the eval run finished and wrote its results.`);
   }
+  if (isTableName(file)) return { syntax: 'csv', file, text };
   if (start === '<') {
     const { parseXml } = await import('./xml.js');
     return { syntax: 'xml', file, root: parseXml(file, text) };
   }
-  return start === '{' || start === '[' ? { syntax: 'json', ...openJson(file, text) } : undefined;
+  if (start === '{' || start === '[') return { syntax: 'json', ...openJson(file, text) };
+  // Older versions of Google ADK encode their JSON twice.
+  if (/^\s*"\{(\\n|\s)*\\"/.test(text)) return openSource(file, Buffer.from(String(parseJson(file, text))));
+  return named && !/\.(json|jsonl|ndjson|xml|eval)$/i.test(file) ? { syntax: 'csv', file, text } : undefined;
 }

@@ -1,0 +1,52 @@
+import * as v from 'valibot';
+import { groupBy, mapValues } from '../model/collections.js';
+import { REPEATED_ROLES, ROLES } from '../model/columns.js';
+import { fold } from '../model/names.js';
+import { NAME } from './values.js';
+
+/** A column's own name may hold a comma, so only one that comes before a pair separates. */
+const SEPARATOR = /\r?\n|,(?=\s*\w+\s*=)/;
+
+function pairsIn(text: string): [string, string][] {
+  return text
+    .split(SEPARATOR)
+    .map((pair) => pair.trim().replace(/,$/, ''))
+    .filter(Boolean)
+    .map((pair) => [
+      fold(pair.split('=', 1)[0] ?? ''),
+      pair.includes('=') ? pair.slice(pair.indexOf('=') + 1).trim() : '',
+    ]);
+}
+
+const ColumnNames = v.union([
+  v.array(NAME.schema),
+  v.pipe(
+    NAME.schema,
+    v.transform((name) => [name]),
+  ),
+]);
+
+const ByRole = v.pipe(
+  v.strictObject(Object.fromEntries(ROLES.map((role) => [role, v.optional(ColumnNames)]))),
+  v.check((columns) => ROLES.every((role) => REPEATED_ROLES.includes(role) || (columns[role]?.length ?? 0) < 2)),
+);
+
+const FromText = v.pipe(
+  v.string(),
+  v.transform((text): unknown =>
+    Object.fromEntries(
+      mapValues(
+        groupBy(pairsIn(text), ([role]) => role),
+        (pairs) => pairs.map(([, name]) => name),
+      ),
+    ),
+  ),
+  ByRole,
+);
+
+export const COLUMNS = {
+  schema: v.union([FromText, ByRole]),
+  expects: `\`role=column\` pairs, such as \`case=id,score=judge\`. The roles are ${ROLES.join(', ')}; only ${REPEATED_ROLES.join(', ')} may repeat`,
+  fromText: NAME.fromText,
+  repeatable: true,
+};

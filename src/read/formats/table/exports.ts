@@ -1,0 +1,94 @@
+// Tables that need no mapping.
+
+import type { Columns } from '../../../model/columns.js';
+import { ROLES } from '../../../model/columns.js';
+import { headerKey } from './table.js';
+
+export interface Mapping extends Columns {
+  /** Names a case whose key is no use to a reader. */
+  label?: string[];
+  /** The tool writes its scores in no fixed order. */
+  unordered?: boolean;
+}
+
+/** Numbers that are about an attempt, and do not grade it. */
+export const NO_SCORE =
+  /^$|^unnamed|(^|[_. ])(id|idx|index|trial|repeat|repetition|run|epoch|seed|attempt|latency|duration|time|timestamp|seconds|ms|cost|usd|tokens?|count|length|temperature|threshold|number|turns|steps)s?($|[_. ])/i;
+
+type Recogniser = (
+  has: (name: string) => boolean,
+  names: string[],
+  isNumeric: (name: string) => boolean,
+) => Mapping | undefined;
+
+const RAGAS_METRIC = /faithfulness|relevan|precision|recall|correctness|similarity|noise_sensitivity/i;
+const RAGAS_TEXT =
+  /^(user_input|question|response|answer|reference|ground_truths?|(retrieved_|reference_)?contexts?|rubrics|multi_responses)$/;
+
+const ragas: Recogniser = (has, names, isNumeric) => {
+  const metrics = names.filter((name) => !RAGAS_TEXT.test(headerKey(name)) && !NO_SCORE.test(name) && isNumeric(name));
+  const isOlder = has('question') && metrics.some((name) => RAGAS_METRIC.test(name));
+  const isNewer = has('user_input') && ['response', 'retrieved_contexts', 'reference'].some(has);
+  return isNewer || isOlder ? { case: [isNewer ? 'user_input' : 'question'], score: metrics } : undefined;
+};
+
+const langSmithFrame: Recogniser = (has, names, isNumeric) =>
+  has('example_id')
+    ? {
+        case: ['example_id'],
+        label: names.filter((name) => /^inputs\./i.test(name)).slice(0, 1),
+        score: names.filter((name) => /^feedback\./i.test(name) && isNumeric(name)),
+        seconds: ['execution_time'],
+        unordered: true,
+      }
+    : undefined;
+
+const LANGSMITH_OWN =
+  /^(id|inputs|reference_outputs|session_name|repetition|outputs|run|status|error|latency|tokens|total_cost)$/;
+
+const langSmithDownload: Recogniser = (has, names, isNumeric) =>
+  ['id', 'inputs', 'outputs'].every(has) && ['session_name', 'reference_outputs', 'repetition'].some(has)
+    ? {
+        case: ['id'],
+        label: ['inputs'],
+        arm: ['session_name'],
+        score: names.filter((name) => name && !LANGSMITH_OWN.test(headerKey(name)) && isNumeric(name)),
+        seconds: ['latency'],
+        cost: ['total_cost'],
+        unordered: true,
+      }
+    : undefined;
+
+const mlflow: Recogniser = (has, names, isNumeric) => {
+  const score = names.filter(
+    (name) => /\/(value|v\d+\/score)$/i.test(name) && !/^expect/i.test(name) && isNumeric(name),
+  );
+  const input = ['request', 'inputs', 'question', 'questions'].find(has);
+  return input
+    ? {
+        case: [input],
+        score,
+        ms: ['execution_duration'],
+        seconds: ['latency'],
+        tokens: ['token_count'],
+        unordered: true,
+      }
+    : undefined;
+};
+
+/** The mapping of a known tool's export, with only the columns that this one has. */
+export function knownExport(names: string[], isNumeric: (name: string) => boolean): Mapping | undefined {
+  const keys = new Set(names.map(headerKey));
+  const has = (name: string) => keys.has(headerKey(name));
+  const found = [langSmithFrame, langSmithDownload, mlflow, ragas]
+    .map((recognise) => recognise(has, names, isNumeric))
+    .find((mapping) => mapping?.score?.length);
+  if (!found) return undefined;
+  const present = ROLES.filter((role) => found[role]?.some(has)).map((role) => [role, found[role]]);
+  return { ...Object.fromEntries(present), label: found.label, unordered: found.unordered };
+}
+
+/** Scores that these tools define so that less is better. */
+export function isBetterLower(name: string): boolean {
+  return /^(noise_sensitivity|toxicity\/v\d)/i.test(name);
+}

@@ -1,0 +1,55 @@
+// Rows under column names, whether they came from CSV or from JSON.
+
+import { InputError } from '../../../model/input-error.js';
+import type { Message } from '../../../model/message.js';
+import { say } from '../../../model/message.js';
+import { fold } from '../../../model/names.js';
+
+export type Getter = (row: unknown) => unknown;
+
+export interface Table {
+  file: string;
+  /** As written. Those of JSON include the paths into nested values. */
+  names: string[];
+  rows: unknown[];
+  /** The column of this whole name, else of this dotted path. */
+  column(name: string): Getter | undefined;
+  /** The file and the row, as a message names them. */
+  placeOf(index: number): Message;
+  /** The path to the rows, where they were found inside a document. */
+  path?: string;
+}
+
+/** Headers match whatever their letter case, and whether spaces, hyphens or underscores part their words. */
+export function headerKey(name: string): string {
+  return fold(name).replace(/[\s_-]+/g, '_');
+}
+
+function asObject(value: unknown): unknown {
+  if (typeof value !== 'string' || !value.startsWith('{')) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A key may itself hold dots, so the longest that fits is taken at each step. */
+export function valueAtPath(value: unknown, path: string): unknown {
+  const holder = asObject(value);
+  if (typeof holder !== 'object' || holder === null) return undefined;
+  const own = (key: string): unknown => Object.getOwnPropertyDescriptor(holder, key)?.value;
+  if (Object.hasOwn(holder, path)) return own(path);
+  for (let dot = path.lastIndexOf('.'); dot > 0; dot = path.lastIndexOf('.', dot - 1)) {
+    if (Object.hasOwn(holder, path.slice(0, dot))) return valueAtPath(own(path.slice(0, dot)), path.slice(dot + 1));
+  }
+  return undefined;
+}
+
+/** The name as the table spells it. Two that could be meant are refused. */
+export function spellingIn({ file, names }: Pick<Table, 'file' | 'names'>, wanted: string): string | undefined {
+  const exact = names.filter((name) => name === wanted);
+  const [found, rival] = exact.length > 0 ? exact : names.filter((name) => headerKey(name) === headerKey(wanted));
+  if (rival === undefined) return found;
+  throw new InputError(say`${file} has two columns named ${wanted}, and either could be meant. Rename one of them.`);
+}

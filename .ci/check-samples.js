@@ -83,6 +83,9 @@ const TRUE_COUNTS = {
   'inspect/arc-easy.json': ['1/2/0/0'],
   'skill-creator/ten-evals.json': ['10/0/0/0', '7/3/0/0'],
   'skill-creator/totals-disagree.json': ['4/0/0/0', '0/4/0/0'],
+  '../more/swe-bench/agentless.0731_django__3optimized_loc_prompt.json': ['9/21/0/0'],
+  '../more/swe-bench/agentless.0801_3_rethinkmodule_30ex.json': ['9/19/2/0'],
+  '../more/swe-bench/agentless.0814_groundtruth_loc_results.json': ['29/196/75/0'],
   'harbor/job-pass': ['1/0/0/0'],
   'harbor/trial-cancelled': ['0/0/1/0'],
 };

@@ -57,6 +57,19 @@ describe('the architecture', () => {
     expect(mayImport.read).toEqual(['model']);
   });
 
+  test.each([
+    'metricsData',
+    'variantGroup',
+    'final_eval_status',
+    'higher_is_better',
+    'empty_patch_ids',
+    'delimitersToGuess',
+    'estimatedCost',
+  ])('the reader that knows %s loads only on demand', (word) => {
+    const holders = filesIn('dist/action').filter((file) => read(file).includes(word));
+    expect(holders).toSatisfy((files) => files.length > 0 && !files.includes('dist/action/index.js'));
+  });
+
   test('the action loads at most 900,000 bytes for a reeval record', async ({ action }) => {
     const cwd = folderWith({
       'record.json': read('examples/results/record.json'),
@@ -75,7 +88,7 @@ describe('the architecture', () => {
 
   test.each([
     ['action', ['@actions/core', '@actions/github', 'undici', 'jstat', 'yaml']],
-    ['cli', ['valibot', 'jstat', 'yauzl']],
+    ['cli', ['valibot', 'jstat', 'yauzl', 'papaparse']],
   ])("the %s bundle carries its dependencies' licences", (bundle, packages) => {
     for (const name of packages) expect(read(`dist/${bundle}/licenses.txt`)).toMatch(new RegExp(`^${name} \\d`, 'm'));
   });

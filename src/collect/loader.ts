@@ -1,5 +1,6 @@
 import type { Options } from '../config/options.js';
 import type { Policy } from '../config/policy.js';
+import { settingIn } from '../config/policy.js';
 import type { Artifact } from '../model/artifact.js';
 import { hasAttempts } from '../model/cells.js';
 import { InputError } from '../model/input-error.js';
@@ -7,6 +8,7 @@ import { Allowance } from '../model/limits.js';
 import { listOf, type Message, ours, say } from '../model/message.js';
 import type { Run } from '../model/run.js';
 import type { ReadOptions } from '../read/format.js';
+import { CopyWatch } from './copies.js';
 import { type FoundFile, filesOfLine } from './find/found-file.js';
 import { findOnDisk } from './find/on-disk.js';
 import { grade } from './grade/grade.js';
@@ -44,13 +46,14 @@ export class Loader {
   private readonly allowance = new Allowance();
   private readonly readOptions: ReadOptions;
   private readonly policy: Policy;
+  private mainScore?: string;
 
   constructor(
     { policy, arms }: Options,
     private readonly log: (message: Message) => void,
   ) {
     this.policy = policy;
-    this.readOptions = { arms, root: process.cwd() };
+    this.readOptions = { arms, root: process.cwd(), columns: settingIn(policy.layers, 'columns')?.value };
   }
 
   async fromDisk(input: string, lines: string[]): Promise<Loaded> {
@@ -91,6 +94,16 @@ export class Loader {
     );
   }
 
+  private async runsIn(file: FoundFile): Promise<Run[] | undefined> {
+    return (await readFile(file, this.readOptions))?.map((reading) => {
+      const { scoring } = reading;
+      // Each run is decided by the same score, whichever its own table has first.
+      if (scoring.unordered) this.mainScore ??= scoring.main;
+      if (scoring.unordered && scoring.choices?.includes(this.mainScore ?? '')) scoring.main = this.mainScore;
+      return grade(reading, this.policy, file.name);
+    });
+  }
+
   private async pool(
     batches: Iterable<Group[]> | AsyncIterable<Group[]>,
     missing: (names: string[]) => Message,
@@ -108,15 +121,24 @@ export class Loader {
       for (const file of groups.flatMap((group) => group.files).filter(isWorthReading)) {
         if (!files.get(keyOf(file))?.named) files.set(keyOf(file), file);
       }
-      for (const { name, size } of files.values()) this.allowance.claim(name, size);
-      for (const [key, file] of files) {
-        const runs = (await readFile(file, this.readOptions))?.map((reading) => grade(reading, this.policy, file.name));
+      const watch = new CopyWatch([...files.values()]);
+      for (const { name } of watch.outdated) this.log(say`Skipped ${name}: its folder holds a later run.`);
+      for (const { name, size } of watch.files) this.allowance.claim(name, size);
+
+      for (const file of watch.files) {
+        const key = keyOf(file);
+        const runs = await this.runsIn(file);
         if (!runs) {
           this.log(say`Skipped ${file.name}: it holds no eval results.`);
           continue;
         }
         withResults.add(key);
-        if (!runs.some(hasAttempts)) emptyFiles.push(file.name);
+        const original = watch.originalOf(file, runs);
+        if (original) {
+          this.log(say`Skipped ${file.name}: ${original.name} stands for that run.`);
+          continue;
+        }
+        if (!runs.some((run) => hasAttempts(run) || run.incomplete.length > 0)) emptyFiles.push(file.name);
         for (const identity of [file.identity, ...runs.flatMap(({ id }) => id ?? [])]) identities.add(identity);
         const added = runs.filter((run) => pool.add(run, { file: file.name, label: file.label }));
         if (added.length > 0) shards.add(file.shard ?? runs[0]?.shard ?? key);

@@ -67,6 +67,13 @@ function poolAmong(evals: Map<string, Eval>, evaluation: Eval, file: string): vo
   else evals.set(evaluation.id, evaluation);
 }
 
+function adoptUnknownHarness({ cells }: Eval): void {
+  const [known, another] = [...cells.values()].filter(({ harnessUnknown }) => !harnessUnknown);
+  for (const [identity, cell] of known && !another ? cells : []) {
+    if (known && cell.harnessUnknown && cells.delete(identity)) poolInto(known, cell);
+  }
+}
+
 /** The files under one label, or under none. */
 interface Shelf {
   evals: Map<string, Eval>;
@@ -101,6 +108,7 @@ export class RunPool {
       if (!this.isRepeat(run, origin)) this.absorb(run, origin);
     }
     for (const [label, { evals, file, prefix }] of this.shelves) {
+      for (const each of evals.values()) adoptUnknownHarness(each);
       for (const each of evals.values())
         poolAmong(this.pooled.evals, label === undefined ? each : labelled(each, label, prefix), file);
     }
@@ -147,6 +155,7 @@ export class RunPool {
       poolAmong(shelf.evals, evaluation, file);
     }
     for (const problem of run.incomplete) pooled.incomplete.push(problem);
+    pooled.cautions.push(...run.cautions);
     pooled.notes.push(...distinct(run.notes));
     pooled.replays += run.replays;
     pooled.restriction ??= run.restriction;

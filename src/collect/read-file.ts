@@ -1,7 +1,10 @@
 import { MAX_FILE_BYTES } from '../model/limits.js';
+import { fold } from '../model/names.js';
 import type { Reading } from '../model/reading.js';
 import type { ReadOptions } from '../read/format.js';
-import { NotResults, readResults } from '../read/read-results.js';
+import { NotResults } from '../read/format.js';
+import { readResults } from '../read/read-results.js';
+import { isTableName } from '../read/syntax/source.js';
 import { SyntaxFault } from '../read/syntax/text.js';
 import type { FoundFile } from './find/found-file.js';
 
@@ -13,6 +16,16 @@ function isPresumedResults({ named, name }: FoundFile): boolean {
   return named || RESULTS_NAME.test(name);
 }
 
+/** A table in another encoding shows its header all the same, but for the zeros of UTF-16. */
+function startsLikeResults({ name }: FoundFile, bytes: Buffer, { columns = {} }: ReadOptions): boolean {
+  const start = bytes.toString('utf8', 0, 1024);
+  if (!isTableName(name)) return RESULTS_START.test(start);
+  const header = fold(start.replaceAll('\0', '')).split('\n', 1)[0] ?? '';
+  return ['outcome', 'passed', 'score', ...Object.values(columns).flat()].some((column) =>
+    header.includes(fold(column)),
+  );
+}
+
 /** A video or an archive beside the results is no reason to refuse them for their size. */
 export function isWorthReading(file: FoundFile): boolean {
   return isPresumedResults(file) || file.size <= MAX_FILE_BYTES;
@@ -22,14 +35,10 @@ export function isWorthReading(file: FoundFile): boolean {
 export async function readFile(file: FoundFile, options: ReadOptions): Promise<Reading[] | undefined> {
   const bytes = await file.read();
   try {
-    return await readResults(file.name, bytes, { ...options, named: file.named });
+    return await readResults(file.name, bytes, { ...options, named: file.named, beside: file.beside });
   } catch (error) {
     if (error instanceof NotResults && !file.named) return undefined;
-    if (
-      error instanceof SyntaxFault &&
-      !isPresumedResults(file) &&
-      !RESULTS_START.test(bytes.toString('utf8', 0, 1024))
-    )
+    if (error instanceof SyntaxFault && !isPresumedResults(file) && !startsLikeResults(file, bytes, options))
       return undefined;
     throw error;
   }

@@ -45,10 +45,29 @@ function isHarborResult({ value }: JsonDocument): boolean {
   );
 }
 
-/** In the order that they are tried. Rows has the loosest shape, so it comes last unless it is beyond doubt. */
+function isDeepEvalRun({ value }: JsonDocument): boolean {
+  const run = has(value, 'testRunData') ? value.testRunData : value;
+  return has(run, 'testCases', 'conversationalTestCases') || has(run, 'testCases', 'metricsScores');
+}
+
+function isEvaliteExport({ value }: JsonDocument): boolean {
+  return has(value, 'run') && has(value.run, 'runType') && (has(value, 'evals') || has(value, 'suites'));
+}
+
+const hasFields =
+  (...keys: string[]) =>
+  ({ value }: JsonDocument) =>
+    has(value, ...keys);
+const withoutColumns =
+  (recognises: typeof isRows): typeof isRows =>
+  (document, options) =>
+    !options.columns && recognises(document, options);
+const tableReader = () => import('./formats/table/read.js');
+
+/** In the order that they are tried. Rows has a loose shape, so it comes late unless it is beyond doubt. */
 export const FORMATS: Format[] = [
   format('reeval', 'json', isReevalRecord, () => import('./formats/reeval/record.js')),
-  byLines(format('Rows', 'json', isPlainlyRows, () => import('./formats/rows/rows.js'))),
+  byLines(format('Rows', 'json', withoutColumns(isPlainlyRows), () => import('./formats/rows/rows.js'))),
   format('promptfoo', 'json', isPromptfooOutput, () => import('./formats/promptfoo/output.js')),
   byLines(format('promptfoo', 'json', isPromptfooRows, () => import('./formats/promptfoo/lines.js'))),
   format('claude plugin eval', 'json', isPluginEval, () => import('./formats/claude-plugin-eval.js')),
@@ -68,5 +87,30 @@ export const FORMATS: Format[] = [
   format('Vitest or Jest JSON', 'json', isJestResults, () => import('./formats/unit-tests/jest.js')),
   format('skill-creator', 'json', isSkillBenchmark, () => import('./formats/skill-creator.js')),
   format('Harbor', 'json', isHarborResult, () => import('./formats/harbor.js')),
-  byLines(format('Rows', 'json', isRows, () => import('./formats/rows/rows.js'))),
+  format('DeepEval', 'json', isDeepEvalRun, () => import('./formats/deepeval.js')),
+  format('Evalite', 'json', isEvaliteExport, () => import('./formats/evalite.js')),
+  format('Google ADK', 'json', hasFields('eval_set_result_id', 'eval_case_results'), () => import('./formats/adk.js')),
+  byLines(
+    format(
+      'lm-evaluation-harness',
+      'json',
+      ({ value }) => has([value].flat()[0], 'doc_id', 'doc', 'filtered_resps'),
+      () => import('./formats/lm-eval/samples.js'),
+    ),
+  ),
+  format(
+    'lm-evaluation-harness',
+    'json',
+    hasFields('results', 'configs', 'n-shot'),
+    () => import('./formats/lm-eval/totals.js'),
+  ),
+  format(
+    'SWE-bench',
+    'json',
+    hasFields('total_instances', 'resolved_ids', 'unresolved_ids'),
+    () => import('./formats/swe-bench.js'),
+  ),
+  byLines(format('Rows', 'json', withoutColumns(isRows), () => import('./formats/rows/rows.js'))),
+  byLines(format('tables', 'json', () => true, tableReader)),
+  format('tables', 'csv', () => true, tableReader),
 ];

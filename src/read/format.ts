@@ -1,3 +1,5 @@
+import type { Columns } from '../model/columns.js';
+import { InputError } from '../model/input-error.js';
 import type { Reading } from '../model/reading.js';
 import type { Source } from './syntax/source.js';
 
@@ -9,7 +11,18 @@ export interface ReadOptions {
   root: string;
   /** The user named this very file, so it was not just swept up. */
   named?: boolean;
+  columns?: Columns;
+  /** Another file of the same folder, for a tool that spreads a run over several. */
+  beside?(name: string): FileBeside | undefined;
 }
+
+export interface FileBeside {
+  size: number;
+  read(): Buffer | Promise<Buffer>;
+}
+
+/** The file is well formed, but holds something other than results. */
+export class NotResults extends InputError {}
 
 export interface Format {
   /** As listed to a user whose file is in no known format. */
@@ -20,7 +33,7 @@ export interface Format {
   readsLines?: boolean;
 }
 
-type Readings = Reading | Reading[] | Promise<Reading>;
+type Readings = Reading | Reading[] | Promise<Reading | Reading[]>;
 
 type SourceOf<Syntax extends Source['syntax']> = Extract<Source, { syntax: Syntax }>;
 

@@ -3,6 +3,7 @@ import { type Message, ours, say } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
 import { FORMATS } from './detect.js';
 import type { ReadOptions } from './format.js';
+import { NotResults } from './format.js';
 import type { JsonDocument } from './syntax/json.js';
 import { documentOf } from './syntax/json.js';
 import type { Source } from './syntax/source.js';
@@ -11,11 +12,9 @@ import { SyntaxFault } from './syntax/text.js';
 
 function unknownFormat(file: string): Message {
   const formats = ours([...new Set(FORMATS.map(({ name }) => name).reverse())].reverse().join(', '));
-  return say`${file} is in no format that liftgate reads (${formats}). Name the file that your eval tool wrote, or write Rows: one line an attempt, such as \`{"arm": "control", "outcome": "pass"}\`.`;
+  const fix = say`Name the file that your eval tool wrote, or write Rows: one line an attempt, such as \`{"arm": "control", "outcome": "pass"}\`.`;
+  return say`${file} is in no format that liftgate reads (${formats}). ${fix}`;
 }
-
-/** The file is well formed, but holds something other than results. */
-export class NotResults extends InputError {}
 
 /** Runs that were appended to one file. */
 async function readEachLine({ file, eachRecord }: JsonDocument, options: ReadOptions): Promise<Reading[]> {
@@ -24,7 +23,7 @@ async function readEachLine({ file, eachRecord }: JsonDocument, options: ReadOpt
   const readings: Reading[][] = [];
   for (const document of documents) {
     const found = await readSource({ syntax: 'json', ...document }, options);
-    if (!found) throw new InputError(unknownFormat(document.file));
+    if (!found?.length) throw new InputError(unknownFormat(document.file));
     readings.push(found);
   }
   return readings.flat();
@@ -39,9 +38,9 @@ function readSource(source: Source, options: ReadOptions): Promise<Reading[]> | 
 }
 
 export async function readResults(file: string, bytes: Buffer, options: ReadOptions): Promise<Reading[]> {
-  const source = await openSource(file, bytes);
+  const source = await openSource(file, bytes, options.named);
   if (!source) throw new SyntaxFault(unknownFormat(file));
   const readings = await readSource(source, options);
-  if (readings) return readings;
+  if (readings?.length) return readings;
   throw new NotResults(unknownFormat(file));
 }

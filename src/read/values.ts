@@ -1,5 +1,6 @@
 // Conversions that several formats share.
 
+import { shorten } from '../model/message.js';
 import { normalized } from '../model/names.js';
 import type { Scoring } from '../model/reading.js';
 import { type Tag, WORD_TAG } from '../model/tags.js';
@@ -41,4 +42,26 @@ export function sumOfKnown(values: (number | null | undefined)[]): number | unde
 /** For a format whose overall score, under this name, is the average of its parts. */
 export function averaged(name = 'score'): Pick<Scoring, 'overall' | 'kinds'> {
   return { overall: name, kinds: new Map([[name, { average: true }]]) };
+}
+
+/** JSON with its keys sorted, so that equal inputs give equal text. */
+export function stableJson(value: unknown): string {
+  const sorted = (_: string, inner: unknown) =>
+    isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner;
+  return normalized(JSON.stringify(value, sorted) ?? '');
+}
+
+const LONGEST_LABEL = 80;
+
+/** A case's input as one short line. */
+export function labelOf(input: unknown): string {
+  const parts = isObject(input) ? Object.values(input) : [input];
+  const text = parts.map((part) => (typeof part === 'string' ? part : stableJson(part))).join(', ');
+  return shorten(normalized(text).replace(/\s+/g, ' ').trim(), LONGEST_LABEL);
+}
+
+/** A scorer's reason, from metadata that is free in form. */
+export function reasonIn(metadata: unknown): string | undefined {
+  const candidates = isObject(metadata) ? [metadata.rationale, metadata.reason, metadata.explanation] : [metadata];
+  return candidates.find((candidate) => typeof candidate === 'string');
 }

@@ -4,9 +4,11 @@ import { expect, test } from 'vitest';
 import { InputError } from '../../src/model/input-error.js';
 import { commentMarkdown } from '../../src/present/size/fit.js';
 import { bytesOf, fixture, fixtureJson, jsonLines, ROOT, zipOf } from '../support/files.js';
-import { gate } from '../support/gate.js';
+import { gate, gateFiles } from '../support/gate.js';
 import { seeded } from '../support/random.js';
 import { benchmark, harborJob, harborTrial, inspectLog, inspectSample, rows } from '../support/results.js';
+
+import { attemptsWhere, WRITERS } from '../support/writers.js';
 
 const promptfoo = fixtureJson('promptfoo/two-prompts-repeat4.json');
 const promptfooRows = promptfoo.results.results.slice(0, 4);
@@ -16,6 +18,9 @@ const log = inspectLog(
 );
 const asArchive = ({ samples = null, ...header }) =>
   zipOf({ 'header.json': header, 'summaries.json': JSON.stringify(samples) });
+
+const seedOf = (format) =>
+  Object.values(WRITERS[format](attemptsWhere((index) => ['pass', 'fail', 'error'][index]).slice(1, 5)))[0];
 
 const SEEDS = {
   reeval: [JSON.parse(readFileSync(join(ROOT, 'examples/results/record.json'), 'utf8'))],
@@ -34,6 +39,21 @@ const SEEDS = {
   'Harbor job': [harborJob({ '1.0': ['a__1'] }, ['a__2'])],
   'Harbor trial': [harborTrial('a__1', 1)],
   Vitest: [fixtureJson('vitest-jest/vitest.json')],
+  DeepEval: [fixtureJson('more/deepeval/latest_test_run.json')],
+  'vitest-evals': [seedOf('vitest-evals')],
+  Evalite: [seedOf('Evalite')],
+  'Google ADK': [seedOf('Google ADK')],
+  'lm-evaluation-harness': [
+    seedOf('lm-evaluation-harness')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line)),
+    jsonLines,
+  ],
+  'SWE-bench': [seedOf('SWE-bench')],
+  'a table': [
+    [1, 2].map((index) => ({ user_input: `question ${index}`, response: 'answer', faithfulness: 1 / index })),
+  ],
 };
 const WRONG = [
   undefined,
@@ -95,5 +115,17 @@ test.each(Object.keys(WHOLE_FILES))('%s cut off is refused, and with a byte spoi
     if (!bytes.subarray(Math.max(0, at - 1), at + 1).includes('\n'))
       expect(await expectReportOrRefusal(bytes.subarray(0, at))).toBeInstanceOf(InputError);
     await expectReportOrRefusal(Buffer.from(bytes).fill(Math.floor(random() * 256), at, at + 1));
+  }
+});
+
+test('a CSV with a byte spoiled gives a report or our own error', async () => {
+  const bytes = readFileSync(fixture('more/langsmith/to_pandas.csv'));
+  const random = seeded(5);
+  for (let trial = 0; trial < 200; trial++) {
+    const at = Math.floor(random() * bytes.length);
+    const spoiled = Buffer.from(bytes).fill('",;\n0 '[trial % 6], at, at + 1);
+    const outcome = await gateFiles({ 'results.csv': spoiled }, { results: 'results.csv' }).catch((error) => error);
+    if (outcome instanceof Error) expect(outcome).toBeInstanceOf(InputError);
+    else expect(commentMarkdown(outcome)).not.toMatch(/NaN|undefined|Infinity|\[object/);
   }
 });

@@ -111,6 +111,93 @@ const asRow = ({ suite, model, arm, name, outcome, score }) => ({
   ...(score !== undefined && ['pass', 'fail'].includes(outcome) ? { score } : { outcome }),
 });
 
+function csv(attempts) {
+  const cells = (attempt) => {
+    const { outcome, score } = attempt;
+    return [
+      attempt.suite,
+      attempt.model,
+      attempt.arm,
+      attempt.name,
+      score === undefined ? outcome : ['pass', 'fail'].includes(outcome) ? score : '',
+    ];
+  };
+  const header = `eval,harness,arm,case,${attempts[0].score === undefined ? 'outcome' : 'score'}`;
+  return numbered([`${[header, ...attempts.map(cells)].join('\n')}\n`], 'csv');
+}
+
+function deepEval(attempts) {
+  const testCases = ran(attempts).map((attempt) => ({
+    name: attempt.name,
+    success: attempt.outcome === 'pass',
+    metricsData: [{ name: 'quality', score: attempt.outcome === 'error' ? undefined : scoreOf(attempt) }],
+  }));
+  return numbered([
+    {
+      testFile: attempts[0].suite,
+      hyperparameters: { model: attempts[0].model },
+      testCases,
+      conversationalTestCases: [],
+    },
+  ]);
+}
+
+function vitestEvals(attempts) {
+  const metaOf = (attempt) => ({
+    harness: { name: attempt.arm, run: { usage: { model: attempt.model } } },
+    eval: { scores: [{ name: 'quality', score: scoreOf(attempt) }] },
+  });
+  return numbered([vitestFile(attempts, metaOf)]);
+}
+
+function evalite(attempts) {
+  const results = attempts.map((attempt) => ({
+    input: attempt.name,
+    status: attempt.outcome === 'error' ? 'fail' : 'success',
+    scores: attempt.outcome === 'skipped' ? [] : [{ name: 'quality', score: scoreOf(attempt) }],
+  }));
+  return numbered([{ run: { runType: 'full' }, evals: [{ name: attempts[0].suite, results }] }]);
+}
+
+function adk(attempts) {
+  const eval_case_results = ran(attempts).map((attempt) => {
+    const status = attempt.outcome === 'pass' ? 1 : 2;
+    return {
+      eval_id: attempt.name,
+      final_eval_status: status,
+      overall_eval_metric_results:
+        attempt.outcome === 'error' ? [] : [{ metric_name: 'quality', score: scoreOf(attempt), eval_status: status }],
+      session_details: { events: [{ model_version: attempt.model }] },
+    };
+  });
+  return numbered([{ eval_set_result_id: `run ${jobs++}`, eval_set_id: attempts[0].suite, eval_case_results }]);
+}
+
+function lmEval(attempts) {
+  const lines = attempts.map((attempt, doc_id) => ({
+    doc_id,
+    doc: {},
+    doc_hash: `hash of ${doc_id}`,
+    filtered_resps: [],
+    filter: 'none',
+    metrics: ['acc'],
+    acc: ['pass', 'fail'].includes(attempt.outcome) ? scoreOf(attempt) : null,
+  }));
+  return { [`samples_${attempts[0].suite.replace('/', '_')}_2026-12-01T10-00-00.0.jsonl`]: jsonLines(lines) };
+}
+
+function sweBench(attempts) {
+  const ids = (wanted) =>
+    attempts.flatMap(({ name, outcome }, index) => (outcome === wanted ? [`${name.trim()}-${index % 2}`] : []));
+  const report = {
+    total_instances: 24,
+    resolved_ids: ids('pass'),
+    unresolved_ids: ids('fail'),
+    error_ids: ids('error'),
+  };
+  return { [`${attempts[0].model.replace('/', '__')}.run.json`]: report };
+}
+
 /** Each gives the files of a folder. */
 export const WRITERS = {
   Rows: (attempts) => numbered([jsonLines(attempts.map(asRow))], 'jsonl'),
@@ -122,6 +209,13 @@ export const WRITERS = {
   Harbor: harbor,
   'claude plugin eval': pluginEval,
   'skill-creator': skillCreator,
+  CSV: csv,
+  DeepEval: deepEval,
+  'vitest-evals': vitestEvals,
+  Evalite: evalite,
+  'Google ADK': adk,
+  'lm-evaluation-harness': lmEval,
+  'SWE-bench': sweBench,
 };
 
 /** Two runs as the folders `base` and `head`. */

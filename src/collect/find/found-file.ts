@@ -1,3 +1,5 @@
+import type { FileBeside } from '../../read/format.js';
+
 /** A file that may hold results, on disk or in an artifact. It is not read until asked. */
 export interface FoundFile {
   /** As shown to the user. */
@@ -11,6 +13,7 @@ export interface FoundFile {
   /** The artifact that holds it. */
   shard?: string;
   read(): Buffer | Promise<Buffer>;
+  beside(name: string): FileBeside | undefined;
 }
 
 /** The label and the rest of a `label=path` line. */

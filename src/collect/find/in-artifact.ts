@@ -35,6 +35,7 @@ export async function openArtifact(
   label?: string,
 ): Promise<(pattern: string) => Promise<FoundFile[]>> {
   const { entries, raw } = await entriesOf(artifact);
+  const byPath = new Map(entries.map((entry) => [entry.path, entry]));
   return async (typed) => {
     const pattern = withForwardSlashes(typed).replace(/^\.(\/|$)|\/+$/g, '') || '**';
     const matchesGlob = picomatch(pattern, { dot: true });
@@ -49,6 +50,7 @@ export async function openArtifact(
           identity: `${artifact.id}/${path}`,
           size,
           read,
+          beside: (other: string) => byPath.get(path.replace(/[^/]*$/, () => other)),
           label,
           named: raw || path === pattern,
           shard: artifact.name,

@@ -1,5 +1,5 @@
 import { type Dirent, readdir, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { isAbsolute, relative } from 'node:path';
+import { dirname, isAbsolute, join, relative } from 'node:path';
 import { InputError, reasonOf } from '../../model/input-error.js';
 import { refuseManyFiles } from '../../model/limits.js';
 import { listOf, say } from '../../model/message.js';
@@ -26,7 +26,11 @@ function fileAt(path: string, named: boolean): FoundFile {
       throw new InputError(say`${path} cannot be read: ${reasonOf(error)}. Check its permissions.`);
     }
   };
-  return { name: path, identity: realpathSync(path), size: stats.size, named, read };
+  const beside = (name: string) => {
+    const other = join(dirname(path), name);
+    return statOf(other)?.isFile() ? fileAt(other, false) : undefined;
+  };
+  return { name: path, identity: realpathSync(path), size: stats.size, named, read, beside };
 }
 
 async function sweep(pattern: string, isFolder: boolean): Promise<string[]> {

@@ -34,7 +34,10 @@ export class MissingScore extends InputError {
 }
 
 function scorerNamed(wanted: string, choices: string[], file: string): string {
-  const found = choices.find((name) => fold(name) === fold(wanted));
+  // lm-evaluation-harness puts a filter after a metric's name, and `none` is the usual one.
+  const found = [wanted, `${wanted},none`].flatMap((spelling) =>
+    choices.filter((name) => fold(name) === fold(spelling)),
+  )[0];
   if (found !== undefined) return found;
   throw new MissingScore(say`${file} has no score named ${wanted}.`, choices);
 }

@@ -14,9 +14,10 @@ function runsPerCase({ cell }: MeasuredCell): number {
   return most;
 }
 
-export function readingNotes({ notes, replays }: Run): Finding[] {
+export function readingNotes({ notes, cautions, replays }: Run): Finding[] {
   const replayed = say`${countOf(replays, 'attempt was a replay', 'attempts were replays')} from the tool's cache. They count, without their effort, but are not new evidence: turn the cache off.`;
   return [
+    ...cautions.map((caution) => finding('caution', 'reading', caution)),
     ...notes.map((note) => finding('note', 'reading', note)),
     ...(replays > 0 ? [finding('note', 'replays', replayed, { figures: { replays } })] : []),
   ];

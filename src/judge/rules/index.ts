@@ -11,6 +11,7 @@ import { minCoverage } from './min-coverage.js';
 import { minLift } from './min-lift.js';
 import { outages } from './outages.js';
 import { passScoreRule } from './pass-score.js';
+import { sameDirection } from './same-direction.js';
 import { somethingToCompare } from './something-to-compare.js';
 import { somethingToJudge } from './something-to-judge.js';
 
@@ -18,6 +19,7 @@ import { somethingToJudge } from './something-to-judge.js';
 export const RULES: Rule[] = [
   somethingToJudge,
   somethingToCompare,
+  sameDirection,
   outages,
   minCoverage,
   crashedGroups,

@@ -13,7 +13,7 @@ function armName(label: string, position: number): string {
   return promptFile ?? (isName ? label : `prompt ${position}`);
 }
 
-function labelOf(row: Row | undefined): string {
+function promptLabel(row: Row | undefined): string {
   return row?.prompt.label ?? row?.prompt.display ?? '';
 }
 
@@ -23,11 +23,11 @@ export function columnsOf(
   rows: Row[],
   prompts: Output['results']['prompts'],
 ): Map<ReadCell, Row[]> {
-  const byColumn = groupBy(rows, (row) => row.promptIdx ?? JSON.stringify([row.provider, labelOf(row)]));
+  const byColumn = groupBy(rows, (row) => row.promptIdx ?? JSON.stringify([row.provider, promptLabel(row)]));
   const columns = new Map<ReadCell, Row[]>();
   const armsOn = new Map<string, string[]>();
   for (const [index, column] of [...byColumn].sort(([a], [b]) => Number(a) - Number(b) || 0)) {
-    const label = labelOf(column[0]);
+    const label = promptLabel(column[0]);
     const harness = column[0]?.provider?.label || column[0]?.provider?.id?.trim() || UNNAMED;
     const arms = entryOf(armsOn, harness, (): string[] => []);
     const position = arms.length + 1;

@@ -1,4 +1,5 @@
 import { entryOf, isPresent } from '../../../model/collections.js';
+import { LIKELY_CASE, pairingLost } from '../../../model/columns.js';
 import { say } from '../../../model/message.js';
 import { fold, normalized } from '../../../model/names.js';
 import type { Scoring } from '../../../model/reading.js';
@@ -151,17 +152,33 @@ function noteScores({ outcome, score, scores }: Attempt, names: Set<string>, sco
   if (!outcome && score === undefined) scoring.main ??= scoring.choices?.[0];
 }
 
-export function read(document: JsonDocument): Reading {
+/** Says once that rows with no `case` repeat under a field that looks like one. */
+function pairingWatch(file: string, run: Reading): (row: Fields) => void {
+  const seen = new Set<unknown>();
+  let field: string | undefined;
+  return (row) => {
+    field ??= Object.keys(row).find((key) => LIKELY_CASE.test(key)) ?? '';
+    if (!field || run.cautions.length > 0 || row[field] === undefined) return;
+    if (seen.has(row[field])) run.cautions.push(pairingLost(file, field));
+    seen.add(row[field]);
+  };
+}
+
+export { readRows as read };
+
+export function readRows(document: JsonDocument): Reading {
   const run = newReading();
   const cellOf = cellFinder(run);
   const scoreNames = new Set<string>();
   run.stream = (visit) => {
     let index = 0;
+    const watchPairing = pairingWatch(document.file, run);
     document.eachRecord((record, place) => {
       try {
         const rounded = fieldsOf(record);
         const row = hasLongName(rounded) ? withNamesOf(fieldsOf(document.exactRecords()[index]), rounded) : rounded;
         index++;
+        if (row.case === undefined) watchPairing(row);
         const cell = cellOf(row);
         const attempt = attemptOf(row, cell);
         noteScores(attempt, scoreNames, run.scoring);

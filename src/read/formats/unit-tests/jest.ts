@@ -4,6 +4,7 @@ import { newReading, type Reading } from '../../../model/reading.js';
 import type { ReadOptions } from '../../format.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { requireAttempts } from '../../unfinished.js';
+import type { Place } from '../../validate/schema.js';
 import {
   check,
   listOrNone,
@@ -12,9 +13,11 @@ import {
   OptionalText,
   oneOf,
   rewriteWith,
+  within,
 } from '../../validate/schema.js';
 import { tagsOf } from '../../values.js';
 import { addTests, recordedBy, type TestResult } from './test-names.js';
+import { hasEvalMeta, recordedByVitestEvals, withModelsAndArms } from './vitest-evals.js';
 
 const Test = v.object({
   ancestorTitles: listOrNone(v.string()),
@@ -42,17 +45,20 @@ function relativeTo(root: string, path: string): string {
   return file.startsWith(`${folder}/`) ? file.slice(folder.length + 1) : file;
 }
 
-function testOf(file: string, test: v.InferOutput<typeof Test>): TestResult {
+function testOf(file: string, test: v.InferOutput<typeof Test>, place: Place): TestResult {
+  const outcome = test.status === 'passed' ? 'pass' : test.status === 'failed' ? 'fail' : 'skipped';
+  const meta = test.meta ?? {};
   return {
-    ...recordedBy(test.meta ?? {}),
+    ...recordedBy(meta),
     suite: file,
     file,
     name: [...test.ancestorTitles, test.title].join(' > '),
-    outcome: test.status === 'passed' ? 'pass' : test.status === 'failed' ? 'fail' : 'skipped',
+    outcome,
     time: test.duration,
     tags: tagsOf(test.tags),
     reason: test.failureMessages[0],
     at: test.location && `${file}:${test.location.line}`,
+    ...(hasEvalMeta(meta) && recordedByVitestEvals(meta, outcome, within(place, 'meta'))),
   };
 }
 
@@ -66,7 +72,7 @@ function pendingInVitest({ wasInterrupted, numPendingTestSuites, testResults }: 
 export function read({ file, value }: JsonDocument, { arms, root }: ReadOptions): Reading {
   const results = check(Results, value, { file }, rewriteWith('Vitest or Jest'));
   const run = newReading();
-  const tests = results.testResults.flatMap(({ name, status, message, assertionResults }) => {
+  const tests = results.testResults.flatMap(({ name, status, message, assertionResults }, fileIndex) => {
     const testFile = relativeTo(root, name);
     // Old versions of Vitest call a file failed if it skips a test.
     const onlySkipped = results.success === true && !message && assertionResults.length > 0;
@@ -75,16 +81,22 @@ export function read({ file, value }: JsonDocument, { arms, root }: ReadOptions)
         say`${testFile} failed outside any test: ${firstLine(message || 'no message')}. Fix that and run the tests again.`,
       );
     }
-    return assertionResults.map((test) => testOf(testFile, test));
+    const own = assertionResults.map((test, index) =>
+      testOf(testFile, test, { file, path: ['testResults', fileIndex, 'assertionResults', index] }),
+    );
+    return own.some(({ library }) => library) ? withModelsAndArms(own) : own;
   });
   const unexplained =
-    results.success === false && run.incomplete.length === 0 && tests.every(({ outcome }) => outcome !== 'fail');
+    results.success === false &&
+    run.incomplete.length === 0 &&
+    tests.every(({ outcome }) => outcome !== 'fail' && outcome !== 'error');
   if (results.wasInterrupted || unexplained) {
     run.incomplete.push(
       say`The run in ${file} was interrupted, or failed outside any test. See the test runner's log, and run it again.`,
     );
   }
   addTests(run, tests, arms);
+  run.scoring.choices = [...new Set(tests.flatMap(({ scores = [] }) => scores.map(({ name }) => name)))];
   const pending = pendingInVitest(results);
   if (pending > 0) {
     run.incomplete.push(

@@ -15,6 +15,8 @@ export interface TestResult extends Omit<Attempt, 'case'> {
   /** Where the test records them itself. */
   arm?: string;
   harness?: string;
+  /** What an eval library recorded as the model, and as the harness that ran it. */
+  library?: { model?: string; harness?: string };
 }
 
 const WORD = /[\p{L}\p{N}]/u;

@@ -1,0 +1,146 @@
+import { createHash } from 'node:crypto';
+import * as v from 'valibot';
+import { entryOf, groupBy } from '../../model/collections.js';
+import { InputError } from '../../model/input-error.js';
+import type { Message } from '../../model/message.js';
+import { listOf, say } from '../../model/message.js';
+import type { Attempt, ReadCell, Reading } from '../../model/reading.js';
+import { caseIn, cellIn, evalIn, newReading, oncePerLabel, oncePerName, passOrFail } from '../../model/reading.js';
+import type { Case, ScoreKind } from '../../model/run.js';
+import { UNNAMED } from '../../model/run.js';
+import type { JsonDocument } from '../syntax/json.js';
+import { requireAttempts } from '../unfinished.js';
+import {
+  check,
+  has,
+  Label,
+  listOrNone,
+  Name,
+  OptionalFlag,
+  OptionalNumber,
+  OptionalText,
+  rewriteWith,
+} from '../validate/schema.js';
+import { labelOf, secondsToMs, stableJson, sumOfKnown, tagsOf } from '../values.js';
+
+const Metric = v.object({
+  name: Label,
+  score: OptionalNumber,
+  threshold: OptionalNumber,
+  success: OptionalFlag,
+  reason: OptionalText,
+  error: OptionalText,
+});
+
+const TestCase = v.object({
+  name: v.nullish(Name),
+  input: v.optional(v.unknown()),
+  turns: listOrNone(v.object({ content: v.optional(v.unknown()), input: v.optional(v.unknown()) })),
+  success: OptionalFlag,
+  metricsData: listOrNone(Metric),
+  tokenCost: OptionalNumber,
+  completionTime: OptionalNumber,
+  tags: v.optional(v.unknown()),
+  additionalMetadata: v.optional(v.unknown()),
+  metadata: v.optional(v.unknown()),
+});
+type TestCase = v.InferOutput<typeof TestCase>;
+
+const TestRun = v.object({
+  testFile: v.nullish(Name),
+  testCases: listOrNone(TestCase),
+  conversationalTestCases: listOrNone(TestCase),
+  hyperparameters: v.nullish(v.record(v.string(), v.unknown())),
+  testPassed: OptionalNumber,
+  testFailed: OptionalNumber,
+  runDuration: OptionalNumber,
+});
+
+const REPEAT = /(?:-|\[)(\d+)-(\d+)\]$/;
+
+/** `test_case_3` is only a position, so such a case goes by its input alone. */
+function caseOf(test: TestCase, cell: ReadCell): Case {
+  const written = (test.name ?? '').replace(REPEAT, (suffix) => (suffix.startsWith('-') ? ']' : ''));
+  const name = /^(conversational_)?test_case_\d+$/.test(written) ? '' : written;
+  const input = test.input ?? test.turns[0]?.content ?? test.turns[0]?.input ?? '';
+  const inputs = input === '' ? undefined : stableJson(input);
+  const tags = [test.tags, test.additionalMetadata ?? test.metadata].flatMap(tagsOf);
+  return caseIn(cell, JSON.stringify([name || (inputs ? '' : written), inputs]), {
+    label: name || labelOf(input) || written,
+    name,
+    inputs,
+    tags,
+  });
+}
+
+/** Some metrics changed direction between versions, so it is read from which side of its threshold passes. */
+function directionsIn(file: string, tests: TestCase[]): Map<string, ScoreKind> {
+  const kinds = new Map<string, ScoreKind>();
+  for (const { name, score, threshold, success } of tests.flatMap(({ metricsData }) => metricsData)) {
+    if (typeof score !== 'number' || typeof threshold !== 'number' || typeof success !== 'boolean') continue;
+    if (Math.abs(score - threshold) < 0.01) continue;
+    const better = success === score > threshold ? 'higher' : 'lower';
+    if (entryOf(kinds, name, (): ScoreKind => ({ better })).better === better) continue;
+    throw new InputError(
+      say`${file}: ${name} passes above its threshold in some tests and below it in others. Give the two metrics different names.`,
+    );
+  }
+  return kinds;
+}
+
+function attemptOf(test: TestCase, cell: ReadCell): Attempt {
+  const unscored = test.metricsData.find(({ score }) => typeof score !== 'number');
+  const verdict = typeof test.success === 'boolean' ? passOrFail(test.success) : 'skipped';
+  const reason = unscored && (unscored.error ?? `${unscored.name} gave no score`);
+  return {
+    case: caseOf(test, cell),
+    outcome: unscored ? 'error' : verdict,
+    scores: oncePerName(
+      test.metricsData.flatMap(({ name, score, reason }) =>
+        typeof score === 'number' ? [{ name, value: score, reason }] : [],
+      ),
+    ),
+    checks: oncePerLabel(
+      test.metricsData.flatMap(({ name, success, reason }) =>
+        typeof success === 'boolean' ? [{ label: name, passed: success, reason }] : [],
+      ),
+    ),
+    reason: reason ?? test.metricsData.find(({ success }) => success === false)?.reason,
+    cost: test.tokenCost,
+    time: secondsToMs(test.completionTime),
+  };
+}
+
+/** A test that throws before it asserts leaves no entry, which shows only as a gap in its repeats. */
+function gapsIn(cell: ReadCell, tests: TestCase[]): Message[] {
+  const totals = new Set(tests.map(({ name }) => Number(REPEAT.exec(name ?? '')?.[2])));
+  const [repeats = 0] = totals.size === 1 ? totals : [];
+  const short = [...groupBy(cell.attempts, (attempt) => attempt.case)]
+    .filter(([, { length }]) => length < repeats)
+    .map(([{ label }]) => label);
+  // Inputs that are drawn anew for each repeat make every case short.
+  if (short.length === 0 || short.length === cell.cases.size) return [];
+  return [
+    say`DeepEval has fewer than ${repeats} results for ${listOf(short, 3)}. A test that throws before it asserts leaves none, so look for errors in its log.`,
+  ];
+}
+
+export function read({ file, value }: JsonDocument): Reading {
+  const isWrapped = has(value, 'testRunData');
+  const place = { file, path: isWrapped ? ['testRunData'] : [] };
+  const stored = check(TestRun, isWrapped ? value.testRunData : value, place, rewriteWith('DeepEval'));
+  const tests = [...stored.testCases, ...stored.conversationalTestCases];
+  const choices = [...new Set(tests.flatMap(({ metricsData }) => metricsData.map(({ name }) => name)))];
+  const run = newReading({ choices, kinds: directionsIn(file, tests) });
+  // It writes one run to as many as three files, and names it in none.
+  const content = JSON.stringify([stored.runDuration, tests.map(({ name, metricsData }) => [name, metricsData])]);
+  if (stored.runDuration) run.id = `deepeval:${createHash('sha256').update(content).digest('hex').slice(0, 16)}`;
+
+  const model = stored.hyperparameters?.model;
+  const evaluation = Object.assign(evalIn(run, stored.testFile ?? UNNAMED), { file: stored.testFile ?? undefined });
+  const cell = cellIn(evaluation, { arm: UNNAMED, harness: typeof model === 'string' && model ? model : UNNAMED });
+  for (const test of tests) cell.attempts.push(attemptOf(test, cell));
+  run.cautions.push(...gapsIn(cell, tests));
+  requireAttempts(run, file, sumOfKnown([stored.testPassed, stored.testFailed]), 'tests');
+  return run;
+}

@@ -47,7 +47,7 @@ function isHarborResult({ value }: JsonDocument): boolean {
 
 function isDeepEvalRun({ value }: JsonDocument): boolean {
   const run = has(value, 'testRunData') ? value.testRunData : value;
-  return has(run, 'testCases', 'conversationalTestCases') || has(run, 'testCases', 'metricsScores');
+  return ['conversationalTestCases', 'metricsScores', 'metricScores'].some((key) => has(run, 'testCases', key));
 }
 
 function isEvaliteExport({ value }: JsonDocument): boolean {

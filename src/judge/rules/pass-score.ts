@@ -24,7 +24,7 @@ export function meaninglessCut({ cell, terms, lift, sinceBase }: GatingCell): Me
     return say`A lower ${score} is better, and nothing says how low passes.`;
   const highest = [cell, ...others]
     .flatMap((side) => scoresIn(side, score))
-    .reduce((most, value) => Math.max(most, value), -Infinity);
+    .reduce((most, value) => Math.max(most, value), cell.scores.get(score)?.top ?? -Infinity);
   if (highest > 1 + SLACK) return say`${score} runs as high as ${tidy(highest)}, so passing from 1 means nothing.`;
   return comparesRates && highest < 1 - SLACK
     ? say`No ${score} on either side reaches 1, so no pass rate can move.`

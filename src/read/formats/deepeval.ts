@@ -23,14 +23,19 @@ import {
 } from '../validate/schema.js';
 import { labelOf, secondsToMs, stableJson, sumOfKnown, tagsOf } from '../values.js';
 
-const Metric = v.object({
-  name: Label,
+const metricFields = {
   score: OptionalNumber,
   threshold: OptionalNumber,
   success: OptionalFlag,
   reason: OptionalText,
   error: OptionalText,
-});
+};
+const Metric = v.object({ name: Label, ...metricFields });
+/** As versions before 1.0 wrote it. */
+const OlderMetric = v.pipe(
+  v.object({ metric: Label, ...metricFields }),
+  v.transform((older) => ({ ...older, name: older.metric })),
+);
 
 const TestCase = v.object({
   name: v.nullish(Name),
@@ -38,6 +43,7 @@ const TestCase = v.object({
   turns: listOrNone(v.object({ content: v.optional(v.unknown()), input: v.optional(v.unknown()) })),
   success: OptionalFlag,
   metricsData: listOrNone(Metric),
+  metricsMetadata: listOrNone(OlderMetric),
   tokenCost: OptionalNumber,
   completionTime: OptionalNumber,
   tags: v.optional(v.unknown()),
@@ -129,7 +135,10 @@ export function read({ file, value }: JsonDocument): Reading {
   const isWrapped = has(value, 'testRunData');
   const place = { file, path: isWrapped ? ['testRunData'] : [] };
   const stored = check(TestRun, isWrapped ? value.testRunData : value, place, rewriteWith('DeepEval'));
-  const tests = [...stored.testCases, ...stored.conversationalTestCases];
+  const tests = [...stored.testCases, ...stored.conversationalTestCases].map((test) => ({
+    ...test,
+    metricsData: [...test.metricsData, ...test.metricsMetadata],
+  }));
   const choices = [...new Set(tests.flatMap(({ metricsData }) => metricsData.map(({ name }) => name)))];
   const run = newReading({ choices, kinds: directionsIn(file, tests) });
   // It writes one run to as many as three files, and names it in none.

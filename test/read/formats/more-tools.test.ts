@@ -192,3 +192,38 @@ test("promptfoo's Node API output is read, even with no provider, and its CSV is
   const csv = 'Description,name,[echo] plain,Status,Score\ngreets,Ada,Hi,PASS,1\n';
   expect(await refusalOf(gateFiles({ 'out.csv': csv }, { results: 'out.csv' }))).toContain('--output results.json');
 });
+
+describe('older shapes', () => {
+  test("DeepEval's `metricsMetadata` gives scores", async () => {
+    const testCases = [
+      {
+        name: 'greets',
+        success: true,
+        metricsMetadata: [{ metric: 'Tone', score: 0.9, threshold: 0.5, success: true }],
+      },
+    ];
+    expect((await lastCell({ testCases, metricScores: [] })).scores).toEqual([{ name: 'Tone', mean: 0.9, count: 1 }]);
+  });
+
+  test("a document's log-likelihood does not decide in lm-evaluation-harness", async () => {
+    const lines = [1, 0].map((acc, doc_id) => ({ doc_id, doc: {}, filtered_resps: [], perplexity: -3, acc }));
+    expect(await lastCell(lines)).toMatchObject({ pass: 1, fail: 1, scores: [{ name: 'acc' }] });
+  });
+
+  test("MLflow's judge at its worst is no pass, and a reading grade is no score", async () => {
+    const columns = ['inputs', 'ari_grade_level/v1/score', 'answer_correctness/v1/score'];
+    expect(await lastCell({ columns, data: [['Hi', 9, 1]] })).toMatchObject({
+      reasons: [{ kind: 'no-pass-score' }],
+      scores: [{ mean: 1 }],
+    });
+  });
+
+  test("promptfoo's unnumbered prompts go by its table, and not by the order of its rows", async () => {
+    const prompts = ['first\nprompt', 'second\nprompt'].map((display) => ({ display }));
+    const results = [1, 0].map((index) => ({ success: index === 0, prompt: prompts[index] }));
+    expect(countsOf(await gate({ results, table: { head: { prompts } } }))).toEqual({
+      'default/prompt 1': '1/0/0/0',
+      'default/prompt 2': '0/1/0/0',
+    });
+  });
+});

@@ -33,7 +33,8 @@ function scoresOf(line: Line): (Score & { metric: string })[] {
     Object.keys(line).filter((key) => !['doc_id', 'target'].includes(key) && typeof line[key] === 'number');
   return listed.flatMap((metric) => {
     const value = line[metric] ?? Number.NaN;
-    if (typeof value === 'object') return [];
+    // A document's `perplexity` is a log-likelihood, which becomes one only over the corpus.
+    if (typeof value === 'object' || metric === 'perplexity') return [];
     return [
       {
         metric,

@@ -21,12 +21,16 @@ function promptLabel(row: Row | undefined): string {
 export function columnsOf(
   evaluation: Eval<ReadCell>,
   rows: Row[],
-  prompts: Output['results']['prompts'],
+  { prompts, table }: Output['results'],
 ): Map<ReadCell, Row[]> {
+  const labels = table?.head.prompts.map(({ label, display }) => label ?? display) ?? [];
   const byColumn = groupBy(rows, (row) => row.promptIdx ?? JSON.stringify([row.provider, promptLabel(row)]));
   const columns = new Map<ReadCell, Row[]>();
   const armsOn = new Map<string, string[]>();
-  for (const [index, column] of [...byColumn].sort(([a], [b]) => Number(a) - Number(b) || 0)) {
+  // Version 2 numbers no columns, and its rows come in any order.
+  const place = ([index, column]: [unknown, Row[]]) =>
+    typeof index === 'number' ? index : labels.indexOf(promptLabel(column[0]));
+  for (const [index, column] of [...byColumn].sort((a, b) => place(a) - place(b))) {
     const label = promptLabel(column[0]);
     const harness = column[0]?.provider?.label || column[0]?.provider?.id?.trim() || UNNAMED;
     const arms = entryOf(armsOn, harness, (): string[] => []);

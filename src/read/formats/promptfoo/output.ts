@@ -80,7 +80,7 @@ export function readOutput(file: string, output: Output): Reading {
     replays: rows.filter(({ response }) => response?.cached).length,
   };
   const caseName = caseIdentifier(rows);
-  for (const [cell, column] of columnsOf(evalIn(run, config?.description || UNNAMED), rows, results.prompts)) {
+  for (const [cell, column] of columnsOf(evalIn(run, config?.description || UNNAMED), rows, results)) {
     for (const row of column) {
       const { key, ...names } = caseName(row);
       const tags = tagsOf(row.testCase?.metadata);

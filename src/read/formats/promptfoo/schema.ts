@@ -68,6 +68,7 @@ export const Output = v.object({
       undefined,
     ),
     prompts: listOrNone(v.object({ raw: OptionalText })),
+    table: v.fallback(v.nullish(v.object({ head: v.object({ prompts: v.array(Row.entries.prompt) }) })), undefined),
     results: v.array(Row),
   }),
 });

@@ -7,14 +7,14 @@ import { say, shorten } from '../../../model/message.js';
 import { didYouMean, fold } from '../../../model/names.js';
 import type { Attempt, CheckResult, ReadCell, Reading } from '../../../model/reading.js';
 import { caseIn, cellIn, evalIn, newReading, passOrFail } from '../../../model/reading.js';
-import type { Case, Outcome, ScoreKind } from '../../../model/run.js';
+import type { Case, Outcome } from '../../../model/run.js';
 import { UNNAMED } from '../../../model/run.js';
 import { isCounted } from '../../../model/tally.js';
 import { labelOf, secondsToMs, tagsOf } from '../../values.js';
 import type { DecimalMark } from './cell-values.js';
 import { decimalMarkOf, isBlank, numberIn, outcomeIn, textOf } from './cell-values.js';
 import type { Mapping } from './exports.js';
-import { isBetterLower } from './exports.js';
+import { kindOfExported } from './exports.js';
 import { columnsFound } from './proposal.js';
 import type { Getter, Table } from './table.js';
 import { headerKey, spellingIn } from './table.js';
@@ -178,7 +178,7 @@ export function readTable(written: Table, mapping: Mapping): Reading {
   const row = new RowReader(table, mapping);
   const choices = row.columns('score').map(({ name }) => shortName(name, 'score'));
   const hasVerdicts = row.columns('outcome').length + row.columns('passed').length > 0;
-  const kinds = new Map(choices.filter(isBetterLower).map((name): [string, ScoreKind] => [name, { better: 'lower' }]));
+  const kinds = new Map(choices.map((name) => [name, kindOfExported(name)]));
   const run = newReading({ choices, main: hasVerdicts ? undefined : choices[0], kinds, unordered: mapping.unordered });
 
   const spellings = new Map<string, string>();

@@ -2,6 +2,7 @@
 
 import type { Columns } from '../../../model/columns.js';
 import { ROLES } from '../../../model/columns.js';
+import type { ScoreKind } from '../../../model/run.js';
 import { headerKey } from './table.js';
 
 export interface Mapping extends Columns {
@@ -61,7 +62,7 @@ const langSmithDownload: Recogniser = (has, names, isNumeric) =>
 
 const mlflow: Recogniser = (has, names, isNumeric) => {
   const score = names.filter(
-    (name) => /\/(value|v\d+\/score)$/i.test(name) && !/^expect/i.test(name) && isNumeric(name),
+    (name) => /\/(value|v\d+\/score)$/i.test(name) && !/^expect|grade_level/i.test(name) && isNumeric(name),
   );
   const input = ['request', 'inputs', 'question', 'questions'].find(has);
   return input
@@ -88,7 +89,8 @@ export function knownExport(names: string[], isNumeric: (name: string) => boolea
   return { ...Object.fromEntries(present), label: found.label, unordered: found.unordered };
 }
 
-/** Scores that these tools define so that less is better. */
-export function isBetterLower(name: string): boolean {
-  return /^(noise_sensitivity|toxicity\/v\d)/i.test(name);
+/** What these tools define of a score. MLflow's older judges run from 1 to 5, so all at 1 is the worst result. */
+export function kindOfExported(name: string): ScoreKind {
+  if (/^(noise_sensitivity|toxicity\/v\d)/i.test(name)) return { better: 'lower' };
+  return /^(answer_\w+|faithfulness|relevance)\/v\d+\/score$/i.test(name) ? { graded: true, top: 5 } : {};
 }

@@ -43,7 +43,11 @@ function proposedColumns(table: Table): string | undefined {
     free.delete(name);
   }
   const scores = [...free].filter(
-    (name) => !NO_SCORE.test(name) && holdsMostly(sample, name, 'numbers') && hasValues(name),
+    (name) =>
+      !NO_SCORE.test(name.replace(/(?<=[a-z])[A-Z]/g, '_$&')) &&
+      !/status/i.test(name) &&
+      holdsMostly(sample, name, 'numbers') &&
+      hasValues(name),
   );
   for (const name of scores.slice(0, 4)) pairs.set(name, 'score');
   if (![...pairs.values()].some((role) => role === 'passed' || role === 'score')) return undefined;

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { TrailEntry } from '../model/verdict-trail.js';
+import type { TrailEntry } from '../model/hosting/verdict-trail.js';
 import type { Client } from './client.js';
 import { GitHubError } from './errors.js';
 import { isNewer, markerOf, markerStart, trailIn } from './marker.js';

@@ -1,4 +1,4 @@
-import type { TrailEntry } from '../model/verdict-trail.js';
+import type { TrailEntry } from '../model/hosting/verdict-trail.js';
 
 const KEPT_VERDICTS = 10;
 

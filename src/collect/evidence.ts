@@ -122,5 +122,9 @@ export async function gatherEvidence(
     const message = say`The base is this very run, so no drop can show. Check that the evals ran again, and wrote a file of their own.`;
     findings.push(finding('doubt', 'base-is-this-run', message, { brief: say`the base is this very run` }));
   }
-  return { run, emptyFiles, base, history, findings, today: new Date().toISOString().slice(0, 10) };
+  return { run, emptyFiles, base, history, findings, today: today() };
+}
+
+export function today(): string {
+  return new Date().toISOString().slice(0, 10);
 }

@@ -35,6 +35,7 @@ import { scanRun } from './scan/scan.js';
 import { suiteReport } from './scan/suite-report.js';
 import { changesSince } from './since-base.js';
 import { originsOf } from './terms.js';
+import { historyOf } from './trend/trend.js';
 import { verdictsOn } from './verdict.js';
 
 function isCountedAndGating(cell: MeasuredCell): cell is GatingCell {
@@ -79,6 +80,7 @@ export function judge(gathered: Evidence, policy: Policy): Report {
   const suites = scans.map((scan) => suiteReport(scan, coverageOfSuite(coverages, scan.suite)));
   const drops = scans.flatMap((scan) => scan.drops);
   const regressions = drops.map(regressionOf);
+  const earlier = historyOf(gathered, policy);
   const isScanHeld = gating.some(isHeldToRegressions);
   const findings = [
     ...evidence.findings,
@@ -98,6 +100,7 @@ export function judge(gathered: Evidence, policy: Policy): Report {
     ...judged.flatMap(missingControl),
     ...suiteLuck(suiteChance, totals),
     ...(base ? baseChanges(base, evals) : []),
+    ...earlier.findings,
     ...pooledVerdicts(effects),
     ...evals.flatMap(answersIn),
     ...readingNotes(run),
@@ -124,6 +127,7 @@ export function judge(gathered: Evidence, policy: Policy): Report {
     comparisons: chancesToFail(rated).length,
     suiteChance,
     historyRuns: history.length,
+    history: earlier.history,
     base,
     suites,
     overall: suites.length === 0 ? overallOf(all) : undefined,

@@ -12,6 +12,7 @@ import type { Message } from '../model/message.js';
 import { type Comparison, type Efforts, type Lift, leadingComparison } from '../model/report.js';
 import type { Cell, Counts, Eval, Evidence } from '../model/run.js';
 import { counted, totalOf } from '../model/tally.js';
+import { memoize } from '../stats/memoize.js';
 import { cellNamer } from '../wording/subjects.js';
 import { type Terms, termsOf } from './terms.js';
 
@@ -39,7 +40,8 @@ export interface MeasuredCell {
   base?: { cell: Cell; changed: string[]; edited: ReadonlySet<string> };
   /** The comparison that its effort and checks are shown in. */
   beside?: Versus;
-  effort: Efforts;
+  /** Worked out when it is first asked for, since a trend never asks. */
+  effort(): Efforts;
 }
 
 function againstBase(
@@ -61,6 +63,8 @@ function againstBase(
   };
 }
 
+type RunAndBase = Pick<Evidence, 'run' | 'base'>;
+
 export interface MeasuredEval {
   evaluation: Eval;
   /** Unique in the run. */
@@ -69,7 +73,7 @@ export interface MeasuredEval {
   cells: MeasuredCell[];
 }
 
-function measureEval(evaluation: Eval, title: string, { base }: Evidence, policy: Policy): MeasuredEval {
+function measureEval(evaluation: Eval, title: string, { base }: RunAndBase, policy: Policy): MeasuredEval {
   const family = isFamily(evaluation);
   const controlOf = controlFinder(evaluation);
   const layers = layersFor(policy, evaluation.id);
@@ -98,14 +102,14 @@ function measureEval(evaluation: Eval, title: string, { base }: Evidence, policy
       sinceBase,
       base: before,
       beside,
-      effort: effortsOf(cell.cases, beside, family),
+      effort: memoize(() => effortsOf(cell.cases, beside, family)),
     };
   });
   return { evaluation, title, family, cells };
 }
 
 /** The evidence's base run is aligned with this one by now. */
-export function measureRun(evidence: Evidence, policy: Policy): MeasuredEval[] {
+export function measureRun(evidence: RunAndBase, policy: Policy): MeasuredEval[] {
   const evals = [...evidence.run.evals.values()];
   // Titles leave out the file, which is needed again where two files use the same one.
   const namesakes = groupBy(evals, ({ title }) => title);

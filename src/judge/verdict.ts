@@ -1,5 +1,6 @@
 import { advised } from '../compare/advice.js';
 import { checksOf, scoreMeans } from '../compare/checks.js';
+import { passesOf } from '../compare/lift.js';
 import { groupBy } from '../model/collections.js';
 import {
   type CaseReport,
@@ -10,7 +11,7 @@ import {
   type Lift,
   leadingLift,
 } from '../model/report.js';
-import { type CaseTally, OUTCOMES, type Outcome, type Run } from '../model/run.js';
+import { OUTCOMES, type Outcome, type Run } from '../model/run.js';
 import { counted, totalOf, worstOf } from '../model/tally.js';
 import { isFlaky } from './history/earlier-runs.js';
 import { liftAgainst, type MeasuredCell, type MeasuredEval } from './measure.js';
@@ -42,11 +43,26 @@ function markedLift(measured: MeasuredCell, against: Comparison, marks: LiftMark
   for (const { mark } of marks.filter((each) => each.against === against)) {
     lift = { ...lift, ...mark, caveats: [...lift.caveats, ...(mark.caveats ?? [])] };
   }
-  return advised(lift, estimate, measured.effort);
+  return advised(lift, estimate, measured.effort());
 }
 
-function caseReport({ case: { label }, pass, fail, error, skipped }: CaseTally): CaseReport {
-  return { name: label, pass, fail, error, skipped };
+function caseReports({ cell, beside }: MeasuredCell): CaseReport[] {
+  const reports: CaseReport[] = [];
+  cell.cases.forEach(({ case: { label }, pass, fail, error, skipped, cause, errorReason }, key) => {
+    const theirs = beside?.other.cases.get(key);
+    const before = theirs && counted(theirs) > 0 ? passesOf(theirs) : undefined;
+    reports.push({
+      name: label,
+      pass,
+      fail,
+      error,
+      skipped,
+      before,
+      check: cause?.check,
+      reason: cause?.reason ?? errorReason,
+    });
+  });
+  return reports;
 }
 
 /** Applies the rulings to one cell at a time. */
@@ -75,12 +91,12 @@ function cellJudge(rulings: Required<Ruling>, history: Run[]): (measured: Measur
       untested: terms !== undefined && outcome === 'pass' && !tested.has(measured),
       lift: markedLift(measured, 'lift', marks),
       sinceBase: markedLift(measured, 'sinceBase', marks),
-      effort: measured.effort,
+      effort: measured.effort(),
       flaky: isFlaky(history, measured),
       reliability: terms?.gate.value === 'all' ? reliabilityOf(cell) : undefined,
       checks: checksOf(cell, measured.beside?.other, measured.strict),
       scores: scoreMeans(cell),
-      byCase: family ? [...cell.cases.values()].map(caseReport) : undefined,
+      byCase: family ? caseReports(measured) : undefined,
       firstFailure: cell.failure,
       firstError: cell.error,
     };

@@ -1,8 +1,9 @@
 import type { Finding, Subject } from './finding.js';
 import type { Gate } from './gate.js';
 import type { Message } from './message.js';
-import type { Counts, Failure, Metric, Outcome, Role } from './run.js';
+import type { Cause, Counts, Failure, Metric, Outcome, Role } from './run.js';
 import type { BrokenCase, Overall, QuarantinedCase, Regression, SuiteReport } from './suite.js';
+import type { History } from './trend.js';
 
 export type Verdict = 'pass' | 'fail' | 'error';
 
@@ -102,8 +103,10 @@ export interface ScoreMean {
   count: number;
 }
 
-export interface CaseReport extends Counts {
+export interface CaseReport extends Counts, Cause {
   name: string;
+  /** In the base run or, for a variant, its control. */
+  before?: Passes;
 }
 
 export interface CellReport extends Counts {
@@ -239,7 +242,7 @@ export interface Report {
   /** The chance that every `gate: all` cell passes at its observed rate. */
   suiteChance?: number;
   historyRuns: number;
-  history?: { flaky: { eval: string; case: string }[] };
+  history?: History;
   base?: BaseReport;
   suites: SuiteReport[];
   /** Only where there is no suite. */

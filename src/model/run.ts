@@ -85,6 +85,8 @@ export interface ScoreKind {
   aside?: boolean;
   /** Some value is neither 0 nor 1. */
   graded?: boolean;
+  /** The top of its scale, where the format says. */
+  top?: number;
 }
 
 /** The policy and verdict that a run record stores for a cell. */

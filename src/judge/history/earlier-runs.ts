@@ -1,5 +1,5 @@
 import { changedBetween } from '../../collect/match/fingerprints.js';
-import type { Cell, Run } from '../../model/run.js';
+import type { Cell, Run, Sample } from '../../model/run.js';
 import { counted, emptyCell, poolInto } from '../../model/tally.js';
 import type { MeasuredCell } from '../measure.js';
 
@@ -25,8 +25,10 @@ export function isFlaky(history: Run[], measured: MeasuredCell): boolean {
     measured.cell,
     history.flatMap((run) => comparableIn(run, measured.subject.eval, measured) ?? []),
   );
-  for (const tally of cases.values()) {
-    if (tally.pass > 0 && tally.fail > 0 && counted(tally) >= FEWEST_FOR_FLAKY) return true;
-  }
+  for (const tally of cases.values()) if (isFlakySample(tally)) return true;
   return false;
+}
+
+export function isFlakySample(sample: Sample): boolean {
+  return sample.pass > 0 && sample.fail > 0 && counted(sample) >= FEWEST_FOR_FLAKY;
 }

@@ -55,7 +55,7 @@ function effectsOfPair({ evaluation, family }: MeasuredEval, pair: FactorPair, h
   const effects: FactorEffect[] = [];
 
   const ownLift = level.lift?.other === reference.cell ? level.lift.estimate : undefined;
-  const now = ownLift ? outcomeOf(ownLift, level.effort.tools) : compareCells(level.cell, reference.cell, family);
+  const now = ownLift ? outcomeOf(ownLift, level.effort().tools) : compareCells(level.cell, reference.cell, family);
   if (now && ownLift?.paired) {
     const { passVerdict, points } = now.measures;
     const directed = passVerdict === 'effect' ? ((points ?? 0) > 0 ? 'lift' : 'drop') : passVerdict;

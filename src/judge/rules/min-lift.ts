@@ -67,7 +67,7 @@ export const minLift = cellRule('minLift', (cell, setting) => {
   const mark = { minLift: value, missedMinLift: missesMinLift(estimate, value) };
   const judged = { tested: [cell], marks: [{ cell, against, mark }] };
   if (!mark.missedMinLift) return { ...judged, findings: metByNoWidth(cell, against, value) };
-  const explanation = explain(advised({ ...unmarked, ...mark }, estimate, cell.effort), against, setting);
+  const explanation = explain(advised({ ...unmarked, ...mark }, estimate, cell.effort()), against, setting);
   const figures = { lo: unmarked.lo, minLift: value };
   const change = ours(`from ${percent(estimate.theirs)} to ${percent(estimate.ours)}`);
   const headline =

@@ -1,0 +1,30 @@
+import { runTrend } from '../../gate.js';
+import { toMarkdown } from '../../present/writers/markdown.js';
+import type { Command } from '../command.js';
+import { optionFor } from '../command.js';
+import { complain, OUTPUT_OPTIONS, outputFor } from '../output.js';
+
+export const trendCommand: Command = {
+  usage: 'trend RUN...',
+  summary:
+    'Shows the suite over time: drift, flaky and broken cases, and how often the gate would have gone red. Each file or folder is one run.',
+  options: [
+    ...(['tolerance', 'sliceBy', 'config', 'control', 'arms', 'columns', 'scorer', 'passScore'] as const).map(
+      optionFor,
+    ),
+    ...OUTPUT_OPTIONS,
+  ],
+  inputsFor: (paths) => [['results', paths.join('\n')]],
+
+  async run(inputs) {
+    const show = outputFor(inputs, 'html');
+    const [trend, { layOutTrend }] = [await runTrend(inputs, complain), await import('../../present/trend.js')];
+    await show({
+      json: trend,
+      markdown: () => toMarkdown(layOutTrend(trend)),
+      blocks: () => layOutTrend(trend),
+      html: async () => (await import('../../present/html/trend-page.js')).trendPage(trend),
+    });
+    return 0;
+  },
+};

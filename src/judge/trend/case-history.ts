@@ -1,0 +1,82 @@
+import { passesOf } from '../../compare/lift.js';
+import { entryOf, isPresent } from '../../model/collections.js';
+import { changedParts } from '../../model/provenance.js';
+import type { Passes } from '../../model/report.js';
+import { FEWEST_ATTEMPTS } from '../../model/report.js';
+import type { Case, CaseTally } from '../../model/run.js';
+import { counted, sumOf } from '../../model/tally.js';
+import type { CaseHistory, Trend } from '../../model/trend.js';
+import { round3 } from '../../stats/summary.js';
+import { isFlakySample } from '../history/earlier-runs.js';
+import type { MeasuredCell } from '../measure.js';
+import { arbitraryCut } from '../scan/gauges.js';
+
+interface Series {
+  cell: MeasuredCell;
+  ofCase: Case;
+  /** By run. */
+  tallies: (CaseTally | undefined)[];
+}
+
+function seriesOf(runs: MeasuredCell[][]): Series[] {
+  const byCell = new Map<string, Map<string, Series>>();
+  runs.forEach((cells, index) => {
+    for (const cell of cells) {
+      const own = entryOf(byCell, `${cell.subject.eval}\0${cell.identity}`, () => new Map<string, Series>());
+      for (const [key, tally] of cell.cell.cases) {
+        if (counted(tally) === 0) continue;
+        const series = entryOf(
+          own,
+          key,
+          (): Series => ({ cell, ofCase: tally.case, tallies: runs.map(() => undefined) }),
+        );
+        // The newest run has the last word on names.
+        Object.assign(series, { cell, ofCase: tally.case }).tallies[index] = tally;
+      }
+    }
+  });
+  return [...byCell.values()].flatMap((own) => [...own.values()]);
+}
+
+/** The run from which a case that had always passed has never passed. */
+function brokeAt(tallies: Series['tallies']): number | undefined {
+  const at = tallies.findIndex((tally) => tally && tally.fail > 0);
+  const [before, since] = [tallies.slice(0, at), tallies.slice(at)].map((some) => sumOf(some.filter(isPresent)));
+  return at > 0 && before && since?.pass === 0 && Math.min(before.pass, since.fail) >= FEWEST_ATTEMPTS ? at : undefined;
+}
+
+function isUnsteady({ tallies, ofCase }: Series): boolean {
+  const comparable = tallies
+    .filter(isPresent)
+    .filter((tally) => changedParts(tally.case.fingerprint, ofCase.fingerprint).length === 0);
+  return isFlakySample(sumOf(comparable));
+}
+
+/** `runs` are the cells that count in each run, oldest first, and `names` the runs' names. */
+export function caseHistories(runs: MeasuredCell[][], names: string[]): Pick<Trend, 'cases' | 'flaky' | 'broken'> {
+  const all = seriesOf(runs);
+  const severalCells = all.some(({ cell }) => cell.name.text !== all[0]?.cell.name.text);
+  const found: Pick<Trend, 'cases' | 'flaky' | 'broken'> = { cases: [], flaky: [], broken: [] };
+  for (const series of all) {
+    const { cell, ofCase, tallies } = series;
+    const where = cell.name.text.replaceAll('`', '');
+    const history: CaseHistory = {
+      eval: cell.subject.eval,
+      case: ofCase.label,
+      cell: cell.subject.cell,
+      label: !ofCase.label ? where : severalCells ? `${ofCase.label} (${where})` : ofCase.label,
+      ...passesOf(sumOf(tallies.filter(isPresent))),
+      runs: tallies.map((tally) => (tally ? round3(tally.pass / counted(tally)) : null)),
+      reason: tallies.findLast((tally) => tally?.cause?.reason)?.cause?.reason,
+    };
+    found.cases.push(history);
+    // Passing or failing by an arbitrary cut says nothing of a case.
+    if (arbitraryCut(cell.cell)) continue;
+    const at = brokeAt(tallies);
+    if (at !== undefined) found.broken.push({ ...history, since: names[at] ?? '' });
+    else if (isUnsteady(series)) found.flaky.push(history);
+  }
+  const steadiness = ({ pass, counted: attempts }: Passes) => Math.abs(pass / attempts - 0.5);
+  found.flaky.sort((a, b) => steadiness(a) - steadiness(b));
+  return found;
+}

@@ -1,0 +1,83 @@
+import type { Policy } from '../../config/policy.js';
+import { entryOf } from '../../model/collections.js';
+import type { Finding } from '../../model/finding.js';
+import { finding } from '../../model/finding.js';
+import { ours, say } from '../../model/message.js';
+import type { Eval, Run } from '../../model/run.js';
+import { newRun } from '../../model/run.js';
+import { emptyCell, poolInto } from '../../model/tally.js';
+import type { Drift } from '../../model/trend.js';
+import { ALPHA } from '../../stats/distributions.js';
+import { percentPair, scorePair } from '../../wording/figures.js';
+import { measureRun } from '../measure.js';
+import { scanSuite } from '../scan/scan.js';
+import { suiteReport } from '../scan/suite-report.js';
+import { judgedAmong, suiteOf } from '../scan/suites.js';
+
+/** Several runs' attempts as one run, under the newest names. */
+function pooledRuns(runs: Run[]): Run {
+  const all = newRun();
+  for (const evaluation of runs.toReversed().flatMap(({ evals }) => [...evals.values()])) {
+    const { cells } = entryOf(all.evals, evaluation.id, (): Eval => ({ ...evaluation, cells: new Map() }));
+    for (const [identity, cell] of evaluation.cells)
+      poolInto(
+        entryOf(cells, identity, () => emptyCell(cell)),
+        cell,
+      );
+  }
+  return all;
+}
+
+/** `runs` are aligned with each other, and oldest first. */
+export function driftOf(runs: Run[], policy: Policy): Drift | null {
+  if (runs.length < 2) return null;
+  const third = Math.max(1, Math.floor(runs.length / 3));
+  const measured = measureRun(
+    { run: pooledRuns(runs.slice(-third)), base: { run: pooledRuns(runs.slice(0, third)) } },
+    policy,
+  );
+  const [suite] = suiteOf({ against: 'base' }, judgedAmong(measured.flatMap(({ cells }) => cells)));
+  if (!suite) return null;
+  const { cases, rate, controlRate, variant, control, points, lo, hi, effect, passRateTested, scores, effort } =
+    suiteReport(scanSuite(suite, policy, ALPHA), 1);
+  return {
+    runs: third,
+    cases,
+    rate,
+    controlRate,
+    variant,
+    control,
+    points,
+    lo,
+    hi,
+    effect,
+    passRateTested,
+    scores,
+    effort,
+  };
+}
+
+/** Whatever has moved by more than noise, what fell first. */
+export function driftFindings(drift: Drift | null, runs: number): Finding[] {
+  if (!drift) return [];
+  const moves = [
+    ...(drift.passRateTested
+      ? [{ ...drift, name: say`the pass rate`, pair: percentPair(drift.controlRate, drift.rate) }]
+      : []),
+    ...drift.scores
+      .filter(({ tested }) => tested)
+      .map((score) => ({ ...score, name: say`${score.name}`, pair: scorePair(score.controlMean, score.mean) })),
+  ];
+  return (['made it worse', 'helped'] as const).flatMap((wanted) =>
+    moves
+      .filter(({ effect }) => effect === wanted)
+      .slice(0, 2)
+      .map(({ name, pair: [before, after] }) => {
+        const brief = say`${name} has ${wanted === 'helped' ? say`improved` : say`slid`} from ${ours(before)} to ${ours(after)}`;
+        const next =
+          wanted === 'helped' ? say`` : say` No one change need be to blame: look at which cases fell, and when.`;
+        const message = say`Over ${runs} runs, ${brief}, by more than noise explains.${next}`;
+        return finding(wanted === 'helped' ? 'advice' : 'caution', 'drift', message, { brief });
+      }),
+  );
+}

@@ -97,6 +97,8 @@ outputs:
     description: The path of the JSON report.
   markdown-path:
     description: The path of the comment's Markdown.
+  html-path:
+    description: The path of the report as one HTML file, which works offline.
   comment-url:
     description: The comment's address, if there is one.
 

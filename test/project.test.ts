@@ -87,7 +87,7 @@ describe('the architecture', () => {
   });
 
   test.each([
-    ['action', ['@actions/core', '@actions/github', 'undici', 'jstat', 'yaml']],
+    ['action', ['@actions/core', 'undici', 'jstat', 'yaml']],
     ['cli', ['valibot', 'jstat', 'yauzl', 'papaparse']],
   ])("the %s bundle carries its dependencies' licences", (bundle, packages) => {
     for (const name of packages) expect(read(`dist/${bundle}/licenses.txt`)).toMatch(new RegExp(`^${name} \\d`, 'm'));

@@ -28,9 +28,15 @@ jobs:
           path: results.json
           if-no-files-found: error
       - uses: OWNER/liftgate@v1
+        id: gate
         if: ${{ !cancelled() && github.event_name == 'pull_request' }}
         with:
           results: results.json
           base-artifact: promptfoo-results
           fail-on-regression: true
           allow-missing-base: true # remove this once main has run
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() && steps.gate.outputs.html-path }}
+        with:
+          name: eval-report
+          path: ${{ steps.gate.outputs.html-path }}

@@ -17,14 +17,16 @@ import { log } from './log.js';
 /** The runner shows ten errors and ten warnings a step. Two of each are kept for what comes after. */
 const MOST_ANNOTATIONS = 8;
 
-function writeFiles(report: Report, markdown: string): void {
+async function writeFiles(report: Report, venue: Venue): Promise<void> {
   const folder = mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), 'liftgate-'));
   const write = (output: string, name: string, content: string) => {
     writeFileSync(join(folder, name), content);
     setOutputs({ [output]: join(folder, name) });
   };
   write('report-path', 'report.json', JSON.stringify(report, null, 2));
-  write('markdown-path', 'report.md', markdown);
+  write('markdown-path', 'report.md', commentMarkdown(report, venue));
+  const { runPage } = await import('../present/html/run-page.js');
+  write('html-path', 'report.html', runPage(report, venue));
 }
 
 /** The report in the job's log, with its annotations. */
@@ -66,7 +68,7 @@ export async function record(report: Report, venue: Venue): Promise<void> {
   setOutputs(outputsOf(report));
   // A full disk must not keep the verdict from the pull request.
   const steps = [
-    () => writeFiles(report, commentMarkdown(report, venue)),
+    () => writeFiles(report, venue),
     () => core.summary.addRaw(summaryMarkdown(report, venue)).write({ overwrite: true }),
   ];
   for (const step of steps) {

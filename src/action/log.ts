@@ -1,5 +1,5 @@
 import * as core from '@actions/core';
-import type { Annotation } from '../model/annotation.js';
+import type { Annotation } from '../model/hosting/annotation.js';
 import type { Message } from '../model/message.js';
 import { plainText } from '../present/annotations.js';
 import type { Block } from '../present/blocks.js';

@@ -4,8 +4,8 @@ import { InputError } from '../model/input-error.js';
 import { say } from '../model/message.js';
 import { type Command, SEE_HELP } from './command.js';
 
-/** A command's arguments as inputs, or `help` if that was asked for. */
-export function parseArguments(args: string[], command: Command): Inputs | 'help' {
+/** A command's arguments as inputs, or `help` or `version` if that was asked for. */
+export function parseArguments(args: string[], command: Command): Inputs | 'help' | 'version' {
   const options = new Map(command.options.map((option) => [option.name, option]));
   // Strict mode would refuse `--min-lift -0.1`, so the tokens are checked here instead.
   const { tokens, positionals, values } = parseArgs({
@@ -18,6 +18,7 @@ export function parseArguments(args: string[], command: Command): Inputs | 'help
     tokens: true,
   });
   if (values.help) return 'help';
+  if (values.version) return 'version';
   if (positionals.some((path) => !path.trim()))
     throw new InputError(say`A results path is empty. Check the variable that holds it.`);
   const given = new Map(command.inputsFor(positionals));

@@ -17,7 +17,11 @@ export function helpFor(commands: Command[]): string {
   );
   return `${[
     "liftgate turns an eval run's results into a merge decision.",
-    ['Usage', ...commands.map(({ usage, summary }) => entry(`liftgate ${usage}`, summary))].join('\n'),
+    [
+      'Usage',
+      ...commands.map(({ usage, summary }) => entry(`liftgate ${usage}`, summary)),
+      entry('liftgate --version', 'Prints the version.'),
+    ].join('\n'),
     ...sections,
     'Exit status: 0 pass, 1 fail, 2 bad usage or unreadable input, 3 error.',
   ].join('\n\n')}\n`;

@@ -3,13 +3,16 @@ import { parseArguments } from './arguments.js';
 import { compareCommand } from './commands/compare.js';
 import { gateCommand } from './commands/gate.js';
 import { planCommand } from './commands/plan.js';
+import { trendCommand } from './commands/trend.js';
 import { helpFor } from './help.js';
 import { complain, print } from './output.js';
+import { VERSION } from './version.js';
 
 const BAD_INPUT = 2;
 
 const SUBCOMMANDS = new Map([
   ['compare', compareCommand],
+  ['trend', trendCommand],
   ['plan', planCommand],
 ]);
 
@@ -19,8 +22,8 @@ export async function main(argv: string[]): Promise<number> {
     const subcommand = SUBCOMMANDS.get(argv[0] ?? '');
     const command = subcommand ?? gateCommand;
     const inputs = parseArguments(argv.slice(subcommand ? 1 : 0), command);
-    if (inputs !== 'help') return await command.run(inputs);
-    await print(helpFor([gateCommand, ...SUBCOMMANDS.values()]));
+    if (typeof inputs !== 'string') return await command.run(inputs);
+    await print(inputs === 'version' ? `${VERSION}\n` : helpFor([gateCommand, ...SUBCOMMANDS.values()]));
     return 0;
   } catch (error) {
     complain(explanationOf(error));

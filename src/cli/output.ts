@@ -1,18 +1,32 @@
-import { writeSync } from 'node:fs';
+import { mkdirSync, writeFileSync, writeSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { styleText } from 'node:util';
 import type { Inputs } from '../config/inputs.js';
-import { choice } from '../config/values.js';
+import { choice, LINES } from '../config/values.js';
 import { InputError, reasonOf } from '../model/input-error.js';
 import type { Message } from '../model/message.js';
-import { say } from '../model/message.js';
+import { listOf, say } from '../model/message.js';
 import { plainText } from '../present/annotations.js';
 import type { Block } from '../present/blocks.js';
 import type { Option } from './command.js';
 
-const FORMAT = choice('text', 'markdown', 'json');
+const FORMATS_BY_ENDING = { txt: 'text', md: 'markdown', json: 'json', html: 'html', xml: 'junit' } as const;
+type OutputFormat = (typeof FORMATS_BY_ENDING)[keyof typeof FORMATS_BY_ENDING];
 
 export const OUTPUT_OPTIONS: Option[] = [
-  { name: 'format', takes: 'FORMAT', group: 'Output', help: '`text` (the default), `markdown` or `json`.' },
+  {
+    name: 'format',
+    takes: 'FORMAT',
+    group: 'Output',
+    help: '`text` (the default), `markdown`, `json`, `html` or `junit`.',
+  },
+  {
+    name: 'output',
+    takes: 'FILE',
+    repeatable: true,
+    group: 'Output',
+    help: 'Also write this file, in the format of its ending: .txt, .md, .json, .html or .xml. It may be repeated.',
+  },
 ];
 
 /** A result, in each form that it can be shown in. */
@@ -20,6 +34,8 @@ export interface Showable {
   json: object;
   markdown(): string;
   blocks(): Block[];
+  html?(): Promise<string>;
+  junit?(): Promise<string>;
 }
 
 const STANDARD_OUTPUT = 1;
@@ -44,15 +60,54 @@ export function complain(message: Message): void {
   process.stderr.write(`liftgate: ${plainText(message)}\n`);
 }
 
-/** Checks the output options at once, so that a slip in them is heard before any work is done. */
-export function outputFor(inputs: Inputs): (result: Showable) => Promise<void> {
-  const wanted = inputs.value('format', FORMAT) ?? 'text';
-  return async ({ json, markdown, blocks }) => {
-    // In a workflow's log, `##[` starts a command wherever it stands.
-    if (wanted === 'json') return print(`${JSON.stringify(json, null, 2).replaceAll('##[', '##\\u005b')}\n`);
-    if (wanted === 'markdown') return print(markdown().replaceAll('##[', '## ['));
-    const { toText } = await import('../present/writers/terminal.js');
-    // Node's own answer weighs the terminal, `NO_COLOR` and `FORCE_COLOR`.
-    return print(toText(blocks(), styleText('red', 'x') !== 'x', process.stdout.columns || undefined));
+async function rendered(result: Showable, format: OutputFormat, onScreen: boolean): Promise<string> {
+  if (format === 'json') return `${JSON.stringify(result.json, null, 2)}\n`;
+  if (format === 'markdown') return result.markdown();
+  if (format !== 'text') return (await result[format]?.()) ?? '';
+  const { toText } = await import('../present/writers/terminal.js');
+  // Node's own answer weighs the terminal, `NO_COLOR` and `FORCE_COLOR`.
+  return onScreen
+    ? toText(result.blocks(), styleText('red', 'x') !== 'x', process.stdout.columns || undefined)
+    : toText(result.blocks(), false);
+}
+
+/** In a workflow's log, `##[` starts a command wherever it stands. */
+const DEFUSED: Record<OutputFormat, string> = {
+  text: '## [',
+  markdown: '## [',
+  html: '## [',
+  json: '##\\u005b',
+  junit: '##&#91;',
+};
+
+function save(file: string, text: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
+  } catch (error) {
+    throw new InputError(say`${file} could not be written: ${reasonOf(error)}. Give \`--output\` another path.`);
+  }
+}
+
+/** Checks the output options at once, so that a slip in them is heard before any work is done. `more` are the command's own formats. */
+export function outputFor(inputs: Inputs, ...more: ('html' | 'junit')[]): (result: Showable) => Promise<void> {
+  const offered: OutputFormat[] = ['text', 'markdown', 'json', ...more];
+  const wanted = inputs.value('format', choice(...offered)) ?? 'text';
+  const endings = Object.entries(FORMATS_BY_ENDING).filter(([, format]) => offered.includes(format));
+  const read = [inputs.get('results'), inputs.get('base'), inputs.get('history')]
+    .flatMap((paths) => paths ?? [])
+    .map((path) => resolve(path));
+  const files = (inputs.value('output', LINES) ?? []).map((file) => {
+    if (read.includes(resolve(file)))
+      throw new InputError(say`\`--output\` names ${file}, which holds results. Give it another name.`);
+    const format = endings.find(([ending]) => file.toLowerCase().endsWith(`.${ending}`))?.[1];
+    if (format) return { file, format };
+    throw new InputError(
+      say`\`--output\` cannot tell the format of ${file}. End its name in one of ${listOf(endings.map(([ending]) => `.${ending}`))}.`,
+    );
+  });
+  return async (result) => {
+    for (const { file, format } of files) save(file, await rendered(result, format, false));
+    await print((await rendered(result, wanted, true)).replaceAll('##[', DEFUSED[wanted]));
   };
 }

@@ -1,4 +1,4 @@
-import type { Annotation } from '../model/annotation.js';
+import type { Annotation } from '../model/hosting/annotation.js';
 import { joined, type Message, say, shorten } from '../model/message.js';
 import type { CellReport, EvalReport, Report } from '../model/report.js';
 import { cellInEval } from '../wording/subjects.js';

@@ -20,7 +20,7 @@ export type Inline =
   | { mark: Mark }
   | Figure;
 
-export type Figure = { span: Span } | { share: number } | { axis: 'span' | 'share' };
+export type Figure = { span: Span } | { share: number } | { series: (number | null)[] } | { axis: 'span' | 'share' };
 
 export type Line = readonly Inline[];
 

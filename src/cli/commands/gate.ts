@@ -29,14 +29,20 @@ export const gateCommand: Command = {
   options: [...FLAGS.filter((name) => name !== 'results').map(optionFor), ...OUTPUT_OPTIONS],
   inputsFor: (paths) => [['results', paths.join('\n')]],
   async run(inputs) {
-    const show = outputFor(inputs);
+    const show = outputFor(inputs, 'html', 'junit');
     const report = await runGate(inputs, {
       log: complain,
       vet: async (evidence, options) => meantComparison(evidence, options),
     });
     // Without history, the factor effects only repeat the lifts.
     const room = report.historyRuns > 0 ? UNLIMITED_ROOM : { ...UNLIMITED_ROOM, effects: 0 };
-    await show({ json: report, markdown: () => commentMarkdown(report), blocks: () => layOut(report, room, {}) });
+    await show({
+      json: report,
+      markdown: () => commentMarkdown(report),
+      blocks: () => layOut(report, room, {}),
+      html: async () => (await import('../../present/html/run-page.js')).runPage(report),
+      junit: async () => (await import('../../present/writers/junit.js')).toJUnit(report),
+    });
     return report.blocking ? EXIT[report.outcome] : 0;
   },
 };

@@ -1,6 +1,6 @@
 import type { Figure, Span } from '../blocks.js';
 
-// Every character here is in WGL4, which each of GitHub's monospace fonts covers.
+// Every character of a plot is in WGL4, which each of GitHub's monospace fonts covers.
 
 const STEPS_A_SIDE = 10;
 const WIDTH = 2 * STEPS_A_SIDE + 1;
@@ -28,8 +28,25 @@ function sharePlot(chance: number): string {
     .padEnd(WIDTH, '·');
 }
 
+const BARS = '▁▂▃▄▅▆▇█';
+const MOST_BARS = 40;
+
+/** It spans at least a fifth of its top, so that noise does not fill it. It need line up with nothing. */
+function sparkline(series: (number | null)[]): string {
+  const shown = series.slice(-MOST_BARS);
+  const known = shown.filter((value) => value !== null);
+  const top = Math.max(...known);
+  const range = Math.max(top - Math.min(...known), Math.abs(top) / 5) || Infinity;
+  return shown
+    .map((value) =>
+      value === null ? '·' : BARS[top === 0 && range === Infinity ? 0 : Math.round(7 - (7 * (top - value)) / range)],
+    )
+    .join('');
+}
+
 /** A figure in characters, for a monospace font. */
 export function drawn(figure: Figure): string {
+  if ('series' in figure) return sparkline(figure.series);
   if ('axis' in figure) return AXES[figure.axis];
   return 'span' in figure ? spanPlot(figure.span) : sharePlot(figure.share);
 }

@@ -4,7 +4,7 @@ import { shorten } from '../../model/message.js';
 const COLOUR_CODE = /\u001b\[[\d;]*m/g;
 const LINE_BREAK_OR_TAB = /[\t-\r\u0085\u2028\u2029]+/g;
 /** Controls, half a surrogate pair, and what reorders or hides text. Joiners stay: scripts and emoji need them. */
-const UNPRINTABLE = /[\p{Cc}\p{Cs}\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]/gu;
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff]/gu;
 const PLAIN = /^[ -~]*$/;
 
 /** Outside text as one visible line of bounded length. */

@@ -1,0 +1,126 @@
+import type { CaseReport, CellReport, Effect, Report } from '../../model/report.js';
+import { leadingLift } from '../../model/report.js';
+import type { RateChange, Scope, SuiteReport } from '../../model/suite.js';
+import { counted } from '../../model/tally.js';
+import { percent, points, scorePair, signed } from '../../wording/figures.js';
+import { cellNamer } from '../../wording/subjects.js';
+import { layOut } from '../layout.js';
+import type { Venue } from '../sections/footer.js';
+import { verdictLine } from '../sections/headline.js';
+import { COMMENT_ROOM } from '../size/room.js';
+import { printable } from '../writers/untrusted.js';
+import type { CaseTable, TableCell } from './case-table.js';
+import { tellingColumns } from './case-table.js';
+import type { ForestRow } from './charts.js';
+import { forestPlot } from './charts.js';
+import type { Markup } from './markup.js';
+import { historyCharts, page, passesCell, textCell } from './page.js';
+
+const MOST_FOREST_ROWS = 40;
+const SCOPE_WORDS: Partial<Record<Scope, string>> = { harness: 'model ', eval: 'eval ', check: 'check ' };
+
+function toneOf(effect: Effect | null, isRegression: boolean): ForestRow['tone'] {
+  return isRegression ? 'worse' : effect === 'helped' ? 'better' : 'plain';
+}
+
+function forests(suite: SuiteReport, { regressions }: Report): Markup[] {
+  const found = regressions.filter(({ against, arm }) => against === suite.against && arm === suite.arm);
+  const against = suite.arm === undefined ? 'against the base run' : `of ${printable(suite.arm)} against the control`;
+  const rateRowOf = (label: string, change: RateChange, isRegression: boolean): ForestRow => ({
+    ...change,
+    label,
+    figures: `${percent(change.controlRate)} → ${percent(change.rate)}`,
+    tone: toneOf(change.effect, isRegression),
+  });
+  const isFound = (scope: Scope, name: string) =>
+    found.some((each) => each.kind !== 'score' && each.scope === scope && each.name === name);
+  const parts = suite.parts.toSorted((a, b) => a.points - b.points).slice(0, MOST_FOREST_ROWS);
+  const rates = [
+    ...(suite.passRateTested ? [rateRowOf('All cases', suite, isFound('suite', 'suite'))] : []),
+    ...parts.map((part) =>
+      rateRowOf(`${SCOPE_WORDS[part.scope] ?? ''}${part.name}`, part, isFound(part.scope, part.name)),
+    ),
+  ];
+  // Scores have scales of their own, so each is drawn as a share of what it was.
+  const scores = suite.scores
+    .slice(0, MOST_FOREST_ROWS)
+    .flatMap(({ name, mean, controlMean, change, lo, hi, effect }): ForestRow[] => {
+      const unit = Math.abs(controlMean);
+      const tone = toneOf(
+        effect,
+        found.some(({ kind, measure }) => kind === 'score' && measure === name),
+      );
+      return unit > 0
+        ? [
+            {
+              label: name,
+              figures: scorePair(controlMean, mean).join(' → '),
+              tone,
+              points: change / unit,
+              lo: (lo ?? change) / unit,
+              hi: (hi ?? change) / unit,
+            },
+          ]
+        : [];
+    });
+  const tick = (value: number) => signed(Number((100 * value).toFixed(1)));
+  return [
+    ...(rates.length > 0
+      ? [forestPlot(`Change in pass rate ${against}, in points, with 95% intervals`, rates, tick)]
+      : []),
+    ...(scores.length > 0 ? [forestPlot(`Change in scores ${against}`, scores, (value) => `${tick(value)}%`)] : []),
+  ];
+}
+
+function casesOf({ byCase, firstFailure, firstError, ...cell }: CellReport): CaseReport[] {
+  return (
+    byCase ?? [{ ...cell, name: '', before: leadingLift(cell)?.control, reason: (firstFailure ?? firstError)?.message }]
+  );
+}
+
+function caseTableOf({ evals, broke }: Report): CaseTable {
+  const blamed = new Map(
+    broke.flatMap((found, rank) =>
+      found.cells.map((cell) => [`${found.eval}\0${cell}\0${found.case}`, { ...found, rank }]),
+    ),
+  );
+  const rows = evals.flatMap((evaluation) => {
+    const names = cellNamer(evaluation);
+    return evaluation.cells.flatMap((cell) => {
+      const where = textCell(names.full(cell).text.replaceAll('`', ''));
+      return casesOf(cell).map((own) => {
+        const blame = blamed.get(`${evaluation.id}\0${cell.key}\0${own.name}`);
+        const after = { pass: own.pass, counted: counted(own) };
+        const change =
+          own.before && after.counted > 0
+            ? after.pass / after.counted - own.before.pass / own.before.counted
+            : undefined;
+        const { check, reason } = blame?.means ? blame : own;
+        const cells: TableCell[] = [
+          textCell(own.name || evaluation.title),
+          textCell(evaluation.title),
+          where,
+          passesCell(own.before),
+          after.counted > 0 ? passesCell(after) : [own.error > 0 ? 'error' : 'skipped', -1],
+          change === undefined ? ['', 0] : [points(change), change],
+          textCell([check, reason].filter(Boolean).join(': ')),
+        ];
+        return { broke: blame !== undefined, cells, rank: blame?.rank ?? broke.length + 1 + (change ?? 0) };
+      });
+    });
+  });
+  const columns = ['Case', 'Eval', 'With', 'Before', 'Now', 'Change', 'Why'];
+  return tellingColumns({ columns, rows: rows.sort((a, b) => a.rank - b.rank), filter: 'Only what broke' }, [
+    'Eval',
+    'With',
+  ]);
+}
+
+export function runPage(report: Report, venue: Venue = {}): string {
+  const charts = [
+    ...report.suites.slice(0, 4).flatMap((suite) => forests(suite, report)),
+    ...(report.history ? historyCharts(report.history) : []),
+  ];
+  const name = `liftgate: ${printable(verdictLine(report, venue).text.replaceAll('`', ''))}`;
+  return page(name, layOut(report, COMMENT_ROOM, venue), charts, caseTableOf(report));
+}

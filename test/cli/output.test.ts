@@ -1,0 +1,95 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect } from 'vitest';
+import { parseXml } from '../../src/read/syntax/xml.js';
+import { cli, gating, test } from '../support/bundle.js';
+import { folderWith, ROOT } from '../support/files.js';
+import { plain, recordOf, rows } from '../support/results.js';
+import { supportAgent } from '../support/support-agent.js';
+
+const PULL_REQUEST = { 'main.json': supportAgent('promptfoo-main'), 'pr.json': supportAgent('promptfoo-category') };
+
+async function junitOf(args, files) {
+  const [suite] = parseXml('junit', (await cli([...args, '--format', 'junit'], files)).stdout).children;
+  const tests = suite.children.map(({ attributes, children: [ending] }) => [
+    attributes.name,
+    ending?.name,
+    ending?.text,
+  ]);
+  expect(suite.attributes).toMatchObject({
+    tests: String(tests.length),
+    failures: String(tests.filter(([, ending]) => ending === 'failure').length),
+  });
+  return tests;
+}
+
+describe.concurrent('--format junit', () => {
+  test('has a failure for each regression, with its cases', async () => {
+    expect(await junitOf(['compare', 'main.json', 'pr.json'], PULL_REQUEST)).toEqual([
+      [
+        'category: refunds fell from 97% to 0%',
+        'failure',
+        expect.stringMatching(/money back 1: 6 of 6 → 0 of 6.*issue_refund/),
+      ],
+    ]);
+  });
+
+  test('has a test for each cell, an error for an unfinished run, and keeps text as text', async () => {
+    const files = {
+      'a.json': rows({ '<a> & "b"\u0001': 'F', true: 'P' }),
+      'b.json': { ...recordOf(plain('P')), status: 'budget' },
+    };
+    expect((await junitOf(['a.json', 'b.json'], files)).map(([name, ending]) => [name, ending])).toEqual([
+      ['the run is incomplete', 'error'],
+      ['default/<a> & "b"\ufffd', 'failure'],
+      ['default/true', undefined],
+      ['agent/-/docker', undefined],
+    ]);
+  });
+});
+
+describe.concurrent('--output', () => {
+  test('writes each file by its ending, and still prints and gates', async () => {
+    const cwd = folderWith(PULL_REQUEST);
+    const starts = {
+      'out/r.json': '{',
+      'r.md': '## ❌',
+      'r.HTML': '<!doctype html>',
+      'r.xml': '<?xml',
+      'r.txt': 'FAIL',
+    };
+    const { status, stdout } = await cli(
+      ['compare', 'main.json', 'pr.json', ...Object.keys(starts).flatMap((file) => ['--output', file])],
+      {},
+      { cwd },
+    );
+    expect([status, stdout.slice(0, 4)]).toEqual([1, 'FAIL']);
+    for (const [file, start] of Object.entries(starts))
+      expect(readFileSync(join(cwd, file), 'utf8').slice(0, start.length)).toBe(start);
+  });
+
+  test.for([
+    ['r.pdf', 'cannot tell the format'],
+    ['./pr.json', 'holds results'],
+    ['pr.json/r.md', 'could not be written'],
+  ])('%s is refused', async ([file, message]) => {
+    expect(await cli(['pr.json', '--output', file], PULL_REQUEST)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(message),
+    });
+  });
+});
+
+test("--version is the package's", async () => {
+  expect((await cli(['--version'])).stdout).toBe(
+    `${JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).version}\n`,
+  );
+});
+
+test('html-path holds the report, even of a run that could not be read', async ({ action }) => {
+  for (const [results, heading] of [
+    [rows({ only: 'P' }), 'Clear to merge'],
+    ['{', 'could not be judged'],
+  ])
+    expect(readFileSync((await action(gating(results))).outputs['html-path'], 'utf8')).toContain(heading);
+});

@@ -73,20 +73,22 @@ function runsTable({ runs, replay }: Trend): Block[] {
   );
 }
 
-export function layOutTrend(trend: Trend): Block[] {
+/** Where there are `charts`, they stand in for the sparklines and the list of flaky cases. */
+export function layOutTrend(trend: Trend, charts = false): Block[] {
   const { runs, drift, broken, flaky, findings } = trend;
+  const sparklines = table(
+    [column(''), column('by run, oldest first')],
+    measureSeries(runs).map((series) => [[series.name], seriesLine(series)]),
+  );
   const steady =
     broken.length + flaky.length === 0 ? [paragraph(say`No case broke, and none is known to be flaky.`)] : [];
   return [
     trendHeading(trend),
-    ...table(
-      [column(''), column('by run, oldest first')],
-      measureSeries(runs).map((series) => [[series.name], seriesLine(series)]),
-    ),
+    ...(charts ? [] : sparklines),
     ...driftTable(drift),
     ...findings.map(paragraph),
     ...casesTable('Broke', broken, 'since', ({ since }) => [{ code: since }]),
-    ...casesTable('Flaky', flaky, 'passed', (found) => [passes(found)]),
+    ...(charts ? [] : casesTable('Flaky', flaky, 'passed', (found) => [passes(found)])),
     ...steady,
     ...folded('Each run, with its 95% intervals', runsTable(trend)),
   ];

@@ -54,9 +54,11 @@ export function forestPlot(caption: string, rows: ForestRow[], show: (value: num
 /** A measure by run, with its 95% interval as a band. */
 export function trendChart({ name, kind, levels, show }: MeasureSeries, runs: string[]): Markup {
   const values = levels.flatMap((level) => (level ? [level.lo ?? level.mean, level.hi ?? level.mean] : []));
-  const [lowest, highest] = [kind === 'cost' ? 0 : Math.min(...values), Math.max(...values)];
+  const highest = Math.max(...values);
+  // An axis that hugged the values would make noise look like news.
+  const lowest = kind === 'cost' ? 0 : Math.min(...values, highest - Math.abs(highest) / 5);
   const x = scaleLinear([0, levels.length - 1], [52, WIDTH - 10]);
-  const y = scaleLinear(lowest === highest ? [lowest - 0.1, highest] : [lowest, highest], [160, 10]).nice(4);
+  const y = scaleLinear(lowest === highest ? [0, 1] : [lowest, highest], [160, 10]).nice(4);
   const band = area<Level | null>()
     .digits(1)
     .defined((level) => level !== null && level.lo !== null)

@@ -41,5 +41,6 @@ svg text { fill: var(--ink); font-size: 13px } svg .tick { fill: var(--dim); fon
 .plain { color: var(--accent) } .worse { color: var(--bad) } .better { color: var(--good) }
 .bar { stroke: currentColor; stroke-width: 3; stroke-linecap: round; opacity: .6 } .dot { fill: currentColor }
 .band { fill: var(--accent); opacity: .16 } .trace { fill: none; stroke: var(--accent); stroke-width: 2 }
+@media (max-width: 520px) { th, td { padding: 6px 5px; font-size: 13px } td small { white-space: normal } figure > svg text, figure > svg .tick { font-size: 15px } }
 .passed { fill: var(--calm) } .failed { fill: var(--bad) }
 `;

@@ -29,5 +29,5 @@ export function trendPage(trend: Trend): string {
     rows: rows.sort((a, b) => a.rank - b.rank),
     filter: 'Only what broke',
   };
-  return page('liftgate: trend', layOutTrend(trend), historyCharts(trend), tellingColumns(table, []));
+  return page('liftgate: trend', layOutTrend(trend, true), historyCharts(trend), tellingColumns(table, []));
 }

@@ -28,13 +28,8 @@ test("each case has the counts that promptfoo's own stability table gives it", a
   const cells = cellsOf(await gate(output));
   expect(output.results.repeatStability.groups).toHaveLength(12);
   for (const { promptIdx, description, passed, failed, errors } of output.results.repeatStability.groups) {
-    expect(cells[promptIdx].byCase).toContainEqual({
-      name: description,
-      pass: passed,
-      fail: failed,
-      error: errors,
-      skipped: 0,
-    });
+    const ofCase = cells[promptIdx].byCase.find(({ name }) => name === description);
+    expect(ofCase).toMatchObject({ pass: passed, fail: failed, error: errors, skipped: 0 });
   }
 });
 

@@ -13,7 +13,7 @@ const hash = (random) =>
     .join('');
 
 /** About 5 KB, most of it turns, files and commands that a gate has no use for, as in a real record. */
-function attempt(cell, n, rate, checks, random) {
+function attempt(cell, n, rate, { checks, shortTurns }, random) {
   const passed = random() < rate;
   const upTo = (most) => Math.floor(random() * most);
   return {
@@ -34,11 +34,18 @@ function attempt(cell, n, rate, checks, random) {
       at: `evals/suite.eval.ts:${10 + index}`,
     })),
     judgements: [],
-    turns: range(5).map((index) => ({
+    turns: range(shortTurns ? 12 : 5).map((index) => ({
       prompt: `Step ${index}: change the module, then run its tests.`,
       status: 'completed',
       durationMs: upTo(20_000),
-      text: 'I read the file, made the change and ran the tests. '.repeat(9),
+      text: 'I read the file, made the change and ran the tests. '.repeat(shortTurns ? 1 : 9),
+      ...(shortTurns && {
+        usage: { input: upTo(900), output: upTo(300) },
+        tools: [
+          { name: 'read', ms: upTo(90) },
+          { name: 'edit', ms: upTo(90) },
+        ],
+      }),
     })),
     files: range(11).map((index) => ({
       path: `workspace/src/file-${index}.ts`,
@@ -48,7 +55,7 @@ function attempt(cell, n, rate, checks, random) {
   };
 }
 
-export function reevalRecord({ evals = 20, attempts = 10, checks = 3, seed = 1 }) {
+export function reevalRecord({ evals = 20, attempts = 10, checks = 3, shortTurns = false, seed = 1 }) {
   const random = seeded(seed);
   const arms = [
     { environment: 'plain', role: 'control', gate: 'none' },
@@ -68,7 +75,7 @@ export function reevalRecord({ evals = 20, attempts = 10, checks = 3, seed = 1 }
       name: `task ${index}`,
       cells,
       attempts: cells.flatMap(({ key }, arm) =>
-        range(attempts).map((n) => attempt(key, n + 1, base + 0.3 * arm, checks, random)),
+        range(attempts).map((n) => attempt(key, n + 1, base + 0.3 * arm, { checks, shortTurns }, random)),
       ),
     };
   };

@@ -48,6 +48,7 @@ function floor() {
   const inputs = [
     ['reeval record, 20 evals', [saved('small.json', reevalRecord({ evals: 20 }))], 21, 2.5],
     ['reeval record, 1,000 evals', [saved('large.json', reevalRecord({ evals: 1000 }))], 7, 1.5],
+    ['The same, with 12 short turns', [saved('turns.json', reevalRecord({ evals: 1000, shortTurns: true }))], 7, 1.5],
     ['100,000 rows', [saved('rows.jsonl', rowLines({}))], 11, 2.5],
     [
       'The scan, 10,000 cases',
@@ -55,6 +56,13 @@ function floor() {
       11,
       3,
       'compare',
+    ],
+    [
+      'A trend of 100 runs',
+      Array.from({ length: 100 }, (_, run) => saved(`trend/${run}.json`, reevalRecord({ seed: 2 + run }))),
+      5,
+      2,
+      'trend',
     ],
   ];
   const rows = inputs.map(([name, files, rounds, target, ...command]) => {

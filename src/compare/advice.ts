@@ -11,9 +11,13 @@ function adviceFor(lift: Lift, estimate: RateEstimate, efforts: Efforts): Advice
   const { attempts } = advice.extra;
   const total = (effort?: Effort) =>
     effort && Math.round((attempts * (effort.median + (effort.controlMedian ?? effort.median))) / 2);
-  return { ...advice, extra: { attempts, time: total(efforts.time), tokens: total(efforts.tokens) } };
+  advice.extra = { attempts, time: total(efforts.time), tokens: total(efforts.tokens) };
+  return advice;
 }
 
-export function advised(lift: Lift, estimate: RateEstimate, efforts: Efforts): Lift {
-  return { ...lift, ...adviceFor(lift, estimate, efforts) };
+/** The report of a lift, from its plain figures, what rules marked on it, and the advice that follows. */
+export function advised(plain: Lift, marks: Partial<Lift>[], estimate: RateEstimate, efforts: Efforts): Lift {
+  const lift: Lift = Object.assign({}, plain, ...marks);
+  lift.caveats = plain.caveats.concat(...marks.map(({ caveats = [] }) => caveats));
+  return Object.assign(lift, adviceFor(lift, estimate, efforts));
 }

@@ -1,7 +1,7 @@
 import { entryOf, mapValues } from '../model/collections.js';
 import { type CheckReport, FEWEST_ATTEMPTS, type ScoreMean } from '../model/report.js';
 import type { CaseTally, Cell, ScoreKind, ScoreTally } from '../model/run.js';
-import { sumOf } from '../model/tally.js';
+import { counted, sumOf } from '../model/tally.js';
 import { total } from '../stats/summary.js';
 import { valuesIn, valuesOf } from './estimate.js';
 import { fewestCounted, liftMethod, liftOf, passesOf } from './lift.js';
@@ -51,7 +51,8 @@ export function checksOf(cell: Cell, control: Cell | undefined, strict: boolean)
   return labels.map((label) => {
     const measure = checkRate(label, passingValue(cell.scores.get(label)));
     const [ours, theirs] = [valuesIn(own(label), measure), valuesIn(others?.(label) ?? [], measure)];
-    const report = { label, ...passesOf(sumOf(ours)), failure: cell.checks.get(label) };
+    const total = sumOf(ours);
+    const report: CheckReport = { label, pass: total.pass, counted: counted(total), failure: cell.checks.get(label) };
     if (!control || ours.length === 0 || theirs.length === 0) return report;
 
     const pairs = valuesOf(pairsWith(own(label), control.cases), measure);
@@ -59,12 +60,15 @@ export function checksOf(cell: Cell, control: Cell | undefined, strict: boolean)
     const estimate = pairs.length > 0 ? liftMethod(size > 1, strict)(pairs) : undefined;
     const lift =
       estimate && fewestCounted(estimate) >= FEWEST_ATTEMPTS ? liftOf(estimate, control.key, size) : undefined;
-    return { ...report, control: passesOf(sumOf(theirs)), lift };
+    report.control = passesOf(sumOf(theirs));
+    report.lift = lift;
+    return report;
   });
 }
 
 /** Each score's mean, over the attempts that have it. */
 export function scoreMeans({ cases, scores }: Cell): ScoreMean[] {
+  if (scores.size === 0) return [];
   const totals = mapValues(scores, () => ({ sum: 0, count: 0 }));
   const add = ({ values }: ScoreTally, name: string) => {
     const running = totals.get(name);

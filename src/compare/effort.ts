@@ -1,7 +1,7 @@
 import type { Effort, Efforts, EffortVerdict } from '../model/report.js';
 import { METRICS, type Metric } from '../model/run.js';
 import { ALPHA } from '../stats/distributions.js';
-import { ascending, median, quantile, round3 } from '../stats/summary.js';
+import { ascending, joinedValues, median, quantile, round3 } from '../stats/summary.js';
 import { compare, type Pair, valuesIn } from './estimate.js';
 import { effortValues } from './measures.js';
 import { type RankEstimate, rankAttempts, rankCases } from './methods/ranks.js';
@@ -28,9 +28,11 @@ export function compareEffort({ cases, byCase }: Pairing, metric: Metric): Effor
   const estimate = compare(cases, effortValues(metric), byCase ? rankCases : rankAttempts);
   if (!estimate) return undefined;
   const { sorted, pairs, p } = estimate;
-  const control = quartiles(sorted.theirs);
+  const [own, control] = [quartiles(sorted.ours), quartiles(sorted.theirs)];
   return {
-    ...quartiles(sorted.ours),
+    median: own.median,
+    q1: own.q1,
+    q3: own.q3,
     controlMedian: control.median,
     controlQ1: control.q1,
     controlQ3: control.q3,
@@ -44,7 +46,7 @@ export function compareEffort({ cases, byCase }: Pairing, metric: Metric): Effor
 /** A family is measured by its cases' medians. */
 function ownEffort(cases: Side, metric: Metric, family: boolean): Effort | undefined {
   const byCase = valuesIn(cases.values(), effortValues(metric));
-  return byCase.length > 0 ? quartiles(ascending(family ? byCase.map(median) : byCase.flat())) : undefined;
+  return byCase.length > 0 ? quartiles(ascending(family ? byCase.map(median) : joinedValues(byCase))) : undefined;
 }
 
 /** A cell's effort, beside its control's if it has one. A metric with an empty side is left out. */

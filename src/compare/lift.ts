@@ -54,7 +54,10 @@ export function liftOf(estimate: RateEstimate, vs: string, size: number): Lift {
     effect,
     variant: passesOf(variant),
     control: passesOf(control),
-    ...(paired && { pairs: paired.pairs, unpaired: size - paired.pairs, discordant: paired.discordant, p: paired.p }),
+    pairs: paired?.pairs,
+    unpaired: paired && size - paired.pairs,
+    discordant: paired?.discordant,
+    p: paired?.p,
     caveats,
   };
 }

@@ -13,6 +13,6 @@ export interface Versus extends Pairing {
 }
 
 export function versus(cell: Cell, other: Cell, family: boolean, strict = false): Versus {
-  const pairing = pairUp(cell.cases, other.cases, family);
-  return { ...pairing, other, estimate: compare(pairing.cases, passRate, liftMethod(pairing.byCase, strict)) };
+  const { cases, size, byCase } = pairUp(cell.cases, other.cases, family);
+  return { cases, size, byCase, other, estimate: compare(cases, passRate, liftMethod(byCase, strict)) };
 }

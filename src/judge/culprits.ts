@@ -5,12 +5,12 @@ import type { Pair } from '../compare/estimate.js';
 import { valuesIn } from '../compare/estimate.js';
 import { passesOf } from '../compare/lift.js';
 import { checkRate, passRate, scoreValues } from '../compare/measures.js';
-import { groupBy } from '../model/collections.js';
+import { groupBy, isPresent } from '../model/collections.js';
 import type { Comparison } from '../model/report.js';
 import type { CaseTally, Cause, Sample } from '../model/run.js';
 import type { BrokenCase } from '../model/suite.js';
 import { counted, sumOf } from '../model/tally.js';
-import { mean, NEGLIGIBLE, sum } from '../stats/summary.js';
+import { joinedValues, mean, NEGLIGIBLE, sum } from '../stats/summary.js';
 import type { MeasuredCell } from './measure.js';
 import type { Drop } from './scan/drop.js';
 import { tidy } from './scan/drop.js';
@@ -36,7 +36,8 @@ export function culpritsIn(
     ours,
     theirs: cell.sinceBase?.other.cases.get(ours.case.key),
     against: 'sinceBase',
-    ...measure,
+    check: measure.check,
+    score: measure.score,
   }));
 }
 
@@ -74,46 +75,68 @@ function causeOf({ cell, ours, theirs, check, score }: Culprit): Cause {
   return worst && worst[0] !== ours.cause?.check ? { check: worst[0], reason: worst[1].reason } : (ours.cause ?? {});
 }
 
-function brokenCase(first: Culprit, same: Culprit[]): { report: BrokenCase; harm: number[] } {
+function meanOf(side: CaseTally[], score: string | undefined): number | undefined {
+  const values = score === undefined ? [] : joinedValues(valuesIn(side, scoreValues(score)));
+  return values.length > 0 ? tidy(mean(values)) : undefined;
+}
+
+/** `harm` is how far it fell, and `weight` how many attempts say so. */
+function brokenCase(
+  first: Culprit,
+  same: Culprit[],
+): { report: BrokenCase; isScore: boolean; harm: number; weight: number } {
   const { cell, check, score, against } = first;
-  const [ours, theirs] = [same.map((each) => each.ours), same.flatMap((each) => each.theirs ?? [])];
+  const ours = same.map((each) => each.ours);
+  const theirs = same.map((each) => each.theirs).filter(isPresent);
   const measure = check === undefined ? passRate : checkRate(check, passingValue(cell.cell.scores.get(check)));
-  const [after, before] = [sumOf(valuesIn(ours, measure)), sumOf(valuesIn(theirs, measure))];
-  const meanOf = (side: CaseTally[]) => {
-    const values = score === undefined ? [] : valuesIn(side, scoreValues(score)).flat();
-    return values.length > 0 ? tidy(mean(values)) : undefined;
-  };
-  const [now, then] = [meanOf(ours), meanOf(theirs)];
-  const sign = cell.cell.scores.get(score ?? '')?.better === 'lower' ? -1 : 1;
+  const after = sumOf(valuesIn(ours, measure));
+  const before = sumOf(valuesIn(theirs, measure));
+  const now = meanOf(ours, score);
+  const then = meanOf(theirs, score);
   const causes = same.filter((each) => score !== undefined || failRate(measure(each.ours)) > 0).map(causeOf);
+  const cause = causes.find(({ reason }) => reason) ?? causes[0];
   const hasBefore = counted(before) > 0;
-  return {
-    report: {
-      eval: cell.subject.eval,
-      case: first.ours.case.label,
-      cells: same.map((each) => each.cell.cell.key),
-      against: hasBefore ? (against === 'lift' ? 'control' : 'base') : undefined,
-      before: hasBefore ? passesOf(before) : undefined,
-      after: passesOf(after),
-      means: now === undefined ? undefined : { before: then, after: now },
-      ...(causes.find(({ reason }) => reason) ?? causes[0]),
-    },
-    harm:
-      now === undefined
-        ? [1, failRate(after) - (hasBefore ? failRate(before) : 0), after.fail + before.pass]
-        : [0, sign * ((then ?? 0) - now), 0],
+  const report: BrokenCase = {
+    eval: cell.subject.eval,
+    case: first.ours.case.label,
+    cells: same.map((each) => each.cell.cell.key),
+    against: hasBefore ? (against === 'lift' ? 'control' : 'base') : undefined,
+    before: hasBefore ? passesOf(before) : undefined,
+    after: passesOf(after),
+    means: now === undefined ? undefined : { before: then, after: now },
+    check: cause?.check,
+    reason: cause?.reason,
+    at: cause?.at,
   };
+  if (now === undefined)
+    return {
+      report,
+      isScore: false,
+      harm: failRate(after) - (hasBefore ? failRate(before) : 0),
+      weight: after.fail + before.pass,
+    };
+  const sign = cell.cell.scores.get(score ?? '')?.better === 'lower' ? -1 : 1;
+  return { report, isScore: true, harm: sign * ((then ?? 0) - now), weight: 0 };
 }
 
 /** Each case once, under the first fault that it was blamed for, and the worst first. */
 export function whatBroke(culprits: Culprit[]): BrokenCase[] {
-  const cases = [...groupBy(culprits, caseIdentity).values()].flatMap((blamed) => {
-    const [first] = blamed;
-    const alike = blamed.filter(
-      ({ check, score, against }) => check === first?.check && score === first?.score && against === first?.against,
+  const cases: ReturnType<typeof brokenCase>[] = [];
+  groupBy(culprits, caseIdentity).forEach((blamed) => {
+    const first = blamed[0];
+    if (!first) return;
+    const isAlike = ({ cell, check, score, against }: Culprit) =>
+      check === first.check && score === first.score && against === first.against && cell;
+    cases.push(
+      brokenCase(
+        first,
+        blamed.filter(
+          (each, index) => isAlike(each) && blamed.findIndex((other) => isAlike(other) === each.cell) === index,
+        ),
+      ),
     );
-    return first ? [brokenCase(first, [...new Map(alike.map((each) => [each.cell, each])).values()])] : [];
   });
-  const worse = (a: number[], b: number[]) => a.reduce((order, value, index) => order || (b[index] ?? 0) - value, 0);
-  return cases.sort((a, b) => worse(a.harm, b.harm)).map(({ report }) => report);
+  return cases
+    .sort((a, b) => Number(a.isScore) - Number(b.isScore) || b.harm - a.harm || b.weight - a.weight)
+    .map(({ report }) => report);
 }

@@ -39,11 +39,8 @@ function outcomeOf({ counts, terms }: MeasuredCell, breaches: Breach[]): Outcome
 function markedLift(measured: MeasuredCell, against: Comparison, marks: LiftMark[]): Lift | undefined {
   const [estimate, unmarked] = [measured[against]?.estimate, liftAgainst(measured, against)];
   if (!estimate || !unmarked) return undefined;
-  let lift = unmarked;
-  for (const { mark } of marks.filter((each) => each.against === against)) {
-    lift = { ...lift, ...mark, caveats: [...lift.caveats, ...(mark.caveats ?? [])] };
-  }
-  return advised(lift, estimate, measured.effort());
+  const own = marks.filter((each) => each.against === against).map(({ mark }) => mark);
+  return advised(unmarked, own, estimate, measured.effort());
 }
 
 function caseReports({ cell, beside }: MeasuredCell): CaseReport[] {
@@ -71,7 +68,7 @@ function cellJudge(rulings: Required<Ruling>, history: Run[]): (measured: Measur
   const allMarks = groupBy(rulings.marks, ({ cell }) => cell);
   const tested = new Set(rulings.tested);
   return (measured) => {
-    const { cell, counts, terms, family } = measured;
+    const { cell, counts, rate, terms, family } = measured;
     const outcome = outcomeOf(measured, allBreaches.get(measured) ?? []);
     const breaches = allBreaches.get(measured)?.filter((breach) => breach.outcome === outcome) ?? [];
     const marks = allMarks.get(measured) ?? [];
@@ -83,9 +80,14 @@ function cellJudge(rulings: Required<Ruling>, history: Run[]): (measured: Measur
       role: cell.role,
       gating: terms !== undefined,
       outcome,
-      ...counts,
+      pass: counts.pass,
+      fail: counts.fail,
+      error: counts.error,
+      skipped: counts.skipped,
       cases: cell.cases.size,
-      ...measured.rate,
+      rate: rate.rate,
+      rateLo: rate.rateLo,
+      rateHi: rate.rateHi,
       rule: terms && heldTo(terms),
       reasons: breaches.map(({ reason }) => reason),
       untested: terms !== undefined && outcome === 'pass' && !tested.has(measured),
@@ -100,7 +102,7 @@ function cellJudge(rulings: Required<Ruling>, history: Run[]): (measured: Measur
       firstFailure: cell.failure,
       firstError: cell.error,
     };
-    return { ...measured, report, breaches };
+    return Object.assign({ report, breaches }, measured);
   };
 }
 

@@ -52,8 +52,46 @@ export function worstOf(outcomes: Outcome[]): Outcome {
   return (['fail', 'error', 'pass'] as const).find((outcome) => outcomes.includes(outcome)) ?? 'skipped';
 }
 
+/** Its fields are spelled out so that all cells have one shape, which every attempt that is added relies on for speed. */
 export function emptyCell(head: CellHead): Cell {
-  return { ...head, cases: new Map(), checks: new Map(), scores: new Map() };
+  const {
+    key,
+    arm,
+    harness,
+    sandbox,
+    agent,
+    traits,
+    finerTraits,
+    aliases,
+    slot,
+    content,
+    harnessUnknown,
+    role,
+    recorded,
+    fingerprint,
+  } = head;
+  return {
+    key,
+    arm,
+    harness,
+    sandbox,
+    agent,
+    traits,
+    finerTraits,
+    aliases,
+    slot,
+    content,
+    harnessUnknown,
+    role,
+    recorded,
+    fingerprint,
+    cases: new Map(),
+    checks: new Map(),
+    scores: new Map(),
+    cut: undefined,
+    failure: undefined,
+    error: undefined,
+  } satisfies Record<keyof Cell, unknown>;
 }
 
 function emptyTally(ofCase: Case): CaseTally {

@@ -33,41 +33,42 @@ function rankTogether(first: ArrayLike<number>, second: ArrayLike<number>) {
 }
 
 /** `ways[sum]` arrangements give each rank sum; the result is the p of each whole distance from `centre`. */
-function pByDistance(ways: Float64Array, centre: number): number[] {
-  const atDistance: number[] = [];
-  let total = 0;
-  for (let distance = 0; distance <= centre; distance++) {
-    const count = (ways[centre - distance] ?? 0) + (distance > 0 ? (ways[centre + distance] ?? 0) : 0);
-    atDistance.push(count);
-    total += count;
+function pByDistance(ways: Float64Array, centre: number): Float64Array {
+  const countAt = (distance: number) =>
+    (ways[centre - distance] ?? 0) + (distance > 0 ? (ways[centre + distance] ?? 0) : 0);
+  let farthest = centre;
+  while (farthest > 0 && countAt(farthest) === 0) farthest--;
+  const ps = new Float64Array(farthest + 1);
+  let beyond = 0;
+  for (let distance = farthest; distance >= 0; distance--) {
+    beyond += countAt(distance);
+    ps[distance] = beyond;
   }
-  let beyond = total;
-  return atDistance
-    .map((count) => {
-      beyond -= count;
-      return (beyond + count) / total;
-    })
-    .filter((p) => p > 0);
+  for (let distance = 0; distance <= farthest; distance++) ps[distance] = (ps[distance] ?? 0) / beyond;
+  return ps;
 }
 
-function addShifted(into: Float64Array, from: Float64Array, shift: number, low: number, high: number): void {
-  for (let sum = high; sum >= low; sum--) into[sum + shift] = (into[sum + shift] ?? 0) + (from[sum] ?? 0);
+/** Adds the counts from `low` to `high` to those `shift` further on. */
+function addShifted(ways: Float64Array, shift: number, low: number, high: number): void {
+  for (let at = high; at >= low; at--) ways[at + shift] = (ways[at + shift] ?? 0) + (ways[at] ?? 0);
 }
 
-/** Counts the rank sums of every choice of `size` ranks, without listing the choices. */
+const MOST_CHOSEN = EXACT_RANK_SUM_UP_TO / 2;
+let table: Float64Array | undefined;
+
+/** Counts the rank sums of every choice of `size` ranks, without listing the choices. The table has a row for each size. */
 const rankSumPs = memoize((size: number, ...ranks: number[]) => {
   const centre = size * (ranks.length + 1);
-  const ways = Array.from({ length: size + 1 }, () => new Float64Array(2 * centre + 1));
-  ways[0]?.fill(1, 0, 1);
+  const width = 2 * centre + 1;
+  table ??= new Float64Array((MOST_CHOSEN + 1) * (2 * MOST_CHOSEN * (EXACT_RANK_SUM_UP_TO + 1) + 1));
+  const ways = table.fill(0, 1, (size + 1) * width).fill(1, 0, 1);
   ranks.forEach((rank, seen) => {
     const fewestUseful = Math.max(0, size - (ranks.length - seen));
     for (let chosen = Math.min(seen, size - 1); chosen >= fewestUseful; chosen--) {
-      const from = ways[chosen];
-      const into = ways[chosen + 1];
-      if (from && into) addShifted(into, from, rank, chosen * (chosen + 1), chosen * rank);
+      addShifted(ways, width + rank, chosen * (width + chosen + 1), chosen * (width + rank));
     }
   });
-  return pByDistance(ways[size] ?? new Float64Array(), centre);
+  return pByDistance(ways.subarray(size * width), centre);
 });
 
 /** Two-sided Mann-Whitney test on sorted samples: the share of splits at least as far from the mean. */
@@ -97,7 +98,7 @@ const signedRankPs = memoize((...ranks: number[]) => {
   const ways = new Float64Array(2 * centre + 1).fill(1, 0, 1);
   let highest = 0;
   for (const rank of ranks) {
-    addShifted(ways, ways, rank, 0, highest);
+    addShifted(ways, rank, 0, highest);
     highest += rank;
   }
   return pByDistance(ways, centre);
@@ -105,8 +106,12 @@ const signedRankPs = memoize((...ranks: number[]) => {
 
 /** Two-sided Wilcoxon signed-rank test. Zeros are dropped; with nothing left there is no p. */
 export function signedRank(differences: readonly number[]) {
-  const gains = ascending(differences.filter((difference) => difference > 0));
-  const losses = ascending(differences.filter((difference) => difference < 0).map(Math.abs));
+  const sorted = ascending(differences);
+  const gains = sorted.subarray(sorted.findLastIndex((difference) => difference <= 0) + 1);
+  const losses = sorted
+    .subarray(0, sorted.findLastIndex((difference) => difference < 0) + 1)
+    .map(Math.abs)
+    .reverse();
   const { ranks, firstSum, tieWeight } = rankTogether(gains, losses);
   const n = ranks.length;
   const direction = firstSum - (n * (n + 1)) / 2;

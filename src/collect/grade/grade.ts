@@ -40,8 +40,9 @@ function gradeAttempt(attempt: Attempt, into: GradedCell): void {
   grading.failuresUnscored ||= !decider && attempt.outcome === 'fail';
 }
 
-function startCell({ attempts, cases, evalId, ...head }: ReadCell, grading: Grading): GradedCell {
-  const cell = emptyCell(head);
+function startCell(read: ReadCell, grading: Grading): GradedCell {
+  const { attempts, cases } = read;
+  const cell = emptyCell(read);
   const { scoring, scorer = scoring.main } = grading.cut;
   // Two runs that were read by different scorers are not repeats of each other.
   if (scoring.rivals && scorer) {
@@ -77,7 +78,8 @@ export function grade({ scoring, stream, ...reading }: Reading, policy: Policy, 
 
   const finished = (read: ReadCell) => {
     const { cell, ownVerdicts } = gradedCell(read);
-    return ownVerdicts ? { ...cell, cut: undefined } : cell;
+    if (ownVerdicts) cell.cut = undefined;
+    return cell;
   };
   const run: Run = { ...reading, evals: new Map(), notes: [...reading.notes] };
   for (const [id, evaluation] of reading.evals) {

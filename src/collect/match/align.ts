@@ -49,7 +49,7 @@ function alignedCell(cell: Cell, base: Cell, note: Note): Cell {
 }
 
 function alignedEval(evaluation: Eval, base: Eval, note: Note): Eval {
-  const identities = new Map([...pairCells(evaluation, base)].map(([[own], [other]]) => [other, own]));
+  const identities = pairCells(evaluation, base);
   const cells = rekeyed(
     base.cells,
     evaluation.cells,

@@ -1,3 +1,4 @@
+import { mapValues } from '../../model/collections.js';
 import { fold } from '../../model/names.js';
 import type { Cell, Eval } from '../../model/run.js';
 import { Pairer } from './pairer.js';
@@ -18,9 +19,11 @@ function swapOn(axis: Axis, ours: Entry[], theirs: Entry[]): (entry: Entry) => s
   return (entry) => swap.get(nameOn(axis, entry)) ?? nameOn(axis, entry);
 }
 
-/** Pairs the cells of two runs of an eval. */
-export function pairCells(evaluation: Eval, base: Eval): Map<Entry, Entry> {
+/** For each of the base's cells that this run of the eval has too, its identity here. */
+export function pairCells(evaluation: Eval, base: Eval): Map<string, string> {
   const [ours, theirs] = [[...evaluation.cells], [...base.cells]];
+  const isUnchanged = ([identity, { content }]: Entry) => content === undefined && evaluation.cells.has(identity);
+  if (theirs.every(isUnchanged)) return mapValues(base.cells, (_, identity) => identity);
   const [harness, sandbox] = [swapOn('harness', ours, theirs), swapOn('sandbox', ours, theirs)];
   const onHarness = (entry: Entry, isTheirs: boolean, what: string | undefined) =>
     what &&
@@ -31,9 +34,10 @@ export function pairCells(evaluation: Eval, base: Eval): Map<Entry, Entry> {
   const pairer = new Pairer(ours, theirs).by((entry, isTheirs) => onHarness(entry, isTheirs, entry[1].content));
   // A prompt that was found by its text has no claim to its name, which is only its position.
   const arm = swapOn('arm', pairer.ours, pairer.theirs);
-  return pairer
+  const { pairs } = pairer
     .by(([identity]) => identity)
     .by((entry, isTheirs) => onHarness(entry, isTheirs, nameOn('arm', entry)))
     .by((entry, isTheirs) => onHarness(entry, isTheirs, entry[1].slot))
-    .by((entry, isTheirs) => onHarness(entry, isTheirs, isTheirs ? arm(entry) : nameOn('arm', entry))).pairs;
+    .by((entry, isTheirs) => onHarness(entry, isTheirs, isTheirs ? arm(entry) : nameOn('arm', entry)));
+  return new Map([...pairs].map(([[own], [other]]) => [other, own]));
 }

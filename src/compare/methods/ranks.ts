@@ -1,7 +1,7 @@
 import { FEWEST_CASES } from '../../model/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { mannWhitney, signedRank } from '../../stats/rank-tests.js';
-import { ascending, median, quantile } from '../../stats/summary.js';
+import { ascending, joinedValues, median, quantile } from '../../stats/summary.js';
 import type { Estimate, Pair } from '../estimate.js';
 
 /** Effort, compared by its medians. Rank tests give a p and no interval. */
@@ -13,24 +13,33 @@ export interface RankEstimate extends Estimate {
   readonly pairs?: number;
 }
 
-function medians(sorted: Pair<ArrayLike<number>>) {
-  const [ours, theirs] = [quantile(sorted.ours, 0.5), quantile(sorted.theirs, 0.5)];
-  return { sorted, ours, theirs, change: ours - theirs };
+function estimateOf(
+  sorted: RankEstimate['sorted'],
+  { p, direction }: Pick<RankEstimate, 'p' | 'direction'>,
+  underFloor: boolean,
+  pairs?: number,
+): RankEstimate {
+  const ours = quantile(sorted.ours, 0.5);
+  const theirs = quantile(sorted.theirs, 0.5);
+  return { sorted, ours, theirs, change: ours - theirs, p, direction, underFloor, pairs };
 }
 
 /** The attempts at one case, by Mann-Whitney. */
 export function rankAttempts(pairs: Pair<number[]>[]): RankEstimate {
-  const ours = ascending(pairs.flatMap((pair) => pair.ours));
-  const theirs = ascending(pairs.flatMap((pair) => pair.theirs));
-  const { p, lowestP, direction } = mannWhitney(ours, theirs);
-  return { ...medians({ ours, theirs }), p, direction, underFloor: lowestP >= ALPHA };
+  const ours = ascending(joinedValues(pairs.map((pair) => pair.ours)));
+  const theirs = ascending(joinedValues(pairs.map((pair) => pair.theirs)));
+  const test = mannWhitney(ours, theirs);
+  return estimateOf({ ours, theirs }, test, test.lowestP >= ALPHA);
 }
 
 /** The medians of several cases, by signed rank. */
 export function rankCases(pairs: Pair<number[]>[]): RankEstimate {
-  const ours = pairs.map((pair) => median(pair.ours));
-  const theirs = pairs.map((pair) => median(pair.theirs));
-  const { p, nonZero, direction } = signedRank(ours.map((value, index) => value - (theirs[index] ?? 0)));
-  const sorted = { ours: ascending(ours), theirs: ascending(theirs) };
-  return { ...medians(sorted), p, direction, pairs: pairs.length, underFloor: nonZero < FEWEST_CASES };
+  const [ours, theirs] = [new Float64Array(pairs.length), new Float64Array(pairs.length)];
+  const differences = pairs.map((pair, index) => {
+    ours[index] = median(pair.ours);
+    theirs[index] = median(pair.theirs);
+    return (ours[index] ?? 0) - (theirs[index] ?? 0);
+  });
+  const test = signedRank(differences);
+  return estimateOf({ ours: ours.sort(), theirs: theirs.sort() }, test, test.nonZero < FEWEST_CASES, pairs.length);
 }

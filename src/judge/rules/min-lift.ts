@@ -65,9 +65,9 @@ export const minLift = cellRule('minLift', (cell, setting) => {
   const [estimate, unmarked] = [cell[against]?.estimate, liftAgainst(cell, against)];
   if (!estimate || !unmarked) return withoutLift(cell, origin);
   const mark = { minLift: value, missedMinLift: missesMinLift(estimate, value) };
-  const judged = { tested: [cell], marks: [{ cell, against, mark }] };
-  if (!mark.missedMinLift) return { ...judged, findings: metByNoWidth(cell, against, value) };
-  const explanation = explain(advised({ ...unmarked, ...mark }, estimate, cell.effort()), against, setting);
+  const [tested, marks] = [[cell], [{ cell, against, mark }]];
+  if (!mark.missedMinLift) return { tested, marks, findings: metByNoWidth(cell, against, value) };
+  const explanation = explain(advised(unmarked, [mark], estimate, cell.effort()), against, setting);
   const figures = { lo: unmarked.lo, minLift: value };
   const change = ours(`from ${percent(estimate.theirs)} to ${percent(estimate.ours)}`);
   const headline =
@@ -76,7 +76,8 @@ export const minLift = cellRule('minLift', (cell, setting) => {
       : say`${cell.name} has not proven the lift that is required`;
   const culprits = unmarked.points < 0 ? casesThatFell(cell, against) : [];
   return {
-    ...judged,
+    tested,
+    marks,
     breaches: [
       {
         cell,

@@ -1,4 +1,4 @@
-import { entryOf, groupBy } from '../../model/collections.js';
+import { entryOf } from '../../model/collections.js';
 import { type Message, say } from '../../model/message.js';
 import { fold } from '../../model/names.js';
 import type { Scope } from '../../model/suite.js';
@@ -75,14 +75,18 @@ function split(
   scope: Scope,
   cases: SuiteCase[],
   keyOf: (cell: MeasuredCell) => unknown,
-  describe: (cell: MeasuredCell) => [string, Message],
+  describe: (cell: MeasuredCell) => [string, Group['said']],
 ): Group[] {
-  return [...groupBy(cases, ({ cell }) => keyOf(cell)).values()].flatMap((own) =>
-    own.slice(0, 1).map(({ cell }) => {
-      const [name, said] = describe(cell);
-      return { scope, name, said: () => said, cases: own };
-    }),
-  );
+  const groups = new Map<unknown, Group>();
+  for (const member of cases) {
+    const known = groups.get(keyOf(member.cell));
+    if (known) known.cases.push(member);
+    else {
+      const [name, said] = describe(member.cell);
+      groups.set(keyOf(member.cell), { scope, name, said, cases: [member] });
+    }
+  }
+  return [...groups.values()];
 }
 
 export function wholeSuite({ cases }: Suite): Group {
@@ -97,19 +101,19 @@ export function partsOf({ cases, cells }: Suite, sliceBy: string[] | undefined):
       'harness',
       cases,
       ({ cell }) => cell.harness,
-      ({ cell }) => [cell.harness, say`${cell.harness}`],
+      ({ cell }) => [cell.harness, () => say`${cell.harness}`],
     ),
     ...split(
       'eval',
       cases,
       ({ subject }) => subject.eval,
-      ({ title }) => [title, say`${title}`],
+      ({ title }) => [title, () => say`${title}`],
     ),
     ...split(
       'cell',
       cases,
       (cell) => cell,
-      ({ subject, title, name }) => [`${title}: ${subject.cell}`, name],
+      ({ subject, title, name }) => [`${title}: ${subject.cell}`, () => name],
     ),
     ...slicesOf(cases, sliceBy),
   ].filter((part) => part.cases.length < cases.length);

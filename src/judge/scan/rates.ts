@@ -99,7 +99,7 @@ export function scanRates(suite: Suite, parts: Group[], { rated, checks }: Gauge
 
   const groups = listed.flatMap((each, index) => {
     const tested = results.groups[index];
-    return tested ? [{ ...each, tested }] : [];
+    return tested ? [{ group: each.group, measure: each.measure, tested }] : [];
   });
   const flagged = groups.filter(({ tested }) => tested.flagged);
   for (const member of rated) {

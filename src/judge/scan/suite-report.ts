@@ -1,6 +1,5 @@
 import { effectOf } from '../../compare/lift.js';
 import type { RatioEstimate } from '../../compare/methods/padded-t.js';
-import { rounded } from '../../compare/methods/rate-estimate.js';
 import { type StratifiedEstimate, stratified } from '../../compare/methods/stratified.js';
 import { mapValues } from '../../model/collections.js';
 import type { Effect } from '../../model/report.js';
@@ -22,7 +21,8 @@ function rateChangeOf(estimate: StratifiedEstimate, cases: number): RateChange {
     variant: estimate.variant,
     control: estimate.control,
     points: round3(estimate.change),
-    ...rounded(estimate.interval),
+    lo: round3(estimate.interval.lo),
+    hi: round3(estimate.interval.hi),
     effect: estimate.effect,
   };
 }
@@ -84,7 +84,7 @@ function partReports({ groups }: RateScan): PartReport[] {
     const { scope, name, cases } = rated.group;
     // A cell has its own lift in the report.
     const estimate = scope === 'suite' || scope === 'cell' ? undefined : estimateOfGroup(rated);
-    return estimate ? [{ scope, name, ...rateChangeOf(estimate, distinctCases(cases)) }] : [];
+    return estimate ? [Object.assign({ scope, name }, rateChangeOf(estimate, distinctCases(cases)))] : [];
   });
 }
 

@@ -1,6 +1,7 @@
 import { groupBy } from '../../../model/collections.js';
 import { SLACK } from '../../../model/gate.js';
 import { firstLine, listOf, say } from '../../../model/message.js';
+import { normalized } from '../../../model/names.js';
 import {
   type CheckResult,
   caseIn,
@@ -36,7 +37,7 @@ function tokensOf(usage: Fields | undefined): number | undefined {
 
 /** Undefined for a check that errored or did not apply. */
 function didPass(verdict: string | undefined): boolean | undefined {
-  const word = verdict?.toLowerCase();
+  const word = verdict === 'pass' ? verdict : verdict?.toLowerCase();
   return word === 'pass' || word === 'fail' ? word === 'pass' : undefined;
 }
 
@@ -60,7 +61,7 @@ function gradesOf({ assertions, judgements, grades }: Fields): Grades {
     const passed = didPass(requiredText(status, 'assertions[].status'));
     if (passed === undefined) continue;
     checks.push({
-      label: requiredText(label, 'assertions[].label').normalize(),
+      label: normalized(requiredText(label, 'assertions[].label')),
       passed,
       reason: optionalText(message, 'assertions[].message'),
       at: optionalText(at, 'assertions[].at'),
@@ -98,8 +99,8 @@ export interface AttemptSink {
 
 export function addRecordedAttempt(value: unknown, { cells, soleCase, scored }: AttemptSink): void {
   const attempt = requiredFields(value, '');
-  const key = requiredText(attempt.cell, 'cell').normalize();
-  const cell = cells.get(key);
+  const key = requiredText(attempt.cell, 'cell');
+  const cell = cells.get(key) ?? cells.get(key.normalize());
   if (!cell) throw new FieldFault('cell', say`${key} is none of this eval's cells (${listOf([...cells.keys()])}).`);
   const caseKey = optionalText(attempt.case, 'case')?.normalize() ?? soleCase;
   const word = requiredText(attempt.outcome, 'outcome');

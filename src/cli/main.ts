@@ -2,6 +2,7 @@ import { explanationOf } from '../model/input-error.js';
 import { parseArguments } from './arguments.js';
 import { compareCommand } from './commands/compare.js';
 import { gateCommand } from './commands/gate.js';
+import { initCommand } from './commands/init.js';
 import { planCommand } from './commands/plan.js';
 import { trendCommand } from './commands/trend.js';
 import { helpFor } from './help.js';
@@ -12,6 +13,7 @@ const BAD_INPUT = 2;
 
 const SUBCOMMANDS = new Map([
   ['compare', compareCommand],
+  ['init', initCommand],
   ['trend', trendCommand],
   ['plan', planCommand],
 ]);

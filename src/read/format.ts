@@ -1,5 +1,6 @@
 import type { Columns } from '../model/columns.js';
 import { InputError } from '../model/input-error.js';
+import type { Message } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
 import type { Source } from './syntax/source.js';
 
@@ -23,6 +24,16 @@ export interface FileBeside {
 
 /** The file is well formed, but holds something other than results. */
 export class NotResults extends InputError {}
+
+/** A table that could be read with `columns`. `proposal` is a guess at them. */
+export class NeedsColumns extends NotResults {
+  constructor(
+    explanation: Message,
+    readonly proposal: string | undefined,
+  ) {
+    super(explanation);
+  }
+}
 
 export interface Format {
   /** As listed to a user whose file is in no known format. */

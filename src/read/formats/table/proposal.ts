@@ -2,6 +2,7 @@ import type { ColumnRole } from '../../../model/columns.js';
 import { LIKELY_CASE, ROLES } from '../../../model/columns.js';
 import type { Message } from '../../../model/message.js';
 import { listOf, say } from '../../../model/message.js';
+import { NeedsColumns } from '../../format.js';
 import { holdsMostly, isBlank } from './cell-values.js';
 import { NO_SCORE } from './exports.js';
 import type { Table } from './table.js';
@@ -65,10 +66,11 @@ export function columnsFound({ names }: Table): Message {
 }
 
 /** For a table in which no column is known to hold a verdict or a score. */
-export function needsColumns(table: Table): Message {
+export function needsColumns(table: Table): NeedsColumns {
   const proposal = proposedColumns(table);
   const fix = proposal
     ? say`Check this line, and set it as \`columns\` (or \`--columns\`): ${proposal}`
     : say`Say which holds the result in \`columns\`, as in \`case=id,passed=correct\` or \`case=id,score=judge\`.`;
-  return say`${table.file} is in no format that liftgate knows, but it can be read as a table. ${columnsFound(table)} ${fix}`;
+  const message = say`${table.file} is in no format that liftgate knows, but it can be read as a table. ${columnsFound(table)} ${fix}`;
+  return new NeedsColumns(message, proposal);
 }

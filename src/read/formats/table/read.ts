@@ -44,7 +44,7 @@ function vet(table: Table, { columns = {}, named }: ReadOptions): void {
   const mapping = mappingOf(table, columns);
   const isMapped = verdictColumns(columns).length > 0;
   if (hasVerdict(table, mapping) ? named || isMapped || isPlainlyResults(table, mapping) : named && isMapped) return;
-  throw new NotResults(named ? needsColumns(table) : say`${table.file} is no table of results.`);
+  throw named ? needsColumns(table) : new NotResults(say`${table.file} is no table of results.`);
 }
 
 function readCsv(file: string, text: string, options: ReadOptions): Reading[] {
@@ -78,7 +78,7 @@ function readJson(document: JsonDocument, options: ReadOptions): Reading[] {
     const known =
       isList && table.path === undefined && knownExport(table.names, (name) => holdsMostly(table, name, 'numbers'));
     if (known) return [readTable(table, mappingOf(table, {}))];
-    if (isList && named && table.names.length > 0) throw new NotResults(needsColumns(table));
+    if (isList && named && table.names.length > 0) throw needsColumns(table);
     return [];
   }
   const isUsed = Object.values(columns)

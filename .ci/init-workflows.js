@@ -1,0 +1,21 @@
+// Runs `liftgate init` for every tool, each in its own folder under the one given, so that the workflows can be linted.
+
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { EVAL_PROJECTS } from '../test/support/eval-projects.js';
+
+const CLI = join(import.meta.dirname, '../dist/cli/index.js');
+const TABLE = "it's #1: $HOME.csv";
+
+function init(name, files, ...args) {
+  const cwd = join(process.argv[2], name);
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(cwd, path)), { recursive: true });
+    writeFileSync(join(cwd, path), text);
+  }
+  execFileSync(process.execPath, [CLI, 'init', ...args], { cwd });
+}
+
+for (const [name, files] of Object.entries(EVAL_PROJECTS)) init(name, files);
+init('a table', { [TABLE]: 'id,correct\na,yes\n' }, TABLE);

@@ -39,6 +39,6 @@ evals:
       fi
   artifacts:
     when: always
-    paths: [results.json, liftgate.html]
+    paths: [results.json, liftgate.xml, liftgate.html]
     reports:
       junit: liftgate.xml

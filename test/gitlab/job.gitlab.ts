@@ -3,12 +3,15 @@ import { existsSync, readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { test as base, expect } from 'vitest';
+import { parse } from 'yaml';
 import { CLI, execute } from '../support/bundle.js';
 import { fixture, folderWith, ROOT } from '../support/files.js';
 import { PROMPTFOO, pathWith } from '../support/stand-ins.js';
 import { FakeGitLab, JOB_TOKEN, PROJECT_ID } from './fake-gitlab.js';
 
 const sample = (name) => fixture(`support-agent/promptfoo-${name}.json`);
+const JOB = readFileSync(join(ROOT, 'examples/gitlab-ci.yml'), 'utf8');
+const JUNIT = parse(JOB).evals.artifacts.reports.junit;
 const MAIN = readFileSync(sample('main'));
 
 const test = base.extend({
@@ -32,8 +35,7 @@ const into = (branch) => ({
 
 /** Runs the example as it is, in a repository that holds passing results which must not count. */
 async function pipeline(gitlab, trigger, results) {
-  const job = readFileSync(join(ROOT, 'examples/gitlab-ci.yml'));
-  const cwd = folderWith({ '.gitlab-ci.yml': job, 'results.json': MAIN, 'base.json': MAIN });
+  const cwd = folderWith({ '.gitlab-ci.yml': JOB, 'results.json': MAIN, 'base.json': MAIN });
   const git = (...args) =>
     execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], { cwd });
   git('init', '--quiet');
@@ -61,13 +63,12 @@ async function pipeline(gitlab, trigger, results) {
 }
 
 const ended = (status, text) => ({ status, log: expect.stringContaining(text) });
-const JUNIT = '.gitlab-ci-reports/junit/liftgate.xml';
 
 test('the default branch keeps its results, and a merge request with no change passes', async ({ gitlab }) => {
   const main = await pipeline(gitlab, ON_MAIN, 'main');
   expect([main.status, gitlab.branchesAsked]).toEqual([0, []]);
   gitlab.artifacts.set('main', main.kept('results.json'));
-  expect(await pipeline(gitlab, into('main'), 'nochange')).toMatchObject(ended(0, 'Clear to merge'));
+  expect(await pipeline(gitlab, into('main'), 'nochange')).toMatchObject(ended(0, 'No regression found'));
   expect(gitlab.branchesAsked).toEqual(['main']);
 });
 

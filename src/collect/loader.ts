@@ -95,7 +95,7 @@ export class Loader {
   }
 
   private async runsIn(file: FoundFile): Promise<Run[] | undefined> {
-    return (await readFile(file, this.readOptions))?.map((reading) => {
+    return (await readFile(file, this.readOptions, this.allowance))?.map((reading) => {
       const { scoring } = reading;
       // Each run is decided by the same score, whichever its own table has first.
       if (scoring.unordered) this.mainScore ??= scoring.main;
@@ -123,7 +123,7 @@ export class Loader {
       }
       const watch = new CopyWatch([...files.values()]);
       for (const { name } of watch.outdated) this.log(say`Skipped ${name}: its folder holds a later run.`);
-      for (const { name, size } of watch.files) this.allowance.claim(name, size);
+      for (const { name, size, isLogOnDisk } of watch.files) this.allowance.claim(name, isLogOnDisk ? 0 : size);
 
       for (const file of watch.files) {
         const key = keyOf(file);

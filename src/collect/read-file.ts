@@ -1,9 +1,10 @@
-import { MAX_FILE_BYTES } from '../model/limits.js';
+import { type Allowance, MAX_FILE_BYTES } from '../model/limits.js';
 import { fold } from '../model/names.js';
 import type { Reading } from '../model/reading.js';
 import type { ReadOptions } from '../read/format.js';
 import { NotResults } from '../read/format.js';
-import { readResults } from '../read/read-results.js';
+import { isHeaderOrSummary } from '../read/formats/inspect/header-entry.js';
+import { readOpened, readResults } from '../read/read-results.js';
 import { isTableName } from '../read/syntax/source.js';
 import { SyntaxFault } from '../read/syntax/text.js';
 import type { FoundFile } from './find/found-file.js';
@@ -31,14 +32,30 @@ export function isWorthReading(file: FoundFile): boolean {
   return isPresumedResults(file) || file.size <= MAX_FILE_BYTES;
 }
 
+/** What is unpacked counts against the limits, in place of the file. */
+async function readLogOnDisk({ name }: FoundFile, options: ReadOptions, allowance: Allowance): Promise<Reading[]> {
+  const { withZipOnDisk } = await import('../read/syntax/zip.js');
+  return withZipOnDisk(name, isHeaderOrSummary, (listed) => {
+    const entries = listed.map((entry) => ({
+      ...entry,
+      read: () => {
+        allowance.claimBytes(`${name}/${entry.path}`, entry.size);
+        return entry.read();
+      },
+    }));
+    return readOpened({ syntax: 'zip', file: name, entries }, options);
+  });
+}
+
 /** Undefined for a file that was swept up with the results but is something else. A broken one is never passed over. */
-export async function readFile(file: FoundFile, options: ReadOptions): Promise<Reading[] | undefined> {
-  const bytes = await file.read();
+export async function readFile(file: FoundFile, options: ReadOptions, allowance: Allowance): Promise<Reading[] | undefined> {
+  const bytes = file.isLogOnDisk ? undefined : await file.read();
+  const own = { ...options, named: file.named, beside: file.beside };
   try {
-    return await readResults(file.name, bytes, { ...options, named: file.named, beside: file.beside });
+    return await (bytes ? readResults(file.name, bytes, own) : readLogOnDisk(file, own, allowance));
   } catch (error) {
     if (error instanceof NotResults && !file.named) return undefined;
-    if (error instanceof SyntaxFault && !isPresumedResults(file) && !startsLikeResults(file, bytes, options))
+    if (error instanceof SyntaxFault && bytes && !isPresumedResults(file) && !startsLikeResults(file, bytes, options))
       return undefined;
     throw error;
   }

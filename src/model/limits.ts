@@ -1,5 +1,5 @@
 import { InputError } from './input-error.js';
-import { say } from './message.js';
+import { ours, say } from './message.js';
 
 const MIB = 1024 ** 2;
 
@@ -7,6 +7,36 @@ export const MAX_FILE_BYTES = 500 * MIB;
 const MAX_FILES = 10_000;
 export const MAX_NESTING = 1000;
 const MAX_TOTAL_BYTES = 2048 * MIB;
+
+/** How many of each one file may hold. Memory goes by these, and they keep a file within a heap of 2 GiB. */
+export const MOST = {
+  values: 20_000_000,
+  nodes: 4_000_000,
+  entries: 1_000_000,
+  tests: 500_000,
+  samples: 500_000,
+  rows: 1_000_000,
+  attempts: 2_000_000,
+  cases: 1_000_000,
+  cells: 50_000,
+  names: 200_000,
+  details: 4_000_000,
+};
+
+const SPELLED: Partial<Record<keyof typeof MOST, string>> = {
+  nodes: 'XML elements and attributes',
+  cells: 'cells (an arm of an eval on a harness)',
+  cases: 'cases over all its cells',
+  names: 'names of checks and scores over all its cells',
+  details: 'checks, scores and tags over all its cases',
+};
+
+export function refusePast(limit: keyof typeof MOST, name: string, count: number): void {
+  if (count <= MOST[limit]) return;
+  throw new InputError(
+    say`${name} goes past the limit of ${MOST[limit]} ${ours(SPELLED[limit] ?? limit)}. Gate the results in parts, or leave out what the gate does not need.`,
+  );
+}
 
 export function refuseLargeFile(name: string, bytes: number): void {
   if (bytes <= MAX_FILE_BYTES) return;
@@ -26,8 +56,13 @@ export class Allowance {
   private files = 0;
 
   claim(name: string, bytes: number): void {
-    refuseLargeFile(name, bytes);
     refuseManyFiles(name, ++this.files);
+    this.claimBytes(name, bytes);
+  }
+
+  /** For a part of a file that is counted already. */
+  claimBytes(name: string, bytes: number): void {
+    refuseLargeFile(name, bytes);
     this.bytes += bytes;
     if (this.bytes <= MAX_TOTAL_BYTES) return;
     throw new InputError(

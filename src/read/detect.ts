@@ -94,7 +94,7 @@ export const FORMATS: Format[] = [
     format(
       'lm-evaluation-harness',
       'json',
-      ({ value }) => has([value].flat()[0], 'doc_id', 'doc', 'filtered_resps'),
+      ({ value }) => has(Array.isArray(value) ? value[0] : value, 'doc_id', 'doc', 'filtered_resps'),
       () => import('./formats/lm-eval/samples.js'),
     ),
   ),

@@ -19,7 +19,7 @@ function unknownFormat(file: string): Message {
 /** Runs that were appended to one file. */
 async function readEachLine({ file, eachRecord }: JsonDocument, options: ReadOptions): Promise<Reading[]> {
   const documents: JsonDocument[] = [];
-  eachRecord((value, { line }) => documents.push(documentOf(`${file}:${line}`, value)));
+  eachRecord((value, { line }) => documents.push(documentOf(`${file}:${line}`, value)), 'held');
   const readings: Reading[][] = [];
   for (const document of documents) {
     const found = await readSource({ syntax: 'json', ...document }, options);
@@ -37,10 +37,14 @@ function readSource(source: Source, options: ReadOptions): Promise<Reading[]> | 
   return undefined;
 }
 
+export async function readOpened(source: Source, options: ReadOptions): Promise<Reading[]> {
+  const readings = await readSource(source, options);
+  if (readings?.length) return readings;
+  throw new NotResults(unknownFormat(source.file));
+}
+
 export async function readResults(file: string, bytes: Buffer, options: ReadOptions): Promise<Reading[]> {
   const source = await openSource(file, bytes, options.named);
   if (!source) throw new SyntaxFault(unknownFormat(file));
-  const readings = await readSource(source, options);
-  if (readings?.length) return readings;
-  throw new NotResults(unknownFormat(file));
+  return readOpened(source, options);
 }

@@ -12,6 +12,8 @@ export interface FoundFile {
   label?: string;
   /** The artifact that holds it. */
   shard?: string;
+  /** An Inspect log on disk. Only some of its entries are read, so its own size is under no limit. */
+  isLogOnDisk?: boolean;
   read(): Buffer | Promise<Buffer>;
   beside(name: string): FileBeside | undefined;
 }

@@ -1,8 +1,9 @@
-import { type Dirent, readdir, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { closeSync, type Dirent, openSync, readSync, readdir, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
 import { InputError, reasonOf } from '../../model/input-error.js';
 import { refuseManyFiles } from '../../model/limits.js';
 import { listOf, say } from '../../model/message.js';
+import { isZip } from '../../read/syntax/source.js';
 import { type FoundFile, isSideFile, withForwardSlashes } from './found-file.js';
 
 export const REEVAL_RUNS = '.reeval/runs';
@@ -12,6 +13,21 @@ function statOf(path: string): Stats | undefined {
     return statSync(path);
   } catch {
     return undefined;
+  }
+}
+
+/** A file that cannot be opened gets its message when it is read. */
+function startsAsZip(path: string): boolean {
+  const start = Buffer.alloc(4);
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, 'r');
+    readSync(descriptor, start);
+    return isZip(start);
+  } catch {
+    return false;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 
@@ -30,7 +46,8 @@ function fileAt(path: string, named: boolean): FoundFile {
     const other = join(dirname(path), name);
     return statOf(other)?.isFile() ? fileAt(other, false) : undefined;
   };
-  return { name: path, identity: realpathSync(path), size: stats.size, named, read, beside };
+  const isLogOnDisk = /\.eval$/i.test(path) && startsAsZip(path);
+  return { name: path, identity: realpathSync(path), size: stats.size, named, isLogOnDisk, read, beside };
 }
 
 async function sweep(pattern: string, isFolder: boolean): Promise<string[]> {

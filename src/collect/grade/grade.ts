@@ -7,6 +7,7 @@ import { passOrFail, type ReadCell, type Reading } from '../../model/reading.js'
 import type { Cell, Run } from '../../model/run.js';
 import { emptyCell, isCounted, tallyIn } from '../../model/tally.js';
 import { addAttempt, isWhole } from './add-attempt.js';
+import { Census } from './census.js';
 import { type Cut, cutFor, decidingScore, isCut, reaches } from './cut.js';
 
 /** One eval's cut, and what came up under it that its reader should be told. */
@@ -48,9 +49,7 @@ function startCell(read: ReadCell, grading: Grading): GradedCell {
   if (scoring.rivals && scorer) {
     for (const ofCase of cases.values()) tallyIn(cell, { ...ofCase, fingerprint: { parts: { scorer } } });
   }
-  const started = { cell, grading, ownVerdicts: false };
-  for (const attempt of attempts) gradeAttempt(attempt, started);
-  return started;
+  return { cell, grading, ownVerdicts: false };
 }
 
 function choiceNotes({ cut: { scorer, scoring }, failuresUnscored }: Grading): Message[] {
@@ -73,10 +72,20 @@ export function grade({ scoring, stream, ...reading }: Reading, policy: Policy, 
     cells.get(read) ?? entryOf(cells, read, () => startCell(read, gradingOf(read.evalId)));
 
   // Which score `scorer` names is known only once every name has been seen.
-  if (settingIn(policy.layers, 'scorer')) stream?.(() => undefined);
-  stream?.((attempt, read) => gradeAttempt(attempt, gradedCell(read)));
+  if (settingIn(policy.layers, 'scorer')) {
+    const firstPass = new Census(file);
+    stream?.((attempt, read) => firstPass.countRead(attempt, read));
+  }
+  const census = new Census(file);
+  const add = (attempt: Attempt, read: ReadCell) => {
+    census.countRead(attempt, read);
+    const into = gradedCell(read);
+    census.countTallied(attempt, into.cell, () => gradeAttempt(attempt, into));
+  };
+  stream?.(add);
 
   const finished = (read: ReadCell) => {
+    for (const attempt of read.attempts) add(attempt, read);
     const { cell, ownVerdicts } = gradedCell(read);
     if (ownVerdicts) cell.cut = undefined;
     return cell;

@@ -1,6 +1,8 @@
 import Papa from 'papaparse';
 import { InputError } from '../../model/input-error.js';
+import { MOST, refusePast } from '../../model/limits.js';
 import { say } from '../../model/message.js';
+import { outsideHeap } from './text.js';
 
 export const DELIMITERS = [',', ';', '\t', '|'];
 
@@ -12,9 +14,37 @@ export function previewRows(text: string, delimiter: string, count: number): str
 
 const PREVIEW_CHARACTERS = 1024 ** 2;
 
+const [QUOTE, RETURN, NEWLINE] = Buffer.from('"\r\n');
+
+/** The parser splits the whole text before it gives a row, so rows and cells are counted first. */
+function refuseLargeTable(file: string, text: string, delimiter: number): void {
+  // The header is no row.
+  let rows = -1;
+  let values = 0;
+  let quoted = false;
+  // A quote opens a cell at its start, or goes on with one as the second of a pair.
+  let mayOpen = true;
+  for (let index = 0; index < text.length && rows <= MOST.rows && values <= MOST.values; index++) {
+    const code = text.charCodeAt(index);
+    if (code === QUOTE && (quoted || mayOpen)) {
+      quoted = !quoted;
+      mayOpen = true;
+    } else if (!quoted) {
+      const endsRow = code === NEWLINE || (code === RETURN && text.charCodeAt(index + 1) !== NEWLINE);
+      mayOpen = endsRow || code === delimiter;
+      if (endsRow) rows++;
+      if (mayOpen) values++;
+    }
+  }
+  refusePast('rows', file, rows);
+  refusePast('values', file, values);
+}
+
 /** Every row, the empty ones too, so that they are numbered as a spreadsheet numbers them. */
 export function parseCsv(file: string, text: string, delimiter: string): string[][] {
-  const { data, errors } = Papa.parse<string[]>(text.replace(/\r\n?/g, '\n'), { delimiter, newline: '\n' });
+  if (text.length > MOST.rows) refuseLargeTable(file, text, delimiter.charCodeAt(0));
+  const lines = text.includes('\r') ? outsideHeap(text.replace(/\r\n?/g, '\n')) : text;
+  const { data, errors } = Papa.parse<string[]>(lines, { delimiter, newline: '\n' });
   const [error] = errors;
   if (!error) return data;
   throw new InputError(

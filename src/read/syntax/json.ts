@@ -1,7 +1,11 @@
 import { reasonOf } from '../../model/input-error.js';
+import { refusePast } from '../../model/limits.js';
 import { say } from '../../model/message.js';
 import type { Place } from '../validate/schema.js';
-import { SyntaxFault } from './text.js';
+import { refuseManyValues } from './json-values.js';
+import { outsideHeap, SyntaxFault } from './text.js';
+
+type Visit = (record: unknown, place: Place) => void;
 
 export interface JsonDocument {
   file: string;
@@ -10,13 +14,32 @@ export interface JsonDocument {
   isLines: boolean;
   /** The records again, with integers that are too long for a number as text. It parses a second time. */
   exactRecords(): unknown[];
-  /** Visits an array's items, each line of JSON Lines, or a lone value. Lines are parsed one at a time. */
-  eachRecord(visit: (record: unknown, place: Place) => void): void;
+  /**
+   * Visits an array's items, each line of JSON Lines, or a lone value. Lines are parsed one at a time, and a caller
+   * that keeps them says `held`, which puts them under the limits together.
+   */
+  eachRecord(visit: Visit, use?: 'held'): void;
 }
 
 const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?$)|NaN|-?Infinity/gs;
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|[\d.eE+-]+/gs;
+
+const PIECES_AT_ONCE = 10_000;
+
+/** `replace` would first collect every match, and here each string of the file is one. */
+function withTokens(text: string, tokens: RegExp, change: (token: string) => string | undefined): string {
+  const batches: string[] = [];
+  const pieces: string[] = [];
+  let kept = 0;
+  for (const { 0: token, index } of text.matchAll(tokens)) {
+    const changed = change(token);
+    if (changed === undefined) continue;
+    if (pieces.push(text.slice(kept, index), changed) >= PIECES_AT_ONCE) batches.push(pieces.splice(0).join(''));
+    kept = index + token.length;
+  }
+  return outsideHeap(batches.concat(pieces, text.slice(kept)).reduce((whole, piece) => whole + piece));
+}
 
 /** Python writes NaN and Infinity bare. Both mean that there is no number, so they read as null. */
 function parseLenient(text: string): unknown {
@@ -24,7 +47,7 @@ function parseLenient(text: string): unknown {
     return JSON.parse(text);
   } catch (error) {
     if (!/NaN|Infinity/.test(text)) throw error;
-    return JSON.parse(text.replace(STRING_OR_NON_FINITE, (token) => (token[0] === '"' ? token : 'null')));
+    return JSON.parse(withTokens(text, STRING_OR_NON_FINITE, (token) => (token[0] === '"' ? undefined : 'null')));
   }
 }
 
@@ -35,6 +58,7 @@ function lineAt(text: string, position: number): number {
 }
 
 export function parseJson(file: string, text: string, firstLine = 1): unknown {
+  refuseManyValues(file, text);
   try {
     return parseLenient(text);
   } catch (error) {
@@ -53,31 +77,37 @@ export function parseJson(file: string, text: string, firstLine = 1): unknown {
 }
 
 /** The first line's value, if that line is whole JSON and more follows. */
-function firstOfSeveralLines(text: string): unknown {
+function firstOfSeveralLines(file: string, text: string): unknown {
   const start = text.search(/\S/);
   const end = text.indexOf('\n', start);
   if (text[start] !== '{' || end < 0 || !/\S/.test(text.slice(end))) return undefined;
+  const line = text.slice(start, end);
+  refuseManyValues(file, line);
   try {
-    return parseLenient(text.slice(start, end));
+    return parseLenient(line);
   } catch {
     return undefined;
   }
 }
 
-function eachLine(file: string, text: string, visit: (record: unknown, place: Place) => void): void {
+function eachLine(file: string, text: string, visit: Visit, use?: 'held'): void {
+  if (use) refuseManyValues(file, text);
+  let rows = 0;
   for (let start = 0, line = 1; start < text.length; line++) {
     const newline = text.indexOf('\n', start);
     const end = newline < 0 ? text.length : newline;
     // Trimming also drops the byte order mark of a file that was appended to this one.
     const content = text.slice(start, end).trim();
+    if (content && use) refusePast('rows', file, ++rows);
     if (content) visit(parseJson(file, content, line), { file, line });
     start = end + 1;
   }
 }
 
-export function recordsOf({ eachRecord }: JsonDocument): unknown[] {
+export function recordsOf({ value, eachRecord }: JsonDocument): unknown[] {
+  if (Array.isArray(value)) return value;
   const records: unknown[] = [];
-  eachRecord((record) => records.push(record));
+  eachRecord((record) => records.push(record), 'held');
   return records;
 }
 
@@ -97,14 +127,14 @@ export function documentOf(file: string, value: unknown): JsonDocument {
 
 export function openJson(file: string, text: string): JsonDocument {
   let exact: unknown[] | undefined;
-  const quoted = () => text.replace(STRING_OR_NUMBER, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : token));
+  const quoted = () => withTokens(text, STRING_OR_NUMBER, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : undefined));
   const exactRecords = () => {
     exact ??= recordsOf(openJson(file, quoted()));
     return exact;
   };
-  const first = firstOfSeveralLines(text);
+  const first = firstOfSeveralLines(file, text);
   if (first === undefined) return { ...documentOf(file, parseJson(file, text)), exactRecords };
-  return { file, value: first, isLines: true, exactRecords, eachRecord: (visit) => eachLine(file, text, visit) };
+  return { file, value: first, isLines: true, exactRecords, eachRecord: (visit, use) => eachLine(file, text, visit, use) };
 }
 
 /** Two such ids could be rounded into one. */

@@ -1,4 +1,5 @@
 import { say } from '../../model/message.js';
+import { isHeaderOrSummary } from '../formats/inspect/header-entry.js';
 import { type JsonDocument, openJson, parseJson } from './json.js';
 import { refuseDeepJson } from './nesting.js';
 import { decode, SyntaxFault } from './text.js';
@@ -24,7 +25,7 @@ export function isTableName(file: string): boolean {
 export async function openSource(file: string, bytes: Buffer, named = false): Promise<Source | undefined> {
   if (isZip(bytes)) {
     const { openZip } = await import('./zip.js');
-    return { syntax: 'zip', file, entries: await openZip(file, bytes) };
+    return { syntax: 'zip', file, entries: await openZip(file, bytes, isHeaderOrSummary) };
   }
   if (!isTableName(file) && /^\s*[[{]/.test(bytes.toString('utf8', 0, 1024))) refuseDeepJson(file, bytes);
   const text = decode(file, bytes);

@@ -1,3 +1,4 @@
+import { isAscii, isUtf8, transcode } from 'node:buffer';
 import { InputError } from '../../model/input-error.js';
 import { say } from '../../model/message.js';
 
@@ -6,9 +7,25 @@ export class SyntaxFault extends InputError {}
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-export function decode(file: string, bytes: Uint8Array): string {
+/** From this size, text is kept out of the heap, which has to hold what is parsed from it. */
+const LARGE = 128 * 1024 ** 2;
+
+/** Node keeps a long string outside the heap only if it comes from Latin-1 or UTF-16. */
+function decodeLarge(bytes: Buffer): string {
+  if (isAscii(bytes)) return bytes.toString('latin1');
+  if (!isUtf8(bytes)) throw new TypeError('not UTF-8');
+  const text = transcode(bytes, 'utf8', 'utf16le').toString('utf16le');
+  return text.startsWith('\uFEFF') ? text.slice(1) : text;
+}
+
+/** For a changed copy of a file's text. */
+export function outsideHeap(text: string): string {
+  return text.length < LARGE ? text : decodeLarge(Buffer.from(text));
+}
+
+export function decode(file: string, bytes: Buffer): string {
   try {
-    return utf8.decode(bytes);
+    return bytes.length < LARGE ? utf8.decode(bytes) : decodeLarge(bytes);
   } catch {
     throw new SyntaxFault(say`${file} is not UTF-8 text, or is cut off. Write it again as UTF-8.`);
   }

@@ -1,6 +1,6 @@
 import { SaxesParser } from 'saxes';
 import { InputError } from '../../model/input-error.js';
-import { MAX_NESTING } from '../../model/limits.js';
+import { MAX_NESTING, refusePast } from '../../model/limits.js';
 import { say } from '../../model/message.js';
 import { tooDeep } from './nesting.js';
 import { SyntaxFault } from './text.js';
@@ -25,6 +25,9 @@ export function parseXml(file: string, text: string): XmlElement {
     const element = open.at(-1);
     if (element && !element.text) element.text = more.trimStart().slice(0, KEPT_TEXT);
   };
+  let nodes = 0;
+  const countNode = () => refusePast('nodes', file, ++nodes);
+  parser.on('attribute', countNode);
   parser.on('doctype', (doctype) => {
     if (!doctype.includes('<!ENTITY')) return;
     throw new InputError(
@@ -39,6 +42,7 @@ export function parseXml(file: string, text: string): XmlElement {
     );
   });
   parser.on('opentag', ({ name, attributes }) => {
+    countNode();
     const element = { name: name.toLowerCase(), line: parser.line, attributes, children: [], text: '' };
     open.at(-1)?.children.push(element);
     if (open.push(element) > MAX_NESTING) throw tooDeep(file);

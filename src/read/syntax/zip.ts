@@ -1,8 +1,9 @@
+import { open } from 'node:fs/promises';
 import { inflateRawSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
-import { type Entry, fromBufferPromise, type ZipFile } from 'yauzl';
+import { type Entry, fromBufferPromise, fromFdPromise, type ZipFile } from 'yauzl';
 import { InputError, reasonOf } from '../../model/input-error.js';
-import { refuseLargeFile, refuseManyFiles } from '../../model/limits.js';
+import { refuseLargeFile, refuseManyFiles, refusePast } from '../../model/limits.js';
 import { say } from '../../model/message.js';
 import { SyntaxFault } from './text.js';
 
@@ -31,11 +32,13 @@ const DECODERS: Record<number, (packed: Buffer, size: number) => Buffer> = {
   93: unzstd,
 };
 
-async function unpack(zip: ZipFile, bytes: Buffer, entry: Entry): Promise<Buffer> {
+type ReadRange = (start: number, length: number) => Buffer | Promise<Buffer>;
+
+async function unpack(zip: ZipFile, readRange: ReadRange, entry: Entry): Promise<Buffer> {
   const decoder = DECODERS[entry.compressionMethod];
   if (!decoder || entry.isEncrypted()) throw new Error('it is encrypted, or neither deflate nor Zstandard');
   const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
-  const packed = bytes.subarray(fileDataStart, fileDataStart + entry.compressedSize);
+  const packed = await readRange(fileDataStart, entry.compressedSize);
   const unpacked = decoder(packed, entry.uncompressedSize);
   if (unpacked.length !== entry.uncompressedSize) throw new Error('it is not of its declared size');
   return unpacked;
@@ -55,21 +58,45 @@ async function orBrokenZip<Result>(file: string, work: () => Promise<Result>): P
 /** An Inspect log has an entry for every sample, so an archive may list more than a gate may read. */
 const LISTED_PER_FILE_READ = 20;
 
+type Wanted = (path: string) => boolean;
+
+async function list(file: string, zip: ZipFile, readRange: ReadRange, isWanted: Wanted): Promise<ZipEntry[]> {
+  refusePast('entries', file, zip.entryCount);
+  // Of two entries with one name, the later one replaces the earlier.
+  const entries = new Map<string, ZipEntry>();
+  for await (const entry of zip.eachEntry()) {
+    const { fileName: path, uncompressedSize: size } = entry;
+    if (path.endsWith('/') || !isWanted(path)) continue;
+    const read = () => {
+      refuseLargeFile(`${file}/${path}`, Math.max(size, entry.compressedSize));
+      return orBrokenZip(`${file}/${path}`, () => unpack(zip, readRange, entry));
+    };
+    entries.set(path, { path, size, read });
+    refuseManyFiles(file, entries.size / LISTED_PER_FILE_READ);
+  }
+  return [...entries.values()];
+}
+
 /** Lists an archive. Nothing is unpacked until it is read, and never to disk. */
-export function openZip(file: string, bytes: Buffer): Promise<ZipEntry[]> {
-  return orBrokenZip(file, async () => {
-    const zip = await fromBufferPromise(bytes);
-    refuseManyFiles(file, zip.entryCount / LISTED_PER_FILE_READ);
-    // Of two entries with one name, the later one replaces the earlier.
-    const entries = new Map<string, ZipEntry>();
-    for await (const entry of zip.eachEntry()) {
-      const { fileName: path, uncompressedSize: size } = entry;
-      const read = () => {
-        refuseLargeFile(`${file}/${path}`, size);
-        return orBrokenZip(`${file}/${path}`, () => unpack(zip, bytes, entry));
-      };
-      if (!path.endsWith('/')) entries.set(path, { path, size, read });
-    }
-    return [...entries.values()];
-  });
+export function openZip(file: string, bytes: Buffer, isWanted: Wanted = () => true): Promise<ZipEntry[]> {
+  const readRange: ReadRange = (start, length) => bytes.subarray(start, start + length);
+  return orBrokenZip(file, async () => list(file, await fromBufferPromise(bytes), readRange, isWanted));
+}
+
+/** The same for an archive that stays on disk, whatever its size. Its entries can be read until `use` ends. */
+export async function withZipOnDisk<Result>(
+  path: string,
+  isWanted: Wanted,
+  use: (entries: ZipEntry[]) => Promise<Result>,
+): Promise<Result> {
+  const handle = await open(path);
+  const readRange: ReadRange = async (start, length) => {
+    const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(length), 0, length, start);
+    return buffer.subarray(0, bytesRead);
+  };
+  try {
+    return await use(await orBrokenZip(path, async () => list(path, await fromFdPromise(handle.fd), readRange, isWanted)));
+  } finally {
+    await handle.close();
+  }
 }

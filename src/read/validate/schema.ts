@@ -18,6 +18,11 @@ export function has(value: unknown, ...keys: string[]): value is Record<string, 
   return isObject(value) && keys.every((key) => key in value);
 }
 
+/** The list under a key of something that has not been checked yet. */
+export function listAt(value: unknown, key: string): unknown[] {
+  return isObject(value) && Array.isArray(value[key]) ? value[key] : [];
+}
+
 export function within(place: Place, ...steps: Path): Place {
   return { ...place, path: [...(place.path ?? []), ...steps] };
 }

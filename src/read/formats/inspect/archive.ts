@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { Allowance } from '../../../model/limits.js';
+import { refuseLargeFile, refuseManyFiles, refusePast } from '../../../model/limits.js';
 import type { Reading } from '../../../model/reading.js';
 import { openJson } from '../../syntax/json.js';
 import { refuseDeepJson } from '../../syntax/nesting.js';
@@ -14,17 +14,21 @@ import { FIX, Header, LoggedSample } from './schema.js';
 function summariesIn(file: string, entries: ZipEntry[]): ZipEntry[] {
   const whole = entries.filter(({ path }) => path === 'summaries.json');
   const summaries = whole.length > 0 ? whole : entries.filter(({ path }) => path.startsWith('_journal/summaries/'));
-  const allowance = new Allowance();
-  for (const { path, size } of summaries) allowance.claim(`${file}/${path}`, size);
+  // They are all held at once, so together they count as one file.
+  refuseManyFiles(file, summaries.length);
+  refuseLargeFile(`${file}/${whole[0]?.path ?? '_journal/summaries'}`, summaries.reduce((bytes, { size }) => bytes + size, 0));
   return summaries;
 }
 
 export async function read({ file, entries }: { file: string; entries: ZipEntry[] }): Promise<Reading> {
+  let samples = 0;
   const contentOf = async <Schema extends v.GenericSchema>(entry: ZipEntry | undefined, schema: Schema) => {
     const name = `${file}/${entry?.path}`;
     const bytes = (await entry?.read()) ?? Buffer.alloc(0);
     refuseDeepJson(name, bytes);
     const { value, exactRecords } = openJson(name, decode(name, bytes));
+    if (Array.isArray(value)) samples += value.length;
+    refusePast('samples', file, samples);
     return check(schema, hasLongIds(value) ? exactRecords() : value, { file: name }, FIX);
   };
   const summaries = summariesIn(file, entries);

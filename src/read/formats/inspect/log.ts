@@ -1,11 +1,12 @@
 import * as v from 'valibot';
+import { refusePast } from '../../../model/limits.js';
 import { type Message, say } from '../../../model/message.js';
 import { caseIn, cellIn, evalIn, newReading, type Reading, type Score } from '../../../model/reading.js';
 import type { Case } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { isInexact } from '../../syntax/json.js';
 import { shortOf } from '../../unfinished.js';
-import { check, isObject, listOrNone } from '../../validate/schema.js';
+import { check, isObject, listAt, listOrNone } from '../../validate/schema.js';
 import { secondsToMs, sumOfKnown, tagsOf } from '../../values.js';
 import { cellName } from './arms.js';
 import { FIX, Header, LoggedSample } from './schema.js';
@@ -141,6 +142,7 @@ export function hasLongIds(samples: unknown): boolean {
 }
 
 export function read({ file, value, exactRecords }: JsonDocument): Reading {
+  refusePast('samples', file, listAt(value, 'samples').length);
   const content = isObject(value) && hasLongIds(value.samples) ? exactRecords()[0] : value;
   const log = check(v.object({ ...Header.entries, samples: listOrNone(LoggedSample) }), content, { file }, FIX);
   return readLog(file, log, log.samples);

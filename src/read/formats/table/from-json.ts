@@ -1,3 +1,4 @@
+import { refusePast } from '../../../model/limits.js';
 import { say } from '../../../model/message.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { isInexact, recordsOf } from '../../syntax/json.js';
@@ -42,6 +43,7 @@ function rowsIn(
   // pandas' `split` layout, which MLflow's older tables have.
   if (has(first, 'columns', 'data') && Array.isArray(first.columns) && Array.isArray(first.data)) {
     const names = first.columns.map(String);
+    refusePast('rows', document.file, first.data.length);
     return {
       rows: first.data.map((row) =>
         Object.fromEntries(names.map((name, index) => [name, Array.isArray(row) ? row[index] : null])),
@@ -64,6 +66,7 @@ function rowsIn(
 export function tableOfJson(document: JsonDocument, rowsPath: string | undefined): Table {
   const { file } = document;
   const rounded = rowsIn(document, recordsOf(document), rowsPath);
+  refusePast('rows', file, rounded.rows.length);
   const hasLongIds = rounded.rows.some((row) => isObject(row) && Object.values(row).some(isInexact));
   const { rows, path } = hasLongIds ? rowsIn(document, document.exactRecords(), rowsPath) : rounded;
   const names = [

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { refusePast } from '../../../model/limits.js';
 import { countOf, firstLine, say } from '../../../model/message.js';
 import { newReading, type Reading } from '../../../model/reading.js';
 import type { ReadOptions } from '../../format.js';
@@ -7,6 +8,7 @@ import { requireAttempts } from '../../unfinished.js';
 import type { Place } from '../../validate/schema.js';
 import {
   check,
+  listAt,
   listOrNone,
   OptionalFlag,
   OptionalNumber,
@@ -70,6 +72,8 @@ function pendingInVitest({ wasInterrupted, numPendingTestSuites, testResults }: 
 }
 
 export function read({ file, value }: JsonDocument, { arms, root }: ReadOptions): Reading {
+  // Counted first, since checking makes a copy.
+  refusePast('tests', file, listAt(value, 'testResults').flatMap((result) => listAt(result, 'assertionResults')).length);
   const results = check(Results, value, { file }, rewriteWith('Vitest or Jest'));
   const run = newReading();
   const tests = results.testResults.flatMap(({ name, status, message, assertionResults }, fileIndex) => {

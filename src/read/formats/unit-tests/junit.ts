@@ -1,4 +1,5 @@
 import { groupBy } from '../../../model/collections.js';
+import { refusePast } from '../../../model/limits.js';
 import { say } from '../../../model/message.js';
 import { newReading, type Reading } from '../../../model/reading.js';
 import { type Outcome, UNNAMED } from '../../../model/run.js';
@@ -117,10 +118,12 @@ function testsIn(file: string, run: Reading, root: XmlElement, suite: XmlElement
 }
 
 export function read({ file, root }: { file: string; root: XmlElement }, { arms }: ReadOptions): Reading {
+  const suites = suitesIn(root);
+  refusePast('tests', file, suites.reduce((count, suite) => count + childrenNamed(suite, 'testcase').length, 0));
   const run = newReading();
   addTests(
     run,
-    suitesIn(root).flatMap((suite) => testsIn(file, run, root, suite)),
+    suites.flatMap((suite) => testsIn(file, run, root, suite)),
     arms,
   );
   return run;

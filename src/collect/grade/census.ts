@@ -1,0 +1,43 @@
+import { refusePast } from '../../model/limits.js';
+import type { Attempt, ReadCell } from '../../model/reading.js';
+import type { CaseTally, Cell } from '../../model/run.js';
+
+const namesIn = (holder?: Cell | CaseTally) => (holder?.checks?.size ?? 0) + (holder?.scores?.size ?? 0);
+
+/** Counts what one pass over a file adds to memory, and stops it at a limit. */
+export class Census {
+  private readonly casesByCell = new Map<ReadCell, number>();
+  private attempts = 0;
+  private cases = 0;
+  private names = 0;
+  private details = 0;
+
+  constructor(private readonly file: string) {}
+
+  countRead(attempt: Attempt, read: ReadCell): void {
+    refusePast('attempts', this.file, ++this.attempts);
+    const added = read.cases.size - (this.casesByCell.get(read) ?? 0);
+    if (added === 0) return;
+    this.casesByCell.set(read, read.cases.size);
+    this.cases += added;
+    this.details += attempt.case.tags?.length ?? 0;
+    refusePast('cells', this.file, this.casesByCell.size);
+    refusePast('cases', this.file, this.cases);
+    refusePast('details', this.file, this.details);
+  }
+
+  /** Counts the checks and scores that `tally` adds to a cell, and to the attempt's case in it. */
+  countTallied({ case: { key }, checks, scores }: Attempt, cell: Cell, tally: () => void): void {
+    if (!checks && !scores) {
+      tally();
+      return;
+    }
+    this.names -= namesIn(cell);
+    this.details -= namesIn(cell.cases.get(key));
+    tally();
+    this.names += namesIn(cell);
+    this.details += namesIn(cell.cases.get(key));
+    refusePast('names', this.file, this.names);
+    refusePast('details', this.file, this.details);
+  }
+}

@@ -1,7 +1,7 @@
 // Whole-process time and peak memory of the built CLI, as medians, beside the floor.
 // Usage: npm run bench [-- floor | scaling | limits]
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, mkdtempSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { reevalRecord, rowLines, scannedLines } from './inputs.js';
@@ -73,7 +73,30 @@ function floor() {
   printTable(['Input', 'Floor', 'liftgate', 'Ratio', 'Target', "Floor's memory", "liftgate's"], rows);
 }
 
+/** One log of a task that is run once for each value of its argument. */
+function inspectLog(index) {
+  const samples = Array.from({ length: 10 }, (_, id) => ({
+    id,
+    scores: { match: { value: (id + index) % 3 ? 'C' : 'I' } },
+  }));
+  return JSON.stringify({
+    status: 'success',
+    eval: { task: 'task', model: 'model', task_args: { prompt: index } },
+    samples,
+  });
+}
+
 function scaling() {
+  const logs = (size) => {
+    for (let index = 0; index < size; index++) saved(`logs-${size}/${index}.json`, inspectLog(index));
+    return [join(folder, `logs-${size}`), '--control', 'prompt=0'];
+  };
+  const withEntries = (size) => {
+    const entry = (_, index) =>
+      `  - { match: "${index % 2 ? '*' : ''}suite ${index}", control: control, required: true }\n`;
+    const policy = saved(`policy-${size}.yml`, `evals:\n${Array.from({ length: size }, entry).join('')}`);
+    return [saved(`entries-${size}.jsonl`, rowLines({ evals: size, cases: 1 })), '--config', policy];
+  };
   const ofRows = (axis, others) => (size) => [saved(`${axis}-${size}.jsonl`, rowLines({ ...others, [axis]: size }))];
   const records = (size) => {
     for (let run = 0; run < size; run++) saved(`runs-${size}/${run}.json`, reevalRecord({ seed: 2 + run }));
@@ -86,6 +109,8 @@ function scaling() {
     ['checks', 1000, ofRows('checks', { cases: 1, attempts: 20 })],
     ['shards', 5, (size) => [records(size)]],
     ['history runs', 5, (size) => [saved('now.json', reevalRecord({})), '--history', records(size)]],
+    ['Inspect logs of one task', 1000, logs],
+    ['`evals` entries, and evals', 1000, withEntries],
   ];
   const rows = axes.map(([name, size, argsFor]) => {
     const [small, large] = measure([gate(...argsFor(size)), gate(...argsFor(10 * size))], 3);
@@ -110,6 +135,39 @@ function zipBomb() {
   return Buffer.concat([Buffer.from('PK\x03\x04'), entry, name, end]);
 }
 
+/** A file of about 430 MiB: `item` as often as fits, between `start` and `end`. */
+function filled(name, [start, item, end]) {
+  const path = saved(name, start);
+  for (let index = 0; statSync(path).size < 430 * 1024 ** 2; ) {
+    appendFileSync(path, Array.from({ length: 10_000 }, () => item(index++)).join(''));
+  }
+  appendFileSync(path, end);
+  return path;
+}
+
+/** Under a heap of 2 GiB, each must end with the status given: a verdict or a refusal, and never a crash. */
+function largeInputs() {
+  const events = Array(20).fill({ event: 'model', text: 'I read the file and ran the tests. '.repeat(4) });
+  const sample = (id) => `${JSON.stringify({ id, scores: { match: { value: 'C' } }, events })},`;
+  const log = '{"status":"success","eval":{"task":"task","model":"model"},"samples":[';
+  const test = (id) => `${JSON.stringify({ ancestorTitles: ['suite'], title: `test ${id}`, status: 'passed' })},`;
+  const inputs = [
+    ['Inspect JSON with a bare NaN', 'log.json', 0, log, sample, '{"id":"last","total_time":NaN}]}'],
+    ['JUnit XML', 'junit.xml', 2, '<testsuite>', (id) => `<testcase name="test ${id}" time="1"/>`, '</testsuite>'],
+    ['Vitest JSON', 'vitest.json', 2, '{"testResults":[{"name":"a","assertionResults":[', test, '{}]}]}'],
+    ['CSV', 'table.csv', 2, 'case,passed\n', (id) => `case ${id},true\n`, ''],
+    ['Rows of distinct cases', 'cases.jsonl', 2, '', (id) => `{"case":"case ${id}","passed":true}\n`, ''],
+    ['A list of empty objects', 'list.json', 2, '[', () => '{},'.repeat(100), '{}]'],
+  ];
+  const rows = inputs.map(([name, fileName, status, ...parts]) => {
+    const file = filled(fileName, parts);
+    const [result] = measure([['--max-old-space-size=2048', ...gate(file)]], 1, [status]);
+    rmSync(file);
+    return [name, status === 2 ? 'Refused' : 'Read', ms(result), mib(result)];
+  });
+  printTable(['430 MiB, in a heap of 2 GiB', 'Result', 'Time', 'Memory'], rows);
+}
+
 function limits() {
   const huge = saved('huge.json', '[');
   truncateSync(huge, 3e9);
@@ -123,6 +181,7 @@ function limits() {
     return [name, ms(refusal), mib(refusal)];
   });
   printTable(['Refused input', 'Time', 'Memory'], rows);
+  largeInputs();
 }
 
 console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0].model}\n`);

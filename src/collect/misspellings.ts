@@ -1,8 +1,9 @@
-import { type Policy, settingIn } from '../config/policy.js';
+import { layersFor, type Policy, settingIn } from '../config/policy.js';
 import { cellsOf } from '../model/cells.js';
+import { groupBy } from '../model/collections.js';
 import { InputError } from '../model/input-error.js';
 import { listOf, say } from '../model/message.js';
-import { didYouMean, fold, matches } from '../model/names.js';
+import { didYouMean, fold } from '../model/names.js';
 import type { Cell, Run } from '../model/run.js';
 import { isTagNamed, tagsIn } from '../model/tags.js';
 import { counted, sumOf } from '../model/tally.js';
@@ -38,12 +39,17 @@ export function refuseUnknownNames(run: Run, policy: Policy, arms: string[]): vo
     );
   }
   if (allCells.length > 0) refuseUnknownTags(allCells, policy);
-  for (const { match, settings, origin } of policy.layers) {
+  const applied = groupBy(
+    [...run.evals.values()].flatMap((evaluation) =>
+      layersFor(policy, evaluation.id).map((layer) => ({ layer, evaluation })),
+    ),
+    ({ layer }) => layer,
+  );
+  for (const layer of policy.layers) {
+    const { settings, origin } = layer;
     const { control, scorer } = settings;
     if (control === undefined && scorer === undefined) continue;
-    const cells = [...run.evals.values()]
-      .filter(({ id }) => match === undefined || matches(match, id))
-      .flatMap((evaluation) => [...evaluation.cells.values()]);
+    const cells = (applied.get(layer) ?? []).flatMap(({ evaluation }) => [...evaluation.cells.values()]);
     if (
       control !== undefined &&
       cells.length > 0 &&

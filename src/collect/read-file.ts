@@ -48,7 +48,11 @@ async function readLogOnDisk({ name }: FoundFile, options: ReadOptions, allowanc
 }
 
 /** Undefined for a file that was swept up with the results but is something else. A broken one is never passed over. */
-export async function readFile(file: FoundFile, options: ReadOptions, allowance: Allowance): Promise<Reading[] | undefined> {
+export async function readFile(
+  file: FoundFile,
+  options: ReadOptions,
+  allowance: Allowance,
+): Promise<Reading[] | undefined> {
   const bytes = file.isLogOnDisk ? undefined : await file.read();
   const own = { ...options, named: file.named, beside: file.beside };
   try {

@@ -1,5 +1,7 @@
+import { entryOf } from '../model/collections.js';
 import type { Message } from '../model/message.js';
-import { fold, matches } from '../model/names.js';
+import { fold } from '../model/names.js';
+import { patternIndex } from '../model/pattern-index.js';
 import type { SettingName, Settings, Values } from './settings.js';
 
 /** Settings from one place: the policy file's top level, the step's inputs, or one `evals` entry. */
@@ -24,8 +26,18 @@ export interface Sourced<Value> {
   origin: Message;
 }
 
-export function layersFor(policy: Policy, evalId: string): PolicyLayer[] {
-  return policy.layers.filter(({ match }) => match === undefined || matches(match, evalId));
+function layerFinder(layers: PolicyLayer[]): (evalId: string) => PolicyLayer[] {
+  const find = patternIndex(layers, ({ match = '*' }) => match);
+  const found = new Map<string, PolicyLayer[]>();
+  return (evalId) => entryOf(found, evalId, () => find(evalId));
+}
+
+const finders = new WeakMap<PolicyLayer[], ReturnType<typeof layerFinder>>();
+
+export function layersFor({ layers }: Policy, evalId: string): PolicyLayer[] {
+  const find = finders.get(layers) ?? layerFinder(layers);
+  finders.set(layers, find);
+  return find(evalId);
 }
 
 export function settingIn<Key extends SettingName>(

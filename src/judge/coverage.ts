@@ -100,8 +100,9 @@ export function coveragesOf({ base }: Evidence, evals: MeasuredEval[], policy: P
   return [...(base && 'run' in base ? [ofBase(base.run, evals, policy)] : []), ...ofControls(evals)];
 }
 
-export function coverageOfSuite(coverages: Coverage[], { against, arm = '' }: SuiteName): number {
-  return shareOf(
-    coverages.find((found) => found.against === against && fold(found.arm ?? '') === fold(arm))?.cells ?? [],
-  );
+/** Gives the share of any suite that was compared. */
+export function coverageFinder(coverages: Coverage[]): (suite: SuiteName) => number {
+  const keyOf = ({ against, arm = '' }: SuiteName) => `${against}\0${fold(arm)}`;
+  const bySuite = new Map(coverages.map((coverage) => [keyOf(coverage), coverage.cells]));
+  return (suite) => shareOf(bySuite.get(keyOf(suite)) ?? []);
 }

@@ -4,7 +4,7 @@ import { distinct } from '../model/message.js';
 import type { Report } from '../model/report.js';
 import type { Evidence } from '../model/run.js';
 import { counted } from '../model/tally.js';
-import { coverageOfSuite, coveragesOf } from './coverage.js';
+import { coverageFinder, coveragesOf } from './coverage.js';
 import { culpritsOfDrop, whatBroke } from './culprits.js';
 import { baseChanges } from './findings/base-changes.js';
 import { findingsOnCell } from './findings/on-cells.js';
@@ -77,7 +77,8 @@ export function judge(gathered: Evidence, policy: Policy): Report {
   const base =
     evidence.base && 'run' in evidence.base ? changesSince(evidence.base, matches, measured, policy) : undefined;
   const effects = factorEffects(measured, history);
-  const suites = scans.map((scan) => suiteReport(scan, coverageOfSuite(coverages, scan.suite)));
+  const coverageOf = coverageFinder(coverages);
+  const suites = scans.map((scan) => suiteReport(scan, coverageOf(scan.suite)));
   const drops = scans.flatMap((scan) => scan.drops);
   const regressions = drops.map(regressionOf);
   const earlier = historyOf(gathered, policy);

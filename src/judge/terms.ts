@@ -29,6 +29,15 @@ function recordedGate({ recorded }: Cell): Sourced<Gate> | undefined {
   return recorded && recorded.gate !== 'none' ? { value: recorded.gate, origin: RECORD } : undefined;
 }
 
+const firstGates = new WeakMap<Eval, Sourced<Gate> | undefined>();
+
+/** Remembered, since each of an eval's cells asks. */
+function firstRecordedGate(evaluation: Eval): Sourced<Gate> | undefined {
+  if (!firstGates.has(evaluation))
+    firstGates.set(evaluation, [...evaluation.cells.values()].map(recordedGate).find(Boolean));
+  return firstGates.get(evaluation);
+}
+
 /** Where a rule that needs a comparison was set, if one was. */
 export function relativeRuleOrigin(layers: PolicyLayer[]): Message | undefined {
   return inForce(layers, RELATIVE)[0]?.origin;
@@ -47,7 +56,7 @@ function gateOf(evaluation: Eval, cell: Cell, layers: PolicyLayer[], baseAsked: 
     if (!roleGates(cell.role, compareGate ?? 'variants')) return undefined;
     return gate ?? (cell.role === 'variant' || baseAsked || listed ? liftOnly : undefined) ?? all;
   }
-  const ofEval = [...evaluation.cells.values()].map(recordedGate).find(Boolean);
+  const ofEval = firstRecordedGate(evaluation);
   if (compareGate) return roleGates(cell.role, compareGate) ? (gate ?? recordedGate(cell) ?? ofEval ?? all) : undefined;
   if (!evaluation.nonBlocking) return recordedGate(cell) && (gate ?? recordedGate(cell));
   const wouldGate = ofEval ? recordedGate(cell) : roleGates(cell.role, 'variants');

@@ -17,11 +17,22 @@ function differ(cells: NamedCell[], part: 'arm' | 'harness' | 'sandbox'): boolea
   return cells.some((cell) => cell[part] !== cells[0]?.[part]);
 }
 
+const shownParts = new WeakMap<NamedCell[], { showArm: boolean; showSandbox: boolean; showHarness: boolean }>();
+
+/** Remembered, since it looks at every cell and may be asked for each. */
+function partsToShow(cells: NamedCell[]) {
+  const parts = shownParts.get(cells) ?? {
+    showArm: differ(cells, 'arm') || cells.some(({ role }) => role !== 'plain'),
+    showSandbox: differ(cells, 'sandbox'),
+    showHarness: differ(cells, 'sandbox') || differ(cells, 'harness'),
+  };
+  shownParts.set(cells, parts);
+  return parts;
+}
+
 /** Names an eval's cells by no more than it takes to tell them apart. */
 export function cellNamer({ title, cells }: { title: string; cells: NamedCell[] }) {
-  const showArm = differ(cells, 'arm') || cells.some(({ role }) => role !== 'plain');
-  const showSandbox = differ(cells, 'sandbox');
-  const showHarness = showSandbox || differ(cells, 'harness');
+  const { showArm, showSandbox, showHarness } = partsToShow(cells);
   const arm = (cell: NamedCell) => {
     if (!showArm) return say``;
     return cell.arm === NO_ENVIRONMENT ? say`no environment` : say`${cell.arm}`;

@@ -1,4 +1,15 @@
-import { closeSync, type Dirent, openSync, readSync, readdir, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import {
+  closeSync,
+  type Dirent,
+  openSync,
+  readdir,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
 import { InputError, reasonOf } from '../../model/input-error.js';
 import { refuseManyFiles } from '../../model/limits.js';

@@ -127,14 +127,21 @@ export function documentOf(file: string, value: unknown): JsonDocument {
 
 export function openJson(file: string, text: string): JsonDocument {
   let exact: unknown[] | undefined;
-  const quoted = () => withTokens(text, STRING_OR_NUMBER, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : undefined));
+  const quoted = () =>
+    withTokens(text, STRING_OR_NUMBER, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : undefined));
   const exactRecords = () => {
     exact ??= recordsOf(openJson(file, quoted()));
     return exact;
   };
   const first = firstOfSeveralLines(file, text);
   if (first === undefined) return { ...documentOf(file, parseJson(file, text)), exactRecords };
-  return { file, value: first, isLines: true, exactRecords, eachRecord: (visit, use) => eachLine(file, text, visit, use) };
+  return {
+    file,
+    value: first,
+    isLines: true,
+    exactRecords,
+    eachRecord: (visit, use) => eachLine(file, text, visit, use),
+  };
 }
 
 /** Two such ids could be rounded into one. */

@@ -95,7 +95,9 @@ export async function withZipOnDisk<Result>(
     return buffer.subarray(0, bytesRead);
   };
   try {
-    return await use(await orBrokenZip(path, async () => list(path, await fromFdPromise(handle.fd), readRange, isWanted)));
+    return await use(
+      await orBrokenZip(path, async () => list(path, await fromFdPromise(handle.fd), readRange, isWanted)),
+    );
   } finally {
     await handle.close();
   }

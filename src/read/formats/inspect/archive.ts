@@ -16,7 +16,10 @@ function summariesIn(file: string, entries: ZipEntry[]): ZipEntry[] {
   const summaries = whole.length > 0 ? whole : entries.filter(({ path }) => path.startsWith('_journal/summaries/'));
   // They are all held at once, so together they count as one file.
   refuseManyFiles(file, summaries.length);
-  refuseLargeFile(`${file}/${whole[0]?.path ?? '_journal/summaries'}`, summaries.reduce((bytes, { size }) => bytes + size, 0));
+  refuseLargeFile(
+    `${file}/${whole[0]?.path ?? '_journal/summaries'}`,
+    summaries.reduce((bytes, { size }) => bytes + size, 0),
+  );
   return summaries;
 }
 

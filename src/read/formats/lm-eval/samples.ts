@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { entryOf } from '../../../model/collections.js';
+import { refusePast } from '../../../model/limits.js';
 import { say } from '../../../model/message.js';
 import { lastStep } from '../../../model/names.js';
 import type { ReadCell, Reading, Score } from '../../../model/reading.js';
@@ -62,8 +63,10 @@ export async function read({ file, eachRecord }: JsonDocument, options: ReadOpti
 
   // A document has a line for each filter, all of which score the same response.
   const byDocument = new Map<string, Score[]>();
+  let lines = 0;
   eachRecord((record, place) => {
     const line = check(Line, record, place, FIX);
+    refusePast('samples', file, ++lines);
     const scores = entryOf(byDocument, line.doc_id, () => {
       const own: Score[] = [];
       cell.attempts.push({ case: caseOf(line, cell), scores: own, ifUnscored: 'error' });

@@ -7,6 +7,6 @@ import { FIX, Row } from './schema.js';
 /** promptfoo's JSON Lines: its rows, with no header. */
 export function read({ file, eachRecord }: JsonDocument): Reading {
   const rows: Row[] = [];
-  eachRecord((row, place) => rows.push(check(Row, row, place, FIX)));
+  eachRecord((row, place) => rows.push(check(Row, row, place, FIX)), 'held');
   return readOutput(file, { results: { prompts: [], results: rows } });
 }

@@ -73,7 +73,11 @@ function pendingInVitest({ wasInterrupted, numPendingTestSuites, testResults }: 
 
 export function read({ file, value }: JsonDocument, { arms, root }: ReadOptions): Reading {
   // Counted first, since checking makes a copy.
-  refusePast('tests', file, listAt(value, 'testResults').flatMap((result) => listAt(result, 'assertionResults')).length);
+  refusePast(
+    'tests',
+    file,
+    listAt(value, 'testResults').flatMap((result) => listAt(result, 'assertionResults')).length,
+  );
   const results = check(Results, value, { file }, rewriteWith('Vitest or Jest'));
   const run = newReading();
   const tests = results.testResults.flatMap(({ name, status, message, assertionResults }, fileIndex) => {

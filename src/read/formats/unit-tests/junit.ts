@@ -119,7 +119,11 @@ function testsIn(file: string, run: Reading, root: XmlElement, suite: XmlElement
 
 export function read({ file, root }: { file: string; root: XmlElement }, { arms }: ReadOptions): Reading {
   const suites = suitesIn(root);
-  refusePast('tests', file, suites.reduce((count, suite) => count + childrenNamed(suite, 'testcase').length, 0));
+  refusePast(
+    'tests',
+    file,
+    suites.reduce((count, suite) => count + childrenNamed(suite, 'testcase').length, 0),
+  );
   const run = newReading();
   addTests(
     run,

@@ -16,7 +16,7 @@ export const MOST = {
   tests: 500_000,
   samples: 500_000,
   rows: 1_000_000,
-  attempts: 2_000_000,
+  attempts: 5_000_000,
   cases: 1_000_000,
   cells: 50_000,
   names: 200_000,

@@ -1,10 +1,11 @@
-import { open } from 'node:fs/promises';
+import { closeSync, fstatSync, openSync } from 'node:fs';
 import { inflateRawSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
-import { type Entry, fromBufferPromise, fromFdPromise, type ZipFile } from 'yauzl';
+import { type Entry, fromBufferPromise, fromRandomAccessReaderPromise, type ZipFile } from 'yauzl';
 import { InputError, reasonOf } from '../../model/input-error.js';
 import { refuseLargeFile, refuseManyFiles, refusePast } from '../../model/limits.js';
 import { say } from '../../model/message.js';
+import { DiskReader } from './disk-reader.js';
 import { SyntaxFault } from './text.js';
 
 export interface ZipEntry {
@@ -32,13 +33,13 @@ const DECODERS: Record<number, (packed: Buffer, size: number) => Buffer> = {
   93: unzstd,
 };
 
-type ReadRange = (start: number, length: number) => Buffer | Promise<Buffer>;
+type ReadRange = (start: number, length: number) => Buffer;
 
 async function unpack(zip: ZipFile, readRange: ReadRange, entry: Entry): Promise<Buffer> {
   const decoder = DECODERS[entry.compressionMethod];
   if (!decoder || entry.isEncrypted()) throw new Error('it is encrypted, or neither deflate nor Zstandard');
   const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
-  const packed = await readRange(fileDataStart, entry.compressedSize);
+  const packed = readRange(fileDataStart, entry.compressedSize);
   const unpacked = decoder(packed, entry.uncompressedSize);
   if (unpacked.length !== entry.uncompressedSize) throw new Error('it is not of its declared size');
   return unpacked;
@@ -89,16 +90,15 @@ export async function withZipOnDisk<Result>(
   isWanted: Wanted,
   use: (entries: ZipEntry[]) => Promise<Result>,
 ): Promise<Result> {
-  const handle = await open(path);
-  const readRange: ReadRange = async (start, length) => {
-    const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(length), 0, length, start);
-    return buffer.subarray(0, bytesRead);
-  };
+  const descriptor = openSync(path, 'r');
+  const reader = new DiskReader(descriptor);
   try {
-    return await use(
-      await orBrokenZip(path, async () => list(path, await fromFdPromise(handle.fd), readRange, isWanted)),
-    );
+    const entries = await orBrokenZip(path, async () => {
+      const zip = await fromRandomAccessReaderPromise(reader, fstatSync(descriptor).size, { autoClose: false });
+      return list(path, zip, (start, length) => reader.range(start, length), isWanted);
+    });
+    return await use(entries);
   } finally {
-    await handle.close();
+    closeSync(descriptor);
   }
 }

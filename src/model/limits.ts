@@ -12,6 +12,7 @@ const MAX_TOTAL_BYTES = 2048 * MIB;
 export const MOST = {
   values: 20_000_000,
   nodes: 4_000_000,
+  escapes: 5_000_000,
   entries: 1_000_000,
   tests: 500_000,
   samples: 500_000,
@@ -20,11 +21,13 @@ export const MOST = {
   cases: 1_000_000,
   cells: 50_000,
   names: 200_000,
-  details: 4_000_000,
+  details: 3_000_000,
 };
 
 const SPELLED: Partial<Record<keyof typeof MOST, string>> = {
   nodes: 'XML elements and attributes',
+  escapes: 'escapes between two XML tags',
+  values: 'values (fields, list items or table cells)',
   cells: 'cells (an arm of an eval on a harness)',
   cases: 'cases over all its cells',
   names: 'names of checks and scores over all its cells',

@@ -14,6 +14,13 @@ export function isWhole(score: number): boolean {
   return score === 0 || score === 1;
 }
 
+/** A first `push` reserves room for 17 values, and where there are most cases, each has one. */
+function appended(values: number[], value: number): number[] {
+  if (values.length === 0) return [value];
+  values.push(value);
+  return values;
+}
+
 function addCheck(cell: Cell, tally: CaseTally, { label, passed, reason }: CheckResult): void {
   const check = checkIn(tally, label);
   if (check.pass + check.fail === 0 && !cell.checks.has(label)) cell.checks.set(label, undefined);
@@ -31,7 +38,7 @@ function addCheck(cell: Cell, tally: CaseTally, { label, passed, reason }: Check
 function addScore(cell: Cell, tally: CaseTally, { name, value, reason }: Score, { kindOf }: Cut): void {
   const score = scoreIn(tally, name);
   const kind = cell.scores.get(name) ?? entryOf(cell.scores, name, () => ({ ...kindOf(name) }));
-  score.values.push(value);
+  score.values = appended(score.values, value);
   kind.graded ||= !isWhole(value);
   if (!reason) return;
   const badness = kind.better === 'lower' ? value : -value;
@@ -44,10 +51,10 @@ function isAmount(value: number | null | undefined): value is number {
 }
 
 function addEffort(tally: CaseTally, { tools, time, tokens, cost }: Attempt): void {
-  if (isAmount(tools)) tally.tools.push(tools);
-  if (isAmount(time)) tally.time.push(time);
-  if (isAmount(tokens)) tally.tokens.push(tokens);
-  if (isAmount(cost)) tally.cost.push(cost);
+  if (isAmount(tools)) tally.tools = appended(tally.tools, tools);
+  if (isAmount(time)) tally.time = appended(tally.time, time);
+  if (isAmount(tokens)) tally.tokens = appended(tally.tokens, tokens);
+  if (isAmount(cost)) tally.cost = appended(tally.cost, cost);
 }
 
 function checksOf({ checks, scores }: Attempt, cut: Cut): CheckResult[] | undefined {

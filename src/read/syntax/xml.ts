@@ -1,7 +1,8 @@
 import { SaxesParser } from 'saxes';
 import { InputError } from '../../model/input-error.js';
-import { MAX_NESTING, refusePast } from '../../model/limits.js';
+import { MAX_NESTING, MOST, refusePast } from '../../model/limits.js';
 import { say } from '../../model/message.js';
+import { normalized } from '../../model/names.js';
 import { tooDeep } from './nesting.js';
 import { SyntaxFault } from './text.js';
 
@@ -16,8 +17,21 @@ export interface XmlElement {
 
 const KEPT_TEXT = 400;
 
+/** The parser holds a text as a piece for each escape until it ends. */
+function refuseManyEscapes(file: string, text: string): void {
+  for (let start = 0; text.length - start > MOST.escapes; ) {
+    const nextTag = text.indexOf('<', start);
+    const between = text.slice(start, nextTag < 0 ? undefined : nextTag);
+    let count = 0;
+    if (between.length > MOST.escapes)
+      for (let at = between.indexOf('&'); at >= 0; at = between.indexOf('&', at + 1)) refusePast('escapes', file, ++count);
+    start += between.length + 1;
+  }
+}
+
 /** The document's root element. */
 export function parseXml(file: string, text: string): XmlElement {
+  refuseManyEscapes(file, text);
   const parser = new SaxesParser();
   const document: XmlElement = { name: '', line: 1, attributes: {}, children: [], text: '' };
   const open = [document];
@@ -43,6 +57,8 @@ export function parseXml(file: string, text: string): XmlElement {
   });
   parser.on('opentag', ({ name, attributes }) => {
     countNode();
+    // Going over a value also joins the pieces that its escapes left it in, which take several times its size.
+    for (const key in attributes) attributes[key] = normalized(attributes[key] ?? '');
     const element = { name: name.toLowerCase(), line: parser.line, attributes, children: [], text: '' };
     open.at(-1)?.children.push(element);
     if (open.push(element) > MAX_NESTING) throw tooDeep(file);

@@ -34,7 +34,7 @@ export function isWorthReading(file: FoundFile): boolean {
 
 /** What is unpacked counts against the limits, in place of the file. */
 async function readLogOnDisk({ name }: FoundFile, options: ReadOptions, allowance: Allowance): Promise<Reading[]> {
-  const { withZipOnDisk } = await import('../read/syntax/zip.js');
+  const { withZipOnDisk } = await import('./find/zip-on-disk.js');
   return withZipOnDisk(name, isHeaderOrSummary, (listed) => {
     const entries = listed.map((entry) => ({
       ...entry,

@@ -1,7 +1,7 @@
 import { entryOf } from '../model/collections.js';
 import type { Message } from '../model/message.js';
 import { fold } from '../model/names.js';
-import { patternIndex } from '../model/pattern-index.js';
+import { patternIndex } from './pattern-index.js';
 import type { SettingName, Settings, Values } from './settings.js';
 
 /** Settings from one place: the policy file's top level, the step's inputs, or one `evals` entry. */

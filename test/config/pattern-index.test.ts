@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { patternIndex } from '../../src/config/pattern-index.js';
 import { matches } from '../../src/model/names.js';
-import { patternIndex } from '../../src/model/pattern-index.js';
 
 const text = fc.string({ unit: fc.constantFrom('a', 'B', 'b', ' ', '*', 'é', 'e\u0301'), maxLength: 5 });
 

@@ -24,7 +24,8 @@ function refuseManyEscapes(file: string, text: string): void {
     const between = text.slice(start, nextTag < 0 ? undefined : nextTag);
     let count = 0;
     if (between.length > MOST.escapes)
-      for (let at = between.indexOf('&'); at >= 0; at = between.indexOf('&', at + 1)) refusePast('escapes', file, ++count);
+      for (let at = between.indexOf('&'); at >= 0; at = between.indexOf('&', at + 1))
+        refusePast('escapes', file, ++count);
     start += between.length + 1;
   }
 }

@@ -1,11 +1,15 @@
-import { closeSync, fstatSync, openSync } from 'node:fs';
 import { inflateRawSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
-import { type Entry, fromBufferPromise, fromRandomAccessReaderPromise, type ZipFile } from 'yauzl';
+import {
+  type Entry,
+  fromBufferPromise,
+  fromRandomAccessReaderPromise,
+  type RandomAccessReader,
+  type ZipFile,
+} from 'yauzl';
 import { InputError, reasonOf } from '../../model/input-error.js';
 import { refuseLargeFile, refuseManyFiles, refusePast } from '../../model/limits.js';
 import { say } from '../../model/message.js';
-import { DiskReader } from './disk-reader.js';
 import { SyntaxFault } from './text.js';
 
 export interface ZipEntry {
@@ -84,21 +88,15 @@ export function openZip(file: string, bytes: Buffer, isWanted: Wanted = () => tr
   return orBrokenZip(file, async () => list(file, await fromBufferPromise(bytes), readRange, isWanted));
 }
 
-/** The same for an archive that stays on disk, whatever its size. Its entries can be read until `use` ends. */
-export async function withZipOnDisk<Result>(
-  path: string,
+/** The same for an archive that is not in memory. */
+export function openZipThrough(
+  file: string,
+  reader: RandomAccessReader & { range: ReadRange },
+  size: number,
   isWanted: Wanted,
-  use: (entries: ZipEntry[]) => Promise<Result>,
-): Promise<Result> {
-  const descriptor = openSync(path, 'r');
-  const reader = new DiskReader(descriptor);
-  try {
-    const entries = await orBrokenZip(path, async () => {
-      const zip = await fromRandomAccessReaderPromise(reader, fstatSync(descriptor).size, { autoClose: false });
-      return list(path, zip, (start, length) => reader.range(start, length), isWanted);
-    });
-    return await use(entries);
-  } finally {
-    closeSync(descriptor);
-  }
+): Promise<ZipEntry[]> {
+  return orBrokenZip(file, async () => {
+    const zip = await fromRandomAccessReaderPromise(reader, size, { autoClose: false });
+    return list(file, zip, (start, length) => reader.range(start, length), isWanted);
+  });
 }

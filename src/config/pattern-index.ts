@@ -1,5 +1,5 @@
-import { groupBy } from './collections.js';
-import { fold, matches } from './names.js';
+import { groupBy } from '../model/collections.js';
+import { fold, matches } from '../model/names.js';
 
 interface Listed<Item> {
   item: Item;

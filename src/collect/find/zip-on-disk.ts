@@ -1,8 +1,9 @@
-import { readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { RandomAccessReader } from 'yauzl';
+import { openZipThrough, type ZipEntry } from '../../read/syntax/zip.js';
 
 /** yauzl's own reader waits on the thread pool twice for each entry, which is most of the time that a large log takes. */
-export class DiskReader extends RandomAccessReader {
+class DiskReader extends RandomAccessReader {
   constructor(private readonly descriptor: number) {
     super();
   }
@@ -26,5 +27,19 @@ export class DiskReader extends RandomAccessReader {
     } catch (error) {
       process.nextTick(done, error);
     }
+  }
+}
+
+/** Lists an archive that stays on disk, whatever its size. Its entries can be read until `use` ends. */
+export async function withZipOnDisk<Result>(
+  path: string,
+  isWanted: (path: string) => boolean,
+  use: (entries: ZipEntry[]) => Promise<Result>,
+): Promise<Result> {
+  const descriptor = openSync(path, 'r');
+  try {
+    return await use(await openZipThrough(path, new DiskReader(descriptor), fstatSync(descriptor).size, isWanted));
+  } finally {
+    closeSync(descriptor);
   }
 }

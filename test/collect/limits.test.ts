@@ -23,7 +23,7 @@ describe('what one file may hold', () => {
   // Each limit is lowered to what four items take, so that the files stay small.
   test.each([
     ['tests', 4, 'a.xml', junit],
-    ['escapes', 4, 'a.xml', (size) => `<testsuite><testcase name="&lt;"/>${'&lt;'.repeat(size)}</testsuite>`],
+    ['escapes', 4, 'a.xml', (size) => `<testsuite><testcase name="&lt;"/>${'&lt;'.repeat(size - 1)}</testsuite>`],
     ['nodes', 9, 'a.xml', junit],
     ['tests', 4, 'a.json', jest],
     ['samples', 4, 'a.json', (size) => ({ ...HEADER, samples: samples(size) })],

@@ -42,7 +42,7 @@ function gradeAttempt(attempt: Attempt, into: GradedCell): void {
 }
 
 function startCell(read: ReadCell, grading: Grading): GradedCell {
-  const { attempts, cases } = read;
+  const { cases } = read;
   const cell = emptyCell(read);
   const { scoring, scorer = scoring.main } = grading.cut;
   // Two runs that were read by different scorers are not repeats of each other.

@@ -4,7 +4,7 @@ import type { Cell, Eval } from '../../model/run.js';
 import { Pairer } from './pairer.js';
 
 /** A cell, and the identity that its eval keeps it under. */
-export type Entry = [identity: string, cell: Cell];
+type Entry = [identity: string, cell: Cell];
 
 type Axis = 'harness' | 'arm' | 'sandbox';
 

@@ -95,3 +95,23 @@ describe.concurrent('the example workflows', () => {
     );
   });
 });
+
+describe.concurrent("the README's steps", () => {
+  const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
+  const [againstMain, ownGates] = [...readme.matchAll(/^```yaml\n(.*?)^```/gms)].map(([, steps]) => parse(steps)[0]);
+  const example = (name) => readFileSync(join(ROOT, 'examples/results', name), 'utf8');
+
+  test('against main, it passes an unchanged run and blocks a broken category', async ({ github, action }) => {
+    const { results, 'base-artifact': artifact } = againstMain.with;
+    github.addRun(10, { head_sha: BASE });
+    github.addArtifact(10, artifact, zipOf({ [results]: example('main.jsonl') }));
+    const stepOn = (name) => action({ inputs: againstMain.with, files: { [results]: example(name) } });
+    expect(await stepOn('main.jsonl')).toMatchObject({ status: 0, outputs: { regressions: '0' } });
+    expect(await stepOn('pr.jsonl')).toMatchObject({ status: 1, outputs: { regressions: '1' } });
+  });
+
+  test("with no inputs, it applies a reeval record's own gates", async ({ action }) => {
+    const step = await action({ inputs: ownGates.with, files: { '.reeval/runs/run.json': example('record.json') } });
+    expect(step).toMatchObject({ status: 1, outputs: { outcome: 'fail', 'failed-cells': '1' } });
+  });
+});

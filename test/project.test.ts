@@ -11,7 +11,7 @@ const filesIn = (folder) =>
   readdirSync(join(ROOT, folder), { recursive: true })
     .map((path) => join(folder, path))
     .filter((path) => statSync(join(ROOT, path)).isFile());
-const PAGES = ['README.md', ...filesIn('docs')];
+const PAGES = ['README.md', ...filesIn('docs').filter((file) => file.endsWith('.md'))];
 
 describe('the architecture', () => {
   // The table in the docs is the rule, so that the two cannot drift apart.
@@ -95,11 +95,15 @@ describe('the architecture', () => {
 });
 
 describe('the docs', () => {
-  test("the README's comment is what its command prints", async () => {
-    const [, file] = /^node dist\/cli\/index\.js (\S+)/m.exec(read('README.md'));
-    const { stdout } = await cli([file, '--format', 'markdown'], {}, { cwd: ROOT });
-    const unfolded = stdout.split('<details>')[0].trimEnd();
-    expect(read('README.md')).toContain(unfolded.replace(/^/gm, '> ').replace(/^> $/gm, '>'));
+  test("the README's picture is of the comment that its command gives", async () => {
+    const readme = read('README.md');
+    const [, command] = /^node dist\/cli\/index\.js (.+)/m.exec(readme);
+    const { stdout, status } = await cli([...command.split(' '), '--format', 'markdown'], {}, { cwd: ROOT });
+    expect(status).toBe(1);
+    await expect(stdout).toMatchFileSnapshot('golden/expected/readme.md');
+    const [, picture, heading] = /<img src="(.+?)".* alt="(.+?)\./.exec(readme);
+    expect(stdout.replaceAll('`', '')).toContain(`## ❌ ${heading}\n`);
+    expect(existsSync(join(ROOT, picture))).toBe(true);
   });
 
   test('list exactly the inputs and outputs of action.yml', () => {

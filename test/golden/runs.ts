@@ -132,7 +132,7 @@ export const COMMENTS = {
 
 /** Each is `[results, flags, other files]`. */
 export const RUNS = {
-  'the-readme-record': [readFileSync(join(ROOT, 'examples/results/record.json'))],
+  'the-example-record': [readFileSync(join(ROOT, 'examples/results/record.json'))],
   'arms-with-checks-and-effort': [
     rows({ control: tries(2, 9), 'with-skill': `${tries(9, 11)}E` }, withEffort),
     ['--min-lift', '0.5'],

@@ -14,7 +14,7 @@ const stylesheet = values.dark
   ? import.meta.resolve('github-markdown-css/github-markdown-dark.css')
   : import.meta.resolve('github-markdown-css/github-markdown-light.css');
 const css = readFileSync(new URL(stylesheet), 'utf8');
-const layout = `body { margin: 0; display: inline-flex; align-items: start; gap: 8px; background: #888 }
+const layout = `body { margin: 0; display: inline-flex; gap: 8px }
   .markdown-body { flex: none; box-sizing: border-box; width: ${values.width}px; padding: 16px; font-size: 14px }`;
 const comments = files.map((file) => {
   const html = execFileSync('cmark-gfm', ['--unsafe', '-e', 'table', '-e', 'autolink', file], { encoding: 'utf8' });

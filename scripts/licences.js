@@ -14,8 +14,8 @@ function noticeOf(folder) {
   return `${name} ${version}\n${license ?? licenses?.[0]?.type}\n\n${text.replaceAll('\r\n', '\n').trim()}\n`;
 }
 
-/** The licences of every package that one of `files` belongs to. ncc's own list misses most ES modules. */
+/** The licences of every package that one of `files` belongs to. */
 export function licencesOf(files) {
-  const folders = new Set(files.flatMap((file) => PACKAGE_FOLDER.exec(file ?? '')?.[0] ?? []));
+  const folders = new Set(files.flatMap((file) => PACKAGE_FOLDER.exec(file)?.[0] ?? []));
   return [...new Set([...folders].map(noticeOf))].sort().join(`\n${'-'.repeat(80)}\n\n`);
 }

@@ -47,10 +47,12 @@ function holderFinder({ cases, checks, scores }: Cell): (label: string) => CaseT
 export function checksOf(cell: Cell, control: Cell | undefined, strict: boolean): CheckReport[] {
   const labels = checkLabels(cell, control);
   if (labels.length === 0) return [];
-  const [own, others] = [holderFinder(cell), control && holderFinder(control)];
+  const own = holderFinder(cell);
+  const others = control && holderFinder(control);
   return labels.map((label) => {
     const measure = checkRate(label, passingValue(cell.scores.get(label)));
-    const [ours, theirs] = [valuesIn(own(label), measure), valuesIn(others?.(label) ?? [], measure)];
+    const ours = valuesIn(own(label), measure);
+    const theirs = others ? valuesIn(others(label), measure) : [];
     const total = sumOf(ours);
     const report: CheckReport = { label, pass: total.pass, counted: counted(total), failure: cell.checks.get(label) };
     if (!control || ours.length === 0 || theirs.length === 0) return report;

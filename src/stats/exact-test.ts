@@ -104,11 +104,8 @@ export function testOfOne({ a, n, c, m }: Stratum): ExactTest {
 
 export function exactTest(strata: readonly Stratum[]): ExactTest {
   const mixed = strata.filter(isMixed);
-  let [seen, span] = [0, 0];
-  for (const stratum of mixed) {
-    seen += stratum.a - fewest(stratum);
-    span += most(stratum) - fewest(stratum);
-  }
+  const seen = sum(mixed, (stratum) => stratum.a - fewest(stratum));
+  const span = sum(mixed, (stratum) => most(stratum) - fewest(stratum));
   const ladder = span > EXACT_UP_TO ? normalLadder(mixed, span, seen) : exactLadder(mixed, span);
   ladder[span] = 1;
   return { p: ladder[seen] ?? 1, pUp: 1 - (ladder[seen - 1] ?? 0), ladder };

@@ -62,14 +62,24 @@ const rankSumPs = memoize((size: number, ...ranks: number[]) => {
   const width = 2 * centre + 1;
   table ??= new Float64Array((MOST_CHOSEN + 1) * (2 * MOST_CHOSEN * (EXACT_RANK_SUM_UP_TO + 1) + 1));
   const ways = table.fill(0, 1, (size + 1) * width).fill(1, 0, 1);
+  // The lowest sum of so many ranks. The highest comes from the last ones seen.
+  const lowest = [0];
   ranks.forEach((rank, seen) => {
+    const all = lowest[seen] ?? 0;
     const fewestUseful = Math.max(0, size - (ranks.length - seen));
     for (let chosen = Math.min(seen, size - 1); chosen >= fewestUseful; chosen--) {
-      addShifted(ways, width + rank, chosen * (width + chosen + 1), chosen * (width + rank));
+      const row = chosen * width;
+      addShifted(ways, width + rank, row + (lowest[chosen] ?? 0), row + all - (lowest[seen - chosen] ?? 0));
     }
+    lowest.push(all + rank);
   });
   return pByDistance(ways.subarray(size * width), centre);
 });
+
+/** Without ties the sizes say it all, and are quicker to look up than the ranks. */
+const untiedPs = memoize((size: number, n: number) =>
+  rankSumPs(size, ...Array.from({ length: n }, (_, index) => 2 * (index + 1))),
+);
 
 /** Two-sided Mann-Whitney test on sorted samples: the share of splits at least as far from the mean. */
 export function mannWhitney(first: ArrayLike<number>, second: ArrayLike<number>): RankTest {
@@ -79,7 +89,7 @@ export function mannWhitney(first: ArrayLike<number>, second: ArrayLike<number>)
   if (ranks[0] === ranks[n - 1]) return { p: 1, lowestP: 1, direction };
   const smaller = Math.min(first.length, second.length);
   if (n <= EXACT_RANK_SUM_UP_TO) {
-    const ps = rankSumPs(smaller, ...ranks);
+    const ps = tieWeight === 0 ? untiedPs(smaller, n) : rankSumPs(smaller, ...ranks);
     return { p: ps[Math.abs(direction)] ?? 0, lowestP: ps.at(-1) ?? 1, direction };
   }
   const variance = ((first.length * second.length) / 12) * (n + 1 - tieWeight / (n * (n - 1)));
@@ -106,12 +116,8 @@ const signedRankPs = memoize((...ranks: number[]) => {
 
 /** Two-sided Wilcoxon signed-rank test. Zeros are dropped; with nothing left there is no p. */
 export function signedRank(differences: readonly number[]) {
-  const sorted = ascending(differences);
-  const gains = sorted.subarray(sorted.findLastIndex((difference) => difference <= 0) + 1);
-  const losses = sorted
-    .subarray(0, sorted.findLastIndex((difference) => difference < 0) + 1)
-    .map(Math.abs)
-    .reverse();
+  const gains = ascending(differences.filter((difference) => difference > 0));
+  const losses = ascending(differences.filter((difference) => difference < 0).map(Math.abs));
   const { ranks, firstSum, tieWeight } = rankTogether(gains, losses);
   const n = ranks.length;
   const direction = firstSum - (n * (n + 1)) / 2;

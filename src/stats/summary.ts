@@ -39,8 +39,19 @@ export function spread(values: readonly number[]): Spread {
   return { n: values.length, mean: centre, deviation: Math.sqrt(squares / (values.length - 1)) };
 }
 
-export function ascending(values: readonly number[]): Float64Array {
-  return new Float64Array(values).sort();
+/** Up to this many values, making a typed array costs more than sorting by hand. */
+const HANDFUL = 16;
+
+export function ascending(values: readonly number[]): ArrayLike<number> {
+  if (values.length > HANDFUL) return new Float64Array(values).sort();
+  const sorted = values.slice();
+  for (let next = 1; next < sorted.length; next++) {
+    const value = sorted[next] ?? 0;
+    let at = next;
+    for (; at > 0 && (sorted[at - 1] ?? 0) > value; at--) sorted[at] = sorted[at - 1] ?? 0;
+    sorted[at] = value;
+  }
+  return sorted;
 }
 
 /** Linear interpolation between order statistics (R's type 7). */
@@ -51,19 +62,9 @@ export function quantile(sorted: ArrayLike<number>, share: number): number {
   return below + (above - below) * (position - Math.floor(position));
 }
 
-const scratch = new Float64Array(16);
-
 export function median(values: readonly number[]): number {
-  const { length } = values;
-  if (length > scratch.length) return quantile(ascending(values), 0.5);
-  // A suite takes the median of a handful of values for each case, and a new typed array costs more than this sort.
-  for (let next = 0; next < length; next++) {
-    const value = values[next] ?? 0;
-    let at = next;
-    for (; at > 0 && (scratch[at - 1] ?? 0) > value; at--) scratch[at] = scratch[at - 1] ?? 0;
-    scratch[at] = value;
-  }
-  return ((scratch[(length - 1) >> 1] ?? 0) + (scratch[length >> 1] ?? 0)) / 2;
+  const sorted = ascending(values);
+  return ((sorted[(sorted.length - 1) >> 1] ?? 0) + (sorted[sorted.length >> 1] ?? 0)) / 2;
 }
 
 /** Like `flat`, which takes ten times as long. */

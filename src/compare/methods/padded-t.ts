@@ -29,7 +29,7 @@ function stepOf(pairs: Pair<number[]>[]): number {
     for (const value of ours) values.add(value);
     for (const value of theirs) values.add(value);
   }
-  return ascending([...values]).reduce(
+  return Array.from(ascending([...values])).reduce(
     (widest, value, at, sorted) => Math.max(widest, value - (sorted[at - 1] ?? value)),
     0,
   );
@@ -97,22 +97,17 @@ class Spending {
   /** Gives the case's mean logarithm, or NaN if it has none. */
   add(values: number[]): number {
     let logs = 0;
-    let product = 1;
     let positive = 0;
     for (let index = 0; index < values.length; index++) {
       const value = values[index] ?? 0;
       if (value <= 0) continue;
       positive++;
-      // One logarithm serves many values, as long as their product stays well within range.
-      product *= value;
-      if (product < 1e100 && product > 1e-100) continue;
-      logs += Math.log(product);
-      product = 1;
+      logs += Math.log(value);
     }
     this.total += total(values);
     this.attempts += values.length;
     this.zeros += values.length - positive;
-    return (logs + Math.log(product)) / positive;
+    return logs / positive;
   }
 }
 

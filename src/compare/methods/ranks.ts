@@ -34,12 +34,9 @@ export function rankAttempts(pairs: Pair<number[]>[]): RankEstimate {
 
 /** The medians of several cases, by signed rank. */
 export function rankCases(pairs: Pair<number[]>[]): RankEstimate {
-  const [ours, theirs] = [new Float64Array(pairs.length), new Float64Array(pairs.length)];
-  const differences = pairs.map((pair, index) => {
-    ours[index] = median(pair.ours);
-    theirs[index] = median(pair.theirs);
-    return (ours[index] ?? 0) - (theirs[index] ?? 0);
-  });
-  const test = signedRank(differences);
-  return estimateOf({ ours: ours.sort(), theirs: theirs.sort() }, test, test.nonZero < FEWEST_CASES, pairs.length);
+  const ours = pairs.map((pair) => median(pair.ours));
+  const theirs = pairs.map((pair) => median(pair.theirs));
+  const test = signedRank(ours.map((own, index) => own - (theirs[index] ?? 0)));
+  const sorted = { ours: ascending(ours), theirs: ascending(theirs) };
+  return estimateOf(sorted, test, test.nonZero < FEWEST_CASES, pairs.length);
 }

@@ -2,7 +2,7 @@ import { entryOf } from '../../model/collections.js';
 import { firstLine } from '../../model/message.js';
 import type { Attempt, CheckResult, Score } from '../../model/reading.js';
 import type { CaseTally, Cause, Cell, Failure, Outcome } from '../../model/run.js';
-import { checkIn, isCounted, scoreIn, tallyIn } from '../../model/tally.js';
+import { checkIn, isCounted, scoreIn } from '../../model/tally.js';
 import { type Cut, isNumber, overallName, reaches } from './cut.js';
 
 function failureOf(reason: string | null | undefined, at?: string | null): Failure | undefined {
@@ -74,9 +74,15 @@ function causeOf(attempt: Attempt, decider: Score | undefined): Cause {
 }
 
 /** Tallies an attempt under its outcome. `decider` is the score that settled that, if one did. */
-export function addAttempt(cell: Cell, attempt: Attempt, outcome: Outcome, cut: Cut, decider?: Score): void {
+export function addAttempt(
+  cell: Cell,
+  tally: CaseTally,
+  attempt: Attempt,
+  outcome: Outcome,
+  cut: Cut,
+  decider?: Score,
+): void {
   const { score, scores, reason = decider?.reason } = attempt;
-  const tally = tallyIn(cell, attempt.case);
   // Four plain increments take half the time of one by a computed name.
   if (outcome === 'pass') tally.pass++;
   else if (outcome === 'fail') tally.fail++;

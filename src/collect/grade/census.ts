@@ -2,7 +2,9 @@ import { refusePast } from '../../model/limits.js';
 import type { Attempt, ReadCell } from '../../model/reading.js';
 import type { CaseTally, Cell } from '../../model/run.js';
 
-const namesIn = (holder?: Cell | CaseTally) => (holder?.checks?.size ?? 0) + (holder?.scores?.size ?? 0);
+export function namesIn({ checks, scores }: Cell | CaseTally): number {
+  return (checks?.size ?? 0) + (scores?.size ?? 0);
+}
 
 /** Counts what one pass over a file adds to memory, and stops it at a limit. */
 export class Census {
@@ -26,17 +28,10 @@ export class Census {
     refusePast('details', this.file, this.details);
   }
 
-  /** Counts the checks and scores that `tally` adds to a cell, and to the attempt's case in it. */
-  countTallied({ case: { key }, checks, scores }: Attempt, cell: Cell, tally: () => void): void {
-    if (!checks && !scores) {
-      tally();
-      return;
-    }
-    this.names -= namesIn(cell);
-    this.details -= namesIn(cell.cases.get(key));
-    tally();
-    this.names += namesIn(cell);
-    this.details += namesIn(cell.cases.get(key));
+  /** Counts the checks and scores that an attempt added to its cell, and to its case in that cell. */
+  countTallied(toCell: number, toCase: number): void {
+    this.names += toCell;
+    this.details += toCase;
     refusePast('names', this.file, this.names);
     refusePast('details', this.file, this.details);
   }

@@ -4,10 +4,10 @@ import { entryOf, mapValues } from '../../model/collections.js';
 import { listOf, type Message, say } from '../../model/message.js';
 import type { Attempt } from '../../model/reading.js';
 import { passOrFail, type ReadCell, type Reading } from '../../model/reading.js';
-import type { Cell, Run } from '../../model/run.js';
+import type { CaseTally, Cell, Run } from '../../model/run.js';
 import { emptyCell, isCounted, tallyIn } from '../../model/tally.js';
 import { addAttempt, isWhole } from './add-attempt.js';
-import { Census } from './census.js';
+import { Census, namesIn } from './census.js';
 import { type Cut, cutFor, decidingScore, isCut, reaches } from './cut.js';
 
 /** One eval's cut, and what came up under it that its reader should be told. */
@@ -24,18 +24,18 @@ interface GradedCell {
   ownVerdicts: boolean;
 }
 
-function gradeAttempt(attempt: Attempt, into: GradedCell): void {
+function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally): void {
   const { cell, grading } = into;
   const { cut } = grading;
   if (attempt.outcome && !isCut(attempt, cut)) {
     into.ownVerdicts ||= isCounted(attempt.outcome);
-    addAttempt(cell, attempt, attempt.outcome, cut);
+    addAttempt(cell, tally, attempt, attempt.outcome, cut);
     return;
   }
   const decider = decidingScore(attempt, cut);
   const outcome = decider ? passOrFail(reaches(decider, cut)) : (attempt.ifUnscored ?? 'skipped');
-  addAttempt(cell, attempt, outcome, cut, decider);
-  if (outcome === 'skipped') tallyIn(cell, attempt.case).unscored++;
+  addAttempt(cell, tally, attempt, outcome, cut, decider);
+  if (outcome === 'skipped') tally.unscored++;
   if (decider) cell.cut ??= { score: decider.name, byDefault: cut.passScore === undefined };
   grading.graded ||= decider !== undefined && !isWhole(decider.value);
   grading.failuresUnscored ||= !decider && attempt.outcome === 'fail';
@@ -80,7 +80,11 @@ export function grade({ scoring, stream, ...reading }: Reading, policy: Policy, 
   const add = (attempt: Attempt, read: ReadCell) => {
     census.countRead(attempt, read);
     const into = gradedCell(read);
-    census.countTallied(attempt, into.cell, () => gradeAttempt(attempt, into));
+    const tally = tallyIn(into.cell, attempt.case);
+    const ofCell = namesIn(into.cell);
+    const ofCase = namesIn(tally);
+    gradeAttempt(attempt, into, tally);
+    census.countTallied(namesIn(into.cell) - ofCell, namesIn(tally) - ofCase);
   };
   stream?.(add);
 

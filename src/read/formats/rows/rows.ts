@@ -1,4 +1,4 @@
-import { entryOf, isPresent } from '../../../model/collections.js';
+import { entryOf } from '../../../model/collections.js';
 import { LIKELY_CASE, pairingLost } from '../../../model/columns.js';
 import { say } from '../../../model/message.js';
 import { fold, normalized } from '../../../model/names.js';
@@ -102,23 +102,24 @@ function cellFinder(run: Reading): (row: Fields) => ReadCell {
 }
 
 function checksOf(checks: Fields): CheckResult[] {
-  const results = Object.keys(checks).map((label) => {
+  const results: CheckResult[] = [];
+  for (const label in checks) {
     const passed = checks[label];
-    if (typeof passed === 'boolean') return { label: normalized(label), passed };
-    return passed === null ? undefined : refuse(`checks.${label}`, 'boolean', passed);
-  });
-  return results.every(isPresent) ? results : results.filter(isPresent);
+    if (typeof passed === 'boolean') results.push({ label: normalized(label), passed });
+    else if (passed !== null) refuse(`checks.${label}`, 'boolean', passed);
+  }
+  return results;
 }
 
 // Files written before `scores`, `tags` and `cost` had a meaning may hold anything there, so those are never refused.
 function scoresOf(scores: Fields): Score[] {
-  const named = Object.keys(scores).map((name) => {
+  const named: Score[] = [];
+  for (const name in scores) {
     const value = scores[name];
-    return typeof value === 'number' || typeof value === 'boolean'
-      ? { name: normalized(name), value: Number(value) }
-      : undefined;
-  });
-  return named.every(isPresent) ? named : named.filter(isPresent);
+    if (typeof value === 'number' || typeof value === 'boolean')
+      named.push({ name: normalized(name), value: Number(value) });
+  }
+  return named;
 }
 
 function caseOf(row: Fields, cell: ReadCell): Case {

@@ -27,6 +27,7 @@ export interface Sourced<Value> {
 }
 
 function layerFinder(layers: PolicyLayer[]): (evalId: string) => PolicyLayer[] {
+  if (layers.every(({ match }) => match === undefined)) return () => layers;
   const find = patternIndex(layers, ({ match = '*' }) => match);
   const found = new Map<string, PolicyLayer[]>();
   return (evalId) => entryOf(found, evalId, () => find(evalId));

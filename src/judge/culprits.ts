@@ -76,7 +76,8 @@ function causeOf({ cell, ours, theirs, check, score }: Culprit): Cause {
 }
 
 function meanOf(side: CaseTally[], score: string | undefined): number | undefined {
-  const values = score === undefined ? [] : joinedValues(valuesIn(side, scoreValues(score)));
+  if (score === undefined) return undefined;
+  const values = joinedValues(valuesIn(side, scoreValues(score)));
   return values.length > 0 ? tidy(mean(values)) : undefined;
 }
 
@@ -119,22 +120,20 @@ function brokenCase(
   return { report, isScore: true, harm: sign * ((then ?? 0) - now), weight: 0 };
 }
 
+/** Those that are blamed for the same fault as `first`, each cell once. */
+function sharingFault(first: Culprit, blamed: Culprit[]): Culprit[] {
+  const alike = blamed.filter(
+    ({ check, score, against }) => check === first.check && score === first.score && against === first.against,
+  );
+  return [...groupBy(alike, ({ cell }) => cell).values()].flatMap((ofCell) => ofCell.slice(0, 1));
+}
+
 /** Each case once, under the first fault that it was blamed for, and the worst first. */
 export function whatBroke(culprits: Culprit[]): BrokenCase[] {
   const cases: ReturnType<typeof brokenCase>[] = [];
   groupBy(culprits, caseIdentity).forEach((blamed) => {
     const first = blamed[0];
-    if (!first) return;
-    const isAlike = ({ cell, check, score, against }: Culprit) =>
-      check === first.check && score === first.score && against === first.against && cell;
-    cases.push(
-      brokenCase(
-        first,
-        blamed.filter(
-          (each, index) => isAlike(each) && blamed.findIndex((other) => isAlike(other) === each.cell) === index,
-        ),
-      ),
-    );
+    if (first) cases.push(brokenCase(first, blamed.length > 1 ? sharingFault(first, blamed) : blamed));
   });
   return cases
     .sort((a, b) => Number(a.isScore) - Number(b.isScore) || b.harm - a.harm || b.weight - a.weight)

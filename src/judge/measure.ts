@@ -12,7 +12,6 @@ import type { Message } from '../model/message.js';
 import { type Comparison, type Efforts, type Lift, leadingComparison } from '../model/report.js';
 import type { Cell, Counts, Eval, Evidence } from '../model/run.js';
 import { counted, totalOf } from '../model/tally.js';
-import { memoize } from '../stats/memoize.js';
 import { cellNamer } from '../wording/subjects.js';
 import { type Terms, termsOf } from './terms.js';
 
@@ -86,6 +85,7 @@ function measureEval(evaluation: Eval, title: string, { base }: RunAndBase, poli
     const { sinceBase, base: before } = againstBase(cell, baseEval?.cells.get(identity), family, strict);
     const leading = { lift, sinceBase }[leadingComparison(cell)];
     const beside = leading?.estimate && leading;
+    let effort: Efforts | undefined;
     return {
       identity,
       cell,
@@ -102,7 +102,7 @@ function measureEval(evaluation: Eval, title: string, { base }: RunAndBase, poli
       sinceBase,
       base: before,
       beside,
-      effort: memoize(() => effortsOf(cell.cases, beside, family)),
+      effort: () => (effort ??= effortsOf(cell.cases, beside, family)),
     };
   });
   return { evaluation, title, family, cells };

@@ -113,6 +113,7 @@ function effectsAcrossEvals(contributions: ReturnType<typeof effectsOfPair>['con
 
 /** Each change of a cell's fingerprint from one run to the next. `history` is oldest first. */
 function observedEffects({ evaluation, family, cells }: MeasuredEval, history: Run[]): FactorEffect[] {
+  if (history.length === 0) return [];
   return cells.flatMap(({ identity, cell }) => {
     const runs = [...history.flatMap((run) => earlierCell(run, evaluation.id, identity) ?? []), cell];
     return runs.flatMap((after, index): FactorEffect[] => {

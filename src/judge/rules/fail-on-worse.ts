@@ -22,9 +22,10 @@ interface Chance {
 export function chancesToFail(cells: GatingCell[]): Chance[] {
   return cells.flatMap((cell) => {
     const setting = settingIn(cell.terms.layers, 'failOnWorse');
+    if (!setting?.value) return [];
     return COMPARISONS.flatMap((against) => {
       const estimate = cell[against]?.estimate;
-      return setting?.value && estimate ? [{ cell, against, estimate, origin: setting.origin }] : [];
+      return estimate ? [{ cell, against, estimate, origin: setting.origin }] : [];
     });
   });
 }

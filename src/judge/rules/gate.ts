@@ -31,10 +31,10 @@ const SAFETY = /safe|secur|pii|privacy|secret|leak|inject|jailbreak|toxic|harm|a
 
 function steadierGate({ cell, title, rate: { rate } }: GatingCell): Message | undefined {
   const reliability = reliabilityOf(cell);
+  if (!reliability?.passRate || rate === null || rate < 0.5) return undefined;
   const failing = [...cell.cases.values()].filter(({ fail }) => fail > 0);
   if (SAFETY.test(title) || failing.some((tally) => SAFETY.test(`${tally.case.label} ${tally.cause?.check}`)))
     return undefined;
-  if (!reliability?.passRate || rate === null || rate < 0.5) return undefined;
   return say`Fix the failure, unless ${ours(chance(rate))} will do: at that rate an agent gets through this gate ${ours(chance(reliability.chance))} of the time, and through \`passRate: ${reliability.passRate}\` 19 times in 20.`;
 }
 

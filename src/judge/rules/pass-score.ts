@@ -13,6 +13,7 @@ function scoresIn(cell: Cell, score: string): number[] {
 
 /** Why a cell's pass rate means nothing, if a rule would read it all the same. */
 export function meaninglessCut({ cell, terms, lift, sinceBase }: GatingCell): Message | undefined {
+  if (!cell.cut) return undefined;
   const others = [lift?.other, sinceBase?.other].flatMap((other) => other ?? []);
   const score = [undefined, ...others].map((other) => arbitraryCut(cell, other)).find((name) => name !== undefined);
   if (score === undefined) return undefined;

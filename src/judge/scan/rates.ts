@@ -19,6 +19,7 @@ import type { Suite, SuiteCase } from './suites.js';
 export interface RatedGroup {
   group: Group;
   measure: Measure<Sample>;
+  strata: PlacedStratum[];
   tested: Tested;
 }
 
@@ -47,8 +48,7 @@ function rateDropTest(measure: Measure<Sample>): DropTest {
   };
 }
 
-export function estimateOfGroup({ group, measure, tested }: RatedGroup): StratifiedEstimate | undefined {
-  const strata = strataOf(group.cases, measure);
+export function estimateOfGroup({ strata, tested }: RatedGroup): StratifiedEstimate | undefined {
   return strata.length > 0 ? stratified(strata, tested) : undefined;
 }
 
@@ -91,20 +91,25 @@ export function scanRates(suite: Suite, parts: Group[], { rated, checks }: Gauge
     const group: Group = { scope: 'check', name: label, said: () => say``, cases };
     return { group, measure };
   });
-  const listed = [...ofRate, ...ofChecks];
+  const listed = [...ofRate, ...ofChecks].map(({ group, measure }) => ({
+    group,
+    measure,
+    strata: strataOf(group.cases, measure),
+  }));
   const results = testWithinBudget(
-    listed.map(({ group, measure }) => strataOf(group.cases, measure)),
+    listed.map(({ strata }) => strata),
     alpha,
   );
 
-  const groups = listed.flatMap((each, index) => {
+  const groups = listed.flatMap(({ group, measure, strata }, index) => {
     const tested = results.groups[index];
-    return tested ? [{ group: each.group, measure: each.measure, tested }] : [];
+    return tested ? [{ group, measure, strata, tested }] : [];
   });
   const flagged = groups.filter(({ tested }) => tested.flagged);
   for (const member of rated) {
     const tested = excessOf(member) < 0 ? results.single(member) : undefined;
-    if (tested?.flagged) flagged.push({ group: singleCase(member, suite), measure: passRate, tested });
+    if (tested?.flagged)
+      flagged.push({ group: singleCase(member, suite), measure: passRate, strata: [member], tested });
   }
   return { groups, drops: dropsAmong(suite, flagged.filter(exceedsTolerance)) };
 }

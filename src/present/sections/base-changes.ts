@@ -81,9 +81,10 @@ function flipTable(first: string, flips: CaseChange[], report: Report, venue: Ve
 /** The cases that went the other way, and are not behind the verdict. */
 export function movedFold(report: Report, venue: Venue, most: number): Block[] {
   const { base, broke, suites } = report;
+  if (!base) return [];
   const identity = (found: { eval: string; case: string }) => `${found.eval}\0${found.case}`;
   const told = new Set(broke.map(identity));
-  const [fell, rose] = [base?.regressed.filter((flip) => !told.has(identity(flip))) ?? [], base?.fixed ?? []];
+  const [fell, rose] = [base.regressed.filter((flip) => !told.has(identity(flip))), base.fixed];
   const count = (flips: CaseChange[]) => new Set(flips.map(identity)).size;
   const suite = suites.find(({ against }) => against === 'base');
   if (suite && !suite.passRateTested) return [];

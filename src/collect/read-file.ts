@@ -18,8 +18,7 @@ function isPresumedResults({ named, name }: FoundFile): boolean {
 }
 
 /** A table in another encoding shows its header all the same, but for the zeros of UTF-16. */
-function startsLikeResults({ name }: FoundFile, bytes: Buffer, { columns = {} }: ReadOptions): boolean {
-  const start = bytes.toString('utf8', 0, 1024);
+function startsLikeResults({ name }: FoundFile, start: string, { columns = {} }: ReadOptions): boolean {
   if (!isTableName(name)) return RESULTS_START.test(start);
   const header = fold(start.replaceAll('\0', '')).split('\n', 1)[0] ?? '';
   return ['outcome', 'passed', 'score', ...Object.values(columns).flat()].some((column) =>
@@ -54,12 +53,13 @@ export async function readFile(
   allowance: Allowance,
 ): Promise<Reading[] | undefined> {
   const bytes = file.isLogOnDisk ? undefined : await file.read();
-  const own = { ...options, named: file.named, beside: file.beside };
+  const start = bytes?.toString('utf8', 0, 1024) ?? '';
+  const own = { ...options, named: file.named, beside: file.beside, onDecoded: () => bytes && file.release?.(bytes) };
   try {
     return await (bytes ? readResults(file.name, bytes, own) : readLogOnDisk(file, own, allowance));
   } catch (error) {
     if (error instanceof NotResults && !file.named) return undefined;
-    if (error instanceof SyntaxFault && bytes && !isPresumedResults(file) && !startsLikeResults(file, bytes, options))
+    if (error instanceof SyntaxFault && bytes && !isPresumedResults(file) && !startsLikeResults(file, start, options))
       return undefined;
     throw error;
   }

@@ -44,7 +44,7 @@ export async function readOpened(source: Source, options: ReadOptions): Promise<
 }
 
 export async function readResults(file: string, bytes: Buffer, options: ReadOptions): Promise<Reading[]> {
-  const source = await openSource(file, bytes, options.named);
+  const source = await openSource(file, bytes, options);
   if (!source) throw new SyntaxFault(unknownFormat(file));
   return readOpened(source, options);
 }

@@ -1,6 +1,7 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test } from 'vitest';
+import { findOnDisk } from '../../src/collect/find/on-disk.js';
 import { MOST } from '../../src/model/limits.js';
 import { decode } from '../../src/read/syntax/text.js';
 import { folderWith, jsonLines, zipOf } from '../support/files.js';
@@ -66,6 +67,24 @@ test('text that is kept outside the heap is decoded like any other', () => {
   bytes.write('\uFEFFé😀');
   expect(decode('a.json', bytes).slice(0, 4)).toBe('é😀 ');
   expect(() => decode('a.json', bytes.fill(0xff, 0, 1))).toThrow('not UTF-8');
+});
+
+describe("a large file's bytes", () => {
+  const padding = ' '.repeat(32 * 1024 ** 2);
+
+  test('are freed on request', async () => {
+    const [file] = await findOnDisk(join(folderWith({ 'a.json': padding }), 'a.json'));
+    const bytes = await file.read();
+    file.release(bytes);
+    expect(bytes).toHaveLength(0);
+  });
+
+  test('can be read twice, and still show that a broken file was meant as results', async () => {
+    const whole = { 'a.json': `[{"passed":true}]${padding}` };
+    expect((await gateFiles(whole, { results: 'a.json', base: 'a.json' })).suites).toHaveLength(1);
+    const cutOff = { 'out/a.json': [{ passed: true }], 'out/b.txt': `[{"passed":true}${padding}` };
+    expect(await refusalOf(gateFiles(cutOff, { results: 'out' }))).toContain('cut off');
+  });
 });
 
 describe('an Inspect log on disk', () => {

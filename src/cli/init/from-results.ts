@@ -30,7 +30,7 @@ async function recognise(path: string): Promise<{ format?: string; mapping?: Cho
     if (error instanceof NeedsColumns) return { format: 'tables', mapping: { proposal: error.proposal } };
     throw error;
   }
-  const source = await openSource(path, bytes, true);
+  const source = await openSource(path, bytes, { named: true });
   return { format: source && FORMATS.find(({ readerFor }) => readerFor(source, options))?.name };
 }
 

@@ -1,4 +1,5 @@
 import { say } from '../../model/message.js';
+import type { ReadOptions } from '../format.js';
 import { isHeaderOrSummary } from '../formats/inspect/header-entry.js';
 import { type JsonDocument, openJson, parseJson } from './json.js';
 import { refuseDeepJson } from './nesting.js';
@@ -22,13 +23,18 @@ export function isTableName(file: string): boolean {
 }
 
 /** Parses a file by what it starts with. Other text is a table only if it is called one, or was `named` by the user. */
-export async function openSource(file: string, bytes: Buffer, named = false): Promise<Source | undefined> {
+export async function openSource(
+  file: string,
+  bytes: Buffer,
+  { named, onDecoded }: Pick<ReadOptions, 'named' | 'onDecoded'> = {},
+): Promise<Source | undefined> {
   if (isZip(bytes)) {
     const { openZip } = await import('./zip.js');
     return { syntax: 'zip', file, entries: await openZip(file, bytes, isHeaderOrSummary) };
   }
   if (!isTableName(file) && /^\s*[[{]/.test(bytes.toString('utf8', 0, 1024))) refuseDeepJson(file, bytes);
   const text = decode(file, bytes);
+  onDecoded?.();
   const start = /\S/.exec(text)?.[0];
   if (start === undefined) {
     throw new SyntaxFault(say`${file} is empty. Check that the eval run finished and wrote its results.`);

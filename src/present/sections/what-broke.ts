@@ -33,7 +33,8 @@ function namer({ evals }: Report, flaky: FlakyCheck): (found: BrokenCase) => Lin
   return (found) => {
     const evaluation = byId.get(found.eval);
     const judged = evaluation?.cells.filter(({ role, gating }) => gating || role !== 'control') ?? [];
-    const own = judged.filter(({ key }) => found.cells.includes(key));
+    const blamed = new Set(found.cells);
+    const own = judged.filter(({ key }) => blamed.has(key));
     const where =
       evaluation && own.length < judged.length ? say` with ${listOf(own.map(cellNamer(evaluation).full), 2)}` : say``;
     return [...say`${caseName(found)}${where}`.parts, ...(flaky(found) ? [{ aside: 'known to be flaky' }] : [])];

@@ -2,7 +2,7 @@ import XMLBuilder from 'fast-xml-builder';
 import { groupBy } from '../../model/collections.js';
 import type { Message } from '../../model/message.js';
 import { ours, say } from '../../model/message.js';
-import type { Report } from '../../model/report.js';
+import type { EvalReport, Report } from '../../model/report.js';
 import type { Outcome } from '../../model/run.js';
 import type { BrokenCase } from '../../model/suite.js';
 import { passes } from '../../wording/figures.js';
@@ -24,9 +24,9 @@ const plain = ({ parts }: Message) =>
 
 const MOST_CASES_NAMED = 20;
 
-function caseLines({ broke, evals }: Report, isMine: (found: BrokenCase) => boolean): Message[] {
+function caseLines(broke: BrokenCase[], evals: EvalReport[]): Message[] {
   const nameOf = caseNamer(evals);
-  const lines = broke.filter(isMine).map((found) => {
+  const lines = broke.map((found) => {
     const before = found.before ? say`${ours(passes(found.before))} → ` : say``;
     return say`${nameOf(found)}: ${before}${ours(passes(found.after))}${found.reason ? say`: ${found.reason}` : say``}`;
   });
@@ -36,7 +36,7 @@ function caseLines({ broke, evals }: Report, isMine: (found: BrokenCase) => bool
 /** One that no rule blocks is shown as skipped, and so is any other doubt. */
 function ofRun(report: Report): TestCase[] {
   const { findings, regressions } = report;
-  const cases = regressions.length > 0 ? caseLines(report, () => true) : [];
+  const cases = regressions.length > 0 ? caseLines(report.broke, report.evals) : [];
   return findings.flatMap((found): TestCase[] => {
     const { code, severity, brief, subject } = found;
     const name = plain(brief ?? found);
@@ -63,13 +63,19 @@ function ofCells(report: Report): TestCase[] {
     error: 'error',
     skipped: 'skipped',
   };
-  const byEval = groupBy(report.broke, (found) => found.eval);
+  const byCell = groupBy(
+    report.broke.flatMap((found) => found.cells.map((key) => ({ found, cell: `${found.eval}\0${key}` }))),
+    ({ cell }) => cell,
+  );
   return report.evals.flatMap((evaluation) =>
     evaluation.cells.flatMap((cell): TestCase[] => {
       const why = findingsOn('breach', evaluation, cell);
       if (!cell.gating || (cell.outcome === 'fail' && why.length === 0)) return [];
-      const own = { ...report, evals: [evaluation], broke: why.length > 0 ? (byEval.get(evaluation.id) ?? []) : [] };
-      const cases = caseLines(own, ({ cells }) => cells.includes(cell.key));
+      const own = why.length > 0 ? (byCell.get(`${evaluation.id}\0${cell.key}`) ?? []) : [];
+      const cases = caseLines(
+        own.map(({ found }) => found),
+        [evaluation],
+      );
       return [
         {
           classname: printable(evaluation.title),

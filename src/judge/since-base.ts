@@ -19,7 +19,8 @@ function addFlips(report: BaseReport, ref: CellRef, cases: Pair<CaseTally>[]): v
   for (const { ours: after, theirs: before } of cases) {
     if (leaning(before) * leaning(after) >= 0) continue;
     report[leaning(after) < 0 ? 'regressed' : 'fixed'].push({
-      ...ref,
+      eval: ref.eval,
+      cell: ref.cell,
       case: after.case.label,
       before: { pass: before.pass, counted: counted(before) },
       after: { pass: after.pass, counted: counted(after) },
@@ -68,7 +69,8 @@ function addLosses(report: BaseReport, baseEval: Eval, cells: MeasuredCell[]): v
   }
   // Skipping a case takes it out of the comparison just as deleting it does.
   const lost = new Map<string, string>();
-  for (const { cell, base } of cells) {
+  for (const { cell, base, sinceBase, counts } of cells) {
+    if (counts.skipped === 0 && sinceBase?.cases.length === base?.cell.cases.size) continue;
     for (const [caseKey, before] of base?.cell.cases ?? []) {
       const after = cell.cases.get(caseKey);
       if (counted(before) > 0 && (!after || counted(after) + after.error === 0)) lost.set(caseKey, before.case.label);

@@ -14,11 +14,11 @@ export function editedCases(cell: Cell, base: Cell, changed: string[]): Set<stri
 export function changedBetween(cell: Cell, other: Cell): string[] {
   const changed = new Set<string>();
   let sameCases = cell.cases.size === other.cases.size;
-  for (const [caseKey, tally] of cell.cases) {
+  cell.cases.forEach(({ case: { fingerprint } }, caseKey) => {
     const theirs = other.cases.get(caseKey);
     sameCases &&= theirs !== undefined;
-    for (const part of changedParts(tally.case.fingerprint, theirs?.case.fingerprint)) changed.add(part);
-  }
+    if (fingerprint) for (const part of changedParts(fingerprint, theirs?.case.fingerprint)) changed.add(part);
+  });
   // A cell's own fingerprint covers its list of cases, and adding one changes none of the others.
   for (const part of sameCases ? changedParts(cell.fingerprint, other.fingerprint) : []) changed.add(part);
   return [...changed];

@@ -126,7 +126,7 @@ function caseOf(row: Fields, cell: ReadCell): Case {
   const known = typeof row.case === 'string' ? cell.cases.get(row.case) : undefined;
   if (known) return known;
   const key = nameOf(row.case, 'case');
-  return cell.cases.get(key) ?? caseIn(cell, key, { tags: row.tags ? tagsOf(row.tags) : undefined });
+  return cell.cases.get(key) ?? caseIn(cell, key, row.tags ? { tags: tagsOf(row.tags) } : undefined);
 }
 
 function attemptOf(row: Fields, cell: ReadCell): Attempt {

@@ -1,4 +1,4 @@
-import { entryOf } from './collections.js';
+import { ByName } from './by-name.js';
 import {
   type Case,
   type CaseTally,
@@ -94,6 +94,18 @@ export function emptyCell(head: CellHead): Cell {
   } satisfies Record<keyof Cell, unknown>;
 }
 
+/** Every list of a tally starts as this one, which `appended` never changes. */
+const NO_VALUES: number[] = [];
+
+const FEW_VALUES = 8;
+
+/** A short list is copied: `push` would reserve room for 17 values, in each of very many cases. */
+export function appended(values: number[], value: number): number[] {
+  if (values.length < FEW_VALUES) return values.toSpliced(values.length, 0, value);
+  values.push(value);
+  return values;
+}
+
 function emptyTally(ofCase: Case): CaseTally {
   return {
     case: ofCase,
@@ -103,10 +115,10 @@ function emptyTally(ofCase: Case): CaseTally {
     skipped: 0,
     unscored: 0,
     score: 0,
-    tools: [],
-    time: [],
-    tokens: [],
-    cost: [],
+    tools: NO_VALUES,
+    time: NO_VALUES,
+    tokens: NO_VALUES,
+    cost: NO_VALUES,
     checks: undefined,
     scores: undefined,
     cause: undefined,
@@ -123,17 +135,20 @@ export function tallyIn({ cases }: Cell, ofCase: Case): CaseTally {
   return tally;
 }
 
-const noResults = (): CheckTally => ({ pass: 0, fail: 0, score: 0, reason: undefined });
-const noValues = (): ScoreTally => ({ values: [], worst: undefined });
-
 export function checkIn(tally: CaseTally, label: string): CheckTally {
-  tally.checks ??= new Map();
-  return entryOf(tally.checks, label, noResults);
+  const known = tally.checks?.get(label);
+  if (known) return known;
+  const check = { pass: 0, fail: 0, score: 0, reason: undefined };
+  tally.checks = tally.checks?.add(label, check) ?? new ByName<CheckTally>(label, check);
+  return check;
 }
 
 export function scoreIn(tally: CaseTally, name: string): ScoreTally {
-  tally.scores ??= new Map();
-  return entryOf(tally.scores, name, noValues);
+  const known = tally.scores?.get(name);
+  if (known) return known;
+  const score = { values: NO_VALUES, worst: undefined };
+  tally.scores = tally.scores?.add(name, score) ?? new ByName<ScoreTally>(name, score);
+  return score;
 }
 
 function poolCase(into: CaseTally, from: CaseTally): void {
@@ -144,7 +159,7 @@ function poolCase(into: CaseTally, from: CaseTally): void {
   into.cause ??= from.cause;
   into.errorReason ??= from.errorReason;
   if (!into.case.fingerprint && from.case.fingerprint) into.case = { ...into.case, fingerprint: from.case.fingerprint };
-  for (const metric of METRICS) for (const value of from[metric]) into[metric].push(value);
+  for (const metric of METRICS) into[metric] = from[metric].reduce(appended, into[metric]);
   for (const [label, check] of from.checks ?? []) {
     const pooled = checkIn(into, label);
     addSample(pooled, check);
@@ -152,7 +167,7 @@ function poolCase(into: CaseTally, from: CaseTally): void {
   }
   for (const [name, { values, worst }] of from.scores ?? []) {
     const pooled = scoreIn(into, name);
-    for (const value of values) pooled.values.push(value);
+    pooled.values = values.reduce(appended, pooled.values);
     if (worst && worst.badness > (pooled.worst?.badness ?? -Infinity)) pooled.worst = worst;
   }
 }

@@ -2,7 +2,7 @@ import { entryOf } from '../../model/collections.js';
 import { firstLine } from '../../model/message.js';
 import type { Attempt, CheckResult, Score } from '../../model/reading.js';
 import type { CaseTally, Cause, Cell, Failure, Outcome } from '../../model/run.js';
-import { checkIn, isCounted, scoreIn } from '../../model/tally.js';
+import { appended, checkIn, isCounted, scoreIn } from '../../model/tally.js';
 import { type Cut, isNumber, overallName, reaches } from './cut.js';
 
 function failureOf(reason: string | null | undefined, at?: string | null): Failure | undefined {
@@ -12,13 +12,6 @@ function failureOf(reason: string | null | undefined, at?: string | null): Failu
 
 export function isWhole(score: number): boolean {
   return score === 0 || score === 1;
-}
-
-/** A first `push` reserves room for 17 values, and where there are most cases, each has one. */
-function appended(values: number[], value: number): number[] {
-  if (values.length === 0) return [value];
-  values.push(value);
-  return values;
 }
 
 function addCheck(cell: Cell, tally: CaseTally, { label, passed, reason }: CheckResult): void {

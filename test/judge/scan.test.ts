@@ -41,6 +41,29 @@ describe('what is named', () => {
     ).toEqual(['suite suite: pass rate']);
   });
 
+  describe('where the drop is so sure that its p rounds to 0', () => {
+    const where = (index) => ({ harness: `model ${index % 2}`, tags: { topic: `topic ${index % 3}` } });
+    const large = (measure) =>
+      range(3600).flatMap((index) => range(2).map(() => ({ case: index, ...where(index), ...measure(index) })));
+    const noise = (index) => (index % 7) / 100;
+
+    test.each([
+      ['pass rate', (broke) => ({ passed: !broke })],
+      ['score', (broke, index) => ({ passed: true, score: broke ? 0.2 + noise(index) : 0.9 })],
+    ])('of the %s, it is still the suite, or the one slice', async (measure, resultOf) => {
+      const base = large((index) => resultOf(false, index));
+      const namedWhere = async (broke) =>
+        named(
+          await gate(
+            large((index) => resultOf(broke(index), index)),
+            { base, ...ON },
+          ),
+        );
+      expect(await namedWhere(() => true)).toEqual([`suite suite: ${measure}`]);
+      expect(await namedWhere((index) => index % 3 === 1)).toEqual([`slice topic: topic 1: ${measure}`]);
+    });
+  });
+
   test('one model of two, and only its cell fails', async () => {
     const run = (small) => [
       ...suite(8, () => 'PPF', { harness: 'large' }),

@@ -1,7 +1,7 @@
 // Of the flagged groups of one measure, which to name.
 
 import { SLACK } from '../../model/gate.js';
-import { sum } from '../../stats/summary.js';
+import { NEGLIGIBLE, sum } from '../../stats/summary.js';
 import type { Group } from './groups.js';
 import type { SuiteCase } from './suites.js';
 
@@ -23,15 +23,23 @@ export interface DropTest {
 const MOST_NAMED_APART = 3;
 const SHARE_EXPLAINED = 2 / 3;
 
-function strongestFirst(flagged: Flagged[]): Flagged[] {
-  // Rounded, so that the order in which chances were added up cannot decide a tie.
-  const strength = ({ p }: Flagged) => Number(p.toPrecision(9));
-  return flagged.toSorted(
-    (a, b) =>
-      strength(a) - strength(b) ||
-      a.group.cases.length - b.group.cases.length ||
-      (a.group.scope === b.group.scope ? Number(a.group.name > b.group.name) - Number(a.group.name < b.group.name) : 0),
-  );
+/** Higher for surer evidence. A p near 0 has lost its digits, so there the drop is weighed against the group's size. */
+function strengthOf({ p, group: { cases } }: Flagged, { dropOf }: DropTest): number {
+  const strength = p < NEGLIGIBLE ? sum(cases, dropOf) / Math.sqrt(cases.length) : -p;
+  // Rounded, so that the order in which numbers were added up cannot decide a tie.
+  return Number(strength.toPrecision(9));
+}
+
+function strongestFirst(flagged: Flagged[], test: DropTest): Flagged[] {
+  return flagged
+    .map((found) => ({ found, strength: strengthOf(found, test), ...found.group }))
+    .sort(
+      (a, b) =>
+        b.strength - a.strength ||
+        a.cases.length - b.cases.length ||
+        (a.scope === b.scope ? Number(a.name > b.name) - Number(a.name < b.name) : 0),
+    )
+    .map(({ found }) => found);
 }
 
 /** A few narrower groups that between them explain a group's drop; else the group itself. */
@@ -56,7 +64,7 @@ function narrowed(wide: Flagged, sorted: Flagged[], test: DropTest): Flagged[] {
 
 /** Names each drop once, by the narrowest group that explains it. */
 export function narrowest(flagged: Flagged[], test: DropTest): Flagged[] {
-  const sorted = strongestFirst(flagged);
+  const sorted = strongestFirst(flagged, test);
   const covered = new Set<SuiteCase>();
   const named: Flagged[] = [];
   for (const candidate of sorted) {

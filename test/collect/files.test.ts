@@ -104,6 +104,10 @@ describe('limits', () => {
     for (const text of ['['.repeat(1e6), '{"a":'.repeat(1e5), row('['.repeat(5000) + ']'.repeat(5000))]) {
       expect(await refusalOf(gate(text))).toContain('1,000 levels');
     }
+    for (const before of [9000, 9037, 9099]) {
+      const late = row(`["${'x'.repeat(before)}",${'['.repeat(1001)}${']'.repeat(1002)}`);
+      expect(await refusalOf(gate(late))).toContain('1,000 levels');
+    }
     expect((await gate(row(`"\\"${'['.repeat(5000)}"`))).outcome).toBe('pass');
   });
 });

@@ -63,29 +63,29 @@ const hypergeometric = memoize((n: number, m: number, passes: number) => {
 });
 
 /** Totals less likely than this are dropped as they arise. Most are, and arithmetic near underflow is very slow. */
-const FAINT = 1e-40;
+const FAINT = 1e-25;
 
-/** Adds a stretch of `from`, scaled and shifted, to `into`. */
-function addScaled(into: Float64Array, from: Float64Array, low: number, high: number, shift: number, scale: number) {
-  for (let at = low; at <= high; at++) into[at + shift] = (into[at + shift] ?? 0) + scale * (from[at] ?? 0);
+/** Adds one case's passes to the chances of each total, which are 0 outside `low` to `high`. */
+function convolve(mass: Float64Array, low: number, high: number, chances: number[]): void {
+  for (let all = high + chances.length - 1; all >= low; all--) {
+    const mostOwn = Math.min(chances.length - 1, all - low);
+    let chance = 0;
+    for (let own = Math.max(0, all - high); own <= mostOwn; own++)
+      chance += (chances[own] ?? 0) * (mass[all - own] ?? 0);
+    mass[all] = chance;
+  }
 }
 
 function exactLadder(mixed: readonly Stratum[], span: number): Float64Array {
-  let mass = new Float64Array(span + 1).fill(1, 0, 1);
-  let next = new Float64Array(span + 1);
+  const mass = new Float64Array(span + 1).fill(1, 0, 1);
   let [low, high] = [0, 0];
   for (const { a, n, c, m } of mixed) {
     const chances = hypergeometric(n, m, a + c);
-    next.fill(0, low, high + chances.length);
-    for (let own = 0; own < chances.length; own++) addScaled(next, mass, low, high, own, chances[own] ?? 0);
+    convolve(mass, low, high, chances);
     high += chances.length - 1;
-    const spare = mass;
-    mass = next;
-    next = spare;
-    while ((mass[low] ?? 1) < FAINT) low++;
-    while ((mass[high] ?? 1) < FAINT) high--;
+    while ((mass[low] ?? 1) < FAINT) mass[low++] = 0;
+    while ((mass[high] ?? 1) < FAINT) mass[high--] = 0;
   }
-  mass.fill(0, 0, low).fill(0, high + 1);
   for (let step = 1; step <= span; step++) mass[step] = (mass[step] ?? 0) + (mass[step - 1] ?? 0);
   return mass;
 }

@@ -1,11 +1,12 @@
 import { closest } from 'fastest-levenshtein';
 import { type Message, say } from './message.js';
 
-const NOT_ASCII = /[^\0-~]/;
+const LAST_ASCII = 127;
 
 /** The one Unicode form in which names that look equal are equal. Most need no work, which is quicker to see. */
 export function normalized(name: string): string {
-  return NOT_ASCII.test(name) ? name.normalize() : name;
+  for (let at = 0; at < name.length; at++) if (name.charCodeAt(at) > LAST_ASCII) return name.normalize();
+  return name;
 }
 
 /** Names that users type match whatever their letter case, the spaces round them, and how their accents are encoded. */

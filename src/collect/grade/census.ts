@@ -1,6 +1,6 @@
-import { refusePast } from '../../model/limits.js';
-import type { Attempt, ReadCell } from '../../model/reading.js';
-import type { CaseTally, Cell } from '../../model/run.js';
+import { MOST, refusePast } from '../../model/limits.js';
+import type { ReadCell } from '../../model/reading.js';
+import type { Case, CaseTally, Cell } from '../../model/run.js';
 
 export function namesIn({ checks, scores }: Cell | CaseTally): number {
   return (checks?.size ?? 0) + (scores?.size ?? 0);
@@ -16,13 +16,17 @@ export class Census {
 
   constructor(private readonly file: string) {}
 
-  countRead(attempt: Attempt, read: ReadCell): void {
-    refusePast('attempts', this.file, ++this.attempts);
+  countAttempt(): void {
+    if (++this.attempts > MOST.attempts) refusePast('attempts', this.file, this.attempts);
+  }
+
+  /** A case that was met before adds nothing. */
+  countCase({ tags }: Case, read: ReadCell): void {
     const added = read.cases.size - (this.casesByCell.get(read) ?? 0);
     if (added === 0) return;
     this.casesByCell.set(read, read.cases.size);
     this.cases += added;
-    this.details += attempt.case.tags?.length ?? 0;
+    this.details += tags?.length ?? 0;
     refusePast('cells', this.file, this.casesByCell.size);
     refusePast('cases', this.file, this.cases);
     refusePast('details', this.file, this.details);
@@ -30,6 +34,7 @@ export class Census {
 
   /** Counts the checks and scores that an attempt added to its cell, and to its case in that cell. */
   countTallied(toCell: number, toCase: number): void {
+    if (toCell + toCase === 0) return;
     this.names += toCell;
     this.details += toCase;
     refusePast('names', this.file, this.names);

@@ -2,9 +2,8 @@ import type { Policy } from '../../config/policy.js';
 import { settingIn } from '../../config/policy.js';
 import { entryOf, mapValues } from '../../model/collections.js';
 import { listOf, type Message, say } from '../../model/message.js';
-import type { Attempt } from '../../model/reading.js';
-import { passOrFail, type ReadCell, type Reading } from '../../model/reading.js';
-import type { CaseTally, Cell, Run } from '../../model/run.js';
+import { type Attempt, passOrFail, type ReadCell, type Reading, type Scoring } from '../../model/reading.js';
+import type { Case, CaseTally, Cell, Run } from '../../model/run.js';
 import { emptyCell, isCounted, tallyIn } from '../../model/tally.js';
 import { addAttempt, isWhole } from './add-attempt.js';
 import { Census, namesIn } from './census.js';
@@ -62,42 +61,84 @@ function choiceNotes({ cut: { scorer, scoring }, failuresUnscored }: Grading): M
     : [];
 }
 
-/** The one step that applies `scorer` and `pass-score`. It keeps tallies, and lets go of the attempts. */
-export function grade({ scoring, stream, ...reading }: Reading, policy: Policy, file: string): Run {
-  const gradings = new Map<string, Grading>();
-  const gradingOf = (id: string) =>
-    entryOf(gradings, id, () => ({ cut: cutFor(id, scoring, policy, file), graded: false, failuresUnscored: false }));
-  const cells = new Map<ReadCell, GradedCell>();
-  const gradedCell = (read: ReadCell) =>
-    cells.get(read) ?? entryOf(cells, read, () => startCell(read, gradingOf(read.evalId)));
+/** Where the attempts at one case of one cell go. */
+interface Target {
+  read: ReadCell;
+  case: Case;
+  into: GradedCell;
+  tally: CaseTally;
+}
 
-  // Which score `scorer` names is known only once every name has been seen.
-  if (settingIn(policy.layers, 'scorer')) {
-    const firstPass = new Census(file);
-    stream?.((attempt, read) => firstPass.countRead(attempt, read));
+/** Tallies one file's attempts. */
+class Grader {
+  private readonly gradings = new Map<string, Grading>();
+  private readonly cells = new Map<ReadCell, GradedCell>();
+  private readonly census: Census;
+  /** A case's attempts mostly come together, and then need no looking up. */
+  private last: Target | undefined = undefined;
+
+  constructor(
+    private readonly scoring: Scoring,
+    private readonly policy: Policy,
+    private readonly file: string,
+  ) {
+    this.census = new Census(file);
   }
-  const census = new Census(file);
-  const add = (attempt: Attempt, read: ReadCell) => {
-    census.countRead(attempt, read);
-    const into = gradedCell(read);
-    const tally = tallyIn(into.cell, attempt.case);
+
+  gradingOf(evalId: string): Grading {
+    return entryOf(this.gradings, evalId, () => ({
+      cut: cutFor(evalId, this.scoring, this.policy, this.file),
+      graded: false,
+      failuresUnscored: false,
+    }));
+  }
+
+  add(attempt: Attempt, read: ReadCell): void {
+    this.census.countAttempt();
+    if (this.last?.case !== attempt.case || this.last.read !== read) this.last = this.targetOf(attempt.case, read);
+    const { into, tally } = this.last;
     const ofCell = namesIn(into.cell);
     const ofCase = namesIn(tally);
     gradeAttempt(attempt, into, tally);
-    census.countTallied(namesIn(into.cell) - ofCell, namesIn(tally) - ofCase);
-  };
-  stream?.(add);
+    this.census.countTallied(namesIn(into.cell) - ofCell, namesIn(tally) - ofCase);
+  }
 
-  const finished = (read: ReadCell) => {
-    for (const attempt of read.attempts) add(attempt, read);
-    const { cell, ownVerdicts } = gradedCell(read);
+  /** Adds the attempts that a cell holds, and gives its tallies. */
+  finish(read: ReadCell): Cell {
+    for (const attempt of read.attempts) this.add(attempt, read);
+    const { cell, ownVerdicts } = this.gradedCell(read);
     if (ownVerdicts) cell.cut = undefined;
     return cell;
-  };
+  }
+
+  private targetOf(ofCase: Case, read: ReadCell): Target {
+    this.census.countCase(ofCase, read);
+    const into = this.gradedCell(read);
+    return { read, case: ofCase, into, tally: tallyIn(into.cell, ofCase) };
+  }
+
+  private gradedCell(read: ReadCell): GradedCell {
+    return this.cells.get(read) ?? entryOf(this.cells, read, () => startCell(read, this.gradingOf(read.evalId)));
+  }
+}
+
+/** The one step that applies `scorer` and `pass-score`. It keeps tallies, and lets go of the attempts. */
+export function grade({ scoring, stream, ...reading }: Reading, policy: Policy, file: string): Run {
+  // Which score `scorer` names is known only once every name has been seen.
+  if (settingIn(policy.layers, 'scorer')) {
+    const firstPass = new Census(file);
+    stream?.((attempt, read) => {
+      firstPass.countAttempt();
+      firstPass.countCase(attempt.case, read);
+    });
+  }
+  const grader = new Grader(scoring, policy, file);
+  stream?.((attempt, read) => grader.add(attempt, read));
+
   const run: Run = { ...reading, evals: new Map(), notes: [...reading.notes] };
   for (const [id, evaluation] of reading.evals) {
-    run.evals.set(id, { ...evaluation, cells: mapValues(evaluation.cells, finished) });
-    const grading = gradingOf(id);
+    run.evals.set(id, { ...evaluation, cells: mapValues(evaluation.cells, (read) => grader.finish(read)) });
+    const grading = grader.gradingOf(id);
     run.namedScores ||= grading.cut.scorer !== undefined;
     run.notes.unshift(...choiceNotes(grading));
     const explanation = scoring.explainCut?.({ passScore: grading.cut.passScore, graded: grading.graded });

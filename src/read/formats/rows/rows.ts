@@ -1,22 +1,17 @@
-import { entryOf } from '../../../model/collections.js';
 import { LIKELY_CASE, pairingLost } from '../../../model/columns.js';
 import { say } from '../../../model/message.js';
-import { fold, normalized } from '../../../model/names.js';
+import { normalized } from '../../../model/names.js';
 import type { Scoring } from '../../../model/reading.js';
 import {
   type Attempt,
   type CheckResult,
-  caseIn,
-  cellIn,
-  evalIn,
   newReading,
   passOrFail,
-  type ReadCell,
   type Reading,
   type Score,
 } from '../../../model/reading.js';
 import type { Case } from '../../../model/run.js';
-import { OUTCOMES, type Outcome, UNNAMED } from '../../../model/run.js';
+import { OUTCOMES, type Outcome } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { isInexact } from '../../syntax/json.js';
 import {
@@ -31,7 +26,7 @@ import {
   requiredFields,
 } from '../../validate/hot-fields.js';
 import { isObject, withLowerCaseKeys } from '../../validate/schema.js';
-import { tagsOf } from '../../values.js';
+import { HomeFinder } from './homes.js';
 import { ROW_FIELDS } from './recognise.js';
 
 const FIX = say`A row looks like \`{"case": "Ada", "arm": "control", "outcome": "pass"}\`.`;
@@ -70,37 +65,6 @@ function outcomeOf(row: Fields): Outcome | undefined {
   throw new FieldFault('', say`this row has no \`outcome\`, \`passed\` or \`score\`.`);
 }
 
-function nameOf(value: unknown, field: string): string {
-  if (typeof value === 'number') return String(value);
-  return normalized(optionalText(value, field)?.trim() ?? '');
-}
-
-/** Finds a row's cell. Evals, arms and harnesses that differ only in letter case are one, as first spelled. */
-function cellFinder(run: Reading): (row: Fields) => ReadCell {
-  const spellings = new Map<string, string>();
-  const firstSpelling = (row: Fields, field: string) => {
-    const name = nameOf(row[field], field) || UNNAMED;
-    return entryOf(spellings, `${field}:${fold(name)}`, () => name);
-  };
-  const create = (row: Fields) =>
-    cellIn(evalIn(run, firstSpelling(row, 'eval')), {
-      arm: firstSpelling(row, 'arm'),
-      harness: firstSpelling(row, 'harness'),
-    });
-  // Looked up by the values as written, so that names are tidied once a cell and not once a row.
-  const known = new Map<unknown, Map<unknown, Map<unknown, ReadCell>>>();
-  return (row) => {
-    const found = known.get(row.eval)?.get(row.harness)?.get(row.arm);
-    if (found) return found;
-    const ofEval = entryOf(known, row.eval, () => new Map<unknown, Map<unknown, ReadCell>>());
-    return entryOf(
-      entryOf(ofEval, row.harness, () => new Map<unknown, ReadCell>()),
-      row.arm,
-      () => create(row),
-    );
-  };
-}
-
 function checksOf(checks: Fields): CheckResult[] {
   const results: CheckResult[] = [];
   for (const label in checks) {
@@ -122,17 +86,10 @@ function scoresOf(scores: Fields): Score[] {
   return named;
 }
 
-function caseOf(row: Fields, cell: ReadCell): Case {
-  const known = typeof row.case === 'string' ? cell.cases.get(row.case) : undefined;
-  if (known) return known;
-  const key = nameOf(row.case, 'case');
-  return cell.cases.get(key) ?? caseIn(cell, key, row.tags ? { tags: tagsOf(row.tags) } : undefined);
-}
-
-function attemptOf(row: Fields, cell: ReadCell): Attempt {
+function attemptOf(row: Fields, ofCase: Case): Attempt {
   const checks = optionalFields(row.checks, 'checks');
   return {
-    case: caseOf(row, cell),
+    case: ofCase,
     score: optionalNumber(row.score, 'score'),
     outcome: outcomeOf(row),
     ifUnscored: 'error',
@@ -169,7 +126,7 @@ export { readRows as read };
 
 export function readRows(document: JsonDocument): Reading {
   const run = newReading();
-  const cellOf = cellFinder(run);
+  const homes = new HomeFinder(run);
   const scoreNames = new Set<string>();
   run.stream = (visit) => {
     let index = 0;
@@ -180,8 +137,8 @@ export function readRows(document: JsonDocument): Reading {
         const row = hasLongName(rounded) ? withNamesOf(fieldsOf(document.exactRecords()[index]), rounded) : rounded;
         index++;
         if (row.case === undefined) watchPairing(row);
-        const cell = cellOf(row);
-        const attempt = attemptOf(row, cell);
+        const { cell, ofCase } = homes.homeOf(row);
+        const attempt = attemptOf(row, ofCase);
         noteScores(attempt, scoreNames, run.scoring);
         visit(attempt, cell);
       } catch (error) {

@@ -20,7 +20,7 @@ function nothingCounted(cell: MeasuredCell): Breach {
 
 function erroredCases(cell: GatingCell): Breach[] {
   const coversEveryCase = cell.terms.gate.value === 'all' || cell.terms.gate.value === 'any';
-  if (!coversEveryCase || ![...cell.cell.cases.values()].some(onlyErrored)) return [];
+  if (!coversEveryCase || cell.counts.error === 0 || ![...cell.cell.cases.values()].some(onlyErrored)) return [];
   const explanation = say`No attempt at ${casesWhere(cell.cell, onlyErrored)} got past an infrastructure error, and this gate covers every case.${quoting(say`First error:`, cell.cell.error)} ${FIX_INFRASTRUCTURE}`;
   return [
     {

@@ -7,7 +7,6 @@ import { valuesIn, valuesOf } from './estimate.js';
 import { fewestCounted, liftMethod, liftOf, passesOf } from './lift.js';
 import { checkRate } from './measures.js';
 import { pairsWith } from './pairing.js';
-import type { Versus } from './versus.js';
 
 /** The value at which a score of only 0 and 1 passes. */
 export function passingValue(kind: ScoreKind | undefined): number {
@@ -45,8 +44,7 @@ function holderFinder({ cases, checks, scores }: Cell): (label: string) => CaseT
 }
 
 /** Each check's pass count, beside the control's. One that several cases share is paired by case. */
-export function checksOf(cell: Cell, beside: Versus | undefined, strict: boolean): CheckReport[] {
-  const control = beside?.other;
+export function checksOf(cell: Cell, control: Cell | undefined, strict: boolean): CheckReport[] {
   const labels = checkLabels(cell, control);
   if (labels.length === 0) return [];
   const own = holderFinder(cell);
@@ -57,13 +55,9 @@ export function checksOf(cell: Cell, beside: Versus | undefined, strict: boolean
     const theirs = others ? valuesIn(others(label), measure) : [];
     const total = sumOf(ours);
     const report: CheckReport = { label, pass: total.pass, counted: counted(total), failure: cell.checks.get(label) };
-    if (!beside || !control || ours.length === 0 || theirs.length === 0) return report;
+    if (!control || ours.length === 0 || theirs.length === 0) return report;
 
-    const holders = own(label);
-    const pairs = valuesOf(
-      holders.length === cell.cases.size ? beside.cases : pairsWith(holders, control.cases),
-      measure,
-    );
+    const pairs = valuesOf(pairsWith(own(label), control.cases), measure);
     const size = ours.length + theirs.length - pairs.length;
     const estimate = pairs.length > 0 ? liftMethod(size > 1, strict)(pairs) : undefined;
     const lift =

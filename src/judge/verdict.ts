@@ -96,7 +96,7 @@ function cellJudge(rulings: Required<Ruling>, history: Run[]): (measured: Measur
       effort: measured.effort(),
       flaky: isFlaky(history, measured),
       reliability: terms?.gate.value === 'all' ? reliabilityOf(cell) : undefined,
-      checks: checksOf(cell, measured.beside, measured.strict),
+      checks: checksOf(cell, measured.beside?.other, measured.strict),
       scores: scoreMeans(cell),
       byCase: family ? caseReports(measured) : undefined,
       firstFailure: cell.failure,

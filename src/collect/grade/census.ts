@@ -1,4 +1,4 @@
-import { MOST, refusePast } from '../../model/limits.js';
+import { refusePast } from '../../model/limits.js';
 import type { ReadCell } from '../../model/reading.js';
 import type { Case, CaseTally, Cell } from '../../model/run.js';
 
@@ -17,7 +17,7 @@ export class Census {
   constructor(private readonly file: string) {}
 
   countAttempt(): void {
-    if (++this.attempts > MOST.attempts) refusePast('attempts', this.file, this.attempts);
+    refusePast('attempts', this.file, ++this.attempts);
   }
 
   /** A case that was met before adds nothing. */

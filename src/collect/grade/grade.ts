@@ -118,7 +118,7 @@ class Grader {
   }
 
   private gradedCell(read: ReadCell): GradedCell {
-    return this.cells.get(read) ?? entryOf(this.cells, read, () => startCell(read, this.gradingOf(read.evalId)));
+    return entryOf(this.cells, read, () => startCell(read, this.gradingOf(read.evalId)));
   }
 }
 

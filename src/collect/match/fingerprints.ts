@@ -17,7 +17,7 @@ export function changedBetween(cell: Cell, other: Cell): string[] {
   cell.cases.forEach(({ case: { fingerprint } }, caseKey) => {
     const theirs = other.cases.get(caseKey);
     sameCases &&= theirs !== undefined;
-    if (fingerprint) for (const part of changedParts(fingerprint, theirs?.case.fingerprint)) changed.add(part);
+    for (const part of changedParts(fingerprint, theirs?.case.fingerprint)) changed.add(part);
   });
   // A cell's own fingerprint covers its list of cases, and adding one changes none of the others.
   for (const part of sameCases ? changedParts(cell.fingerprint, other.fingerprint) : []) changed.add(part);

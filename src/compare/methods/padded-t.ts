@@ -4,7 +4,7 @@ import { SLACK } from '../../model/gate.js';
 import { FEWEST_ATTEMPTS, FEWEST_CASES } from '../../model/report.js';
 import { ALPHA, tAtMost, tQuantile } from '../../stats/distributions.js';
 import { POWER } from '../../stats/power.js';
-import { ascending, mean, NEGLIGIBLE, squaresAround, sum } from '../../stats/summary.js';
+import { ascending, mean, NEGLIGIBLE, squaresAround, sum, total } from '../../stats/summary.js';
 import type { Estimate, Pair } from '../estimate.js';
 
 export interface MeanEstimate extends Estimate {
@@ -98,15 +98,13 @@ class Spending {
   add(values: number[]): number {
     let logs = 0;
     let positive = 0;
-    let spent = 0;
     for (let index = 0; index < values.length; index++) {
       const value = values[index] ?? 0;
-      spent += value;
       if (value <= 0) continue;
       positive++;
       logs += Math.log(value);
     }
-    this.total += spent;
+    this.total += total(values);
     this.attempts += values.length;
     this.zeros += values.length - positive;
     return logs / positive;

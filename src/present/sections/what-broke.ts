@@ -48,15 +48,9 @@ function rowsOf(
 ): { rows: Line[][]; told: number } {
   const rows: Line[][] = [];
   let told = 0;
-  const placed = new Set<BrokenCase>();
-  for (const first of cases) {
-    if (placed.has(first)) continue;
+  for (const alike of groupBy(cases, (found) => (found.reason ? `${found.check}\0${found.reason}` : found)).values()) {
     // A judge gives its reason for a high score too, so only the worst scores' reason is sure to name a fault.
-    if (rows.length >= most || (told > 1 && first.means && first.reason)) break;
-    const alike = first.reason
-      ? cases.filter(({ check, reason }) => check === first.check && reason === first.reason)
-      : [first];
-    for (const found of alike) placed.add(found);
+    if (rows.length >= most || (told > 1 && alike[0]?.means && alike[0].reason)) break;
     const shown = alike.slice(0, MOST_ALIKE);
     const rest = alike.length - shown.length;
     shown.forEach((found, index) => {

@@ -87,8 +87,8 @@ describe('the architecture', () => {
   });
 
   test.each([
-    ['action', ['@actions/core', 'undici', 'jstat', 'yaml']],
-    ['cli', ['valibot', 'jstat', 'yauzl', 'papaparse']],
+    ['action', ['@actions/core', 'undici', 'yaml']],
+    ['cli', ['valibot', 'yauzl', 'papaparse']],
   ])("the %s bundle carries its dependencies' licences", (bundle, packages) => {
     for (const name of packages) expect(read(`dist/${bundle}/licenses.txt`)).toMatch(new RegExp(`^${name} \\d`, 'm'));
   });

@@ -1,12 +1,12 @@
-import jStat from './jstat.cjs';
 import { memoize } from './memoize.js';
+import { atMost, NORMAL, quantileOf, student } from './tails.js';
 
 /** The share of intervals allowed to miss, and the p below which a rank test decides. */
 export const ALPHA = 0.05;
 
-export const normalQuantile = memoize((p: number) => jStat().normal.inv(p, 0, 1));
+export const normalQuantile = memoize((p: number) => quantileOf(NORMAL, p));
 
-export const tQuantile = memoize((p: number, degrees: number) => jStat().studentt.inv(p, degrees));
+export const tQuantile = memoize((p: number, degrees: number) => quantileOf(student(degrees), p));
 
 export const Z_95 = 1.959964;
 
@@ -14,11 +14,11 @@ export const Z_95 = 1.959964;
 export const FARTHEST = 9;
 
 export function normalAtMost(z: number): number {
-  return Math.abs(z) > FARTHEST ? Number(z > 0) : jStat().normal.cdf(z, 0, 1);
+  return Math.abs(z) > FARTHEST ? Number(z > 0) : atMost(NORMAL, z);
 }
 
 export function tAtMost(t: number, degrees: number): number {
-  return jStat().studentt.cdf(t, degrees);
+  return atMost(student(degrees), t);
 }
 
 export function twoSidedNormalP(z: number): number {

@@ -1,7 +1,7 @@
 // One false-alarm budget for a suite and all its parts. A part that cannot reach the limit costs nothing.
 
-import type { ExactTest, Stratum } from './exact-test.js';
-import { exactTest, isAtMost, isMixed, testOfOne } from './exact-test.js';
+import { type ExactTest, exactTest, isAtMost, testOfOne } from './exact-test.js';
+import { isMixed, kindsOf, type Stratum } from './strata.js';
 
 /** A case's counts, and its place in the suite. */
 export interface PlacedStratum extends Stratum {
@@ -62,17 +62,14 @@ export function testWithinBudget(groups: (readonly PlacedStratum[])[], alpha: nu
     const mixed = group.filter(isMixed);
     const earlier = alike(mixed);
     if (earlier) return earlier;
-    const test = { ...exactTest(mixed) };
+    const test = exactTest(kindsOf(mixed));
     byFirstCase.set(mixed[0]?.index, [...(byFirstCase.get(mixed[0]?.index) ?? []), { mixed, test }]);
     if (place > 0) parts.set(test, 1);
     return test;
   });
   const earlierThan = (stratum: PlacedStratum) => (byFirstCase.has(stratum.index) ? alike([stratum]) : undefined);
-  for (const stratum of groups[0] ?? []) {
-    if (!isMixed(stratum) || earlierThan(stratum)) continue;
-    const test = testOfOne(stratum);
-    parts.set(test, (parts.get(test) ?? 0) + 1);
-  }
+  for (const kind of kindsOf((groups[0] ?? []).filter((stratum) => !earlierThan(stratum))))
+    if (isMixed(kind)) parts.set(testOfOne(kind), kind.copies);
 
   const held = spend(new Map(tests.slice(0, 1).map((suite) => [suite, 1])), alpha / 2).spent;
   const { cut, spent } = spend(parts, alpha - held);

@@ -3,15 +3,8 @@
 import { ALPHA, FARTHEST, normalAtMost, Z_95 } from './distributions.js';
 import { clamped, type Interval } from './intervals.js';
 import { memoize } from './memoize.js';
-import { sum, total } from './summary.js';
-
-/** One case: `a` passes in `n` attempts on our side, and `c` in `m` on theirs. Neither side is empty. */
-export interface Stratum {
-  a: number;
-  n: number;
-  c: number;
-  m: number;
-}
+import { excessOf, isMixed, type Kind, keyOfCounts, kindsOf, type Stratum, sumOverCases, weightOf } from './strata.js';
+import { total } from './summary.js';
 
 export interface ExactTest {
   /** The chance of this few passes, and of this many. */
@@ -26,20 +19,6 @@ const EXACT_UP_TO = 1000;
 
 export function isAtMost(p: number, limit: number): boolean {
   return p <= limit * (1 + 1e-9);
-}
-
-/** Only a case with both passes and fails could have been dealt another way. */
-export function isMixed({ a, n, c, m }: Stratum): boolean {
-  return a + c > 0 && a + c < n + m;
-}
-
-export function weightOf({ n, m }: Stratum): number {
-  return (n * m) / (n + m);
-}
-
-/** Our passes beyond what an even deal would give. */
-export function excessOf({ a, n, c, m }: Stratum): number {
-  return (a * m - c * n) / (n + m);
 }
 
 function varianceOf({ a, n, c, m }: Stratum): number {
@@ -76,22 +55,24 @@ function convolve(mass: Float64Array, low: number, high: number, chances: number
   }
 }
 
-function exactLadder(mixed: readonly Stratum[], span: number): Float64Array {
+function exactLadder(mixed: readonly Kind[], span: number): Float64Array {
   const mass = new Float64Array(span + 1).fill(1, 0, 1);
   let [low, high] = [0, 0];
-  for (const { a, n, c, m } of mixed) {
+  for (const { a, n, c, m, copies } of mixed) {
     const chances = hypergeometric(n, m, a + c);
-    convolve(mass, low, high, chances);
-    high += chances.length - 1;
-    while ((mass[low] ?? 1) < FAINT) mass[low++] = 0;
-    while ((mass[high] ?? 1) < FAINT) mass[high--] = 0;
+    for (let copy = 0; copy < copies; copy++) {
+      convolve(mass, low, high, chances);
+      high += chances.length - 1;
+      while ((mass[low] ?? 1) < FAINT) mass[low++] = 0;
+      while ((mass[high] ?? 1) < FAINT) mass[high--] = 0;
+    }
   }
   for (let step = 1; step <= span; step++) mass[step] = (mass[step] ?? 0) + (mass[step - 1] ?? 0);
   return mass;
 }
 
-function normalLadder(mixed: readonly Stratum[], span: number, seen: number): Float64Array {
-  const [excess, deviation] = [sum(mixed, excessOf), Math.sqrt(sum(mixed, varianceOf))];
+function normalLadder(mixed: readonly Kind[], span: number, seen: number): Float64Array {
+  const [excess, deviation] = [sumOverCases(mixed, excessOf), Math.sqrt(sumOverCases(mixed, varianceOf))];
   // Only the rungs near the middle differ from 0 or 1.
   const middle = seen - excess - 0.5;
   const from = Math.max(0, Math.floor(middle - FARTHEST * deviation));
@@ -101,32 +82,37 @@ function normalLadder(mixed: readonly Stratum[], span: number, seen: number): Fl
   return ladder;
 }
 
-const testOfCounts = memoize((a: number, n: number, c: number, m: number) => exactTest([{ a, n, c, m }]));
+const testsOfOne = new Map<number | string, ExactTest>();
 
 /** Cases with equal counts share one result. */
-export function testOfOne({ a, n, c, m }: Stratum): ExactTest {
-  return testOfCounts(a, n, c, m);
+export function testOfOne(stratum: Stratum): ExactTest {
+  const key = keyOfCounts(stratum);
+  const known = testsOfOne.get(key);
+  if (known) return known;
+  const test = exactTest(kindsOf([stratum]));
+  testsOfOne.set(key, test);
+  return test;
 }
 
-export function exactTest(strata: readonly Stratum[]): ExactTest {
-  const mixed = strata.filter(isMixed);
-  const seen = sum(mixed, (stratum) => stratum.a - fewest(stratum));
-  const span = sum(mixed, (stratum) => most(stratum) - fewest(stratum));
+export function exactTest(kinds: readonly Kind[]): ExactTest {
+  const mixed = kinds.filter(isMixed);
+  const seen = sumOverCases(mixed, (stratum) => stratum.a - fewest(stratum));
+  const span = sumOverCases(mixed, (stratum) => most(stratum) - fewest(stratum));
   const ladder = span > EXACT_UP_TO ? normalLadder(mixed, span, seen) : exactLadder(mixed, span);
   ladder[span] = 1;
   return { p: ladder[seen] ?? 1, pUp: 1 - (ladder[seen - 1] ?? 0), ladder };
 }
 
 /** The lift, with Sato's interval padded by two imagined attempts, and then made to agree with the test. */
-export function stratifiedLift(strata: readonly Stratum[], { p, pUp }: ExactTest): Interval & { lift: number } {
+export function stratifiedLift(kinds: readonly Kind[], { p, pUp }: ExactTest): Interval & { lift: number } {
   let [weight, excess, slope, level, paired] = [0, 0, 0, 0, 0];
-  for (const stratum of strata) {
-    const { a, n, c, m } = stratum;
-    weight += weightOf(stratum);
-    excess += excessOf(stratum);
-    slope += (n * n * c - m * m * a + (n * m * (m - n)) / 2) / (n + m) ** 2;
-    level += (a * (m - c) + c * (n - a)) / (2 * (n + m));
-    paired += Math.min(n, m);
+  for (const kind of kinds) {
+    const { a, n, c, m, copies } = kind;
+    weight += copies * weightOf(kind);
+    excess += copies * excessOf(kind);
+    slope += (copies * (n * n * c - m * m * a + (n * m * (m - n)) / 2)) / (n + m) ** 2;
+    level += (copies * (a * (m - c) + c * (n - a))) / (2 * (n + m));
+    paired += copies * Math.min(n, m);
   }
   const lift = excess / weight;
   const padding = 2 * (weight / paired) ** 2;

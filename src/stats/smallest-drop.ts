@@ -1,6 +1,7 @@
 import { normalQuantile } from './distributions.js';
-import { exactTest, isAtMost, type Stratum, weightOf } from './exact-test.js';
+import { exactTest, isAtMost } from './exact-test.js';
 import { POWER } from './power.js';
+import { type Kind, weightOf } from './strata.js';
 
 const BISECTIONS = 30;
 
@@ -12,18 +13,15 @@ function add(moments: ReturnType<typeof none>, coefficient: number, one: number,
 }
 
 /** The evenly spread drop that the suite's test would catch 4 times in 5. Null if there is none. */
-export function smallestDrop(strata: readonly Stratum[], alpha: number): number | null {
-  // Each case that passed before at least shrinks this p, so the first few dozen nearly always settle it.
-  const passedBefore = strata.filter(({ c }) => c > 0);
-  const showsCollapse = (some: Stratum[]) =>
-    isAtMost(exactTest(some.map(({ n, c, m }) => ({ a: 0, n, c, m }))).p, alpha);
-  if (!showsCollapse(passedBefore.slice(0, 50)) && !showsCollapse(passedBefore)) return null;
+export function smallestDrop(kinds: readonly Kind[], alpha: number): number | null {
+  const collapsed = kinds.map(({ n, c, m, copies }) => ({ a: 0, n, c, m, copies }));
+  if (!isAtMost(exactTest(collapsed).p, alpha)) return null;
   // Both variances are linear in each case's p₁ and p₂: the chances that one attempt passes, and that two do.
   const [withinOurs, withinTheirs, across, noiseOurs, noiseTheirs] = [none(), none(), none(), none(), none()];
   let [passing, weights] = [0, 0];
-  for (const stratum of strata) {
-    const { a, n, c, m } = stratum;
-    const weight = weightOf(stratum);
+  for (const kind of kinds) {
+    const { a, n, c, m, copies } = kind;
+    const weight = copies * weightOf(kind);
     const one = (a + c) / (n + m);
     const two = (one * (a + c - 1)) / (n + m - 1);
     const perPair = weight / ((n + m) * (n + m - 1));
@@ -32,8 +30,8 @@ export function smallestDrop(strata: readonly Stratum[], alpha: number): number 
     add(withinOurs, perPair * n * (n - 1), one, two);
     add(withinTheirs, perPair * m * (m - 1), one, two);
     add(across, perPair * n * m, one, two);
-    add(noiseOurs, weight ** 2 / n, one, two);
-    add(noiseTheirs, weight ** 2 / m, one, two);
+    add(noiseOurs, (weight * weightOf(kind)) / n, one, two);
+    add(noiseTheirs, (weight * weightOf(kind)) / m, one, two);
   }
 
   const isSeen = (lost: number) => {

@@ -6,8 +6,9 @@ import { meanDifference, typicalRatio } from '../../src/compare/methods/padded-t
 import { tCases } from '../../src/compare/methods/t-cases.js';
 import { flagScore } from '../../src/judge/scan/scores.js';
 import { testWithinBudget } from '../../src/stats/budget.js';
-import { exactTest, isMixed, stratifiedLift } from '../../src/stats/exact-test.js';
+import { exactTest, stratifiedLift } from '../../src/stats/exact-test.js';
 import { smallestDrop } from '../../src/stats/smallest-drop.js';
+import { isMixed, kindsOf } from '../../src/stats/strata.js';
 import { fixtureJson } from '../support/files.js';
 
 const strataOf = (cases) => cases.map(([a, n, c, m], index) => ({ a, n, c, m, index })).filter(({ n, m }) => n && m);
@@ -17,9 +18,9 @@ const bounds = ({ interval }) => ({ lo: interval?.lo ?? null, hi: interval?.hi ?
 
 const METHODS = {
   suite_lift({ cases }) {
-    const strata = strataOf(cases);
-    const result = exactTest(strata);
-    return strata.length > 0 ? { ...stratifiedLift(strata, result), pDown: result.p, pUp: result.pUp } : null;
+    const kinds = kindsOf(strataOf(cases));
+    const result = exactTest(kinds);
+    return kinds.length > 0 ? { ...stratifiedLift(kinds, result), pDown: result.p, pUp: result.pUp } : null;
   },
   flag({ cases, parts, alpha = 0.05, checks = [] }) {
     const all = strataOf(cases);
@@ -64,7 +65,7 @@ const METHODS = {
     );
     return { lift: estimate.change, ...estimate.interval };
   },
-  smallest_drop: ({ cases, alpha = 0.05 }) => smallestDrop(strataOf(cases), alpha),
+  smallest_drop: ({ cases, alpha = 0.05 }) => smallestDrop(kindsOf(strataOf(cases)), alpha),
 };
 
 function near(expected, digits) {
@@ -77,4 +78,11 @@ function near(expected, digits) {
 test.each(fixtureJson('statistics/regression.json'))('$method: $name', ({ method, input, expected }) => {
   // A cell's bounds are rounded to 3 decimals before anything reads them.
   expect(METHODS[method](input)).toEqual(near(expected, method === 'strict_lift' ? 3 : 6));
+});
+
+test('cases are of one kind only if all four counts are the same, however large', () => {
+  const sizes = [1, 2, 127, 128, 129, 16_384];
+  const sides = sizes.flatMap((n) => [0, ...sizes].filter((passes) => passes <= n).map((passes) => [passes, n]));
+  const distinct = sides.flatMap(([a, n]) => sides.map(([c, m]) => ({ a, n, c, m })));
+  expect(kindsOf([...distinct, ...distinct])).toEqual(distinct.map((counts) => ({ ...counts, copies: 2 })));
 });

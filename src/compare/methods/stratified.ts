@@ -1,8 +1,9 @@
 import type { Passes } from '../../model/report.js';
 import { type Effect, FEWEST_ATTEMPTS } from '../../model/report.js';
 import { ALPHA } from '../../stats/distributions.js';
-import { type ExactTest, exactTest, isAtMost, type Stratum, stratifiedLift, weightOf } from '../../stats/exact-test.js';
+import { type ExactTest, exactTest, isAtMost, stratifiedLift } from '../../stats/exact-test.js';
 import type { Interval } from '../../stats/intervals.js';
+import { type Kind, weightOf } from '../../stats/strata.js';
 import { NEGLIGIBLE } from '../../stats/summary.js';
 import type { Estimate } from '../estimate.js';
 
@@ -23,18 +24,19 @@ function wordFor(change: number, { p, pUp }: ExactTest): Effect | null {
 }
 
 /** `test` may be given, where the scan has run it already. */
-export function stratified(strata: readonly Stratum[], test = exactTest(strata)): StratifiedEstimate {
-  const { lift, lo, hi } = stratifiedLift(strata, test);
+export function stratified(kinds: readonly Kind[], test = exactTest(kinds)): StratifiedEstimate {
+  const { lift, lo, hi } = stratifiedLift(kinds, test);
   const variant = { pass: 0, counted: 0 };
   const control = { pass: 0, counted: 0 };
   let [weights, weighted] = [0, 0];
-  for (const stratum of strata) {
-    variant.pass += stratum.a;
-    variant.counted += stratum.n;
-    control.pass += stratum.c;
-    control.counted += stratum.m;
-    weights += weightOf(stratum);
-    weighted += (weightOf(stratum) * stratum.c) / stratum.m;
+  for (const kind of kinds) {
+    const { a, n, c, m, copies } = kind;
+    variant.pass += copies * a;
+    variant.counted += copies * n;
+    control.pass += copies * c;
+    control.counted += copies * m;
+    weights += copies * weightOf(kind);
+    weighted += (copies * weightOf(kind) * c) / m;
   }
   const theirs = weighted / weights;
   const underFloor = Math.min(variant.counted, control.counted) < FEWEST_ATTEMPTS;

@@ -11,6 +11,7 @@ import { ours, say } from '../../model/message.js';
 import type { Effort, EffortVerdict, FactorEffect } from '../../model/report.js';
 import type { Cell, Run, Sample } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
+import { kindsOf } from '../../stats/strata.js';
 import { round3 } from '../../stats/summary.js';
 import { interval, points } from '../../wording/figures.js';
 import type { MeasuredEval } from '../measure.js';
@@ -92,9 +93,13 @@ function commonVerdict(verdicts: (EffortVerdict | null)[]): EffortVerdict {
 function pooledAcrossEvals(pairs: Pair<Sample>[]): Estimate {
   const proportions = new Set(pairs.map(({ ours, theirs }) => counted(ours) / counted(theirs)));
   if (proportions.size === 1) return newcombeWilson(pairs);
-  return stratified(
-    pairs.map(({ ours, theirs }) => ({ a: ours.pass, n: counted(ours), c: theirs.pass, m: counted(theirs) })),
-  );
+  const strata = pairs.map(({ ours, theirs }) => ({
+    a: ours.pass,
+    n: counted(ours),
+    c: theirs.pass,
+    m: counted(theirs),
+  }));
+  return stratified(kindsOf(strata));
 }
 
 function effectsAcrossEvals(contributions: ReturnType<typeof effectsOfPair>['contributions']): FactorEffect[] {

@@ -8,7 +8,8 @@ import type { Sample } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { type PlacedStratum, type Tested, testWithinBudget } from '../../stats/budget.js';
 import { ALPHA } from '../../stats/distributions.js';
-import { exactTest, excessOf, isAtMost } from '../../stats/exact-test.js';
+import { exactTest, isAtMost } from '../../stats/exact-test.js';
+import { excessOf, kindsOf } from '../../stats/strata.js';
 import { sum } from '../../stats/summary.js';
 import type { Drop } from './drop.js';
 import type { Gauges } from './gauges.js';
@@ -44,12 +45,12 @@ function strataOf(cases: SuiteCase[], measure: Measure<Sample>): PlacedStratum[]
 function rateDropTest(measure: Measure<Sample>): DropTest {
   return {
     dropOf: (member) => -sum(strataOf([member], measure), excessOf),
-    showsDrop: (cases) => isAtMost(exactTest(strataOf(cases, measure)).p, ALPHA),
+    showsDrop: (cases) => isAtMost(exactTest(kindsOf(strataOf(cases, measure))).p, ALPHA),
   };
 }
 
 export function estimateOfGroup({ strata, tested }: RatedGroup): StratifiedEstimate | undefined {
-  return strata.length > 0 ? stratified(strata, tested) : undefined;
+  return strata.length > 0 ? stratified(kindsOf(strata), tested) : undefined;
 }
 
 /** Where cells differ in their tolerance, the lowest holds. */
@@ -62,7 +63,7 @@ function exceedsTolerance(rated: RatedGroup): boolean {
 function dropsAmong(suite: Suite, flagged: RatedGroup[]): Drop[] {
   const asFlagged = (rated: RatedGroup) => ({ ...rated, p: rated.tested.p, limit: rated.tested.limit });
   const asDrop = (found: Flagged, kind: Drop['kind'], name: string, measure: Measure<Sample>): Drop => {
-    const estimate = stratified(strataOf(found.group.cases, measure));
+    const estimate = stratified(kindsOf(strataOf(found.group.cases, measure)));
     return { ...found, suite, kind, measure: name, estimate, dropOf: rateDropTest(measure).dropOf };
   };
   const ofRate = rateDropTest(passRate);

@@ -6,6 +6,7 @@ import type { Effect } from '../../model/report.js';
 import type { EffortChange, PartReport, RateChange, ScoreChange, SuiteReport } from '../../model/suite.js';
 import { counted } from '../../model/tally.js';
 import { smallestDrop } from '../../stats/smallest-drop.js';
+import { kindsOf } from '../../stats/strata.js';
 import { round3, sum } from '../../stats/summary.js';
 import { tidy } from './drop.js';
 import { estimateOfGroup, type RateScan } from './rates.js';
@@ -95,8 +96,9 @@ export function suiteReport(
   const passRateTested = gauges.rated.length > 0;
   const cases = passRateTested ? gauges.rated : suite.cases;
   const tested = passRateTested ? rates.groups[0]?.tested : undefined;
-  const estimate = stratified(cases, tested);
-  const visible = passRateTested && couldTest ? smallestDrop(cases, rateAlpha) : null;
+  const kinds = kindsOf(cases);
+  const estimate = stratified(kinds, tested);
+  const visible = passRateTested && couldTest ? smallestDrop(kinds, rateAlpha) : null;
   return {
     against: suite.against,
     arm: suite.arm,

@@ -1,0 +1,51 @@
+import { sum } from './summary.js';
+
+/** One case: `a` passes in `n` attempts on our side, and `c` in `m` on theirs. Neither side is empty. */
+export interface Stratum {
+  a: number;
+  n: number;
+  c: number;
+  m: number;
+}
+
+/** The cases that have the same counts. A suite of any size has few kinds, which keeps its sums short. */
+export interface Kind extends Stratum {
+  copies: number;
+}
+
+const FEW_ATTEMPTS = 128;
+
+/** The same for the same counts. A number, where they fit in one, is much quicker to look up than text. */
+export function keyOfCounts({ a, n, c, m }: Stratum): number | string {
+  if (n >= FEW_ATTEMPTS || m >= FEW_ATTEMPTS) return [a, n, c, m].join();
+  return ((n * FEW_ATTEMPTS + m) * FEW_ATTEMPTS + a) * FEW_ATTEMPTS + c;
+}
+
+export function kindsOf(strata: readonly Stratum[]): Kind[] {
+  const kinds = new Map<number | string, Kind>();
+  for (const stratum of strata) {
+    const key = keyOfCounts(stratum);
+    const kind = kinds.get(key);
+    if (kind) kind.copies++;
+    else kinds.set(key, { a: stratum.a, n: stratum.n, c: stratum.c, m: stratum.m, copies: 1 });
+  }
+  return [...kinds.values()];
+}
+
+export function sumOverCases(kinds: readonly Kind[], of: (stratum: Stratum) => number): number {
+  return sum(kinds, (kind) => kind.copies * of(kind));
+}
+
+/** Only a case with both passes and fails could have been dealt another way. */
+export function isMixed({ a, n, c, m }: Stratum): boolean {
+  return a + c > 0 && a + c < n + m;
+}
+
+export function weightOf({ n, m }: Stratum): number {
+  return (n * m) / (n + m);
+}
+
+/** Our passes beyond what an even deal would give. */
+export function excessOf({ a, n, c, m }: Stratum): number {
+  return (a * m - c * n) / (n + m);
+}

@@ -2,14 +2,13 @@
 
 import { passingValue } from '../compare/checks.js';
 import type { Pair } from '../compare/estimate.js';
-import { valuesIn } from '../compare/estimate.js';
 import { passesOf } from '../compare/lift.js';
 import { checkRate, passRate, scoreValues } from '../compare/measures.js';
-import { groupBy, isPresent } from '../model/collections.js';
+import { entryOf, groupBy } from '../model/collections.js';
 import type { Comparison } from '../model/report.js';
 import type { CaseTally, Cause, Sample } from '../model/run.js';
 import type { BrokenCase } from '../model/suite.js';
-import { counted, sumOf } from '../model/tally.js';
+import { addSample, counted, emptySample } from '../model/tally.js';
 import { joinedValues, mean, NEGLIGIBLE, sum } from '../stats/summary.js';
 import type { MeasuredCell } from './measure.js';
 import type { Drop } from './scan/drop.js';
@@ -50,15 +49,31 @@ export function casesThatFell(cell: MeasuredCell, against: Comparison): Culprit[
 /** A case that fell in one model and rose as much in another is no culprit. */
 export function culpritsOfDrop({ group, suite, kind, measure, dropOf }: Drop): Culprit[] {
   const atFault = { rate: {}, check: { check: measure }, score: { score: measure } }[kind];
-  return [...groupBy(group.cases, caseIdentity).values()]
+  return byCase(group.cases)
     .filter((same) => sum(same, dropOf) > NEGLIGIBLE)
     .flatMap((same) =>
       same.map(({ cell, ours, theirs }) => ({ cell, ours, theirs, against: suite.comparison, ...atFault })),
     );
 }
 
-function caseIdentity({ cell, ours }: Pick<Culprit, 'cell' | 'ours'>): string {
-  return `${cell.subject.eval}\0${ours.case.key}`;
+type Blamed = Pick<Culprit, 'cell' | 'ours'>;
+
+/** The cells that ran one case together, in the order in which the cases first come up. */
+function byCase<Member extends Blamed>(members: Member[]): [Member, ...Member[]][] {
+  const groups: [Member, ...Member[]][] = [];
+  const byEval = new Map<string, Map<string, Member[]>>();
+  const noCases = () => new Map<string, Member[]>();
+  for (const member of members) {
+    const ofEval = entryOf(byEval, member.cell.subject.eval, noCases);
+    const known = ofEval.get(member.ours.case.key);
+    if (known) known.push(member);
+    else {
+      const group: [Member] = [member];
+      ofEval.set(member.ours.case.key, group);
+      groups.push(group);
+    }
+  }
+  return groups;
 }
 
 const failRate = (sample: Sample | undefined) => (sample ? sample.fail / counted(sample) : 0);
@@ -75,10 +90,21 @@ function causeOf({ cell, ours, theirs, check, score }: Culprit): Cause {
   return worst && worst[0] !== ours.cause?.check ? { check: worst[0], reason: worst[1].reason } : (ours.cause ?? {});
 }
 
-function meanOf(side: CaseTally[], score: string | undefined): number | undefined {
-  if (score === undefined) return undefined;
-  const values = joinedValues(valuesIn(side, scoreValues(score)));
+function meanOf(side: (CaseTally | undefined)[], score: string): number | undefined {
+  const values = joinedValues(side.map((tally) => (tally && scoreValues(score)(tally)) ?? []));
   return values.length > 0 ? tidy(mean(values)) : undefined;
+}
+
+function meansOf(same: Culprit[], score: string): BrokenCase['means'] {
+  const after = meanOf(
+    same.map(({ ours }) => ours),
+    score,
+  );
+  const before = meanOf(
+    same.map(({ theirs }) => theirs),
+    score,
+  );
+  return after === undefined ? undefined : { before, after };
 }
 
 /** `harm` is how far it fell, and `weight` how many attempts say so. */
@@ -87,15 +113,20 @@ function brokenCase(
   same: Culprit[],
 ): { report: BrokenCase; isScore: boolean; harm: number; weight: number } {
   const { cell, check, score, against } = first;
-  const ours = same.map((each) => each.ours);
-  const theirs = same.map((each) => each.theirs).filter(isPresent);
   const measure = check === undefined ? passRate : checkRate(check, passingValue(cell.cell.scores.get(check)));
-  const after = sumOf(valuesIn(ours, measure));
-  const before = sumOf(valuesIn(theirs, measure));
-  const now = meanOf(ours, score);
-  const then = meanOf(theirs, score);
-  const causes = same.filter((each) => score !== undefined || failRate(measure(each.ours)) > 0).map(causeOf);
-  const cause = causes.find(({ reason }) => reason) ?? causes[0];
+  const after = emptySample();
+  const before = emptySample();
+  let cause: Cause | undefined;
+  for (const culprit of same) {
+    const own = measure(culprit.ours);
+    const other = culprit.theirs && measure(culprit.theirs);
+    if (own) addSample(after, own);
+    if (other) addSample(before, other);
+    if (cause?.reason || (score === undefined && !own?.fail)) continue;
+    const found = causeOf(culprit);
+    if (!cause || found.reason) cause = found;
+  }
+  const means = score === undefined ? undefined : meansOf(same, score);
   const hasBefore = counted(before) > 0;
   const report: BrokenCase = {
     eval: cell.subject.eval,
@@ -104,12 +135,12 @@ function brokenCase(
     against: hasBefore ? (against === 'lift' ? 'control' : 'base') : undefined,
     before: hasBefore ? passesOf(before) : undefined,
     after: passesOf(after),
-    means: now === undefined ? undefined : { before: then, after: now },
+    means,
     check: cause?.check,
     reason: cause?.reason,
     at: cause?.at,
   };
-  if (now === undefined)
+  if (!means)
     return {
       report,
       isScore: false,
@@ -117,7 +148,7 @@ function brokenCase(
       weight: after.fail + before.pass,
     };
   const sign = cell.cell.scores.get(score ?? '')?.better === 'lower' ? -1 : 1;
-  return { report, isScore: true, harm: sign * ((then ?? 0) - now), weight: 0 };
+  return { report, isScore: true, harm: sign * ((means.before ?? 0) - means.after), weight: 0 };
 }
 
 /** Those that are blamed for the same fault as `first`, each cell once. */
@@ -130,12 +161,8 @@ function sharingFault(first: Culprit, blamed: Culprit[]): Culprit[] {
 
 /** Each case once, under the first fault that it was blamed for, and the worst first. */
 export function whatBroke(culprits: Culprit[]): BrokenCase[] {
-  const cases: ReturnType<typeof brokenCase>[] = [];
-  groupBy(culprits, caseIdentity).forEach((blamed) => {
-    const first = blamed[0];
-    if (first) cases.push(brokenCase(first, blamed.length > 1 ? sharingFault(first, blamed) : blamed));
-  });
-  return cases
+  return byCase(culprits)
+    .map((blamed) => brokenCase(blamed[0], blamed.length > 1 ? sharingFault(blamed[0], blamed) : blamed))
     .sort((a, b) => Number(a.isScore) - Number(b.isScore) || b.harm - a.harm || b.weight - a.weight)
     .map(({ report }) => report);
 }

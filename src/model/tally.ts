@@ -35,7 +35,11 @@ export function totalOf(tallies: Iterable<Counts>): Counts {
   return total;
 }
 
-function addSample(into: Sample, { pass, fail, score }: Sample): Sample {
+export function emptySample(): Sample {
+  return { pass: 0, fail: 0, score: 0 };
+}
+
+export function addSample(into: Sample, { pass, fail, score }: Sample): Sample {
   into.pass += pass;
   into.fail += fail;
   into.score += score;
@@ -43,7 +47,7 @@ function addSample(into: Sample, { pass, fail, score }: Sample): Sample {
 }
 
 export function sumOf(samples: Iterable<Sample>): Sample {
-  const sum = { pass: 0, fail: 0, score: 0 };
+  const sum = emptySample();
   for (const sample of samples) addSample(sum, sample);
   return sum;
 }

@@ -1,6 +1,6 @@
 import { type Advice, FEWEST_CASES, type Lift } from '../../model/report.js';
 import type { Sample } from '../../model/run.js';
-import { counted, sumOf } from '../../model/tally.js';
+import { addSample, counted, emptySample } from '../../model/tally.js';
 import { ALPHA, normalQuantile, Z_95 } from '../../stats/distributions.js';
 import type { Interval } from '../../stats/intervals.js';
 import { round3 } from '../../stats/summary.js';
@@ -45,7 +45,12 @@ export function zAt(alpha: number): number {
 }
 
 export function sideTotals(pairs: Pair<Sample>[]): Pick<RateEstimate, 'variant' | 'control'> {
-  return { variant: sumOf(pairs.map(({ ours }) => ours)), control: sumOf(pairs.map(({ theirs }) => theirs)) };
+  const [variant, control] = [emptySample(), emptySample()];
+  for (const { ours, theirs } of pairs) {
+    addSample(variant, ours);
+    addSample(control, theirs);
+  }
+  return { variant, control };
 }
 
 /** The advice of a paired method, given how it finds the fewest cases within a range. */

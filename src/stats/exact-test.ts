@@ -42,16 +42,15 @@ const hypergeometric = memoize((n: number, m: number, passes: number) => {
 });
 
 /** Totals less likely than this are dropped as they arise. Most are, and arithmetic near underflow is very slow. */
-const FAINT = 1e-25;
+const FAINT = 1e-18;
 
 /** Adds one case's passes to the chances of each total, which are 0 outside `low` to `high`. */
 function convolve(mass: Float64Array, low: number, high: number, chances: number[]): void {
-  for (let all = high + chances.length - 1; all >= low; all--) {
-    const mostOwn = Math.min(chances.length - 1, all - low);
-    let chance = 0;
-    for (let own = Math.max(0, all - high); own <= mostOwn; own++)
-      chance += (chances[own] ?? 0) * (mass[all - own] ?? 0);
-    mass[all] = chance;
+  for (let before = high; before >= low; before--) {
+    const chance = mass[before] ?? 0;
+    mass[before] = 0;
+    for (let own = 0; own < chances.length; own++)
+      mass[before + own] = (mass[before + own] ?? 0) + chance * (chances[own] ?? 0);
   }
 }
 

@@ -4,7 +4,7 @@ import { SLACK } from '../../model/gate.js';
 import { FEWEST_ATTEMPTS, FEWEST_CASES } from '../../model/report.js';
 import { ALPHA, tAtMost, tQuantile } from '../../stats/distributions.js';
 import { POWER } from '../../stats/power.js';
-import { ascending, mean, NEGLIGIBLE, squaresAround, sum, total } from '../../stats/summary.js';
+import { ascending, mean, NEGLIGIBLE, squaresAround, sum } from '../../stats/summary.js';
 import type { Estimate, Pair } from '../estimate.js';
 
 export interface MeanEstimate extends Estimate {
@@ -71,8 +71,18 @@ function estimateOf(means: Pair<number[]>, noise: Noise | undefined, identical: 
   };
 }
 
+function meansOf(pairs: Pair<number[]>[]): Pair<number[]> {
+  return { ours: pairs.map(({ ours }) => mean(ours)), theirs: pairs.map(({ theirs }) => mean(theirs)) };
+}
+
+/** Surer than `meanDifference` ever is of several cases, and much quicker. It serves only to rule a change out. */
+export function unpaddedDifference(pairs: Pair<number[]>[]): MeanEstimate {
+  const means = meansOf(pairs);
+  return estimateOf(means, noiseOfCases(means, 0), false);
+}
+
 export function meanDifference(pairs: Pair<number[]>[], family = pairs.length > 1): MeanEstimate {
-  const means = { ours: pairs.map(({ ours }) => mean(ours)), theirs: pairs.map(({ theirs }) => mean(theirs)) };
+  const means = meansOf(pairs);
   const step = stepOf(pairs);
   const repeats = sum(pairs, ({ ours, theirs }) => ours.length + theirs.length) / (2 * pairs.length);
   const only = family ? undefined : pairs[0];
@@ -98,13 +108,15 @@ class Spending {
   add(values: number[]): number {
     let logs = 0;
     let positive = 0;
+    let spent = 0;
     for (let index = 0; index < values.length; index++) {
       const value = values[index] ?? 0;
       if (value <= 0) continue;
       positive++;
+      spent += value;
       logs += Math.log(value);
     }
-    this.total += total(values);
+    this.total += spent;
     this.attempts += values.length;
     this.zeros += values.length - positive;
     return logs / positive;

@@ -56,7 +56,7 @@ function mostlyErrored(cell: GatingCell): Breach[] {
 export function lostItsControl(cell: GatingCell): boolean {
   const against = leadingComparison(cell.cell);
   const control = against === 'lift' || relativeRuleOrigin(cell.terms.layers) ? cell[against]?.other : undefined;
-  return control !== undefined && onlyErrored(totalOf(control.cases.values()));
+  return control !== undefined && !cell[against]?.estimate && onlyErrored(totalOf(control.cases.values()));
 }
 
 function erroredControl(cell: GatingCell): Breach[] {

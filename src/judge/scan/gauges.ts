@@ -5,7 +5,8 @@ import type { Measure } from '../../compare/estimate.js';
 import { checkRate } from '../../compare/measures.js';
 import { scoreSettings } from '../../config/policy.js';
 import { entryOf } from '../../model/collections.js';
-import type { Cell, Sample, ScoreKind } from '../../model/run.js';
+import type { Cell, CheckTally, Sample, ScoreKind, ScoreTally } from '../../model/run.js';
+import type { MeasuredCell } from '../measure.js';
 import type { Suite, SuiteCase } from './suites.js';
 
 export interface ScoreGauge {
@@ -38,16 +39,29 @@ export function arbitraryCut(cell: Cell, other?: Cell): string | undefined {
     : undefined;
 }
 
-function casesByName(cases: SuiteCase[]): Map<string, SuiteCase[]> {
-  const byName = new Map<string, SuiteCase[]>();
+interface Holders {
+  cases: SuiteCase[];
+  cells: Set<MeasuredCell>;
+  /** The cases that have it as a score on both sides. */
+  scored: SuiteCase[];
+}
+
+/** Who has each check or score, on both sides. */
+function holdersByName(cases: SuiteCase[]): Map<string, Holders> {
+  const byName = new Map<string, Holders>();
+  const nobody = (): Holders => ({ cases: [], cells: new Set(), scored: [] });
   for (const member of cases) {
-    const add = (_: unknown, name: string) => {
-      if (!member.theirs.checks?.has(name) && !member.theirs.scores?.has(name)) return;
-      const own = entryOf(byName, name, (): SuiteCase[] => []);
-      if (own.at(-1) !== member) own.push(member);
+    const { ours, theirs } = member;
+    const add = (held: CheckTally | ScoreTally, name: string) => {
+      const wasScore = theirs.scores?.has(name);
+      if (!wasScore && !theirs.checks?.has(name)) return;
+      const holders = entryOf(byName, name, nobody);
+      if (wasScore && 'values' in held) holders.scored.push(member);
+      if (holders.cases.at(-1) !== member) holders.cases.push(member);
+      holders.cells.add(member.cell);
     };
-    member.ours.checks?.forEach(add);
-    member.ours.scores?.forEach(add);
+    ours.checks?.forEach(add);
+    ours.scores?.forEach(add);
   }
   return byName;
 }
@@ -56,8 +70,8 @@ export function gaugesOf({ cases, cells, comparison }: Suite): Gauges {
   const cuts = new Map(cells.map((cell) => [cell, arbitraryCut(cell.cell, cell[comparison]?.other)]));
   const hasParts = ({ checks, scores }: Cell) => checks.size > 0 || scores.size > 1;
   const gauges: Gauges = { rated: cases.filter(({ cell }) => cuts.get(cell) === undefined), checks: [], scores: [] };
-  for (const [name, own] of casesByName(cases)) {
-    const holders = [...new Set(own.map(({ cell }) => cell))];
+  for (const [name, { cases: own, cells: holding, scored }] of holdersByName(cases)) {
+    const holders = [...holding];
     const kinds = holders.flatMap((cell) =>
       [cell.cell, cell[comparison]?.other].flatMap((side) => side?.scores.get(name) ?? []),
     );
@@ -67,7 +81,6 @@ export function gaugesOf({ cases, cells, comparison }: Suite): Gauges {
     const onlyShown = kind.aside || (kind.average && holders.some(({ cell }) => hasParts(cell)));
     const tested = !reportOnly && (decides || !onlyShown);
     if (kinds.some(({ graded }) => graded)) {
-      const scored = own.filter(({ ours, theirs }) => ours.scores?.has(name) && theirs.scores?.has(name));
       if (scored.length > 0) gauges.scores.push({ name, kind, cases: scored, tested, tolerance });
     } else if (tested && holders.some(({ cell }) => cell.cut?.score !== name)) {
       gauges.checks.push({ label: name, measure: checkRate(name, passingValue(kind)), cases: own });

@@ -4,9 +4,7 @@ import { type RatioEstimate, typicalRatio } from '../../compare/methods/padded-t
 import { type Policy, settingIn } from '../../config/policy.js';
 import { FEWEST_ATTEMPTS } from '../../model/report.js';
 import { METRICS, type Metric } from '../../model/run.js';
-import { counted } from '../../model/tally.js';
 import { ALPHA } from '../../stats/distributions.js';
-import { sum } from '../../stats/summary.js';
 import type { MeasuredCell } from '../measure.js';
 import type { Drop } from './drop.js';
 import { type Gauges, gaugesOf } from './gauges.js';
@@ -39,10 +37,7 @@ export function scanSuite(suite: Suite, policy: Policy, alpha: number): Scan {
   const rateAlpha = tested.length > 0 ? alpha / 2 : alpha;
   const rates = scanRates(suite, parts, gauges, rateAlpha);
   const scoreShare = (hasRates ? alpha / 2 : alpha) / tested.length;
-  const attempts = Math.min(
-    sum(suite.cases, ({ ours }) => counted(ours)),
-    sum(suite.cases, ({ theirs }) => counted(theirs)),
-  );
+  const attempts = Math.min(suite.attempts.ours, suite.attempts.theirs);
   const couldTest = attempts >= FEWEST_ATTEMPTS && (hasRates || tested.length > 0);
   const effort = METRICS.flatMap((metric) => {
     const estimate = compare(suite.cases, effortValues(metric), typicalRatio);

@@ -1,6 +1,6 @@
 import { compare, valuesOf } from '../../compare/estimate.js';
 import { scoreValues } from '../../compare/measures.js';
-import { type MeanEstimate, meanDifference } from '../../compare/methods/padded-t.js';
+import { type MeanEstimate, meanDifference, unpaddedDifference } from '../../compare/methods/padded-t.js';
 import { entryOf } from '../../model/collections.js';
 import { SLACK } from '../../model/gate.js';
 import { FEWEST_CASES } from '../../model/report.js';
@@ -32,11 +32,12 @@ function pWorse(estimate: MeanEstimate | undefined, { better }: ScoreKind): numb
 }
 
 /** The distinct harnesses, evals and slices with enough pairs of this score. */
-function testableParts(parts: Group[], { cases }: ScoreGauge): Group[] {
-  const hasScore = new Set(cases);
+function testableParts(suite: Suite, parts: Group[], { cases }: ScoreGauge): Group[] {
+  const hasScore = cases.length < suite.cases.length ? new Set(cases) : undefined;
   const distinct = new Map<string, Group>();
   for (const part of cases.length > FEWEST_CASES ? parts : []) {
-    const own = part.scope === 'cell' ? [] : part.cases.filter((member) => hasScore.has(member));
+    if (part.scope === 'cell') continue;
+    const own = hasScore ? part.cases.filter((member) => hasScore.has(member)) : part.cases;
     if (own.length < FEWEST_CASES || own.length === cases.length) continue;
     entryOf(distinct, own.map(({ index }) => index).join(), () => ({ ...part, cases: own }));
   }
@@ -50,15 +51,18 @@ export function flagScore(
   parts: Group[],
   share: number,
 ): (Flagged & { estimate: MeanEstimate })[] {
-  const smaller = testableParts(parts, score);
+  const smaller = testableParts(suite, parts, score);
   const whole = {
     group: { ...wholeSuite(suite), cases: score.cases },
     estimate: score.estimate,
     limit: smaller.length > 0 ? share / 2 : share,
   };
+  const limit = share / 2 / smaller.length;
   const others = smaller.flatMap((group) => {
-    const estimate = compare(group.cases, scoreValues(score.name), meanDifference);
-    return estimate ? [{ group, estimate, limit: share / 2 / smaller.length }] : [];
+    const pairs = valuesOf(group.cases, scoreValues(score.name));
+    const rough = unpaddedDifference(pairs);
+    const isRuledOut = rough.p !== undefined && !isAtMost(pWorse(rough, score.kind), limit);
+    return isRuledOut ? [] : [{ group, estimate: meanDifference(pairs), limit }];
   });
   return [whole, ...others]
     .map((test) => ({ ...test, p: pWorse(test.estimate, score.kind) }))

@@ -106,7 +106,7 @@ export function suiteReport(
     passRateTested,
     scanned: couldTest,
     cells: suite.cells.length,
-    allCases: sum(suite.cells, ({ counts }) => counted(counts)) === sum(suite.cases, ({ n }) => n),
+    allCases: sum(suite.cells, ({ counts }) => counted(counts)) === suite.attempts.ours,
     p: round3(estimate.p),
     limit: tidy(tested?.limit ?? 0),
     coverage: round3(coverage),

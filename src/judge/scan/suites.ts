@@ -19,20 +19,26 @@ export interface Suite extends SuiteName {
   comparison: Comparison;
   cells: MeasuredCell[];
   cases: SuiteCase[];
+  /** Those that counted, in its cases. */
+  attempts: Pair<number>;
 }
 
 export function suiteOf(name: SuiteName, candidates: MeasuredCell[]): Suite[] {
   const comparison = name.against === 'base' ? 'sinceBase' : 'lift';
   const cells = candidates.filter((cell) => cell[comparison]?.estimate);
   const cases: SuiteCase[] = [];
+  const attempts = { ours: 0, theirs: 0 };
   for (const cell of cells) {
     for (const { ours, theirs } of cell[comparison]?.cases ?? []) {
       const n = counted(ours);
       const m = counted(theirs);
-      if (n > 0 && m > 0) cases.push({ ours, theirs, cell, index: cases.length, a: ours.pass, n, c: theirs.pass, m });
+      if (n === 0 || m === 0) continue;
+      cases.push({ ours, theirs, cell, index: cases.length, a: ours.pass, n, c: theirs.pass, m });
+      attempts.ours += n;
+      attempts.theirs += m;
     }
   }
-  return cases.length > 0 ? [{ ...name, comparison, cells, cases }] : [];
+  return cases.length > 0 ? [{ ...name, comparison, cells, cases, attempts }] : [];
 }
 
 /** The gating cells. Where nothing gates there are still figures to show. */

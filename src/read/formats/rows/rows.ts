@@ -31,8 +31,16 @@ import { ROW_FIELDS } from './recognise.js';
 
 const FIX = say`A row looks like \`{"case": "Ada", "arm": "control", "outcome": "pass"}\`.`;
 
+/** The fields of the last row that had none in the wrong letter case. The next row nearly always has the same. */
+const wellSpelled: string[] = [];
+
 function hasMiscasedField(row: Fields): boolean {
-  for (const key in row) if (!ROW_FIELDS.has(key) && ROW_FIELDS.has(key.toLowerCase())) return true;
+  let place = 0;
+  for (const key in row) {
+    if (wellSpelled[place++] === key) continue;
+    if (!ROW_FIELDS.has(key) && ROW_FIELDS.has(key.toLowerCase())) return true;
+    wellSpelled[place - 1] = key;
+  }
   return false;
 }
 

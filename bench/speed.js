@@ -46,14 +46,14 @@ const times = (ratio) => `${ratio.toFixed(2)}×`;
 
 function floor() {
   const inputs = [
-    ['reeval record, 20 evals', [saved('small.json', reevalRecord({ evals: 20 }))], 21, 2.5],
-    ['reeval record, 1,000 evals', [saved('large.json', reevalRecord({ evals: 1000 }))], 7, 1.5],
-    ['The same, with 12 short turns', [saved('turns.json', reevalRecord({ evals: 1000, shortTurns: true }))], 7, 1.5],
-    ['100,000 rows', [saved('rows.jsonl', rowLines({}))], 11, 2.5],
+    ['reeval record, 20 evals', [saved('small.json', reevalRecord({ evals: 20 }))], 61, 2.5],
+    ['reeval record, 1,000 evals', [saved('large.json', reevalRecord({ evals: 1000 }))], 15, 1.5],
+    ['The same, with 12 short turns', [saved('turns.json', reevalRecord({ evals: 1000, shortTurns: true }))], 15, 1.5],
+    ['100,000 rows', [saved('rows.jsonl', rowLines({}))], 31, 2.5],
     [
       'The scan, 10,000 cases',
       [11, 12].map((seed) => saved(`side-${seed}.jsonl`, scannedLines({ seed }))),
-      11,
+      31,
       3,
       'compare',
     ],

@@ -55,7 +55,9 @@ export function addedIn<Item>(
   layers: PolicyLayer[],
   listIn: (settings: Settings) => Item[] | undefined,
 ): Sourced<Item>[] {
-  return layers.flatMap(({ settings, origin }) => (listIn(settings) ?? []).map((value) => ({ value, origin })));
+  const added: Sourced<Item>[] = [];
+  for (const { settings, origin } of layers) for (const value of listIn(settings) ?? []) added.push({ value, origin });
+  return added;
 }
 
 /** What the policy says of one score. Later layers win, key by key. */

@@ -1,5 +1,6 @@
 import { addedIn, type PolicyLayer, type Sourced, settingIn } from '../config/policy.js';
 import { type SettingName, settingsOf, settingsWhere, type Values } from '../config/settings.js';
+import { isPresent } from '../model/collections.js';
 import type { Gate } from '../model/gate.js';
 import { type Message, say } from '../model/message.js';
 import type { HeldTo } from '../model/report.js';
@@ -18,7 +19,10 @@ export interface Terms {
 }
 
 function inForce(layers: PolicyLayer[], names: SettingName[]): Sourced<unknown>[] {
-  return names.flatMap((name) => settingIn(layers, name) ?? []).filter(({ value }) => value !== false);
+  return names
+    .map((name) => settingIn(layers, name))
+    .filter(isPresent)
+    .filter(({ value }) => value !== false);
 }
 
 function roleGates(role: Role, compareGate: Values['compareGate']): boolean {

@@ -8,10 +8,9 @@ import { chance } from '../../wording/figures.js';
 import type { MeasuredCell, MeasuredEval } from '../measure.js';
 import type { JudgedEval } from '../verdict.js';
 
-function runsPerCase({ cell }: MeasuredCell): number {
-  let most = 0;
-  for (const { pass, fail, error } of cell.cases.values()) most = Math.max(most, pass + fail + error);
-  return most;
+function repeatsACase({ cell }: MeasuredCell, times: number): boolean {
+  for (const { pass, fail, error } of cell.cases.values()) if (pass + fail + error >= times) return true;
+  return false;
 }
 
 export function readingNotes({ notes, cautions, replays }: Run): Finding[] {
@@ -26,10 +25,10 @@ export function readingNotes({ notes, cautions, replays }: Run): Finding[] {
 export function repeatHints(evals: MeasuredEval[]): Finding[] {
   const few = evals.filter(
     ({ family, cells }) =>
-      !family && cells.some((cell) => cell.lift && runsPerCase(cell) > 1 && runsPerCase(cell) < FEWEST_ATTEMPTS),
+      !family && cells.some((cell) => cell.lift && repeatsACase(cell, 2) && !repeatsACase(cell, FEWEST_ATTEMPTS)),
   );
   const strict = evals.filter(({ cells }) =>
-    cells.some((cell) => cell.terms?.gate.value === 'all' && runsPerCase(cell) > 1),
+    cells.some((cell) => cell.terms?.gate.value === 'all' && repeatsACase(cell, 2)),
   );
   const found: Finding[] = [];
   if (few.length > 0) {

@@ -78,8 +78,7 @@ function rowsOf(
   return { rows, told };
 }
 
-function tableOf(first: string, cases: BrokenCase[], rows: Line[][], venue: Venue): Block[] {
-  const { before, after } = sidesOf({ against: cases.find(({ against }) => against)?.against }, venue);
+function tableOf(first: string, { before, after }: ReturnType<typeof sidesOf>, rows: Line[][]): Block[] {
   return table([column(first), { title: before, right: true }, { title: after, right: true }, column('Why')], rows);
 }
 
@@ -94,14 +93,11 @@ export function whatBrokeSection(report: Report, venue: Venue, room: Room): { in
     const all = rows.length < cases.length && room.detailed > 0 ? cases.slice(0, 3 * room.rows) : [];
     const rest: Line[][] =
       all.length > 0 && all.length < cases.length ? [[say`…and ${cases.length - all.length} more`.parts]] : [];
+    const sides = sidesOf({ against: cases.find(({ against }) => against)?.against }, venue);
+    const listed = all.map((found) => [nameOf(found), ...figures(found), causeLine(found)]);
     return {
-      inSight: tableOf('What broke', cases, [...rows, ...more], venue),
-      all: tableOf(
-        'case',
-        cases,
-        [...all.map((found) => [nameOf(found), ...figures(found), causeLine(found)]), ...rest],
-        venue,
-      ),
+      inSight: tableOf('What broke', sides, [...rows, ...more]),
+      all: tableOf('case', sides, [...listed, ...rest]),
     };
   });
   return {

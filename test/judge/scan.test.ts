@@ -172,6 +172,21 @@ describe('scores', () => {
     expect([await outcome(low, high), await outcome(high, low)]).toEqual(outcomes);
   });
 
+  // The slice's limit is 0.0125. By SciPy the padded p is 0.00004, 0.005 and 0.17; unpadded, the last is 0.00002.
+  test.each([
+    [0.3, 0.3, ['slice topic: refunds: score']],
+    [0.05, 0.06, ['slice topic: refunds: score']],
+    [0.02, 0.03, []],
+  ])('a slice whose cases lose %d, and one %d, is judged by its padded test', async (loss, lastLoss, regressions) => {
+    const side = (changeOf) =>
+      scored(30, (index) => ([0.7, 0.7, 0.8, 0.8, 0.9, 0.9][index] ?? 0.5) + changeOf(index)).map((row) => ({
+        ...row,
+        tags: { topic: row.case < 6 ? 'refunds' : 'other' },
+      }));
+    const head = side((index) => (index < 5 ? -loss : index === 5 ? -lastLoss : 0.1));
+    expect(named(await gate(head, { base: side(() => 0), ...ON }))).toEqual(regressions);
+  });
+
   test.each([
     [scored(8, () => 4), {}],
     [scored(8, (index) => index / 2), { gate: '50%' }],

@@ -95,8 +95,7 @@ class Grader {
 
   add(attempt: Attempt, read: ReadCell): void {
     this.census.countAttempt();
-    if (!this.last || this.last.case !== attempt.case || this.last.read !== read)
-      this.last = this.targetOf(attempt.case, read);
+    if (this.last?.case !== attempt.case || this.last.read !== read) this.last = this.targetOf(attempt.case, read);
     const { into, tally } = this.last;
     const ofCell = namesIn(into.cell);
     const ofCase = namesIn(tally);

@@ -19,6 +19,17 @@ test('outcome, passed and score each give the verdict, in that order', async () 
   expect(countsOf(await gate(results, { 'pass-score': 0.8 }))).toEqual({ 'default/default': '4/1/1/0' });
 });
 
+test('a field in another letter case is read in every row that has it, whatever came before', async () => {
+  const [plain, odd] = [
+    { arm: 'a', passed: true },
+    { Arm: 'b', passed: false },
+  ];
+  expect(countsOf(await gate([plain, odd, odd, plain, odd]))).toEqual({
+    'default/a': '2/0/0/0',
+    'default/b': '0/3/0/0',
+  });
+});
+
 test('a lone line is one attempt, and numbers may name things', async () => {
   expect((await gate('{"eval": 7, "case": 0, "outcome": "fail", "message": "too long\\nmore"}\n')).evals).toMatchObject(
     [{ id: '7', cells: [{ firstFailure: { message: 'too long' } }] }],

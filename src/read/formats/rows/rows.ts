@@ -31,7 +31,7 @@ import { ROW_FIELDS } from './recognise.js';
 
 const FIX = say`A row looks like \`{"case": "Ada", "arm": "control", "outcome": "pass"}\`.`;
 
-/** The fields of the last row that had none in the wrong letter case. The next row nearly always has the same. */
+/** For each place in a row, the last name there that needed no change. The next row nearly always has the same. */
 const wellSpelled: string[] = [];
 
 function hasMiscasedField(row: Fields): boolean {

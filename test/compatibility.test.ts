@@ -6,15 +6,25 @@ import { ACTION, cli, gating, test } from './support/bundle.js';
 import { fixture, fixtureJson } from './support/files.js';
 import { rows } from './support/results.js';
 
+/** The dotted path of every field, whichever item of a list has it. */
+function fieldsOf(value, above = '') {
+  if (Array.isArray(value)) return [...new Set(value.flatMap((item) => fieldsOf(item, above)))];
+  const entries = typeof value === 'object' ? Object.entries(value ?? {}) : [];
+  return entries.flatMap(([key, inner]) => [above + key, ...fieldsOf(inner, `${above}${key}.`)]);
+}
+
 describe.each(readdirSync(fixture('released')))('as released in %s', (commit) => {
   const folder = fixture(`released/${commit}`);
   const read = (name) => readFileSync(`${folder}/${name}`, 'utf8');
 
   test.concurrent.for(fixtureJson(`released/${commit}/commands.json`))(
     '$command keeps its exit status and documented fields',
-    async ({ command, exit, output }) => {
+    async ({ command, exit, output, fields = [], codes = [] }) => {
       const { status, stdout } = await cli([...command.split(' '), '--format', 'json'], {}, { cwd: folder });
-      expect({ status, output: stdout ? JSON.parse(stdout) : undefined }).toMatchObject({ status: exit, output });
+      const report = stdout ? JSON.parse(stdout) : undefined;
+      expect({ status, output: report }).toMatchObject({ status: exit, output });
+      expect(fieldsOf(report)).toEqual(expect.arrayContaining(fields));
+      expect(report?.findings?.map(({ code }) => code) ?? []).toEqual(expect.arrayContaining(codes));
     },
   );
 

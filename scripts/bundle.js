@@ -1,33 +1,34 @@
 // Writes everything that is generated and committed: dist/, the policy file's schema, and the inputs of action.yml.
 
-import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { toJsonSchema } from '@valibot/to-json-schema';
-import { build } from 'rolldown';
+import ncc from '@vercel/ncc';
+import { minify } from 'terser';
 import { parseDocument } from 'yaml';
 import { POLICY_FILE } from '../build/config/policy-schema.js';
 import { INPUTS, inputName, SETTINGS } from '../build/config/settings.js';
 import { licencesOf } from './licences.js';
 
+// ncc's own minifier keeps unused code, and skips the chunks that are loaded on demand.
+const shrink = async (source) =>
+  (await minify(String(source), { toplevel: true, keep_classnames: true, format: { comments: false } })).code;
+
 rmSync('dist', { recursive: true, force: true });
 for (const entry of ['action', 'cli']) {
-  const { output } = await build({
-    input: `build/${entry}/index.js`,
-    platform: 'node',
-    output: {
-      dir: `dist/${entry}`,
-      // CommonJS starts about 10 ms sooner than an ES module.
-      format: 'cjs',
-      // Without a hash, a change to one chunk renames no other.
-      chunkFileNames: '[name].chunk.js',
-      externalLiveBindings: false,
-      comments: false,
-      minify: {
-        compress: { keepNames: { class: true, function: false } },
-        mangle: { keepNames: { class: true, function: false } },
-      },
-    },
+  const { code, assets, stats } = await ncc(resolve(`build/${entry}/index.js`), {
+    cache: false,
+    quiet: true,
+    esm: false,
   });
-  writeFileSync(`dist/${entry}/licenses.txt`, licencesOf(output.flatMap(({ moduleIds = [] }) => moduleIds)));
+  mkdirSync(`dist/${entry}`, { recursive: true });
+  for (const [name, { source }] of Object.entries({ ...assets, 'index.js': { source: code } })) {
+    writeFileSync(`dist/${entry}/${name}`, name.endsWith('.js') ? await shrink(source) : source);
+  }
+  writeFileSync(
+    `dist/${entry}/licenses.txt`,
+    licencesOf([...stats.compilation.modules].map((module) => module.resource)),
+  );
 }
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 chmodSync('dist/cli/index.js', 0o755);

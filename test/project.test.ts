@@ -70,7 +70,7 @@ describe('the architecture', () => {
     expect(holders).toSatisfy((files) => files.length > 0 && !files.includes('dist/action/index.js'));
   });
 
-  test('the action loads at most 900,000 bytes for a reeval record', async ({ action }) => {
+  test('the action loads at most 1,300,000 bytes for a reeval record', async ({ action }) => {
     const cwd = folderWith({
       'record.json': read('examples/results/record.json'),
       'list.cjs': "process.on('exit', () => console.log(JSON.stringify(Object.keys(require.cache))));",
@@ -82,12 +82,12 @@ describe('the architecture', () => {
     });
     const loaded = JSON.parse(stdout.trimEnd().split('\n').at(-1));
     expect(loaded.reduce((sum, file) => sum + statSync(file).size, 0)).toSatisfy(
-      (bytes) => bytes > 1e5 && bytes <= 9e5,
+      (bytes) => bytes > 1e5 && bytes <= 1.3e6,
     );
   });
 
   test.each([
-    ['action', ['@actions/core', 'undici', 'yaml']],
+    ['action', ['@actions/core', '@actions/github', 'yaml']],
     ['cli', ['valibot', 'yauzl', 'papaparse']],
   ])("the %s bundle carries its dependencies' licences", (bundle, packages) => {
     for (const name of packages) expect(read(`dist/${bundle}/licenses.txt`)).toMatch(new RegExp(`^${name} \\d`, 'm'));

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
 import * as core from '@actions/core';
+import { context } from '@actions/github';
 import { Inputs } from '../config/inputs.js';
 import { runGate } from '../gate.js';
 import { Client } from '../github/client.js';
@@ -18,15 +18,10 @@ import { log } from './log.js';
 import { publishingFrom } from './publishing.js';
 import { postCheckRun, postComment } from './pull-request.js';
 
-function eventPayload(): unknown {
-  const path = process.env.GITHUB_EVENT_PATH;
-  return path && existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {};
-}
-
 async function gateAndPublish(): Promise<void> {
   const inputs = new Inputs(core.getInput, say`the step's inputs`);
   const publishing = publishingFrom(inputs);
-  const job = currentJob(eventPayload());
+  const job = currentJob(context.payload);
   const client = new Client(inputs.get('githubToken'), job.repository);
   const target = await resolveTarget(client, job, publishing.pullRequest, log.warning);
 

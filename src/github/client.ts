@@ -1,8 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { HttpClient } from '@actions/http-client';
-import { Octokit } from '@octokit/core';
+import { getOctokit } from '@actions/github';
 import pRetry from 'p-retry';
-import { fetch, type RequestInit } from 'undici';
 import * as v from 'valibot';
 import { GitHubError } from './errors.js';
 
@@ -13,30 +11,20 @@ const PAGE_SIZE = 100;
 
 type Parameters = Record<string, unknown>;
 
-/** `@actions/github` would do the same, and bring a table of every endpoint along. */
-function octokitFor(token: string): Octokit {
-  const baseUrl = process.env.GITHUB_API_URL || 'https://api.github.com';
-  const dispatcher = new HttpClient().getAgentDispatcher(baseUrl);
-  // Octokit's own logger would write GitHub's text to the log unsanitised.
-  const silent = () => undefined;
-  return new Octokit({
-    auth: token,
-    baseUrl,
-    request: { fetch: (url: string, options: RequestInit) => fetch(url, { ...options, dispatcher }) },
-    log: { debug: silent, info: silent, warn: silent, error: silent },
-  });
-}
-
 /** The repository's REST API, with timeouts, retries, and replies checked before they are trusted. */
 export class Client {
   private lostMs = 0;
   private readonly repository: { owner?: string; repo?: string };
-  private readonly octokit?: Octokit;
+  private readonly octokit?: ReturnType<typeof getOctokit>;
 
   constructor(token: string | undefined, repository: string) {
     const [owner, repo] = repository.split('/');
     this.repository = { owner, repo };
-    this.octokit = token ? octokitFor(token) : undefined;
+    // Octokit's own logger would write GitHub's text to the log unsanitised.
+    const silent = () => undefined;
+    this.octokit = token
+      ? getOctokit(token, { log: { debug: silent, info: silent, warn: silent, error: silent } })
+      : undefined;
   }
 
   /** Runs `work` until it succeeds, fails for good, or the step's patience is spent. */

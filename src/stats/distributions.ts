@@ -1,25 +1,18 @@
+import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
+import normalInverse from '@stdlib/stats-base-dists-normal-quantile';
+import tCdf from '@stdlib/stats-base-dists-t-cdf';
+import tInverse from '@stdlib/stats-base-dists-t-quantile';
 import { memoize } from './memoize.js';
-import { atMost, NORMAL, quantileOf, student } from './tails.js';
 
 /** The share of intervals allowed to miss, and the p below which a rank test decides. */
 export const ALPHA = 0.05;
 
-export const normalQuantile = memoize((p: number) => quantileOf(NORMAL, p));
-
-export const tQuantile = memoize((p: number, degrees: number) => quantileOf(student(degrees), p));
-
 export const Z_95 = 1.959964;
 
-/** Beyond this many deviations, a tail is too small for a double to tell from nothing beside 1. */
-export const FARTHEST = 9;
-
-export function normalAtMost(z: number): number {
-  return Math.abs(z) > FARTHEST ? Number(z > 0) : atMost(NORMAL, z);
-}
-
-export function tAtMost(t: number, degrees: number): number {
-  return atMost(student(degrees), t);
-}
+export const normalAtMost = (z: number) => normalCdf(z, 0, 1);
+export const normalQuantile = (p: number) => normalInverse(p, 0, 1);
+export const tAtMost = (t: number, degrees: number) => tCdf(t, degrees);
+export const tQuantile = memoize((p: number, degrees: number) => tInverse(p, degrees));
 
 export function twoSidedNormalP(z: number): number {
   return Math.min(1, 2 * normalAtMost(-z));

@@ -1,6 +1,6 @@
 // The exact conditional form of the Cochran–Mantel–Haenszel test: if each case's results were dealt to the two sides at
 // random, how often would ours get this few passes?
-import { ALPHA, FARTHEST, normalAtMost, Z_95 } from './distributions.js';
+import { ALPHA, normalAtMost, Z_95 } from './distributions.js';
 import { clamped, type Interval } from './intervals.js';
 import { memoize } from './memoize.js';
 import { excessOf, isMixed, type Kind, keyOfCounts, kindsOf, type Stratum, sumOverCases, weightOf } from './strata.js';
@@ -72,13 +72,8 @@ function exactLadder(mixed: readonly Kind[], span: number): Float64Array {
 
 function normalLadder(mixed: readonly Kind[], span: number, seen: number): Float64Array {
   const [excess, deviation] = [sumOverCases(mixed, excessOf), Math.sqrt(sumOverCases(mixed, varianceOf))];
-  // Only the rungs near the middle differ from 0 or 1.
   const middle = seen - excess - 0.5;
-  const from = Math.max(0, Math.floor(middle - FARTHEST * deviation));
-  const to = Math.min(span, Math.ceil(middle + FARTHEST * deviation));
-  const ladder = new Float64Array(span + 1).fill(1, to);
-  for (let step = from; step <= to; step++) ladder[step] = normalAtMost((step - middle) / deviation);
-  return ladder;
+  return Float64Array.from({ length: span + 1 }, (_, step) => normalAtMost((step - middle) / deviation));
 }
 
 const testsOfOne = new Map<number | string, ExactTest>();

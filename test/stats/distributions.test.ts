@@ -27,7 +27,7 @@ test('a quantile has the chance that it was asked for', () => {
   fc.assert(undoes, { seed: 1, numRuns: 2000 });
 });
 
-test('the ends of the scale, and what is no number, end the search', () => {
+test('the ends of the scale, and what is no number, come through', () => {
   expect([-Infinity, -1e120, 1e120, Infinity].map((t) => tAtMost(t, 5))).toEqual([0, 0, 1, 1]);
   expect([tAtMost(Number.NaN, 5), tAtMost(1, Number.NaN), tQuantile(0.9, Number.NaN)]).toEqual(
     Array(3).fill(Number.NaN),

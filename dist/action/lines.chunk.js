@@ -1,1 +1,0 @@
-const e=require("./index.js"),t=require("./output.chunk.js");exports.read=function({file:n,eachRecord:r}){let i=[];return r((n,r)=>i.push(e.O(t.r,n,r,t.n)),`held`),t.readOutput(n,{results:{prompts:[],results:i}})};

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync, writeSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { styleText } from 'node:util';
 import type { Inputs } from '../config/inputs.js';
@@ -38,22 +38,15 @@ export interface Showable {
   junit?(): Promise<string>;
 }
 
-const STANDARD_OUTPUT = 1;
-
-/** Written directly: opening `process.stdout` costs a twentieth of a small run, and reports its faults too late. */
-export async function print(text: string): Promise<void> {
-  for (let bytes = Buffer.from(text); bytes.length > 0; ) {
-    try {
-      bytes = bytes.subarray(writeSync(STANDARD_OUTPUT, bytes));
-    } catch (error) {
-      const code = error instanceof Error && 'code' in error ? error.code : undefined;
+export function print(text: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const done = (error?: NodeJS.ErrnoException | null) => {
       // A reader that has seen enough, such as `head`, closes the pipe. That changes no verdict.
-      if (code === 'EPIPE') return;
-      if (code !== 'EAGAIN')
-        throw new InputError(say`The output could not be written: ${reasonOf(error)}. Check where it is sent.`);
-      await new Promise((resume) => setTimeout(resume, 1));
-    }
-  }
+      if (!error || error.code === 'EPIPE') return resolve();
+      reject(new InputError(say`The output could not be written: ${error.message}. Check where it is sent.`));
+    };
+    process.stdout.once('error', done).write(text, done);
+  });
 }
 
 export function complain(message: Message): void {

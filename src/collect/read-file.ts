@@ -54,7 +54,7 @@ export async function readFile(
 ): Promise<Reading[] | undefined> {
   const bytes = file.isLogOnDisk ? undefined : await file.read();
   const start = bytes?.toString('utf8', 0, 1024) ?? '';
-  const own = { ...options, named: file.named, beside: file.beside, onDecoded: () => bytes && file.release?.(bytes) };
+  const own = { ...options, named: file.named, beside: file.beside };
   try {
     return await (bytes ? readResults(file.name, bytes, own) : readLogOnDisk(file, own, allowance));
   } catch (error) {

@@ -17,7 +17,7 @@ function adviceFor(lift: Lift, estimate: RateEstimate, efforts: Efforts): Advice
 
 /** The report of a lift, from its plain figures, what rules marked on it, and the advice that follows. */
 export function advised(plain: Lift, marks: Partial<Lift>[], estimate: RateEstimate, efforts: Efforts): Lift {
-  const lift: Lift = Object.assign({}, plain, ...marks);
-  lift.caveats = plain.caveats.concat(...marks.map(({ caveats = [] }) => caveats));
-  return Object.assign(lift, adviceFor(lift, estimate, efforts));
+  const caveats = [plain, ...marks].flatMap((each) => each.caveats ?? []);
+  const lift: Lift = Object.assign({}, plain, ...marks, { caveats });
+  return { ...lift, ...adviceFor(lift, estimate, efforts) };
 }

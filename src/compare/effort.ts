@@ -1,7 +1,7 @@
 import type { Effort, Efforts, EffortVerdict } from '../model/report.js';
 import { METRICS, type Metric } from '../model/run.js';
 import { ALPHA } from '../stats/distributions.js';
-import { ascending, joinedValues, median, quantile, round3 } from '../stats/summary.js';
+import { ascending, median, quantile, round3 } from '../stats/summary.js';
 import { compare, type Pair, valuesIn } from './estimate.js';
 import { effortValues } from './measures.js';
 import { type RankEstimate, rankAttempts, rankCases } from './methods/ranks.js';
@@ -9,7 +9,7 @@ import type { Pairing, Side } from './pairing.js';
 
 const FEWEST_TO_SEPARATE = 3;
 
-function quartiles(sorted: ArrayLike<number>): Effort {
+function quartiles(sorted: number[]): Effort {
   return { median: quantile(sorted, 0.5), q1: quantile(sorted, 0.25), q3: quantile(sorted, 0.75) };
 }
 
@@ -19,7 +19,7 @@ function verdictOf({ underFloor, p, direction }: RankEstimate): EffortVerdict {
   return direction < 0 ? 'fewer' : 'more';
 }
 
-function areSeparated({ ours, theirs }: Pair<ArrayLike<number>>): boolean {
+function areSeparated({ ours, theirs }: Pair<number[]>): boolean {
   if (Math.min(ours.length, theirs.length) < FEWEST_TO_SEPARATE) return false;
   return quantile(ours, 1) < quantile(theirs, 0) || quantile(theirs, 1) < quantile(ours, 0);
 }
@@ -30,9 +30,7 @@ export function compareEffort({ cases, byCase }: Pairing, metric: Metric): Effor
   const { sorted, pairs, p } = estimate;
   const [own, control] = [quartiles(sorted.ours), quartiles(sorted.theirs)];
   return {
-    median: own.median,
-    q1: own.q1,
-    q3: own.q3,
+    ...own,
     controlMedian: control.median,
     controlQ1: control.q1,
     controlQ3: control.q3,
@@ -46,7 +44,7 @@ export function compareEffort({ cases, byCase }: Pairing, metric: Metric): Effor
 /** A family is measured by its cases' medians. */
 function ownEffort(cases: Side, metric: Metric, family: boolean): Effort | undefined {
   const byCase = valuesIn(cases.values(), effortValues(metric));
-  return byCase.length > 0 ? quartiles(ascending(family ? byCase.map(median) : joinedValues(byCase))) : undefined;
+  return byCase.length > 0 ? quartiles(ascending(family ? byCase.map(median) : byCase.flat())) : undefined;
 }
 
 /** A cell's effort, beside its control's if it has one. A metric with an empty side is left out. */

@@ -19,15 +19,6 @@ export function scoreValues(name: string): Measure<number[]> {
   return ({ scores }) => scores?.get(name)?.values;
 }
 
-const orNone = (values: number[]) => (values.length > 0 ? values : undefined);
-
-const EFFORT: Record<Metric, Measure<number[]>> = {
-  tools: ({ tools }) => orNone(tools),
-  time: ({ time }) => orNone(time),
-  tokens: ({ tokens }) => orNone(tokens),
-  cost: ({ cost }) => orNone(cost),
-};
-
 export function effortValues(metric: Metric): Measure<number[]> {
-  return EFFORT[metric];
+  return (tally) => (tally[metric].length > 0 ? tally[metric] : undefined);
 }

@@ -30,12 +30,6 @@ export function pairUp(ours: Side, theirs: Side, family: boolean): Pairing {
 }
 
 export function isFamily({ declaredCases, cells }: Eval): boolean {
-  let only: string | undefined;
-  for (const { cases } of cells.values()) {
-    for (const key of cases.keys()) {
-      only ??= key;
-      if (key !== only) return true;
-    }
-  }
-  return declaredCases > 1;
+  const keys = new Set([...cells.values()].flatMap(({ cases }) => [...cases.keys()]));
+  return keys.size > 1 || declaredCases > 1;
 }

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import { InputError, reasonOf } from '../model/input-error.js';
 import { firstLine, say } from '../model/message.js';
-import { refuseDeepJson } from '../read/syntax/nesting.js';
+import { refuseLargeJson } from '../read/syntax/json-limits.js';
 import { decode } from '../read/syntax/text.js';
 import { deepest, faultAt, isObject, type Path } from '../read/validate/schema.js';
 import type { PolicyLayer } from './policy.js';
@@ -25,9 +25,9 @@ function readText(file: string): string {
   }
   if (stats.size > MAX_POLICY_BYTES)
     throw new InputError(say`${file} is past the limit of 1 MiB for a policy file. Check \`config\`.`);
-  const bytes = readFileSync(file);
-  refuseDeepJson(file, bytes);
-  return decode(file, bytes);
+  const text = decode(file, readFileSync(file));
+  refuseLargeJson(file, text);
+  return text;
 }
 
 /** Where a key stands in the text, or else the nearest thing around it. */

@@ -1,3 +1,4 @@
+import { countedCases } from '../compare/rates.js';
 import type { Policy, PolicyLayer } from '../config/policy.js';
 import { layersFor } from '../config/policy.js';
 import { groupBy } from '../model/collections.js';
@@ -41,15 +42,12 @@ function covered(
   ours?: MeasuredCell,
   exempt?: ReadonlySet<string>,
 ): Covered {
-  const missed: CaseTally[] = [];
-  let expected = 0;
-  theirs.cases.forEach((tally, key) => {
-    if (counted(tally) === 0 || exempt?.has(key)) return;
-    expected++;
-    const own = ours?.cell.cases.get(key);
-    if (!own || counted(own) === 0) missed.push(tally);
+  const expected = countedCases(theirs.cases).filter((tally) => !exempt?.has(tally.case.key));
+  const missed = expected.filter((tally) => {
+    const own = ours?.cell.cases.get(tally.case.key);
+    return !own || counted(own) === 0;
   });
-  return { evalId: id, title: ours?.title ?? title, layers, theirs, ours, expected, missed };
+  return { evalId: id, title: ours?.title ?? title, layers, theirs, ours, expected: expected.length, missed };
 }
 
 /** A cell that is gone counts if it would have gated. */

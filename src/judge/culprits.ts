@@ -9,7 +9,7 @@ import type { Comparison } from '../model/report.js';
 import type { CaseTally, Cause, Sample } from '../model/run.js';
 import type { BrokenCase } from '../model/suite.js';
 import { addSample, counted, emptySample } from '../model/tally.js';
-import { joinedValues, mean, NEGLIGIBLE, sum } from '../stats/summary.js';
+import { mean, NEGLIGIBLE, sum } from '../stats/summary.js';
 import type { MeasuredCell } from './measure.js';
 import type { Drop } from './scan/drop.js';
 import { tidy } from './scan/drop.js';
@@ -91,7 +91,7 @@ function causeOf({ cell, ours, theirs, check, score }: Culprit): Cause {
 }
 
 function meanOf(side: (CaseTally | undefined)[], score: string): number | undefined {
-  const values = joinedValues(side.map((tally) => (tally && scoreValues(score)(tally)) ?? []));
+  const values = side.flatMap((tally) => (tally && scoreValues(score)(tally)) ?? []);
   return values.length > 0 ? tidy(mean(values)) : undefined;
 }
 

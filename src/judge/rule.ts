@@ -59,17 +59,12 @@ export interface Ruling {
 export type Rule = (hearing: Hearing) => Ruling;
 
 export function combined(rulings: Ruling[]): Required<Ruling> {
-  const all: Required<Ruling> = { breaches: [], marks: [], tested: [], findings: [] };
-  const add = <Item>(into: Item[], items?: Item[]) => {
-    if (items) for (const item of items) into.push(item);
+  return {
+    breaches: rulings.flatMap(({ breaches = [] }) => breaches),
+    marks: rulings.flatMap(({ marks = [] }) => marks),
+    tested: rulings.flatMap(({ tested = [] }) => tested),
+    findings: rulings.flatMap(({ findings = [] }) => findings),
   };
-  for (const { breaches, marks, tested, findings } of rulings) {
-    add(all.breaches, breaches);
-    add(all.marks, marks);
-    add(all.tested, tested);
-    add(all.findings, findings);
-  }
-  return all;
 }
 
 /** A rule that judges each cell alone, wherever its setting is given. */

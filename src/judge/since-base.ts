@@ -1,5 +1,6 @@
 import type { Match } from '../collect/match/align.js';
 import type { Pair } from '../compare/estimate.js';
+import { passesOf } from '../compare/lift.js';
 import { layersFor, type Policy } from '../config/policy.js';
 import { strictness } from '../model/gate.js';
 import type { BaseReport, CellRef, HeldTo } from '../model/report.js';
@@ -19,11 +20,10 @@ function addFlips(report: BaseReport, ref: CellRef, cases: Pair<CaseTally>[]): v
   for (const { ours: after, theirs: before } of cases) {
     if (leaning(before) * leaning(after) >= 0) continue;
     report[leaning(after) < 0 ? 'regressed' : 'fixed'].push({
-      eval: ref.eval,
-      cell: ref.cell,
+      ...ref,
       case: after.case.label,
-      before: { pass: before.pass, counted: counted(before) },
-      after: { pass: after.pass, counted: counted(after) },
+      before: passesOf(before),
+      after: passesOf(after),
     });
   }
 }
@@ -52,7 +52,7 @@ function whyNotComparable(cells: MeasuredCell[]): BaseReport['notComparable'][nu
 function addNewAndEdited(report: BaseReport, id: string, cells: MeasuredCell[]): void {
   const [added, edited] = [new Set<string>(), new Set<string>()];
   for (const { cell, base, sinceBase } of cells) {
-    if (!base || !sinceBase || sinceBase.cases.length === cell.cases.size) continue;
+    if (!base || !sinceBase) continue;
     for (const [key, tally] of cell.cases) {
       if (!base.cell.cases.has(key)) added.add(tally.case.label);
       else if (base.edited.has(key)) edited.add(tally.case.label);
@@ -69,8 +69,7 @@ function addLosses(report: BaseReport, baseEval: Eval, cells: MeasuredCell[]): v
   }
   // Skipping a case takes it out of the comparison just as deleting it does.
   const lost = new Map<string, string>();
-  for (const { cell, base, sinceBase, counts } of cells) {
-    if (counts.skipped === 0 && sinceBase?.cases.length === base?.cell.cases.size) continue;
+  for (const { cell, base } of cells) {
     for (const [caseKey, before] of base?.cell.cases ?? []) {
       const after = cell.cases.get(caseKey);
       if (counted(before) > 0 && (!after || counted(after) + after.error === 0)) lost.set(caseKey, before.case.label);

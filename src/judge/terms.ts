@@ -77,7 +77,8 @@ export function termsOf(evaluation: Eval, cell: Cell, layers: PolicyLayer[], bas
 export function heldTo({ gate, layers }: Terms): HeldTo {
   const settings = settingsOf(HOLDING, (name) => settingIn(layers, name)?.value);
   const rules = settings.rules && addedIn(layers, (layer) => layer.rules).map(({ value }) => value);
-  return Object.assign(settings, { rules, gate: gate.value, failOnWorse: settings.failOnWorse ?? false });
+  const held = { ...settings, rules };
+  return { ...held, gate: gate.value, failOnWorse: settings.failOnWorse ?? false };
 }
 
 /** Where the terms that are in force came from. */

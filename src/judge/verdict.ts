@@ -80,14 +80,9 @@ function cellJudge(rulings: Required<Ruling>, history: Run[]): (measured: Measur
       role: cell.role,
       gating: terms !== undefined,
       outcome,
-      pass: counts.pass,
-      fail: counts.fail,
-      error: counts.error,
-      skipped: counts.skipped,
+      ...counts,
       cases: cell.cases.size,
-      rate: rate.rate,
-      rateLo: rate.rateLo,
-      rateHi: rate.rateHi,
+      ...rate,
       rule: terms && heldTo(terms),
       reasons: breaches.map(({ reason }) => reason),
       untested: terms !== undefined && outcome === 'pass' && !tested.has(measured),
@@ -102,7 +97,7 @@ function cellJudge(rulings: Required<Ruling>, history: Run[]): (measured: Measur
       firstFailure: cell.failure,
       firstError: cell.error,
     };
-    return Object.assign({ report, breaches }, measured);
+    return { ...measured, report, breaches };
   };
 }
 

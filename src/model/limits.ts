@@ -41,6 +41,10 @@ export function refusePast(limit: keyof typeof MOST, name: string, count: number
   );
 }
 
+export function tooDeep(file: string): InputError {
+  return new InputError(say`${file} is nested past the limit of ${MAX_NESTING} levels. Check what produced it.`);
+}
+
 export function refuseLargeFile(name: string, bytes: number): void {
   if (bytes <= MAX_FILE_BYTES) return;
   throw new InputError(

@@ -63,9 +63,9 @@ export function distinct(messages: Message[]): Message[] {
   return [...new Map(messages.map((message) => [message.text, message])).values()];
 }
 
-/** Thousands separators by hand: the first use of `Intl` costs more than judging a small run. */
+/** A whole number with thousands separators. Any other keeps all its decimals. */
 export function grouped(value: number): string {
-  return value >= 1000 && Number.isInteger(value) ? String(value).replace(/\B(?=(\d{3})+$)/g, ',') : String(value);
+  return value >= 1000 && Number.isInteger(value) ? value.toLocaleString('en-US') : String(value);
 }
 
 /** Only the first line of a reason is kept: the rest tends to be model output. */

@@ -1,17 +1,9 @@
 import { closest } from 'fastest-levenshtein';
 import { type Message, say } from './message.js';
 
-const LAST_ASCII = 127;
-
-/** The one Unicode form in which names that look equal are equal. Most need no work, which is quicker to see. */
-export function normalized(name: string): string {
-  for (let at = 0; at < name.length; at++) if (name.charCodeAt(at) > LAST_ASCII) return name.normalize();
-  return name;
-}
-
 /** Names that users type match whatever their letter case, the spaces round them, and how their accents are encoded. */
 export function fold(name: string): string {
-  return normalized(name).trim().toLowerCase();
+  return name.normalize().trim().toLowerCase();
 }
 
 /** `*` stands for any text. Matching piece by piece keeps it linear, unlike a regular expression. */

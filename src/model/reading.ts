@@ -103,25 +103,19 @@ export function evalIn(reading: Reading, id: string): Eval<ReadCell> {
 }
 
 export function cellIn(evaluation: Eval<ReadCell>, name: CellName): ReadCell {
-  return entryOf(evaluation.cells, identityOf(name), () => {
-    const empty: Omit<ReadCell, keyof CellName> = {
-      evalId: evaluation.id,
-      role: 'plain',
-      cases: new Map(),
-      attempts: [],
-    };
-    return Object.assign(empty, name, { key: name.key ?? keyOf(name) });
-  });
+  return entryOf(evaluation.cells, identityOf(name), () => ({
+    ...name,
+    key: name.key ?? keyOf(name),
+    evalId: evaluation.id,
+    role: 'plain',
+    cases: new Map(),
+    attempts: [],
+  }));
 }
 
 /** A cell's case of this key. `details` count the first time only. */
 export function caseIn(cell: ReadCell, key: string, details?: Partial<Case>): Case {
-  let known = cell.cases.get(key);
-  if (!known) {
-    known = details ? Object.assign({ key, label: key }, details) : { key, label: key };
-    cell.cases.set(key, known);
-  }
-  return known;
+  return entryOf(cell.cases, key, () => ({ key, label: key, ...details }));
 }
 
 export function passOrFail(passed: boolean): 'pass' | 'fail' {
@@ -130,16 +124,9 @@ export function passOrFail(passed: boolean): 'pass' | 'fail' {
 
 /** A check met twice in one attempt is still one trial, which passes only if it always did. */
 export function oncePerLabel<Result extends CheckResult>(results: Result[]): Result[] {
-  if (results.length < 2) return results;
-  // Nearly always they are few and distinct, which is quicker to see than to index.
-  if (
-    results.length < 8 &&
-    results.every(({ label }, index) => results.findIndex((other) => other.label === label) === index)
-  )
-    return results;
   const byLabel = new Map<string, Result>();
   for (const result of results) if (byLabel.get(result.label)?.passed !== false) byLabel.set(result.label, result);
-  return byLabel.size === results.length ? results : [...byLabel.values()];
+  return [...byLabel.values()];
 }
 
 /** A score met twice in one attempt is their mean, with the reason of the lowest. */

@@ -1,4 +1,3 @@
-import type { ByName } from './by-name.js';
 import type { Finding } from './finding.js';
 import type { Gate } from './gate.js';
 import type { Message } from './message.js';
@@ -72,8 +71,8 @@ export interface CaseTally extends Counts, Sample, Record<Metric, number[]> {
   case: Case;
   /** Those of `skipped` that ran, and lack the score that would decide them. */
   unscored: number;
-  checks?: ByName<CheckTally>;
-  scores?: ByName<ScoreTally>;
+  checks?: Map<string, CheckTally>;
+  scores?: Map<string, ScoreTally>;
   cause?: Cause;
   errorReason?: string;
 }

@@ -1,4 +1,4 @@
-import { ByName } from './by-name.js';
+import { entryOf } from './collections.js';
 import {
   type Case,
   type CaseTally,
@@ -56,46 +56,9 @@ export function worstOf(outcomes: Outcome[]): Outcome {
   return (['fail', 'error', 'pass'] as const).find((outcome) => outcomes.includes(outcome)) ?? 'skipped';
 }
 
-/** Its fields are spelled out so that all cells have one shape, which every attempt that is added relies on for speed. */
 export function emptyCell(head: CellHead): Cell {
-  const {
-    key,
-    arm,
-    harness,
-    sandbox,
-    agent,
-    traits,
-    finerTraits,
-    aliases,
-    slot,
-    content,
-    harnessUnknown,
-    role,
-    recorded,
-    fingerprint,
-  } = head;
-  return {
-    key,
-    arm,
-    harness,
-    sandbox,
-    agent,
-    traits,
-    finerTraits,
-    aliases,
-    slot,
-    content,
-    harnessUnknown,
-    role,
-    recorded,
-    fingerprint,
-    cases: new Map(),
-    checks: new Map(),
-    scores: new Map(),
-    cut: undefined,
-    failure: undefined,
-    error: undefined,
-  } satisfies Record<keyof Cell, unknown>;
+  const tallies = { cases: new Map(), checks: new Map(), scores: new Map() };
+  return { ...head, ...tallies, cut: undefined, failure: undefined, error: undefined };
 }
 
 /** Every list of a tally starts as this one, which `appended` never changes. */
@@ -103,15 +66,15 @@ const NO_VALUES: number[] = [];
 
 const FEW_VALUES = 8;
 
-/** A short list is copied: `push` would reserve room for 17 values, in each of very many cases. */
+/** A short list is copied. `push` reserves room for 17 values, and the most cases allowed would not fit in memory. */
 export function appended(values: number[], value: number): number[] {
   if (values.length < FEW_VALUES) return values.toSpliced(values.length, 0, value);
   values.push(value);
   return values;
 }
 
-function emptyTally(ofCase: Case): CaseTally {
-  return {
+export function tallyIn({ cases }: Cell, ofCase: Case): CaseTally {
+  return entryOf(cases, ofCase.key, () => ({
     case: ofCase,
     pass: 0,
     fail: 0,
@@ -123,36 +86,24 @@ function emptyTally(ofCase: Case): CaseTally {
     time: NO_VALUES,
     tokens: NO_VALUES,
     cost: NO_VALUES,
-    checks: undefined,
-    scores: undefined,
-    cause: undefined,
-    errorReason: undefined,
-  };
-}
-
-export function tallyIn({ cases }: Cell, ofCase: Case): CaseTally {
-  let tally = cases.get(ofCase.key);
-  if (!tally) {
-    tally = emptyTally(ofCase);
-    cases.set(ofCase.key, tally);
-  }
-  return tally;
+  }));
 }
 
 export function checkIn(tally: CaseTally, label: string): CheckTally {
-  const known = tally.checks?.get(label);
-  if (known) return known;
-  const check = { pass: 0, fail: 0, score: 0, reason: undefined };
-  tally.checks = tally.checks?.add(label, check) ?? new ByName<CheckTally>(label, check);
-  return check;
+  tally.checks ??= new Map();
+  return entryOf(tally.checks, label, emptySample);
 }
 
 export function scoreIn(tally: CaseTally, name: string): ScoreTally {
-  const known = tally.scores?.get(name);
-  if (known) return known;
-  const score = { values: NO_VALUES, worst: undefined };
-  tally.scores = tally.scores?.add(name, score) ?? new ByName<ScoreTally>(name, score);
-  return score;
+  tally.scores ??= new Map();
+  return entryOf(tally.scores, name, () => ({ values: NO_VALUES }));
+}
+
+/** The names of a case's checks and scores, each once. */
+export function measureNames({ checks, scores }: CaseTally): string[] {
+  return [...(checks?.keys() ?? []), ...(scores?.keys() ?? [])].filter(
+    (name, at) => at < (checks?.size ?? 0) || !checks?.has(name),
+  );
 }
 
 function poolCase(into: CaseTally, from: CaseTally): void {

@@ -12,8 +12,6 @@ export interface ReadOptions {
   root: string;
   /** The user named this very file, so it was not just swept up. */
   named?: boolean;
-  /** Called once the file's bytes are text, and no longer needed. */
-  onDecoded?(): void;
   columns?: Columns;
   /** Another file of the same folder, for a tool that spreads a run over several. */
   beside?(name: string): FileBeside | undefined;

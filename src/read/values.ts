@@ -1,7 +1,6 @@
 // Conversions that several formats share.
 
 import { shorten } from '../model/message.js';
-import { normalized } from '../model/names.js';
 import type { Scoring } from '../model/reading.js';
 import { type Tag, WORD_TAG } from '../model/tags.js';
 import { isObject } from './validate/schema.js';
@@ -11,7 +10,7 @@ const LONGEST_TAG = 80;
 function tagValue(value: unknown): string | undefined {
   const text = typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
   if (typeof text !== 'string' || text.length > LONGEST_TAG || text.includes('\n')) return undefined;
-  return normalized(text.trim()) || undefined;
+  return text.trim().normalize() || undefined;
 }
 
 /** The short values among free-form metadata, or a list of words. Names that start with `_` are a tool's own. */
@@ -23,7 +22,7 @@ export function tagsOf(metadata: unknown): Tag[] {
     if (name.startsWith('_')) continue;
     for (const value of Array.isArray(values) ? values : [values]) {
       const text = tagValue(value);
-      if (text !== undefined) tags.push([normalized(name.trim()), text]);
+      if (text !== undefined) tags.push([name.trim().normalize(), text]);
     }
   }
   // A list that was pushed to keeps spare room, which adds up over many cases.
@@ -48,7 +47,7 @@ export function averaged(name = 'score'): Pick<Scoring, 'overall' | 'kinds'> {
 export function stableJson(value: unknown): string {
   const sorted = (_: string, inner: unknown) =>
     isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner;
-  return normalized(JSON.stringify(value, sorted) ?? '');
+  return JSON.stringify(value, sorted)?.normalize() ?? '';
 }
 
 const LONGEST_LABEL = 80;
@@ -57,7 +56,7 @@ const LONGEST_LABEL = 80;
 export function labelOf(input: unknown): string {
   const parts = isObject(input) ? Object.values(input) : [input];
   const text = parts.map((part) => (typeof part === 'string' ? part : stableJson(part))).join(', ');
-  return shorten(normalized(text).replace(/\s+/g, ' ').trim(), LONGEST_LABEL);
+  return shorten(text.normalize().replace(/\s+/g, ' ').trim(), LONGEST_LABEL);
 }
 
 /** A scorer's reason, from metadata that is free in form. */

@@ -75,7 +75,7 @@ export function testWithinBudget(groups: (readonly PlacedStratum[])[], alpha: nu
   const { cut, spent } = spend(parts, alpha - held);
   const result = (test: ExactTest): Tested => {
     const limit = test === tests[0] ? alpha - spent : cut;
-    return { p: test.p, pUp: test.pUp, ladder: test.ladder, limit, flagged: isAtMost(test.p, limit) };
+    return { ...test, limit, flagged: isAtMost(test.p, limit) };
   };
   return { groups: tests.map(result), single: (stratum) => result(earlierThan(stratum) ?? testOfOne(stratum)) };
 }

@@ -3,7 +3,7 @@
 import { ALPHA, normalAtMost, Z_95 } from './distributions.js';
 import { clamped, type Interval } from './intervals.js';
 import { memoize } from './memoize.js';
-import { excessOf, isMixed, type Kind, keyOfCounts, kindsOf, type Stratum, sumOverCases, weightOf } from './strata.js';
+import { excessOf, isMixed, type Kind, type Stratum, sumOverCases, weightOf } from './strata.js';
 import { total } from './summary.js';
 
 export interface ExactTest {
@@ -76,16 +76,11 @@ function normalLadder(mixed: readonly Kind[], span: number, seen: number): Float
   return Float64Array.from({ length: span + 1 }, (_, step) => normalAtMost((step - middle) / deviation));
 }
 
-const testsOfOne = new Map<number | string, ExactTest>();
+const testOfCounts = memoize((a: number, n: number, c: number, m: number) => exactTest([{ a, n, c, m, copies: 1 }]));
 
 /** Cases with equal counts share one result. */
-export function testOfOne(stratum: Stratum): ExactTest {
-  const key = keyOfCounts(stratum);
-  const known = testsOfOne.get(key);
-  if (known) return known;
-  const test = exactTest(kindsOf([stratum]));
-  testsOfOne.set(key, test);
-  return test;
+export function testOfOne({ a, n, c, m }: Stratum): ExactTest {
+  return testOfCounts(a, n, c, m);
 }
 
 export function exactTest(kinds: readonly Kind[]): ExactTest {

@@ -1,6 +1,6 @@
 import { binomialAtMost, twoSidedNormalP } from './distributions.js';
 import { memoize } from './memoize.js';
-import { ascending } from './summary.js';
+import { ascending, total } from './summary.js';
 
 const EXACT_RANK_SUM_UP_TO = 40;
 const EXACT_SIGNED_RANK_UP_TO = 50;
@@ -14,7 +14,7 @@ export interface RankTest {
 }
 
 /** Mid-ranks of two sorted samples taken together. They are doubled, so that ties stay whole numbers. */
-function rankTogether(first: ArrayLike<number>, second: ArrayLike<number>) {
+function rankTogether(first: number[], second: number[]) {
   const ranks: number[] = [];
   let firstSum = 0;
   let tieWeight = 0;
@@ -53,15 +53,11 @@ function addShifted(ways: Float64Array, shift: number, low: number, high: number
   for (let at = high; at >= low; at--) ways[at + shift] = (ways[at + shift] ?? 0) + (ways[at] ?? 0);
 }
 
-const MOST_CHOSEN = EXACT_RANK_SUM_UP_TO / 2;
-let table: Float64Array | undefined;
-
 /** Counts the rank sums of every choice of `size` ranks, without listing the choices. The table has a row for each size. */
 const rankSumPs = memoize((size: number, ...ranks: number[]) => {
   const centre = size * (ranks.length + 1);
   const width = 2 * centre + 1;
-  table ??= new Float64Array((MOST_CHOSEN + 1) * (2 * MOST_CHOSEN * (EXACT_RANK_SUM_UP_TO + 1) + 1));
-  const ways = table.fill(0, 1, (size + 1) * width).fill(1, 0, 1);
+  const ways = new Float64Array((size + 1) * width).fill(1, 0, 1);
   // The lowest sum of so many ranks. The highest comes from the last ones seen.
   const lowest = [0];
   ranks.forEach((rank, seen) => {
@@ -76,26 +72,20 @@ const rankSumPs = memoize((size: number, ...ranks: number[]) => {
   return pByDistance(ways.subarray(size * width), centre);
 });
 
-/** Without ties the sizes say it all, and are quicker to look up than the ranks. */
-const untiedPs = memoize((size: number, n: number) =>
-  rankSumPs(size, ...Array.from({ length: n }, (_, index) => 2 * (index + 1))),
-);
-
 /** Two-sided Mann-Whitney test on sorted samples: the share of splits at least as far from the mean. */
-export function mannWhitney(first: ArrayLike<number>, second: ArrayLike<number>): RankTest {
+export function mannWhitney(first: number[], second: number[]): RankTest {
   const { ranks, firstSum, tieWeight } = rankTogether(first, second);
   const n = ranks.length;
   const direction = firstSum - first.length * (n + 1);
   if (ranks[0] === ranks[n - 1]) return { p: 1, lowestP: 1, direction };
   const smaller = Math.min(first.length, second.length);
   if (n <= EXACT_RANK_SUM_UP_TO) {
-    const ps = tieWeight === 0 ? untiedPs(smaller, n) : rankSumPs(smaller, ...ranks);
+    const ps = rankSumPs(smaller, ...ranks);
     return { p: ps[Math.abs(direction)] ?? 0, lowestP: ps.at(-1) ?? 1, direction };
   }
   const variance = ((first.length * second.length) / 12) * (n + 1 - tieWeight / (n * (n - 1)));
   const pAt = (doubledSum: number) => normalP(doubledSum - smaller * (n + 1), variance);
-  const sumOf = (some: number[]) => some.reduce((sum, rank) => sum + rank, 0);
-  const lowestP = Math.min(pAt(sumOf(ranks.slice(0, smaller))), pAt(sumOf(ranks.slice(-smaller))));
+  const lowestP = Math.min(pAt(total(ranks.slice(0, smaller))), pAt(total(ranks.slice(-smaller))));
   return { p: normalP(direction, variance), lowestP, direction };
 }
 

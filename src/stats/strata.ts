@@ -13,21 +13,13 @@ export interface Kind extends Stratum {
   copies: number;
 }
 
-const FEW_ATTEMPTS = 128;
-
-/** The same for the same counts. A number, where they fit in one, is much quicker to look up than text. */
-export function keyOfCounts({ a, n, c, m }: Stratum): number | string {
-  if (n >= FEW_ATTEMPTS || m >= FEW_ATTEMPTS) return [a, n, c, m].join();
-  return ((n * FEW_ATTEMPTS + m) * FEW_ATTEMPTS + a) * FEW_ATTEMPTS + c;
-}
-
 export function kindsOf(strata: readonly Stratum[]): Kind[] {
-  const kinds = new Map<number | string, Kind>();
-  for (const stratum of strata) {
-    const key = keyOfCounts(stratum);
-    const kind = kinds.get(key);
-    if (kind) kind.copies++;
-    else kinds.set(key, { a: stratum.a, n: stratum.n, c: stratum.c, m: stratum.m, copies: 1 });
+  const kinds = new Map<string, Kind>();
+  for (const { a, n, c, m } of strata) {
+    const key = `${a} ${n} ${c} ${m}`;
+    const kind = kinds.get(key) ?? { a, n, c, m, copies: 0 };
+    kind.copies++;
+    kinds.set(key, kind);
   }
   return [...kinds.values()];
 }

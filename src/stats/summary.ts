@@ -15,16 +15,12 @@ export function mean(values: readonly number[]): number {
 }
 
 export function total(values: readonly number[]): number {
-  let running = 0;
-  for (let index = 0; index < values.length; index++) running += values[index] ?? 0;
-  return running;
+  return values.reduce((running, value) => running + value, 0);
 }
 
 /** The sum of squared deviations from `centre`. */
 export function squaresAround(values: readonly number[], centre: number): number {
-  let squares = 0;
-  for (let index = 0; index < values.length; index++) squares += ((values[index] ?? 0) - centre) ** 2;
-  return squares;
+  return sum(values, (value) => (value - centre) ** 2);
 }
 
 export interface Spread {
@@ -39,23 +35,12 @@ export function spread(values: readonly number[]): Spread {
   return { n: values.length, mean: centre, deviation: Math.sqrt(squares / (values.length - 1)) };
 }
 
-/** Up to this many values, making a typed array costs more than sorting by hand. */
-const HANDFUL = 16;
-
-export function ascending(values: readonly number[]): ArrayLike<number> {
-  if (values.length > HANDFUL) return new Float64Array(values).sort();
-  const sorted = values.slice();
-  for (let next = 1; next < sorted.length; next++) {
-    const value = sorted[next] ?? 0;
-    let at = next;
-    for (; at > 0 && (sorted[at - 1] ?? 0) > value; at--) sorted[at] = sorted[at - 1] ?? 0;
-    sorted[at] = value;
-  }
-  return sorted;
+export function ascending(values: readonly number[]): number[] {
+  return values.toSorted((a, b) => a - b);
 }
 
 /** Linear interpolation between order statistics (R's type 7). */
-export function quantile(sorted: ArrayLike<number>, share: number): number {
+export function quantile(sorted: number[], share: number): number {
   const position = (sorted.length - 1) * share;
   const below = sorted[Math.floor(position)] ?? Number.NaN;
   const above = sorted[Math.ceil(position)] ?? Number.NaN;
@@ -65,11 +50,4 @@ export function quantile(sorted: ArrayLike<number>, share: number): number {
 export function median(values: readonly number[]): number {
   const sorted = ascending(values);
   return ((sorted[(sorted.length - 1) >> 1] ?? 0) + (sorted[sorted.length >> 1] ?? 0)) / 2;
-}
-
-/** Like `flat`, which takes ten times as long. */
-export function joinedValues(lists: readonly (readonly number[])[]): number[] {
-  const all: number[] = [];
-  for (const list of lists) for (const value of list) all.push(value);
-  return all;
 }

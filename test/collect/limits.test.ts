@@ -1,7 +1,6 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test } from 'vitest';
-import { findOnDisk } from '../../src/collect/find/on-disk.js';
 import { MOST } from '../../src/model/limits.js';
 import { decode } from '../../src/read/syntax/text.js';
 import { folderWith, jsonLines, zipOf } from '../support/files.js';
@@ -69,22 +68,16 @@ test('text that is kept outside the heap is decoded like any other', () => {
   expect(() => decode('a.json', bytes.fill(0xff, 0, 1))).toThrow('not UTF-8');
 });
 
-describe("a large file's bytes", () => {
-  const padding = ' '.repeat(32 * 1024 ** 2);
+test('nesting is refused wherever it stands, and however it is spaced', async () => {
+  const deep = `${'{"a": [ '.repeat(501)}0${' ] }'.repeat(501)}`;
+  expect(await refusalOf(gate(`{"passed":true,"message":"${'x'.repeat(20_000)}","extra":${deep}}`))).toContain(
+    '1,000 levels',
+  );
+});
 
-  test('are freed on request', async () => {
-    const [file] = await findOnDisk(join(folderWith({ 'a.json': padding }), 'a.json'));
-    const bytes = await file.read();
-    file.release(bytes);
-    expect(bytes).toHaveLength(0);
-  });
-
-  test('can be read twice, and still show that a broken file was meant as results', async () => {
-    const whole = { 'a.json': `[{"passed":true}]${padding}` };
-    expect((await gateFiles(whole, { results: 'a.json', base: 'a.json' })).suites).toHaveLength(1);
-    const cutOff = { 'out/a.json': [{ passed: true }], 'out/b.txt': `[{"passed":true}${padding}` };
-    expect(await refusalOf(gateFiles(cutOff, { results: 'out' }))).toContain('cut off');
-  });
+test('a broken file with another ending still shows that it was meant as results', async () => {
+  const cutOff = { 'out/a.json': [{ passed: true }], 'out/b.txt': '[{"passed":true}' };
+  expect(await refusalOf(gateFiles(cutOff, { results: 'out' }))).toContain('cut off');
 });
 
 describe('an Inspect log on disk', () => {

@@ -15,8 +15,6 @@ export interface FoundFile {
   /** An Inspect log on disk. Only some of its entries are read, so its own size is under no limit. */
   isLogOnDisk?: boolean;
   read(): Buffer | Promise<Buffer>;
-  /** Frees what `read` gave, where nothing else holds it. */
-  release?(bytes: Buffer): void;
   beside(name: string): FileBeside | undefined;
 }
 

@@ -27,16 +27,6 @@ function statOf(path: string): Stats | undefined {
   }
 }
 
-const WORTH_RELEASING = 32 * 1024 ** 2;
-
-/** Frees a buffer now, by sending it to a closed port. The collector would keep it all through the parse. */
-function release({ buffer, length }: Buffer): void {
-  if (length < WORTH_RELEASING || !(buffer instanceof ArrayBuffer)) return;
-  const { port1 } = new MessageChannel();
-  port1.close();
-  port1.postMessage(null, [buffer]);
-}
-
 /** A file that cannot be opened gets its message when it is read. */
 function startsAsZip(path: string): boolean {
   const start = Buffer.alloc(4);
@@ -68,7 +58,7 @@ function fileAt(path: string, named: boolean): FoundFile {
     return statOf(other)?.isFile() ? fileAt(other, false) : undefined;
   };
   const isLogOnDisk = /\.eval$/i.test(path) && startsAsZip(path);
-  return { name: path, identity: realpathSync(path), size: stats.size, named, isLogOnDisk, read, release, beside };
+  return { name: path, identity: realpathSync(path), size: stats.size, named, isLogOnDisk, read, beside };
 }
 
 async function sweep(pattern: string, isFolder: boolean): Promise<string[]> {

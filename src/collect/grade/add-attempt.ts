@@ -1,7 +1,7 @@
 import { entryOf } from '../../model/collections.js';
 import { firstLine } from '../../model/message.js';
 import type { Attempt, CheckResult, Score } from '../../model/reading.js';
-import type { CaseTally, Cause, Cell, Failure, Outcome } from '../../model/run.js';
+import { type CaseTally, type Cause, type Cell, type Failure, METRICS, type Outcome } from '../../model/run.js';
 import { appended, checkIn, isCounted, scoreIn } from '../../model/tally.js';
 import { type Cut, isNumber, overallName, reaches } from './cut.js';
 
@@ -16,7 +16,7 @@ export function isWhole(score: number): boolean {
 
 function addCheck(cell: Cell, tally: CaseTally, { label, passed, reason }: CheckResult): void {
   const check = checkIn(tally, label);
-  if (check.pass + check.fail === 0 && !cell.checks.has(label)) cell.checks.set(label, undefined);
+  if (!cell.checks.has(label)) cell.checks.set(label, undefined);
   if (passed) {
     check.pass++;
     check.score++;
@@ -30,7 +30,7 @@ function addCheck(cell: Cell, tally: CaseTally, { label, passed, reason }: Check
 
 function addScore(cell: Cell, tally: CaseTally, { name, value, reason }: Score, { kindOf }: Cut): void {
   const score = scoreIn(tally, name);
-  const kind = cell.scores.get(name) ?? entryOf(cell.scores, name, () => ({ ...kindOf(name) }));
+  const kind = entryOf(cell.scores, name, () => ({ ...kindOf(name) }));
   score.values = appended(score.values, value);
   kind.graded ||= !isWhole(value);
   if (!reason) return;
@@ -43,11 +43,11 @@ function isAmount(value: number | null | undefined): value is number {
   return isNumber(value) && value >= 0;
 }
 
-function addEffort(tally: CaseTally, { tools, time, tokens, cost }: Attempt): void {
-  if (isAmount(tools)) tally.tools = appended(tally.tools, tools);
-  if (isAmount(time)) tally.time = appended(tally.time, time);
-  if (isAmount(tokens)) tally.tokens = appended(tally.tokens, tokens);
-  if (isAmount(cost)) tally.cost = appended(tally.cost, cost);
+function addEffort(tally: CaseTally, attempt: Attempt): void {
+  for (const metric of METRICS) {
+    const amount = attempt[metric];
+    if (isAmount(amount)) tally[metric] = appended(tally[metric], amount);
+  }
 }
 
 function checksOf({ checks, scores }: Attempt, cut: Cut): CheckResult[] | undefined {
@@ -76,13 +76,9 @@ export function addAttempt(
   decider?: Score,
 ): void {
   const { score, scores, reason = decider?.reason } = attempt;
-  // Four plain increments take half the time of one by a computed name.
-  if (outcome === 'pass') tally.pass++;
-  else if (outcome === 'fail') tally.fail++;
-  else if (outcome === 'error') tally.error++;
-  else tally.skipped++;
+  tally[outcome]++;
   if (isNumber(score)) addScore(cell, tally, { name: overallName(cut.scoring), value: score }, cut);
-  if (scores) for (const named of scores) if (isNumber(named.value)) addScore(cell, tally, named, cut);
+  for (const named of scores ?? []) if (isNumber(named.value)) addScore(cell, tally, named, cut);
   if (outcome === 'error') {
     cell.error ??= failureOf(reason);
     tally.errorReason ??= failureOf(reason)?.message;
@@ -97,6 +93,5 @@ export function addAttempt(
   }
   tally.score += cut.scoring.partialCredit && isNumber(score) ? score : Number(outcome === 'pass');
   addEffort(tally, attempt);
-  const checks = checksOf(attempt, cut);
-  if (checks) for (const check of checks) addCheck(cell, tally, check);
+  for (const check of checksOf(attempt, cut) ?? []) addCheck(cell, tally, check);
 }

@@ -34,7 +34,6 @@ export class Census {
 
   /** Counts the checks and scores that an attempt added to its cell, and to its case in that cell. */
   countTallied(toCell: number, toCase: number): void {
-    if (toCell + toCase === 0) return;
     this.names += toCell;
     this.details += toCase;
     refusePast('names', this.file, this.names);

@@ -3,7 +3,7 @@ import { settingIn } from '../../config/policy.js';
 import { entryOf, mapValues } from '../../model/collections.js';
 import { listOf, type Message, say } from '../../model/message.js';
 import { type Attempt, passOrFail, type ReadCell, type Reading, type Scoring } from '../../model/reading.js';
-import type { Case, CaseTally, Cell, Run } from '../../model/run.js';
+import type { CaseTally, Cell, Run } from '../../model/run.js';
 import { emptyCell, isCounted, tallyIn } from '../../model/tally.js';
 import { addAttempt, isWhole } from './add-attempt.js';
 import { Census, namesIn } from './census.js';
@@ -41,8 +41,8 @@ function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally): voi
 }
 
 function startCell(read: ReadCell, grading: Grading): GradedCell {
-  const { cases } = read;
-  const cell = emptyCell(read);
+  const { cases, attempts: _attempts, evalId: _evalId, ...head } = read;
+  const cell = emptyCell(head);
   const { scoring, scorer = scoring.main } = grading.cut;
   // Two runs that were read by different scorers are not repeats of each other.
   if (scoring.rivals && scorer) {
@@ -61,21 +61,11 @@ function choiceNotes({ cut: { scorer, scoring }, failuresUnscored }: Grading): M
     : [];
 }
 
-/** Where the attempts at one case of one cell go. */
-interface Target {
-  read: ReadCell;
-  case: Case;
-  into: GradedCell;
-  tally: CaseTally;
-}
-
 /** Tallies one file's attempts. */
 class Grader {
   private readonly gradings = new Map<string, Grading>();
   private readonly cells = new Map<ReadCell, GradedCell>();
   private readonly census: Census;
-  /** A case's attempts mostly come together, and then need no looking up. */
-  private last: Target | undefined = undefined;
 
   constructor(
     private readonly scoring: Scoring,
@@ -95,8 +85,9 @@ class Grader {
 
   add(attempt: Attempt, read: ReadCell): void {
     this.census.countAttempt();
-    if (this.last?.case !== attempt.case || this.last.read !== read) this.last = this.targetOf(attempt.case, read);
-    const { into, tally } = this.last;
+    this.census.countCase(attempt.case, read);
+    const into = this.gradedCell(read);
+    const tally = tallyIn(into.cell, attempt.case);
     const ofCell = namesIn(into.cell);
     const ofCase = namesIn(tally);
     gradeAttempt(attempt, into, tally);
@@ -109,12 +100,6 @@ class Grader {
     const { cell, ownVerdicts } = this.gradedCell(read);
     if (ownVerdicts) cell.cut = undefined;
     return cell;
-  }
-
-  private targetOf(ofCase: Case, read: ReadCell): Target {
-    this.census.countCase(ofCase, read);
-    const into = this.gradedCell(read);
-    return { read, case: ofCase, into, tally: tallyIn(into.cell, ofCase) };
   }
 
   private gradedCell(read: ReadCell): GradedCell {

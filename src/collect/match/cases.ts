@@ -21,11 +21,9 @@ export function marksOf(ofCase: Case): string[] {
 
 /** For each of the base's cases that ours has under another key, our case. */
 export function movedCases(ours: Cell, theirs: Cell): Map<string, Case> {
-  let unmoved = 0;
-  ours.cases.forEach((tally, key) => {
-    const other = theirs.cases.get(key);
-    if (other && other.case.id === tally.case.id) unmoved++;
-  });
+  const unmoved = [...ours.cases].filter(
+    ([key, tally]) => theirs.cases.has(key) && theirs.cases.get(key)?.case.id === tally.case.id,
+  ).length;
   if (unmoved === Math.min(ours.cases.size, theirs.cases.size)) return new Map();
 
   const casesOf = ({ cases }: Cell) => [...cases.values()].map((tally) => ({ ...tally.case }));

@@ -13,12 +13,9 @@ export function editedCases(cell: Cell, base: Cell, changed: string[]): Set<stri
 /** The fingerprint parts in which two runs of a cell differ. */
 export function changedBetween(cell: Cell, other: Cell): string[] {
   const changed = new Set<string>();
-  let sameCases = cell.cases.size === other.cases.size;
-  cell.cases.forEach(({ case: { fingerprint } }, caseKey) => {
-    const theirs = other.cases.get(caseKey);
-    sameCases &&= theirs !== undefined;
-    for (const part of changedParts(fingerprint, theirs?.case.fingerprint)) changed.add(part);
-  });
+  for (const [key, tally] of cell.cases)
+    for (const part of changedParts(tally.case.fingerprint, other.cases.get(key)?.case.fingerprint)) changed.add(part);
+  const sameCases = cell.cases.size === other.cases.size && [...cell.cases.keys()].every((key) => other.cases.has(key));
   // A cell's own fingerprint covers its list of cases, and adding one changes none of the others.
   for (const part of sameCases ? changedParts(cell.fingerprint, other.fingerprint) : []) changed.add(part);
   return [...changed];

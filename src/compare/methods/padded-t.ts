@@ -4,7 +4,7 @@ import { SLACK } from '../../model/gate.js';
 import { FEWEST_ATTEMPTS, FEWEST_CASES } from '../../model/report.js';
 import { ALPHA, tAtMost, tQuantile } from '../../stats/distributions.js';
 import { POWER } from '../../stats/power.js';
-import { ascending, mean, NEGLIGIBLE, squaresAround, sum } from '../../stats/summary.js';
+import { ascending, mean, NEGLIGIBLE, squaresAround, sum, total } from '../../stats/summary.js';
 import type { Estimate, Pair } from '../estimate.js';
 
 export interface MeanEstimate extends Estimate {
@@ -24,15 +24,8 @@ interface Noise {
 
 /** The widest gap between neighbouring values. It is 0 only if all are the same. */
 function stepOf(pairs: Pair<number[]>[]): number {
-  const values = new Set<number>();
-  for (const { ours, theirs } of pairs) {
-    for (const value of ours) values.add(value);
-    for (const value of theirs) values.add(value);
-  }
-  return Array.from(ascending([...values])).reduce(
-    (widest, value, at, sorted) => Math.max(widest, value - (sorted[at - 1] ?? value)),
-    0,
-  );
+  const values = ascending([...new Set(pairs.flatMap(({ ours, theirs }) => [...ours, ...theirs]))]);
+  return values.reduce((widest, value, at) => Math.max(widest, value - (values[at - 1] ?? value)), 0);
 }
 
 /** `padding` is one step in a case's mean. */
@@ -75,12 +68,6 @@ function meansOf(pairs: Pair<number[]>[]): Pair<number[]> {
   return { ours: pairs.map(({ ours }) => mean(ours)), theirs: pairs.map(({ theirs }) => mean(theirs)) };
 }
 
-/** Surer than `meanDifference` ever is of several cases, and much quicker. It serves only to rule a change out. */
-export function unpaddedDifference(pairs: Pair<number[]>[]): MeanEstimate {
-  const means = meansOf(pairs);
-  return estimateOf(means, noiseOfCases(means, 0), false);
-}
-
 export function meanDifference(pairs: Pair<number[]>[], family = pairs.length > 1): MeanEstimate {
   const means = meansOf(pairs);
   const step = stepOf(pairs);
@@ -98,50 +85,22 @@ export interface RatioEstimate extends Estimate {
   readonly zeros: number;
 }
 
-/** One side's effort, added up case by case. */
-class Spending {
-  total = 0;
-  attempts = 0;
-  zeros = 0;
-
-  /** Gives the case's mean logarithm, or NaN if it has none. */
-  add(values: number[]): number {
-    let logs = 0;
-    let positive = 0;
-    let spent = 0;
-    for (let index = 0; index < values.length; index++) {
-      const value = values[index] ?? 0;
-      if (value <= 0) continue;
-      positive++;
-      spent += value;
-      logs += Math.log(value);
-    }
-    this.total += spent;
-    this.attempts += values.length;
-    this.zeros += values.length - positive;
-    return logs / positive;
-  }
-}
-
-function noiseOfLogs(pairs: Pair<number[]>[], means: Pair<number[]>): Noise | undefined {
-  const only = pairs.length === 1 ? pairs[0] : undefined;
-  const logsOf = (values: number[]) => values.filter((value) => value > 0).map(Math.log);
-  return only ? noiseOfAttempts({ ours: logsOf(only.ours), theirs: logsOf(only.theirs) }, 0) : noiseOfCases(means, 0);
-}
+const logsOf = (values: number[]) => values.filter((value) => value > 0).map(Math.log);
 
 /** Effort: the same on the logarithms, unpadded. `ours` and `theirs` are the totals per attempt. */
 export function typicalRatio(pairs: Pair<number[]>[]): RatioEstimate {
-  const [own, other] = [new Spending(), new Spending()];
-  const means: Pair<number[]> = { ours: [], theirs: [] };
-  for (const pair of pairs) {
-    const ours = own.add(pair.ours);
-    const theirs = other.add(pair.theirs);
-    if (Number.isNaN(ours + theirs)) continue;
-    means.ours.push(ours);
-    means.theirs.push(theirs);
-  }
-  const found = means.ours.length > 0 ? estimateOf(means, noiseOfLogs(pairs, means), false) : undefined;
-  const [ours, theirs] = [own.total / own.attempts, other.total / other.attempts];
+  const bySide = (of: (values: number[]) => number) => ({
+    ours: sum(pairs, (pair) => of(pair.ours)),
+    theirs: sum(pairs, (pair) => of(pair.theirs)),
+  });
+  const [totals, attempts] = [bySide(total), bySide(({ length }) => length)];
+  const allLogs = pairs.map(({ ours, theirs }) => ({ ours: logsOf(ours), theirs: logsOf(theirs) }));
+  const logs = allLogs.filter(({ ours, theirs }) => ours.length > 0 && theirs.length > 0);
+  const [first] = logs;
+  const means = meansOf(logs);
+  const found =
+    first && estimateOf(means, pairs.length === 1 ? noiseOfAttempts(first, 0) : noiseOfCases(means, 0), false);
+  const [ours, theirs] = [totals.ours / attempts.ours, totals.theirs / attempts.theirs];
   return {
     ours,
     theirs,
@@ -149,9 +108,9 @@ export function typicalRatio(pairs: Pair<number[]>[]): RatioEstimate {
     ratio: found && Math.exp(found.change),
     interval: found?.interval && { lo: Math.exp(found.interval.lo), hi: Math.exp(found.interval.hi) },
     underFloor: found?.underFloor ?? true,
-    totals: { ours: own.total, theirs: other.total },
-    attempts: { ours: own.attempts, theirs: other.attempts },
-    zeros: own.zeros + other.zeros,
+    totals,
+    attempts,
+    zeros: attempts.ours + attempts.theirs - sum(allLogs, (pair) => pair.ours.length + pair.theirs.length),
   };
 }
 

@@ -1,12 +1,12 @@
 import { FEWEST_CASES } from '../../model/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { mannWhitney, signedRank } from '../../stats/rank-tests.js';
-import { ascending, joinedValues, median, quantile } from '../../stats/summary.js';
+import { ascending, median, quantile } from '../../stats/summary.js';
 import type { Estimate, Pair } from '../estimate.js';
 
 /** Effort, compared by its medians. Rank tests give a p and no interval. */
 export interface RankEstimate extends Estimate {
-  readonly sorted: Pair<ArrayLike<number>>;
+  readonly sorted: Pair<number[]>;
   readonly p: number | null;
   /** Negative when ours ranks lower. */
   readonly direction: number;
@@ -26,8 +26,8 @@ function estimateOf(
 
 /** The attempts at one case, by Mann-Whitney. */
 export function rankAttempts(pairs: Pair<number[]>[]): RankEstimate {
-  const ours = ascending(joinedValues(pairs.map((pair) => pair.ours)));
-  const theirs = ascending(joinedValues(pairs.map((pair) => pair.theirs)));
+  const ours = ascending(pairs.flatMap((pair) => pair.ours));
+  const theirs = ascending(pairs.flatMap((pair) => pair.theirs));
   const test = mannWhitney(ours, theirs);
   return estimateOf({ ours, theirs }, test, test.lowestP >= ALPHA);
 }

@@ -61,7 +61,7 @@ function effectsOfPair({ evaluation, family }: MeasuredEval, pair: FactorPair, h
     const { passVerdict, points } = now.measures;
     const directed = passVerdict === 'effect' ? ((points ?? 0) > 0 ? 'lift' : 'drop') : passVerdict;
     effects.push({ ...names, tier: 'paired', strata: ownLift.paired.pairs, ...now.measures, passVerdict: directed });
-  } else if (now) effects.push(Object.assign({}, names, { tier: 'controlled' as const }, now.measures));
+  } else if (now) effects.push({ ...names, tier: 'controlled', ...now.measures });
 
   const { comparable, someDiffer } = earlierRunsOf(evaluation.id, pair, history);
   const pooledSide = (side: 'level' | 'reference') =>
@@ -78,7 +78,7 @@ function effectsOfPair({ evaluation, family }: MeasuredEval, pair: FactorPair, h
 
   // A family's attempts are not independent, so they cannot be added to other evals'.
   const total = family || someDiffer ? undefined : (overRuns ?? now);
-  return { effects, contributions: total ? [Object.assign({}, names, total)] : [] };
+  return { effects, contributions: total ? [{ ...names, ...total }] : [] };
 }
 
 function commonVerdict(verdicts: (EffortVerdict | null)[]): EffortVerdict {

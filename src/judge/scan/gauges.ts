@@ -5,7 +5,8 @@ import type { Measure } from '../../compare/estimate.js';
 import { checkRate } from '../../compare/measures.js';
 import { scoreSettings } from '../../config/policy.js';
 import { entryOf } from '../../model/collections.js';
-import type { Cell, CheckTally, Sample, ScoreKind, ScoreTally } from '../../model/run.js';
+import type { Cell, Sample, ScoreKind } from '../../model/run.js';
+import { measureNames } from '../../model/tally.js';
 import type { MeasuredCell } from '../measure.js';
 import type { Suite, SuiteCase } from './suites.js';
 
@@ -49,19 +50,15 @@ interface Holders {
 /** Who has each check or score, on both sides. */
 function holdersByName(cases: SuiteCase[]): Map<string, Holders> {
   const byName = new Map<string, Holders>();
-  const nobody = (): Holders => ({ cases: [], cells: new Set(), scored: [] });
   for (const member of cases) {
-    const { ours, theirs } = member;
-    const add = (held: CheckTally | ScoreTally, name: string) => {
-      const wasScore = theirs.scores?.has(name);
-      if (!wasScore && !theirs.checks?.has(name)) return;
-      const holders = entryOf(byName, name, nobody);
-      if (wasScore && 'values' in held) holders.scored.push(member);
-      if (holders.cases.at(-1) !== member) holders.cases.push(member);
-      holders.cells.add(member.cell);
-    };
-    ours.checks?.forEach(add);
-    ours.scores?.forEach(add);
+    const { ours, theirs, cell } = member;
+    for (const name of measureNames(ours)) {
+      if (!theirs.scores?.has(name) && !theirs.checks?.has(name)) continue;
+      const holders = entryOf(byName, name, (): Holders => ({ cases: [], cells: new Set(), scored: [] }));
+      if (ours.scores?.has(name) && theirs.scores?.has(name)) holders.scored.push(member);
+      holders.cases.push(member);
+      holders.cells.add(cell);
+    }
   }
   return byName;
 }

@@ -1,4 +1,4 @@
-import { entryOf } from '../../model/collections.js';
+import { entryOf, groupBy } from '../../model/collections.js';
 import { type Message, say } from '../../model/message.js';
 import { fold } from '../../model/names.js';
 import type { Scope } from '../../model/suite.js';
@@ -29,21 +29,11 @@ interface Tagged {
 
 function byTag(cases: SuiteCase[]): Tagged[] {
   const tags = new Map<string, Tagged>();
-  // Looked up as written first, so that each spelling is folded once.
-  const spellings = new Map<string, Map<string, [Tagged, Slice]>>();
-  const holdersOf = (name: string, value: string) =>
-    entryOf(
-      entryOf(spellings, name, () => new Map<string, [Tagged, Slice]>()),
-      value,
-      (): [Tagged, Slice] => {
-        const tag = entryOf(tags, fold(name), (): Tagged => ({ name, cases: [], byValue: new Map() }));
-        return [tag, entryOf(tag.byValue, fold(value), () => ({ value, cases: [] }))];
-      },
-    );
   for (const member of cases) {
-    for (const tag of member.ours.case.tags ?? []) {
-      for (const holder of spellings.get(tag[0])?.get(tag[1]) ?? holdersOf(...tag))
-        if (holder.cases.at(-1) !== member) holder.cases.push(member);
+    for (const [name, value] of member.ours.case.tags ?? []) {
+      const tag = entryOf(tags, fold(name), (): Tagged => ({ name, cases: [], byValue: new Map() }));
+      const slice = entryOf(tag.byValue, fold(value), (): Slice => ({ value, cases: [] }));
+      for (const holder of [tag, slice]) if (holder.cases.at(-1) !== member) holder.cases.push(member);
     }
   }
   return [...tags.values()];
@@ -77,16 +67,10 @@ function split(
   keyOf: (cell: MeasuredCell) => unknown,
   describe: (cell: MeasuredCell) => [string, Group['said']],
 ): Group[] {
-  const groups = new Map<unknown, Group>();
-  for (const member of cases) {
-    const known = groups.get(keyOf(member.cell));
-    if (known) known.cases.push(member);
-    else {
-      const [name, said] = describe(member.cell);
-      groups.set(keyOf(member.cell), { scope, name, said, cases: [member] });
-    }
-  }
-  return [...groups.values()];
+  return [...groupBy(cases, ({ cell }) => keyOf(cell)).values()].map((own) => {
+    const [name, said] = describe(own[0].cell);
+    return { scope, name, said, cases: own };
+  });
 }
 
 export function wholeSuite({ cases }: Suite): Group {
@@ -94,8 +78,7 @@ export function wholeSuite({ cases }: Suite): Group {
 }
 
 /** Harnesses, evals, cells and slices. One that holds every case is the suite itself, and is left out. */
-export function partsOf({ cases, cells }: Suite, sliceBy: string[] | undefined): Group[] {
-  if (cells.length === 1) return slicesOf(cases, sliceBy).filter((part) => part.cases.length < cases.length);
+export function partsOf({ cases }: Suite, sliceBy: string[] | undefined): Group[] {
   return [
     ...split(
       'harness',

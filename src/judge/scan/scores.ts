@@ -1,6 +1,6 @@
 import { compare, valuesOf } from '../../compare/estimate.js';
 import { scoreValues } from '../../compare/measures.js';
-import { type MeanEstimate, meanDifference, unpaddedDifference } from '../../compare/methods/padded-t.js';
+import { type MeanEstimate, meanDifference } from '../../compare/methods/padded-t.js';
 import { entryOf } from '../../model/collections.js';
 import { SLACK } from '../../model/gate.js';
 import { FEWEST_CASES } from '../../model/report.js';
@@ -58,12 +58,11 @@ export function flagScore(
     limit: smaller.length > 0 ? share / 2 : share,
   };
   const limit = share / 2 / smaller.length;
-  const others = smaller.flatMap((group) => {
-    const pairs = valuesOf(group.cases, scoreValues(score.name));
-    const rough = unpaddedDifference(pairs);
-    const isRuledOut = rough.p !== undefined && !isAtMost(pWorse(rough, score.kind), limit);
-    return isRuledOut ? [] : [{ group, estimate: meanDifference(pairs), limit }];
-  });
+  const others = smaller.map((group) => ({
+    group,
+    estimate: meanDifference(valuesOf(group.cases, scoreValues(score.name))),
+    limit,
+  }));
   return [whole, ...others]
     .map((test) => ({ ...test, p: pWorse(test.estimate, score.kind) }))
     .filter(({ p, limit }) => isAtMost(p, limit));

@@ -85,7 +85,7 @@ function partReports({ groups }: RateScan): PartReport[] {
     const { scope, name, cases } = rated.group;
     // A cell has its own lift in the report.
     const estimate = scope === 'suite' || scope === 'cell' ? undefined : estimateOfGroup(rated);
-    return estimate ? [Object.assign({ scope, name }, rateChangeOf(estimate, distinctCases(cases)))] : [];
+    return estimate ? [{ scope, name, ...rateChangeOf(estimate, distinctCases(cases)) }] : [];
   });
 }
 

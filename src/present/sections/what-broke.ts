@@ -41,19 +41,6 @@ function namer({ evals }: Report, flaky: FlakyCheck): (found: BrokenCase) => Lin
   };
 }
 
-/** The cases that share a check and a reason, as they first come up. Only the first few groups are ever asked for. */
-function* byReason(cases: BrokenCase[]): Generator<BrokenCase[]> {
-  const told = new Set<BrokenCase>();
-  for (const found of cases) {
-    if (told.has(found)) continue;
-    const alike = found.reason
-      ? cases.filter(({ check, reason }) => reason === found.reason && check === found.check)
-      : [found];
-    for (const each of alike) told.add(each);
-    yield alike;
-  }
-}
-
 function rowsOf(
   cases: BrokenCase[],
   nameOf: (found: BrokenCase) => Line,
@@ -61,7 +48,8 @@ function rowsOf(
 ): { rows: Line[][]; told: number } {
   const rows: Line[][] = [];
   let told = 0;
-  for (const alike of byReason(cases)) {
+  const byReason = groupBy(cases, (found) => (found.reason ? `${found.check}\0${found.reason}` : found));
+  for (const alike of byReason.values()) {
     // A judge gives its reason for a high score too, so only the worst scores' reason is sure to name a fault.
     if (rows.length >= most || (told > 1 && alike[0]?.means && alike[0].reason)) break;
     const shown = alike.slice(0, MOST_ALIKE);

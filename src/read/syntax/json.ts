@@ -2,7 +2,7 @@ import { reasonOf } from '../../model/input-error.js';
 import { refusePast } from '../../model/limits.js';
 import { say } from '../../model/message.js';
 import type { Place } from '../validate/schema.js';
-import { refuseManyValues } from './json-values.js';
+import { refuseLargeJson } from './json-limits.js';
 import { outsideHeap, SyntaxFault } from './text.js';
 
 type Visit = (record: unknown, place: Place) => void;
@@ -58,7 +58,7 @@ function lineAt(text: string, position: number): number {
 }
 
 export function parseJson(file: string, text: string, firstLine = 1): unknown {
-  refuseManyValues(file, text);
+  refuseLargeJson(file, text);
   try {
     return parseLenient(text);
   } catch (error) {
@@ -82,7 +82,7 @@ function firstOfSeveralLines(file: string, text: string): unknown {
   const end = text.indexOf('\n', start);
   if (text[start] !== '{' || end < 0 || !/\S/.test(text.slice(end))) return undefined;
   const line = text.slice(start, end);
-  refuseManyValues(file, line);
+  refuseLargeJson(file, line);
   try {
     return parseLenient(line);
   } catch {
@@ -91,7 +91,7 @@ function firstOfSeveralLines(file: string, text: string): unknown {
 }
 
 function eachLine(file: string, text: string, visit: Visit, use?: 'held'): void {
-  if (use) refuseManyValues(file, text);
+  if (use) refuseLargeJson(file, text);
   let rows = 0;
   for (let start = 0, line = 1; start < text.length; line++) {
     const newline = text.indexOf('\n', start);

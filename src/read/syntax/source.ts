@@ -2,7 +2,6 @@ import { say } from '../../model/message.js';
 import type { ReadOptions } from '../format.js';
 import { isHeaderOrSummary } from '../formats/inspect/header-entry.js';
 import { type JsonDocument, openJson, parseJson } from './json.js';
-import { refuseDeepJson } from './nesting.js';
 import { decode, SyntaxFault } from './text.js';
 import type { XmlElement } from './xml.js';
 import type { ZipEntry } from './zip.js';
@@ -26,15 +25,13 @@ export function isTableName(file: string): boolean {
 export async function openSource(
   file: string,
   bytes: Buffer,
-  { named, onDecoded }: Pick<ReadOptions, 'named' | 'onDecoded'> = {},
+  { named }: Pick<ReadOptions, 'named'> = {},
 ): Promise<Source | undefined> {
   if (isZip(bytes)) {
     const { openZip } = await import('./zip.js');
     return { syntax: 'zip', file, entries: await openZip(file, bytes, isHeaderOrSummary) };
   }
-  if (!isTableName(file) && /^\s*[[{]/.test(bytes.toString('utf8', 0, 1024))) refuseDeepJson(file, bytes);
   const text = decode(file, bytes);
-  onDecoded?.();
   const start = /\S/.exec(text)?.[0];
   if (start === undefined) {
     throw new SyntaxFault(say`${file} is empty. Check that the eval run finished and wrote its results.`);

@@ -1,9 +1,7 @@
 import { SaxesParser } from 'saxes';
 import { InputError } from '../../model/input-error.js';
-import { MAX_NESTING, MOST, refusePast } from '../../model/limits.js';
+import { MAX_NESTING, MOST, refusePast, tooDeep } from '../../model/limits.js';
 import { say } from '../../model/message.js';
-import { normalized } from '../../model/names.js';
-import { tooDeep } from './nesting.js';
 import { SyntaxFault } from './text.js';
 
 export interface XmlElement {
@@ -59,7 +57,7 @@ export function parseXml(file: string, text: string): XmlElement {
   parser.on('opentag', ({ name, attributes }) => {
     countNode();
     // Going over a value also joins the pieces that its escapes left it in, which take several times its size.
-    for (const key in attributes) attributes[key] = normalized(attributes[key] ?? '');
+    for (const key in attributes) attributes[key] = attributes[key]?.normalize() ?? '';
     const element = { name: name.toLowerCase(), line: parser.line, attributes, children: [], text: '' };
     open.at(-1)?.children.push(element);
     if (open.push(element) > MAX_NESTING) throw tooDeep(file);

@@ -4,6 +4,8 @@ import { type Message, ours, say, shorten } from '../../model/message.js';
 
 export type Path = (string | number)[];
 
+export type Fields = Record<string, unknown>;
+
 export interface Place {
   file: string;
   line?: number;
@@ -48,7 +50,7 @@ export function faultAt({ file, line, path = [] }: Place, problem: Message): Inp
   return new InputError(say`${file}${atLine}${atPath}: ${problem}`);
 }
 
-export function mismatch(expected: string, found: string | undefined): Message {
+function mismatch(expected: string, found: string | undefined): Message {
   return found === undefined
     ? say`this field is missing.`
     : say`expected ${expected}, but found ${shorten(found, 60)}.`;
@@ -64,7 +66,8 @@ export function check<Schema extends v.GenericSchema>(
   const result = v.safeParse(schema, value, { abortEarly: true });
   if (result.success) return result.output;
   const { issue, path } = deepest(result.issues[0]);
-  const problem = mismatch(issue.expected ?? issue.type, issue.input === undefined ? undefined : issue.received);
+  const expected = issue.type === 'custom' ? 'Object' : (issue.expected ?? issue.type);
+  const problem = mismatch(expected, issue.input === undefined ? undefined : issue.received);
   throw faultAt(within(place, ...path), say`${problem} ${fix}`);
 }
 
@@ -81,6 +84,9 @@ export const Id = v.pipe(
   v.union([v.string(), v.number()]),
   v.transform((id) => String(id).normalize()),
 );
+
+/** Any object. Unlike `v.record`, it takes no list, and keeps keys such as `constructor`. */
+export const Fields = v.custom<Fields>(isObject);
 
 export const OptionalText = v.nullish(v.string());
 export const OptionalNumber = v.nullish(v.number());

@@ -2,7 +2,6 @@ import * as v from 'valibot';
 import { refuseLargeFile, refuseManyFiles, refusePast } from '../../../model/limits.js';
 import type { Reading } from '../../../model/reading.js';
 import { openJson } from '../../syntax/json.js';
-import { refuseDeepJson } from '../../syntax/nesting.js';
 import { decode } from '../../syntax/text.js';
 import type { ZipEntry } from '../../syntax/zip.js';
 import { check } from '../../validate/schema.js';
@@ -28,7 +27,6 @@ export async function read({ file, entries }: { file: string; entries: ZipEntry[
   const contentOf = async <Schema extends v.GenericSchema>(entry: ZipEntry | undefined, schema: Schema) => {
     const name = `${file}/${entry?.path}`;
     const bytes = (await entry?.read()) ?? Buffer.alloc(0);
-    refuseDeepJson(name, bytes);
     const { value, exactRecords } = openJson(name, decode(name, bytes));
     if (Array.isArray(value)) samples += value.length;
     refusePast('samples', file, samples);

@@ -9,7 +9,6 @@ import type { ReadOptions } from '../../format.js';
 import { NotResults } from '../../format.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { parseJson } from '../../syntax/json.js';
-import { refuseDeepJson } from '../../syntax/nesting.js';
 import { decode } from '../../syntax/text.js';
 import { check, Name, OptionalFlag, OptionalNumber, rewriteWith } from '../../validate/schema.js';
 
@@ -28,7 +27,6 @@ export async function totalsBeside(file: string, time: string, { beside }: ReadO
   const name = file.replace(/[^/\\]*$/, `results_${time}.json`);
   refuseLargeFile(name, found.size);
   const bytes = await found.read();
-  refuseDeepJson(name, bytes);
   return check(Totals, parseJson(name, decode(name, bytes)), { file: name }, FIX);
 }
 

@@ -1,7 +1,6 @@
 import { groupBy } from '../../../model/collections.js';
 import { SLACK } from '../../../model/gate.js';
 import { firstLine, listOf, say } from '../../../model/message.js';
-import { normalized } from '../../../model/names.js';
 import {
   type CheckResult,
   caseIn,
@@ -12,81 +11,46 @@ import {
 } from '../../../model/reading.js';
 import type { Question } from '../../../model/run.js';
 import { isCounted } from '../../../model/tally.js';
-import {
-  FieldFault,
-  type Fields,
-  listOfFields,
-  optionalFields,
-  optionalNumber,
-  optionalText,
-  refuse,
-  requiredFields,
-  requiredText,
-} from '../../validate/hot-fields.js';
-import { OUTCOME_WORDS, type RecordedAnswer } from './schema.js';
-
-function tokensOf(usage: Fields | undefined): number | undefined {
-  if (!usage) return undefined;
-  return (
-    (optionalNumber(usage.input, 'usage.input') ?? 0) +
-    (optionalNumber(usage.cacheRead, 'usage.cacheRead') ?? 0) +
-    (optionalNumber(usage.cacheWrite, 'usage.cacheWrite') ?? 0) +
-    (optionalNumber(usage.output, 'usage.output') ?? 0)
-  );
-}
+import { check, faultAt, type Place, within } from '../../validate/schema.js';
+import { sumOfKnown } from '../../values.js';
+import { FIX, type RecordedAnswer, type RecordedAttempt, Share, StoredAttempt } from './schema.js';
 
 /** Undefined for a check that errored or did not apply. */
-function didPass(verdict: string | undefined): boolean | undefined {
-  const word = verdict === 'pass' ? verdict : verdict?.toLowerCase();
+function didPass(verdict: string | null | undefined): boolean | undefined {
+  const word = verdict?.toLowerCase();
   return word === 'pass' || word === 'fail' ? word === 'pass' : undefined;
 }
 
 /** A key is the call's index and a hash of its question, and the question reads better than the hash. */
-function judgeLabel({ label, key, question }: Fields): string {
-  const [index = '0', hash = ''] = optionalText(key, 'judgements[].key')?.split(':') ?? [];
-  return (
-    optionalText(label, 'judgements[].label') ??
-    `judge ${index}: ${firstLine(optionalText(question, 'judgements[].question') ?? hash)}`
-  );
+function judgeLabel({ label, key, question }: RecordedAttempt['judgements'][number]): string {
+  const [index = '0', hash = ''] = key?.split(':') ?? [];
+  return label ?? `judge ${index}: ${firstLine(question ?? hash)}`;
 }
 
 interface Grades {
-  checks: (CheckResult & { at?: string })[];
+  checks: (CheckResult & { at?: string | null })[];
   scores: Score[];
 }
 
-function gradesOf({ assertions, judgements, grades }: Fields): Grades {
+function gradesOf({ assertions, judgements, grades }: RecordedAttempt): Grades {
   const { checks, scores }: Grades = { checks: [], scores: [] };
-  for (const { label, status, message, at } of listOfFields(assertions, 'assertions')) {
-    const passed = didPass(requiredText(status, 'assertions[].status'));
-    if (passed === undefined) continue;
-    checks.push({
-      label: normalized(requiredText(label, 'assertions[].label')),
-      passed,
-      reason: optionalText(message, 'assertions[].message'),
-      at: optionalText(at, 'assertions[].at'),
-    });
+  for (const { label, status, message, at } of assertions) {
+    const passed = didPass(status);
+    if (passed !== undefined) checks.push({ label, passed, reason: message, at });
   }
-  for (const judgement of listOfFields(judgements, 'judgements')) {
-    const passed = didPass(optionalText(judgement.verdict, 'judgements[].verdict'));
+  for (const judgement of judgements) {
+    const passed = didPass(judgement.verdict);
     if (passed === undefined) continue;
     const label = judgeLabel(judgement);
     checks.push({ label, passed });
     if (typeof judgement.score === 'number') scores.push({ name: label, value: judgement.score });
   }
-  for (const grade of listOfFields(grades, 'grades')) {
-    const value = optionalNumber(grade.score, 'grades[].score');
-    if (value === undefined) continue;
-    const name = requiredText(grade.grader, 'grades[].grader');
+  for (const { grader: name, score: value } of grades) {
+    if (typeof value !== 'number') continue;
     checks.push({ label: name, passed: value >= 1 - SLACK });
     scores.push({ name, value });
   }
   return { checks, scores };
-}
-
-function scoreOf(value: unknown): number | undefined {
-  const score = optionalNumber(value, 'score');
-  return score !== undefined && (score < 0 || score > 1) ? refuse('score', '0 to 1', score) : score;
 }
 
 /** Where one stored eval's attempts go. */
@@ -97,30 +61,31 @@ export interface AttemptSink {
   scored: boolean;
 }
 
-export function addRecordedAttempt(value: unknown, { cells, soleCase, scored }: AttemptSink): void {
-  const attempt = requiredFields(value, '');
-  const key = requiredText(attempt.cell, 'cell');
-  const cell = cells.get(key) ?? cells.get(key.normalize());
-  if (!cell) throw new FieldFault('cell', say`${key} is none of this eval's cells (${listOf([...cells.keys()])}).`);
-  const caseKey = optionalText(attempt.case, 'case')?.normalize() ?? soleCase;
-  const word = requiredText(attempt.outcome, 'outcome');
-  const outcome =
-    OUTCOME_WORDS.get(word.toLowerCase()) ?? refuse('outcome', [...OUTCOME_WORDS.keys()].join(' | '), word);
+export function addRecordedAttempt(value: unknown, place: Place, { cells, soleCase, scored }: AttemptSink): void {
+  const attempt = check(StoredAttempt, value, place, FIX);
+  const { cell: key, usage } = attempt;
+  const cell = cells.get(key.normalize());
+  if (!cell)
+    throw faultAt(
+      within(place, 'cell'),
+      say`${key} is none of this eval's cells (${listOf([...cells.keys()])}). ${FIX}`,
+    );
+  const outcome = attempt.outcome === 'infra_error' ? 'error' : attempt.outcome;
   const { checks, scores } = gradesOf(attempt);
   const failed = outcome === 'fail' ? checks.find(({ passed }) => !passed) : undefined;
   const wasCounted = isCounted(outcome);
+  // A counted attempt without a score has full marks for a pass, and none for a fail.
+  const score = attempt.score ?? Number(outcome === 'pass');
   cell.attempts.push({
-    case: caseIn(cell, caseKey),
+    case: caseIn(cell, attempt.case ?? soleCase),
     outcome,
-    // A counted attempt without a score has full marks for a pass, and none for a fail.
-    score: scored && wasCounted ? (scoreOf(attempt.score) ?? Number(outcome === 'pass')) : undefined,
+    score: scored && wasCounted ? check(Share, score, within(place, 'score'), FIX) : undefined,
     scores: wasCounted ? oncePerName(scores) : undefined,
     checks: oncePerLabel(checks),
-    tools: optionalNumber(optionalFields(attempt.activity, 'activity')?.tools, 'activity.tools'),
-    time: optionalNumber(optionalFields(attempt.timings, 'timings')?.agentMs, 'timings.agentMs'),
-    tokens: tokensOf(optionalFields(attempt.usage, 'usage')),
-    reason:
-      optionalText(optionalFields(attempt.error, 'error')?.message, 'error.message') ?? failed?.reason ?? failed?.label,
+    tools: attempt.activity?.tools,
+    time: attempt.timings?.agentMs,
+    tokens: usage && (sumOfKnown(Object.values(usage)) ?? 0),
+    reason: attempt.error?.message ?? failed?.reason ?? failed?.label,
     at: failed?.at,
   });
 }

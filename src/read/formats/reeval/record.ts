@@ -5,14 +5,13 @@ import type { Eval, Fingerprint } from '../../../model/run.js';
 import { isCounted, worstOf } from '../../../model/tally.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { requireAttempts } from '../../unfinished.js';
-import { placed } from '../../validate/hot-fields.js';
-import { check, faultAt, type Place, rewriteWith, within } from '../../validate/schema.js';
+import { check, faultAt, type Place, within } from '../../validate/schema.js';
 import { averaged } from '../../values.js';
 import { addRecordedAttempt, questionOf } from './attempts.js';
 import * as Schema from './schema.js';
+import { FIX } from './schema.js';
 
 const NEWEST_VERSION = 3;
-const FIX = rewriteWith('reeval');
 
 function blocks({ target }: Schema.RecordedEval): boolean {
   if (target?.kind === 'capability') return target.blocking === true;
@@ -67,13 +66,7 @@ function readEval(run: Reading, stored: Schema.RecordedEval, place: Place): void
   if (!attempts) throw faultAt(within(place, field), say`this field is missing. ${FIX}`);
 
   const sink = { cells, soleCase, scored: Boolean(stored.target) };
-  attempts.forEach((attempt, index) => {
-    try {
-      addRecordedAttempt(attempt, sink);
-    } catch (error) {
-      throw placed(error, within(place, field, index), FIX);
-    }
-  });
+  for (const [index, attempt] of attempts.entries()) addRecordedAttempt(attempt, within(place, field, index), sink);
 
   for (const { key: caseKey, cells: storedCells } of [{ key: soleCase, cells: stored.cells }, ...stored.cases]) {
     for (const storedCell of storedCells) {

@@ -1,11 +1,21 @@
 import * as v from 'valibot';
 import type { Outcome } from '../../../model/run.js';
-import { listOrNone, Name, OptionalFlag, OptionalNumber, OptionalText, oneOf } from '../../validate/schema.js';
+import {
+  listOrNone,
+  Name,
+  OptionalFlag,
+  OptionalNumber,
+  OptionalText,
+  oneOf,
+  rewriteWith,
+} from '../../validate/schema.js';
 
-const Share = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
+export const FIX = rewriteWith('reeval');
+
+export const Share = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
 const MinLift = v.nullish(v.pipe(v.number(), v.minValue(-1), v.maxValue(1)));
 
-export const OUTCOME_WORDS: ReadonlyMap<string, Outcome> = new Map([
+const OUTCOME_WORDS: ReadonlyMap<string, Outcome> = new Map([
   ['pass', 'pass'],
   ['fail', 'fail'],
   ['infra_error', 'error'],
@@ -56,6 +66,32 @@ const Answers = listOrNone(
     ),
   }),
 );
+
+const Grade = v.object({ grader: v.string(), score: OptionalNumber });
+const Assertion = v.object({ status: v.string(), label: Name, message: OptionalText, at: OptionalText });
+const Judgement = v.object({
+  verdict: OptionalText,
+  label: OptionalText,
+  key: OptionalText,
+  question: OptionalText,
+  score: v.optional(v.unknown()),
+});
+
+export const StoredAttempt = v.object({
+  cell: v.string(),
+  case: v.nullish(Name),
+  outcome: oneOf('pass', 'fail', 'infra_error', 'skipped'),
+  score: v.optional(v.unknown()),
+  error: v.nullish(v.object({ message: OptionalText })),
+  assertions: listOrNone(Assertion),
+  judgements: listOrNone(Judgement),
+  grades: listOrNone(Grade),
+  activity: v.nullish(v.object({ tools: OptionalNumber })),
+  timings: v.nullish(v.object({ agentMs: OptionalNumber })),
+  usage: v.nullish(
+    v.object({ input: OptionalNumber, cacheRead: OptionalNumber, cacheWrite: OptionalNumber, output: OptionalNumber }),
+  ),
+});
 
 const PooledLifts = listOrNone(v.object({ variant: Name, minLift: MinLift, outcome: StoredOutcome }));
 
@@ -109,6 +145,7 @@ export const RunRecord = v.object({
 });
 
 export type RecordedEval = v.InferOutput<typeof StoredEval>;
+export type RecordedAttempt = v.InferOutput<typeof StoredAttempt>;
 export type RecordedCell = v.InferOutput<typeof Cell>;
 export type RecordedAnswer = v.InferOutput<typeof Answers>[number];
 export type RecordedFamily = v.InferOutput<typeof RunRecord>['families'][number];

@@ -1,121 +1,120 @@
+import * as v from 'valibot';
+import { entryOf } from '../../../model/collections.js';
 import { LIKELY_CASE, pairingLost } from '../../../model/columns.js';
 import { say } from '../../../model/message.js';
-import { normalized } from '../../../model/names.js';
-import type { Scoring } from '../../../model/reading.js';
+import { fold } from '../../../model/names.js';
 import {
   type Attempt,
-  type CheckResult,
+  caseIn,
+  cellIn,
+  evalIn,
   newReading,
   passOrFail,
+  type ReadCell,
   type Reading,
-  type Score,
+  type Scoring,
 } from '../../../model/reading.js';
-import type { Case } from '../../../model/run.js';
-import { OUTCOMES, type Outcome } from '../../../model/run.js';
-import type { JsonDocument } from '../../syntax/json.js';
-import { isInexact } from '../../syntax/json.js';
+import { type Case, OUTCOMES, type Outcome, UNNAMED } from '../../../model/run.js';
+import { isInexact, type JsonDocument } from '../../syntax/json.js';
 import {
-  FieldFault,
-  type Fields,
-  optionalFields,
-  optionalFlag,
-  optionalNumber,
-  optionalText,
-  placed,
-  refuse,
-  requiredFields,
-} from '../../validate/hot-fields.js';
-import { isObject, withLowerCaseKeys } from '../../validate/schema.js';
-import { HomeFinder } from './homes.js';
+  check,
+  Fields,
+  faultAt,
+  isObject,
+  OptionalNumber,
+  OptionalText,
+  type Place,
+  within,
+  withLowerCaseKeys,
+} from '../../validate/schema.js';
+import { tagsOf } from '../../values.js';
 import { ROW_FIELDS } from './recognise.js';
 
 const FIX = say`A row looks like \`{"case": "Ada", "arm": "control", "outcome": "pass"}\`.`;
 
-/** For each place in a row, the last name there that needed no change. The next row nearly always has the same. */
-const wellSpelled: string[] = [];
+const NAME_FIELDS = ['eval', 'case', 'arm', 'harness'] as const;
+const RowName = v.nullish(v.union([v.string(), v.number()]));
+// Files written before these had a meaning may hold anything there, so they are never refused.
+const Anything = v.optional(v.unknown());
 
-function hasMiscasedField(row: Fields): boolean {
-  let place = 0;
-  for (const key in row) {
-    if (wellSpelled[place++] === key) continue;
-    if (!ROW_FIELDS.has(key) && ROW_FIELDS.has(key.toLowerCase())) return true;
-    wellSpelled[place - 1] = key;
+const Flag = v.pipe(
+  v.unknown(),
+  v.transform((value) => (value === 0 || value === 1 ? value === 1 : value)),
+  v.boolean(),
+);
+
+const Row = v.object({
+  eval: RowName,
+  case: RowName,
+  arm: RowName,
+  harness: RowName,
+  outcome: OptionalText,
+  passed: v.nullish(Flag),
+  score: OptionalNumber,
+  checks: v.nullish(Fields),
+  tools: OptionalNumber,
+  ms: OptionalNumber,
+  tokens: OptionalNumber,
+  message: OptionalText,
+  scores: Anything,
+  tags: Anything,
+  cost: Anything,
+});
+type Row = v.InferOutput<typeof Row>;
+
+function fieldsOf(record: unknown, place: Place): Fields {
+  if (!isObject(record)) throw faultAt(place, say`this is no object. ${FIX}`);
+  const isMiscased = (key: string) => !ROW_FIELDS.has(key) && ROW_FIELDS.has(key.toLowerCase());
+  return Object.keys(record).some(isMiscased) ? withLowerCaseKeys(record) : record;
+}
+
+function outcomeOf({ outcome, passed, score, scores }: Row, place: Place): Outcome | undefined {
+  if (typeof outcome === 'string') {
+    const known = OUTCOMES.find((word) => word === outcome.trim().toLowerCase());
+    if (known) return known;
+    const fix = say`Write \`pass\`, \`fail\`, \`error\` or \`skipped\`.`;
+    throw faultAt(within(place, 'outcome'), say`found ${outcome}. ${fix} ${FIX}`);
   }
-  return false;
+  if (typeof passed === 'boolean') return passOrFail(passed);
+  if (score === null) return 'error';
+  if (score !== undefined || isObject(scores)) return undefined;
+  throw faultAt(place, say`this row has no \`outcome\`, \`passed\` or \`score\`. ${FIX}`);
 }
 
-function fieldsOf(record: unknown): Fields {
-  const written = requiredFields(record, '');
-  return hasMiscasedField(written) ? withLowerCaseKeys(written) : written;
-}
+const Verdict = v.boolean();
 
-function hasLongName(row: Fields): boolean {
-  return isInexact(row.case) || isInexact(row.eval) || isInexact(row.arm) || isInexact(row.harness);
-}
-
-function withNamesOf(exact: Fields, row: Fields): Fields {
-  return { ...row, case: exact.case, eval: exact.eval, arm: exact.arm, harness: exact.harness };
-}
-
-function outcomeOf(row: Fields): Outcome | undefined {
-  const outcome = optionalText(row.outcome, 'outcome');
-  const passed = row.passed === 0 || row.passed === 1 ? row.passed === 1 : optionalFlag(row.passed, 'passed');
-  if (outcome === 'pass') return 'pass';
-  if (outcome === 'fail') return 'fail';
-  if (outcome !== undefined) {
-    const word = outcome.trim().toLowerCase();
-    for (const known of OUTCOMES) if (known === word) return known;
-    throw new FieldFault('outcome', say`found ${outcome}. Write \`pass\`, \`fail\`, \`error\` or \`skipped\`.`);
-  }
-  if (passed !== undefined) return passOrFail(passed);
-  if (row.score === null) return 'error';
-  if (typeof row.score === 'number' || isObject(row.scores)) return undefined;
-  throw new FieldFault('', say`this row has no \`outcome\`, \`passed\` or \`score\`.`);
-}
-
-function checksOf(checks: Fields): CheckResult[] {
-  const results: CheckResult[] = [];
-  for (const label in checks) {
-    const passed = checks[label];
-    if (typeof passed === 'boolean') results.push({ label: normalized(label), passed });
-    else if (passed !== null) refuse(`checks.${label}`, 'boolean', passed);
-  }
-  return results;
-}
-
-// Files written before `scores`, `tags` and `cost` had a meaning may hold anything there, so those are never refused.
-function scoresOf(scores: Fields): Score[] {
-  const named: Score[] = [];
-  for (const name in scores) {
-    const value = scores[name];
-    if (typeof value === 'number' || typeof value === 'boolean')
-      named.push({ name: normalized(name), value: Number(value) });
-  }
-  return named;
-}
-
-function attemptOf(row: Fields, ofCase: Case): Attempt {
-  const checks = optionalFields(row.checks, 'checks');
+function attemptOf(row: Row, ofCase: Case, place: Place): Attempt {
+  const { checks, scores } = row;
   return {
     case: ofCase,
-    score: optionalNumber(row.score, 'score'),
-    outcome: outcomeOf(row),
+    score: row.score,
+    outcome: outcomeOf(row, place),
     ifUnscored: 'error',
-    scores: isObject(row.scores) ? scoresOf(row.scores) : undefined,
-    checks: checks && checksOf(checks),
-    tools: optionalNumber(row.tools, 'tools'),
-    time: optionalNumber(row.ms, 'ms'),
-    tokens: optionalNumber(row.tokens, 'tokens'),
+    scores: Object.entries(isObject(scores) ? scores : {})
+      .filter(([, value]) => typeof value === 'number' || typeof value === 'boolean')
+      .map(([name, value]) => ({ name: name.normalize(), value: Number(value) })),
+    checks: Object.entries(checks ?? {})
+      .filter(([, passed]) => passed !== null)
+      .map(([label, passed]) => ({
+        label: label.normalize(),
+        passed: check(Verdict, passed, within(place, 'checks', label), FIX),
+      })),
+    tools: row.tools,
+    time: row.ms,
+    tokens: row.tokens,
     cost: typeof row.cost === 'number' ? row.cost : undefined,
-    reason: optionalText(row.message, 'message'),
+    reason: row.message,
   };
 }
 
 /** Named scores decide only the rows that have nothing else, and then the first one does. */
-function noteScores({ outcome, score, scores }: Attempt, names: Set<string>, scoring: Scoring): void {
-  if (!scores) return;
-  for (const { name } of scores) if (!names.has(name)) scoring.choices = [...names.add(name)];
-  if (!outcome && score === undefined) scoring.main ??= scoring.choices?.[0];
+function noteScores({ outcome, score, scores = [] }: Attempt, names: Set<string>, scoring: Scoring): void {
+  for (const { name } of scores) {
+    if (names.has(name)) continue;
+    names.add(name);
+    scoring.choices?.push(name);
+  }
+  if (!outcome && typeof score !== 'number') scoring.main ??= scoring.choices?.[0];
 }
 
 /** Says once that rows with no `case` repeat under a field that looks like one. */
@@ -130,28 +129,48 @@ function pairingWatch(file: string, run: Reading): (row: Fields) => void {
   };
 }
 
+const nameOf = (written: Row['case']) =>
+  String(written ?? '')
+    .trim()
+    .normalize();
+
+/** Finds a row's cell. Evals, arms and harnesses that differ only in letter case are one, as first spelled. */
+function cellFinder(run: Reading): (row: Row) => ReadCell {
+  const spellings = new Map<string, string>();
+  const cells = new Map<string, ReadCell>();
+  return (row) => {
+    const spelled = (field: 'eval' | 'arm' | 'harness') => {
+      const name = nameOf(row[field]) || UNNAMED;
+      return entryOf(spellings, `${field}:${fold(name)}`, () => name);
+    };
+    return entryOf(cells, `${row.eval ?? ''}\0${row.arm ?? ''}\0${row.harness ?? ''}`, () =>
+      cellIn(evalIn(run, spelled('eval')), { arm: spelled('arm'), harness: spelled('harness') }),
+    );
+  };
+}
+
 export { readRows as read };
 
 export function readRows(document: JsonDocument): Reading {
-  const run = newReading();
-  const homes = new HomeFinder(run);
+  const run = newReading({ choices: [] });
+  const cellOf = cellFinder(run);
   const scoreNames = new Set<string>();
   run.stream = (visit) => {
     let index = 0;
     const watchPairing = pairingWatch(document.file, run);
     document.eachRecord((record, place) => {
-      try {
-        const rounded = fieldsOf(record);
-        const row = hasLongName(rounded) ? withNamesOf(fieldsOf(document.exactRecords()[index]), rounded) : rounded;
-        index++;
-        if (row.case === undefined) watchPairing(row);
-        const { cell, ofCase } = homes.homeOf(row);
-        const attempt = attemptOf(row, ofCase);
-        noteScores(attempt, scoreNames, run.scoring);
-        visit(attempt, cell);
-      } catch (error) {
-        throw placed(error, place, FIX);
-      }
+      const fields = fieldsOf(record, place);
+      for (const field of NAME_FIELDS)
+        if (isInexact(fields[field])) fields[field] = fieldsOf(document.exactRecords()[index], place)[field];
+      index++;
+      if (fields.case === undefined) watchPairing(fields);
+      const row = check(Row, fields, place, FIX);
+      const cell = cellOf(row);
+      const key = nameOf(row.case);
+      const ofCase = cell.cases.get(key) ?? caseIn(cell, key, { tags: tagsOf(row.tags) });
+      const attempt = attemptOf(row, ofCase, place);
+      noteScores(attempt, scoreNames, run.scoring);
+      visit(attempt, cell);
     });
   };
   return run;

@@ -1,6 +1,6 @@
 // A cell's value, as people and spreadsheets write it.
 
-import { fold, normalized } from '../../../model/names.js';
+import { fold } from '../../../model/names.js';
 import { passOrFail } from '../../../model/reading.js';
 import type { Outcome } from '../../../model/run.js';
 import { stableJson } from '../../values.js';
@@ -42,7 +42,11 @@ export function isBlank(value: unknown): boolean {
 export function textOf(value: unknown): string {
   if (value === null || value === undefined) return '';
   // pandas writes a column of whole numbers with a gap in it as decimals.
-  if (typeof value === 'string') return normalized(value.trim()).replace(/^(\d+)\.0$/, '$1');
+  if (typeof value === 'string')
+    return value
+      .trim()
+      .normalize()
+      .replace(/^(\d+)\.0$/, '$1');
   return stableJson(value);
 }
 

@@ -3,8 +3,7 @@ import * as v from 'valibot';
 import { groupBy, isPresent, mapValues } from '../../../model/collections.js';
 import { oncePerName } from '../../../model/reading.js';
 import type { Outcome } from '../../../model/run.js';
-import type { Fields } from '../../validate/hot-fields.js';
-import type { Place } from '../../validate/schema.js';
+import type { Fields, Place } from '../../validate/schema.js';
 import {
   check,
   has,

@@ -17,7 +17,7 @@ function* everyResult(attempts, variantRate, controlRate) {
 
   for (const [i, variantChance] of variant.chances.entries()) {
     for (const [j, controlChance] of control.chances.entries()) {
-      const pair = { ours: sample(variant.first + i, attempts), theirs: sample(control.first + j, attempts) };
+      const pair = { head: sample(variant.first + i, attempts), base: sample(control.first + j, attempts) };
       yield [liftMethod(false)([pair]), variantChance * controlChance];
     }
   }
@@ -31,7 +31,7 @@ function* simulatedResults(cases, attempts, variantRate, controlRate) {
   for (let trial = 0; trial < TRIALS; trial++) {
     const pairs = Array.from({ length: cases }, () => {
       const hardness = 2 * random() - 1;
-      return { ours: draw(variantRate, hardness), theirs: draw(controlRate, hardness) };
+      return { head: draw(variantRate, hardness), base: draw(controlRate, hardness) };
     });
     yield [liftMethod(true)(pairs), 1 / TRIALS];
   }

@@ -1,5 +1,5 @@
 import type { Sources } from '../collect/evidence.js';
-import { MissingScore } from '../collect/grade/cut.js';
+import { MissingScore } from '../collect/grade/threshold.js';
 import type { Loaded, Loader } from '../collect/loader.js';
 import type { RunOnBase } from '../github/base-runs.js';
 import { countsOfRun } from '../model/cells.js';

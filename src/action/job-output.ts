@@ -9,29 +9,29 @@ import { say } from '../model/message.js';
 import type { Report } from '../model/report.js';
 import { annotationsOf } from '../present/annotations.js';
 import { layOut } from '../present/layout.js';
-import type { Venue } from '../present/sections/footer.js';
+import type { JobContext } from '../present/sections/footer.js';
 import { commentMarkdown, summaryMarkdown } from '../present/size/fit.js';
-import { COMMENT_ROOM } from '../present/size/room.js';
+import { COMMENT_LIMITS } from '../present/size/limits.js';
 import { log } from './log.js';
 
 /** The runner shows ten errors and ten warnings a step. Two of each are kept for what comes after. */
 const MOST_ANNOTATIONS = 8;
 
-async function writeFiles(report: Report, venue: Venue): Promise<void> {
+async function writeFiles(report: Report, context: JobContext): Promise<void> {
   const folder = mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), 'liftgate-'));
   const write = (output: string, name: string, content: string) => {
     writeFileSync(join(folder, name), content);
     setOutputs({ [output]: join(folder, name) });
   };
   write('report-path', 'report.json', JSON.stringify(report, null, 2));
-  write('markdown-path', 'report.md', commentMarkdown(report, venue));
+  write('markdown-path', 'report.md', commentMarkdown(report, context));
   const { runPage } = await import('../present/html/run-page.js');
-  write('html-path', 'report.html', runPage(report, venue));
+  write('html-path', 'report.html', runPage(report, context));
 }
 
 /** The report in the job's log, with its annotations. */
-export function announce(report: Report, venue: Venue): void {
-  log.document(layOut(report, COMMENT_ROOM, venue));
+export function announce(report: Report, context: JobContext): void {
+  log.document(layOut(report, COMMENT_LIMITS, context));
   const problems = report.problems.slice(0, MOST_ANNOTATIONS / 2);
   for (const problem of problems) (report.blocking ? log.error : log.warning)(problem);
   for (const annotation of annotationsOf(report, MOST_ANNOTATIONS - problems.length))
@@ -64,12 +64,12 @@ export function outputsOf({ outcome, totals, regressions, accepted }: Report): R
 }
 
 /** Outputs, files and the job summary, none of which needs a token. A second call replaces the first's. */
-export async function record(report: Report, venue: Venue): Promise<void> {
+export async function record(report: Report, context: JobContext): Promise<void> {
   setOutputs(outputsOf(report));
   // A full disk must not keep the verdict from the pull request.
   const steps = [
-    () => writeFiles(report, venue),
-    () => core.summary.addRaw(summaryMarkdown(report, venue)).write({ overwrite: true }),
+    () => writeFiles(report, context),
+    () => core.summary.addRaw(summaryMarkdown(report, context)).write({ overwrite: true }),
   ];
   for (const step of steps) {
     try {

@@ -11,7 +11,7 @@ import type { TrailEntry } from '../model/hosting/verdict-trail.js';
 import { type Message, say } from '../model/message.js';
 import type { Report } from '../model/report.js';
 import { annotationsOf, plainText } from '../present/annotations.js';
-import type { Venue } from '../present/sections/footer.js';
+import type { JobContext } from '../present/sections/footer.js';
 import { verdictLine } from '../present/sections/headline.js';
 import { commentMarkdown } from '../present/size/fit.js';
 import { setOutputs } from './job-output.js';
@@ -23,7 +23,7 @@ export interface Destination {
   job: Job;
   target: Target;
   publishing: Publishing;
-  venue: Venue;
+  context: JobContext;
 }
 
 const LONGEST_TITLE = 250;
@@ -34,7 +34,7 @@ function hasReadOnlyToken({ job, target }: Destination): boolean {
 
 /** Returns why the step must fail, if the check run was its only way to gate and could not be made. */
 export async function postCheckRun(report: Report, destination: Destination): Promise<Message | undefined> {
-  const { client, job, target, publishing, venue } = destination;
+  const { client, job, target, publishing, context } = destination;
   // GitHub does not count a dispatched job's own check on a pull request.
   const needsOwn = target.offCommit || job.event === 'workflow_dispatch';
   const name = publishing.checkName ?? (needsOwn ? `liftgate (${publishing.commentKey})` : undefined);
@@ -46,8 +46,8 @@ export async function postCheckRun(report: Report, destination: Destination): Pr
       name,
       commit: target.commit,
       conclusion: report.blocking ? 'failure' : report.reportOnly ? 'neutral' : 'success',
-      title: plainText(verdictLine(report, venue)).slice(0, LONGEST_TITLE),
-      summary: commentMarkdown(report, venue),
+      title: plainText(verdictLine(report, context)).slice(0, LONGEST_TITLE),
+      summary: commentMarkdown(report, context),
       annotations: annotationsOf(report, MOST_CHECK_ANNOTATIONS),
       runUrl: job.runUrl,
     });
@@ -82,14 +82,14 @@ interface Commented {
 
 /** Whatever becomes of the comment, the verdict stands. */
 export async function postComment(judged: Report, destination: Destination): Promise<Commented> {
-  const { client, target, publishing, venue } = destination;
+  const { client, target, publishing, context } = destination;
   const { commit = '', pullRequest, run } = target;
   let report = judged;
   if (publishing.comment === 'never' || pullRequest === undefined) return { report };
   const render = (earlier: TrailEntry[]) => {
     const luck = luckOnRerun(judged, commit, earlier);
     report = luck.length > 0 ? amended(judged, luck) : judged;
-    return commentMarkdown(report, { ...venue, earlier });
+    return commentMarkdown(report, { ...context, earlier });
   };
   try {
     const { url, supersededBy } = await new StickyComment(client, {

@@ -1,5 +1,5 @@
 import * as core from '@actions/core';
-import { context } from '@actions/github';
+import * as github from '@actions/github';
 import { Inputs } from '../config/inputs.js';
 import { runGate } from '../gate.js';
 import { Client } from '../github/client.js';
@@ -21,7 +21,7 @@ import { postCheckRun, postComment } from './pull-request.js';
 async function gateAndPublish(): Promise<void> {
   const inputs = new Inputs(core.getInput, say`the step's inputs`);
   const publishing = publishingFrom(inputs);
-  const job = currentJob(context.payload);
+  const job = currentJob(github.context.payload);
   const client = new Client(inputs.get('githubToken'), job.repository);
   const target = await resolveTarget(client, job, publishing.pullRequest, log.warning);
 
@@ -40,16 +40,16 @@ async function gateAndPublish(): Promise<void> {
 
   const isStacked = judged.findings.some(({ code }) => code === 'base-of-default-branch');
   const branch = isStacked ? target.base.defaultBranch : target.base.branch;
-  const venue = {
+  const context = {
     commit: target.commit,
     runUrl: job.runUrl,
     baseBranch: target.pullRequest && inputs.get('baseArtifact') ? branch : undefined,
   };
-  const destination = { client, job, target, publishing, venue };
-  announce(judged, venue);
-  await record(judged, venue);
+  const destination = { client, job, target, publishing, context };
+  announce(judged, context);
+  await record(judged, context);
   const { report, supersededBy: newer } = await postComment(judged, destination);
-  if (report !== judged) await record(report, venue);
+  if (report !== judged) await record(report, context);
   // Of two check runs on one commit the later counts, so a slower, older run must not add its own.
   const missingCheck = newer && newer.commit === target.commit ? undefined : await postCheckRun(report, destination);
   if (missingCheck) {
@@ -57,7 +57,7 @@ async function gateAndPublish(): Promise<void> {
     const ungated = amended(judged, [
       finding('problem', 'no-check-run', missingCheck, { brief: say`the check run could not be created` }),
     ]);
-    await record(ungated, venue);
+    await record(ungated, context);
     await postComment(ungated, destination);
     log.error(missingCheck);
   } else if (report.blocking) log.error(verdictLine(report));

@@ -7,7 +7,7 @@ import { type BaseRun, type Evidence, type MissingBase, newRun, type Run } from 
 import { counted } from '../model/tally.js';
 import { filesOfLine } from './find/found-file.js';
 import { findOnDisk, newestReevalRecord, REEVAL_RUNS } from './find/on-disk.js';
-import { MissingScore } from './grade/cut.js';
+import { MissingScore } from './grade/threshold.js';
 import { type Loaded, Loader, NoResults } from './loader.js';
 import { refuseUnknownNames } from './misspellings.js';
 import { isWorthReading } from './read-file.js';

@@ -5,7 +5,7 @@ import type { Artifact } from '../model/artifact.js';
 import { hasAttempts } from '../model/cells.js';
 import { InputError } from '../model/input-error.js';
 import { Allowance } from '../model/limits.js';
-import { listOf, type Message, ours, say } from '../model/message.js';
+import { listOf, type Message, say, trusted } from '../model/message.js';
 import type { Run } from '../model/run.js';
 import type { ReadOptions } from '../read/format.js';
 import { CopyWatch } from './copies.js';
@@ -62,7 +62,7 @@ export class Loader {
     return this.pool(
       [groups],
       (unmatched) =>
-        say`\`${ours(input)}\` matches no results file at ${listOf(unmatched)}. Check the path, and that the step or job which writes it ran.`,
+        say`\`${trusted(input)}\` matches no results file at ${listOf(unmatched)}. Check the path, and that the step or job which writes it ran.`,
     );
   }
 

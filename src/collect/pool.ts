@@ -45,8 +45,8 @@ function poolCell(into: Cell, from: Cell, evalId: string, file: string): void {
 
 function sharesCases({ cells }: Eval, other: Eval | undefined): boolean {
   return [...cells].some(([identity, { cases }]) => {
-    const theirs = other?.cells.get(identity)?.cases;
-    return theirs && [...cases.keys()].some((key) => theirs.has(key));
+    const known = other?.cells.get(identity)?.cases;
+    return known && [...cases.keys()].some((key) => known.has(key));
   });
 }
 

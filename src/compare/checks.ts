@@ -17,7 +17,7 @@ export function passingValue(kind: ScoreKind | undefined): number {
 export function checkLabels(cell: Cell, other?: Cell): string[] {
   const binary = [...cell.scores].filter(
     ([name, { graded, average, aside }]) =>
-      !graded && !average && !aside && name !== cell.cut?.score && !other?.scores.get(name)?.graded,
+      !graded && !average && !aside && name !== cell.decidedBy?.score && !other?.scores.get(name)?.graded,
   );
   return [...new Set([...cell.checks.keys(), ...binary.map(([name]) => name)])];
 }
@@ -36,18 +36,18 @@ export function checksOf(cell: Cell, control: Cell | undefined, strict: boolean)
   const others = control && holderFinder(control);
   return checkLabels(cell, control).map((label) => {
     const measure = checkRate(label, passingValue(cell.scores.get(label)));
-    const ours = valuesIn(own(label), measure);
-    const theirs = others ? valuesIn(others(label), measure) : [];
-    const total = sumOf(ours);
+    const head = valuesIn(own(label), measure);
+    const base = others ? valuesIn(others(label), measure) : [];
+    const total = sumOf(head);
     const report: CheckReport = { label, pass: total.pass, counted: counted(total), failure: cell.checks.get(label) };
-    if (!control || ours.length === 0 || theirs.length === 0) return report;
+    if (!control || head.length === 0 || base.length === 0) return report;
 
     const pairs = valuesOf(pairsWith(own(label), control.cases), measure);
-    const size = ours.length + theirs.length - pairs.length;
+    const size = head.length + base.length - pairs.length;
     const estimate = pairs.length > 0 ? liftMethod(size > 1, strict)(pairs) : undefined;
     const lift =
       estimate && fewestCounted(estimate) >= FEWEST_ATTEMPTS ? liftOf(estimate, control.key, size) : undefined;
-    return { ...report, control: passesOf(sumOf(theirs)), lift };
+    return { ...report, control: passesOf(sumOf(base)), lift };
   });
 }
 

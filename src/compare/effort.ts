@@ -19,16 +19,16 @@ function verdictOf({ underFloor, p, direction }: RankEstimate): EffortVerdict {
   return direction < 0 ? 'fewer' : 'more';
 }
 
-function areSeparated({ ours, theirs }: Pair<number[]>): boolean {
-  if (Math.min(ours.length, theirs.length) < FEWEST_TO_SEPARATE) return false;
-  return quantile(ours, 1) < quantile(theirs, 0) || quantile(theirs, 1) < quantile(ours, 0);
+function areSeparated({ head, base }: Pair<number[]>): boolean {
+  if (Math.min(head.length, base.length) < FEWEST_TO_SEPARATE) return false;
+  return quantile(head, 1) < quantile(base, 0) || quantile(base, 1) < quantile(head, 0);
 }
 
 export function compareEffort({ cases, byCase }: Pairing, metric: Metric): Effort | undefined {
   const estimate = compare(cases, effortValues(metric), byCase ? rankCases : rankAttempts);
   if (!estimate) return undefined;
   const { sorted, pairs, p } = estimate;
-  const [own, control] = [quartiles(sorted.ours), quartiles(sorted.theirs)];
+  const [own, control] = [quartiles(sorted.head), quartiles(sorted.base)];
   return {
     ...own,
     controlMedian: control.median,

@@ -1,17 +1,17 @@
 import type { CaseTally } from '../model/run.js';
 import type { Interval } from '../stats/intervals.js';
 
-/** One case, or one measure of it, on both sides of a comparison. */
+/** One case, or one measure of it, on both sides of a comparison. Between arms, the variant is the head and its control the base. */
 export interface Pair<Value> {
-  ours: Value;
-  theirs: Value;
+  head: Value;
+  base: Value;
 }
 
 /** How a measure differs between two sides. */
 export interface Estimate {
-  readonly ours: number;
-  readonly theirs: number;
-  /** Ours less theirs. */
+  readonly head: number;
+  readonly base: number;
+  /** The head less the base. */
   readonly change: number;
   /** At 95%. Absent where the method, or this little data, gives none. */
   readonly interval?: Interval;
@@ -28,10 +28,10 @@ export type Method<Value, Result extends Estimate> = (pairs: Pair<Value>[]) => R
 export function valuesOf<Value>(cases: readonly Pair<CaseTally>[], measure: Measure<Value>): Pair<Value>[] {
   const pairs: Pair<Value>[] = [];
   for (const pair of cases) {
-    const ours = measure(pair.ours);
-    if (ours === undefined) continue;
-    const theirs = measure(pair.theirs);
-    if (theirs !== undefined) pairs.push({ ours, theirs });
+    const head = measure(pair.head);
+    if (head === undefined) continue;
+    const base = measure(pair.base);
+    if (base !== undefined) pairs.push({ head, base });
   }
   return pairs;
 }

@@ -15,7 +15,7 @@ const SMALL_SAMPLE = 10;
 export function liftMethod(byCase: boolean, strict = false): Method<Sample, RateEstimate> {
   return (pairs) => {
     if (!byCase) return newcombeWilson(pairs);
-    const once = pairs.every(({ ours, theirs }) => counted(ours) === 1 && counted(theirs) === 1);
+    const once = pairs.every(({ head, base }) => counted(head) === 1 && counted(base) === 1);
     return once ? newcombeByCase(pairs) : tCases(pairs, strict);
   };
 }

@@ -13,19 +13,19 @@ export interface Pairing {
   byCase: boolean;
 }
 
-/** Those of our cases that the other side has too. */
-export function pairsWith(ours: Iterable<CaseTally>, theirs: Side): Pair<CaseTally>[] {
+/** Those of the head's cases that the base has too. */
+export function pairsWith(head: Iterable<CaseTally>, base: Side): Pair<CaseTally>[] {
   const cases: Pair<CaseTally>[] = [];
-  for (const tally of ours) {
-    const other = theirs.get(tally.case.key);
-    if (other) cases.push({ ours: tally, theirs: other });
+  for (const tally of head) {
+    const other = base.get(tally.case.key);
+    if (other) cases.push({ head: tally, base: other });
   }
   return cases;
 }
 
-export function pairUp(ours: Side, theirs: Side, family: boolean): Pairing {
-  const cases = pairsWith(ours.values(), theirs);
-  const size = ours.size + theirs.size - cases.length;
+export function pairUp(head: Side, base: Side, family: boolean): Pairing {
+  const cases = pairsWith(head.values(), base);
+  const size = head.size + base.size - cases.length;
   return { cases, size, byCase: family || size > 1 };
 }
 

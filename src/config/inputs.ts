@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { InputError } from '../model/input-error.js';
-import { type Message, ours, say } from '../model/message.js';
+import { type Message, say, trusted } from '../model/message.js';
 import { INPUTS, inputName, SETTINGS, type SettingName, type Settings, settingsOf, type Values } from './settings.js';
 import { correction, spelledValue, type ValueKind } from './values.js';
 
@@ -24,7 +24,7 @@ export class Inputs {
     const result = v.safeParse(kind.schema, value);
     if (result.success) return result.output;
     throw new InputError(
-      say`\`${ours(name)}\` cannot be ${text}, as set in ${this.origin}. ${correction(kind, value)}`,
+      say`\`${trusted(name)}\` cannot be ${text}, as set in ${this.origin}. ${correction(kind, value)}`,
     );
   }
 

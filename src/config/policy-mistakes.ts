@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import type * as v from 'valibot';
-import { type Message, ours, say } from '../model/message.js';
+import { type Message, say, trusted } from '../model/message.js';
 import { nearest } from '../model/names.js';
 import { isObject, type Path } from '../read/validate/schema.js';
 import { ENTRY, POLICY_FILE } from './policy-schema.js';
@@ -39,9 +39,9 @@ export function mistakeAt(path: Path, issue: v.BaseIssue<unknown>): Message {
       return say`this key belongs in an entry of \`evals\`.`;
     if (kindAt(path.slice(0, -1)) === ENTRY && Object.hasOwn(POLICY_FILE.keys ?? {}, key))
       return say`this key belongs at the top level.`;
-    return say`this key is unknown. Did you mean \`${ours(nearestKey(path))}\`?`;
+    return say`this key is unknown. Did you mean \`${trusted(nearestKey(path))}\`?`;
   }
-  if (path.length === 0) return say`found ${issue.received}. A policy file holds ${ours(POLICY_FILE.expects)}.`;
+  if (path.length === 0) return say`found ${issue.received}. A policy file holds ${trusted(POLICY_FILE.expects)}.`;
   const fix = correction(kindAt(path) ?? POLICY_FILE, issue.input);
   if (issue.type === 'check' && isObject(issue.input)) return say`these keys do not make a rule. ${fix}`;
   if (issue.type === 'picklist' && typeof issue.input === 'string' && kindAt(path)?.words) {

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { type Message, ours, say } from '../model/message.js';
+import { type Message, say, trusted } from '../model/message.js';
 
 /** A kind of value: its schema, which inputs and the policy file share, and how to tell a user what fits. */
 export interface ValueKind<Value> {
@@ -116,5 +116,5 @@ export function spelledValue(text: string): unknown {
 export function correction(kind: ValueKind<unknown>, refused: unknown): Message {
   const asFraction = typeof refused === 'number' && Math.abs(refused) > 1 ? Number(`${refused}e-2`) : undefined;
   const fits = asFraction !== undefined && v.is(kind.schema, asFraction);
-  return say`It takes ${ours(kind.expects)}.${fits ? say` Did you mean \`${asFraction}\`?` : say``}`;
+  return say`It takes ${trusted(kind.expects)}.${fits ? say` Did you mean \`${asFraction}\`?` : say``}`;
 }

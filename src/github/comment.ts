@@ -43,7 +43,7 @@ export class StickyComment {
   ) {}
 
   async publish(): Promise<Posted> {
-    const existing = await this.ours();
+    const existing = await this.ownComments();
     try {
       if (existing.length > 0) return await this.settle(existing);
     } catch (error) {
@@ -54,11 +54,11 @@ export class StickyComment {
     const created = await this.create();
     if (created.user) this.logins = [created.user.login];
     // Another job may have been creating its own at the same moment.
-    const rivals = (await this.ours().catch(() => [])).filter(({ id }) => id !== created.id);
+    const rivals = (await this.ownComments().catch(() => [])).filter(({ id }) => id !== created.id);
     return this.settle([created, ...rivals], created);
   }
 
-  private async ours(): Promise<Comment[]> {
+  private async ownComments(): Promise<Comment[]> {
     const { pullRequest, key } = this.post;
     const comments = await this.client.list(
       'GET /issues/{issue_number}/comments',
@@ -87,7 +87,9 @@ export class StickyComment {
     const body = this.bodyAfter([]);
     return this.client.retrying(async (isRetry) => {
       // A request that failed may still have made the comment.
-      const made = isRetry ? (await this.ours()).find((comment) => comment.body.trim() === body.trim()) : undefined;
+      const made = isRetry
+        ? (await this.ownComments()).find((comment) => comment.body.trim() === body.trim())
+        : undefined;
       if (made) return made;
       const parameters = { issue_number: this.post.pullRequest, body };
       return (await this.client.once('POST /issues/{issue_number}/comments', parameters, Comment)).data;

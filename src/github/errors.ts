@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { reasonOf } from '../model/input-error.js';
-import { type Message, ours, say } from '../model/message.js';
+import { type Message, say, trusted } from '../model/message.js';
 
 const SECOND = 1000;
 
@@ -67,5 +67,5 @@ export function describeFailure(thrown: unknown, permission: string, readOnlyFor
   }
   const dependabot =
     process.env.GITHUB_ACTOR === 'dependabot[bot]' ? say` Dependabot's token is read-only until you do.` : say``;
-  return say`GitHub answered ${status} (${message}). Give the job \`${ours(permission)}\` under \`permissions\`.${dependabot}`;
+  return say`GitHub answered ${status} (${message}). Give the job \`${trusted(permission)}\` under \`permissions\`.${dependabot}`;
 }

@@ -17,9 +17,9 @@ export interface Covered {
   title: string;
   layers: PolicyLayer[];
   /** The base's cell, or the control. */
-  theirs: Cell;
+  base: Cell;
   /** Absent where this run has no such cell. */
-  ours?: MeasuredCell;
+  head?: MeasuredCell;
   /** Its cases that counted, other than those that are exempt. */
   expected: number;
   /** Those of them that did not count here. */
@@ -38,28 +38,28 @@ export function shareOf(cells: Covered[]): number {
 function covered(
   { id, title }: Eval,
   layers: PolicyLayer[],
-  theirs: Cell,
-  ours?: MeasuredCell,
+  base: Cell,
+  head?: MeasuredCell,
   exempt?: ReadonlySet<string>,
 ): Covered {
-  const expected = countedCases(theirs.cases).filter((tally) => !exempt?.has(tally.case.key));
+  const expected = countedCases(base.cases).filter((tally) => !exempt?.has(tally.case.key));
   const missed = expected.filter((tally) => {
-    const own = ours?.cell.cases.get(tally.case.key);
+    const own = head?.cell.cases.get(tally.case.key);
     return !own || counted(own) === 0;
   });
-  return { evalId: id, title: ours?.title ?? title, layers, theirs, ours, expected: expected.length, missed };
+  return { evalId: id, title: head?.title ?? title, layers, base, head, expected: expected.length, missed };
 }
 
 /** A cell that is gone counts if it would have gated. */
-function ofBase(base: Run, evals: MeasuredEval[], policy: Policy): Coverage {
+function ofBase(baseRun: Run, evals: MeasuredEval[], policy: Policy): Coverage {
   const byId = new Map(evals.map((measured) => [measured.evaluation.id, measured]));
-  const cells = [...base.evals].flatMap(([id, baseEval]) => {
+  const cells = [...baseRun.evals].flatMap(([id, baseEval]) => {
     const layers = layersFor(policy, baseEval.id);
     const own = new Map(byId.get(id)?.cells.map((cell) => [cell.identity, cell]));
-    return [...baseEval.cells].flatMap(([identity, theirs]) => {
-      const ours = own.get(identity);
-      const gates = ours ? ours.terms : termsOf(baseEval, theirs, layers, true);
-      return gates ? [covered(baseEval, layers, theirs, ours, ours?.base?.edited)] : [];
+    return [...baseEval.cells].flatMap(([identity, base]) => {
+      const head = own.get(identity);
+      const gates = head ? head.terms : termsOf(baseEval, base, layers, true);
+      return gates ? [covered(baseEval, layers, base, head, head?.base?.edited)] : [];
     });
   });
   return { against: 'base', cells };

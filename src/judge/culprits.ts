@@ -16,8 +16,8 @@ import { tidy } from './scan/drop.js';
 
 export interface Culprit {
   cell: MeasuredCell;
-  ours: CaseTally;
-  theirs?: CaseTally;
+  head: CaseTally;
+  base?: CaseTally;
   against?: Comparison;
   /** The check or the score that is at fault. With neither, it is the pass rate. */
   check?: string;
@@ -30,10 +30,10 @@ export function culpritsIn(
   cases: CaseTally[],
   measure: Pick<Culprit, 'check' | 'score'> = {},
 ): Culprit[] {
-  return cases.map((ours) => ({
+  return cases.map((head) => ({
     cell,
-    ours,
-    theirs: cell.sinceBase?.other.cases.get(ours.case.key),
+    head,
+    base: cell.sinceBase?.other.cases.get(head.case.key),
     against: 'sinceBase',
     check: measure.check,
     score: measure.score,
@@ -42,7 +42,7 @@ export function culpritsIn(
 
 /** The cases that do worse than on the other side. */
 export function casesThatFell(cell: MeasuredCell, against: Comparison): Culprit[] {
-  const fell = ({ ours, theirs }: Pair<CaseTally>) => ours.score / counted(ours) < theirs.score / counted(theirs);
+  const fell = ({ head, base }: Pair<CaseTally>) => head.score / counted(head) < base.score / counted(base);
   return (cell[against]?.cases ?? []).filter(fell).map((pair) => ({ ...pair, cell, against }));
 }
 
@@ -52,11 +52,11 @@ export function culpritsOfDrop({ group, suite, kind, measure, dropOf }: Drop): C
   return byCase(group.cases)
     .filter((same) => sum(same, dropOf) > NEGLIGIBLE)
     .flatMap((same) =>
-      same.map(({ cell, ours, theirs }) => ({ cell, ours, theirs, against: suite.comparison, ...atFault })),
+      same.map(({ cell, head, base }) => ({ cell, head, base, against: suite.comparison, ...atFault })),
     );
 }
 
-type Blamed = Pick<Culprit, 'cell' | 'ours'>;
+type Blamed = Pick<Culprit, 'cell' | 'head'>;
 
 /** The cells that ran one case together, in the order in which the cases first come up. */
 function byCase<Member extends Blamed>(members: Member[]): [Member, ...Member[]][] {
@@ -65,11 +65,11 @@ function byCase<Member extends Blamed>(members: Member[]): [Member, ...Member[]]
   const noCases = () => new Map<string, Member[]>();
   for (const member of members) {
     const ofEval = entryOf(byEval, member.cell.subject.eval, noCases);
-    const known = ofEval.get(member.ours.case.key);
+    const known = ofEval.get(member.head.case.key);
     if (known) known.push(member);
     else {
       const group: [Member] = [member];
-      ofEval.set(member.ours.case.key, group);
+      ofEval.set(member.head.case.key, group);
       groups.push(group);
     }
   }
@@ -79,15 +79,15 @@ function byCase<Member extends Blamed>(members: Member[]): [Member, ...Member[]]
 const failRate = (sample: Sample | undefined) => (sample ? sample.fail / counted(sample) : 0);
 
 /** A check that failed before as well is not what broke. */
-function causeOf({ cell, ours, theirs, check, score }: Culprit): Cause {
-  if (score !== undefined) return { check: score, reason: ours.scores?.get(score)?.worst?.reason };
+function causeOf({ cell, head, base, check, score }: Culprit): Cause {
+  if (score !== undefined) return { check: score, reason: head.scores?.get(score)?.worst?.reason };
   if (check !== undefined) {
-    return { check, reason: ours.checks?.get(check)?.reason ?? ours.scores?.get(check)?.worst?.reason };
+    return { check, reason: head.checks?.get(check)?.reason ?? head.scores?.get(check)?.worst?.reason };
   }
-  if (!theirs || !ours.checks || cell.cell.cut) return ours.cause ?? {};
-  const rise = ([label, sample]: [string, Sample]) => failRate(sample) - failRate(theirs.checks?.get(label));
-  const [worst] = [...ours.checks].filter((entry) => rise(entry) > 0).sort((a, b) => rise(b) - rise(a));
-  return worst && worst[0] !== ours.cause?.check ? { check: worst[0], reason: worst[1].reason } : (ours.cause ?? {});
+  if (!base || !head.checks || cell.cell.decidedBy) return head.cause ?? {};
+  const rise = ([label, sample]: [string, Sample]) => failRate(sample) - failRate(base.checks?.get(label));
+  const [worst] = [...head.checks].filter((entry) => rise(entry) > 0).sort((a, b) => rise(b) - rise(a));
+  return worst && worst[0] !== head.cause?.check ? { check: worst[0], reason: worst[1].reason } : (head.cause ?? {});
 }
 
 function meanOf(side: (CaseTally | undefined)[], score: string): number | undefined {
@@ -97,11 +97,11 @@ function meanOf(side: (CaseTally | undefined)[], score: string): number | undefi
 
 function meansOf(same: Culprit[], score: string): BrokenCase['means'] {
   const after = meanOf(
-    same.map(({ ours }) => ours),
+    same.map(({ head }) => head),
     score,
   );
   const before = meanOf(
-    same.map(({ theirs }) => theirs),
+    same.map(({ base }) => base),
     score,
   );
   return after === undefined ? undefined : { before, after };
@@ -118,8 +118,8 @@ function brokenCase(
   const before = emptySample();
   let cause: Cause | undefined;
   for (const culprit of same) {
-    const own = measure(culprit.ours);
-    const other = culprit.theirs && measure(culprit.theirs);
+    const own = measure(culprit.head);
+    const other = culprit.base && measure(culprit.base);
     if (own) addSample(after, own);
     if (other) addSample(before, other);
     if (cause?.reason || (score === undefined && !own?.fail)) continue;
@@ -130,7 +130,7 @@ function brokenCase(
   const hasBefore = counted(before) > 0;
   const report: BrokenCase = {
     eval: cell.subject.eval,
-    case: first.ours.case.label,
+    case: first.head.case.label,
     cells: same.map((each) => each.cell.cell.key),
     against: hasBefore ? (against === 'lift' ? 'control' : 'base') : undefined,
     before: hasBefore ? passesOf(before) : undefined,

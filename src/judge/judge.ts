@@ -29,7 +29,7 @@ import { suiteChanceOf } from './reliability.js';
 import { combined, type GatingCell } from './rule.js';
 import { chancesToFail } from './rules/fail-on-worse.js';
 import { RULES } from './rules/index.js';
-import { meaninglessCut } from './rules/pass-score.js';
+import { whyThresholdIsNeeded } from './rules/pass-score.js';
 import { isHeldToRegressions, regressionOf } from './scan/drop.js';
 import { scanRun } from './scan/scan.js';
 import { suiteReport } from './scan/suite-report.js';
@@ -62,7 +62,7 @@ export function judge(gathered: Evidence, policy: Policy): Report {
   const measured = measureRun(evidence, policy);
   const all = measured.flatMap(({ cells }) => cells);
   const gating = all.filter(isCountedAndGating);
-  const rated = gating.filter((cell) => !meaninglessCut(cell));
+  const rated = gating.filter((cell) => !whyThresholdIsNeeded(cell));
   const scans = scanRun(all, policy);
   const coverages = coveragesOf(evidence, measured, policy);
   const rulings = combined(

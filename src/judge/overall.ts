@@ -13,7 +13,7 @@ import { clamped, wilson } from '../stats/intervals.js';
 import { mean, NEGLIGIBLE, round3, spread, sum, total } from '../stats/summary.js';
 import type { MeasuredCell } from './measure.js';
 import { tidy } from './scan/drop.js';
-import { arbitraryCut } from './scan/gauges.js';
+import { scoreWithoutThreshold } from './scan/measures.js';
 import { judgedAmong } from './scan/suites.js';
 
 /** By its cases' means, since repeats of one case are not independent. A lone case has only its attempts to go by. */
@@ -50,7 +50,9 @@ export function overallOf(all: MeasuredCell[]): Overall | undefined {
   return {
     cases: cases.length,
     ...passesOf(pooled),
-    rate: cells.every(({ cell, terms }) => arbitraryCut(cell) && (terms?.gate.value ?? 'lift-only') === 'lift-only')
+    rate: cells.every(
+      ({ cell, terms }) => scoreWithoutThreshold(cell) && (terms?.gate.value ?? 'lift-only') === 'lift-only',
+    )
       ? undefined
       : { mean: round3(rate ?? 0), lo: Math.min(rateLo, floor.lo), hi: Math.max(rateHi, floor.hi) },
     scores: [...graded].slice(0, MOST_SCORES).flatMap(([name, { average }]) => {

@@ -14,7 +14,7 @@ function chanceToPass(rule: HeldTo, runs: number, variantRate: number, controlRa
   const sample = (pass: number) => ({ pass, fail: runs - pass, score: pass });
   return chanceThat(runs, variantRate, controlRate, (variant, control) => {
     if (!meetsGate([sample(variant)], rule.gate)) return false;
-    const estimate = newcombeWilson([{ ours: sample(variant), theirs: sample(control) }]);
+    const estimate = newcombeWilson([{ head: sample(variant), base: sample(control) }]);
     return !missesMinLift(estimate, rule.minLift ?? -1) && !(rule.failOnWorse && isConfidentlyWorse(estimate));
   });
 }

@@ -3,7 +3,7 @@ import { addedIn, layersFor, type Policy } from '../config/policy.js';
 import type { Values } from '../config/settings.js';
 import { mapValues } from '../model/collections.js';
 import { type Finding, finding } from '../model/finding.js';
-import { listOf, ours, say } from '../model/message.js';
+import { listOf, say, trusted } from '../model/message.js';
 import { matches } from '../model/names.js';
 import type { Case, CaseTally, Eval, Run } from '../model/run.js';
 import type { QuarantinedCase } from '../model/suite.js';
@@ -34,13 +34,13 @@ function findingOn(entry: Entry, tallies: CaseTally[], today: string): Finding {
     );
   }
   const names = listOf([...new Set(tallies.map((tally) => tally.case.label || entry.case))], 3);
-  const passed = ours(passes(passesOf(totalOf(tallies))));
+  const passed = trusted(passes(passesOf(totalOf(tallies))));
   if (until !== undefined && until < today) {
-    const message = say`The quarantine of ${names} ended on ${ours(until)}, so it gates again (${passed} passed). Remove the entry, or move its \`until\`.`;
+    const message = say`The quarantine of ${names} ended on ${trusted(until)}, so it gates again (${passed} passed). Remove the entry, or move its \`until\`.`;
     return finding('caution', 'quarantine-ended', message, { figures: entry });
   }
   const [end, why] = [
-    until === undefined ? say`with no end date` : say`until ${ours(until)}`,
+    until === undefined ? say`with no end date` : say`until ${trusted(until)}`,
     reason ? say`: ${reason}` : say``,
   ];
   return finding(

@@ -15,7 +15,7 @@ export interface GatingCell extends MeasuredCell {
 }
 
 /** What every rule is shown. */
-export interface Hearing {
+export interface RuleContext {
   evidence: Evidence;
   policy: Policy;
   evals: MeasuredEval[];
@@ -56,7 +56,7 @@ export interface Ruling {
   findings?: Finding[];
 }
 
-export type Rule = (hearing: Hearing) => Ruling;
+export type Rule = (context: RuleContext) => Ruling;
 
 export function combined(rulings: Ruling[]): Required<Ruling> {
   return {

@@ -17,7 +17,7 @@ function isLooser(before: HeldTo, after: HeldTo | undefined): boolean {
 /** A case has flipped when most of its attempts now go the other way. */
 function addFlips(report: BaseReport, ref: CellRef, cases: Pair<CaseTally>[]): void {
   const leaning = ({ pass, fail }: Sample) => Math.sign(pass - fail);
-  for (const { ours: after, theirs: before } of cases) {
+  for (const { head: after, base: before } of cases) {
     if (leaning(before) * leaning(after) >= 0) continue;
     report[leaning(after) < 0 ? 'regressed' : 'fixed'].push({
       ...ref,

@@ -46,8 +46,8 @@ function markedLift(measured: MeasuredCell, against: Comparison, marks: LiftMark
 function caseReports({ cell, beside }: MeasuredCell): CaseReport[] {
   const reports: CaseReport[] = [];
   cell.cases.forEach(({ case: { label }, pass, fail, error, skipped, cause, errorReason }, key) => {
-    const theirs = beside?.other.cases.get(key);
-    const before = theirs && counted(theirs) > 0 ? passesOf(theirs) : undefined;
+    const base = beside?.other.cases.get(key);
+    const before = base && counted(base) > 0 ? passesOf(base) : undefined;
     reports.push({
       name: label,
       pass,

@@ -1,5 +1,5 @@
 import { InputError } from './input-error.js';
-import { ours, say } from './message.js';
+import { say, trusted } from './message.js';
 
 const MIB = 1024 ** 2;
 
@@ -37,7 +37,7 @@ const SPELLED: Partial<Record<keyof typeof MOST, string>> = {
 export function refusePast(limit: keyof typeof MOST, name: string, count: number): void {
   if (count <= MOST[limit]) return;
   throw new InputError(
-    say`${name} goes past the limit of ${MOST[limit]} ${ours(SPELLED[limit] ?? limit)}. Gate the results in parts, or leave out what the gate does not need.`,
+    say`${name} goes past the limit of ${MOST[limit]} ${trusted(SPELLED[limit] ?? limit)}. Gate the results in parts, or leave out what the gate does not need.`,
   );
 }
 

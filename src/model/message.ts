@@ -29,7 +29,7 @@ function quoted(outside: string): Message {
 
 /** Builds a message. Every interpolated string is treated as untrusted. */
 export function say(wording: TemplateStringsArray, ...values: (string | number | Message)[]): Message {
-  const message = ours(wording[0] ?? '');
+  const message = trusted(wording[0] ?? '');
   for (let index = 0; index < values.length; index++) {
     const value = values[index] ?? '';
     append(message, typeof value === 'string' ? quoted(value) : typeof value === 'number' ? grouped(value) : value);
@@ -39,12 +39,15 @@ export function say(wording: TemplateStringsArray, ...values: (string | number |
 }
 
 /** Marks a computed string as our own wording. Never pass it text from outside. */
-export function ours(text: string): Message {
+export function trusted(text: string): Message {
   return { text, parts: text ? [text] : [] };
 }
 
 export function joined(messages: Message[], separator: string): Message {
-  return messages.reduce((all, message, index) => append(append(all, index > 0 ? separator : ''), message), ours(''));
+  return messages.reduce(
+    (all, message, index) => append(append(all, index > 0 ? separator : ''), message),
+    trusted(''),
+  );
 }
 
 export function listOf(items: readonly (string | Message)[], most = 5): Message {
@@ -56,7 +59,7 @@ export function listOf(items: readonly (string | Message)[], most = 5): Message 
 }
 
 export function countOf(count: number, one: string, many = `${one}s`): Message {
-  return say`${count} ${ours(count === 1 ? one : many)}`;
+  return say`${count} ${trusted(count === 1 ? one : many)}`;
 }
 
 export function distinct(messages: Message[]): Message[] {

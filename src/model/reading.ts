@@ -60,14 +60,14 @@ export interface Scoring {
   kinds?: Map<string, ScoreKind>;
   /** Scores whose values are no numbers, with the complaint for a user who picks one. */
   unreadable?: Map<string, Message>;
-  /** The tool's verdicts are cuts of its overall score, so `pass-score` may move them. */
-  verdictsAreCuts?: boolean;
+  /** The tool's verdicts come from a threshold on its overall score, so `pass-score` may move them. */
+  verdictsFollowScore?: boolean;
   /** The overall score stands in for passes in a rate. */
   partialCredit?: boolean;
   /** The scores are rival scorers of one answer: each is a check, and runs read by different ones are not repeats. */
   rivals?: boolean;
   /** Why the tool's own total differs from a pass rate, if it does. `graded` means a score other than 0 or 1. */
-  explainCut?(cut: { passScore?: number; graded: boolean }): Message | undefined;
+  explainThreshold?(threshold: { passScore?: number; graded: boolean }): Message | undefined;
 }
 
 export interface ReadCell extends CellHead {

@@ -135,7 +135,7 @@ export interface Cell extends CellHead {
   checks: Map<string, Failure | undefined>;
   scores: Map<string, ScoreKind>;
   /** Set where a score, and never the tool's verdict, decided its attempts. */
-  cut?: { score: string; byDefault: boolean };
+  decidedBy?: { score: string; byDefault: boolean };
   failure?: Failure;
   error?: Failure;
 }

@@ -65,7 +65,7 @@ export interface EffortChange {
 }
 
 export interface SuiteReport extends SuiteName, RateChange {
-  /** False where attempts pass only by the default cut on a graded score, which is tested instead. */
+  /** False where attempts pass only by the default threshold on a graded score, which is tested instead. */
   passRateTested: boolean;
   /** Whether there were enough attempts for any regression to be called. */
   scanned: boolean;
@@ -132,7 +132,7 @@ export interface Level {
 /** The totals of a run that has nothing to be compared with. */
 export interface Overall extends Passes {
   cases: number;
-  /** Absent where attempts pass only by the default cut on a graded score. */
+  /** Absent where attempts pass only by the default threshold on a graded score. */
   rate?: Level;
   scores: (Level & { name: string; average?: boolean })[];
   effort: Partial<Record<Metric, number>>;

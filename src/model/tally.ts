@@ -58,7 +58,7 @@ export function worstOf(outcomes: Outcome[]): Outcome {
 
 export function emptyCell(head: CellHead): Cell {
   const tallies = { cases: new Map(), checks: new Map(), scores: new Map() };
-  return { ...head, ...tallies, cut: undefined, failure: undefined, error: undefined };
+  return { ...head, ...tallies, decidedBy: undefined, failure: undefined, error: undefined };
 }
 
 /** Every list of a tally starts as this one, which `appended` never changes. */
@@ -129,8 +129,9 @@ function poolCase(into: CaseTally, from: CaseTally): void {
 
 /** Adds one cell's attempts to another's. */
 export function poolInto(into: Cell, from: Cell): Cell {
-  const hasVerdicts = (cell: Cell) => !cell.cut && counted(totalOf(cell.cases.values())) > 0;
-  if (into.cut || from.cut) into.cut = hasVerdicts(into) || hasVerdicts(from) ? undefined : (into.cut ?? from.cut);
+  const hasVerdicts = (cell: Cell) => !cell.decidedBy && counted(totalOf(cell.cases.values())) > 0;
+  if (into.decidedBy || from.decidedBy)
+    into.decidedBy = hasVerdicts(into) || hasVerdicts(from) ? undefined : (into.decidedBy ?? from.decidedBy);
   for (const tally of from.cases.values()) poolCase(tallyIn(into, tally.case), tally);
   for (const [label, failure] of from.checks) into.checks.set(label, into.checks.get(label) ?? failure);
   for (const [name, kind] of from.scores)

@@ -1,6 +1,6 @@
 import type { EvalReport, Report } from '../model/report.js';
 import { hasDetails } from './sections/details.js';
-import type { Room } from './size/room.js';
+import type { SizeLimits } from './size/limits.js';
 
 /** More evals in error than this tend to share one cause, which a table shows better than a section each. */
 const MOST_ERRORS_EXPLAINED = 2;
@@ -30,7 +30,7 @@ export function triage({ evals }: Report): Triage {
   return { failing, explainable, rest, detailed: [...failing, ...rest].filter(hasDetails) };
 }
 
-/** How many failing evals get a section of their own in this room. */
-export function explainedIn({ explainable }: Triage, room: Room): number {
-  return Math.min(explainable, room.explained);
+/** How many failing evals get a section of their own within these limits. */
+export function explainedIn({ explainable }: Triage, limits: SizeLimits): number {
+  return Math.min(explainable, limits.explained);
 }

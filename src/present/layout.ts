@@ -12,13 +12,13 @@ import { detailsOf } from './sections/details.js';
 import type { View } from './sections/evals.js';
 import { failureSection, furtherFailures, restSummary, restTable } from './sections/evals.js';
 import { effectsTable } from './sections/factor-table.js';
-import type { Venue } from './sections/footer.js';
+import type { JobContext } from './sections/footer.js';
 import { footer } from './sections/footer.js';
 import { headline, wordTally } from './sections/headline.js';
 import { historyLine } from './sections/history-line.js';
 import { isToldByItsCell, totalsSection } from './sections/totals.js';
 import { whatBrokeSection } from './sections/what-broke.js';
-import type { Room } from './size/room.js';
+import type { SizeLimits } from './size/limits.js';
 
 /** A few passing rows stand in the open. More go in a fold. */
 const MOST_ROWS_IN_SIGHT = 4;
@@ -27,7 +27,7 @@ function warning(message: Message): Block {
   return { kind: 'quote', line: [{ mark: 'warning' }, ' ', ...lineOf(message)] };
 }
 
-function leftOut(sorted: Triage, room: Room, { runUrl }: Venue): Block[] {
+function leftOut(sorted: Triage, limits: SizeLimits, { runUrl }: JobContext): Block[] {
   const { failing, rest, detailed } = sorted;
   const cut = (count: number, wording: (evals: string) => string) =>
     count > 0 ? [wording(countOf(count, 'eval').text)] : [];
@@ -35,9 +35,9 @@ function leftOut(sorted: Triage, room: Room, { runUrl }: Venue): Block[] {
     ? 'in the table of evals'
     : 'that passed or only report';
   const lost = [
-    ...cut(failing.length - explainedIn(sorted, room) - room.failing, (evals) => `${evals} that did not pass`),
-    ...cut(rest.length - room.passing, (evals) => `${evals} ${others}`),
-    ...cut(detailed.length - room.detailed, (evals) => `the details of ${evals}`),
+    ...cut(failing.length - explainedIn(sorted, limits) - limits.failing, (evals) => `${evals} that did not pass`),
+    ...cut(rest.length - limits.passing, (evals) => `${evals} ${others}`),
+    ...cut(detailed.length - limits.detailed, (evals) => `the details of ${evals}`),
   ];
   const where = runUrl ? 'The job summary has more, and the JSON report' : 'The JSON report';
   return lost.length > 0
@@ -68,12 +68,12 @@ function legend(blocks: Block[]): Block[] {
 }
 
 /** The totals, the evals that broke a rule, and the cases behind that, in the order that fits the verdict. */
-function figures(report: Report, sorted: Triage, view: View, venue: Venue, broke: Block[]): Block[] {
+function figures(report: Report, sorted: Triage, view: View, context: JobContext, broke: Block[]): Block[] {
   const { failing, rest } = sorted;
   const explained = explainedIn(sorted, view);
   const regressions = view.findingsOn('breach');
   const totals = [
-    ...totalsSection(report, venue),
+    ...totalsSection(report, context),
     ...wordTally(report),
     ...atMost(regressions, Math.min(view.rows, 3)).map(paragraph),
   ];
@@ -104,47 +104,49 @@ function evalFolds(report: Report, sorted: Triage, view: View): Block[] {
   return [...folded(restSummary(sorted.rest), rows, nothingGates), ...folded(summary, details)];
 }
 
-/** The whole report, within the room given: what happened, the figures, what to do, and then the folds. */
-export function layOut(report: Report, room: Room, venue: Venue): Block[] {
+/** The whole report, within the limits given: what happened, the figures, what to do, and then the folds. */
+export function layOut(report: Report, limits: SizeLimits, context: JobContext): Block[] {
   const sorted = triage(report);
   const findingsOn = findingsIndex(report);
-  const view = { ...room, flakiness: report.historyRuns > 0, isAlone: report.evals.length === 1, findingsOn };
-  const said = (findings: Message[], most = room.rows) => atMost(findings, Math.min(most, room.rows)).map(paragraph);
+  const view = { ...limits, flakiness: report.historyRuns > 0, isAlone: report.evals.length === 1, findingsOn };
+  const said = (findings: Message[], most = limits.rows) =>
+    atMost(findings, Math.min(most, limits.rows)).map(paragraph);
   const advice = (...codes: string[]) => findingsOn('advice').filter(({ code }) => codes.includes(code));
-  const warnings = atMost([...findingsOn('doubt'), ...findingsOn('warning'), ...findingsOn('caution')], room.rows).map(
-    warning,
-  );
+  const warnings = atMost(
+    [...findingsOn('doubt'), ...findingsOn('warning'), ...findingsOn('caution')],
+    limits.rows,
+  ).map(warning);
   // Under a heading that blocks, the reason comes first. Under any other, what qualifies it does.
   const blocked = report.outcome !== 'pass' && !report.accepted;
   const next = blocked ? advice('next-step', 'how-to-accept') : [];
-  const broke = whatBrokeSection(report, venue, room);
+  const broke = whatBrokeSection(report, context, limits);
 
   const inSight = [
-    headline(report, venue),
+    headline(report, context),
     ...said(report.problems),
     ...(blocked ? [] : warnings),
-    ...figures(report, sorted, view, venue, broke.inSight),
+    ...figures(report, sorted, view, context, broke.inSight),
     ...said(advice('suite-chance', 'within-allowance', 'smallest-drop')),
     ...(next.length > 0 ? [title(['Next:'], ' ', ...lineOf(joined(next, ' ')))] : []),
     ...(blocked ? warnings : []),
-    ...changesInSight(report, room.rows),
+    ...changesInSight(report, limits.rows),
     ...historyLine(report),
     ...said(advice('pooled-effect'), 3),
   ];
   return [
     ...inSight,
     ...broke.fold,
-    ...movedFold(report, venue, room.rows),
-    ...otherChangesFold(report, room.rows),
-    ...breakdownFold(report, venue, room),
+    ...movedFold(report, context, limits.rows),
+    ...otherChangesFold(report, limits.rows),
+    ...breakdownFold(report, context, limits),
     ...evalFolds(report, sorted, view),
     ...folded(
       'Factor effects',
-      report.effects.some(({ points }) => points !== null) ? effectsTable(report.effects, room.effects) : [],
+      report.effects.some(({ points }) => points !== null) ? effectsTable(report.effects, limits.effects) : [],
     ),
-    ...folded(countOf(report.notes.length, 'note').text, list(atMost(report.notes, room.rows))),
-    ...leftOut(sorted, room, venue),
+    ...folded(countOf(report.notes.length, 'note').text, list(atMost(report.notes, limits.rows))),
+    ...leftOut(sorted, limits, context),
     ...legend(inSight),
-    ...footer(report, venue),
+    ...footer(report, context),
   ];
 }

@@ -1,4 +1,4 @@
-import { type Message, ours, say } from '../model/message.js';
+import { type Message, say, trusted } from '../model/message.js';
 import type { Plan } from '../model/report.js';
 import { chance, percent, ruleText } from '../wording/figures.js';
 import { type Block, column, paragraph, table } from './blocks.js';
@@ -14,7 +14,7 @@ function conclusion({ runsNeeded, runsForHelped, rule, variantRate, controlRate 
 }
 
 export function layOutPlan(plan: Plan): Block[] {
-  const heading = say`From ${ours(percent(plan.controlRate))} to ${ours(percent(plan.variantRate))}, under ${ruleText(plan.rule)}`;
+  const heading = say`From ${trusted(percent(plan.controlRate))} to ${trusted(percent(plan.variantRate))}, under ${ruleText(plan.rule)}`;
   return [
     { kind: 'heading', line: heading.parts },
     ...table(

@@ -1,5 +1,5 @@
 import { InputError } from '../model/input-error.js';
-import { type Message, ours, say } from '../model/message.js';
+import { type Message, say, trusted } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
 import { FORMATS } from './detect.js';
 import type { ReadOptions } from './format.js';
@@ -11,7 +11,7 @@ import { openSource } from './syntax/source.js';
 import { SyntaxFault } from './syntax/text.js';
 
 function unknownFormat(file: string): Message {
-  const formats = ours([...new Set(FORMATS.map(({ name }) => name).reverse())].reverse().join(', '));
+  const formats = trusted([...new Set(FORMATS.map(({ name }) => name).reverse())].reverse().join(', '));
   const fix = say`Name the file that your eval tool wrote, or write Rows: one line an attempt, such as \`{"arm": "control", "outcome": "pass"}\`.`;
   return say`${file} is in no format that liftgate reads (${formats}). ${fix}`;
 }

@@ -1,10 +1,10 @@
 import { cellsOf } from '../model/cells.js';
 import type { Message } from '../model/message.js';
-import { ours, say } from '../model/message.js';
+import { say, trusted } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
 
 export function shortOf(file: string, held: number, declared: number, unit = 'attempts'): Message {
-  return say`The run in ${file} did not finish: it holds ${held} of the ${declared} ${ours(unit)} that it declares. Run the evals again, to the end.`;
+  return say`The run in ${file} did not finish: it holds ${held} of the ${declared} ${trusted(unit)} that it declares. Run the evals again, to the end.`;
 }
 
 /** Marks a reading as unfinished if its file declares more attempts than it holds. */

@@ -14,22 +14,22 @@ export interface Tested extends ExactTest {
 }
 
 /** The highest limit at which the tests' false-alarm chances add up to at most `budget`, and that sum. */
-function spend(copiesOf: Map<ExactTest, number>, budget: number): { cut: number; spent: number } {
-  const rungs: { p: number; mass: number }[] = [];
-  for (const [{ ladder }, copies] of copiesOf) {
-    for (let step = 0; isAtMost(ladder[step] ?? Infinity, budget); step++) {
-      const p = ladder[step] ?? 0;
-      if (p > 0) rungs.push({ p, mass: copies * (p - (ladder[step - 1] ?? 0)) });
+function spend(copiesOf: Map<ExactTest, number>, budget: number): { threshold: number; spent: number } {
+  const steps: { p: number; mass: number }[] = [];
+  for (const [{ cumulative }, copies] of copiesOf) {
+    for (let step = 0; isAtMost(cumulative[step] ?? Infinity, budget); step++) {
+      const p = cumulative[step] ?? 0;
+      if (p > 0) steps.push({ p, mass: copies * (p - (cumulative[step - 1] ?? 0)) });
     }
   }
-  rungs.sort((first, second) => first.p - second.p);
-  let chosen = { cut: 0, spent: 0 };
+  steps.sort((first, second) => first.p - second.p);
+  let chosen = { threshold: 0, spent: 0 };
   let spent = 0;
-  rungs.every(({ p, mass }, step) => {
+  steps.every(({ p, mass }, step) => {
     spent += mass;
     if (!isAtMost(spent, budget)) return false;
-    // Tied rungs enter together or not at all.
-    if (!isAtMost(rungs[step + 1]?.p ?? Infinity, p)) chosen = { cut: p, spent };
+    // Tied steps enter together or not at all.
+    if (!isAtMost(steps[step + 1]?.p ?? Infinity, p)) chosen = { threshold: p, spent };
     return true;
   });
   return chosen;
@@ -72,9 +72,9 @@ export function testWithinBudget(groups: (readonly PlacedStratum[])[], alpha: nu
     if (isMixed(kind)) parts.set(testOfOne(kind), kind.copies);
 
   const held = spend(new Map(tests.slice(0, 1).map((suite) => [suite, 1])), alpha / 2).spent;
-  const { cut, spent } = spend(parts, alpha - held);
+  const { threshold, spent } = spend(parts, alpha - held);
   const result = (test: ExactTest): Tested => {
-    const limit = test === tests[0] ? alpha - spent : cut;
+    const limit = test === tests[0] ? alpha - spent : threshold;
     return { ...test, limit, flagged: isAtMost(test.p, limit) };
   };
   return { groups: tests.map(result), single: (stratum) => result(earlierThan(stratum) ?? testOfOne(stratum)) };

@@ -1,5 +1,5 @@
 // The exact conditional form of the Cochran–Mantel–Haenszel test: if each case's results were dealt to the two sides at
-// random, how often would ours get this few passes?
+// random, how often would the head get this few passes?
 import { ALPHA, normalAtMost, Z_95 } from './distributions.js';
 import { clamped, type Interval } from './intervals.js';
 import { memoize } from './memoize.js';
@@ -11,7 +11,7 @@ export interface ExactTest {
   p: number;
   pUp: number;
   /** Every p that these cases could have given, ascending to 1. */
-  ladder: ArrayLike<number>;
+  cumulative: ArrayLike<number>;
 }
 
 /** Past this many possible totals the normal curve stands in, which keeps the work linear. */
@@ -29,7 +29,7 @@ function varianceOf({ a, n, c, m }: Stratum): number {
 const fewest = ({ a, c, m }: Stratum) => Math.max(0, a + c - m);
 const most = ({ a, c, n }: Stratum) => Math.min(n, a + c);
 
-/** The chance of each count of our passes, from the fewest possible. Logarithms keep large counts from overflowing. */
+/** The chance of each count of the head's passes, from the fewest possible. Logarithms keep large counts from overflowing. */
 const hypergeometric = memoize((n: number, m: number, passes: number) => {
   const logs = [0];
   for (let k = Math.max(0, passes - m); k < Math.min(n, passes); k++) {
@@ -54,7 +54,7 @@ function convolve(mass: Float64Array, low: number, high: number, chances: number
   }
 }
 
-function exactLadder(mixed: readonly Kind[], span: number): Float64Array {
+function exactCumulative(mixed: readonly Kind[], span: number): Float64Array {
   const mass = new Float64Array(span + 1).fill(1, 0, 1);
   let [low, high] = [0, 0];
   for (const { a, n, c, m, copies } of mixed) {
@@ -70,7 +70,7 @@ function exactLadder(mixed: readonly Kind[], span: number): Float64Array {
   return mass;
 }
 
-function normalLadder(mixed: readonly Kind[], span: number, seen: number): Float64Array {
+function normalCumulative(mixed: readonly Kind[], span: number, seen: number): Float64Array {
   const [excess, deviation] = [sumOverCases(mixed, excessOf), Math.sqrt(sumOverCases(mixed, varianceOf))];
   const middle = seen - excess - 0.5;
   return Float64Array.from({ length: span + 1 }, (_, step) => normalAtMost((step - middle) / deviation));
@@ -87,9 +87,9 @@ export function exactTest(kinds: readonly Kind[]): ExactTest {
   const mixed = kinds.filter(isMixed);
   const seen = sumOverCases(mixed, (stratum) => stratum.a - fewest(stratum));
   const span = sumOverCases(mixed, (stratum) => most(stratum) - fewest(stratum));
-  const ladder = span > EXACT_UP_TO ? normalLadder(mixed, span, seen) : exactLadder(mixed, span);
-  ladder[span] = 1;
-  return { p: ladder[seen] ?? 1, pUp: 1 - (ladder[seen - 1] ?? 0), ladder };
+  const cumulative = span > EXACT_UP_TO ? normalCumulative(mixed, span, seen) : exactCumulative(mixed, span);
+  cumulative[span] = 1;
+  return { p: cumulative[seen] ?? 1, pUp: 1 - (cumulative[seen - 1] ?? 0), cumulative };
 }
 
 /** The lift, with Sato's interval padded by two imagined attempts, and then made to agree with the test. */

@@ -17,7 +17,7 @@ export function smallestDrop(kinds: readonly Kind[], alpha: number): number | nu
   const collapsed = kinds.map(({ n, c, m, copies }) => ({ a: 0, n, c, m, copies }));
   if (!isAtMost(exactTest(collapsed).p, alpha)) return null;
   // Both variances are linear in each case's p₁ and p₂: the chances that one attempt passes, and that two do.
-  const [withinOurs, withinTheirs, across, noiseOurs, noiseTheirs] = [none(), none(), none(), none(), none()];
+  const [withinHead, withinBase, across, noiseHead, noiseBase] = [none(), none(), none(), none(), none()];
   let [passing, weights] = [0, 0];
   for (const kind of kinds) {
     const { a, n, c, m, copies } = kind;
@@ -27,19 +27,19 @@ export function smallestDrop(kinds: readonly Kind[], alpha: number): number | nu
     const perPair = weight / ((n + m) * (n + m - 1));
     passing += weight * one;
     weights += weight;
-    add(withinOurs, perPair * n * (n - 1), one, two);
-    add(withinTheirs, perPair * m * (m - 1), one, two);
+    add(withinHead, perPair * n * (n - 1), one, two);
+    add(withinBase, perPair * m * (m - 1), one, two);
     add(across, perPair * n * m, one, two);
-    add(noiseOurs, (weight * weightOf(kind)) / n, one, two);
-    add(noiseTheirs, (weight * weightOf(kind)) / m, one, two);
+    add(noiseHead, (weight * weightOf(kind)) / n, one, two);
+    add(noiseBase, (weight * weightOf(kind)) / m, one, two);
   }
 
   const isSeen = (lost: number) => {
     const kept = 1 - lost;
     const dropped = ({ one, two }: typeof across) => kept * one - kept * kept * two;
     const steady = ({ one, two }: typeof across) => one - two;
-    const ifDealt = dropped(withinOurs) + steady(withinTheirs) + (1 + kept) * across.one - 2 * kept * across.two;
-    const actual = dropped(noiseOurs) + steady(noiseTheirs);
+    const ifDealt = dropped(withinHead) + steady(withinBase) + (1 + kept) * across.one - 2 * kept * across.two;
+    const actual = dropped(noiseHead) + steady(noiseBase);
     return (
       lost * passing >=
       normalQuantile(1 - alpha / 2) * Math.sqrt(ifDealt) + normalQuantile(POWER) * Math.sqrt(Math.max(0, actual))

@@ -1,6 +1,6 @@
 import { sum } from './summary.js';
 
-/** One case: `a` passes in `n` attempts on our side, and `c` in `m` on theirs. Neither side is empty. */
+/** One case: `a` passes in `n` attempts on the head, and `c` in `m` on the base. Neither side is empty. */
 export interface Stratum {
   a: number;
   n: number;
@@ -37,7 +37,7 @@ export function weightOf({ n, m }: Stratum): number {
   return (n * m) / (n + m);
 }
 
-/** Our passes beyond what an even deal would give. */
+/** The head's passes beyond what an even deal would give. */
 export function excessOf({ a, n, c, m }: Stratum): number {
   return (a * m - c * n) / (n + m);
 }

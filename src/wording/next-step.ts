@@ -1,4 +1,4 @@
-import { countOf, type Message, ours, say } from '../model/message.js';
+import { countOf, type Message, say, trusted } from '../model/message.js';
 import type { Lift } from '../model/report.js';
 import { amount, duration } from './figures.js';
 
@@ -8,7 +8,7 @@ function costOf({ extra }: Lift, size: number): Message {
     extra?.tokens ? `${amount(extra.tokens)} tokens` : '',
   ].filter(Boolean);
   if (!extra?.attempts || costs.length === 0) return say``;
-  return say` Reaching ${size} adds ${countOf(extra.attempts, 'attempt')}, about ${ours(costs.join(' and '))}.`;
+  return say` Reaching ${size} adds ${countOf(extra.attempts, 'attempt')}, about ${trusted(costs.join(' and '))}.`;
 }
 
 /** How many more runs or cases `goal` takes, if any number would do. */

@@ -1,4 +1,4 @@
-import { listOf, type Message, ours, say } from '../model/message.js';
+import { listOf, type Message, say, trusted } from '../model/message.js';
 import { lastStep } from '../model/names.js';
 import type { CellReport, Comparison, EvalReport } from '../model/report.js';
 import { type CaseTally, type Cell, type CellHead, type Failure, UNNAMED } from '../model/run.js';
@@ -69,7 +69,7 @@ export const OTHER_SIDE: Record<Comparison, Message> = { lift: say`its control`,
 
 export function casesWhere({ cases }: Cell, holds: (tally: CaseTally) => boolean): Message {
   const names = [...cases.values()].filter(holds).map((tally) => tally.case.label);
-  return say`${ours(names.length === 1 ? 'case' : 'cases')} ${listOf(names, 3)}`;
+  return say`${trusted(names.length === 1 ? 'case' : 'cases')} ${listOf(names, 3)}`;
 }
 
 /** A sentence to append, if there is a failure to quote. */
@@ -78,5 +78,5 @@ export function quoting(lead: Message, failure?: Failure): Message {
 }
 
 export function dropIn(name: Message, lift: number, against: Comparison): Message {
-  return say`${name} (${ours(points(lift))} points${ours(against === 'sinceBase' ? ' since base' : '')})`;
+  return say`${name} (${trusted(points(lift))} points${trusted(against === 'sinceBase' ? ' since base' : '')})`;
 }

@@ -14,8 +14,8 @@ const liftOf = async (...args) => (await compared(...args)).evals[0].cells[1].li
 const sample = (pass, counted) => ({ pass, fail: counted - pass, score: pass });
 
 const cellOf = (samples) => ({ cases: new Map([...samples].map(([key, each]) => [key, { ...each, case: { key } }])) });
-const liftBetween = (ours, theirs, family) =>
-  liftFrom(versus(cellOf(ours), cellOf(theirs), family).estimate, '', ours.size);
+const liftBetween = (head, base, family) =>
+  liftFrom(versus(cellOf(head), cellOf(base), family).estimate, '', head.size);
 
 describe('runs needed', () => {
   test('2 of 2 against 0 of 2 needs 8 runs for a minLift of 50, and likely 99, at the cost of the run', async () => {

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { annotationsOf } from '../../src/present/annotations.js';
 import { layOut } from '../../src/present/layout.js';
 import { commentMarkdown, summaryMarkdown } from '../../src/present/size/fit.js';
-import { COMMENT_ROOM, UNLIMITED_ROOM } from '../../src/present/size/room.js';
+import { COMMENT_LIMITS, NO_LIMITS } from '../../src/present/size/limits.js';
 import { drawn } from '../../src/present/writers/plot.js';
 import { toText } from '../../src/present/writers/terminal.js';
 import { gate } from '../support/gate.js';
@@ -67,7 +67,7 @@ test.each([
 });
 
 test('text lines up wide characters, and is coloured only on request', async () => {
-  const blocks = layOut(await gate(rows({ 日本語: 'F', abcdef: 'F' })), UNLIMITED_ROOM, {});
+  const blocks = layOut(await gate(rows({ 日本語: 'F', abcdef: 'F' })), NO_LIMITS, {});
   expect(toText(blocks, false)).toMatch(/^ {2}FAIL {2}日本語 {2}0 of 1\n {2}FAIL {2}abcdef {2}0 of 1$/m);
   expect([false, true].map((colour) => toText(blocks, colour).includes('\u001b[31mFAIL'))).toEqual([false, true]);
 });
@@ -196,7 +196,7 @@ test.each([
 
 test.each([40, 72])('text keeps within a terminal of %i columns', async (width) => {
   const report = await gate(supportAgent('promptfoo-category'), { base: supportAgent('promptfoo-main') });
-  const text = toText(layOut(report, COMMENT_ROOM, {}), false, width);
+  const text = toText(layOut(report, COMMENT_LIMITS, {}), false, width);
   expect(Math.max(...text.split('\n').map(({ length }) => length))).toSatisfy(
     (longest) => longest <= Math.max(width, 56),
   );

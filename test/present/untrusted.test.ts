@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { annotationsOf } from '../../src/present/annotations.js';
 import { layOut } from '../../src/present/layout.js';
 import { commentMarkdown, summaryMarkdown } from '../../src/present/size/fit.js';
-import { UNLIMITED_ROOM } from '../../src/present/size/room.js';
+import { NO_LIMITS } from '../../src/present/size/limits.js';
 import { toText } from '../../src/present/writers/terminal.js';
 import { HAS_CMARK, toHtml } from '../support/cmark.js';
 import { gate } from '../support/gate.js';
@@ -142,7 +142,7 @@ test('no line of the log can be taken for a workflow command', () =>
     fc.asyncProperty(names, async (name) => {
       const report = await reportNamed(name);
       const annotations = annotationsOf(report, 9).flatMap(({ title, message, path = '' }) => [title, message, path]);
-      for (const line of [...toText(layOut(report, UNLIMITED_ROOM, {}), false).split('\n'), ...annotations]) {
+      for (const line of [...toText(layOut(report, NO_LIMITS, {}), false).split('\n'), ...annotations]) {
         expect(line).not.toMatch(/^\s*::|##\[|\p{Cc}|\u202e/u);
       }
     }),

@@ -12,8 +12,8 @@ import { isMixed, kindsOf } from '../../src/stats/strata.js';
 import { fixtureJson } from '../support/files.js';
 
 const strataOf = (cases) => cases.map(([a, n, c, m], index) => ({ a, n, c, m, index })).filter(({ n, m }) => n && m);
-const pairsOf = (input) => input.new.map((ours, index) => ({ ours, theirs: input.base[index] }));
-const bothSides = ({ ours, theirs }) => ours.length > 0 && theirs.length > 0;
+const pairsOf = (input) => input.new.map((head, index) => ({ head, base: input.base[index] }));
+const bothSides = ({ head, base }) => head.length > 0 && base.length > 0;
 const bounds = ({ interval }) => ({ lo: interval?.lo ?? null, hi: interval?.hi ?? null });
 
 const METHODS = {
@@ -46,7 +46,7 @@ const METHODS = {
   },
   flag_score(input) {
     const side = (values) => ({ scores: new Map([['s', { values }]]) });
-    const cases = pairsOf(input).map(({ ours, theirs }, index) => ({ ours: side(ours), theirs: side(theirs), index }));
+    const cases = pairsOf(input).map(({ head, base }, index) => ({ head: side(head), base: side(base), index }));
     const score = { name: 's', kind: {}, cases, estimate: compare(cases, scoreValues('s'), meanDifference) };
     const parts = input.parts.map((part) => ({ scope: 'slice', cases: part.map((index) => cases[index]) }));
     return flagScore(score, { cases }, parts, input.share).map(({ group }) => group.cases.map(({ index }) => index));
@@ -60,7 +60,7 @@ const METHODS = {
   strict_lift({ cases }) {
     const sample = (pass, attempts) => ({ pass, fail: attempts - pass, score: pass });
     const estimate = tCases(
-      strataOf(cases).map(({ a, n, c, m }) => ({ ours: sample(a, n), theirs: sample(c, m) })),
+      strataOf(cases).map(({ a, n, c, m }) => ({ head: sample(a, n), base: sample(c, m) })),
       true,
     );
     return { lift: estimate.change, ...estimate.interval };

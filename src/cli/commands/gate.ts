@@ -8,7 +8,7 @@ import type { Verdict } from '../../model/report.js';
 import type { Evidence } from '../../model/run.js';
 import { layOut } from '../../present/layout.js';
 import { commentMarkdown } from '../../present/size/fit.js';
-import { UNLIMITED_ROOM } from '../../present/size/room.js';
+import { NO_LIMITS } from '../../present/size/limits.js';
 import { type Command, optionFor } from '../command.js';
 import { complain, OUTPUT_OPTIONS, outputFor } from '../output.js';
 
@@ -35,11 +35,11 @@ export const gateCommand: Command = {
       vet: async (evidence, options) => meantComparison(evidence, options),
     });
     // Without history, the factor effects only repeat the lifts.
-    const room = report.historyRuns > 0 ? UNLIMITED_ROOM : { ...UNLIMITED_ROOM, effects: 0 };
+    const limits = report.historyRuns > 0 ? NO_LIMITS : { ...NO_LIMITS, effects: 0 };
     await show({
       json: report,
       markdown: () => commentMarkdown(report),
-      blocks: () => layOut(report, room, {}),
+      blocks: () => layOut(report, limits, {}),
       html: async () => (await import('../../present/html/run-page.js')).runPage(report),
       junit: async () => (await import('../../present/writers/junit.js')).toJUnit(report),
     });

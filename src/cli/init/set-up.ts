@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { InputError, reasonOf } from '../../model/input-error.js';
-import { listOf, type Message, ours, say } from '../../model/message.js';
+import { listOf, type Message, say, trusted } from '../../model/message.js';
 import { type Choice, choiceFor } from './from-results.js';
 import { defaultBranch, isBelowRepositoryRoot } from './git.js';
 import { installFor } from './install.js';
@@ -12,7 +12,7 @@ import { TOOLS, type Tool } from './tools.js';
 
 const namesOf = (tools: Tool[]) =>
   listOf(
-    tools.map(({ name }) => ours(name)),
+    tools.map(({ name }) => trusted(name)),
     tools.length,
   );
 
@@ -67,8 +67,8 @@ export async function setUp(results: string | undefined, uses = UNKNOWN_ACTION):
   const others = found.length > 1 ? say` Also here: ${namesOf(found.slice(1))}. Name a results file to choose.` : say``;
   return [
     results === undefined
-      ? say`Found ${ours(tool.name)}.${others}`
-      : say`Read ${results} as the results of ${ours(tool.name)}.`,
+      ? say`Found ${trusted(tool.name)}.${others}`
+      : say`Read ${results} as the results of ${trusted(tool.name)}.`,
     fateOf(WORKFLOW_FILE, wroteWorkflow),
     fateOf(POLICY_FILE, wrotePolicy),
     say``,

@@ -1,4 +1,4 @@
-import { listOf, type Message, ours, say } from '../../model/message.js';
+import { listOf, type Message, say, trusted } from '../../model/message.js';
 import type { Choice } from './from-results.js';
 import { POLICY_FILE, WORKFLOW_FILE, type Workflow } from './templates.js';
 
@@ -10,7 +10,7 @@ export function workflowToDo({ tool, secrets, uses, branch }: Workflow, isBranch
   if (uses.startsWith('OWNER/'))
     steps.push(say`In ${WORKFLOW_FILE}, replace \`OWNER\` with the account that hosts liftgate.`);
   for (const [word, meaning] of Object.entries(tool.placeholders ?? {}))
-    steps.push(say`In the workflow, replace ${word} with ${ours(meaning)}.`);
+    steps.push(say`In the workflow, replace ${word} with ${trusted(meaning)}.`);
   if (tool.advice) steps.push(tool.advice);
   if (!isBranchKnown)
     steps.push(

@@ -3,7 +3,7 @@ import { firstLine } from '../../model/message.js';
 import type { Attempt, CheckResult, Score } from '../../model/reading.js';
 import { type CaseTally, type Cause, type Cell, type Failure, METRICS, type Outcome } from '../../model/run.js';
 import { appended, checkIn, isCounted, scoreIn } from '../../model/tally.js';
-import { type Cut, isNumber, overallName, reaches } from './cut.js';
+import { isNumber, overallName, reaches, type Threshold } from './threshold.js';
 
 function failureOf(reason: string | null | undefined, at?: string | null): Failure | undefined {
   const message = reason && firstLine(reason);
@@ -28,7 +28,7 @@ function addCheck(cell: Cell, tally: CaseTally, { label, passed, reason }: Check
   cell.checks.set(label, cell.checks.get(label) ?? failureOf(reason));
 }
 
-function addScore(cell: Cell, tally: CaseTally, { name, value, reason }: Score, { kindOf }: Cut): void {
+function addScore(cell: Cell, tally: CaseTally, { name, value, reason }: Score, { kindOf }: Threshold): void {
   const score = scoreIn(tally, name);
   const kind = entryOf(cell.scores, name, () => ({ ...kindOf(name) }));
   score.values = appended(score.values, value);
@@ -50,9 +50,9 @@ function addEffort(tally: CaseTally, attempt: Attempt): void {
   }
 }
 
-function checksOf({ checks, scores }: Attempt, cut: Cut): CheckResult[] | undefined {
-  if (!cut.scoring.rivals || (cut.scoring.choices?.length ?? 0) < 2) return checks;
-  return scores?.map((score) => ({ label: score.name, passed: reaches(score, cut) }));
+function checksOf({ checks, scores }: Attempt, threshold: Threshold): CheckResult[] | undefined {
+  if (!threshold.scoring.rivals || (threshold.scoring.choices?.length ?? 0) < 2) return checks;
+  return scores?.map((score) => ({ label: score.name, passed: reaches(score, threshold) }));
 }
 
 function causeOf(attempt: Attempt, decider: Score | undefined): Cause {
@@ -72,13 +72,13 @@ export function addAttempt(
   tally: CaseTally,
   attempt: Attempt,
   outcome: Outcome,
-  cut: Cut,
+  threshold: Threshold,
   decider?: Score,
 ): void {
   const { score, scores, reason = decider?.reason } = attempt;
   tally[outcome]++;
-  if (isNumber(score)) addScore(cell, tally, { name: overallName(cut.scoring), value: score }, cut);
-  for (const named of scores ?? []) if (isNumber(named.value)) addScore(cell, tally, named, cut);
+  if (isNumber(score)) addScore(cell, tally, { name: overallName(threshold.scoring), value: score }, threshold);
+  for (const named of scores ?? []) if (isNumber(named.value)) addScore(cell, tally, named, threshold);
   if (outcome === 'error') {
     cell.error ??= failureOf(reason);
     tally.errorReason ??= failureOf(reason)?.message;
@@ -87,11 +87,13 @@ export function addAttempt(
   if (outcome === 'fail') {
     // The tool's own reason is for its own verdict, which a named score may have overruled.
     const atFault =
-      decider?.name === overallName(cut.scoring) && (attempt.reason || attempt.checks?.length) ? undefined : decider;
+      decider?.name === overallName(threshold.scoring) && (attempt.reason || attempt.checks?.length)
+        ? undefined
+        : decider;
     tally.cause ??= causeOf(attempt, atFault);
-    cell.failure ??= failureOf(atFault && cut.scorer ? tally.cause.reason : reason, attempt.at);
+    cell.failure ??= failureOf(atFault && threshold.scorer ? tally.cause.reason : reason, attempt.at);
   }
-  tally.score += cut.scoring.partialCredit && isNumber(score) ? score : Number(outcome === 'pass');
+  tally.score += threshold.scoring.partialCredit && isNumber(score) ? score : Number(outcome === 'pass');
   addEffort(tally, attempt);
-  for (const check of checksOf(attempt, cut) ?? []) addCheck(cell, tally, check);
+  for (const check of checksOf(attempt, threshold) ?? []) addCheck(cell, tally, check);
 }

@@ -6,12 +6,12 @@ import { type Attempt, passOrFail, type ReadCell, type Reading, type Scoring } f
 import type { CaseTally, Cell, Run } from '../../model/run.js';
 import { emptyCell, isCounted, tallyIn } from '../../model/tally.js';
 import { addAttempt, isWhole } from './add-attempt.js';
-import { Census, namesIn } from './census.js';
-import { type Cut, cutFor, decidingScore, isCut, reaches } from './cut.js';
+import { LimitCounter, namesIn } from './limit-counter.js';
+import { decidingScore, isDecidedByScore, reaches, type Threshold, thresholdFor } from './threshold.js';
 
-/** One eval's cut, and what came up under it that its reader should be told. */
+/** One eval's threshold, and what came up under it that its reader should be told. */
 interface Grading {
-  cut: Cut;
+  threshold: Threshold;
   graded: boolean;
   failuresUnscored: boolean;
 }
@@ -25,17 +25,17 @@ interface GradedCell {
 
 function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally): void {
   const { cell, grading } = into;
-  const { cut } = grading;
-  if (attempt.outcome && !isCut(attempt, cut)) {
+  const { threshold } = grading;
+  if (attempt.outcome && !isDecidedByScore(attempt, threshold)) {
     into.ownVerdicts ||= isCounted(attempt.outcome);
-    addAttempt(cell, tally, attempt, attempt.outcome, cut);
+    addAttempt(cell, tally, attempt, attempt.outcome, threshold);
     return;
   }
-  const decider = decidingScore(attempt, cut);
-  const outcome = decider ? passOrFail(reaches(decider, cut)) : (attempt.ifUnscored ?? 'skipped');
-  addAttempt(cell, tally, attempt, outcome, cut, decider);
+  const decider = decidingScore(attempt, threshold);
+  const outcome = decider ? passOrFail(reaches(decider, threshold)) : (attempt.ifUnscored ?? 'skipped');
+  addAttempt(cell, tally, attempt, outcome, threshold, decider);
   if (outcome === 'skipped') tally.unscored++;
-  if (decider) cell.cut ??= { score: decider.name, byDefault: cut.passScore === undefined };
+  if (decider) cell.decidedBy ??= { score: decider.name, byDefault: threshold.passScore === undefined };
   grading.graded ||= decider !== undefined && !isWhole(decider.value);
   grading.failuresUnscored ||= !decider && attempt.outcome === 'fail';
 }
@@ -43,7 +43,7 @@ function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally): voi
 function startCell(read: ReadCell, grading: Grading): GradedCell {
   const { cases, attempts: _attempts, evalId: _evalId, ...head } = read;
   const cell = emptyCell(head);
-  const { scoring, scorer = scoring.main } = grading.cut;
+  const { scoring, scorer = scoring.main } = grading.threshold;
   // Two runs that were read by different scorers are not repeats of each other.
   if (scoring.rivals && scorer) {
     for (const ofCase of cases.values()) tallyIn(cell, { ...ofCase, fingerprint: { parts: { scorer } } });
@@ -51,7 +51,7 @@ function startCell(read: ReadCell, grading: Grading): GradedCell {
   return { cell, grading, ownVerdicts: false };
 }
 
-function choiceNotes({ cut: { scorer, scoring }, failuresUnscored }: Grading): Message[] {
+function choiceNotes({ threshold: { scorer, scoring }, failuresUnscored }: Grading): Message[] {
   const { main, choices = [] } = scoring;
   if (scorer !== undefined)
     return failuresUnscored ? [say`Some failed tests have no ${scorer} score, so they count as skipped.`] : [];
@@ -65,40 +65,40 @@ function choiceNotes({ cut: { scorer, scoring }, failuresUnscored }: Grading): M
 class Grader {
   private readonly gradings = new Map<string, Grading>();
   private readonly cells = new Map<ReadCell, GradedCell>();
-  private readonly census: Census;
+  private readonly counter: LimitCounter;
 
   constructor(
     private readonly scoring: Scoring,
     private readonly policy: Policy,
     private readonly file: string,
   ) {
-    this.census = new Census(file);
+    this.counter = new LimitCounter(file);
   }
 
   gradingOf(evalId: string): Grading {
     return entryOf(this.gradings, evalId, () => ({
-      cut: cutFor(evalId, this.scoring, this.policy, this.file),
+      threshold: thresholdFor(evalId, this.scoring, this.policy, this.file),
       graded: false,
       failuresUnscored: false,
     }));
   }
 
   add(attempt: Attempt, read: ReadCell): void {
-    this.census.countAttempt();
-    this.census.countCase(attempt.case, read);
+    this.counter.countAttempt();
+    this.counter.countCase(attempt.case, read);
     const into = this.gradedCell(read);
     const tally = tallyIn(into.cell, attempt.case);
     const ofCell = namesIn(into.cell);
     const ofCase = namesIn(tally);
     gradeAttempt(attempt, into, tally);
-    this.census.countTallied(namesIn(into.cell) - ofCell, namesIn(tally) - ofCase);
+    this.counter.countTallied(namesIn(into.cell) - ofCell, namesIn(tally) - ofCase);
   }
 
   /** Adds the attempts that a cell holds, and gives its tallies. */
   finish(read: ReadCell): Cell {
     for (const attempt of read.attempts) this.add(attempt, read);
     const { cell, ownVerdicts } = this.gradedCell(read);
-    if (ownVerdicts) cell.cut = undefined;
+    if (ownVerdicts) cell.decidedBy = undefined;
     return cell;
   }
 
@@ -111,7 +111,7 @@ class Grader {
 export function grade({ scoring, stream, ...reading }: Reading, policy: Policy, file: string): Run {
   // Which score `scorer` names is known only once every name has been seen.
   if (settingIn(policy.layers, 'scorer')) {
-    const firstPass = new Census(file);
+    const firstPass = new LimitCounter(file);
     stream?.((attempt, read) => {
       firstPass.countAttempt();
       firstPass.countCase(attempt.case, read);
@@ -124,9 +124,9 @@ export function grade({ scoring, stream, ...reading }: Reading, policy: Policy, 
   for (const [id, evaluation] of reading.evals) {
     run.evals.set(id, { ...evaluation, cells: mapValues(evaluation.cells, (read) => grader.finish(read)) });
     const grading = grader.gradingOf(id);
-    run.namedScores ||= grading.cut.scorer !== undefined;
+    run.namedScores ||= grading.threshold.scorer !== undefined;
     run.notes.unshift(...choiceNotes(grading));
-    const explanation = scoring.explainCut?.({ passScore: grading.cut.passScore, graded: grading.graded });
+    const explanation = scoring.explainThreshold?.({ passScore: grading.threshold.passScore, graded: grading.graded });
     if (explanation) run.notes.push(explanation);
   }
   return run;

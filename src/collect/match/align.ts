@@ -12,23 +12,23 @@ export interface Match {
 }
 
 export interface Aligned {
-  /** The other run. Whatever it shares with ours is under our eval ids, cell identities and case keys. */
+  /** The base. Whatever it shares with the head is under the head's eval ids, cell identities and case keys. */
   run: Run;
   matches: Match[];
 }
 
 type Note = (kind: Match['kind'], before: string, after: string) => void;
 
-/** Gives paired entries our keys. What is left keeps its own, unless that would now pair it by accident. */
+/** Gives paired entries the head's keys. What is left keeps its own, unless that would now pair it by accident. */
 function rekeyed<Value>(
-  theirs: Map<string, Value>,
-  ours: ReadonlyMap<string, unknown>,
+  base: Map<string, Value>,
+  head: ReadonlyMap<string, unknown>,
   keyFor: (key: string) => string | undefined,
   change: (value: Value, key: string) => Value,
 ): Map<string, Value> {
   return new Map(
-    [...theirs].map(([key, value]) => {
-      const newKey = keyFor(key) ?? (ours.has(key) ? `${key}\0before` : key);
+    [...base].map(([key, value]) => {
+      const newKey = keyFor(key) ?? (head.has(key) ? `${key}\0before` : key);
       return [newKey, change(value, newKey)];
     }),
   );

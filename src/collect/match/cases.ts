@@ -19,15 +19,15 @@ export function marksOf(ofCase: Case): string[] {
   return marks.filter((mark) => typeof mark === 'string' && mark !== '').map(String);
 }
 
-/** For each of the base's cases that ours has under another key, our case. */
-export function movedCases(ours: Cell, theirs: Cell): Map<string, Case> {
-  const unmoved = [...ours.cases].filter(
-    ([key, tally]) => theirs.cases.has(key) && theirs.cases.get(key)?.case.id === tally.case.id,
+/** For each of the base's cases that the head has under another key, the head's case. */
+export function movedCases(head: Cell, base: Cell): Map<string, Case> {
+  const unmoved = [...head.cases].filter(
+    ([key, tally]) => base.cases.has(key) && base.cases.get(key)?.case.id === tally.case.id,
   ).length;
-  if (unmoved === Math.min(ours.cases.size, theirs.cases.size)) return new Map();
+  if (unmoved === Math.min(head.cases.size, base.cases.size)) return new Map();
 
   const casesOf = ({ cases }: Cell) => [...cases.values()].map((tally) => ({ ...tally.case }));
-  const { pairs } = new Pairer(casesOf(ours), casesOf(theirs))
+  const { pairs } = new Pairer(casesOf(head), casesOf(base))
     .by(({ id }) => id && fold(id))
     .by(({ key }) => `=${key}`)
     .by(({ key }) => fold(key))

@@ -50,5 +50,5 @@ export function pairEvals(run: Run, base: Run): Map<Eval, Eval> {
       (own, other) => areFiles(own, other) || differByPrefix(own.id, other.id),
     )
     .by(({ title }) => fold(title));
-  return (pairer.isDone ? pairer : pairer.add(renames(pairer.ours, pairer.theirs))).pairs;
+  return (pairer.isDone ? pairer : pairer.add(renames(pairer.head, pairer.base))).pairs;
 }

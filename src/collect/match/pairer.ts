@@ -3,38 +3,35 @@ import { fold } from '../../model/names.js';
 
 /** Pairs the items of two lists in steps. A step sees only what is left, and pairs only what is unique on both sides. */
 export class Pairer<Item> {
-  /** From ours to theirs. */
+  /** From the head's item to the base's. */
   readonly pairs = new Map<Item, Item>();
 
   constructor(
     /** What is left of each side. */
-    public ours: Item[],
-    public theirs: Item[],
+    public head: Item[],
+    public base: Item[],
   ) {}
 
   get isDone(): boolean {
-    return this.ours.length === 0 || this.theirs.length === 0;
+    return this.head.length === 0 || this.base.length === 0;
   }
 
   /** An item whose key is empty takes no part. */
-  by(
-    keyOf: (item: Item, isTheirs: boolean) => string | undefined,
-    accepts = (_ours: Item, _theirs: Item) => true,
-  ): this {
+  by(keyOf: (item: Item, isBase: boolean) => string | undefined, accepts = (_head: Item, _base: Item) => true): this {
     if (this.isDone) return this;
-    const theirs = groupBy(this.theirs, (item) => keyOf(item, true));
+    const base = groupBy(this.base, (item) => keyOf(item, true));
     const found: [Item, Item][] = [];
-    for (const [key, [own, rival]] of groupBy(this.ours, (item) => keyOf(item, false))) {
-      const [other, otherRival] = (key && theirs.get(key)) || [];
+    for (const [key, [own, rival]] of groupBy(this.head, (item) => keyOf(item, false))) {
+      const [other, otherRival] = (key && base.get(key)) || [];
       if (own && other && !rival && !otherRival && accepts(own, other)) found.push([own, other]);
     }
     return this.add(found);
   }
 
   /** By the ends of paths, the longest first. */
-  byPathEnd(pathOf: (item: Item) => string, accepts?: (ours: Item, theirs: Item) => boolean): this {
+  byPathEnd(pathOf: (item: Item) => string, accepts?: (head: Item, base: Item) => boolean): this {
     if (this.isDone) return this;
-    const steps = new Map([...this.ours, ...this.theirs].map((item) => [item, stepsOf(pathOf(item))]));
+    const steps = new Map([...this.head, ...this.base].map((item) => [item, stepsOf(pathOf(item))]));
     const deepest = [...steps.values()].reduce((most, { length }) => Math.max(most, length), 0);
     for (let depth = Math.min(deepest - 1, DEEPEST_PATH); depth > 0; depth--) {
       this.by((item) => steps.get(item)?.slice(-depth).join('/'), accepts);
@@ -42,11 +39,11 @@ export class Pairer<Item> {
     return this;
   }
 
-  add(found: [ours: Item, theirs: Item][]): this {
+  add(found: [head: Item, base: Item][]): this {
     const taken = new Set(found.map(([, other]) => other));
     for (const [own, other] of found) this.pairs.set(own, other);
-    this.ours = this.ours.filter((item) => !this.pairs.has(item));
-    this.theirs = this.theirs.filter((item) => !taken.has(item));
+    this.head = this.head.filter((item) => !this.pairs.has(item));
+    this.base = this.base.filter((item) => !taken.has(item));
     return this;
   }
 }

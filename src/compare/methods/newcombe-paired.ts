@@ -10,9 +10,9 @@ import { adviseCases, type RateEstimate, rounded, sideTotals, zAt } from './rate
 
 function tableOf(pairs: Pair<Sample>[]): PairTable {
   const table = { both: 0, variantOnly: 0, controlOnly: 0, neither: 0 };
-  for (const { ours, theirs } of pairs) {
-    if (ours.pass > 0) table[theirs.pass > 0 ? 'both' : 'variantOnly']++;
-    else table[theirs.pass > 0 ? 'controlOnly' : 'neither']++;
+  for (const { head, base } of pairs) {
+    if (head.pass > 0) table[base.pass > 0 ? 'both' : 'variantOnly']++;
+    else table[base.pass > 0 ? 'controlOnly' : 'neither']++;
   }
   return table;
 }
@@ -29,8 +29,8 @@ export function newcombeByCase(pairs: Pair<Sample>[]): RateEstimate {
     method: 'newcombe-paired',
     variant,
     control,
-    ours: variant.pass / length,
-    theirs: control.pass / length,
+    head: variant.pass / length,
+    base: control.pass / length,
     change,
     interval: intervalAt(ALPHA),
     underFloor: variantOnly + controlOnly < FEWEST_CASES,

@@ -24,13 +24,13 @@ interface Noise {
 
 /** The widest gap between neighbouring values. It is 0 only if all are the same. */
 function stepOf(pairs: Pair<number[]>[]): number {
-  const values = ascending([...new Set(pairs.flatMap(({ ours, theirs }) => [...ours, ...theirs]))]);
+  const values = ascending([...new Set(pairs.flatMap(({ head, base }) => [...head, ...base]))]);
   return values.reduce((widest, value, at) => Math.max(widest, value - (values[at - 1] ?? value)), 0);
 }
 
 /** `padding` is one step in a case's mean. */
 function noiseOfCases(means: Pair<number[]>, padding: number): Noise | undefined {
-  const differences = means.ours.map((value, index) => value - (means.theirs[index] ?? 0));
+  const differences = means.head.map((value, index) => value - (means.base[index] ?? 0));
   const { length } = differences;
   if (length < 2) return undefined;
   const squares = squaresAround(differences, mean(differences)) + 2 * padding ** 2;
@@ -38,21 +38,21 @@ function noiseOfCases(means: Pair<number[]>, padding: number): Noise | undefined
 }
 
 /** Welch's, for the attempts at one case. */
-function noiseOfAttempts({ ours, theirs }: Pair<number[]>, step: number): Noise | undefined {
-  const fewest = Math.min(ours.length, theirs.length);
+function noiseOfAttempts({ head, base }: Pair<number[]>, step: number): Noise | undefined {
+  const fewest = Math.min(head.length, base.length);
   if (fewest < 2) return undefined;
   const error = (side: number[]) => (squaresAround(side, mean(side)) + step ** 2) / (side.length * (side.length - 1));
-  const variance = error(ours) + error(theirs);
-  const degrees = variance ** 2 / sum([ours, theirs], (side) => error(side) ** 2 / (side.length - 1));
+  const variance = error(head) + error(base);
+  const degrees = variance ** 2 / sum([head, base], (side) => error(side) ** 2 / (side.length - 1));
   return { variance, degrees, underFloor: fewest < FEWEST_ATTEMPTS };
 }
 
 /** `means` are the cases'. */
 function estimateOf(means: Pair<number[]>, noise: Noise | undefined, identical: boolean): MeanEstimate {
-  const [ours, theirs] = [mean(means.ours), mean(means.theirs)];
-  const change = ours - theirs;
-  if (identical || !noise) return { ours, theirs, change, identical, underFloor: true };
-  const known = { ours, theirs, change, identical, underFloor: noise.underFloor };
+  const [head, base] = [mean(means.head), mean(means.base)];
+  const change = head - base;
+  if (identical || !noise) return { head, base, change, identical, underFloor: true };
+  const known = { head, base, change, identical, underFloor: noise.underFloor };
   const error = Math.sqrt(noise.variance);
   if (error < NEGLIGIBLE) return { ...known, interval: { lo: change, hi: change } };
   const reach = tQuantile(1 - ALPHA / 2, noise.degrees) * error;
@@ -65,13 +65,13 @@ function estimateOf(means: Pair<number[]>, noise: Noise | undefined, identical: 
 }
 
 function meansOf(pairs: Pair<number[]>[]): Pair<number[]> {
-  return { ours: pairs.map(({ ours }) => mean(ours)), theirs: pairs.map(({ theirs }) => mean(theirs)) };
+  return { head: pairs.map(({ head }) => mean(head)), base: pairs.map(({ base }) => mean(base)) };
 }
 
 export function meanDifference(pairs: Pair<number[]>[], family = pairs.length > 1): MeanEstimate {
   const means = meansOf(pairs);
   const step = stepOf(pairs);
-  const repeats = sum(pairs, ({ ours, theirs }) => ours.length + theirs.length) / (2 * pairs.length);
+  const repeats = sum(pairs, ({ head, base }) => head.length + base.length) / (2 * pairs.length);
   const only = family ? undefined : pairs[0];
   return estimateOf(means, only ? noiseOfAttempts(only, step) : noiseOfCases(means, step / repeats), step === 0);
 }
@@ -87,34 +87,34 @@ export interface RatioEstimate extends Estimate {
 
 const logsOf = (values: number[]) => values.filter((value) => value > 0).map(Math.log);
 
-/** Effort: the same on the logarithms, unpadded. `ours` and `theirs` are the totals per attempt. */
+/** Effort: the same on the logarithms, unpadded. `head` and `base` are the totals per attempt. */
 export function typicalRatio(pairs: Pair<number[]>[]): RatioEstimate {
   const bySide = (of: (values: number[]) => number) => ({
-    ours: sum(pairs, (pair) => of(pair.ours)),
-    theirs: sum(pairs, (pair) => of(pair.theirs)),
+    head: sum(pairs, (pair) => of(pair.head)),
+    base: sum(pairs, (pair) => of(pair.base)),
   });
   const [totals, attempts] = [bySide(total), bySide(({ length }) => length)];
-  const allLogs = pairs.map(({ ours, theirs }) => ({ ours: logsOf(ours), theirs: logsOf(theirs) }));
-  const logs = allLogs.filter(({ ours, theirs }) => ours.length > 0 && theirs.length > 0);
+  const allLogs = pairs.map(({ head, base }) => ({ head: logsOf(head), base: logsOf(base) }));
+  const logs = allLogs.filter(({ head, base }) => head.length > 0 && base.length > 0);
   const [first] = logs;
   const means = meansOf(logs);
   const found =
     first && estimateOf(means, pairs.length === 1 ? noiseOfAttempts(first, 0) : noiseOfCases(means, 0), false);
-  const [ours, theirs] = [totals.ours / attempts.ours, totals.theirs / attempts.theirs];
+  const [head, base] = [totals.head / attempts.head, totals.base / attempts.base];
   return {
-    ours,
-    theirs,
-    change: ours - theirs,
+    head,
+    base,
+    change: head - base,
     ratio: found && Math.exp(found.change),
     interval: found?.interval && { lo: Math.exp(found.interval.lo), hi: Math.exp(found.interval.hi) },
     underFloor: found?.underFloor ?? true,
     totals,
     attempts,
-    zeros: attempts.ours + attempts.theirs - sum(allLogs, (pair) => pair.ours.length + pair.theirs.length),
+    zeros: attempts.head + attempts.base - sum(allLogs, (pair) => pair.head.length + pair.base.length),
   };
 }
 
 /** Whether the total per attempt rose by more than `share`, and by more than noise. */
-export function roseBeyond({ ours, theirs, interval }: RatioEstimate, share: number): boolean {
-  return ours > theirs * (1 + share + SLACK) && interval !== undefined && interval.lo > 1;
+export function roseBeyond({ head, base, interval }: RatioEstimate, share: number): boolean {
+  return head > base * (1 + share + SLACK) && interval !== undefined && interval.lo > 1;
 }

@@ -8,7 +8,7 @@ import type { Estimate, Pair } from '../estimate.js';
 export interface RankEstimate extends Estimate {
   readonly sorted: Pair<number[]>;
   readonly p: number | null;
-  /** Negative when ours ranks lower. */
+  /** Negative when the head ranks lower. */
   readonly direction: number;
   readonly pairs?: number;
 }
@@ -19,24 +19,24 @@ function estimateOf(
   underFloor: boolean,
   pairs?: number,
 ): RankEstimate {
-  const ours = quantile(sorted.ours, 0.5);
-  const theirs = quantile(sorted.theirs, 0.5);
-  return { sorted, ours, theirs, change: ours - theirs, p, direction, underFloor, pairs };
+  const head = quantile(sorted.head, 0.5);
+  const base = quantile(sorted.base, 0.5);
+  return { sorted, head, base, change: head - base, p, direction, underFloor, pairs };
 }
 
 /** The attempts at one case, by Mann-Whitney. */
 export function rankAttempts(pairs: Pair<number[]>[]): RankEstimate {
-  const ours = ascending(pairs.flatMap((pair) => pair.ours));
-  const theirs = ascending(pairs.flatMap((pair) => pair.theirs));
-  const test = mannWhitney(ours, theirs);
-  return estimateOf({ ours, theirs }, test, test.lowestP >= ALPHA);
+  const head = ascending(pairs.flatMap((pair) => pair.head));
+  const base = ascending(pairs.flatMap((pair) => pair.base));
+  const test = mannWhitney(head, base);
+  return estimateOf({ head, base }, test, test.lowestP >= ALPHA);
 }
 
 /** The medians of several cases, by signed rank. */
 export function rankCases(pairs: Pair<number[]>[]): RankEstimate {
-  const ours = pairs.map((pair) => median(pair.ours));
-  const theirs = pairs.map((pair) => median(pair.theirs));
-  const test = signedRank(ours.map((own, index) => own - (theirs[index] ?? 0)));
-  const sorted = { ours: ascending(ours), theirs: ascending(theirs) };
+  const head = pairs.map((pair) => median(pair.head));
+  const base = pairs.map((pair) => median(pair.base));
+  const test = signedRank(head.map((own, index) => own - (base[index] ?? 0)));
+  const sorted = { head: ascending(head), base: ascending(base) };
   return estimateOf(sorted, test, test.nonZero < FEWEST_CASES, pairs.length);
 }

@@ -46,9 +46,9 @@ export function zAt(alpha: number): number {
 
 export function sideTotals(pairs: Pair<Sample>[]): Pick<RateEstimate, 'variant' | 'control'> {
   const [variant, control] = [emptySample(), emptySample()];
-  for (const { ours, theirs } of pairs) {
-    addSample(variant, ours);
-    addSample(control, theirs);
+  for (const { head, base } of pairs) {
+    addSample(variant, head);
+    addSample(control, base);
   }
   return { variant, control };
 }

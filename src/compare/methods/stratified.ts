@@ -38,13 +38,13 @@ export function stratified(kinds: readonly Kind[], test = exactTest(kinds)): Str
     weights += copies * weightOf(kind);
     weighted += (copies * weightOf(kind) * c) / m;
   }
-  const theirs = weighted / weights;
+  const base = weighted / weights;
   const underFloor = Math.min(variant.counted, control.counted) < FEWEST_ATTEMPTS;
   return {
     variant,
     control,
-    ours: theirs + lift,
-    theirs,
+    head: base + lift,
+    base,
     change: lift,
     interval: { lo, hi },
     underFloor,

@@ -10,8 +10,8 @@ import type { Pair } from '../estimate.js';
 import { adviseCases, type RateEstimate, rounded, sideTotals } from './rate-estimate.js';
 
 /** One division, so that equal fractions tie exactly in the rank test. */
-function differenceOf({ ours, theirs }: Pair<Sample>): number {
-  return (ours.score * counted(theirs) - theirs.score * counted(ours)) / (counted(ours) * counted(theirs));
+function differenceOf({ head, base }: Pair<Sample>): number {
+  return (head.score * counted(base) - base.score * counted(head)) / (counted(head) * counted(base));
 }
 
 /**
@@ -24,15 +24,15 @@ export function tCases(pairs: Pair<Sample>[], strict = false): RateEstimate {
   const totals = sideTotals(pairs);
   const repeats = (counted(totals.variant) + counted(totals.control)) / (2 * pairs.length);
   const padding = strict ? 2 / repeats ** 2 : 0;
-  const theirs = mean(pairs.map((pair) => pair.theirs.score / counted(pair.theirs)));
+  const base = mean(pairs.map((pair) => pair.base.score / counted(pair.base)));
   const { p } = signedRank(differences);
   const intervalAt = (alpha: number) => rounded(tInterval(scatter, alpha, padding));
   const underFloor = pairs.length < FEWEST_CASES;
   return {
     method: strict ? 't-cases-strict' : 't-cases',
     ...totals,
-    ours: theirs + scatter.mean,
-    theirs,
+    head: base + scatter.mean,
+    base,
     change: scatter.mean,
     interval: intervalAt(ALPHA),
     underFloor,

@@ -1,7 +1,7 @@
 // How the evals were run and read, where another way would tell more.
 
 import { type Finding, finding } from '../../model/finding.js';
-import { countOf, ours, say } from '../../model/message.js';
+import { countOf, say, trusted } from '../../model/message.js';
 import { FEWEST_ATTEMPTS, type Totals } from '../../model/report.js';
 import type { Run } from '../../model/run.js';
 import { chance } from '../../wording/figures.js';
@@ -53,6 +53,6 @@ export function missingControl({ report: { id, outcome, cells } }: JudgedEval): 
 
 export function suiteLuck(suiteChance: number | undefined, { failed }: Totals): Finding[] {
   if (suiteChance === undefined || failed < 2) return [];
-  const message = say`At these pass rates, the whole suite gets through \`gate: all\` ${ours(chance(suiteChance))} of the time.`;
+  const message = say`At these pass rates, the whole suite gets through \`gate: all\` ${trusted(chance(suiteChance))} of the time.`;
   return [finding('advice', 'suite-chance', message, { figures: { chance: suiteChance } })];
 }

@@ -1,5 +1,5 @@
 import { type Finding, finding } from '../../model/finding.js';
-import { listOf, ours, say } from '../../model/message.js';
+import { listOf, say, trusted } from '../../model/message.js';
 import { isAsRecorded } from '../terms.js';
 import type { JudgedEval } from '../verdict.js';
 
@@ -10,7 +10,7 @@ export function disagreements(evals: JudgedEval[]): Finding[] {
       const stored = cell.recorded?.outcome;
       if (!terms || !stored || stored === report.outcome || cell.recorded?.gate === 'none') return [];
       return isAsRecorded(terms)
-        ? [say`${cell.key} of ${title} (stored ${ours(stored)}, here ${ours(report.outcome)})`]
+        ? [say`${cell.key} of ${title} (stored ${trusted(stored)}, here ${trusted(report.outcome)})`]
         : [];
     }),
   );

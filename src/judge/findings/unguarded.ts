@@ -2,7 +2,7 @@ import { passesOf } from '../../compare/lift.js';
 import { roseBeyond } from '../../compare/methods/padded-t.js';
 import { addedIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
-import { listOf, ours, say } from '../../model/message.js';
+import { listOf, say, trusted } from '../../model/message.js';
 import { COMPARISONS } from '../../model/report.js';
 import type { Run } from '../../model/run.js';
 import { EFFORT_NAMES, passes, percent } from '../../wording/figures.js';
@@ -46,8 +46,8 @@ export function risenEffort(scans: Scan[]): Finding[] {
       ([metric, estimate]) => !ruled.includes(metric) && roseBeyond(estimate, NOTABLE_RISE),
     );
     if (risen.length === 0) return [];
-    const rises = risen.map(([metric, { ours: now, theirs }]) =>
-      ours(`${EFFORT_NAMES[metric]} rose ${percent(now / theirs - 1)}`),
+    const rises = risen.map(([metric, { head: now, base }]) =>
+      trusted(`${EFFORT_NAMES[metric]} rose ${percent(now / base - 1)}`),
     );
     const arm = suite.arm === undefined ? say`` : say` with ${suite.arm}`;
     const message = say`For each attempt${arm}, ${listOf(rises)}. Effort blocks only under a rule with \`maxIncrease\`.`;
@@ -73,7 +73,7 @@ export function unblockedDrops(cells: JudgedCell[]): Finding[] {
 
 export function untestedCells(cells: JudgedCell[]): Finding[] {
   const untested = cells.filter(({ report }) => report.untested);
-  const names = untested.map(({ name, counts }) => say`${name} (${ours(passes(passesOf(counts)))} attempts passed)`);
+  const names = untested.map(({ name, counts }) => say`${name} (${trusted(passes(passesOf(counts)))} attempts passed)`);
   const message = say`No rule tested ${listOf(names, 3)}: there was nothing, or too little, to compare. To require a pass rate there, set \`gate\`, as in \`gate: 80%\`.`;
   return names.length > 0
     ? [

@@ -6,7 +6,7 @@ import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
 import { SLACK } from '../../model/gate.js';
 import type { Message } from '../../model/message.js';
-import { countOf, listOf, ours, say } from '../../model/message.js';
+import { countOf, listOf, say, trusted } from '../../model/message.js';
 import type { CaseTally, Cell, Evidence, Run } from '../../model/run.js';
 import { counted, totalOf } from '../../model/tally.js';
 import { ALPHA } from '../../stats/distributions.js';
@@ -32,7 +32,7 @@ export function lostAttempts(cells: JudgedCell[]): Finding[] {
   const [lost, ran] = [total.error + unscored, counted(total) + total.error + unscored];
   if (lost <= ran * TOO_MANY_LOST + SLACK || gating.some(({ report }) => report.outcome === 'error')) return [];
   const what = [total.error > 0 && 'errored', unscored > 0 && 'went unscored'].filter(Boolean).join(' or ');
-  const brief = say`${lost} of ${countOf(ran, 'attempt')} ${ours(what)}`;
+  const brief = say`${lost} of ${countOf(ran, 'attempt')} ${trusted(what)}`;
   const first = quoting(say`First error:`, gating.find(({ cell }) => cell.error)?.cell.error);
   const next =
     total.error >= unscored

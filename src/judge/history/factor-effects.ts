@@ -7,7 +7,7 @@ import { stratified } from '../../compare/methods/stratified.js';
 import { versus } from '../../compare/versus.js';
 import { groupBy } from '../../model/collections.js';
 import { type Finding, finding } from '../../model/finding.js';
-import { ours, say } from '../../model/message.js';
+import { say, trusted } from '../../model/message.js';
 import type { Effort, EffortVerdict, FactorEffect } from '../../model/report.js';
 import type { Cell, Run, Sample } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
@@ -18,19 +18,19 @@ import type { MeasuredEval } from '../measure.js';
 import { comparableIn, earlierCell, pooled } from './earlier-runs.js';
 import { FACTORS, type FactorPair, factorPairs } from './factor-pairs.js';
 
-type Measures = Pick<FactorEffect, 'points' | 'lo' | 'hi' | 'passVerdict' | 'effortVerdict'>;
+type Figures = Pick<FactorEffect, 'points' | 'lo' | 'hi' | 'passVerdict' | 'effortVerdict'>;
 
-const NOT_MEASURED: Measures = { points: null, lo: null, hi: null, passVerdict: null, effortVerdict: null };
+const NOT_MEASURED: Figures = { points: null, lo: null, hi: null, passVerdict: null, effortVerdict: null };
 
-function measuresOf({ change, interval, underFloor }: Estimate, effortVerdict: EffortVerdict): Measures {
+function figuresOf({ change, interval, underFloor }: Estimate, effortVerdict: EffortVerdict): Figures {
   const { lo, hi } = rounded(interval ?? { lo: -1, hi: 1 });
   const passVerdict = underFloor ? 'insufficient' : lo > 0 || hi < 0 ? 'effect' : 'noise';
   return { points: round3(change), lo, hi, passVerdict, effortVerdict };
 }
 
-/** Effort is judged by tool calls, the steadiest of its measures. */
+/** Effort is judged by tool calls, the steadiest of its figures. */
 function outcomeOf(estimate: RateEstimate, tools: Effort | undefined) {
-  return { estimate, measures: measuresOf(estimate, tools?.verdict ?? 'insufficient') };
+  return { estimate, figures: figuresOf(estimate, tools?.verdict ?? 'insufficient') };
 }
 
 function compareCells(cell: Cell, other: Cell, family: boolean) {
@@ -58,10 +58,10 @@ function effectsOfPair({ evaluation, family }: MeasuredEval, pair: FactorPair, h
   const ownLift = level.lift?.other === reference.cell ? level.lift.estimate : undefined;
   const now = ownLift ? outcomeOf(ownLift, level.effort().tools) : compareCells(level.cell, reference.cell, family);
   if (now && ownLift?.paired) {
-    const { passVerdict, points } = now.measures;
+    const { passVerdict, points } = now.figures;
     const directed = passVerdict === 'effect' ? ((points ?? 0) > 0 ? 'lift' : 'drop') : passVerdict;
-    effects.push({ ...names, tier: 'paired', strata: ownLift.paired.pairs, ...now.measures, passVerdict: directed });
-  } else if (now) effects.push({ ...names, tier: 'controlled', ...now.measures });
+    effects.push({ ...names, tier: 'paired', strata: ownLift.paired.pairs, ...now.figures, passVerdict: directed });
+  } else if (now) effects.push({ ...names, tier: 'controlled', ...now.figures });
 
   const { comparable, someDiffer } = earlierRunsOf(evaluation.id, pair, history);
   const pooledSide = (side: 'level' | 'reference') =>
@@ -72,8 +72,8 @@ function effectsOfPair({ evaluation, family }: MeasuredEval, pair: FactorPair, h
   const overRuns =
     comparable.length > 0 ? compareCells(pooledSide('level'), pooledSide('reference'), family) : undefined;
   if (overRuns) {
-    const beyondThisRun = overRuns.measures.passVerdict === 'effect' && now?.measures.passVerdict !== 'effect';
-    effects.push({ ...names, tier: 'pooled', strata: comparable.length + 1, ...overRuns.measures, beyondThisRun });
+    const beyondThisRun = overRuns.figures.passVerdict === 'effect' && now?.figures.passVerdict !== 'effect';
+    effects.push({ ...names, tier: 'pooled', strata: comparable.length + 1, ...overRuns.figures, beyondThisRun });
   }
 
   // A family's attempts are not independent, so they cannot be added to other evals'.
@@ -91,13 +91,13 @@ function commonVerdict(verdicts: (EffortVerdict | null)[]): EffortVerdict {
 
 /** Sums can reverse the sign of every eval's effect, unless each has its arms in the same proportion. */
 function pooledAcrossEvals(pairs: Pair<Sample>[]): Estimate {
-  const proportions = new Set(pairs.map(({ ours, theirs }) => counted(ours) / counted(theirs)));
+  const proportions = new Set(pairs.map(({ head, base }) => counted(head) / counted(base)));
   if (proportions.size === 1) return newcombeWilson(pairs);
-  const strata = pairs.map(({ ours, theirs }) => ({
-    a: ours.pass,
-    n: counted(ours),
-    c: theirs.pass,
-    m: counted(theirs),
+  const strata = pairs.map(({ head, base }) => ({
+    a: head.pass,
+    n: counted(head),
+    c: base.pass,
+    m: counted(base),
   }));
   return stratified(kindsOf(strata));
 }
@@ -107,12 +107,10 @@ function effectsAcrossEvals(contributions: ReturnType<typeof effectsOfPair>['con
   return [...byContrast.values()].flatMap((evals) => {
     const [first, second] = evals;
     if (!first || !second) return [];
-    const total = pooledAcrossEvals(
-      evals.map(({ estimate }) => ({ ours: estimate.variant, theirs: estimate.control })),
-    );
+    const total = pooledAcrossEvals(evals.map(({ estimate }) => ({ head: estimate.variant, base: estimate.control })));
     const { factor, cell, vs } = first;
-    const effort = commonVerdict(evals.map(({ measures }) => measures.effortVerdict));
-    return [{ eval: null, factor, cell, vs, tier: 'pooled', strata: evals.length, ...measuresOf(total, effort) }];
+    const effort = commonVerdict(evals.map(({ figures }) => figures.effortVerdict));
+    return [{ eval: null, factor, cell, vs, tier: 'pooled', strata: evals.length, ...figuresOf(total, effort) }];
   });
 }
 
@@ -124,11 +122,11 @@ function observedEffects({ evaluation, family, cells }: MeasuredEval, history: R
     return runs.flatMap((after, index): FactorEffect[] => {
       const before = runs[index - 1];
       const changed = before ? changedBetween(after, before).filter((part) => part !== 'gate') : [];
-      const measures = before && changed.length > 0 ? compareCells(after, before, family)?.measures : undefined;
-      if (!measures) return [];
+      const figures = before && changed.length > 0 ? compareCells(after, before, family)?.figures : undefined;
+      if (!figures) return [];
       const factor = changed.length > 1 ? 'confounded' : changed.join();
-      const passVerdict = changed.includes('sources') ? 'not_comparable' : measures.passVerdict;
-      return [{ eval: evaluation.id, factor, cell: cell.key, tier: 'observed', ...measures, passVerdict }];
+      const passVerdict = changed.includes('sources') ? 'not_comparable' : figures.passVerdict;
+      return [{ eval: evaluation.id, factor, cell: cell.key, tier: 'observed', ...figures, passVerdict }];
     });
   });
 }
@@ -153,7 +151,7 @@ export function factorEffects(evals: MeasuredEval[], history: Run[]): FactorEffe
 export function pooledVerdicts(effects: FactorEffect[]): Finding[] {
   return effects.flatMap(({ beyondThisRun, lo, hi, points: lift, cell = '', vs = '', eval: id, strata = 0 }) => {
     if (!beyondThisRun || lo === null || hi === null || lift === null) return [];
-    const size = ours(`${points(lift)} points (${interval({ lo, hi })})`);
+    const size = trusted(`${points(lift)} points (${interval({ lo, hi })})`);
     const message = say`Pooled over ${strata} runs, ${cell} in ${id ?? ''} is at ${size} against ${vs}: an effect that this run alone could not show. History never gates.`;
     return [finding('advice', 'pooled-effect', message, { figures: { points: lift, lo, hi, runs: strata } })];
   });

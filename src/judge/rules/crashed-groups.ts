@@ -3,7 +3,7 @@ import { settingIn } from '../../config/policy.js';
 import { groupBy } from '../../model/collections.js';
 import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
-import { listOf, ours, say } from '../../model/message.js';
+import { listOf, say, trusted } from '../../model/message.js';
 import { counted, onlyErrored } from '../../model/tally.js';
 import { sum } from '../../stats/summary.js';
 import type { Coverage, Covered } from '../coverage.js';
@@ -18,22 +18,22 @@ const FEWEST_CRASHED = 3;
 /** The cases that counted on the other side and ran here, whatever became of them. */
 function casesThatRan(cells: Covered[]): SuiteCase[] {
   return cells
-    .flatMap(({ ours: cell, theirs: { cases } }) =>
+    .flatMap(({ head: cell, base: { cases } }) =>
       cell ? pairsWith(cell.cell.cases.values(), cases).map((pair) => ({ ...pair, cell })) : [],
     )
-    .filter(({ theirs }) => counted(theirs) > 0)
+    .filter(({ base }) => counted(base) > 0)
     .map((member, index) => ({ ...member, index, a: 0, n: 0, c: 0, m: 0 }));
 }
 
 function findingsOn({ against, cells }: Coverage, sliceBy: string[] | undefined): Finding[] {
-  const held = cells.filter(({ ours }) => ours && isHeldToRegressions(ours));
+  const held = cells.filter(({ head }) => head && isHeldToRegressions(head));
   if (sum(held, ({ missed }) => missed.length) < FEWEST_CRASHED) return [];
   // One model may crash on a category that another gets through.
   const crashed = slicesOf(casesThatRan(held), sliceBy).flatMap((slice) =>
     [slice.cases, ...groupBy(slice.cases, ({ cell }) => cell).values()]
-      .filter((cases) => cases.every(({ ours }) => onlyErrored(ours)) && distinctCases(cases) >= FEWEST_CRASHED)
+      .filter((cases) => cases.every(({ head }) => onlyErrored(head)) && distinctCases(cases) >= FEWEST_CRASHED)
       .slice(0, 1)
-      .map((cases) => ({ name: slice.name, reason: cases[0]?.ours.errorReason })),
+      .map((cases) => ({ name: slice.name, reason: cases[0]?.head.errorReason })),
   );
   const [first] = crashed;
   if (!first) return [];
@@ -45,7 +45,7 @@ function findingsOn({ against, cells }: Coverage, sliceBy: string[] | undefined)
   const message = say`Every case in ${listOf(
     crashed.map(({ name }) => name),
     3,
-  )} counted in the ${ours(against)} and now only errors, which could hide a drop.${cause} Fix that and run the evals again.`;
+  )} counted in the ${trusted(against)} and now only errors, which could hide a drop.${cause} Fix that and run the evals again.`;
   return [finding('problem', 'slice-errored', message, { brief })];
 }
 

@@ -2,7 +2,7 @@ import { effectOf } from '../../compare/lift.js';
 import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
 import { settingIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
-import { countOf, listOf, type Message, ours, say } from '../../model/message.js';
+import { countOf, listOf, type Message, say, trusted } from '../../model/message.js';
 import { COMPARISONS, type Comparison, type Lift } from '../../model/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { round3 } from '../../stats/summary.js';
@@ -47,13 +47,13 @@ function markOf({ cell, against, estimate }: Chance, alpha: number): LiftMark {
 
 function breachOf({ cell, against, estimate, origin }: Chance): Breach {
   const figures = { points: round3(estimate.change), ...estimate.interval };
-  const size = ours(`${points(figures.points)} points (${interval(figures)})`);
+  const size = trusted(`${points(figures.points)} points (${interval(figures)})`);
   return {
     cell,
     outcome: 'fail',
     reason: { kind: 'worse', origin, against },
     brief: say`confidently worse`,
-    headline: say`${cell.name} fell from ${ours(percent(estimate.theirs))} to ${ours(percent(estimate.ours))}`,
+    headline: say`${cell.name} fell from ${trusted(percent(estimate.base))} to ${trusted(percent(estimate.head))}`,
     culprits: casesThatFell(cell, against),
     figures,
     explanation: say`Against ${OTHER_SIDE[against]} it is at ${size}, more than noise explains, and \`fail-on-worse\` (from ${origin}) is on. Find what the change broke, and fix or revert it.`,

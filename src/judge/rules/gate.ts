@@ -1,7 +1,7 @@
 import { passesOf } from '../../compare/lift.js';
 import { countedCases } from '../../compare/rates.js';
 import { type Gate, SLACK } from '../../model/gate.js';
-import { countOf, type Message, ours, say } from '../../model/message.js';
+import { countOf, type Message, say, trusted } from '../../model/message.js';
 import type { Sample } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { mean } from '../../stats/summary.js';
@@ -35,7 +35,7 @@ function steadierGate({ cell, title, rate: { rate } }: GatingCell): Message | un
   const failing = [...cell.cases.values()].filter(({ fail }) => fail > 0);
   if (SAFETY.test(title) || failing.some((tally) => SAFETY.test(`${tally.case.label} ${tally.cause?.check}`)))
     return undefined;
-  return say`Fix the failure, unless ${ours(chance(rate))} will do: at that rate an agent gets through this gate ${ours(chance(reliability.chance))} of the time, and through \`passRate: ${reliability.passRate}\` 19 times in 20.`;
+  return say`Fix the failure, unless ${trusted(chance(rate))} will do: at that rate an agent gets through this gate ${trusted(chance(reliability.chance))} of the time, and through \`passRate: ${reliability.passRate}\` 19 times in 20.`;
 }
 
 type Wording = Required<Pick<Breach, 'brief' | 'headline' | 'explanation'>>;
@@ -43,8 +43,8 @@ type Wording = Required<Pick<Breach, 'brief' | 'headline' | 'explanation'>>;
 function underPassRate(measured: GatingCell, rate: number, passRate: number, origin: Message): Wording {
   const { rateLo, rateHi } = measured.rate;
   const [shown, bar] = apart(rate, passRate);
-  const range = ours(`${percent(rateLo)} to ${percent(rateHi)}`);
-  const unlucky = say`The true rate could be anywhere from ${range}: fix the failures, or add ${ours(measured.family ? 'cases' : 'runs')} if you suspect bad luck.`;
+  const range = trusted(`${percent(rateLo)} to ${percent(rateHi)}`);
+  const unlucky = say`The true rate could be anywhere from ${range}: fix the failures, or add ${trusted(measured.family ? 'cases' : 'runs')} if you suspect bad luck.`;
   const mayBeLuck = rateHi >= passRate && rate === measured.rate.rate && rate > 0;
   return {
     brief: say`under passRate ${passRate}`,
@@ -60,7 +60,7 @@ function underAllOrAny(
   origin: Message,
 ): Wording {
   const { name, family, counts } = measured;
-  const brief = say`not by gate ${ours(gate)}`;
+  const brief = say`not by gate ${trusted(gate)}`;
   if (gate === 'any') {
     const where = family ? say` in ${countOf(failing, 'case')}` : say``;
     const explanation = say`No attempt passed${where}, and \`gate: any\` (from ${origin}) asks for one. ${FIX}`;

@@ -4,7 +4,7 @@ import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
 import { SLACK } from '../../model/gate.js';
 import type { Message } from '../../model/message.js';
-import { countOf, distinct, joined, listOf, ours, say } from '../../model/message.js';
+import { countOf, distinct, joined, listOf, say, trusted } from '../../model/message.js';
 import type { CaseTally } from '../../model/run.js';
 import { UNNAMED } from '../../model/run.js';
 import { round3, sum } from '../../stats/summary.js';
@@ -12,7 +12,7 @@ import { apart } from '../../wording/figures.js';
 import type { Coverage, Covered } from '../coverage.js';
 import { shareOf } from '../coverage.js';
 import type { Rule } from '../rule.js';
-import { arbitraryCut } from '../scan/gauges.js';
+import { scoreWithoutThreshold } from '../scan/measures.js';
 
 /** The default under `fail-on-regression`, and what makes a doubt without it. */
 const USUAL_COVERAGE = 0.8;
@@ -24,8 +24,8 @@ function limitFor({ layers }: Covered): number | undefined {
   );
 }
 
-function fateOf({ ours }: Covered, { case: { key } }: CaseTally): string {
-  const own = ours?.cell.cases.get(key);
+function fateOf({ head }: Covered, { case: { key } }: CaseTally): string {
+  const own = head?.cell.cases.get(key);
   if (!own) return 'Gone';
   return own.error > 0 ? 'Only errors' : 'Skipped';
 }
@@ -33,20 +33,20 @@ function fateOf({ ours }: Covered, { case: { key } }: CaseTally): string {
 /** A whole eval or cell is named in place of its cases. */
 function whatWentMissing(cells: Covered[], evalIds: Set<string>): Message {
   const losses = cells.flatMap((cell) => {
-    const { title, theirs, ours, evalId, missed } = cell;
+    const { title, base, head, evalId, missed } = cell;
     const where = title === UNNAMED || evalIds.size + Number(!evalIds.has(evalId)) < 2 ? say`` : say` of ${title}`;
-    if (!ours)
+    if (!head)
       return missed
         .slice(0, 1)
-        .map(() => ({ fate: 'Gone', name: evalIds.has(evalId) ? say`${theirs.key}${where}` : say`${title}` }));
+        .map(() => ({ fate: 'Gone', name: evalIds.has(evalId) ? say`${base.key}${where}` : say`${title}` }));
     return missed.map((tally) => ({
       fate: fateOf(cell, tally),
-      name: tally.case.label ? say`${tally.case.label}${where}` : ours.name,
+      name: tally.case.label ? say`${tally.case.label}${where}` : head.name,
     }));
   });
   const byFate = [...groupBy(losses, ({ fate }) => fate)];
   return joined(
-    byFate.map(([fate, lost]) => say`${ours(fate)}: ${listOf(distinct(lost.map(({ name }) => name)), 3)}.`),
+    byFate.map(([fate, lost]) => say`${trusted(fate)}: ${listOf(distinct(lost.map(({ name }) => name)), 3)}.`),
     ' ',
   );
 }
@@ -90,11 +90,11 @@ function findingsOn({ against, arm, cells }: Coverage, evalIds: Set<string>): Fi
   // Where only a score grades them, every case had something to lose.
   const passed = cells.map((cell) => ({
     ...cell,
-    missed: cell.missed.filter(({ pass }) => pass > 0 || arbitraryCut(cell.theirs)),
+    missed: cell.missed.filter(({ pass }) => pass > 0 || scoreWithoutThreshold(cell.base)),
   }));
   const lost = new Set(passed.flatMap(({ evalId, missed }) => missed.map((tally) => `${evalId}\0${tally.case.key}`)));
   if (against !== 'base' || lost.size === 0) return [];
-  const brief = say`${countOf(lost.size, 'case')} that passed on the base ${ours(lost.size === 1 ? 'was' : 'were')} not compared`;
+  const brief = say`${countOf(lost.size, 'case')} that passed on the base ${trusted(lost.size === 1 ? 'was' : 'were')} not compared`;
   const message = say`${brief}. ${whatWentMissing(passed, evalIds)} Check that this is meant.`;
   return [finding('doubt', 'cases-lost', message, { brief, figures: { count: lost.size } })];
 }

@@ -6,7 +6,7 @@ import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
 import type { Sourced } from '../../config/policy.js';
 import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
-import { type Message, ours, say } from '../../model/message.js';
+import { type Message, say, trusted } from '../../model/message.js';
 import { type Comparison, type Lift, leadingComparison } from '../../model/report.js';
 import { apart, passes, percent, points, signed } from '../../wording/figures.js';
 import { moreEvidence } from '../../wording/next-step.js';
@@ -39,7 +39,7 @@ function howToClear(lift: Lift, bar: number): Message {
 function explain(lift: Lift, against: Comparison, { value, origin }: Sourced<number>): Message {
   const [lowest, bar] = apart(lift.lo, value);
   const since = against === 'sinceBase' ? say` since the base run` : say``;
-  return say`The lift${since} could be as low as ${ours(signed(lowest))}, and \`minLift\` (from ${origin}) asks for ${ours(bar === 0 ? 'a proven gain' : signed(bar))}. ${howToClear(lift, value)}`;
+  return say`The lift${since} could be as low as ${trusted(signed(lowest))}, and \`minLift\` (from ${origin}) asks for ${trusted(bar === 0 ? 'a proven gain' : signed(bar))}. ${howToClear(lift, value)}`;
 }
 
 function withoutLift(cell: GatingCell, origin: Message): Ruling {
@@ -54,8 +54,8 @@ function metByNoWidth(cell: GatingCell, against: Comparison, bar: number): Findi
   const compared = cell[against];
   const strict = compared?.estimate?.zeroWidth && compare(compared.cases, passRate, liftMethod(true, true));
   if (!strict || !missesMinLift(strict, bar)) return [];
-  const counts = ours(`${passes(passesOf(strict.variant))} passed, against ${passes(passesOf(strict.control))}`);
-  const message = say`${cell.name} meets \`minLift\` only because every case moved alike (${counts}), which leaves its interval no width. The lift could really be as low as ${ours(points(strict.interval.lo))}. Set \`intervals: strict\`, which allows for that.`;
+  const counts = trusted(`${passes(passesOf(strict.variant))} passed, against ${passes(passesOf(strict.control))}`);
+  const message = say`${cell.name} meets \`minLift\` only because every case moved alike (${counts}), which leaves its interval no width. The lift could really be as low as ${trusted(points(strict.interval.lo))}. Set \`intervals: strict\`, which allows for that.`;
   return [finding('doubt', 'zero-width', message, { brief: say`the lift is less sure than it looks` })];
 }
 
@@ -69,7 +69,7 @@ export const minLift = cellRule('minLift', (cell, setting) => {
   if (!mark.missedMinLift) return { tested, marks, findings: metByNoWidth(cell, against, value) };
   const explanation = explain(advised(unmarked, [mark], estimate, cell.effort()), against, setting);
   const figures = { lo: unmarked.lo, minLift: value };
-  const change = ours(`from ${percent(estimate.theirs)} to ${percent(estimate.ours)}`);
+  const change = trusted(`from ${percent(estimate.base)} to ${percent(estimate.head)}`);
   const headline =
     unmarked.effect === 'made it worse'
       ? say`${cell.name} fell ${change}`

@@ -5,17 +5,19 @@ import { type Message, say } from '../../model/message.js';
 import type { Cell } from '../../model/run.js';
 import type { Breach, GatingCell, Rule } from '../rule.js';
 import { tidy } from '../scan/drop.js';
-import { arbitraryCut } from '../scan/gauges.js';
+import { scoreWithoutThreshold } from '../scan/measures.js';
 
 function scoresIn(cell: Cell, score: string): number[] {
   return [...cell.cases.values()].flatMap((tally) => scoreValues(score)(tally) ?? []);
 }
 
 /** Why a cell's pass rate means nothing, if a rule would read it all the same. */
-export function meaninglessCut({ cell, terms, lift, sinceBase }: GatingCell): Message | undefined {
-  if (!cell.cut) return undefined;
+export function whyThresholdIsNeeded({ cell, terms, lift, sinceBase }: GatingCell): Message | undefined {
+  if (!cell.decidedBy) return undefined;
   const others = [lift?.other, sinceBase?.other].flatMap((other) => other ?? []);
-  const score = [undefined, ...others].map((other) => arbitraryCut(cell, other)).find((name) => name !== undefined);
+  const score = [undefined, ...others]
+    .map((other) => scoreWithoutThreshold(cell, other))
+    .find((name) => name !== undefined);
   if (score === undefined) return undefined;
   const comparesRates =
     settingIn(terms.layers, 'minLift') !== undefined || settingIn(terms.layers, 'failOnWorse')?.value;
@@ -32,10 +34,10 @@ export function meaninglessCut({ cell, terms, lift, sinceBase }: GatingCell): Me
     : undefined;
 }
 
-/** The default cut at 1 suits scores from 0 to 1. A rule on the pass rate of any other must be told where to cut. */
+/** The default threshold of 1 suits scores from 0 to 1. A rule on the pass rate of any other must be given one. */
 export const passScoreRule: Rule = ({ cells }) => ({
   breaches: cells.flatMap((cell): Breach[] => {
-    const why = meaninglessCut(cell);
+    const why = whyThresholdIsNeeded(cell);
     if (!why) return [];
     const explanation = say`${why} Set \`pass-score\` to the score that passes, or use \`fail-on-regression\` alone, which tests the score itself.`;
     return [

@@ -4,7 +4,7 @@ import { listOf, say } from '../../model/message.js';
 import type { MissingBase } from '../../model/run.js';
 import { shareOf } from '../coverage.js';
 import { hasCounted, type MeasuredEval } from '../measure.js';
-import type { Breach, GatingCell, Hearing, Rule } from '../rule.js';
+import type { Breach, GatingCell, Rule, RuleContext } from '../rule.js';
 import { isHeldToRegressions } from '../scan/drop.js';
 import { relativeRuleOrigin } from '../terms.js';
 import { lostItsControl } from './outages.js';
@@ -16,22 +16,22 @@ function hasVariant({ cells }: MeasuredEval): boolean {
 }
 
 /** A base that expired was once there, so a gate that went on passing without it would have lapsed unseen. */
-function isExcused({ excusable, expired }: MissingBase, { policy, cells }: Hearing): boolean {
+function isExcused({ excusable, expired }: MissingBase, { policy, cells }: RuleContext): boolean {
   return excusable && policy.allowMissingBase && !(expired && cells.some(isHeldToRegressions));
 }
 
-function missingBase(base: MissingBase, needed: boolean, hearing: Hearing): Finding {
+function missingBase(base: MissingBase, needed: boolean, context: RuleContext): Finding {
   const { missing, excusable, expired } = base;
   const brief = expired ? say`the base run has expired` : say`there is no base run to compare with`;
-  if (!needed || isExcused(base, hearing))
+  if (!needed || isExcused(base, context))
     return finding('doubt', 'no-base', say`${missing} Nothing was compared with a base run.`, { brief });
-  const mayExcuse = isExcused(base, { ...hearing, policy: { ...hearing.policy, allowMissingBase: true } });
+  const mayExcuse = isExcused(base, { ...context, policy: { ...context.policy, allowMissingBase: true } });
   const excuse = excusable && mayExcuse ? say` Until one exists, set \`allow-missing-base\`.` : say``;
   return finding('problem', 'no-base', say`${missing} ${RELATIVE_RULES} need a base run.${excuse}`, { brief });
 }
 
 /** Where the base was there, and yet no rule that compares had anything in common with it. */
-function nothingInCommon({ cells, policy, coverages }: Hearing): Finding[] {
+function nothingInCommon({ cells, policy, coverages }: RuleContext): Finding[] {
   const ruled = cells.filter(({ layers }) => relativeRuleOrigin(layers));
   if (ruled.length === 0 || policy.allowMissingBase) return [];
   if (ruled.some((cell) => cell.lift?.estimate || cell.sinceBase?.estimate || lostItsControl(cell))) return [];
@@ -41,8 +41,8 @@ function nothingInCommon({ cells, policy, coverages }: Hearing): Finding[] {
   return [finding('problem', 'nothing-compared', message, { brief: say`nothing could be compared with the base` })];
 }
 
-function uncontrolled(cell: GatingCell, hearing: Hearing): Breach[] {
-  const { base } = hearing.evidence;
+function uncontrolled(cell: GatingCell, context: RuleContext): Breach[] {
+  const { base } = context.evidence;
   const setting = [settingIn(cell.layers, 'failOnRegression'), settingIn(cell.layers, 'failOnWorse')].find(
     (found) => found?.value,
   );
@@ -63,22 +63,22 @@ function uncontrolled(cell: GatingCell, hearing: Hearing): Breach[] {
   ];
 }
 
-function findingsOf(hearing: Hearing): Finding[] {
+function findingsOf(context: RuleContext): Finding[] {
   const {
     evidence: { base },
     evals,
     policy,
-  } = hearing;
+  } = context;
   const originIn = ({ evaluation }: MeasuredEval) => relativeRuleOrigin(layersFor(policy, evaluation.id));
   const ruled = evals.filter((evaluation) => hasCounted(evaluation) && originIn(evaluation));
   const origin = ruled[0] && originIn(ruled[0]);
-  if (base && 'missing' in base) return [missingBase(base, origin !== undefined, hearing)];
+  if (base && 'missing' in base) return [missingBase(base, origin !== undefined, context)];
   if (base) {
     const unfinished = base.run.incomplete
       .slice(0, 1)
       .map((why) => say`The base run is incomplete, so less could be compared. ${why}`);
     return [
-      ...nothingInCommon(hearing),
+      ...nothingInCommon(context),
       ...unfinished.map((message) => finding('warning', 'base-unfinished', message)),
       ...(base.remarks ?? []),
     ];
@@ -94,7 +94,7 @@ function findingsOf(hearing: Hearing): Finding[] {
 }
 
 /** A rule that needs a comparison must not pass for the lack of one. */
-export const somethingToCompare: Rule = (hearing) => ({
-  findings: findingsOf(hearing),
-  breaches: hearing.cells.flatMap((cell) => uncontrolled(cell, hearing)),
+export const somethingToCompare: Rule = (context) => ({
+  findings: findingsOf(context),
+  breaches: context.cells.flatMap((cell) => uncontrolled(cell, context)),
 });

@@ -3,11 +3,11 @@ import { type Finding, finding } from '../../model/finding.js';
 import { listOf, type Message, say } from '../../model/message.js';
 import { counted, onlyErrored, totalOf } from '../../model/tally.js';
 import { hasCounted, type MeasuredEval } from '../measure.js';
-import type { Hearing, Rule } from '../rule.js';
+import type { Rule, RuleContext } from '../rule.js';
 
 const ALLOW_EMPTY = say`If that is expected, set \`allow-empty\`.`;
 
-function emptiness({ evidence: { emptyFiles }, evals, policy }: Hearing): Message | undefined {
+function emptiness({ evidence: { emptyFiles }, evals, policy }: RuleContext): Message | undefined {
   const cells = evals.flatMap((evaluation) => evaluation.cells);
   const total = totalOf(cells.map(({ counts }) => counts));
   const gating = cells.filter(({ terms }) => terms).map(({ counts }) => counts);
@@ -28,7 +28,7 @@ function emptiness({ evidence: { emptyFiles }, evals, policy }: Hearing): Messag
     : undefined;
 }
 
-function unmatchedEntries({ evals, policy }: Hearing): Finding[] {
+function unmatchedEntries({ evals, policy }: RuleContext): Finding[] {
   const ids = evals.map(({ evaluation }) => evaluation.id);
   const applied = (some: MeasuredEval[]) => new Set(some.flatMap(({ evaluation }) => layersFor(policy, evaluation.id)));
   const [matched, ran] = [applied(evals), applied(evals.filter(hasCounted))];
@@ -46,15 +46,15 @@ function unmatchedEntries({ evals, policy }: Hearing): Finding[] {
 }
 
 /** A run must be whole, and hold results. It needs no setting. */
-export const somethingToJudge: Rule = (hearing) => {
-  const empty = emptiness(hearing);
+export const somethingToJudge: Rule = (context) => {
+  const empty = emptiness(context);
   return {
     findings: [
-      ...hearing.evidence.run.incomplete.map((why) =>
+      ...context.evidence.run.incomplete.map((why) =>
         finding('problem', 'unfinished', why, { brief: say`the run is incomplete` }),
       ),
       ...(empty ? [finding('problem', 'no-results', empty, { brief: say`no attempt passed or failed` })] : []),
-      ...unmatchedEntries(hearing),
+      ...unmatchedEntries(context),
     ],
   };
 };

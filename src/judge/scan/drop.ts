@@ -1,7 +1,7 @@
 import type { Estimate } from '../../compare/estimate.js';
 import { settingIn } from '../../config/policy.js';
 import { groupBy } from '../../model/collections.js';
-import { type Message, ours, say } from '../../model/message.js';
+import { type Message, say, trusted } from '../../model/message.js';
 import type { Regression } from '../../model/suite.js';
 import { NEGLIGIBLE, round3, sum } from '../../stats/summary.js';
 import { percentPair, scorePair } from '../../wording/figures.js';
@@ -49,8 +49,8 @@ export function regressionOf(drop: Drop): Regression {
     kind,
     measure,
     cases: distinctCases(group.cases),
-    before: tidy(estimate.theirs),
-    after: tidy(estimate.ours),
+    before: tidy(estimate.base),
+    after: tidy(estimate.head),
     change: tidy(estimate.change),
     lo: tidy(lo),
     hi: tidy(hi),
@@ -71,8 +71,8 @@ export function describeDrop({ suite, group, kind, measure, estimate, p }: Drop)
   sentence: Message;
 } {
   const [before, after] =
-    kind === 'score' ? scorePair(estimate.theirs, estimate.ours) : percentPair(estimate.theirs, estimate.ours);
-  const moved = ours(`${estimate.change > 0 ? 'rose' : 'fell'} from ${before} to ${after}`);
+    kind === 'score' ? scorePair(estimate.base, estimate.head) : percentPair(estimate.base, estimate.head);
+  const moved = trusted(`${estimate.change > 0 ? 'rose' : 'fell'} from ${before} to ${after}`);
   const where = group.said();
   const what = {
     rate: where.text ? where : say`the pass rate`,

@@ -30,7 +30,7 @@ interface Tagged {
 function byTag(cases: SuiteCase[]): Tagged[] {
   const tags = new Map<string, Tagged>();
   for (const member of cases) {
-    for (const [name, value] of member.ours.case.tags ?? []) {
+    for (const [name, value] of member.head.case.tags ?? []) {
       const tag = entryOf(tags, fold(name), (): Tagged => ({ name, cases: [], byValue: new Map() }));
       const slice = entryOf(tag.byValue, fold(value), (): Slice => ({ value, cases: [] }));
       for (const holder of [tag, slice]) if (holder.cases.at(-1) !== member) holder.cases.push(member);
@@ -103,8 +103,8 @@ export function partsOf({ cases }: Suite, sliceBy: string[] | undefined): Group[
 }
 
 export function singleCase(member: SuiteCase, { cells }: Suite): Group {
-  const { cell, ours } = member;
-  const { label } = ours.case;
+  const { cell, head } = member;
+  const { label } = head.case;
   const said = () => (!label ? cell.name : cells.length > 1 ? say`case ${label} (${cell.name})` : say`case ${label}`);
   return { scope: 'case', name: label || cell.title, said, cases: [member] };
 }

@@ -12,8 +12,8 @@ import { exactTest, isAtMost } from '../../stats/exact-test.js';
 import { excessOf, kindsOf } from '../../stats/strata.js';
 import { sum } from '../../stats/summary.js';
 import type { Drop } from './drop.js';
-import type { Gauges } from './gauges.js';
 import { type Group, singleCase, wholeSuite } from './groups.js';
+import type { Measures } from './measures.js';
 import { type DropTest, type Flagged, narrowest } from './narrowest.js';
 import type { Suite, SuiteCase } from './suites.js';
 
@@ -34,10 +34,10 @@ function strataOf(cases: SuiteCase[], measure: Measure<Sample>): PlacedStratum[]
   if (measure === passRate) return cases;
   const strata: PlacedStratum[] = [];
   for (const member of cases) {
-    const ours = measure(member.ours);
-    const theirs = measure(member.theirs);
-    if (ours && theirs)
-      strata.push({ index: member.index, a: ours.pass, n: counted(ours), c: theirs.pass, m: counted(theirs) });
+    const head = measure(member.head);
+    const base = measure(member.base);
+    if (head && base)
+      strata.push({ index: member.index, a: head.pass, n: counted(head), c: base.pass, m: counted(base) });
   }
   return strata;
 }
@@ -82,7 +82,7 @@ function dropsAmong(suite: Suite, flagged: RatedGroup[]): Drop[] {
 }
 
 /** Tests the pass rate in every group, and each check, within one budget. */
-export function scanRates(suite: Suite, parts: Group[], { rated, checks }: Gauges, alpha: number): RateScan {
+export function scanRates(suite: Suite, parts: Group[], { rated, checks }: Measures, alpha: number): RateScan {
   const isRated = rated.length < suite.cases.length ? new Set(rated) : undefined;
   const ofRate = [wholeSuite(suite), ...parts].map((group) => ({
     group: isRated ? { ...group, cases: group.cases.filter((member) => isRated.has(member)) } : group,

@@ -7,15 +7,15 @@ import { METRICS, type Metric } from '../../model/run.js';
 import { ALPHA } from '../../stats/distributions.js';
 import type { MeasuredCell } from '../measure.js';
 import type { Drop } from './drop.js';
-import { type Gauges, gaugesOf } from './gauges.js';
 import { partsOf } from './groups.js';
+import { type Measures, measuresOf } from './measures.js';
 import { type RateScan, scanRates } from './rates.js';
 import { estimateScores, type ScoredSuite, scanScore } from './scores.js';
 import { type Suite, suitesOf } from './suites.js';
 
 export interface Scan {
   suite: Suite;
-  gauges: Gauges;
+  measures: Measures;
   rates: RateScan;
   /** The share of the false-alarm budget that the pass rate and the checks had. */
   rateAlpha: number;
@@ -29,15 +29,15 @@ export interface Scan {
 }
 
 export function scanSuite(suite: Suite, policy: Policy, alpha: number): Scan {
-  const gauges = gaugesOf(suite);
+  const measures = measuresOf(suite);
   const parts = partsOf(suite, settingIn(policy.layers, 'sliceBy')?.value);
-  const scores = estimateScores(gauges);
+  const scores = estimateScores(measures);
   const tested = scores.filter((score) => score.tested);
-  const hasRates = gauges.rated.length > 0 || gauges.checks.length > 0;
+  const hasRates = measures.rated.length > 0 || measures.checks.length > 0;
   const rateAlpha = tested.length > 0 ? alpha / 2 : alpha;
-  const rates = scanRates(suite, parts, gauges, rateAlpha);
+  const rates = scanRates(suite, parts, measures, rateAlpha);
   const scoreShare = (hasRates ? alpha / 2 : alpha) / tested.length;
-  const attempts = Math.min(suite.attempts.ours, suite.attempts.theirs);
+  const attempts = Math.min(suite.attempts.head, suite.attempts.base);
   const couldTest = attempts >= FEWEST_ATTEMPTS && (hasRates || tested.length > 0);
   const effort = METRICS.flatMap((metric) => {
     const estimate = compare(suite.cases, effortValues(metric), typicalRatio);
@@ -46,7 +46,7 @@ export function scanSuite(suite: Suite, policy: Policy, alpha: number): Scan {
   const drops = couldTest
     ? [...rates.drops, ...tested.flatMap((score) => scanScore(score, suite, parts, scoreShare))]
     : [];
-  return { suite, gauges, rates, rateAlpha, scores, scoreShare, effort: new Map(effort), couldTest, drops };
+  return { suite, measures, rates, rateAlpha, scores, scoreShare, effort: new Map(effort), couldTest, drops };
 }
 
 /** Every suite of a run, under one budget of false alarms. */

@@ -9,19 +9,19 @@ import { ALPHA } from '../../stats/distributions.js';
 import { isAtMost } from '../../stats/exact-test.js';
 import { mean, sum } from '../../stats/summary.js';
 import type { Drop } from './drop.js';
-import type { Gauges, ScoreGauge } from './gauges.js';
 import { type Group, wholeSuite } from './groups.js';
+import type { Measures, ScoreMeasure } from './measures.js';
 import { type DropTest, type Flagged, narrowest } from './narrowest.js';
 import type { Suite } from './suites.js';
 
-export interface ScoredSuite extends ScoreGauge {
+export interface ScoredSuite extends ScoreMeasure {
   estimate: MeanEstimate;
 }
 
-export function estimateScores({ scores }: Gauges): ScoredSuite[] {
-  return scores.flatMap((gauge) => {
-    const estimate = compare(gauge.cases, scoreValues(gauge.name), meanDifference);
-    return estimate ? [{ ...gauge, estimate, tested: gauge.tested && !estimate.underFloor }] : [];
+export function estimateScores({ scores }: Measures): ScoredSuite[] {
+  return scores.flatMap((score) => {
+    const estimate = compare(score.cases, scoreValues(score.name), meanDifference);
+    return estimate ? [{ ...score, estimate, tested: score.tested && !estimate.underFloor }] : [];
   });
 }
 
@@ -32,7 +32,7 @@ function pWorse(estimate: MeanEstimate | undefined, { better }: ScoreKind): numb
 }
 
 /** The distinct harnesses, evals and slices with enough pairs of this score. */
-function testableParts(suite: Suite, parts: Group[], { cases }: ScoreGauge): Group[] {
+function testableParts(suite: Suite, parts: Group[], { cases }: ScoreMeasure): Group[] {
   const hasScore = cases.length < suite.cases.length ? new Set(cases) : undefined;
   const distinct = new Map<string, Group>();
   for (const part of cases.length > FEWEST_CASES ? parts : []) {
@@ -72,7 +72,7 @@ function scoreDropTest(name: string, kind: ScoreKind): DropTest {
   const measure = scoreValues(name);
   const sign = kind.better === 'lower' ? -1 : 1;
   return {
-    dropOf: (member) => sum(valuesOf([member], measure), ({ ours, theirs }) => sign * (mean(theirs) - mean(ours))),
+    dropOf: (member) => sum(valuesOf([member], measure), ({ head, base }) => sign * (mean(base) - mean(head))),
     showsDrop: (cases) => isAtMost(pWorse(compare(cases, measure, meanDifference), kind), ALPHA),
   };
 }

@@ -17,8 +17,8 @@ import { distinctCases } from './suites.js';
 function rateChangeOf(estimate: StratifiedEstimate, cases: number): RateChange {
   return {
     cases,
-    rate: round3(estimate.ours),
-    controlRate: round3(estimate.theirs),
+    rate: round3(estimate.head),
+    controlRate: round3(estimate.base),
     variant: estimate.variant,
     control: estimate.control,
     points: round3(estimate.change),
@@ -45,8 +45,8 @@ function scoreChangeOf(
   return {
     name,
     better,
-    mean: tidy(estimate.ours),
-    controlMean: tidy(estimate.theirs),
+    mean: tidy(estimate.head),
+    controlMean: tidy(estimate.base),
     change: tidy(estimate.change),
     lo: interval ? tidy(interval.lo) : null,
     hi: interval ? tidy(interval.hi) : null,
@@ -58,21 +58,13 @@ function scoreChangeOf(
   };
 }
 
-export function effortChangeOf({
-  ours,
-  theirs,
-  totals,
-  attempts,
-  ratio,
-  interval,
-  zeros,
-}: RatioEstimate): EffortChange {
+export function effortChangeOf({ head, base, totals, attempts, ratio, interval, zeros }: RatioEstimate): EffortChange {
   return {
-    total: tidy(totals.ours),
-    controlTotal: tidy(totals.theirs),
-    attempts: attempts.ours,
-    controlAttempts: attempts.theirs,
-    increase: theirs > 0 ? round3(ours / theirs - 1) : null,
+    total: tidy(totals.head),
+    controlTotal: tidy(totals.base),
+    attempts: attempts.head,
+    controlAttempts: attempts.base,
+    increase: base > 0 ? round3(head / base - 1) : null,
     ratio: ratio === undefined ? null : round3(ratio),
     lo: interval ? round3(interval.lo) : null,
     hi: interval ? round3(interval.hi) : null,
@@ -90,11 +82,11 @@ function partReports({ groups }: RateScan): PartReport[] {
 }
 
 export function suiteReport(
-  { suite, gauges, rates, rateAlpha, scores, scoreShare, effort, couldTest }: Scan,
+  { suite, measures, rates, rateAlpha, scores, scoreShare, effort, couldTest }: Scan,
   coverage: number,
 ): SuiteReport {
-  const passRateTested = gauges.rated.length > 0;
-  const cases = passRateTested ? gauges.rated : suite.cases;
+  const passRateTested = measures.rated.length > 0;
+  const cases = passRateTested ? measures.rated : suite.cases;
   const tested = passRateTested ? rates.groups[0]?.tested : undefined;
   const kinds = kindsOf(cases);
   const estimate = stratified(kinds, tested);
@@ -106,7 +98,7 @@ export function suiteReport(
     passRateTested,
     scanned: couldTest,
     cells: suite.cells.length,
-    allCases: sum(suite.cells, ({ counts }) => counted(counts)) === suite.attempts.ours,
+    allCases: sum(suite.cells, ({ counts }) => counted(counts)) === suite.attempts.head,
     p: round3(estimate.p),
     limit: tidy(tested?.limit ?? 0),
     coverage: round3(coverage),

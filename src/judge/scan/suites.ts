@@ -27,15 +27,15 @@ export function suiteOf(name: SuiteName, candidates: MeasuredCell[]): Suite[] {
   const comparison = name.against === 'base' ? 'sinceBase' : 'lift';
   const cells = candidates.filter((cell) => cell[comparison]?.estimate);
   const cases: SuiteCase[] = [];
-  const attempts = { ours: 0, theirs: 0 };
+  const attempts = { head: 0, base: 0 };
   for (const cell of cells) {
-    for (const { ours, theirs } of cell[comparison]?.cases ?? []) {
-      const n = counted(ours);
-      const m = counted(theirs);
+    for (const { head, base } of cell[comparison]?.cases ?? []) {
+      const n = counted(head);
+      const m = counted(base);
       if (n === 0 || m === 0) continue;
-      cases.push({ ours, theirs, cell, index: cases.length, a: ours.pass, n, c: theirs.pass, m });
-      attempts.ours += n;
-      attempts.theirs += m;
+      cases.push({ head, base, cell, index: cases.length, a: head.pass, n, c: base.pass, m });
+      attempts.head += n;
+      attempts.base += m;
     }
   }
   return cases.length > 0 ? [{ ...name, comparison, cells, cases, attempts }] : [];
@@ -64,6 +64,6 @@ export function suitesOf(all: MeasuredCell[]): Suite[] {
 export function distinctCases(cases: readonly SuiteCase[]): number {
   if (cases[0]?.cell === cases.at(-1)?.cell) return cases.length;
   const byEval = new Map<string, Set<string>>();
-  for (const { cell, ours } of cases) entryOf(byEval, cell.subject.eval, () => new Set<string>()).add(ours.case.key);
+  for (const { cell, head } of cases) entryOf(byEval, cell.subject.eval, () => new Set<string>()).add(head.case.key);
   return sum([...byEval.values()], ({ size }) => size);
 }

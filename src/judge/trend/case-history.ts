@@ -9,7 +9,7 @@ import type { CaseHistory, Trend } from '../../model/trend.js';
 import { round3 } from '../../stats/summary.js';
 import { isFlakySample } from '../history/earlier-runs.js';
 import type { MeasuredCell } from '../measure.js';
-import { arbitraryCut } from '../scan/gauges.js';
+import { scoreWithoutThreshold } from '../scan/measures.js';
 
 interface Series {
   cell: MeasuredCell;
@@ -70,8 +70,8 @@ export function caseHistories(runs: MeasuredCell[][], names: string[]): Pick<Tre
       reason: tallies.findLast((tally) => tally?.cause?.reason)?.cause?.reason,
     };
     found.cases.push(history);
-    // Passing or failing by an arbitrary cut says nothing of a case.
-    if (arbitraryCut(cell.cell)) continue;
+    // Passing or failing by a threshold that nobody chose says nothing of a case.
+    if (scoreWithoutThreshold(cell.cell)) continue;
     const at = brokeAt(tallies);
     if (at !== undefined) found.broken.push({ ...history, since: names[at] ?? '' });
     else if (isUnsteady(series)) found.flaky.push(history);

@@ -2,7 +2,7 @@ import type { Policy } from '../../config/policy.js';
 import { entryOf } from '../../model/collections.js';
 import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
-import { ours, say } from '../../model/message.js';
+import { say, trusted } from '../../model/message.js';
 import type { Eval, Run } from '../../model/run.js';
 import { newRun } from '../../model/run.js';
 import { emptyCell, poolInto } from '../../model/tally.js';
@@ -73,7 +73,7 @@ export function driftFindings(drift: Drift | null, runs: number): Finding[] {
       .filter(({ effect }) => effect === wanted)
       .slice(0, 2)
       .map(({ name, pair: [before, after] }) => {
-        const brief = say`${name} has ${wanted === 'helped' ? say`improved` : say`slid`} from ${ours(before)} to ${ours(after)}`;
+        const brief = say`${name} has ${wanted === 'helped' ? say`improved` : say`slid`} from ${trusted(before)} to ${trusted(after)}`;
         const next =
           wanted === 'helped' ? say`` : say` No one change need be to blame: look at which cases fell, and when.`;
         const message = say`Over ${runs} runs, ${brief}, by more than noise explains.${next}`;

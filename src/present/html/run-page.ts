@@ -5,9 +5,9 @@ import { counted } from '../../model/tally.js';
 import { percent, points, scorePair, signed } from '../../wording/figures.js';
 import { cellNamer } from '../../wording/subjects.js';
 import { layOut } from '../layout.js';
-import type { Venue } from '../sections/footer.js';
+import type { JobContext } from '../sections/footer.js';
 import { verdictLine } from '../sections/headline.js';
-import { COMMENT_ROOM } from '../size/room.js';
+import { COMMENT_LIMITS } from '../size/limits.js';
 import { printable } from '../writers/untrusted.js';
 import type { CaseTable, TableCell } from './case-table.js';
 import { tellingColumns } from './case-table.js';
@@ -116,11 +116,11 @@ function caseTableOf({ evals, broke }: Report): CaseTable {
   ]);
 }
 
-export function runPage(report: Report, venue: Venue = {}): string {
+export function runPage(report: Report, context: JobContext = {}): string {
   const charts = [
     ...report.suites.slice(0, 4).flatMap((suite) => forests(suite, report)),
     ...(report.history ? historyCharts(report.history) : []),
   ];
-  const name = `liftgate: ${printable(verdictLine(report, venue).text.replaceAll('`', ''))}`;
-  return page(name, layOut(report, COMMENT_ROOM, venue), charts, caseTableOf(report));
+  const name = `liftgate: ${printable(verdictLine(report, context).text.replaceAll('`', ''))}`;
+  return page(name, layOut(report, COMMENT_LIMITS, context), charts, caseTableOf(report));
 }

@@ -6,7 +6,7 @@ import { passes } from '../../wording/figures.js';
 import { caseNamer, cellNamer } from '../../wording/subjects.js';
 import type { Block, Line } from '../blocks.js';
 import { column, folded, lineOf, table } from '../blocks.js';
-import type { Venue } from './footer.js';
+import type { JobContext } from './footer.js';
 import { sidesOf } from './sides.js';
 import { flakyCheck } from './what-broke.js';
 
@@ -51,7 +51,7 @@ export function otherChangesFold({ findings, base }: Report, most: number): Bloc
   );
 }
 
-function flipTable(first: string, flips: CaseChange[], report: Report, venue: Venue, most: number): Block[] {
+function flipTable(first: string, flips: CaseChange[], report: Report, context: JobContext, most: number): Block[] {
   const caseName = caseNamer(report.evals);
   const isFlaky = flakyCheck(report);
   const byId = new Map(report.evals.map((evaluation) => [evaluation.id, evaluation]));
@@ -70,7 +70,7 @@ function flipTable(first: string, flips: CaseChange[], report: Report, venue: Ve
       [passes(flip.before)],
       [passes(flip.after)],
     ]);
-  const { before, after } = sidesOf({}, venue);
+  const { before, after } = sidesOf({}, context);
   const more = flips.length > most ? [[say`…and ${flips.length - most} more`.parts]] : [];
   return table(
     [column(first), column('with'), { title: before, right: true }, { title: after, right: true }],
@@ -79,7 +79,7 @@ function flipTable(first: string, flips: CaseChange[], report: Report, venue: Ve
 }
 
 /** The cases that went the other way, and are not behind the verdict. */
-export function movedFold(report: Report, venue: Venue, most: number): Block[] {
+export function movedFold(report: Report, context: JobContext, most: number): Block[] {
   const { base, broke, suites } = report;
   if (!base) return [];
   const identity = (found: { eval: string; case: string }) => `${found.eval}\0${found.case}`;
@@ -101,7 +101,7 @@ export function movedFold(report: Report, venue: Venue, most: number): Block[] {
     ...(rose.length > 0 ? [`${countOf(count(rose), 'case').text} went from fail to pass`] : []),
   ];
   return folded(parts.join('; '), [
-    ...flipTable('Fell', fell, report, venue, most),
-    ...flipTable('Improved', rose, report, venue, most),
+    ...flipTable('Fell', fell, report, context, most),
+    ...flipTable('Improved', rose, report, context, most),
   ]);
 }

@@ -3,9 +3,9 @@ import type { Report } from '../../model/report.js';
 import type { PartReport, Scope, SuiteReport } from '../../model/suite.js';
 import type { Block } from '../blocks.js';
 import { folded, paragraph } from '../blocks.js';
-import type { Room } from '../size/room.js';
+import type { SizeLimits } from '../size/limits.js';
 import { changeTable, effortRow, groupName, namedScoreRow, rateRow } from './change-rows.js';
-import type { Venue } from './footer.js';
+import type { JobContext } from './footer.js';
 import { sidesOf } from './sides.js';
 import { effortsIn, effortsInSight, scoresInSight } from './totals.js';
 
@@ -23,36 +23,36 @@ function partsOf({ parts }: SuiteReport, scope: Scope): PartReport[] {
     .sort((a, b) => Number(a.points === 0) - Number(b.points === 0) || a.points - b.points);
 }
 
-function tableOf(suite: SuiteReport, report: Report, venue: Venue, room: Room): Block[] {
+function tableOf(suite: SuiteReport, report: Report, context: JobContext, limits: SizeLimits): Block[] {
   const [scores, efforts] = [scoresInSight(suite), effortsInSight(suite, report).map(([metric]) => metric)];
   const rows = [
     ...KINDS.flatMap(([scope]) =>
       partsOf(suite, scope)
-        .slice(0, room.rows)
+        .slice(0, limits.rows)
         .map((part) => rateRow(groupName(part), part)),
     ),
     ...suite.scores
       .filter((score) => !scores.includes(score))
-      .slice(0, room.rows)
+      .slice(0, limits.rows)
       .map(namedScoreRow),
     ...effortsIn(suite.effort).flatMap(([metric, change]) =>
       efforts.includes(metric) ? [] : [effortRow(metric, change)],
     ),
   ];
-  const hidden = KINDS.reduce((count, [scope]) => count + Math.max(0, partsOf(suite, scope).length - room.rows), 0);
+  const hidden = KINDS.reduce((count, [scope]) => count + Math.max(0, partsOf(suite, scope).length - limits.rows), 0);
   const more = hidden > 0 ? [paragraph(say`…and ${hidden} more, in the JSON report.`)] : [];
-  return [...changeTable(rows, sidesOf(suite, venue), room.plots), ...more];
+  return [...changeTable(rows, sidesOf(suite, context), limits.plots), ...more];
 }
 
 /** The totals again, by model, slice and check. The evals have a table of their own. */
-export function breakdownFold(report: Report, venue: Venue, room: Room): Block[] {
-  const suites = report.suites.slice(0, Math.min(room.detailed, 5));
+export function breakdownFold(report: Report, context: JobContext, limits: SizeLimits): Block[] {
+  const suites = report.suites.slice(0, Math.min(limits.detailed, 5));
   const kinds = KINDS.filter(([scope]) => suites.some(({ parts }) => parts.some((part) => part.scope === scope))).map(
     ([, word]) => word,
   );
   const summary = kinds.length > 0 ? `By ${kinds.join(', ').replace(/, (\w+)$/, ' and $1')}` : 'More totals';
   return folded(
     summary,
-    suites.flatMap((suite) => tableOf(suite, report, venue, room)),
+    suites.flatMap((suite) => tableOf(suite, report, context, limits)),
   );
 }

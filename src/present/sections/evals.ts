@@ -10,11 +10,11 @@ import type { Block } from '../blocks.js';
 import { list, paragraph, title } from '../blocks.js';
 import type { Remark } from '../findings.js';
 import { saidOnce } from '../findings.js';
-import type { Room } from '../size/room.js';
+import type { SizeLimits } from '../size/limits.js';
 import type { TableStyle } from './cell-table.js';
 import { cellTable, hasComparison, isBlocking, passCount } from './cell-table.js';
 
-export type View = Room & Pick<TableStyle, 'flakiness' | 'isAlone' | 'findingsOn'>;
+export type View = SizeLimits & Pick<TableStyle, 'flakiness' | 'isAlone' | 'findingsOn'>;
 
 /** Rules whose sentence says all that a table of the cells would. */
 const SELF_EXPLAINING = [

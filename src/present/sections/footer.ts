@@ -5,7 +5,7 @@ import type { Report } from '../../model/report.js';
 import { type Block, type Line, separated } from '../blocks.js';
 
 /** Where a report is shown, which the results cannot be trusted to say. */
-export interface Venue {
+export interface JobContext {
   commit?: string;
   runUrl?: string;
   /** Set on a pull request. */
@@ -34,8 +34,8 @@ function baseLine({ base }: Report): Line {
   return say`base run (${listOf(facts)})`.parts;
 }
 
-export function footer(report: Report, venue: Venue): Block[] {
-  const { runUrl, earlier = [], commit = report.commit } = venue;
+export function footer(report: Report, context: JobContext): Block[] {
+  const { runUrl, earlier = [], commit = report.commit } = context;
   const trail = earlier
     .slice(-SHOWN_VERDICTS)
     .reverse()

@@ -1,13 +1,13 @@
 import { ofSeverity } from '../../model/finding.js';
 import type { Message } from '../../model/message.js';
-import { countOf, distinct, joined, ours, say } from '../../model/message.js';
+import { countOf, distinct, joined, say, trusted } from '../../model/message.js';
 import type { Report } from '../../model/report.js';
 import type { SuiteReport } from '../../model/suite.js';
 import { decimalsFor, fixed, percent } from '../../wording/figures.js';
 import { cellInEval, evalName } from '../../wording/subjects.js';
 import type { Block, Mark } from '../blocks.js';
 import { lineOf, paragraph } from '../blocks.js';
-import type { Venue } from './footer.js';
+import type { JobContext } from './footer.js';
 
 /** A drop that was found comes before a limit that was missed. */
 function whatFailed({ findings, evals }: Report): Message {
@@ -32,7 +32,7 @@ function whatErrored({ findings, evals, badInput }: Report): Message {
   return say`${cell ? cellInEval(first, cell) : evalName(first)} could not be judged${why ? say` (${why})` : say``}`;
 }
 
-function beforeAndAfter(suite: SuiteReport, { baseBranch }: Venue): Message | undefined {
+function beforeAndAfter(suite: SuiteReport, { baseBranch }: JobContext): Message | undefined {
   const other =
     suite.against === 'control'
       ? say`for the control`
@@ -40,17 +40,18 @@ function beforeAndAfter(suite: SuiteReport, { baseBranch }: Venue): Message | un
         ? say`in the base run`
         : say`on ${baseBranch}`;
   if (suite.passRateTested)
-    return say`${ours(percent(suite.rate))} pass, against ${ours(percent(suite.controlRate))} ${other}`;
+    return say`${trusted(percent(suite.rate))} pass, against ${trusted(percent(suite.controlRate))} ${other}`;
   const score = suite.scores.find(({ tested }) => tested) ?? suite.scores[0];
   if (!score) return undefined;
-  const shown = (value: number) => ours(fixed(value, decimalsFor(score.mean, score.controlMean)));
+  const shown = (value: number) => trusted(fixed(value, decimalsFor(score.mean, score.controlMean)));
   return say`${score.name} averages ${shown(score.mean)}, against ${shown(score.controlMean)} ${other}`;
 }
 
-function whatPassed({ evals, suites, overall, totals }: Report, venue: Venue): Message {
+function whatPassed({ evals, suites, overall, totals }: Report, context: JobContext): Message {
   const gating = evals.filter(({ outcome, cells }) => outcome === 'pass' && cells.some((cell) => cell.gating));
   const [suite] = suites;
-  const figures = suite && (suite.against === 'base' || suites.length === 1) ? beforeAndAfter(suite, venue) : undefined;
+  const figures =
+    suite && (suite.against === 'base' || suites.length === 1) ? beforeAndAfter(suite, context) : undefined;
   const skipped = totals.skipped > 0 ? say`, and the rest were skipped` : say``;
   if (figures) return say`${figures}${skipped}`;
   if (gating.length === 1 && overall?.rate)
@@ -66,7 +67,7 @@ function whyNothingGated({ evals, totals, overall }: Report): Message {
     : say`these results are for information only`;
 }
 
-function verdictOf(report: Report, venue: Venue): [Mark, Message] {
+function verdictOf(report: Report, context: JobContext): [Mark, Message] {
   const { outcome, blocking, accepted, totals, findings, evals } = report;
   if (outcome !== 'pass') {
     const what = outcome === 'fail' ? whatFailed(report) : whatErrored(report);
@@ -85,16 +86,16 @@ function verdictOf(report: Report, venue: Venue): [Mark, Message] {
     report.suites.length > 0 && evals.some(({ cells }) => cells.some(({ rule }) => rule?.failOnRegression));
   const rise = findings.find(({ code }) => code === 'effort-rose')?.brief;
   const lead = scanned ? say`No regression found` : say`Clear to merge`;
-  return ['pass', rise && report.base ? say`${lead}, but ${rise}` : say`${lead}: ${whatPassed(report, venue)}`];
+  return ['pass', rise && report.base ? say`${lead}, but ${rise}` : say`${lead}: ${whatPassed(report, context)}`];
 }
 
 /** The verdict in one sentence. */
-export function verdictLine(report: Report, venue: Venue = {}): Message {
-  return verdictOf(report, venue)[1];
+export function verdictLine(report: Report, context: JobContext = {}): Message {
+  return verdictOf(report, context)[1];
 }
 
-export function headline(report: Report, venue: Venue): Block {
-  const [mark, message] = verdictOf(report, venue);
+export function headline(report: Report, context: JobContext): Block {
+  const [mark, message] = verdictOf(report, context);
   return { kind: 'heading', line: [{ mark }, ' ', ...lineOf(message)] };
 }
 
@@ -106,7 +107,7 @@ export function wordTally({ totals, suites }: Report): Block[] {
     [totals.unsure, "can't tell yet"],
     [totals.alike, 'level'],
   ];
-  const told = counts.filter(([count]) => count > 0).map(([count, word]) => say`${count} ${ours(word)}`);
+  const told = counts.filter(([count]) => count > 0).map(([count, word]) => say`${count} ${trusted(word)}`);
   const comparisons = counts.reduce((all, [count]) => all + count, 0);
   const isWorthIt = comparisons > 1 && suites.some(({ against }) => against === 'control');
   return isWorthIt ? [paragraph(say`Of ${comparisons} comparisons: ${joined(told, ' · ')}`)] : [];

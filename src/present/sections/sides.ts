@@ -1,6 +1,6 @@
 import type { SuiteName } from '../../model/suite.js';
 import type { Line } from '../blocks.js';
-import type { Venue } from './footer.js';
+import type { JobContext } from './footer.js';
 
 /** What the two sides of a comparison are called. */
 export interface Sides {
@@ -8,7 +8,7 @@ export interface Sides {
   after: Line;
 }
 
-export function sidesOf({ against, arm }: Partial<SuiteName>, { baseBranch }: Venue): Sides {
+export function sidesOf({ against, arm }: Partial<SuiteName>, { baseBranch }: JobContext): Sides {
   const thisRun = [baseBranch === undefined ? 'this run' : 'this PR'];
   if (against === 'control') return { before: ['control'], after: arm === undefined ? ['variant'] : [{ code: arm }] };
   return { before: baseBranch === undefined ? ['base'] : [{ code: baseBranch }], after: thisRun };

@@ -16,7 +16,7 @@ import type { Block, Line } from '../blocks.js';
 import { column, table, title } from '../blocks.js';
 import type { ChangeRow } from './change-rows.js';
 import { changeTable, effortRow, groupName, namedScoreRow, rateRow, scoreRow } from './change-rows.js';
-import type { Venue } from './footer.js';
+import type { JobContext } from './footer.js';
 import { sidesOf } from './sides.js';
 
 const MOST_SCORES = 5;
@@ -111,7 +111,7 @@ function suiteRows(suite: SuiteReport, report: Report): ChangeRow[] {
   ];
 }
 
-function overallTable({ cases, rate, scores, effort, ...counts }: Overall, venue: Venue): Block[] {
+function overallTable({ cases, rate, scores, effort, ...counts }: Overall, context: JobContext): Block[] {
   const range = ({ lo, hi }: Level, show: (value: number) => string) =>
     lo === null || hi === null ? [] : [`${show(lo)}…${show(hi)}`];
 
@@ -139,20 +139,20 @@ function overallTable({ cases, rate, scores, effort, ...counts }: Overall, venue
       .filter(([metric]) => metric === (effort.cost === undefined ? 'tokens' : 'cost'))
       .map(([metric, total]) => [[EFFORT_NAMES[metric]], [measure(metric, total)]]),
   ];
-  return table([column(''), { title: sidesOf({}, venue).after, right: true }, column('95% interval', true)], rows);
+  return table([column(''), { title: sidesOf({}, context).after, right: true }, column('95% interval', true)], rows);
 }
 
 /** The pass rate, the scores and the cost of the whole run, and each regression within it. */
-export function totalsSection(report: Report, venue: Venue): Block[] {
+export function totalsSection(report: Report, context: JobContext): Block[] {
   // What is left after an outage would look better than the run was.
   if (report.overall)
-    return report.outcome === 'error' && report.totals.errored > 0 ? [] : overallTable(report.overall, venue);
+    return report.outcome === 'error' && report.totals.errored > 0 ? [] : overallTable(report.overall, context);
   const hasRegression = (suite: SuiteReport) => Number(regressionsOf(report, suite).length > 0);
   return report.suites
     .toSorted((a, b) => hasRegression(b) - hasRegression(a))
     .slice(0, MOST_SUITES)
     .flatMap((suite) => {
-      const tables = changeTable(suiteRows(suite, report), sidesOf(suite, venue), true);
+      const tables = changeTable(suiteRows(suite, report), sidesOf(suite, context), true);
       const name =
         suite.arm === undefined ? say`What gates, against the base run` : say`${suite.arm} against the control`;
       return tables.length > 0 && report.suites.length > 1 ? [title(name.parts), ...tables] : tables;

@@ -6,8 +6,8 @@ import { passes, scorePair } from '../../wording/figures.js';
 import { caseNamer, cellNamer } from '../../wording/subjects.js';
 import type { Block, Line } from '../blocks.js';
 import { column, folded, separated, table } from '../blocks.js';
-import type { Room } from '../size/room.js';
-import type { Venue } from './footer.js';
+import type { SizeLimits } from '../size/limits.js';
+import type { JobContext } from './footer.js';
 import { sidesOf } from './sides.js';
 
 const MOST_IN_SIGHT = 6;
@@ -71,17 +71,21 @@ function tableOf(first: string, { before, after }: ReturnType<typeof sidesOf>, r
 }
 
 /** The cases behind the verdict, worst first, and a fold with those that had no row. */
-export function whatBrokeSection(report: Report, venue: Venue, room: Room): { inSight: Block[]; fold: Block[] } {
+export function whatBrokeSection(
+  report: Report,
+  context: JobContext,
+  limits: SizeLimits,
+): { inSight: Block[]; fold: Block[] } {
   const nameOf = namer(report, flakyCheck(report));
   // A column has one title, so cases that fell against the base and against a control get a table each.
   const kinds = [...groupBy(report.broke, ({ against }) => against === 'control').values()];
   const sections = kinds.map((cases) => {
-    const { rows, told } = rowsOf(cases, nameOf, Math.min(room.rows, MOST_IN_SIGHT));
+    const { rows, told } = rowsOf(cases, nameOf, Math.min(limits.rows, MOST_IN_SIGHT));
     const more: Line[][] = told < cases.length ? [[say`…and ${cases.length - told} more`.parts]] : [];
-    const all = rows.length < cases.length && room.detailed > 0 ? cases.slice(0, 3 * room.rows) : [];
+    const all = rows.length < cases.length && limits.detailed > 0 ? cases.slice(0, 3 * limits.rows) : [];
     const rest: Line[][] =
       all.length > 0 && all.length < cases.length ? [[say`…and ${cases.length - all.length} more`.parts]] : [];
-    const sides = sidesOf({ against: cases.find(({ against }) => against)?.against }, venue);
+    const sides = sidesOf({ against: cases.find(({ against }) => against)?.against }, context);
     const listed = all.map((found) => [nameOf(found), ...figures(found), causeLine(found)]);
     return {
       inSight: tableOf('What broke', sides, [...rows, ...more]),

@@ -1,7 +1,7 @@
 import XMLBuilder from 'fast-xml-builder';
 import { groupBy } from '../../model/collections.js';
 import type { Message } from '../../model/message.js';
-import { ours, say } from '../../model/message.js';
+import { say, trusted } from '../../model/message.js';
 import type { EvalReport, Report } from '../../model/report.js';
 import type { Outcome } from '../../model/run.js';
 import type { BrokenCase } from '../../model/suite.js';
@@ -27,8 +27,8 @@ const MOST_CASES_NAMED = 20;
 function caseLines(broke: BrokenCase[], evals: EvalReport[]): Message[] {
   const nameOf = caseNamer(evals);
   const lines = broke.map((found) => {
-    const before = found.before ? say`${ours(passes(found.before))} → ` : say``;
-    return say`${nameOf(found)}: ${before}${ours(passes(found.after))}${found.reason ? say`: ${found.reason}` : say``}`;
+    const before = found.before ? say`${trusted(passes(found.before))} → ` : say``;
+    return say`${nameOf(found)}: ${before}${trusted(passes(found.after))}${found.reason ? say`: ${found.reason}` : say``}`;
   });
   return atMost(lines, MOST_CASES_NAMED);
 }

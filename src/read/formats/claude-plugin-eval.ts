@@ -86,7 +86,10 @@ export function read({ file, value }: JsonDocument): Reading {
     const problem = say`version ${aggregate.schemaVersion} is newer than this liftgate reads. Upgrade liftgate.`;
     throw faultAt({ file, path: ['schemaVersion'] }, problem);
   }
-  const run = { ...newReading({ ...averaged(), verdictsAreCuts: true }), startedAt: aggregate.startedAt ?? undefined };
+  const run = {
+    ...newReading({ ...averaged(), verdictsFollowScore: true }),
+    startedAt: aggregate.startedAt ?? undefined,
+  };
   const evaluation = evalIn(run, aggregate.suite?.plugins.map(({ name }) => name).join(', ') || UNNAMED);
   for (const { name, tags, arms } of aggregate.cases) {
     for (const [arm, attempts] of Object.entries(arms)) {

@@ -66,7 +66,7 @@ function cellName({ agent, model, skills }: TrialResult): CellName {
   return { arm, harness: model ? `${agent}:${model}` : agent, agent, traits: { skills: arm } };
 }
 
-function explainCut({ passScore = 1, graded }: { passScore?: number; graded: boolean }): Message | undefined {
+function explainThreshold({ passScore = 1, graded }: { passScore?: number; graded: boolean }): Message | undefined {
   return graded
     ? say`Harbor's mean gives partial credit. Here a trial passes from a reward of ${passScore}; \`pass-score\` changes that.`
     : undefined;
@@ -79,7 +79,7 @@ function runOf(trial: TrialResult): Reading {
   const kinds = new Map(choices.map((name) => [name, { aside: true }]));
   const needsScorer = choices.length > 1 && !rewards.has('reward');
   const run = {
-    ...newReading({ choices, main: choices[0], needsScorer, kinds, explainCut }),
+    ...newReading({ choices, main: choices[0], needsScorer, kinds, explainThreshold }),
     id: `harbor:${trialName}`,
   };
   const scores = [...rewards].flatMap(([name, value]) =>

@@ -47,7 +47,7 @@ const Benchmark = v.object({
   ),
 });
 
-function explainCut({ passScore }: { passScore?: number }): Message {
+function explainThreshold({ passScore }: { passScore?: number }): Message {
   return say`skill-creator's \`pass_rate\` is a share of checks. Here a run passes when ${passScore === undefined ? say`all its checks do` : say`that share reaches ${passScore}`}; \`pass-score\` changes that.`;
 }
 
@@ -69,7 +69,10 @@ export function read({ file, value }: JsonDocument): Reading {
       say`there are no runs. skill-creator's script finds none unless each \`grading.json\` is in a \`run-N\` folder; move them and aggregate again.`,
     );
   }
-  const run = { ...newReading({ ...averaged('pass_rate'), explainCut }), startedAt: metadata?.timestamp ?? undefined };
+  const run = {
+    ...newReading({ ...averaged('pass_rate'), explainThreshold }),
+    startedAt: metadata?.timestamp ?? undefined,
+  };
   const evaluation = evalIn(run, unlessPlaceholder(metadata?.skill_name));
   const harness = unlessPlaceholder(metadata?.executor_model);
   for (const { eval_id: caseKey, eval_name, configuration: arm, result, expectations } of runs) {

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { InputError } from '../../model/input-error.js';
-import { type Message, ours, say, shorten } from '../../model/message.js';
+import { type Message, say, shorten, trusted } from '../../model/message.js';
 
 export type Path = (string | number)[];
 
@@ -72,7 +72,7 @@ export function check<Schema extends v.GenericSchema>(
 }
 
 export function rewriteWith(tool: string): Message {
-  return say`Pass the file as ${ours(tool)} wrote it; if you did, upgrade liftgate or convert the results to Rows.`;
+  return say`Pass the file as ${trusted(tool)} wrote it; if you did, upgrade liftgate or convert the results to Rows.`;
 }
 
 /** A name, in the one Unicode form in which equal-looking names are equal. */

@@ -3,7 +3,7 @@ import type { Measure } from '../../../compare/estimate.js';
 import { passesOf } from '../../../compare/lift.js';
 import { checkRate, passRate } from '../../../compare/measures.js';
 import type { ListedRule } from '../../../config/structures.js';
-import { listOf, type Message, ours, say } from '../../../model/message.js';
+import { listOf, type Message, say, trusted } from '../../../model/message.js';
 import { didYouMean } from '../../../model/names.js';
 import type { CaseTally, Cell, Sample } from '../../../model/run.js';
 import { sumOf } from '../../../model/tally.js';
@@ -45,7 +45,7 @@ function judgeCell(cell: GatingCell, { value: rule, origin }: Application): Ruli
     .map(({ tally }) => tally);
   const names = failing.map((tally) => tally.case.label).filter(Boolean);
   const inCases =
-    names.length > 0 ? say`, in ${ours(names.length === 1 ? 'case' : 'cases')} ${listOf(names, 3)}` : say``;
+    names.length > 0 ? say`, in ${trusted(names.length === 1 ? 'case' : 'cases')} ${listOf(names, 3)}` : say``;
   const [rate, bar] = apart(meanRate(samples, 'score'), typeof gate === 'object' ? gate.passRate : 1);
   const [brief, limit] =
     typeof gate === 'object'
@@ -64,7 +64,7 @@ function judgeCell(cell: GatingCell, { value: rule, origin }: Application): Ruli
       check: check && spelledIn([...checkLabels(cell.cell), ...cell.cell.scores.keys()], check),
     }),
     figures: { ...rule, ...passesOf(total) },
-    explanation: say`A rule in ${origin} ${limit}, and ${brief}. Fix ${ours(total.fail === 1 ? 'that failure' : 'those failures')} and push again.`,
+    explanation: say`A rule in ${origin} ${limit}, and ${brief}. Fix ${trusted(total.fail === 1 ? 'that failure' : 'those failures')} and push again.`,
   };
   return { tested: [cell], breaches: [breach] };
 }

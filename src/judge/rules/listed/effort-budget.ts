@@ -3,7 +3,7 @@ import { effortValues } from '../../../compare/measures.js';
 import { type RatioEstimate, roseBeyond, typicalRatio } from '../../../compare/methods/padded-t.js';
 import type { ListedRule } from '../../../config/structures.js';
 import { finding } from '../../../model/finding.js';
-import { type Message, ours, say } from '../../../model/message.js';
+import { type Message, say, trusted } from '../../../model/message.js';
 import { didYouMean } from '../../../model/names.js';
 import { COMPARISONS, type Comparison } from '../../../model/report.js';
 import { type Cell, METRICS, type Metric } from '../../../model/run.js';
@@ -19,7 +19,7 @@ function ratioOver(
   rule: ListedRule,
   metric: Metric,
 ): RatioEstimate | undefined {
-  const cases = cells.flatMap((cell) => cell[against]?.cases ?? []).filter(({ ours }) => isWithin(rule, ours));
+  const cases = cells.flatMap((cell) => cell[against]?.cases ?? []).filter(({ head }) => isWithin(rule, head));
   return compare(cases, effortValues(metric), typicalRatio);
 }
 
@@ -36,9 +36,9 @@ function judgeCells(
       COMPARISONS.map((against): Ruling => {
         const [own, all] = [ratioOver([cell], against, rule, metric), together.get(against)];
         if (!own || !all?.interval) return {};
-        const risen = roseBeyond(all, maxIncrease) && own.ours > own.theirs * (1 + maxIncrease) ? all : own;
+        const risen = roseBeyond(all, maxIncrease) && own.head > own.base * (1 + maxIncrease) ? all : own;
         if (!roseBeyond(risen, maxIncrease)) return { tested: [cell] };
-        const [rise, allowed] = apart(risen.ours / risen.theirs - 1, maxIncrease);
+        const [rise, allowed] = apart(risen.head / risen.base - 1, maxIncrease);
         const brief = say`${said} rose ${rise}%`;
         const breach: Breach = {
           cell,
@@ -58,7 +58,7 @@ function rulingOn(application: Application, metric: Metric): Ruling {
   const { value: rule, origin } = application;
   const has = (cell: Cell, wanted: Metric) => casesWithin(rule, cell).some((tally) => tally[wanted].length > 0);
   const concern: Concern = {
-    said: say`${ours(EFFORT_NAMES[metric])}${rule.where ? say` in ${whereOf(rule)}` : say``}`,
+    said: say`${trusted(EFFORT_NAMES[metric])}${rule.where ? say` in ${whereOf(rule)}` : say``}`,
     isIn: (cell) => has(cell, metric),
     suggestion: (all) =>
       didYouMean(

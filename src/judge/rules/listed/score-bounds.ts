@@ -1,7 +1,7 @@
 import { scoreValues } from '../../../compare/measures.js';
 import type { ListedRule } from '../../../config/structures.js';
 import { SLACK } from '../../../model/gate.js';
-import { type Message, ours, say } from '../../../model/message.js';
+import { type Message, say, trusted } from '../../../model/message.js';
 import { didYouMean } from '../../../model/names.js';
 import type { CaseTally, Cell } from '../../../model/run.js';
 import { mean } from '../../../stats/summary.js';
@@ -26,7 +26,7 @@ function judgeCell(cell: GatingCell, { value: rule, origin }: Application, said:
     return isLow ? own < min : own > max;
   };
   const [shown, bound] = scorePair(average, isLow ? min : max);
-  const brief = say`${said} averages ${ours(shown)}, ${ours(isLow ? 'under' : 'over')} its limit of ${ours(bound)}`;
+  const brief = say`${said} averages ${trusted(shown)}, ${trusted(isLow ? 'under' : 'over')} its limit of ${trusted(bound)}`;
   const breach: Breach = {
     cell,
     outcome: 'fail',

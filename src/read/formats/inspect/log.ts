@@ -101,7 +101,7 @@ function scoresOf(file: string, sample: LoggedSample, unreadable: Map<string, Me
   });
 }
 
-function explainCut({ passScore = 1, graded }: { passScore?: number; graded: boolean }): Message | undefined {
+function explainThreshold({ passScore = 1, graded }: { passScore?: number; graded: boolean }): Message | undefined {
   return graded
     ? say`Inspect's accuracy gives partial credit. Here a sample passes from a score of ${passScore}; \`pass-score\` changes that.`
     : undefined;
@@ -114,7 +114,7 @@ export function readLog(file: string, header: Header, logged: LoggedSample[]): R
   const choices = scorerNames(header, samples);
   const unreadable = new Map<string, Message>();
   const run: Reading = {
-    ...newReading({ choices, main: choices[0], unreadable, rivals: true, explainCut }),
+    ...newReading({ choices, main: choices[0], unreadable, rivals: true, explainThreshold }),
     id: id ?? undefined,
     commit: revision?.commit ?? undefined,
     startedAt: created ?? undefined,

@@ -74,7 +74,7 @@ export function readOutput(file: string, output: Output): Reading {
   const choices = [...new Set(rows.flatMap(({ namedScores }) => Object.keys(namedScores ?? {})))];
   const overall = choices.includes('score') ? 'overall score' : 'score';
   const run: Reading = {
-    ...newReading({ ...averaged(overall), choices, verdictsAreCuts: true }),
+    ...newReading({ ...averaged(overall), choices, verdictsFollowScore: true }),
     id: evalId ?? undefined,
     startedAt: results.timestamp ?? undefined,
     replays: rows.filter(({ response }) => response?.cached).length,

@@ -1,5 +1,5 @@
 import { controlFinder } from '../../../model/cells.js';
-import { firstLine, type Message, ours, say } from '../../../model/message.js';
+import { firstLine, type Message, say, trusted } from '../../../model/message.js';
 import { cellIn, evalIn, newReading, type ReadCell, type Reading } from '../../../model/reading.js';
 import type { Eval, Fingerprint } from '../../../model/run.js';
 import { isCounted, worstOf } from '../../../model/tally.js';
@@ -126,7 +126,7 @@ function restrictionOf(profile: Schema.Profile): Message | undefined {
     limit?.compare === false && 'compares no arms',
   ].filter(Boolean);
   if (!profile || limits.length === 0) return undefined;
-  return say`reeval's profile ${profile.name} ${ours(limits.join(' and '))}: remove its \`limit\` in reeval's config to see a lift.`;
+  return say`reeval's profile ${profile.name} ${trusted(limits.join(' and '))}: remove its \`limit\` in reeval's config to see a lift.`;
 }
 
 export function read({ file, value }: JsonDocument): Reading {

@@ -1,5 +1,5 @@
 /** How much of each kind of content a rendering has room for. */
-export interface Room {
+export interface SizeLimits {
   /** Failed evals that get a table and an explanation of their own. */
   explained: number;
   /** Evals listed in the table of further failures, and in that of the rest. */
@@ -14,7 +14,7 @@ export interface Room {
   plots: boolean;
 }
 
-export const COMMENT_ROOM: Room = {
+export const COMMENT_LIMITS: SizeLimits = {
   explained: 4,
   failing: 250,
   passing: 300,
@@ -23,7 +23,7 @@ export const COMMENT_ROOM: Room = {
   effects: 0,
   plots: true,
 };
-export const SUMMARY_ROOM: Room = {
+export const SUMMARY_LIMITS: SizeLimits = {
   explained: 300,
   failing: 6000,
   passing: 6000,
@@ -32,7 +32,7 @@ export const SUMMARY_ROOM: Room = {
   effects: 1000,
   plots: true,
 };
-export const UNLIMITED_ROOM: Room = {
+export const NO_LIMITS: SizeLimits = {
   explained: Infinity,
   failing: Infinity,
   passing: Infinity,
@@ -45,7 +45,7 @@ export const UNLIMITED_ROOM: Room = {
 export const FAILURES_ONLY = { passing: 0, detailed: 0, effects: 0, plots: false };
 
 /** What gives way, first to last, and how far at that stage. Failures stay longest. */
-const STAGES: [Exclude<keyof Room, 'plots'>, number][] = [
+const STAGES: [Exclude<keyof SizeLimits, 'plots'>, number][] = [
   ['detailed', 0],
   ['effects', 0],
   ['passing', 0],
@@ -57,15 +57,15 @@ const STAGES: [Exclude<keyof Room, 'plots'>, number][] = [
 ];
 
 /** A little less room, or none where nothing is left to give up. `share` is how much of the text fitted. */
-export function tighter(room: Room, needed: Omit<Room, 'plots'>, share: number): Room | undefined {
+export function tighter(limits: SizeLimits, needed: Omit<SizeLimits, 'plots'>, share: number): SizeLimits | undefined {
   for (const [part, floor] of STAGES) {
-    const used = Math.min(room[part], needed[part]);
-    if (part === 'passing' && room.plots) return { ...room, plots: false };
+    const used = Math.min(limits[part], needed[part]);
+    if (part === 'passing' && limits.plots) return { ...limits, plots: false };
     if (used <= floor) continue;
     // Rows go by about what the overflow calls for. The rest is a small share of the text, so it goes faster.
     const isRows = part === 'failing' || part === 'passing';
     const kept = isRows ? 0.92 * share : share ** 4 / 2;
-    return { ...room, [part]: Math.max(floor, Math.floor(used * kept)) };
+    return { ...limits, [part]: Math.max(floor, Math.floor(used * kept)) };
   }
   return undefined;
 }

@@ -10,7 +10,7 @@ import { measureNames } from '../../model/tally.js';
 import type { MeasuredCell } from '../measure.js';
 import type { Suite, SuiteCase } from './suites.js';
 
-export interface ScoreGauge {
+export interface ScoreMeasure {
   name: string;
   kind: ScoreKind;
   cases: SuiteCase[];
@@ -19,22 +19,22 @@ export interface ScoreGauge {
   tolerance: number;
 }
 
-interface CheckGauge {
+interface CheckMeasure {
   label: string;
   measure: Measure<Sample>;
   cases: SuiteCase[];
 }
 
-export interface Gauges {
+export interface Measures {
   /** The cases whose pass rate is tested. */
   rated: SuiteCase[];
-  checks: CheckGauge[];
-  scores: ScoreGauge[];
+  checks: CheckMeasure[];
+  scores: ScoreMeasure[];
 }
 
-/** The graded score, if there is one, on which nothing but the default cut decided a cell's attempts. */
-export function arbitraryCut(cell: Cell, other?: Cell): string | undefined {
-  const score = cell.cut?.byDefault ? cell.cut.score : undefined;
+/** The graded score, if there is one, on which nothing but the default threshold decided a cell's attempts. */
+export function scoreWithoutThreshold(cell: Cell, other?: Cell): string | undefined {
+  const score = cell.decidedBy?.byDefault ? cell.decidedBy.score : undefined;
   return score !== undefined && (cell.scores.get(score)?.graded || other?.scores.get(score)?.graded)
     ? score
     : undefined;
@@ -51,11 +51,11 @@ interface Holders {
 function holdersByName(cases: SuiteCase[]): Map<string, Holders> {
   const byName = new Map<string, Holders>();
   for (const member of cases) {
-    const { ours, theirs, cell } = member;
-    for (const name of measureNames(ours)) {
-      if (!theirs.scores?.has(name) && !theirs.checks?.has(name)) continue;
+    const { head, base, cell } = member;
+    for (const name of measureNames(head)) {
+      if (!base.scores?.has(name) && !base.checks?.has(name)) continue;
       const holders = entryOf(byName, name, (): Holders => ({ cases: [], cells: new Set(), scored: [] }));
-      if (ours.scores?.has(name) && theirs.scores?.has(name)) holders.scored.push(member);
+      if (head.scores?.has(name) && base.scores?.has(name)) holders.scored.push(member);
       holders.cases.push(member);
       holders.cells.add(cell);
     }
@@ -63,10 +63,14 @@ function holdersByName(cases: SuiteCase[]): Map<string, Holders> {
   return byName;
 }
 
-export function gaugesOf({ cases, cells, comparison }: Suite): Gauges {
-  const cuts = new Map(cells.map((cell) => [cell, arbitraryCut(cell.cell, cell[comparison]?.other)]));
+export function measuresOf({ cases, cells, comparison }: Suite): Measures {
+  const unthresholded = new Map(cells.map((cell) => [cell, scoreWithoutThreshold(cell.cell, cell[comparison]?.other)]));
   const hasParts = ({ checks, scores }: Cell) => checks.size > 0 || scores.size > 1;
-  const gauges: Gauges = { rated: cases.filter(({ cell }) => cuts.get(cell) === undefined), checks: [], scores: [] };
+  const measures: Measures = {
+    rated: cases.filter(({ cell }) => unthresholded.get(cell) === undefined),
+    checks: [],
+    scores: [],
+  };
   for (const [name, { cases: own, cells: holding, scored }] of holdersByName(cases)) {
     const holders = [...holding];
     const kinds = holders.flatMap((cell) =>
@@ -74,14 +78,14 @@ export function gaugesOf({ cases, cells, comparison }: Suite): Gauges {
     );
     const [kind = {}] = kinds;
     const { reportOnly = false, tolerance = 0 } = scoreSettings(holders[0]?.layers ?? [], name);
-    const decides = holders.some((cell) => cuts.get(cell) === name);
+    const decides = holders.some((cell) => unthresholded.get(cell) === name);
     const onlyShown = kind.aside || (kind.average && holders.some(({ cell }) => hasParts(cell)));
     const tested = !reportOnly && (decides || !onlyShown);
     if (kinds.some(({ graded }) => graded)) {
-      if (scored.length > 0) gauges.scores.push({ name, kind, cases: scored, tested, tolerance });
-    } else if (tested && holders.some(({ cell }) => cell.cut?.score !== name)) {
-      gauges.checks.push({ label: name, measure: checkRate(name, passingValue(kind)), cases: own });
+      if (scored.length > 0) measures.scores.push({ name, kind, cases: scored, tested, tolerance });
+    } else if (tested && holders.some(({ cell }) => cell.decidedBy?.score !== name)) {
+      measures.checks.push({ label: name, measure: checkRate(name, passingValue(kind)), cases: own });
     }
   }
-  return gauges;
+  return measures;
 }

@@ -10,7 +10,7 @@ import type { ScoreKind } from '../../model/run.js';
 import { isCounted } from '../../model/tally.js';
 
 /** How one eval's scores become passes and fails. */
-export interface Cut {
+export interface Threshold {
   scoring: Scoring;
   /** The score that `scorer` named, as the file spells it. */
   scorer?: string;
@@ -42,7 +42,7 @@ function scorerNamed(wanted: string, choices: string[], file: string): string {
   throw new MissingScore(say`${file} has no score named ${wanted}.`, choices);
 }
 
-export function cutFor(evalId: string, scoring: Scoring, policy: Policy, file: string): Cut {
+export function thresholdFor(evalId: string, scoring: Scoring, policy: Policy, file: string): Threshold {
   const layers = layersFor(policy, evalId);
   const { choices = [], unreadable } = scoring;
   const wanted = settingIn(layers, 'scorer')?.value;
@@ -62,19 +62,19 @@ export function cutFor(evalId: string, scoring: Scoring, policy: Policy, file: s
 }
 
 /** Whether a score, and not the tool's own verdict, decides an attempt. */
-export function isCut({ outcome, score }: Attempt, { scoring, scorer, passScore }: Cut): boolean {
+export function isDecidedByScore({ outcome, score }: Attempt, { scoring, scorer, passScore }: Threshold): boolean {
   if (outcome === undefined) return true;
   if (!isCounted(outcome)) return false;
-  return scorer !== undefined || (passScore !== undefined && scoring.verdictsAreCuts === true && isNumber(score));
+  return scorer !== undefined || (passScore !== undefined && scoring.verdictsFollowScore === true && isNumber(score));
 }
 
-export function decidingScore({ score, scores }: Attempt, { scoring, scorer }: Cut): Score | undefined {
+export function decidingScore({ score, scores }: Attempt, { scoring, scorer }: Threshold): Score | undefined {
   if (scorer === undefined && isNumber(score)) return { name: overallName(scoring), value: score };
   const wanted = scorer ?? scoring.main;
   return scores?.find(({ name, value }) => name === wanted && isNumber(value));
 }
 
-export function reaches({ name, value }: Score, { passScore, kindOf }: Cut): boolean {
+export function reaches({ name, value }: Score, { passScore, kindOf }: Threshold): boolean {
   return kindOf(name).better === 'lower' ? value <= (passScore ?? 0) + SLACK : value >= (passScore ?? 1) - SLACK;
 }
 

@@ -7,7 +7,7 @@ export function namesIn({ checks, scores }: Cell | CaseTally): number {
 }
 
 /** Counts what one pass over a file adds to memory, and stops it at a limit. */
-export class Census {
+export class LimitCounter {
   private readonly casesByCell = new Map<ReadCell, number>();
   private attempts = 0;
   private cases = 0;

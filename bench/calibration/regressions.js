@@ -1,8 +1,10 @@
 // How often the real judge blocks a simulated pull request: unchanged, and with each kind of regression.
+
 import { grade } from '../../build/collect/grade/grade.js';
 import { withRoles } from '../../build/collect/roles.js';
 import { judge } from '../../build/judge/judge.js';
 import { say } from '../../build/model/message.js';
+import { prepare } from '../../build/prepare/prepare.js';
 import { read } from '../../build/read/formats/rows/rows.js';
 import { seeded } from '../../test/support/random.js';
 import { printTable } from '../table.js';
@@ -90,7 +92,8 @@ function redShares(design, change, trials, random) {
   for (let trial = 0; trial < trials; trial++) {
     const cases = casesOf(design, random);
     const [base, run] = [cases, cases.map(change)].map((side) => runOf(side, design, random));
-    const report = judge({ run, base: { run: base }, emptyFiles: [], history: [], findings: [], today: '' }, POLICY);
+    const evidence = { run, base: { run: base }, emptyFiles: [], history: [], findings: [], today: '' };
+    const report = judge(prepare(evidence, POLICY), POLICY);
     for (const [index, isRed] of RULES.entries()) reds[index] += Number(isRed(report));
   }
   return reds.map((count) => count / trials);

@@ -8,7 +8,7 @@ import type { Finding } from '../model/finding.js';
 import { finding } from '../model/finding.js';
 import type { Message } from '../model/message.js';
 import { listOf, say } from '../model/message.js';
-import type { Report } from '../model/report.js';
+import type { Report } from '../model/report/report.js';
 
 async function headOf(client: Client, { commit, pullRequest, queued }: Target) {
   if (queued === undefined) return { commit, pullRequest };
@@ -18,7 +18,7 @@ async function headOf(client: Client, { commit, pullRequest, queued }: Target) {
 function offer(commit: string, refusals: Message[]): Finding {
   const refused = refusals.length > 0 ? say` What was posted does not count: ${listOf(refusals, 3)}.` : say``;
   const message = say`If this is a drop that you chose, someone with write permission can comment ${`/liftgate accept ${commit.slice(0, 7)} REASON`} and run this job again.${refused}`;
-  return finding('advice', 'how-to-accept', message);
+  return finding('advice', 'how-to-accept', message, { place: 'next-step' });
 }
 
 /** Lets a blocked report pass if a maintainer has accepted this commit, and otherwise says how they could. */

@@ -6,7 +6,7 @@ import { ofSeverity } from '../model/finding.js';
 import { reasonOf } from '../model/input-error.js';
 import type { Message } from '../model/message.js';
 import { say } from '../model/message.js';
-import type { Report } from '../model/report.js';
+import type { Report } from '../model/report/report.js';
 import { annotationsOf } from '../present/annotations.js';
 import { layOut } from '../present/layout.js';
 import type { JobContext } from '../present/sections/footer.js';

@@ -9,7 +9,7 @@ import { amended } from '../judge/outcome.js';
 import { ofSeverity } from '../model/finding.js';
 import type { TrailEntry } from '../model/hosting/verdict-trail.js';
 import { type Message, say } from '../model/message.js';
-import type { Report } from '../model/report.js';
+import type { Report } from '../model/report/report.js';
 import { annotationsOf, plainText } from '../present/annotations.js';
 import type { JobContext } from '../present/sections/footer.js';
 import { verdictLine } from '../present/sections/headline.js';

@@ -102,7 +102,10 @@ async function loadHistory(loader: Loader, lines: string[], sources: Sources, cu
     runs.push(loaded.run);
   }
   const time = ({ startedAt = '' }: Run) => Date.parse(startedAt) || 0;
-  return { history: runs.sort((a, b) => time(a) - time(b)), findings };
+  const history = runs
+    .sort((a, b) => time(a) - time(b))
+    .map((run, index) => ({ name: run.commit?.slice(0, 7) ?? `run ${index + 1}`, run }));
+  return { history, findings };
 }
 
 /** Finds and reads this run's results, the base run's, and history. */

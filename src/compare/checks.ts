@@ -1,10 +1,10 @@
 import { entryOf } from '../model/collections.js';
-import { type CheckReport, FEWEST_ATTEMPTS, type ScoreMean } from '../model/report.js';
+import { type CheckReport, FEWEST_ATTEMPTS, type ScoreMean } from '../model/report/report.js';
 import type { CaseTally, Cell, ScoreKind } from '../model/run.js';
-import { counted, measureNames, sumOf } from '../model/tally.js';
+import { counted, measureNames, passesOf, sumOf } from '../model/tally.js';
 import { sum, total } from '../stats/summary.js';
 import { valuesIn, valuesOf } from './estimate.js';
-import { fewestCounted, liftMethod, liftOf, passesOf } from './lift.js';
+import { fewestCounted, liftMethod, liftOf } from './lift.js';
 import { checkRate, scoreValues } from './measures.js';
 import { pairsWith } from './pairing.js';
 

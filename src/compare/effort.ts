@@ -1,4 +1,4 @@
-import type { Effort, Efforts, EffortVerdict } from '../model/report.js';
+import type { Effort, Efforts, EffortVerdict } from '../model/report/report.js';
 import { METRICS, type Metric } from '../model/run.js';
 import { ALPHA } from '../stats/distributions.js';
 import { ascending, median, quantile, round3 } from '../stats/summary.js';

@@ -1,6 +1,6 @@
-import type { Effect, Lift, Passes } from '../model/report.js';
+import type { Effect, Lift } from '../model/report/report.js';
 import type { Sample } from '../model/run.js';
-import { counted } from '../model/tally.js';
+import { counted, passesOf } from '../model/tally.js';
 import { NEGLIGIBLE, round3 } from '../stats/summary.js';
 import type { Estimate, Method } from './estimate.js';
 import { newcombeByCase } from './methods/newcombe-paired.js';
@@ -30,10 +30,6 @@ export function effectOf({ underFloor, change, interval }: Estimate): Effect | n
   if (Math.abs(change) < NEGLIGIBLE) return null;
   if (interval && interval.lo > 0) return 'helped';
   return interval && interval.hi < 0 ? 'made it worse' : "can't tell yet";
-}
-
-export function passesOf(sample: Pick<Sample, 'pass' | 'fail'>): Passes {
-  return { pass: sample.pass, counted: counted(sample) };
 }
 
 /** An estimate as the report gives it. `size` is how many cases either side has. */

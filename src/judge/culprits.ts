@@ -2,13 +2,12 @@
 
 import { passingValue } from '../compare/checks.js';
 import type { Pair } from '../compare/estimate.js';
-import { passesOf } from '../compare/lift.js';
 import { checkRate, passRate, scoreValues } from '../compare/measures.js';
-import { entryOf, groupBy } from '../model/collections.js';
-import type { Comparison } from '../model/report.js';
+import { groupBy, type NonEmpty } from '../model/collections.js';
+import type { Comparison } from '../model/report/report.js';
+import type { BrokenCase } from '../model/report/suite.js';
 import type { CaseTally, Cause, Sample } from '../model/run.js';
-import type { BrokenCase } from '../model/suite.js';
-import { addSample, counted, emptySample } from '../model/tally.js';
+import { addSample, counted, emptySample, passesOf } from '../model/tally.js';
 import { mean, NEGLIGIBLE, sum } from '../stats/summary.js';
 import type { MeasuredCell } from './measure.js';
 import type { Drop } from './scan/drop.js';
@@ -56,24 +55,8 @@ export function culpritsOfDrop({ group, suite, kind, measure, dropOf }: Drop): C
     );
 }
 
-type Blamed = Pick<Culprit, 'cell' | 'head'>;
-
-/** The cells that ran one case together, in the order in which the cases first come up. */
-function byCase<Member extends Blamed>(members: Member[]): [Member, ...Member[]][] {
-  const groups: [Member, ...Member[]][] = [];
-  const byEval = new Map<string, Map<string, Member[]>>();
-  const noCases = () => new Map<string, Member[]>();
-  for (const member of members) {
-    const ofEval = entryOf(byEval, member.cell.subject.eval, noCases);
-    const known = ofEval.get(member.head.case.key);
-    if (known) known.push(member);
-    else {
-      const group: [Member] = [member];
-      ofEval.set(member.head.case.key, group);
-      groups.push(group);
-    }
-  }
-  return groups;
+function byCase<Member extends Pick<Culprit, 'head'>>(members: Member[]): NonEmpty<Member>[] {
+  return [...groupBy(members, ({ head }) => head.case.id).values()];
 }
 
 const failRate = (sample: Sample | undefined) => (sample ? sample.fail / counted(sample) : 0);
@@ -129,6 +112,7 @@ function brokenCase(
   const means = score === undefined ? undefined : meansOf(same, score);
   const hasBefore = counted(before) > 0;
   const report: BrokenCase = {
+    caseId: first.head.case.id,
     eval: cell.subject.eval,
     case: first.head.case.label,
     cells: same.map((each) => each.cell.cell.key),
@@ -156,13 +140,13 @@ function sharingFault(first: Culprit, blamed: Culprit[]): Culprit[] {
   const alike = blamed.filter(
     ({ check, score, against }) => check === first.check && score === first.score && against === first.against,
   );
-  return [...groupBy(alike, ({ cell }) => cell).values()].flatMap((ofCell) => ofCell.slice(0, 1));
+  return [...groupBy(alike, ({ cell }) => cell).values()].map(([once]) => once);
 }
 
 /** Each case once, under the first fault that it was blamed for, and the worst first. */
 export function whatBroke(culprits: Culprit[]): BrokenCase[] {
   return byCase(culprits)
-    .map((blamed) => brokenCase(blamed[0], blamed.length > 1 ? sharingFault(blamed[0], blamed) : blamed))
+    .map((blamed) => brokenCase(blamed[0], sharingFault(blamed[0], blamed)))
     .sort((a, b) => Number(a.isScore) - Number(b.isScore) || b.harm - a.harm || b.weight - a.weight)
     .map(({ report }) => report);
 }

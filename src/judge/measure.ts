@@ -1,5 +1,5 @@
-import { changedBetween, editedCases } from '../collect/match/fingerprints.js';
 import { effortsOf } from '../compare/effort.js';
+import { changedBetween, editedCases } from '../compare/fingerprints.js';
 import { liftOf } from '../compare/lift.js';
 import { isFamily } from '../compare/pairing.js';
 import { countedCases, rateOf } from '../compare/rates.js';
@@ -9,7 +9,7 @@ import { controlFinder, withoutCases } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
 import type { Subject } from '../model/finding.js';
 import type { Message } from '../model/message.js';
-import { type Comparison, type Efforts, type Lift, leadingComparison } from '../model/report.js';
+import { type Comparison, type Efforts, type Lift, leadingComparison } from '../model/report/report.js';
 import type { Cell, Counts, Eval, Evidence } from '../model/run.js';
 import { counted, totalOf } from '../model/tally.js';
 import { cellNamer } from '../wording/subjects.js';

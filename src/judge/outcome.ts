@@ -1,6 +1,14 @@
 import { type Finding, finding, ofSeverity } from '../model/finding.js';
+import type { FindingCode } from '../model/finding-codes.js';
 import type { Message } from '../model/message.js';
-import { type CellReport, type Lift, leadingLift, type Report, type Totals, type Verdict } from '../model/report.js';
+import {
+  type CellReport,
+  type Lift,
+  leadingLift,
+  type Report,
+  type Totals,
+  type Verdict,
+} from '../model/report/report.js';
 import type { Outcome } from '../model/run.js';
 import type { Breach } from './rule.js';
 
@@ -29,8 +37,8 @@ export function runOutcome({ failed, errored }: Totals, findings: Finding[]): Ve
 }
 
 /** Doubts that `warnings` has always listed. */
-const ALSO_WARNINGS = ['no-base', 'other-commit', 'base-is-this-run'];
-const ACCEPTABLE_PROBLEMS = ['low-coverage', 'nothing-compared'];
+const ALSO_WARNINGS: FindingCode[] = ['no-base', 'other-commit', 'base-is-this-run'];
+const ACCEPTABLE_PROBLEMS: FindingCode[] = ['low-coverage', 'nothing-compared'];
 
 /** A chosen drop breaks a rule or lowers coverage. An outage, or a run that cannot be judged, is nobody's choice. */
 export function isAcceptable(outcome: Verdict, breaches: Breach[], findings: Finding[]): boolean {

@@ -1,13 +1,12 @@
 import type { Measure } from '../compare/estimate.js';
 import { valuesIn } from '../compare/estimate.js';
-import { passesOf } from '../compare/lift.js';
 import { effortValues, scoreValues } from '../compare/measures.js';
 import { rounded } from '../compare/methods/rate-estimate.js';
-import { rateOf } from '../compare/rates.js';
+import { countedCases, rateOf } from '../compare/rates.js';
 import { groupBy } from '../model/collections.js';
+import type { Level, Overall } from '../model/report/suite.js';
 import { METRICS } from '../model/run.js';
-import type { Level, Overall } from '../model/suite.js';
-import { counted, sumOf } from '../model/tally.js';
+import { counted, passesOf, sumOf } from '../model/tally.js';
 import { ALPHA, tQuantile } from '../stats/distributions.js';
 import { clamped, wilson } from '../stats/intervals.js';
 import { mean, NEGLIGIBLE, round3, spread, sum, total } from '../stats/summary.js';
@@ -29,15 +28,8 @@ function levelOf(byCase: number[][]): Level {
 /** The gating cells taken together, or else all but the controls. */
 export function overallOf(all: MeasuredCell[]): Overall | undefined {
   const cells = judgedAmong(all);
-  const byCase = groupBy(
-    cells.flatMap(({ cell, subject }) =>
-      [...cell.cases.values()]
-        .filter((tally) => counted(tally) > 0)
-        .map((tally) => ({ tally, key: `${subject.eval}\0${tally.case.key}` })),
-    ),
-    ({ key }) => key,
-  );
-  const cases = [...byCase.values()].map((same) => same.map(({ tally }) => tally));
+  const tallies = cells.flatMap(({ cell }) => countedCases(cell.cases));
+  const cases = [...groupBy(tallies, (tally) => tally.case.id).values()];
   if (cases.length === 0) return undefined;
 
   const { rate, rateLo, rateHi } = rateOf(cases.map(sumOf), cases.length > 1);

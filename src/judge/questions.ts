@@ -1,7 +1,8 @@
 import { groupBy } from '../model/collections.js';
 import { type Finding, finding } from '../model/finding.js';
+import type { FindingCode } from '../model/finding-codes.js';
 import { type Message, say } from '../model/message.js';
-import type { EvalReport, QuestionReport } from '../model/report.js';
+import type { EvalReport, QuestionReport } from '../model/report/report.js';
 import type { JudgedPair, Question } from '../model/run.js';
 
 function resultOf({ a, b, winners }: JudgedPair) {
@@ -25,7 +26,7 @@ export function questionsOf(questions: Question[]): QuestionReport[] {
 }
 
 export function answersIn({ id, questions }: EvalReport): Finding[] {
-  const answer = (code: string, message: Message) => finding('answer', code, message, { subject: { eval: id } });
+  const answer = (code: FindingCode, message: Message) => finding('answer', code, message, { subject: { eval: id } });
   return questions.flatMap(({ question, error, results }) => [
     ...results.map(({ a, b, on, winsA, winsB, ties, splits }) =>
       answer(

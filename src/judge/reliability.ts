@@ -1,5 +1,5 @@
 import { countedCases } from '../compare/rates.js';
-import type { CellReport, Reliability } from '../model/report.js';
+import type { CellReport, Reliability } from '../model/report/report.js';
 import type { Cell } from '../model/run.js';
 import { counted, sumOf } from '../model/tally.js';
 import { binomialFloor } from '../stats/distributions.js';

@@ -2,8 +2,8 @@ import { type Policy, type Sourced, settingIn } from '../config/policy.js';
 import type { SettingName, Settings } from '../config/settings.js';
 import type { Finding } from '../model/finding.js';
 import type { Message } from '../model/message.js';
-import type { Comparison, Lift, Reason } from '../model/report.js';
-import type { Evidence } from '../model/run.js';
+import type { PreparedEvidence } from '../model/prepared.js';
+import type { Comparison, Lift, Reason } from '../model/report/report.js';
 import type { Coverage } from './coverage.js';
 import type { Culprit } from './culprits.js';
 import type { MeasuredCell, MeasuredEval } from './measure.js';
@@ -16,7 +16,7 @@ export interface GatingCell extends MeasuredCell {
 
 /** What every rule is shown. */
 export interface RuleContext {
-  evidence: Evidence;
+  evidence: PreparedEvidence;
   policy: Policy;
   evals: MeasuredEval[];
   /** The gating cells that counted something. */

@@ -1,11 +1,9 @@
-import type { Match } from '../collect/match/align.js';
 import type { Pair } from '../compare/estimate.js';
-import { passesOf } from '../compare/lift.js';
 import { layersFor, type Policy } from '../config/policy.js';
 import { strictness } from '../model/gate.js';
-import type { BaseReport, CellRef, HeldTo } from '../model/report.js';
+import type { BaseReport, CellRef, HeldTo } from '../model/report/report.js';
 import type { BaseRun, CaseTally, Eval, Sample } from '../model/run.js';
-import { counted } from '../model/tally.js';
+import { counted, passesOf } from '../model/tally.js';
 import type { MeasuredCell, MeasuredEval } from './measure.js';
 import { heldTo, termsOf } from './terms.js';
 
@@ -21,6 +19,7 @@ function addFlips(report: BaseReport, ref: CellRef, cases: Pair<CaseTally>[]): v
     if (leaning(before) * leaning(after) >= 0) continue;
     report[leaning(after) < 0 ? 'regressed' : 'fixed'].push({
       ...ref,
+      caseId: after.case.id,
       case: after.case.label,
       before: passesOf(before),
       after: passesOf(after),
@@ -80,8 +79,7 @@ function addLosses(report: BaseReport, baseEval: Eval, cells: MeasuredCell[]): v
 
 /** What is different since the base run, other than the rates. */
 export function changesSince(
-  { run, commit, ageMs, behind }: BaseRun,
-  matched: Match[],
+  { run, commit, ageMs, behind, matches = [] }: BaseRun,
   evals: MeasuredEval[],
   policy: Policy,
 ): BaseReport {
@@ -90,7 +88,7 @@ export function changesSince(
     commit: commit ?? run.commit,
     ageMs,
     behind,
-    matched,
+    matched: matches,
     newCases: [],
     editedCases: [],
     newEvals: [...ids].filter((id) => !run.evals.has(id)),

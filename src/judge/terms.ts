@@ -3,7 +3,7 @@ import { type SettingName, settingsOf, settingsWhere, type Values } from '../con
 import { isPresent } from '../model/collections.js';
 import type { Gate } from '../model/gate.js';
 import { type Message, say } from '../model/message.js';
-import type { HeldTo } from '../model/report.js';
+import type { HeldTo } from '../model/report/report.js';
 import type { Cell, Eval, Role } from '../model/run.js';
 
 const RECORD = say`the run record`;

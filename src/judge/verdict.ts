@@ -1,6 +1,5 @@
 import { advised } from '../compare/advice.js';
 import { checksOf, scoreMeans } from '../compare/checks.js';
-import { passesOf } from '../compare/lift.js';
 import { groupBy } from '../model/collections.js';
 import {
   type CaseReport,
@@ -10,9 +9,9 @@ import {
   FEWEST_ATTEMPTS,
   type Lift,
   leadingLift,
-} from '../model/report.js';
-import { OUTCOMES, type Outcome, type Run } from '../model/run.js';
-import { counted, totalOf, worstOf } from '../model/tally.js';
+} from '../model/report/report.js';
+import { type NamedRun, OUTCOMES, type Outcome } from '../model/run.js';
+import { counted, passesOf, totalOf, worstOf } from '../model/tally.js';
 import { isFlaky } from './history/earlier-runs.js';
 import { liftAgainst, type MeasuredCell, type MeasuredEval } from './measure.js';
 import { questionsOf } from './questions.js';
@@ -44,31 +43,29 @@ function markedLift(measured: MeasuredCell, against: Comparison, marks: LiftMark
 }
 
 function caseReports({ cell, beside }: MeasuredCell): CaseReport[] {
-  const reports: CaseReport[] = [];
-  cell.cases.forEach(({ case: { label }, pass, fail, error, skipped, cause, errorReason }, key) => {
+  return [...cell.cases].map(([key, { case: ofCase, pass, fail, error, skipped, cause, errorReason }]) => {
     const base = beside?.other.cases.get(key);
-    const before = base && counted(base) > 0 ? passesOf(base) : undefined;
-    reports.push({
-      name: label,
+    return {
+      caseId: ofCase.id,
+      name: ofCase.label,
       pass,
       fail,
       error,
       skipped,
-      before,
+      before: base && counted(base) > 0 ? passesOf(base) : undefined,
       check: cause?.check,
       reason: cause?.reason ?? errorReason,
-    });
+    };
   });
-  return reports;
 }
 
 /** Applies the rulings to one cell at a time. */
-function cellJudge(rulings: Required<Ruling>, history: Run[]): (measured: MeasuredCell) => JudgedCell {
+function cellJudge(rulings: Required<Ruling>, history: NamedRun[]): (measured: MeasuredCell) => JudgedCell {
   const allBreaches = groupBy(rulings.breaches, ({ cell }) => cell);
   const allMarks = groupBy(rulings.marks, ({ cell }) => cell);
   const tested = new Set(rulings.tested);
   return (measured) => {
-    const { cell, counts, rate, terms, family } = measured;
+    const { cell, counts, rate, terms } = measured;
     const outcome = outcomeOf(measured, allBreaches.get(measured) ?? []);
     const breaches = allBreaches.get(measured)?.filter((breach) => breach.outcome === outcome) ?? [];
     const marks = allMarks.get(measured) ?? [];
@@ -93,7 +90,7 @@ function cellJudge(rulings: Required<Ruling>, history: Run[]): (measured: Measur
       reliability: terms?.gate.value === 'all' ? reliabilityOf(cell) : undefined,
       checks: checksOf(cell, measured.beside?.other, measured.strict),
       scores: scoreMeans(cell),
-      byCase: family ? caseReports(measured) : undefined,
+      byCase: caseReports(measured),
       firstFailure: cell.failure,
       firstError: cell.error,
     };
@@ -113,7 +110,7 @@ function isEffortNotable(cell: CellReport, evalFailed: boolean): boolean {
   return Object.values(cell.effort).some(({ verdict }) => evalFailed || verdict === 'fewer' || verdict === 'more');
 }
 
-export function verdictsOn(evals: MeasuredEval[], rulings: Required<Ruling>, history: Run[]): JudgedEval[] {
+export function verdictsOn(evals: MeasuredEval[], rulings: Required<Ruling>, history: NamedRun[]): JudgedEval[] {
   const judgeCell = cellJudge(rulings, history);
   return evals.map((measured) => {
     const { evaluation, title, family } = measured;

@@ -1,3 +1,4 @@
+import type { FindingCode } from './finding-codes.js';
 import type { Message } from './message.js';
 
 export type Severity =
@@ -20,6 +21,36 @@ export type Severity =
   /** A judge's answer that never gates. */
   | 'answer';
 
+/** Where in the comment a finding stands, from the top down. */
+export type Place =
+  | 'problems'
+  | 'warnings'
+  /** Under the totals. */
+  | 'totals'
+  /** With the eval or cell that it is about. */
+  | 'subject'
+  /** Under all the figures. */
+  | 'remarks'
+  | 'next-step'
+  | 'changes'
+  | 'history'
+  | 'folded-changes'
+  | 'notes'
+  /** A row of a table says it already. */
+  | 'table';
+
+const USUAL_PLACE: Record<Severity, Place> = {
+  problem: 'problems',
+  breach: 'totals',
+  warning: 'warnings',
+  doubt: 'warnings',
+  caution: 'warnings',
+  advice: 'remarks',
+  change: 'changes',
+  note: 'notes',
+  answer: 'remarks',
+};
+
 export interface Subject {
   eval: string;
   cell?: string;
@@ -27,8 +58,9 @@ export interface Subject {
 
 /** One thing that the report has to say. Its `code` is stable; its text may be reworded. */
 export interface Finding extends Message {
-  code: string;
+  code: FindingCode;
   severity: Severity;
+  place: Place;
   /** Absent for the run as a whole. */
   subject?: Subject;
   figures?: Record<string, unknown>;
@@ -38,17 +70,22 @@ export interface Finding extends Message {
   headline?: Message;
 }
 
-type Particulars = Pick<Finding, 'subject' | 'figures' | 'brief' | 'headline'>;
+type Particulars = Partial<Pick<Finding, 'subject' | 'figures' | 'brief' | 'headline' | 'place'>>;
 
 export function finding(
   severity: Severity,
-  code: string,
+  code: FindingCode,
   { text, parts }: Message,
   particulars?: Particulars,
 ): Finding {
-  return { code, severity, text, ...particulars, parts };
+  const place = particulars?.place ?? (particulars?.subject ? 'subject' : USUAL_PLACE[severity]);
+  return { code, severity, text, ...particulars, place, parts };
 }
 
 export function ofSeverity(findings: Finding[], ...severities: Severity[]): Finding[] {
   return findings.filter(({ severity }) => severities.includes(severity));
+}
+
+export function placedAt(findings: Finding[], wanted: Place): Finding[] {
+  return findings.filter(({ place }) => place === wanted);
 }

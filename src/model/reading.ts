@@ -1,5 +1,6 @@
 // What a results file says, before any policy is applied to it.
 
+import { caseId } from './case-id.js';
 import { identityOf, keyOf } from './cells.js';
 import { entryOf, groupBy } from './collections.js';
 import type { Message } from './message.js';
@@ -113,9 +114,11 @@ export function cellIn(evaluation: Eval<ReadCell>, name: CellName): ReadCell {
   }));
 }
 
+export type CaseDetails = Partial<Omit<Case, 'id' | 'key'>>;
+
 /** A cell's case of this key. `details` count the first time only. */
-export function caseIn(cell: ReadCell, key: string, details?: Partial<Case>): Case {
-  return entryOf(cell.cases, key, () => ({ key, label: key, ...details }));
+export function caseIn(cell: ReadCell, key: string, details?: CaseDetails): Case {
+  return entryOf(cell.cases, key, () => ({ id: caseId(cell.evalId, key), key, label: key, ...details }));
 }
 
 export function passOrFail(passed: boolean): 'pass' | 'fail' {

@@ -31,11 +31,14 @@ export interface Fingerprint {
 }
 
 export interface Case {
+  /** The same in every cell of the run and, once they are prepared, in the base and the history. Joins use this. */
+  readonly id: string;
   /** Unique in its eval. */
   readonly key: string;
+  /** As a reader knows it. */
   label: string;
   /** These three find it in another run, where its key has changed. An id that the user gave it comes first. */
-  id?: string;
+  givenId?: string;
   inputs?: string;
   /** Its key, unless this says otherwise. Empty for a case that has only a position. */
   name?: string;
@@ -197,6 +200,13 @@ export interface Run<Held extends CellHead = Cell> {
   namedScores?: boolean;
 }
 
+/** Something that was paired with the base's, but not by its name. */
+export interface Match {
+  kind: 'folder' | 'eval' | 'harness' | 'arm' | 'case';
+  before: string;
+  after: string;
+}
+
 export interface BaseRun {
   run: Run;
   /** The ids and paths of its runs. */
@@ -205,6 +215,8 @@ export interface BaseRun {
   ageMs?: number;
   /** How many commits lie between it and what this change was merged with. */
   behind?: number;
+  /** Known once it is prepared. */
+  matches?: Match[];
   /** Why it is not the run that one would expect. */
   remarks?: Finding[];
 }
@@ -216,13 +228,19 @@ export interface MissingBase {
   expired?: boolean;
 }
 
+export interface NamedRun {
+  name: string;
+  run: Run;
+}
+
 /** Everything that one verdict is drawn from. */
 export interface Evidence {
   run: Run;
   /** Result files that hold no attempt. */
   emptyFiles: string[];
   base?: BaseRun | MissingBase;
-  history: Run[];
+  /** Oldest first. */
+  history: NamedRun[];
   /** As `2026-12-25`, in UTC. */
   today: string;
   /** What came up while it was gathered. */

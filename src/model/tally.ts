@@ -1,4 +1,5 @@
 import { entryOf } from './collections.js';
+import type { Passes } from './report/report.js';
 import {
   type Case,
   type CaseTally,
@@ -18,6 +19,10 @@ export function isCounted(outcome: Outcome | undefined): boolean {
 
 export function counted({ pass, fail }: Pick<Sample, 'pass' | 'fail'>): number {
   return pass + fail;
+}
+
+export function passesOf(sample: Pick<Sample, 'pass' | 'fail'>): Passes {
+  return { pass: sample.pass, counted: counted(sample) };
 }
 
 export function onlyErrored(counts: Counts): boolean {

@@ -1,6 +1,6 @@
 import type { Annotation } from '../model/hosting/annotation.js';
 import { joined, type Message, say, shorten } from '../model/message.js';
-import type { CellReport, EvalReport, Report } from '../model/report.js';
+import type { CellReport, EvalReport, Report } from '../model/report/report.js';
 import { cellInEval } from '../wording/subjects.js';
 import { triage } from './eval-order.js';
 import { findingsIndex } from './findings.js';

@@ -1,4 +1,4 @@
-import type { EvalReport, Report } from '../model/report.js';
+import type { EvalReport, Report } from '../model/report/report.js';
 import { hasDetails } from './sections/details.js';
 import type { SizeLimits } from './size/limits.js';
 

@@ -1,7 +1,7 @@
 import { groupBy } from '../model/collections.js';
 import type { Finding, Severity } from '../model/finding.js';
 import { listOf, type Message, say } from '../model/message.js';
-import type { CellReport, EvalReport, Report } from '../model/report.js';
+import type { CellReport, EvalReport, Report } from '../model/report/report.js';
 
 export interface Remark {
   about: Message;

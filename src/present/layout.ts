@@ -1,6 +1,7 @@
+import { ofSeverity, type Place, placedAt } from '../model/finding.js';
 import type { Message } from '../model/message.js';
 import { countOf, joined } from '../model/message.js';
-import type { Report } from '../model/report.js';
+import type { Report } from '../model/report/report.js';
 import type { Block } from './blocks.js';
 import { folded, lineOf, list, paragraph, title } from './blocks.js';
 import type { Triage } from './eval-order.js';
@@ -15,13 +16,15 @@ import { effectsTable } from './sections/factor-table.js';
 import type { JobContext } from './sections/footer.js';
 import { footer } from './sections/footer.js';
 import { headline, wordTally } from './sections/headline.js';
-import { historyLine } from './sections/history-line.js';
+import { historySection } from './sections/history-line.js';
 import { isToldByItsCell, totalsSection } from './sections/totals.js';
 import { whatBrokeSection } from './sections/what-broke.js';
 import type { SizeLimits } from './size/limits.js';
 
 /** A few passing rows stand in the open. More go in a fold. */
 const MOST_ROWS_IN_SIGHT = 4;
+
+const WARNING_ORDER = ['doubt', 'warning', 'caution'] as const;
 
 function warning(message: Message): Block {
   return { kind: 'quote', line: [{ mark: 'warning' }, ' ', ...lineOf(message)] };
@@ -71,7 +74,7 @@ function legend(blocks: Block[]): Block[] {
 function figures(report: Report, sorted: Triage, view: View, context: JobContext, broke: Block[]): Block[] {
   const { failing, rest } = sorted;
   const explained = explainedIn(sorted, view);
-  const regressions = view.findingsOn('breach');
+  const regressions = placedAt(report.findings, 'totals');
   const totals = [
     ...totalsSection(report, context),
     ...wordTally(report),
@@ -109,29 +112,27 @@ export function layOut(report: Report, limits: SizeLimits, context: JobContext):
   const sorted = triage(report);
   const findingsOn = findingsIndex(report);
   const view = { ...limits, flakiness: report.historyRuns > 0, isAlone: report.evals.length === 1, findingsOn };
-  const said = (findings: Message[], most = limits.rows) =>
-    atMost(findings, Math.min(most, limits.rows)).map(paragraph);
-  const advice = (...codes: string[]) => findingsOn('advice').filter(({ code }) => codes.includes(code));
+  const at = (place: Place) => placedAt(report.findings, place);
+  const said = (place: Place) => atMost(at(place), limits.rows).map(paragraph);
   const warnings = atMost(
-    [...findingsOn('doubt'), ...findingsOn('warning'), ...findingsOn('caution')],
+    WARNING_ORDER.flatMap((severity) => ofSeverity(at('warnings'), severity)),
     limits.rows,
   ).map(warning);
   // Under a heading that blocks, the reason comes first. Under any other, what qualifies it does.
   const blocked = report.outcome !== 'pass' && !report.accepted;
-  const next = blocked ? advice('next-step', 'how-to-accept') : [];
+  const next = blocked ? at('next-step') : [];
   const broke = whatBrokeSection(report, context, limits);
 
   const inSight = [
     headline(report, context),
-    ...said(report.problems),
+    ...said('problems'),
     ...(blocked ? [] : warnings),
     ...figures(report, sorted, view, context, broke.inSight),
-    ...said(advice('suite-chance', 'within-allowance', 'smallest-drop')),
+    ...said('remarks'),
     ...(next.length > 0 ? [title(['Next:'], ' ', ...lineOf(joined(next, ' ')))] : []),
     ...(blocked ? warnings : []),
     ...changesInSight(report, limits.rows),
-    ...historyLine(report),
-    ...said(advice('pooled-effect'), 3),
+    ...historySection(report),
   ];
   return [
     ...inSight,

@@ -1,5 +1,5 @@
 import { type Message, say, trusted } from '../model/message.js';
-import type { Plan } from '../model/report.js';
+import type { Plan } from '../model/report/report.js';
 import { chance, percent, ruleText } from '../wording/figures.js';
 import { type Block, column, paragraph, table } from './blocks.js';
 

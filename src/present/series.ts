@@ -1,5 +1,5 @@
-import type { Level } from '../model/suite.js';
-import type { RunLevel } from '../model/trend.js';
+import type { Level } from '../model/report/suite.js';
+import type { RunLevel } from '../model/report/trend.js';
 import { decimalsFor, fixed, measure, percent } from '../wording/figures.js';
 import type { Inline, Line } from './blocks.js';
 

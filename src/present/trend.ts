@@ -1,5 +1,5 @@
 import { countOf, say } from '../model/message.js';
-import type { CaseHistory, Drift, Trend } from '../model/trend.js';
+import type { CaseHistory, Drift, Trend } from '../model/report/trend.js';
 import { passes } from '../wording/figures.js';
 import type { Block, Line } from './blocks.js';
 import { column, folded, lineOf, paragraph, table } from './blocks.js';

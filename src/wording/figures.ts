@@ -1,6 +1,6 @@
 import type { Gate } from '../model/gate.js';
 import { grouped } from '../model/message.js';
-import type { HeldTo, Passes } from '../model/report.js';
+import type { HeldTo, Passes } from '../model/report/report.js';
 import type { Metric } from '../model/run.js';
 
 export function points(fraction: number): string {

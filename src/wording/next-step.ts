@@ -1,5 +1,5 @@
 import { countOf, type Message, say, trusted } from '../model/message.js';
-import type { Lift } from '../model/report.js';
+import type { Lift } from '../model/report/report.js';
 import { amount, duration } from './figures.js';
 
 function costOf({ extra }: Lift, size: number): Message {

@@ -1,6 +1,6 @@
 import { listOf, type Message, say, trusted } from '../model/message.js';
 import { lastStep } from '../model/names.js';
-import type { CellReport, Comparison, EvalReport } from '../model/report.js';
+import type { CellReport, Comparison, EvalReport } from '../model/report/report.js';
 import { type CaseTally, type Cell, type CellHead, type Failure, UNNAMED } from '../model/run.js';
 import { points } from './figures.js';
 

@@ -4,7 +4,7 @@ import { runGate } from '../../gate.js';
 import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
 import { say } from '../../model/message.js';
-import type { Verdict } from '../../model/report.js';
+import type { Verdict } from '../../model/report/report.js';
 import type { Evidence } from '../../model/run.js';
 import { layOut } from '../../present/layout.js';
 import { commentMarkdown } from '../../present/size/fit.js';

@@ -1,4 +1,4 @@
-import { type Advice, FEWEST_ATTEMPTS } from '../../model/report.js';
+import { type Advice, FEWEST_ATTEMPTS } from '../../model/report/report.js';
 import type { Sample } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { ALPHA } from '../../stats/distributions.js';

@@ -1,4 +1,4 @@
-import { type Advice, FEWEST_CASES, type Lift } from '../../model/report.js';
+import { type Advice, FEWEST_CASES, type Lift } from '../../model/report/report.js';
 import type { Sample } from '../../model/run.js';
 import { addSample, counted, emptySample } from '../../model/tally.js';
 import { ALPHA, normalQuantile, Z_95 } from '../../stats/distributions.js';

@@ -1,5 +1,5 @@
-import type { Passes } from '../../model/report.js';
-import { type Effect, FEWEST_ATTEMPTS } from '../../model/report.js';
+import type { Passes } from '../../model/report/report.js';
+import { type Effect, FEWEST_ATTEMPTS } from '../../model/report/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { type ExactTest, exactTest, isAtMost, stratifiedLift } from '../../stats/exact-test.js';
 import type { Interval } from '../../stats/intervals.js';

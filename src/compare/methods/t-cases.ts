@@ -1,4 +1,4 @@
-import { FEWEST_CASES } from '../../model/report.js';
+import { FEWEST_CASES } from '../../model/report/report.js';
 import type { Sample } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { ALPHA } from '../../stats/distributions.js';

@@ -1,13 +1,27 @@
 import { groupBy } from '../../model/collections.js';
 import { type Finding, finding } from '../../model/finding.js';
+import type { ChangeCode } from '../../model/finding-codes.js';
 import { listOf, type Message, say } from '../../model/message.js';
-import type { BaseReport, CellRef, EvalReport } from '../../model/report.js';
+import type { CellRef, EvalReport } from '../../model/report/report.js';
+import type { Match } from '../../model/run.js';
 import { ruleText } from '../../wording/figures.js';
 import { caseNamer, cellInEval, evalName } from '../../wording/subjects.js';
+import type { Finder } from './finder.js';
 
 const MOST_NAMED = 10;
 /** A rename takes two names. */
 const MOST_RENAMES = 3;
+
+/** These change what the verdict means, so they are not folded. */
+const CHANGES_THE_MEANING: ChangeCode[] = [
+  'looser-gate',
+  'matched-harness',
+  'matched-arm',
+  'matched-eval',
+  'sources-changed',
+  'no-shared-cases',
+  'cases-edited',
+];
 
 function namer(evals: EvalReport[]) {
   const byId = new Map(evals.map((evaluation) => [evaluation.id, evaluation]));
@@ -28,10 +42,12 @@ function namer(evals: EvalReport[]) {
 }
 
 /** What is different since the base run, a line for each kind of change. Its `brief` is the words to stress. */
-export function baseChanges(base: BaseReport, evals: EvalReport[]): Finding[] {
+export const baseChanges: Finder = ({ base, judged }) => {
+  if (!base) return [];
+  const evals = judged.map(({ report }) => report);
   const { ofEval, ofCell } = namer(evals);
   const line = <Item>(
-    code: string,
+    code: ChangeCode,
     brief: Message,
     rest: Message,
     items: Item[],
@@ -40,16 +56,18 @@ export function baseChanges(base: BaseReport, evals: EvalReport[]): Finding[] {
     const most = code.startsWith('matched') ? MOST_RENAMES : MOST_NAMED;
     const more = items.length > most ? say` and ${items.length - most} more` : say``;
     const message = say`${brief}${rest}: ${listOf(items.slice(0, most).map(name), most)}${more}`;
-    return items.length > 0 ? [finding('change', code, message, { brief, figures: { count: items.length } })] : [];
+    const place = CHANGES_THE_MEANING.includes(code) ? 'changes' : 'folded-changes';
+    return items.length > 0
+      ? [finding('change', code, message, { brief, place, figures: { count: items.length } })]
+      : [];
   };
   const notComparable = (why: string) =>
     base.notComparable.filter((entry) => entry.why === why).map((entry) => entry.eval);
   const byParts = [...groupBy(base.changed, ({ parts }) => parts.join(', '))].slice(0, MOST_NAMED);
   const none = say``;
   const caseIn = caseNamer(evals);
-  const renamed = ({ before, after }: BaseReport['matched'][number]) =>
-    before === after ? say`${after}` : say`${before} → ${after}`;
-  const matchedAs = (kind: string, brief: Message) =>
+  const renamed = ({ before, after }: Match) => (before === after ? say`${after}` : say`${before} → ${after}`);
+  const matchedAs = (kind: Match['kind'], brief: Message) =>
     line(
       `matched-${kind}`,
       brief,
@@ -105,4 +123,4 @@ export function baseChanges(base: BaseReport, evals: EvalReport[]): Finding[] {
     ...line('no-longer-run', say`No longer run`, none, base.removedCases, caseIn),
     ...byParts.flatMap(([parts, cells]) => line('fingerprint-changed', none, say`Changed ${parts}`, cells, ofCell)),
   ];
-}
+};

@@ -1,6 +1,7 @@
 import { type Finding, finding } from '../../model/finding.js';
+import type { FindingCode } from '../../model/finding-codes.js';
 import { countOf, type Message, say } from '../../model/message.js';
-import { type Lift, leadingLift } from '../../model/report.js';
+import { type Lift, leadingLift } from '../../model/report/report.js';
 import { moreEvidence } from '../../wording/next-step.js';
 import type { JudgedCell } from '../verdict.js';
 
@@ -22,8 +23,8 @@ function howToSettle(lift: Lift): Message {
   return say`The two sides are so close that more runs are unlikely to help. Treat them as alike, or add a case that the change should fix.`;
 }
 
-function caveatsOf({ caveats, unpaired }: Lift): [code: string, Message][] {
-  const found: [string, Message][] = [];
+function caveatsOf({ caveats, unpaired }: Lift): [FindingCode, Message][] {
+  const found: [FindingCode, Message][] = [];
   if (caveats.includes('small-sample'))
     found.push([
       'small-sample',
@@ -49,7 +50,7 @@ export function findingsOnCell({ report, breaches, subject }: JudgedCell): Findi
   const needsStep = breaches.length === 0 && !(report.rule?.failOnRegression && report.role === 'plain');
   const unsure = leading?.effect === "can't tell yet" && !leading.missedMinLift && needsStep;
   const sinceBase = report.sinceBase && report.sinceBase !== leading ? caveatsOf(report.sinceBase) : [];
-  const advice = (code: string, message: Message) => finding('advice', code, message, { subject });
+  const advice = (code: FindingCode, message: Message) => finding('advice', code, message, { subject });
   return [
     ...breaches.flatMap(({ reason, explanation, brief, headline, figures }) =>
       explanation ? [finding('breach', reason.kind, explanation, { subject, figures, brief, headline })] : [],

@@ -1,10 +1,11 @@
 // What a green check does and does not vouch for.
 
-import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
 import type { Message } from '../../model/message.js';
 import { countOf, distinct, listOf, say } from '../../model/message.js';
-import type { Regression, SuiteReport } from '../../model/suite.js';
+import type { SuiteReport } from '../../model/report/suite.js';
+import { isHeldToRegressions } from '../scan/drop.js';
+import type { Finder } from './finder.js';
 
 function visibleDrop({ passRateTested, smallestDrop, scores }: SuiteReport): Message | undefined {
   if (passRateTested)
@@ -13,8 +14,13 @@ function visibleDrop({ passRateTested, smallestDrop, scores }: SuiteReport): Mes
   return score?.smallestDrop ? say`${Number(score.smallestDrop.toPrecision(2))} in ${score.name}` : undefined;
 }
 
-/** For the suite that sees least. `blocks` is whether a regression would have failed the check. */
-export function smallestVisibleDrop(suites: SuiteReport[], blocks: boolean): Finding[] {
+/** For the suite that sees least. */
+export const smallestVisibleDrop: Finder = ({ suites: all, cells, outcome, regressions, evidence }) => {
+  const isItsOwnBase = evidence.findings.some(({ code }) => code === 'base-is-this-run');
+  if (outcome !== 'pass' || regressions.length > 0 || isItsOwnBase) return [];
+  const blocks = cells.some(isHeldToRegressions);
+  // A control that passes nothing has nothing to lose.
+  const suites = all.filter(({ against, control }) => against === 'base' || (blocks && control.pass > 0));
   const [weakest] = suites.toSorted((a, b) => (b.smallestDrop ?? 1) - (a.smallestDrop ?? 1));
   if (!weakest || (!weakest.passRateTested && weakest.scanned && weakest.scores.every(({ identical }) => identical)))
     return [];
@@ -23,10 +29,11 @@ export function smallestVisibleDrop(suites: SuiteReport[], blocks: boolean): Fin
     ? say`A drop of about ${drop} would have been ${blocks ? say`caught` : say`noticed`} 4 times in 5.`
     : say`This run is too small to see any drop reliably. Add cases or runs.`;
   return [finding('advice', 'smallest-drop', message, { figures: { smallestDrop: weakest.smallestDrop } })];
-}
+};
 
 /** Totals whose interval excludes 0, although the scan found no regression there. */
-export function dropsWithinAllowance(suites: SuiteReport[], regressions: Regression[]): Finding[] {
+export const dropsWithinAllowance: Finder = ({ suites, regressions, cells }) => {
+  if (!cells.some(isHeldToRegressions)) return [];
   const names = suites.flatMap(({ against, arm, effect, passRateTested, scores }) => {
     const found = regressions.filter((each) => each.against === against && each.arm === arm);
     const isUntold = (measure: string) => found.every((each) => each.measure !== measure);
@@ -39,4 +46,4 @@ export function dropsWithinAllowance(suites: SuiteReport[], regressions: Regress
   });
   const message = say`The change in ${listOf(distinct(names), 3)} is no regression: it is under the tolerance, or within what chance does when this much is tested.`;
   return names.length > 0 ? [finding('advice', 'within-allowance', message)] : [];
-}
+};

@@ -2,27 +2,28 @@
 
 import { type Finding, finding } from '../../model/finding.js';
 import { countOf, say, trusted } from '../../model/message.js';
-import { FEWEST_ATTEMPTS, type Totals } from '../../model/report.js';
-import type { Run } from '../../model/run.js';
+import { FEWEST_ATTEMPTS } from '../../model/report/report.js';
 import { chance } from '../../wording/figures.js';
-import type { MeasuredCell, MeasuredEval } from '../measure.js';
+import type { MeasuredCell } from '../measure.js';
 import type { JudgedEval } from '../verdict.js';
+import type { Finder } from './finder.js';
 
 function repeatsACase({ cell }: MeasuredCell, times: number): boolean {
   for (const { pass, fail, error } of cell.cases.values()) if (pass + fail + error >= times) return true;
   return false;
 }
 
-export function readingNotes({ notes, cautions, replays }: Run): Finding[] {
+export const readingNotes: Finder = ({ evidence }) => {
+  const { notes, cautions, replays } = evidence.run;
   const replayed = say`${countOf(replays, 'attempt was a replay', 'attempts were replays')} from the tool's cache. They count, without their effort, but are not new evidence: turn the cache off.`;
   return [
     ...cautions.map((caution) => finding('caution', 'reading', caution)),
     ...notes.map((note) => finding('note', 'reading', note)),
     ...(replays > 0 ? [finding('note', 'replays', replayed, { figures: { replays } })] : []),
   ];
-}
+};
 
-export function repeatHints(evals: MeasuredEval[]): Finding[] {
+export const repeatHints: Finder = ({ evals }) => {
   const few = evals.filter(
     ({ family, cells }) =>
       !family && cells.some((cell) => cell.lift && repeatsACase(cell, 2) && !repeatsACase(cell, FEWEST_ATTEMPTS)),
@@ -40,7 +41,7 @@ export function repeatHints(evals: MeasuredEval[]): Finding[] {
     found.push(finding('note', 'repeats-under-all', message));
   }
   return found;
-}
+};
 
 /** Arms that fail side by side with no control are the usual first run, and the baseline was never meant to gate. */
 export function missingControl({ report: { id, outcome, cells } }: JudgedEval): Finding[] {
@@ -51,8 +52,8 @@ export function missingControl({ report: { id, outcome, cells } }: JudgedEval): 
   return [finding('advice', 'name-the-control', message, { subject: { eval: id } })];
 }
 
-export function suiteLuck(suiteChance: number | undefined, { failed }: Totals): Finding[] {
+export const suiteLuck: Finder = ({ suiteChance, totals: { failed } }) => {
   if (suiteChance === undefined || failed < 2) return [];
   const message = say`At these pass rates, the whole suite gets through \`gate: all\` ${trusted(chance(suiteChance))} of the time.`;
   return [finding('advice', 'suite-chance', message, { figures: { chance: suiteChance } })];
-}
+};

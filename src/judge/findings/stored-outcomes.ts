@@ -1,10 +1,10 @@
-import { type Finding, finding } from '../../model/finding.js';
+import { finding } from '../../model/finding.js';
 import { listOf, say, trusted } from '../../model/message.js';
 import { isAsRecorded } from '../terms.js';
-import type { JudgedEval } from '../verdict.js';
+import type { Finder } from './finder.js';
 
 /** Cells whose recorded rule alone gave another outcome here than the record stores. */
-export function disagreements(evals: JudgedEval[]): Finding[] {
+export const disagreements: Finder = ({ judged: evals }) => {
   const differing = evals.flatMap(({ cells, title }) =>
     cells.flatMap(({ cell, terms, report }) => {
       const stored = cell.recorded?.outcome;
@@ -16,4 +16,4 @@ export function disagreements(evals: JudgedEval[]): Finding[] {
   );
   const message = say`The record's stored outcome differs from the one recomputed from its attempts, which decides: ${listOf(differing, 3)}.`;
   return differing.length > 0 ? [finding('warning', 'stored-outcome-differs', message)] : [];
-}
+};

@@ -1,22 +1,20 @@
-import { passesOf } from '../../compare/lift.js';
 import { roseBeyond } from '../../compare/methods/padded-t.js';
 import { addedIn } from '../../config/policy.js';
-import { type Finding, finding } from '../../model/finding.js';
+import { finding } from '../../model/finding.js';
 import { listOf, say, trusted } from '../../model/message.js';
-import { COMPARISONS } from '../../model/report.js';
-import type { Run } from '../../model/run.js';
+import { COMPARISONS } from '../../model/report/report.js';
+import { passesOf } from '../../model/tally.js';
 import { EFFORT_NAMES, passes, percent } from '../../wording/figures.js';
 import { dropIn } from '../../wording/subjects.js';
 import { hasCounted } from '../measure.js';
 import { cellsThatFell, describeDrop, isBlockingDrop, isHeldToRegressions, regressionOf } from '../scan/drop.js';
-import type { Scan } from '../scan/scan.js';
 import { effortChangeOf } from '../scan/suite-report.js';
-import type { JudgedCell, JudgedEval } from '../verdict.js';
+import type { Finder } from './finder.js';
 
 /** A rise in effort that is shown even with no rule on it. */
 const NOTABLE_RISE = 0.2;
 
-export function unblockedRegressions(scans: Scan[], cells: JudgedCell[]): Finding[] {
+export const unblockedRegressions: Finder = ({ scans, judgedCells: cells }) => {
   const failed = new Set(
     cells.filter(({ report }) => report.gating && report.outcome === 'fail').map(({ cell }) => cell),
   );
@@ -26,7 +24,8 @@ export function unblockedRegressions(scans: Scan[], cells: JudgedCell[]): Findin
       const { brief, sentence } = describeDrop(drop);
       const particulars = { brief, figures: { ...regressionOf(drop) } };
       const fell = cellsThatFell(drop);
-      if (fell.some(({ cell }) => failed.has(cell))) return finding('advice', 'regression', sentence, particulars);
+      if (fell.some(({ cell }) => failed.has(cell)))
+        return finding('advice', 'regression', sentence, { ...particulars, place: 'table' });
       const gates = fell.some(({ terms }) => terms) ? say`` : say`, and let these evals gate`;
       return finding(
         'doubt',
@@ -35,9 +34,9 @@ export function unblockedRegressions(scans: Scan[], cells: JudgedCell[]): Findin
         particulars,
       );
     });
-}
+};
 
-export function risenEffort(scans: Scan[]): Finding[] {
+export const risenEffort: Finder = ({ scans }) => {
   return scans.flatMap(({ suite, effort }) => {
     const ruled = suite.cells
       .flatMap(({ terms }) => addedIn(terms?.layers ?? [], ({ rules }) => rules))
@@ -54,10 +53,11 @@ export function risenEffort(scans: Scan[]): Finding[] {
     const figures = Object.fromEntries(risen.map(([metric, estimate]) => [metric, effortChangeOf(estimate)]));
     return [finding('caution', 'effort-rose', message, { figures, brief: rises.at(-1) })];
   });
-}
+};
 
 /** Cells that look worse taken alone, where nothing was set to catch that. */
-export function unblockedDrops(cells: JudgedCell[]): Finding[] {
+export const unblockedDrops: Finder = ({ judgedCells: cells, regressions }) => {
+  if (regressions.length > 0) return [];
   const drops = cells
     .filter((cell) => !isHeldToRegressions(cell))
     .flatMap(({ name, report }) =>
@@ -69,9 +69,11 @@ export function unblockedDrops(cells: JudgedCell[]): Finding[] {
     );
   const message = say`A drop passed its gate: ${listOf(drops, 3)}. Set \`fail-on-regression\` or \`fail-on-worse\` to block such drops.`;
   return drops.length > 0 ? [finding('caution', 'drop-not-blocked', message)] : [];
-}
+};
 
-export function untestedCells(cells: JudgedCell[]): Finding[] {
+export const untestedCells: Finder = ({ judgedCells: cells, evidence: { base } }) => {
+  // A missing base has a finding of its own.
+  if (base && 'missing' in base) return [];
   const untested = cells.filter(({ report }) => report.untested);
   const names = untested.map(({ name, counts }) => say`${name} (${trusted(passes(passesOf(counts)))} attempts passed)`);
   const message = say`No rule tested ${listOf(names, 3)}: there was nothing, or too little, to compare. To require a pass rate there, set \`gate\`, as in \`gate: 80%\`.`;
@@ -85,10 +87,11 @@ export function untestedCells(cells: JudgedCell[]): Finding[] {
         }),
       ]
     : [];
-}
+};
 
 /** Why no result could have blocked, and what would change that. */
-export function nothingGates(evals: JudgedEval[], { restriction }: Run): Finding[] {
+export const nothingGates: Finder = ({ judged: evals, evidence }) => {
+  const { restriction } = evidence.run;
   const ran = evals.filter(hasCounted);
   const gates = evals.some(({ cells }) => cells.some(({ terms }) => terms));
   if (gates || ran.length === 0) return restriction ? [finding('note', 'restricted-run', restriction)] : [];
@@ -102,4 +105,4 @@ export function nothingGates(evals: JudgedEval[], { restriction }: Run): Finding
       say`No result here can block a merge: ${why}${restriction ? say` Also, ${restriction}` : say``}`,
     ),
   ];
-}
+};

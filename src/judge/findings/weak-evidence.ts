@@ -1,22 +1,20 @@
 // Doubts about the results themselves, whatever the rules made of them.
 
-import type { Policy } from '../../config/policy.js';
 import { countsOfRun } from '../../model/cells.js';
-import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
 import { SLACK } from '../../model/gate.js';
 import type { Message } from '../../model/message.js';
 import { countOf, listOf, say, trusted } from '../../model/message.js';
-import type { CaseTally, Cell, Evidence, Run } from '../../model/run.js';
+import type { CaseTally, Cell, Run } from '../../model/run.js';
 import { counted, totalOf } from '../../model/tally.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { sum } from '../../stats/summary.js';
 import { quoting } from '../../wording/subjects.js';
-import type { MeasuredCell } from '../measure.js';
 import { describeDrop, regressionOf } from '../scan/drop.js';
 import { scanSuite } from '../scan/scan.js';
 import { suiteOf } from '../scan/suites.js';
-import type { JudgedCell, JudgedEval } from '../verdict.js';
+import type { JudgedCell } from '../verdict.js';
+import type { Finder } from './finder.js';
 
 const TOO_MANY_LOST = 1 / 5;
 
@@ -25,7 +23,7 @@ function talliesOf(cells: Cell[]): CaseTally[] {
 }
 
 /** Errors and unscored attempts are left out of the rates, and are rarely a fair sample of the rest. */
-export function lostAttempts(cells: JudgedCell[]): Finding[] {
+export const lostAttempts: Finder = ({ judgedCells: cells }) => {
   const gating = cells.filter(({ terms }) => terms);
   const total = totalOf(gating.map(({ counts }) => counts));
   const unscored = total.skipped > 0 ? sum(talliesOf(gating.map(({ cell }) => cell)), (tally) => tally.unscored) : 0;
@@ -44,9 +42,9 @@ export function lostAttempts(cells: JudgedCell[]): Finding[] {
       figures: { errored: total.error, unscored, ran },
     }),
   ];
-}
+};
 
-export function mostlyReplays({ run, base }: Evidence, cells: JudgedCell[]): Finding[] {
+export const mostlyReplays: Finder = ({ evidence: { run, base }, judgedCells: cells }) => {
   if (!cells.some(({ lift, sinceBase }) => lift?.estimate || sinceBase?.estimate)) return [];
   const sides: [Run, Message][] = [[run, say`this run`]];
   if (base && 'run' in base) sides.push([base.run, say`the base run`]);
@@ -60,9 +58,9 @@ export function mostlyReplays({ run, base }: Evidence, cells: JudgedCell[]): Fin
         figures: { replays },
       });
     });
-}
+};
 
-export function loneControls(evals: JudgedEval[]): Finding[] {
+export const loneControls: Finder = ({ judged: evals }) => {
   const names = evals.flatMap(({ evaluation, cells }) => {
     const used = new Set(cells.map(({ lift }) => lift?.other));
     const isLone = ({ cell, counts }: JudgedCell) =>
@@ -73,10 +71,10 @@ export function loneControls(evals: JudgedEval[]): Finding[] {
   return names.length > 0
     ? [finding('doubt', 'control-without-variant', message, { brief: say`a control has no variant` })]
     : [];
-}
+};
 
 /** A variant can seem to help only because its control fell. */
-export function fallenControls(cells: MeasuredCell[], policy: Policy): Finding[] {
+export const fallenControls: Finder = ({ judgedCells: cells, policy }) => {
   const controls = cells.filter(({ cell, terms }) => cell.role === 'control' && !terms);
   return suiteOf({ against: 'base' }, controls)
     .flatMap((suite) => scanSuite(suite, policy, ALPHA).drops)
@@ -88,4 +86,4 @@ export function fallenControls(cells: MeasuredCell[], policy: Policy): Finding[]
         figures: { ...regressionOf(drop) },
       });
     });
-}
+};

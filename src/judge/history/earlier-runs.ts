@@ -1,5 +1,5 @@
-import { changedBetween } from '../../collect/match/fingerprints.js';
-import type { Cell, Run, Sample } from '../../model/run.js';
+import { changedBetween } from '../../compare/fingerprints.js';
+import type { Cell, NamedRun, Run, Sample } from '../../model/run.js';
 import { counted, emptyCell, poolInto } from '../../model/tally.js';
 import type { MeasuredCell } from '../measure.js';
 
@@ -20,10 +20,10 @@ export function pooled(cell: Cell, others: Cell[]): Cell {
   return [cell, ...others].reduce(poolInto, emptyCell(cell));
 }
 
-export function isFlaky(history: Run[], measured: MeasuredCell): boolean {
+export function isFlaky(history: NamedRun[], measured: MeasuredCell): boolean {
   const { cases } = pooled(
     measured.cell,
-    history.flatMap((run) => comparableIn(run, measured.subject.eval, measured) ?? []),
+    history.flatMap(({ run }) => comparableIn(run, measured.subject.eval, measured) ?? []),
   );
   for (const tally of cases.values()) if (isFlakySample(tally)) return true;
   return false;

@@ -1,6 +1,6 @@
-import { changedBetween } from '../../collect/match/fingerprints.js';
 import { compareEffort } from '../../compare/effort.js';
 import type { Estimate, Pair } from '../../compare/estimate.js';
+import { changedBetween } from '../../compare/fingerprints.js';
 import { newcombeWilson } from '../../compare/methods/newcombe-wilson.js';
 import { type RateEstimate, rounded } from '../../compare/methods/rate-estimate.js';
 import { stratified } from '../../compare/methods/stratified.js';
@@ -8,13 +8,14 @@ import { versus } from '../../compare/versus.js';
 import { groupBy } from '../../model/collections.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { say, trusted } from '../../model/message.js';
-import type { Effort, EffortVerdict, FactorEffect } from '../../model/report.js';
+import { fold } from '../../model/names.js';
+import type { Effort, EffortVerdict, FactorEffect } from '../../model/report/report.js';
 import type { Cell, Run, Sample } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { kindsOf } from '../../stats/strata.js';
 import { round3 } from '../../stats/summary.js';
 import { interval, points } from '../../wording/figures.js';
-import type { MeasuredEval } from '../measure.js';
+import type { MeasuredCell, MeasuredEval } from '../measure.js';
 import { comparableIn, earlierCell, pooled } from './earlier-runs.js';
 import { FACTORS, type FactorPair, factorPairs } from './factor-pairs.js';
 
@@ -41,7 +42,10 @@ function compareCells(cell: Cell, other: Cell, family: boolean) {
 /** The earlier runs that tested the same two things, and whether any had these cells under another fingerprint. */
 function earlierRunsOf(evalId: string, pair: FactorPair, history: Run[]) {
   const sides = [pair.level, pair.reference];
-  const seen = history.filter((run) => sides.every(({ identity }) => earlierCell(run, evalId, identity)));
+  // A cell is paired across a swap of model too, and another model's attempts are no repeats of these.
+  const ranIn = (run: Run, { identity, cell }: MeasuredCell) =>
+    fold(earlierCell(run, evalId, identity)?.harness ?? '') === fold(cell.harness);
+  const seen = history.filter((run) => sides.every((side) => ranIn(run, side)));
   const comparable = seen.flatMap((run) => {
     const [level, reference] = sides.map((measured) => comparableIn(run, evalId, measured));
     return level && reference ? [{ level, reference }] : [];
@@ -153,6 +157,11 @@ export function pooledVerdicts(effects: FactorEffect[]): Finding[] {
     if (!beyondThisRun || lo === null || hi === null || lift === null) return [];
     const size = trusted(`${points(lift)} points (${interval({ lo, hi })})`);
     const message = say`Pooled over ${strata} runs, ${cell} in ${id ?? ''} is at ${size} against ${vs}: an effect that this run alone could not show. History never gates.`;
-    return [finding('advice', 'pooled-effect', message, { figures: { points: lift, lo, hi, runs: strata } })];
+    return [
+      finding('advice', 'pooled-effect', message, {
+        figures: { points: lift, lo, hi, runs: strata },
+        place: 'history',
+      }),
+    ];
   });
 }

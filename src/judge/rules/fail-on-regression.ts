@@ -37,6 +37,7 @@ function nextStep(drops: Drop[]): Finding {
     'advice',
     'next-step',
     say`Find what this change did to these cases, then fix it or revert it.${luck}`,
+    { place: 'next-step' },
   );
 }
 

@@ -3,7 +3,7 @@ import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
 import { settingIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { countOf, listOf, type Message, say, trusted } from '../../model/message.js';
-import { COMPARISONS, type Comparison, type Lift } from '../../model/report.js';
+import { COMPARISONS, type Comparison, type Lift } from '../../model/report/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { round3 } from '../../stats/summary.js';
 import { interval, percent, points } from '../../wording/figures.js';

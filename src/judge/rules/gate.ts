@@ -1,9 +1,8 @@
-import { passesOf } from '../../compare/lift.js';
 import { countedCases } from '../../compare/rates.js';
 import { type Gate, SLACK } from '../../model/gate.js';
 import { countOf, type Message, say, trusted } from '../../model/message.js';
 import type { Sample } from '../../model/run.js';
-import { counted } from '../../model/tally.js';
+import { counted, passesOf } from '../../model/tally.js';
 import { mean } from '../../stats/summary.js';
 import { apart, chance, percent } from '../../wording/figures.js';
 import { culpritsIn } from '../culprits.js';

@@ -92,7 +92,7 @@ function findingsOn({ against, arm, cells }: Coverage, evalIds: Set<string>): Fi
     ...cell,
     missed: cell.missed.filter(({ pass }) => pass > 0 || scoreWithoutThreshold(cell.base)),
   }));
-  const lost = new Set(passed.flatMap(({ evalId, missed }) => missed.map((tally) => `${evalId}\0${tally.case.key}`)));
+  const lost = new Set(passed.flatMap(({ missed }) => missed.map((tally) => tally.case.id)));
   if (against !== 'base' || lost.size === 0) return [];
   const brief = say`${countOf(lost.size, 'case')} that passed on the base ${trusted(lost.size === 1 ? 'was' : 'were')} not compared`;
   const message = say`${brief}. ${whatWentMissing(passed, evalIds)} Check that this is meant.`;

@@ -1,13 +1,14 @@
 import { advised } from '../../compare/advice.js';
 import { compare } from '../../compare/estimate.js';
-import { liftMethod, passesOf } from '../../compare/lift.js';
+import { liftMethod } from '../../compare/lift.js';
 import { passRate } from '../../compare/measures.js';
 import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
 import type { Sourced } from '../../config/policy.js';
 import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
 import { type Message, say, trusted } from '../../model/message.js';
-import { type Comparison, type Lift, leadingComparison } from '../../model/report.js';
+import { type Comparison, type Lift, leadingComparison } from '../../model/report/report.js';
+import { passesOf } from '../../model/tally.js';
 import { apart, passes, percent, points, signed } from '../../wording/figures.js';
 import { moreEvidence } from '../../wording/next-step.js';
 import { casesThatFell } from '../culprits.js';

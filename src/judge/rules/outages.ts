@@ -1,6 +1,6 @@
 import { settingIn } from '../../config/policy.js';
 import { say } from '../../model/message.js';
-import { leadingComparison } from '../../model/report.js';
+import { leadingComparison } from '../../model/report/report.js';
 import { counted, onlyErrored, totalOf } from '../../model/tally.js';
 import { FIX_INFRASTRUCTURE } from '../../wording/next-step.js';
 import { casesWhere, OTHER_SIDE, quoting } from '../../wording/subjects.js';

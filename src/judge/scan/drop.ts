@@ -2,7 +2,7 @@ import type { Estimate } from '../../compare/estimate.js';
 import { settingIn } from '../../config/policy.js';
 import { groupBy } from '../../model/collections.js';
 import { type Message, say, trusted } from '../../model/message.js';
-import type { Regression } from '../../model/suite.js';
+import type { Regression } from '../../model/report/suite.js';
 import { NEGLIGIBLE, round3, sum } from '../../stats/summary.js';
 import { percentPair, scorePair } from '../../wording/figures.js';
 import type { MeasuredCell } from '../measure.js';

@@ -1,7 +1,7 @@
 import { entryOf, groupBy } from '../../model/collections.js';
 import { type Message, say } from '../../model/message.js';
 import { fold } from '../../model/names.js';
-import type { Scope } from '../../model/suite.js';
+import type { Scope } from '../../model/report/suite.js';
 import { isTagNamed, WORD_TAG } from '../../model/tags.js';
 import type { MeasuredCell } from '../measure.js';
 import { distinctCases, type Suite, type SuiteCase } from './suites.js';

@@ -2,7 +2,7 @@ import { compare } from '../../compare/estimate.js';
 import { effortValues } from '../../compare/measures.js';
 import { type RatioEstimate, typicalRatio } from '../../compare/methods/padded-t.js';
 import { type Policy, settingIn } from '../../config/policy.js';
-import { FEWEST_ATTEMPTS } from '../../model/report.js';
+import { FEWEST_ATTEMPTS } from '../../model/report/report.js';
 import { METRICS, type Metric } from '../../model/run.js';
 import { ALPHA } from '../../stats/distributions.js';
 import type { MeasuredCell } from '../measure.js';

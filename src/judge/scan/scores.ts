@@ -3,7 +3,7 @@ import { scoreValues } from '../../compare/measures.js';
 import { type MeanEstimate, meanDifference } from '../../compare/methods/padded-t.js';
 import { entryOf } from '../../model/collections.js';
 import { SLACK } from '../../model/gate.js';
-import { FEWEST_CASES } from '../../model/report.js';
+import { FEWEST_CASES } from '../../model/report/report.js';
 import type { ScoreKind } from '../../model/run.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { isAtMost } from '../../stats/exact-test.js';

@@ -1,12 +1,11 @@
 import type { Pair } from '../../compare/estimate.js';
-import { entryOf, groupBy } from '../../model/collections.js';
+import { groupBy } from '../../model/collections.js';
 import { fold } from '../../model/names.js';
-import type { Comparison } from '../../model/report.js';
+import type { Comparison } from '../../model/report/report.js';
+import type { SuiteName } from '../../model/report/suite.js';
 import type { CaseTally } from '../../model/run.js';
-import type { SuiteName } from '../../model/suite.js';
 import { counted } from '../../model/tally.js';
 import type { PlacedStratum } from '../../stats/budget.js';
-import { sum } from '../../stats/summary.js';
 import type { MeasuredCell } from '../measure.js';
 
 /** One cell's attempts at one case, on both sides. Its counts are those of the pass rate. */
@@ -60,10 +59,7 @@ export function suitesOf(all: MeasuredCell[]): Suite[] {
   ];
 }
 
-/** A case that several models ran is still one case to a reader. `cases` are in the suite's order. */
+/** A case that several models ran is still one case to a reader. */
 export function distinctCases(cases: readonly SuiteCase[]): number {
-  if (cases[0]?.cell === cases.at(-1)?.cell) return cases.length;
-  const byEval = new Map<string, Set<string>>();
-  for (const { cell, head } of cases) entryOf(byEval, cell.subject.eval, () => new Set<string>()).add(head.case.key);
-  return sum([...byEval.values()], ({ size }) => size);
+  return new Set(cases.map(({ head }) => head.case.id)).size;
 }

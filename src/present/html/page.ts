@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Passes } from '../../model/report.js';
-import type { History } from '../../model/trend.js';
+import type { Passes } from '../../model/report/report.js';
+import type { History } from '../../model/report/trend.js';
 import { passes } from '../../wording/figures.js';
 import type { Block } from '../blocks.js';
 import { measureSeries } from '../series.js';

@@ -1,6 +1,5 @@
-import type { CaseReport, CellReport, Effect, Report } from '../../model/report.js';
-import { leadingLift } from '../../model/report.js';
-import type { RateChange, Scope, SuiteReport } from '../../model/suite.js';
+import type { Effect, Report } from '../../model/report/report.js';
+import type { RateChange, Scope, SuiteReport } from '../../model/report/suite.js';
 import { counted } from '../../model/tally.js';
 import { percent, points, scorePair, signed } from '../../wording/figures.js';
 import { cellNamer } from '../../wording/subjects.js';
@@ -72,24 +71,16 @@ function forests(suite: SuiteReport, { regressions }: Report): Markup[] {
   ];
 }
 
-function casesOf({ byCase, firstFailure, firstError, ...cell }: CellReport): CaseReport[] {
-  return (
-    byCase ?? [{ ...cell, name: '', before: leadingLift(cell)?.control, reason: (firstFailure ?? firstError)?.message }]
-  );
-}
-
 function caseTableOf({ evals, broke }: Report): CaseTable {
   const blamed = new Map(
-    broke.flatMap((found, rank) =>
-      found.cells.map((cell) => [`${found.eval}\0${cell}\0${found.case}`, { ...found, rank }]),
-    ),
+    broke.flatMap((found, rank) => found.cells.map((cell) => [`${found.caseId}\0${cell}`, { ...found, rank }])),
   );
   const rows = evals.flatMap((evaluation) => {
     const names = cellNamer(evaluation);
     return evaluation.cells.flatMap((cell) => {
       const where = textCell(names.full(cell).text.replaceAll('`', ''));
-      return casesOf(cell).map((own) => {
-        const blame = blamed.get(`${evaluation.id}\0${cell.key}\0${own.name}`);
+      return cell.byCase.map((own) => {
+        const blame = blamed.get(`${own.caseId}\0${cell.key}`);
         const after = { pass: own.pass, counted: counted(own) };
         const change =
           own.before && after.counted > 0

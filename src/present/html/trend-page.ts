@@ -1,4 +1,4 @@
-import type { CaseHistory, Trend } from '../../model/trend.js';
+import type { CaseHistory, Trend } from '../../model/report/trend.js';
 import { percent } from '../../wording/figures.js';
 import { layOutTrend } from '../trend.js';
 import { printable } from '../writers/untrusted.js';
@@ -7,7 +7,7 @@ import { tellingColumns } from './case-table.js';
 import { historyCharts, page, passesCell, textCell } from './page.js';
 
 export function trendPage(trend: Trend): string {
-  const identity = (found: CaseHistory) => `${found.eval}\0${found.cell}\0${found.case}`;
+  const identity = (found: CaseHistory) => `${found.caseId}\0${found.cell}`;
   const states = new Map([
     ...trend.flaky.map((found) => [identity(found), 'flaky'] as const),
     ...trend.broken.map((found) => [identity(found), `broke in ${printable(found.since)}`] as const),

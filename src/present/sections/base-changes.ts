@@ -1,7 +1,7 @@
 import type { Finding } from '../../model/finding.js';
-import { ofSeverity } from '../../model/finding.js';
+import { placedAt } from '../../model/finding.js';
 import { countOf, say } from '../../model/message.js';
-import type { CaseChange, Report } from '../../model/report.js';
+import type { CaseChange, Report } from '../../model/report/report.js';
 import { passes } from '../../wording/figures.js';
 import { caseNamer, cellNamer } from '../../wording/subjects.js';
 import type { Block, Line } from '../blocks.js';
@@ -9,17 +9,6 @@ import { column, folded, lineOf, table } from '../blocks.js';
 import type { JobContext } from './footer.js';
 import { sidesOf } from './sides.js';
 import { flakyCheck } from './what-broke.js';
-
-/** These change what the verdict means, so they are not folded. */
-const IN_SIGHT = [
-  'looser-gate',
-  'matched-harness',
-  'matched-arm',
-  'matched-eval',
-  'sources-changed',
-  'no-shared-cases',
-  'cases-edited',
-];
 
 function stressed({ parts, brief }: Finding): Line {
   return brief?.text
@@ -32,23 +21,14 @@ function listed(findings: Finding[], most: number): Block[] {
 }
 
 export function changesInSight({ findings }: Report, most: number): Block[] {
-  return listed(
-    ofSeverity(findings, 'change').filter(({ code }) => IN_SIGHT.includes(code)),
-    most,
-  );
+  return listed(placedAt(findings, 'changes'), most);
 }
 
 export function otherChangesFold({ findings, base }: Report, most: number): Block[] {
   const added = base?.newCases.length
     ? `${countOf(base.newCases.length, 'new case').text}, and what else`
     : 'What else';
-  return folded(
-    `${added} differs from the base run`,
-    listed(
-      ofSeverity(findings, 'change').filter(({ code }) => !IN_SIGHT.includes(code)),
-      most,
-    ),
-  );
+  return folded(`${added} differs from the base run`, listed(placedAt(findings, 'folded-changes'), most));
 }
 
 function flipTable(first: string, flips: CaseChange[], report: Report, context: JobContext, most: number): Block[] {
@@ -82,7 +62,7 @@ function flipTable(first: string, flips: CaseChange[], report: Report, context: 
 export function movedFold(report: Report, context: JobContext, most: number): Block[] {
   const { base, broke, suites } = report;
   if (!base) return [];
-  const identity = (found: { eval: string; case: string }) => `${found.eval}\0${found.case}`;
+  const identity = ({ caseId }: { caseId: string }) => caseId;
   const told = new Set(broke.map(identity));
   const [fell, rose] = [base.regressed.filter((flip) => !told.has(identity(flip))), base.fixed];
   const count = (flips: CaseChange[]) => new Set(flips.map(identity)).size;

@@ -1,6 +1,6 @@
 import { say } from '../../model/message.js';
-import type { Report } from '../../model/report.js';
-import type { PartReport, Scope, SuiteReport } from '../../model/suite.js';
+import type { Report } from '../../model/report/report.js';
+import type { PartReport, Scope, SuiteReport } from '../../model/report/suite.js';
 import type { Block } from '../blocks.js';
 import { folded, paragraph } from '../blocks.js';
 import type { SizeLimits } from '../size/limits.js';

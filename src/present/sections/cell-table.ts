@@ -1,5 +1,5 @@
 import { countOf, distinct, say } from '../../model/message.js';
-import type { Effect } from '../../model/report.js';
+import type { Effect } from '../../model/report/report.js';
 import {
   type CellReport,
   type EvalReport,
@@ -7,7 +7,7 @@ import {
   FEWEST_CASES,
   type Lift,
   leadingLift,
-} from '../../model/report.js';
+} from '../../model/report/report.js';
 import { counted } from '../../model/tally.js';
 import { interval, passes, percent, points } from '../../wording/figures.js';
 import { cellNamer, evalName } from '../../wording/subjects.js';

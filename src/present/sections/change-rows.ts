@@ -1,9 +1,9 @@
 // The rows of a before-and-after table, which the totals and the breakdown share.
 
 import { countOf } from '../../model/message.js';
-import type { Effect } from '../../model/report.js';
+import type { Effect } from '../../model/report/report.js';
+import type { EffortChange, PartReport, RateChange, ScoreChange } from '../../model/report/suite.js';
 import type { Metric } from '../../model/run.js';
-import type { EffortChange, PartReport, RateChange, ScoreChange } from '../../model/suite.js';
 import { decimalsFor, EFFORT_NAMES, fixed, interval, measure, percent, points } from '../../wording/figures.js';
 import type { Block, Inline, Line, Mark, Span } from '../blocks.js';
 import { column, table } from '../blocks.js';

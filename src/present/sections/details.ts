@@ -1,6 +1,6 @@
 import { groupBy } from '../../model/collections.js';
 import { say } from '../../model/message.js';
-import type { CaseReport, CellReport, Effort, EvalReport } from '../../model/report.js';
+import type { CaseReport, CellReport, Effort, EvalReport } from '../../model/report/report.js';
 import { METRICS, type Metric } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { interval, measure, passes, points, pValue } from '../../wording/figures.js';
@@ -31,21 +31,15 @@ function caseCount(tally: CaseReport | undefined): Line {
 /** Cases in which the cells differ come first, then those that failed. */
 function caseTable(evaluation: EvalReport, most: number): Block[] {
   const cells = evaluation.family ? evaluation.cells.slice(0, MOST_CELL_COLUMNS) : [];
-  const shown = new Set<string>();
-  const rateIn = (tally: CaseReport | undefined) => tally && tally.pass / (counted(tally) || 1);
-  const [first, ...others] = cells.map(({ byCase = [] }) => byCase);
-  // Cells list their cases in the same order, as a rule, which spares an index of them all.
-  const differs = (tally: CaseReport, index: number) =>
-    others.some((other) => other[index]?.name === tally.name && rateIn(other[index]) !== rateIn(tally));
-  const take = (cases: CaseReport[] = [], wanted: (tally: CaseReport, index: number) => boolean) =>
-    cases.some((tally, index) => shown.size === most || (wanted(tally, index) && shown.add(tally.name).size === most));
-  take(first, differs);
-  for (const { byCase } of judgedCells(evaluation))
-    take(cells.length > 0 ? byCase : [], ({ fail, error }) => fail + error > 0);
-  for (const { byCase } of cells) take(byCase, () => true);
-  const byName = cells.map(
-    ({ byCase = [] }) => new Map(byCase.filter(({ name }) => shown.has(name)).map((tally) => [tally.name, tally])),
-  );
+  const byId = cells.map(({ byCase }) => new Map(byCase.map((own) => [own.caseId, own])));
+  const rateOf = (own: CaseReport) => own.pass / (counted(own) || 1);
+  const differs = (own: CaseReport) => byId.some((ofCell) => rateOf(ofCell.get(own.caseId) ?? own) !== rateOf(own));
+  const ordered = [
+    ...(cells[0]?.byCase.filter(differs) ?? []),
+    ...judgedCells({ cells }).flatMap(({ byCase }) => byCase.filter(({ fail, error }) => fail + error > 0)),
+    ...cells.flatMap(({ byCase }) => byCase),
+  ];
+  const shown = [...new Map(ordered.map(({ caseId, name }) => [caseId, name]))].slice(0, most);
   const names = cellNamer(evaluation);
   return table(
     [
@@ -53,14 +47,14 @@ function caseTable(evaluation: EvalReport, most: number): Block[] {
       ...cells.map((cell) => ({ title: names.full(cell).text ? names.full(cell).parts : ['pass'], right: true })),
     ],
     [
-      ...[...shown].map((name) => [[{ code: name }], ...byName.map((ofCell) => caseCount(ofCell.get(name)))]),
-      ...more(Math.max(0, ...cells.map(({ cases }) => cases)), shown.size),
+      ...shown.map(([id, name]) => [[{ code: name }], ...byId.map((ofCell) => caseCount(ofCell.get(id)))]),
+      ...more(Math.max(0, ...cells.map(({ cases }) => cases)), shown.length),
     ],
   );
 }
 
 /** A control's figures stand beside its variants', so it needs no rows of its own. */
-function judgedCells({ cells }: EvalReport): CellReport[] {
+function judgedCells({ cells }: Pick<EvalReport, 'cells'>): CellReport[] {
   return cells.filter(({ role }) => role !== 'control');
 }
 

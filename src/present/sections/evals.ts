@@ -1,9 +1,10 @@
 // The evals one by one: those that broke a rule of their own, and the rest.
 
+import type { BreachCode } from '../../model/finding-codes.js';
 import type { Message } from '../../model/message.js';
 import { countOf, joined, say } from '../../model/message.js';
-import type { CellReport, EvalReport } from '../../model/report.js';
-import { leadingLift } from '../../model/report.js';
+import type { CellReport, EvalReport } from '../../model/report/report.js';
+import { leadingLift } from '../../model/report/report.js';
 import type { Outcome } from '../../model/run.js';
 import { cellInEval, cellNamer, evalName } from '../../wording/subjects.js';
 import type { Block } from '../blocks.js';
@@ -17,7 +18,7 @@ import { cellTable, hasComparison, isBlocking, passCount } from './cell-table.js
 export type View = SizeLimits & Pick<TableStyle, 'flakiness' | 'isAlone' | 'findingsOn'>;
 
 /** Rules whose sentence says all that a table of the cells would. */
-const SELF_EXPLAINING = [
+const SELF_EXPLAINING: BreachCode[] = [
   'regression',
   'check-gate',
   'slice-gate',

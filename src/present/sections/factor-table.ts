@@ -1,4 +1,4 @@
-import type { FactorEffect } from '../../model/report.js';
+import type { FactorEffect } from '../../model/report/report.js';
 import { interval, points } from '../../wording/figures.js';
 import { type Block, column, type Line, table } from '../blocks.js';
 

@@ -1,7 +1,7 @@
 import type { TrailEntry } from '../../model/hosting/verdict-trail.js';
 import type { Message } from '../../model/message.js';
 import { countOf, listOf, say } from '../../model/message.js';
-import type { Report } from '../../model/report.js';
+import type { Report } from '../../model/report/report.js';
 import { type Block, type Line, separated } from '../blocks.js';
 
 /** Where a report is shown, which the results cannot be trusted to say. */

@@ -1,8 +1,8 @@
 import { ofSeverity } from '../../model/finding.js';
 import type { Message } from '../../model/message.js';
 import { countOf, distinct, joined, say, trusted } from '../../model/message.js';
-import type { Report } from '../../model/report.js';
-import type { SuiteReport } from '../../model/suite.js';
+import type { Report } from '../../model/report/report.js';
+import type { SuiteReport } from '../../model/report/suite.js';
 import { decimalsFor, fixed, percent } from '../../wording/figures.js';
 import { cellInEval, evalName } from '../../wording/subjects.js';
 import type { Block, Mark } from '../blocks.js';

@@ -1,4 +1,4 @@
-import type { SuiteName } from '../../model/suite.js';
+import type { SuiteName } from '../../model/report/suite.js';
 import type { Line } from '../blocks.js';
 import type { JobContext } from './footer.js';
 

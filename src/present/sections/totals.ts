@@ -1,7 +1,5 @@
 import { countOf, say } from '../../model/message.js';
-import type { Effect, Report } from '../../model/report.js';
-import type { Metric } from '../../model/run.js';
-import { METRICS } from '../../model/run.js';
+import type { Effect, Report } from '../../model/report/report.js';
 import type {
   EffortChange,
   Level,
@@ -10,7 +8,9 @@ import type {
   ScoreChange,
   SuiteName,
   SuiteReport,
-} from '../../model/suite.js';
+} from '../../model/report/suite.js';
+import type { Metric } from '../../model/run.js';
+import { METRICS } from '../../model/run.js';
 import { decimalsFor, EFFORT_NAMES, fixed, measure, passes, percent } from '../../wording/figures.js';
 import type { Block, Line } from '../blocks.js';
 import { column, table, title } from '../blocks.js';

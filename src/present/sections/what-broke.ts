@@ -1,7 +1,7 @@
 import { groupBy } from '../../model/collections.js';
 import { countOf, listOf, say } from '../../model/message.js';
-import type { Report } from '../../model/report.js';
-import type { BrokenCase } from '../../model/suite.js';
+import type { Report } from '../../model/report/report.js';
+import type { BrokenCase } from '../../model/report/suite.js';
 import { passes, scorePair } from '../../wording/figures.js';
 import { caseNamer, cellNamer } from '../../wording/subjects.js';
 import type { Block, Line } from '../blocks.js';
@@ -101,9 +101,9 @@ export function whatBrokeSection(
   };
 }
 
-export type FlakyCheck = (found: { eval: string; case: string }) => boolean;
+export type FlakyCheck = (found: { caseId: string }) => boolean;
 
 export function flakyCheck({ history }: Report): FlakyCheck {
-  const known = new Set(history?.flaky.map((found) => `${found.eval}\0${found.case}`));
-  return (found) => known.has(`${found.eval}\0${found.case}`);
+  const known = new Set(history?.flaky.map(({ caseId }) => caseId));
+  return ({ caseId }) => known.has(caseId);
 }

@@ -1,4 +1,4 @@
-import type { Report } from '../../model/report.js';
+import type { Report } from '../../model/report/report.js';
 import { explainedIn, triage } from '../eval-order.js';
 import { layOut } from '../layout.js';
 import type { JobContext } from '../sections/footer.js';

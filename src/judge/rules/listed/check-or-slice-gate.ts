@@ -1,12 +1,11 @@
 import { checkLabels, passingValue } from '../../../compare/checks.js';
 import type { Measure } from '../../../compare/estimate.js';
-import { passesOf } from '../../../compare/lift.js';
 import { checkRate, passRate } from '../../../compare/measures.js';
 import type { ListedRule } from '../../../config/structures.js';
 import { listOf, type Message, say, trusted } from '../../../model/message.js';
 import { didYouMean } from '../../../model/names.js';
 import type { CaseTally, Cell, Sample } from '../../../model/run.js';
-import { sumOf } from '../../../model/tally.js';
+import { passesOf, sumOf } from '../../../model/tally.js';
 import { apart } from '../../../wording/figures.js';
 import { culpritsIn } from '../../culprits.js';
 import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';

@@ -5,7 +5,7 @@ import type { ListedRule } from '../../../config/structures.js';
 import { finding } from '../../../model/finding.js';
 import { type Message, say, trusted } from '../../../model/message.js';
 import { didYouMean } from '../../../model/names.js';
-import { COMPARISONS, type Comparison } from '../../../model/report.js';
+import { COMPARISONS, type Comparison } from '../../../model/report/report.js';
 import { type Cell, METRICS, type Metric } from '../../../model/run.js';
 import { apart, EFFORT_NAMES } from '../../../wording/figures.js';
 import { OTHER_SIDE } from '../../../wording/subjects.js';

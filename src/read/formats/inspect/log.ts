@@ -1,8 +1,15 @@
 import * as v from 'valibot';
 import { refusePast } from '../../../model/limits.js';
 import { type Message, say } from '../../../model/message.js';
-import { caseIn, cellIn, evalIn, newReading, type Reading, type Score } from '../../../model/reading.js';
-import type { Case } from '../../../model/run.js';
+import {
+  type CaseDetails,
+  caseIn,
+  cellIn,
+  evalIn,
+  newReading,
+  type Reading,
+  type Score,
+} from '../../../model/reading.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { isInexact } from '../../syntax/json.js';
 import { shortOf } from '../../unfinished.js';
@@ -57,7 +64,7 @@ function faultIn({ error, scores }: LoggedSample): string | undefined {
 /** Summaries cut a long input short, so only its start can be compared. */
 const KEPT_INPUT = 300;
 
-function caseDetails({ input, metadata }: LoggedSample): Partial<Case> {
+function caseDetails({ input, metadata }: LoggedSample): CaseDetails {
   return { tags: tagsOf(metadata), inputs: typeof input === 'string' ? input.slice(0, KEPT_INPUT) : undefined };
 }
 

@@ -51,7 +51,11 @@ function caseOf({ doc_id, doc, doc_hash }: Line, cell: ReadCell): Case {
   const ownId = fields.find(([key, value]) => /^(task_)?id$/.test(key) && typeof value === 'string')?.[1];
   const tags = tagsOf(Object.fromEntries(fields.filter(([key]) => TELLING_FIELD.test(key))));
   // `doc_id` is a position, so the hash finds a document that has moved.
-  return caseIn(cell, doc_id, { label: ownId ? labelOf(ownId) : `doc ${doc_id}`, id: doc_hash ?? undefined, tags });
+  return caseIn(cell, doc_id, {
+    label: ownId ? labelOf(ownId) : `doc ${doc_id}`,
+    givenId: doc_hash ?? undefined,
+    tags,
+  });
 }
 
 export async function read({ file, eachRecord }: JsonDocument, options: ReadOptions): Promise<Reading> {

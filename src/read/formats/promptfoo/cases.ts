@@ -1,10 +1,12 @@
 import { groupBy } from '../../../model/collections.js';
 import { shorten } from '../../../model/message.js';
-import type { Case } from '../../../model/run.js';
+import type { CaseDetails } from '../../../model/reading.js';
 import type { Row } from './schema.js';
 
+type CaseNames = CaseDetails & { key: string };
+
 /** Names cases by description and vars, since `repeatGroupId` shifts whenever a test is inserted. */
-export function caseIdentifier(rows: Row[]): (row: Row) => Case {
+export function caseIdentifier(rows: Row[]): (row: Row) => CaseNames {
   const describe = (row: Row) => {
     const vars = Object.entries(row.testCase?.vars ?? row.vars ?? {})
       .filter(([name]) => !name.startsWith('__'))
@@ -13,7 +15,7 @@ export function caseIdentifier(rows: Row[]): (row: Row) => Case {
     return { row, description, vars, content: JSON.stringify([description, vars]).normalize() };
   };
   const described = rows.toSorted((a, b) => (a.testIdx ?? 0) - (b.testIdx ?? 0)).map(describe);
-  const names = new Map<Row, Case>();
+  const names = new Map<Row, CaseNames>();
   for (const [description, namesakes] of groupBy(described, (entry) => entry.description)) {
     const byContent = groupBy(namesakes, ({ content }) => content);
     for (const [content, twins] of byContent) {

@@ -84,7 +84,12 @@ export function readOutput(file: string, output: Output): Reading {
     for (const row of column) {
       const { key, ...names } = caseName(row);
       const tags = tagsOf(row.testCase?.metadata);
-      const details = { ...names, id: tags.find(([name]) => name === 'id')?.[1], tags, fingerprint: cell.fingerprint };
+      const details = {
+        ...names,
+        givenId: tags.find(([name]) => name === 'id')?.[1],
+        tags,
+        fingerprint: cell.fingerprint,
+      };
       cell.attempts.push(attemptOf(row, caseIn(cell, key, details)));
     }
   }

@@ -1,18 +1,15 @@
-import { aligned } from '../../collect/match/align.js';
 import type { Policy } from '../../config/policy.js';
 import { countsOfRun } from '../../model/cells.js';
 import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
 import { countOf, say } from '../../model/message.js';
-import type { Evidence, Run } from '../../model/run.js';
-import { newRun } from '../../model/run.js';
+import type { History, RunLevel, Trend } from '../../model/report/trend.js';
+import type { NamedRun, Run } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
-import type { History, NamedRun, RunLevel, Trend } from '../../model/trend.js';
 import { ALPHA, binomialAtMost } from '../../stats/distributions.js';
 import type { MeasuredCell } from '../measure.js';
 import { measureRun } from '../measure.js';
 import { overallOf } from '../overall.js';
-import { quarantined } from '../quarantine.js';
 import { describeDrop, isBlockingDrop } from '../scan/drop.js';
 import { scanSuite } from '../scan/scan.js';
 import { judgedAmong, suitesOf } from '../scan/suites.js';
@@ -29,11 +26,9 @@ interface MeasuredRun extends NamedRun {
   hasBase: boolean;
 }
 
-/** Every run under the names that `current` has. */
-function measureEach(runs: NamedRun[], current: Run, policy: Policy, today: string): MeasuredRun[] {
+function measureEach(runs: NamedRun[], policy: Policy): MeasuredRun[] {
   let previous: Run | undefined;
-  return runs.map(({ name, run: own }) => {
-    const { run } = quarantined(own === current ? own : aligned(current, own).run, policy, today, current);
+  return runs.map(({ name, run }) => {
     const isWhole = run.incomplete.length === 0 && counted(countsOfRun(run)) > 0;
     const base = isWhole && previous ? { run: previous } : undefined;
     if (isWhole) previous = run;
@@ -108,10 +103,10 @@ function replayFindings({ comparisons, reds }: Trend['replay']): Finding[] {
   return [finding('caution', 'replay', say`${told} ${advice}`)];
 }
 
-/** The suite over time. `runs` are oldest first. A trend never gates. */
-export function trendOf(runs: NamedRun[], given: Policy, today: string): Trend {
+/** The suite over time. `runs` are prepared, and oldest first. A trend never gates. */
+export function trendOf(runs: NamedRun[], given: Policy): Trend {
   const policy = withRegressionRule(given);
-  const measured = measureEach(runs, runs.at(-1)?.run ?? newRun(), policy, today);
+  const measured = measureEach(runs, policy);
   const { findings, ...summary } = summaryOf(measured, policy);
   const replay = replayOf(measured, policy);
   return { kind: 'liftgate-trend', version: 1, ...summary, replay, findings: [...findings, ...replayFindings(replay)] };
@@ -121,16 +116,9 @@ export function trendOf(runs: NamedRun[], given: Policy, today: string): Trend {
 const MOST_KEPT = 1000;
 
 /** The runs before this one, without it: a case that this change broke must not look flaky. */
-export function historyOf(
-  { run, history, today }: Evidence,
-  given: Policy,
-): { history?: History; findings: Finding[] } {
+export function historyOf(history: NamedRun[], given: Policy): { history?: History; findings: Finding[] } {
   if (history.length === 0) return { findings: [] };
   const policy = withRegressionRule(given);
-  const named = history.map((earlier, index) => ({
-    name: earlier.commit?.slice(0, 7) ?? `run ${index + 1}`,
-    run: earlier,
-  }));
-  const { runs, drift, flaky, broken, findings } = summaryOf(measureEach(named, run, policy, today), policy);
+  const { runs, drift, flaky, broken, findings } = summaryOf(measureEach(history, policy), policy);
   return { history: { runs, drift, flaky: flaky.slice(0, MOST_KEPT), broken: broken.slice(0, MOST_KEPT) }, findings };
 }

@@ -1,7 +1,7 @@
 // What the scan for regressions reports.
 
+import type { Counts, Metric } from '../run.js';
 import type { Effect, Passes } from './report.js';
-import type { Counts, Metric } from './run.js';
 
 export type Scope = 'suite' | 'harness' | 'eval' | 'cell' | 'slice' | 'case' | 'check';
 
@@ -107,6 +107,7 @@ export interface QuarantinedCase extends Counts {
 
 /** A case behind the verdict, over all the models in which it is. */
 export interface BrokenCase {
+  caseId: string;
   eval: string;
   /** Empty where the eval is its own one case. */
   case: string;

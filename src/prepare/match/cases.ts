@@ -9,7 +9,7 @@ function nameOf({ key, name = key }: Case): string {
 
 /** What could show that two cases in different evals are one. */
 export function marksOf(ofCase: Case): string[] {
-  const { id = '', inputs } = ofCase;
+  const { givenId: id = '', inputs } = ofCase;
   const name = nameOf(ofCase);
   const marks = [
     /\p{L}/u.test(id) && `id ${fold(id)}`,
@@ -22,13 +22,13 @@ export function marksOf(ofCase: Case): string[] {
 /** For each of the base's cases that the head has under another key, the head's case. */
 export function movedCases(head: Cell, base: Cell): Map<string, Case> {
   const unmoved = [...head.cases].filter(
-    ([key, tally]) => base.cases.has(key) && base.cases.get(key)?.case.id === tally.case.id,
+    ([key, tally]) => base.cases.has(key) && base.cases.get(key)?.case.givenId === tally.case.givenId,
   ).length;
   if (unmoved === Math.min(head.cases.size, base.cases.size)) return new Map();
 
   const casesOf = ({ cases }: Cell) => [...cases.values()].map((tally) => ({ ...tally.case }));
   const { pairs } = new Pairer(casesOf(head), casesOf(base))
-    .by(({ id }) => id && fold(id))
+    .by(({ givenId }) => givenId && fold(givenId))
     .by(({ key }) => `=${key}`)
     .by(({ key }) => fold(key))
     .by(({ inputs }) => inputs)

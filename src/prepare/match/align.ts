@@ -1,15 +1,10 @@
+import { caseId } from '../../model/case-id.js';
+import { mapValues } from '../../model/collections.js';
 import { fold, lastStep } from '../../model/names.js';
-import type { Cell, Eval, Run } from '../../model/run.js';
+import type { CaseTally, Cell, Eval, Match, Run } from '../../model/run.js';
 import { movedCases } from './cases.js';
 import { pairCells } from './cells.js';
 import { pairEvals } from './evals.js';
-
-/** Something that was paired with the base's, but not by its name. */
-export interface Match {
-  kind: 'folder' | 'eval' | 'harness' | 'arm' | 'case';
-  before: string;
-  after: string;
-}
 
 export interface Aligned {
   /** The base. Whatever it shares with the head is under the head's eval ids, cell identities and case keys. */
@@ -44,7 +39,7 @@ function alignedCell(cell: Cell, base: Cell, note: Note): Cell {
   const keyFor = (key: string) => moved.get(key)?.key ?? (taken.has(key) ? undefined : key);
   return {
     ...base,
-    cases: rekeyed(base.cases, cell.cases, keyFor, (tally, key) => ({ ...tally, case: { ...tally.case, key } })),
+    cases: rekeyed(base.cases, cell.cases, keyFor, (tally) => tally),
   };
 }
 
@@ -60,6 +55,14 @@ function alignedEval(evaluation: Eval, base: Eval, note: Note): Eval {
     },
   );
   return { ...base, id: evaluation.id, cells };
+}
+
+/** A case that was paired under another name takes the head's key and id. */
+function reidentified(evaluation: Eval, evalId: string, wasRenamed: boolean): Eval {
+  const ofCase = (tally: CaseTally, key: string) =>
+    wasRenamed || key !== tally.case.key ? { ...tally, case: { ...tally.case, id: caseId(evalId, key), key } } : tally;
+  const cells = mapValues(evaluation.cells, (cell) => ({ ...cell, cases: mapValues(cell.cases, ofCase) }));
+  return { ...evaluation, cells };
 }
 
 /** Pairs what is plainly the same in two runs, through renames, letter case, folders and a swapped model. */
@@ -82,7 +85,7 @@ export function aligned(run: Run, base: Run): Aligned {
         baseEval.id,
         id,
       );
-      return alignedEval(evaluation, baseEval, note);
+      return reidentified(alignedEval(evaluation, baseEval, note), id, id !== baseEval.id);
     },
   );
   return { run: { ...base, evals }, matches: [...matches.values()] };

@@ -1,7 +1,8 @@
-import type { Finding, Subject } from './finding.js';
-import type { Gate } from './gate.js';
-import type { Message } from './message.js';
-import type { Cause, Counts, Failure, Metric, Outcome, Role } from './run.js';
+import type { Finding, Subject } from '../finding.js';
+import type { BreachCode } from '../finding-codes.js';
+import type { Gate } from '../gate.js';
+import type { Message } from '../message.js';
+import type { Cause, Counts, Failure, Match, Metric, Outcome, Role } from '../run.js';
 import type { BrokenCase, Overall, QuarantinedCase, Regression, SuiteReport } from './suite.js';
 import type { History } from './trend.js';
 
@@ -86,7 +87,7 @@ export type Comparison = (typeof COMPARISONS)[number];
 
 /** Why a gating cell did not pass, and where the rule it broke was set. */
 export interface Reason {
-  kind: string;
+  kind: BreachCode;
   origin?: Message;
   against?: Comparison;
 }
@@ -104,6 +105,7 @@ export interface ScoreMean {
 }
 
 export interface CaseReport extends Counts, Cause {
+  caseId: string;
   name: string;
   /** In the base run or, for a variant, its control. */
   before?: Passes;
@@ -132,7 +134,7 @@ export interface CellReport extends Counts {
   reliability?: Reliability;
   checks: CheckReport[];
   scores: ScoreMean[];
-  byCase?: CaseReport[];
+  byCase: CaseReport[];
   firstFailure?: Failure;
   firstError?: Failure;
 }
@@ -176,6 +178,7 @@ export interface FactorEffect {
 export type CellRef = Required<Subject>;
 
 export interface CaseChange extends CellRef {
+  caseId: string;
   case: string;
   before: Passes;
   after: Passes;
@@ -186,7 +189,7 @@ export interface BaseReport {
   ageMs?: number;
   behind?: number;
   /** What was paired, but not by its name. */
-  matched: { kind: string; before: string; after: string }[];
+  matched: Match[];
   newCases: { eval: string; case: string }[];
   newEvals: string[];
   removedEvals: string[];

@@ -1,13 +1,7 @@
-import type { Finding } from './finding.js';
-import type { Message } from './message.js';
+import type { Finding } from '../finding.js';
+import type { Message } from '../message.js';
 import type { Passes } from './report.js';
-import type { Run } from './run.js';
 import type { Overall, RateChange, ScoreChange, SuiteReport } from './suite.js';
-
-export interface NamedRun {
-  name: string;
-  run: Run;
-}
 
 export interface RunLevel extends Passes {
   name: string;
@@ -26,6 +20,7 @@ export interface RunLevel extends Passes {
 
 /** One cell's results at one case, run by run. */
 export interface CaseHistory extends Passes {
+  caseId: string;
   eval: string;
   case: string;
   cell: string;

@@ -3,10 +3,10 @@ import { entryOf } from '../../model/collections.js';
 import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
 import { say, trusted } from '../../model/message.js';
+import type { Drift } from '../../model/report/trend.js';
 import type { Eval, Run } from '../../model/run.js';
 import { newRun } from '../../model/run.js';
 import { emptyCell, poolInto } from '../../model/tally.js';
-import type { Drift } from '../../model/trend.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { percentPair, scorePair } from '../../wording/figures.js';
 import { measureRun } from '../measure.js';
@@ -77,7 +77,9 @@ export function driftFindings(drift: Drift | null, runs: number): Finding[] {
         const next =
           wanted === 'helped' ? say`` : say` No one change need be to blame: look at which cases fell, and when.`;
         const message = say`Over ${runs} runs, ${brief}, by more than noise explains.${next}`;
-        return finding(wanted === 'helped' ? 'advice' : 'caution', 'drift', message, { brief });
+        return wanted === 'helped'
+          ? finding('advice', 'drift', message, { brief, place: 'history' })
+          : finding('caution', 'drift', message, { brief });
       }),
   );
 }

@@ -1,5 +1,5 @@
-import { changedParts } from '../../model/provenance.js';
-import type { Cell } from '../../model/run.js';
+import { changedParts } from '../model/provenance.js';
+import type { Cell } from '../model/run.js';
 
 /** The keys of the base's cases that cannot be compared, because the eval's own sources changed. */
 export function editedCases(cell: Cell, base: Cell, changed: string[]): Set<string> {

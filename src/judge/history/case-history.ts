@@ -1,15 +1,15 @@
-import { passesOf } from '../../compare/lift.js';
-import { entryOf, isPresent } from '../../model/collections.js';
+import { countedCases } from '../../compare/rates.js';
+import { isPresent } from '../../model/collections.js';
 import { changedParts } from '../../model/provenance.js';
-import type { Passes } from '../../model/report.js';
-import { FEWEST_ATTEMPTS } from '../../model/report.js';
+import type { Passes } from '../../model/report/report.js';
+import { FEWEST_ATTEMPTS } from '../../model/report/report.js';
+import type { CaseHistory, Trend } from '../../model/report/trend.js';
 import type { Case, CaseTally } from '../../model/run.js';
-import { counted, sumOf } from '../../model/tally.js';
-import type { CaseHistory, Trend } from '../../model/trend.js';
+import { counted, passesOf, sumOf } from '../../model/tally.js';
 import { round3 } from '../../stats/summary.js';
-import { isFlakySample } from '../history/earlier-runs.js';
 import type { MeasuredCell } from '../measure.js';
 import { scoreWithoutThreshold } from '../scan/measures.js';
+import { isFlakySample } from './earlier-runs.js';
 
 interface Series {
   cell: MeasuredCell;
@@ -19,23 +19,19 @@ interface Series {
 }
 
 function seriesOf(runs: MeasuredCell[][]): Series[] {
-  const byCell = new Map<string, Map<string, Series>>();
-  runs.forEach((cells, index) => {
+  const found = new Map<string, Series>();
+  for (const [index, cells] of runs.entries()) {
     for (const cell of cells) {
-      const own = entryOf(byCell, `${cell.subject.eval}\0${cell.identity}`, () => new Map<string, Series>());
-      for (const [key, tally] of cell.cell.cases) {
-        if (counted(tally) === 0) continue;
-        const series = entryOf(
-          own,
-          key,
-          (): Series => ({ cell, ofCase: tally.case, tallies: runs.map(() => undefined) }),
-        );
+      for (const tally of countedCases(cell.cell.cases)) {
+        const key = `${tally.case.id}\0${cell.identity}`;
+        const tallies = found.get(key)?.tallies ?? runs.map(() => undefined);
+        tallies[index] = tally;
         // The newest run has the last word on names.
-        Object.assign(series, { cell, ofCase: tally.case }).tallies[index] = tally;
+        found.set(key, { cell, ofCase: tally.case, tallies });
       }
     }
-  });
-  return [...byCell.values()].flatMap((own) => [...own.values()]);
+  }
+  return [...found.values()];
 }
 
 /** The run from which a case that had always passed has never passed. */
@@ -61,6 +57,7 @@ export function caseHistories(runs: MeasuredCell[][], names: string[]): Pick<Tre
     const { cell, ofCase, tallies } = series;
     const where = cell.name.text.replaceAll('`', '');
     const history: CaseHistory = {
+      caseId: ofCase.id,
       eval: cell.subject.eval,
       case: ofCase.label,
       cell: cell.subject.cell,

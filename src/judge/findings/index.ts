@@ -1,0 +1,38 @@
+import { pooledVerdicts } from '../history/factor-effects.js';
+import { answersIn } from '../questions.js';
+import { baseChanges } from './base-changes.js';
+import type { Finder } from './finder.js';
+import { findingsOnCell } from './on-cells.js';
+import { dropsWithinAllowance, smallestVisibleDrop } from './sensitivity.js';
+import { missingControl, readingNotes, repeatHints, suiteLuck } from './set-up.js';
+import { disagreements } from './stored-outcomes.js';
+import { nothingGates, risenEffort, unblockedDrops, unblockedRegressions, untestedCells } from './unguarded.js';
+import { fallenControls, loneControls, lostAttempts, mostlyReplays } from './weak-evidence.js';
+
+/** In the order of the report's findings. The first doubt is the one that the heading names. */
+export const FINDERS: Finder[] = [
+  ({ evidence }) => evidence.findings,
+  unblockedRegressions,
+  unblockedDrops,
+  ({ rulings }) => rulings.findings,
+  fallenControls,
+  lostAttempts,
+  mostlyReplays,
+  loneControls,
+  untestedCells,
+  nothingGates,
+  risenEffort,
+  ({ evidence }) => evidence.quarantine.findings,
+  disagreements,
+  ({ judgedCells }) => judgedCells.flatMap(findingsOnCell),
+  ({ judged }) => judged.flatMap(missingControl),
+  suiteLuck,
+  baseChanges,
+  ({ earlier }) => earlier.findings,
+  ({ effects }) => pooledVerdicts(effects),
+  ({ judged }) => judged.flatMap(({ report }) => answersIn(report)),
+  readingNotes,
+  repeatHints,
+  dropsWithinAllowance,
+  smallestVisibleDrop,
+];

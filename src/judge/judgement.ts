@@ -1,0 +1,53 @@
+import type { BaseReport, FactorEffect, Totals, Verdict } from '../model/report/report.js';
+import type { Regression, SuiteReport } from '../model/report/suite.js';
+import { coverageFinder } from './coverage.js';
+import { factorEffects } from './history/factor-effects.js';
+import { historyOf } from './history/trend.js';
+import { runOutcome, totalsOf } from './outcome.js';
+import { suiteChanceOf } from './reliability.js';
+import type { RuleContext, Ruling } from './rule.js';
+import { regressionOf } from './scan/drop.js';
+import { suiteReport } from './scan/suite-report.js';
+import { changesSince } from './since-base.js';
+import type { JudgedCell, JudgedEval } from './verdict.js';
+
+/** A run with its verdicts and figures: all that the report holds but its findings. */
+export interface Judgement extends RuleContext {
+  rulings: Required<Ruling>;
+  judged: JudgedEval[];
+  judgedCells: JudgedCell[];
+  totals: Totals;
+  outcome: Verdict;
+  suiteChance?: number;
+  suites: SuiteReport[];
+  regressions: Regression[];
+  base?: BaseReport;
+  effects: FactorEffect[];
+  earlier: ReturnType<typeof historyOf>;
+}
+
+export function judgementOf(context: RuleContext, rulings: Required<Ruling>, judged: JudgedEval[]): Judgement {
+  const { evidence, policy, evals, scans, coverages } = context;
+  const { base, history } = evidence;
+  const judgedCells = judged.flatMap(({ cells }) => cells);
+  const reports = judgedCells.map(({ report }) => report);
+  const totals = totalsOf(reports);
+  const coverageOf = coverageFinder(coverages);
+  return {
+    ...context,
+    rulings,
+    judged,
+    judgedCells,
+    totals,
+    outcome: runOutcome(totals, [...evidence.findings, ...rulings.findings]),
+    suiteChance: suiteChanceOf(reports),
+    suites: scans.map((scan) => suiteReport(scan, coverageOf(scan.suite))),
+    regressions: scans.flatMap(({ drops }) => drops.map(regressionOf)),
+    base: base && 'run' in base ? changesSince(base, evals, policy) : undefined,
+    effects: factorEffects(
+      evals,
+      history.map(({ run }) => run),
+    ),
+    earlier: historyOf(history, policy),
+  };
+}

@@ -1,0 +1,41 @@
+import type { Finding } from '../model/finding.js';
+import { distinct } from '../model/message.js';
+import type { Report } from '../model/report/report.js';
+import { culpritsOfDrop, whatBroke } from './culprits.js';
+import type { Judgement } from './judgement.js';
+import { isAcceptable, listed } from './outcome.js';
+import { overallOf } from './overall.js';
+import { chancesToFail } from './rules/fail-on-worse.js';
+import { originsOf } from './terms.js';
+
+export function reportOf(judgement: Judgement, findings: Finding[]): Report {
+  const { evidence, policy, outcome, judgedCells: cells, suites } = judgement;
+  return {
+    kind: 'liftgate-report',
+    version: 1,
+    outcome,
+    blocking: outcome !== 'pass' && !policy.reportOnly,
+    reportOnly: policy.reportOnly,
+    badInput: false,
+    acceptable: isAcceptable(outcome, judgement.rulings.breaches, findings),
+    commit: evidence.run.commit,
+    totals: judgement.totals,
+    ...listed(findings),
+    policyFrom: distinct(cells.flatMap(({ terms }) => (terms ? originsOf(terms) : []))),
+    comparisons: chancesToFail(judgement.rated).length,
+    suiteChance: judgement.suiteChance,
+    historyRuns: evidence.history.length,
+    history: judgement.earlier.history,
+    base: judgement.base,
+    suites,
+    overall: suites.length === 0 ? overallOf(cells) : undefined,
+    regressions: judgement.regressions,
+    broke: whatBroke([
+      ...cells.flatMap(({ breaches }) => breaches.flatMap(({ culprits = [] }) => culprits)),
+      ...judgement.scans.flatMap(({ drops }) => drops.flatMap(culpritsOfDrop)),
+    ]),
+    quarantined: evidence.quarantine.cases,
+    evals: judgement.judged.map(({ report }) => report),
+    effects: judgement.effects,
+  };
+}

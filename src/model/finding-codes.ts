@@ -1,0 +1,107 @@
+// Every finding's code. Scripts read these in the JSON report, so one that was released keeps its spelling.
+
+/** Why a cell did not pass. */
+export type BreachCode =
+  | 'case-errored'
+  | 'check-gate'
+  | 'control-errored'
+  | 'effort-budget'
+  | 'error-rate'
+  | 'gate'
+  | 'min-lift'
+  | 'mostly-errored'
+  | 'no-lift'
+  | 'no-pass-score'
+  | 'nothing-counted'
+  | 'regression'
+  | 'rule-lapsed'
+  | 'score-bound'
+  | 'slice-gate'
+  | 'worse';
+
+/** What is different since the base run. */
+export type ChangeCode =
+  | `matched-${'arm' | 'case' | 'eval' | 'folder' | 'harness'}`
+  | 'cases-edited'
+  | 'fingerprint-changed'
+  | 'looser-gate'
+  | 'new'
+  | 'new-cases'
+  | 'no-longer-run'
+  | 'no-shared-cases'
+  | 'removed'
+  | 'sources-changed';
+
+type EvidenceCode =
+  | 'attempts-lost'
+  | 'bad-input'
+  | 'base-is-this-run'
+  | 'base-of-default-branch'
+  | 'base-passed-over'
+  | 'base-unfinished'
+  | 'cases-lost'
+  | 'control-regressed'
+  | 'control-without-variant'
+  | 'direction-differs'
+  | 'history-left-out'
+  | 'low-coverage'
+  | 'merge-commit-unread'
+  | 'mostly-replays'
+  | 'no-base'
+  | 'no-results'
+  | 'nothing-compared'
+  | 'other-commit'
+  | 'pooled-not-compared'
+  | 'reading'
+  | 'replays'
+  | 'restricted-run'
+  | 'slice-errored'
+  | 'stored-outcome-differs'
+  | 'unfinished';
+
+type PolicyCode =
+  | 'budget-not-applied'
+  | 'drop-not-blocked'
+  | 'drop-within-correction'
+  | 'effort-rose'
+  | 'entry-matches-nothing'
+  | 'evals-without-control'
+  | 'nothing-gates'
+  | 'nothing-to-compare'
+  | 'quarantine-ended'
+  | 'quarantine-matches-nothing'
+  | 'quarantined'
+  | 'required-eval-missing'
+  | 'rule-names-nothing'
+  | 'too-few-for-fail-on-worse'
+  | 'untested';
+
+type AdviceCode =
+  | 'drift'
+  | 'few-repeats'
+  | 'name-the-control'
+  | 'next-step'
+  | 'pairwise'
+  | 'pairwise-judge-failed'
+  | 'pooled-effect'
+  | 'repeats-under-all'
+  | 'replay'
+  | 'small-sample'
+  | 'smallest-drop'
+  | 'suite-chance'
+  | 'unpaired'
+  | 'unsure'
+  | 'within-allowance'
+  | 'zero-width';
+
+type HostCode =
+  | 'acceptance-unknown'
+  | 'accepted'
+  | 'fork'
+  | 'green-on-rerun'
+  | 'how-to-accept'
+  | 'no-check-run'
+  | 'no-outputs'
+  | 'not-on-the-head';
+
+export type FindingCode = BreachCode | ChangeCode | EvidenceCode | PolicyCode | AdviceCode | HostCode;

@@ -1,0 +1,35 @@
+// The one step between what was gathered and what is judged. After it, every run goes by the head's names.
+
+import type { Policy } from '../config/policy.js';
+import type { PreparedEvidence } from '../model/prepared.js';
+import { type Evidence, type NamedRun, newRun, type Run } from '../model/run.js';
+import { aligned } from './match/align.js';
+import { quarantined } from './quarantine.js';
+
+/** Another run under the head's names, and without the quarantined cases. */
+function besideHead(other: Run, head: Run, policy: Policy, today: string) {
+  const { run, matches } = aligned(head, other);
+  return { run: quarantined(run, policy, today, head).run, matches };
+}
+
+export function prepare(evidence: Evidence, policy: Policy): PreparedEvidence {
+  const { run: head, base, history, today } = evidence;
+  const { run, ...quarantine } = quarantined(head, policy, today);
+  return {
+    ...evidence,
+    run,
+    base: base && 'run' in base ? { ...base, ...besideHead(base.run, head, policy, today) } : base,
+    history: history.map(({ name, run: earlier }) => ({ name, run: besideHead(earlier, head, policy, today).run })),
+    quarantine,
+  };
+}
+
+/** A trend's runs, oldest first. The newest is the head, and the rest are its history. */
+export function prepareSeries(runs: NamedRun[], policy: Policy, today: string): NamedRun[] {
+  const { name, run: newest } = runs.at(-1) ?? { name: '', run: newRun() };
+  const { run, history } = prepare(
+    { run: newest, history: runs.slice(0, -1), today, emptyFiles: [], findings: [] },
+    policy,
+  );
+  return [...history, { name, run }];
+}

@@ -135,3 +135,11 @@ export function scannedLines({ cases = 10_000, seed }) {
   });
   return `${lines.join('\n')}\n`;
 }
+
+/** A CSV of 20 cases, with a score in each of many columns. */
+export function wideTable({ columns, seed }) {
+  const random = seeded(seed);
+  const header = ['case', ...range(columns).map((index) => `scores.metric ${index}`)];
+  const rows = range(20).map((index) => [`case ${index}`, ...range(columns).map(() => random().toFixed(2))]);
+  return `${[header, ...rows].join('\n')}\n`;
+}

@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, mkdtempSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { reevalRecord, rowLines, scannedLines } from './inputs.js';
+import { reevalRecord, rowLines, scannedLines, wideTable } from './inputs.js';
 import { printTable } from './table.js';
 
 const here = (path) => join(import.meta.dirname, path);
@@ -46,31 +46,31 @@ const times = (ratio) => `${ratio.toFixed(2)}×`;
 
 function floor() {
   const inputs = [
-    ['reeval record, 20 evals', [saved('small.json', reevalRecord({ evals: 20 }))], 61, 2.5],
-    ['reeval record, 1,000 evals', [saved('large.json', reevalRecord({ evals: 1000 }))], 15, 1.5],
-    ['The same, with 12 short turns', [saved('turns.json', reevalRecord({ evals: 1000, shortTurns: true }))], 15, 1.5],
-    ['100,000 rows', [saved('rows.jsonl', rowLines({}))], 31, 2.5],
+    ['reeval record, 20 evals', [saved('small.json', reevalRecord({ evals: 20 }))], 21, 4],
+    ['reeval record, 1,000 evals', [saved('large.json', reevalRecord({ evals: 1000 }))], 5, 2.5],
+    ['The same, with 12 short turns', [saved('turns.json', reevalRecord({ evals: 1000, shortTurns: true }))], 5, 2.5],
+    ['100,000 rows', [saved('rows.jsonl', rowLines({}))], 11, 4],
     [
       'The scan, 10,000 cases',
       [11, 12].map((seed) => saved(`side-${seed}.jsonl`, scannedLines({ seed }))),
-      31,
-      3,
+      11,
+      4,
       'compare',
     ],
     [
       'A trend of 100 runs',
       Array.from({ length: 100 }, (_, run) => saved(`trend/${run}.json`, reevalRecord({ seed: 2 + run }))),
       5,
-      2,
+      2.5,
       'trend',
     ],
   ];
-  const rows = inputs.map(([name, files, rounds, target, ...command]) => {
+  const rows = inputs.map(([name, files, rounds, ceiling, ...command]) => {
     const [least, ours] = measure([[here('floor.cjs'), ...files], gate(...command, ...files)], rounds);
     const size = `${(files.reduce((bytes, file) => bytes + statSync(file).size, 0) / 1e6).toFixed(0)} MB`;
-    return [`${name}, ${size}`, ms(least), ms(ours), times(ours.ms / least.ms), `${target}×`, mib(least), mib(ours)];
+    return [`${name}, ${size}`, ms(least), ms(ours), times(ours.ms / least.ms), `${ceiling}×`, mib(least), mib(ours)];
   });
-  printTable(['Input', 'Floor', 'liftgate', 'Ratio', 'Target', "Floor's memory", "liftgate's"], rows);
+  printTable(['Input', 'Floor', 'liftgate', 'Ratio', 'Ceiling', "Floor's memory", "liftgate's"], rows);
 }
 
 /** One log of a task that is run once for each value of its argument. */
@@ -97,6 +97,15 @@ function scaling() {
     const policy = saved(`policy-${size}.yml`, `evals:\n${Array.from({ length: size }, entry).join('')}`);
     return [saved(`entries-${size}.jsonl`, rowLines({ evals: size, cases: 1 })), '--config', policy];
   };
+  const withQuarantine = (size) => {
+    const entry = (_, index) => `  - { case: "${index % 2 ? '*' : ''}case ${2 * index}" }\n`;
+    const policy = saved(`quarantine-${size}.yml`, `quarantine:\n${Array.from({ length: size / 2 }, entry).join('')}`);
+    return [saved(`quarantined-${size}.jsonl`, rowLines({ cases: size, attempts: 1 })), '--config', policy];
+  };
+  const withColumns = (size) => [
+    'compare',
+    ...[1, 2].map((seed) => saved(`wide-${size}-${seed}.csv`, wideTable({ columns: size, seed }))),
+  ];
   const ofRows = (axis, others) => (size) => [saved(`${axis}-${size}.jsonl`, rowLines({ ...others, [axis]: size }))];
   const records = (size) => {
     for (let run = 0; run < size; run++) saved(`runs-${size}/${run}.json`, reevalRecord({ seed: 2 + run }));
@@ -111,6 +120,8 @@ function scaling() {
     ['history runs', 5, (size) => [saved('now.json', reevalRecord({})), '--history', records(size)]],
     ['Inspect logs of one task', 1000, logs],
     ['`evals` entries, and evals', 1000, withEntries],
+    ['`quarantine` entries, and cases', 2000, withQuarantine],
+    ["a CSV's score columns", 500, withColumns],
   ];
   const rows = axes.map(([name, size, argsFor]) => {
     const [small, large] = measure([gate(...argsFor(size)), gate(...argsFor(10 * size))], 3);

@@ -1,4 +1,5 @@
 import { gatherEvidence, type Sources, today } from './collect/evidence.js';
+import { Loader } from './collect/loader.js';
 import { gatherSeries } from './collect/series.js';
 import type { Inputs } from './config/inputs.js';
 import { type Options, optionsFrom } from './config/options.js';
@@ -14,6 +15,8 @@ import { prepare, prepareSeries } from './prepare/prepare.js';
 /** What the place where the gate runs adds to it. */
 export interface Host {
   log(message: Message): void;
+  /** Told the paths of the files that were read, before any is judged. */
+  onRead?(files: string[]): void;
   /** Where runs come from when that is not the disk. */
   sources?(options: Options): Promise<Sources>;
   /** What only the host can tell about the evidence, such as whether it is from this commit. */
@@ -23,14 +26,19 @@ export interface Host {
 /** The whole pipeline, from inputs to a report. Bad input throws an `InputError`. */
 export async function runGate(inputs: Inputs, host: Host): Promise<Report> {
   const options = await optionsFrom(inputs);
-  const evidence = await gatherEvidence(options, host.log, await host.sources?.(options));
+  const loader = new Loader(options, host.log);
+  const evidence = await gatherEvidence(options, loader, await host.sources?.(options));
+  host.onRead?.([...loader.filesRead]);
   const vetted = (await host.vet?.(evidence, options)) ?? [];
   const prepared = prepare({ ...evidence, findings: [...evidence.findings, ...vetted] }, options.policy);
   return judge(prepared, options.policy);
 }
 
 /** The same reading, for many runs and no verdict. */
-export async function runTrend(inputs: Inputs, log: Host['log']): Promise<Trend> {
+export async function runTrend(inputs: Inputs, host: Host): Promise<Trend> {
   const options = await optionsFrom(inputs);
-  return trendOf(prepareSeries(await gatherSeries(options, log), options.policy, today()), options.policy);
+  const loader = new Loader(options, host.log);
+  const runs = await gatherSeries(options, loader);
+  host.onRead?.([...loader.filesRead]);
+  return trendOf(prepareSeries(runs, options.policy, today()), options.policy);
 }

@@ -2,6 +2,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as core from '@actions/core';
+import { roundedReport } from '../judge/rounded.js';
 import { ofSeverity } from '../model/finding.js';
 import { reasonOf } from '../model/input-error.js';
 import type { Message } from '../model/message.js';
@@ -23,7 +24,7 @@ async function writeFiles(report: Report, context: JobContext): Promise<void> {
     writeFileSync(join(folder, name), content);
     setOutputs({ [output]: join(folder, name) });
   };
-  write('report-path', 'report.json', JSON.stringify(report, null, 2));
+  write('report-path', 'report.json', JSON.stringify(roundedReport(report), null, 2));
   write('markdown-path', 'report.md', commentMarkdown(report, context));
   const { runPage } = await import('../present/html/run-page.js');
   write('html-path', 'report.html', runPage(report, context));

@@ -1,5 +1,5 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { styleText } from 'node:util';
 import type { Inputs } from '../config/inputs.js';
 import { choice, LINES } from '../config/values.js';
@@ -31,7 +31,7 @@ export const OUTPUT_OPTIONS: Option[] = [
 
 /** A result, in each form that it can be shown in. */
 export interface Showable {
-  json: object;
+  json(): object;
   markdown(): string;
   blocks(): Block[];
   html?(): Promise<string>;
@@ -54,7 +54,7 @@ export function complain(message: Message): void {
 }
 
 async function rendered(result: Showable, format: OutputFormat, onScreen: boolean): Promise<string> {
-  if (format === 'json') return `${JSON.stringify(result.json, null, 2)}\n`;
+  if (format === 'json') return `${JSON.stringify(result.json(), null, 2)}\n`;
   if (format === 'markdown') return result.markdown();
   if (format !== 'text') return (await result[format]?.()) ?? '';
   const { toText } = await import('../present/writers/terminal.js');
@@ -82,25 +82,42 @@ function save(file: string, text: string): void {
   }
 }
 
+/** The same for every path to one file. */
+function fileIdOf(path: string): string | undefined {
+  const stats = existsSync(path) ? statSync(path, { bigint: true }) : undefined;
+  return stats && `${stats.dev}:${stats.ino}`;
+}
+
+interface Output {
+  /** Refuses to write over any of these, or over the policy file. */
+  protect(filesRead: string[]): void;
+  show(result: Showable): Promise<void>;
+}
+
 /** Checks the output options at once, so that a slip in them is heard before any work is done. `more` are the command's own formats. */
-export function outputFor(inputs: Inputs, ...more: ('html' | 'junit')[]): (result: Showable) => Promise<void> {
+export function outputFor(inputs: Inputs, ...more: ('html' | 'junit')[]): Output {
   const offered: OutputFormat[] = ['text', 'markdown', 'json', ...more];
   const wanted = inputs.value('format', choice(...offered)) ?? 'text';
   const endings = Object.entries(FORMATS_BY_ENDING).filter(([, format]) => offered.includes(format));
-  const read = [inputs.get('results'), inputs.get('base'), inputs.get('history')]
-    .flatMap((paths) => paths ?? [])
-    .map((path) => resolve(path));
   const files = (inputs.value('output', LINES) ?? []).map((file) => {
-    if (read.includes(resolve(file)))
-      throw new InputError(say`\`--output\` names ${file}, which holds results. Give it another name.`);
     const format = endings.find(([ending]) => file.toLowerCase().endsWith(`.${ending}`))?.[1];
     if (format) return { file, format };
     throw new InputError(
       say`\`--output\` cannot tell the format of ${file}. End its name in one of ${listOf(endings.map(([ending]) => `.${ending}`))}.`,
     );
   });
-  return async (result) => {
-    for (const { file, format } of files) save(file, await rendered(result, format, false));
-    await print((await rendered(result, wanted, true)).replaceAll('##[', DEFUSED[wanted]));
+  return {
+    protect(filesRead) {
+      const read = new Set([...filesRead, inputs.get('config') ?? ''].flatMap((path) => fileIdOf(path) ?? []));
+      const clash = files.find(({ file }) => read.has(fileIdOf(file) ?? ''));
+      if (clash)
+        throw new InputError(
+          say`\`--output\` names ${clash.file}, which holds results or the policy. Give it another name.`,
+        );
+    },
+    async show(result) {
+      for (const { file, format } of files) save(file, await rendered(result, format, false));
+      await print((await rendered(result, wanted, true)).replaceAll('##[', DEFUSED[wanted]));
+    },
   };
 }

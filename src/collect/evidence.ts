@@ -8,7 +8,7 @@ import { counted } from '../model/tally.js';
 import { filesOfLine } from './find/found-file.js';
 import { findOnDisk, newestReevalRecord, REEVAL_RUNS } from './find/on-disk.js';
 import { MissingScore } from './grade/threshold.js';
-import { type Loaded, Loader, NoResults } from './loader.js';
+import { type Loaded, type Loader, NoResults } from './loader.js';
 import { refuseUnknownNames } from './misspellings.js';
 import { isWorthReading } from './read-file.js';
 
@@ -109,12 +109,7 @@ async function loadHistory(loader: Loader, lines: string[], sources: Sources, cu
 }
 
 /** Finds and reads this run's results, the base run's, and history. */
-export async function gatherEvidence(
-  options: Options,
-  log: (message: Message) => void,
-  sources: Sources = {},
-): Promise<Evidence> {
-  const loader = new Loader(options, log);
+export async function gatherEvidence(options: Options, loader: Loader, sources: Sources = {}): Promise<Evidence> {
   const current = await loadResults(loader, options, sources);
   const { run, emptyFiles } = current;
   run.incomplete.push(...shardProblems(current, options.expectedShards, sources.results !== undefined));

@@ -1,3 +1,4 @@
+import { dirname, join } from 'node:path';
 import type { Options } from '../config/options.js';
 import type { Policy } from '../config/policy.js';
 import { settingIn } from '../config/policy.js';
@@ -43,6 +44,8 @@ interface Group {
 
 /** Reads files into runs, one at a time and within the limits that one gate shares. */
 export class Loader {
+  /** The paths on disk of those that held results, or were meant to. */
+  readonly filesRead = new Set<string>();
   private readonly allowance = new Allowance();
   private readonly readOptions: ReadOptions;
   private readonly policy: Policy;
@@ -50,7 +53,7 @@ export class Loader {
 
   constructor(
     { policy, arms }: Options,
-    private readonly log: (message: Message) => void,
+    readonly log: (message: Message) => void,
   ) {
     this.policy = policy;
     this.readOptions = { arms, root: process.cwd(), columns: settingIn(policy.layers, 'columns')?.value };
@@ -95,7 +98,14 @@ export class Loader {
   }
 
   private async runsIn(file: FoundFile): Promise<Run[] | undefined> {
-    return (await readFile(file, this.readOptions, this.allowance))?.map((reading) => {
+    const beside = (name: string) => {
+      this.filesRead.add(join(dirname(file.name), name));
+      return file.beside(name);
+    };
+    this.filesRead.add(file.name);
+    const readings = await readFile({ ...file, beside }, this.readOptions, this.allowance);
+    if (!readings) this.filesRead.delete(file.name);
+    return readings?.map((reading) => {
       const { scoring } = reading;
       // Each run is decided by the same score, whichever its own table has first.
       if (scoring.unordered) this.mainScore ??= scoring.main;

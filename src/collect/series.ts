@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { Options } from '../config/options.js';
 import { InputError } from '../model/input-error.js';
-import type { Message } from '../model/message.js';
 import { say } from '../model/message.js';
 import { type NamedRun, newRun } from '../model/run.js';
 import { findOnDisk } from './find/on-disk.js';
 import type { Loaded } from './loader.js';
-import { Loader, NoResults } from './loader.js';
+import { type Loader, NoResults } from './loader.js';
 import { refuseUnknownNames } from './misspellings.js';
 import { isWorthReading } from './read-file.js';
 
@@ -29,14 +28,13 @@ async function loadEach(loader: Loader, line: string): Promise<(NamedRun & Pick<
 const sortable = (name: string) => name.replace(/\d+/g, (digits) => digits.padStart(20, '0'));
 
 /** The runs of a trend, by their start times if all have one, and else by name. */
-export async function gatherSeries(options: Options, log: (message: Message) => void): Promise<NamedRun[]> {
-  const loader = new Loader(options, log);
+export async function gatherSeries(options: Options, loader: Loader): Promise<NamedRun[]> {
   const seen = new Set<string>();
   const runs: NamedRun[] = [];
   for (const line of options.results) {
     for (const { name, run, identities } of await loadEach(loader, line)) {
       if ([...identities].some((identity) => seen.has(identity)))
-        log(say`Skipped ${name}: the same run was already read.`);
+        loader.log(say`Skipped ${name}: the same run was already read.`);
       else runs.push({ name, run });
       for (const identity of identities) seen.add(identity);
     }

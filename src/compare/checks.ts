@@ -1,9 +1,9 @@
 import { entryOf } from '../model/collections.js';
-import { type CheckReport, FEWEST_ATTEMPTS, type ScoreMean } from '../model/report/report.js';
-import type { CaseTally, Cell, ScoreKind } from '../model/run.js';
+import { type CheckReport, FEWEST_ATTEMPTS, type Lift, type ScoreMean } from '../model/report/report.js';
+import type { CaseTally, Cell, Sample, ScoreKind } from '../model/run.js';
 import { counted, measureNames, passesOf, sumOf } from '../model/tally.js';
 import { sum, total } from '../stats/summary.js';
-import { valuesIn, valuesOf } from './estimate.js';
+import { type Pair, valuesIn, valuesOf } from './estimate.js';
 import { fewestCounted, liftMethod, liftOf } from './lift.js';
 import { checkRate, scoreValues } from './measures.js';
 import { pairsWith } from './pairing.js';
@@ -31,7 +31,12 @@ function holderFinder({ cases }: Cell): (label: string) => CaseTally[] {
 }
 
 /** Each check's pass count, beside the control's. One that several cases share is paired by case. */
-export function checksOf(cell: Cell, control: Cell | undefined, strict: boolean): CheckReport[] {
+export function checksOf(
+  cell: Cell,
+  control: Cell | undefined,
+  strict: boolean,
+  answered: (lift: Lift, pairs: Pair<Sample>[]) => Lift,
+): CheckReport[] {
   const own = holderFinder(cell);
   const others = control && holderFinder(control);
   return checkLabels(cell, control).map((label) => {
@@ -46,7 +51,9 @@ export function checksOf(cell: Cell, control: Cell | undefined, strict: boolean)
     const size = head.length + base.length - pairs.length;
     const estimate = pairs.length > 0 ? liftMethod(size > 1, strict)(pairs) : undefined;
     const lift =
-      estimate && fewestCounted(estimate) >= FEWEST_ATTEMPTS ? liftOf(estimate, control.key, size) : undefined;
+      estimate && fewestCounted(estimate) >= FEWEST_ATTEMPTS
+        ? answered(liftOf(estimate, control.key, size), pairs)
+        : undefined;
     return { ...report, control: passesOf(sumOf(base)), lift };
   });
 }

@@ -1,4 +1,4 @@
-import type { Effect, Lift } from '../model/report/report.js';
+import type { Answer, Effect, Lift } from '../model/report/report.js';
 import type { Sample } from '../model/run.js';
 import { counted, passesOf } from '../model/tally.js';
 import { NEGLIGIBLE, round3 } from '../stats/summary.js';
@@ -32,6 +32,10 @@ export function effectOf({ underFloor, change, interval }: Estimate): Effect | n
   return interval && interval.hi < 0 ? 'made it worse' : "can't tell yet";
 }
 
+export function answerOf(by: Answer['by'], { base, head, change, interval }: Estimate, effect: Effect | null): Answer {
+  return { by, before: base, after: head, change, lo: interval?.lo ?? null, hi: interval?.hi ?? null, effect };
+}
+
 /** An estimate as the report gives it. `size` is how many cases either side has. */
 export function liftOf(estimate: RateEstimate, vs: string, size: number): Lift {
   const { variant, control, method, interval, paired } = estimate;
@@ -55,5 +59,6 @@ export function liftOf(estimate: RateEstimate, vs: string, size: number): Lift {
     discordant: paired?.discordant,
     p: paired?.p,
     caveats,
+    answer: answerOf('cell', { ...estimate, interval: estimate.exactInterval }, effect),
   };
 }

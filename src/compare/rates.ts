@@ -1,7 +1,7 @@
 import type { CaseTally, Sample } from '../model/run.js';
 import { counted, sumOf } from '../model/tally.js';
 import { clamped, tInterval, wilson } from '../stats/intervals.js';
-import { round3, spread } from '../stats/summary.js';
+import { spread } from '../stats/summary.js';
 import type { Side } from './pairing.js';
 
 export function countedCases(side: Side): CaseTally[] {
@@ -16,5 +16,5 @@ export function rateOf(cases: Sample[], family: boolean): { rate: number | null;
   const rates = spread(cases.map((sample) => sample.score / counted(sample)));
   const interval = family && counted(total) > cases.length ? tInterval(rates) : wilson(total.score, counted(total));
   const { lo, hi } = clamped(interval.lo, interval.hi, 0);
-  return { rate: rates.mean, rateLo: round3(lo), rateHi: round3(hi) };
+  return { rate: rates.mean, rateLo: lo, rateHi: hi };
 }

@@ -8,10 +8,9 @@ import type { Comparison } from '../model/report/report.js';
 import type { BrokenCase } from '../model/report/suite.js';
 import type { CaseTally, Cause, Sample } from '../model/run.js';
 import { addSample, counted, emptySample, passesOf } from '../model/tally.js';
-import { mean, NEGLIGIBLE, sum } from '../stats/summary.js';
+import { mean, NEGLIGIBLE, sum, tidy } from '../stats/summary.js';
 import type { MeasuredCell } from './measure.js';
 import type { Drop } from './scan/drop.js';
-import { tidy } from './scan/drop.js';
 
 export interface Culprit {
   cell: MeasuredCell;
@@ -75,7 +74,7 @@ function causeOf({ cell, head, base, check, score }: Culprit): Cause {
 
 function meanOf(side: (CaseTally | undefined)[], score: string): number | undefined {
   const values = side.flatMap((tally) => (tally && scoreValues(score)(tally)) ?? []);
-  return values.length > 0 ? tidy(mean(values)) : undefined;
+  return values.length > 0 ? mean(values) : undefined;
 }
 
 function meansOf(same: Culprit[], score: string): BrokenCase['means'] {
@@ -132,7 +131,7 @@ function brokenCase(
       weight: after.fail + before.pass,
     };
   const sign = cell.cell.scores.get(score ?? '')?.better === 'lower' ? -1 : 1;
-  return { report, isScore: true, harm: sign * ((means.before ?? 0) - means.after), weight: 0 };
+  return { report, isScore: true, harm: sign * (tidy(means.before ?? 0) - tidy(means.after)), weight: 0 };
 }
 
 /** Those that are blamed for the same fault as `first`, each cell once. */

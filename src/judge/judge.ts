@@ -13,7 +13,7 @@ import { verdictsOn } from './verdict.js';
 export function judge(evidence: PreparedEvidence, policy: Policy): Report {
   const context = measureAndScan(evidence, policy);
   const rulings = combined(RULES.map((rule) => rule(context)));
-  const judged = verdictsOn(context.evals, rulings, evidence.history);
+  const judged = verdictsOn(context, rulings);
   const judgement = judgementOf(context, rulings, judged);
   const findings = FINDERS.flatMap((find) => find(judgement));
   return reportOf(judgement, findings);

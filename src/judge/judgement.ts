@@ -3,11 +3,11 @@ import type { Regression, SuiteReport } from '../model/report/suite.js';
 import { coverageFinder } from './coverage.js';
 import { factorEffects } from './history/factor-effects.js';
 import { historyOf } from './history/trend.js';
+import type { MeasuredCell } from './measure.js';
 import { runOutcome, totalsOf } from './outcome.js';
 import { suiteChanceOf } from './reliability.js';
 import type { RuleContext, Ruling } from './rule.js';
-import { regressionOf } from './scan/drop.js';
-import { suiteReport } from './scan/suite-report.js';
+import { regressionReports, suiteReport } from './scan/suite-report.js';
 import { changesSince } from './since-base.js';
 import type { JudgedCell, JudgedEval } from './verdict.js';
 
@@ -32,6 +32,8 @@ export function judgementOf(context: RuleContext, rulings: Required<Ruling>, jud
   const judgedCells = judged.flatMap(({ cells }) => cells);
   const reports = judgedCells.map(({ report }) => report);
   const totals = totalsOf(reports);
+  const byCell = new Map(judgedCells.map(({ cell, report }) => [cell, report]));
+  const reportOf = ({ cell }: MeasuredCell) => byCell.get(cell);
   const coverageOf = coverageFinder(coverages);
   return {
     ...context,
@@ -41,8 +43,8 @@ export function judgementOf(context: RuleContext, rulings: Required<Ruling>, jud
     totals,
     outcome: runOutcome(totals, [...evidence.findings, ...rulings.findings]),
     suiteChance: suiteChanceOf(reports),
-    suites: scans.map((scan) => suiteReport(scan, coverageOf(scan.suite))),
-    regressions: scans.flatMap(({ drops }) => drops.map(regressionOf)),
+    suites: scans.map((scan) => suiteReport(scan, coverageOf(scan.suite), reportOf)),
+    regressions: scans.flatMap((scan) => regressionReports(scan, reportOf)),
     base: base && 'run' in base ? changesSince(base, evals, policy) : undefined,
     effects: factorEffects(
       evals,

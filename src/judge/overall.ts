@@ -1,28 +1,26 @@
 import type { Measure } from '../compare/estimate.js';
 import { valuesIn } from '../compare/estimate.js';
 import { effortValues, scoreValues } from '../compare/measures.js';
-import { rounded } from '../compare/methods/rate-estimate.js';
 import { countedCases, rateOf } from '../compare/rates.js';
+import { scoreWithoutThreshold } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
 import type { Level, Overall } from '../model/report/suite.js';
 import { METRICS } from '../model/run.js';
 import { counted, passesOf, sumOf } from '../model/tally.js';
 import { ALPHA, tQuantile } from '../stats/distributions.js';
 import { clamped, wilson } from '../stats/intervals.js';
-import { mean, NEGLIGIBLE, round3, spread, sum, total } from '../stats/summary.js';
+import { mean, NEGLIGIBLE, spread, sum, total } from '../stats/summary.js';
 import type { MeasuredCell } from './measure.js';
-import { tidy } from './scan/drop.js';
-import { scoreWithoutThreshold } from './scan/measures.js';
 import { judgedAmong } from './scan/suites.js';
 
 /** By its cases' means, since repeats of one case are not independent. A lone case has only its attempts to go by. */
 function levelOf(byCase: number[][]): Level {
   const { n, mean: centre, deviation } = spread(byCase.length > 1 ? byCase.map(mean) : byCase.flat());
   const reach = deviation > NEGLIGIBLE ? (tQuantile(1 - ALPHA / 2, n - 1) * deviation) / Math.sqrt(n) : undefined;
-  if (!reach) return { mean: tidy(centre), lo: null, hi: null };
+  if (!reach) return { mean: centre, lo: null, hi: null };
   const isShare = byCase.every((values) => values.every((value) => value >= 0 && value <= 1));
   const { lo, hi } = isShare ? clamped(centre - reach, centre + reach, 0) : { lo: centre - reach, hi: centre + reach };
-  return { mean: tidy(centre), lo: tidy(lo), hi: tidy(hi) };
+  return { mean: centre, lo, hi };
 }
 
 /** The gating cells taken together, or else all but the controls. */
@@ -35,7 +33,7 @@ export function overallOf(all: MeasuredCell[]): Overall | undefined {
   const { rate, rateLo, rateHi } = rateOf(cases.map(sumOf), cases.length > 1);
   // Cases that all agree give a t interval of no width, and never more certainty than their attempts could.
   const pooled = sumOf(cases.flat());
-  const floor = rounded(wilson((rate ?? 0) * counted(pooled), counted(pooled)));
+  const floor = wilson((rate ?? 0) * counted(pooled), counted(pooled));
   const graded = new Map(cells.flatMap(({ cell }) => [...cell.scores].filter(([, kind]) => kind.graded)));
   const valuesByCase = (measure: Measure<number[]>) =>
     cases.map((same) => valuesIn(same, measure).flat()).filter(({ length }) => length > 0);
@@ -46,7 +44,7 @@ export function overallOf(all: MeasuredCell[]): Overall | undefined {
       ({ cell, terms }) => scoreWithoutThreshold(cell) && (terms?.gate.value ?? 'lift-only') === 'lift-only',
     )
       ? undefined
-      : { mean: round3(rate ?? 0), lo: Math.min(rateLo, floor.lo), hi: Math.max(rateHi, floor.hi) },
+      : { mean: rate ?? 0, lo: Math.min(rateLo, floor.lo), hi: Math.max(rateHi, floor.hi) },
     scores: [...graded].slice(0, MOST_SCORES).flatMap(([name, { average }]) => {
       const values = valuesByCase(scoreValues(name));
       return values.length > 0 ? [{ name, average, ...levelOf(values) }] : [];
@@ -54,7 +52,7 @@ export function overallOf(all: MeasuredCell[]): Overall | undefined {
     effort: Object.fromEntries(
       METRICS.flatMap((metric) => {
         const values = valuesIn(cases.flat(), effortValues(metric));
-        return values.length > 0 ? [[metric, tidy(sum(values, total))]] : [];
+        return values.length > 0 ? [[metric, sum(values, total)]] : [];
       }),
     ),
   };

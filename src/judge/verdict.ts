@@ -1,5 +1,7 @@
 import { advised } from '../compare/advice.js';
 import { checksOf, scoreMeans } from '../compare/checks.js';
+import { valuesOf } from '../compare/estimate.js';
+import { passRate } from '../compare/measures.js';
 import { groupBy } from '../model/collections.js';
 import {
   type CaseReport,
@@ -8,15 +10,18 @@ import {
   type EvalReport,
   FEWEST_ATTEMPTS,
   type Lift,
+  leadingComparison,
   leadingLift,
 } from '../model/report/report.js';
-import { type NamedRun, OUTCOMES, type Outcome } from '../model/run.js';
+import { OUTCOMES, type Outcome } from '../model/run.js';
 import { counted, passesOf, totalOf, worstOf } from '../model/tally.js';
+import { answerer, type CellRulings } from './answers.js';
 import { isFlaky } from './history/earlier-runs.js';
 import { liftAgainst, type MeasuredCell, type MeasuredEval } from './measure.js';
 import { questionsOf } from './questions.js';
 import { reliabilityOf } from './reliability.js';
-import type { Breach, LiftMark, Ruling } from './rule.js';
+import type { Breach, RuleContext, Ruling } from './rule.js';
+import { cellsThatFell } from './scan/drop.js';
 import { heldTo } from './terms.js';
 
 export interface JudgedCell extends MeasuredCell {
@@ -35,11 +40,12 @@ function outcomeOf({ counts, terms }: MeasuredCell, breaches: Breach[]): Outcome
   return worstOf([counted(counts) > 0 ? 'pass' : 'skipped', ...breaches.map(({ outcome }) => outcome)]);
 }
 
-function markedLift(measured: MeasuredCell, against: Comparison, marks: LiftMark[]): Lift | undefined {
-  const [estimate, unmarked] = [measured[against]?.estimate, liftAgainst(measured, against)];
-  if (!estimate || !unmarked) return undefined;
-  const own = marks.filter((each) => each.against === against).map(({ mark }) => mark);
-  return advised(unmarked, own, estimate, measured.effort());
+function reportedLift(measured: MeasuredCell, against: Comparison, rulings: CellRulings): Lift | undefined {
+  const [compared, unmarked] = [measured[against], liftAgainst(measured, against)];
+  if (!compared?.estimate || !unmarked) return undefined;
+  const marks = rulings.marks.filter((each) => each.against === against).map(({ mark }) => mark);
+  const lift = advised(unmarked, marks, compared.estimate, measured.effort());
+  return answerer(measured, against, rulings)(lift, valuesOf(compared.cases, passRate));
 }
 
 function caseReports({ cell, beside }: MeasuredCell): CaseReport[] {
@@ -60,15 +66,28 @@ function caseReports({ cell, beside }: MeasuredCell): CaseReport[] {
 }
 
 /** Applies the rulings to one cell at a time. */
-function cellJudge(rulings: Required<Ruling>, history: NamedRun[]): (measured: MeasuredCell) => JudgedCell {
+function cellJudge(
+  { evidence, scans }: RuleContext,
+  rulings: Required<Ruling>,
+): (measured: MeasuredCell) => JudgedCell {
   const allBreaches = groupBy(rulings.breaches, ({ cell }) => cell);
   const allMarks = groupBy(rulings.marks, ({ cell }) => cell);
   const tested = new Set(rulings.tested);
+  const regressed = groupBy(
+    scans
+      .flatMap(({ drops }) => drops.filter(({ kind }) => kind !== 'score'))
+      .flatMap((drop) => cellsThatFell(drop).map((cell) => ({ cell, against: drop.suite.comparison }))),
+    ({ cell }) => cell,
+  );
   return (measured) => {
     const { cell, counts, rate, terms } = measured;
     const outcome = outcomeOf(measured, allBreaches.get(measured) ?? []);
     const breaches = allBreaches.get(measured)?.filter((breach) => breach.outcome === outcome) ?? [];
-    const marks = allMarks.get(measured) ?? [];
+    const own = {
+      breaches,
+      marks: allMarks.get(measured) ?? [],
+      regressedIn: regressed.get(measured)?.map(({ against }) => against) ?? [],
+    };
     const report: CellReport = {
       key: cell.key,
       arm: cell.arm,
@@ -83,12 +102,12 @@ function cellJudge(rulings: Required<Ruling>, history: NamedRun[]): (measured: M
       rule: terms && heldTo(terms),
       reasons: breaches.map(({ reason }) => reason),
       untested: terms !== undefined && outcome === 'pass' && !tested.has(measured),
-      lift: markedLift(measured, 'lift', marks),
-      sinceBase: markedLift(measured, 'sinceBase', marks),
+      lift: reportedLift(measured, 'lift', own),
+      sinceBase: reportedLift(measured, 'sinceBase', own),
       effort: measured.effort(),
-      flaky: isFlaky(history, measured),
+      flaky: isFlaky(evidence.history, measured),
       reliability: terms?.gate.value === 'all' ? reliabilityOf(cell) : undefined,
-      checks: checksOf(cell, measured.beside?.other, measured.strict),
+      checks: checksOf(cell, measured.beside?.other, measured.strict, answerer(measured, leadingComparison(cell), own)),
       scores: scoreMeans(cell),
       byCase: caseReports(measured),
       firstFailure: cell.failure,
@@ -110,9 +129,9 @@ function isEffortNotable(cell: CellReport, evalFailed: boolean): boolean {
   return Object.values(cell.effort).some(({ verdict }) => evalFailed || verdict === 'fewer' || verdict === 'more');
 }
 
-export function verdictsOn(evals: MeasuredEval[], rulings: Required<Ruling>, history: NamedRun[]): JudgedEval[] {
-  const judgeCell = cellJudge(rulings, history);
-  return evals.map((measured) => {
+export function verdictsOn(context: RuleContext, rulings: Required<Ruling>): JudgedEval[] {
+  const judgeCell = cellJudge(context, rulings);
+  return context.evals.map((measured) => {
     const { evaluation, title, family } = measured;
     const judged = measured.cells.map(judgeCell);
     const cells = judged.map(({ report }) => report);

@@ -43,3 +43,11 @@ export function withoutCases(cell: Cell, keys: ReadonlySet<string>): Cell {
 export function countsOfRun(run: Run): Counts {
   return totalOf(cellsOf(run).map(({ cases }) => totalOf(cases.values())));
 }
+
+/** The graded score, if there is one, on which nothing but the default threshold decided a cell's attempts. */
+export function scoreWithoutThreshold(cell: Cell, other?: Cell): string | undefined {
+  const score = cell.decidedBy?.byDefault ? cell.decidedBy.score : undefined;
+  return score !== undefined && (cell.scores.get(score)?.graded || other?.scores.get(score)?.graded)
+    ? score
+    : undefined;
+}

@@ -1,6 +1,7 @@
 import { patternIndex } from '../config/pattern-index.js';
 import { layersFor, type Policy, type PolicyLayer } from '../config/policy.js';
 import type { Values } from '../config/settings.js';
+import { cellsOf, scoreWithoutThreshold } from '../model/cells.js';
 import { mapValues } from '../model/collections.js';
 import { type Finding, finding } from '../model/finding.js';
 import { listOf, say, trusted } from '../model/message.js';
@@ -27,7 +28,7 @@ function entryFinder(entries: Entry[]): (evaluation: Eval, ofCase: Case) => Entr
       .map(([, entry]) => entry);
 }
 
-function findingOn(entry: Entry, tallies: CaseTally[], today: string): Finding {
+function findingOn(entry: Entry, tallies: CaseTally[], onlyScored: boolean, today: string): Finding {
   const { until, reason } = entry;
   if (tallies.length === 0) {
     return finding(
@@ -37,21 +38,18 @@ function findingOn(entry: Entry, tallies: CaseTally[], today: string): Finding {
     );
   }
   const names = listOf([...new Set(tallies.map((tally) => tally.case.label || entry.case))], 3);
-  const passed = trusted(passes(passesOf(totalOf(tallies))));
+  const passed = onlyScored ? say`` : say` (${trusted(passes(passesOf(totalOf(tallies))))} passed)`;
   if (until !== undefined && until < today) {
-    const message = say`The quarantine of ${names} ended on ${trusted(until)}, so it gates again (${passed} passed). Remove the entry, or move its \`until\`.`;
+    const message = say`The quarantine of ${names} ended on ${trusted(until)}, so it gates again${passed}. Remove the entry, or move its \`until\`.`;
     return finding('caution', 'quarantine-ended', message, { figures: entry });
   }
   const [end, why] = [
     until === undefined ? say`with no end date` : say`until ${trusted(until)}`,
     reason ? say`: ${reason}` : say``,
   ];
-  return finding(
-    'caution',
-    'quarantined',
-    say`Quarantined ${end}, and so not judged: ${names} (${passed} passed)${why}.`,
-    { figures: entry },
-  );
+  return finding('caution', 'quarantined', say`Quarantined ${end}, and so not judged: ${names}${passed}${why}.`, {
+    figures: entry,
+  });
 }
 
 /** Sets aside the cases that the policy has in quarantine. Those of an earlier run go by their names in `head`. */
@@ -81,9 +79,10 @@ export function quarantined(run: Run, policy: Policy, today: string, head = run)
     }));
     return { ...evaluation, cells };
   });
+  const onlyScored = cellsOf(run).every((cell) => scoreWithoutThreshold(cell));
   return {
     run: { ...run, evals },
     cases: [...cases.values()],
-    findings: [...caught].map(([entry, tallies]) => findingOn(entry, tallies, today)),
+    findings: [...caught].map(([entry, tallies]) => findingOn(entry, tallies, onlyScored, today)),
   };
 }

@@ -141,10 +141,7 @@ export function layOut(report: Report, limits: SizeLimits, context: JobContext):
     ...otherChangesFold(report, limits.rows),
     ...breakdownFold(report, context, limits),
     ...evalFolds(report, sorted, view),
-    ...folded(
-      'Factor effects',
-      report.effects.some(({ points }) => points !== null) ? effectsTable(report.effects, limits.effects) : [],
-    ),
+    ...folded('Factor effects', effectsTable(report, limits.effects)),
     ...folded(countOf(report.notes.length, 'note').text, list(atMost(report.notes, limits.rows))),
     ...leftOut(sorted, limits, context),
     ...legend(inSight),

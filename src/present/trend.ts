@@ -21,8 +21,8 @@ function trendHeading({ findings, broken, runs, drift }: Trend): Block {
 function driftTable(drift: Drift | null): Block[] {
   if (!drift) return [];
   const rows = [
-    ...(drift.passRateTested ? [{ ...rateRow(['Pass rate'], drift), effect: drift.effect }] : []),
-    ...drift.scores.slice(0, MOST_CASES).map((score) => ({ ...namedScoreRow(score), effect: score.effect })),
+    ...(drift.passRateTested ? [rateRow(['Pass rate'], drift.answer)] : []),
+    ...drift.scores.slice(0, MOST_CASES).map(namedScoreRow),
     ...effortsIn(drift.effort).map(([metric, change]) => {
       const perRun = { ...change, total: change.total / drift.runs, controlTotal: change.controlTotal / drift.runs };
       return effortRow(metric, change.attempts === change.controlAttempts ? perRun : change);

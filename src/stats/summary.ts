@@ -6,6 +6,11 @@ export function round3(value: number): number {
   return Math.round(value * 1000) / 1000 + 0;
 }
 
+/** Three decimals, or three digits of a small number. */
+export function tidy(value: number): number {
+  return Math.abs(value) >= 0.01 || Math.abs(value) < NEGLIGIBLE ? round3(value) : Number(value.toPrecision(3));
+}
+
 export function sum<Item>(items: readonly Item[], of: (item: Item) => number): number {
   return items.reduce((running, item) => running + of(item), 0);
 }

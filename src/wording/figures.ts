@@ -1,18 +1,42 @@
 import type { Gate } from '../model/gate.js';
 import { grouped } from '../model/message.js';
-import type { HeldTo, Passes } from '../model/report/report.js';
+import type { Effect, HeldTo, Passes } from '../model/report/report.js';
 import type { Metric } from '../model/run.js';
 
 export function points(fraction: number): string {
-  return signed(Math.round(100 * fraction));
+  return withSign(100 * fraction, 0);
 }
 
-export function interval({ lo, hi }: { lo: number; hi: number }): string {
-  return `${points(lo)}…${points(hi)}`;
+/** A bound keeps its side of 0, with more decimals if need be. `side` is that of one which only just reaches 0. */
+function bound(value: number, decimals: number, side: number): string {
+  const enough = [decimals, decimals + 1].find((count) => Number(value.toFixed(count)) !== 0);
+  return enough === undefined && side < 0 ? `−${fixed(0, decimals)}` : withSign(value, enough ?? decimals);
+}
+
+export function withSign(value: number, decimals: number): string {
+  return fixed(value, decimals).replace(/^\d/, '+$&');
+}
+
+interface Bounds {
+  lo: number;
+  hi: number;
+  change?: number;
+  effect?: Effect | null;
+}
+
+/** It never reads as holding 0 beside a word that says it does not. */
+export function boundsText({ lo, hi, change = 0, effect }: Bounds, decimals: number): string {
+  const side = effect === 'helped' || effect === 'made it worse' ? Math.sign(change) : 0;
+  return `${bound(lo, decimals, side)}…${bound(hi, decimals, side)}`;
+}
+
+/** Of a pass rate, in points. */
+export function interval(bounds: Bounds): string {
+  return boundsText({ ...bounds, lo: 100 * bounds.lo, hi: 100 * bounds.hi }, 0);
 }
 
 export function percent(fraction: number): string {
-  return `${Math.round(100 * fraction)}%`;
+  return `${fixed(100 * fraction, 0)}%`;
 }
 
 /** A chance is never rounded into a certainty. */
@@ -82,8 +106,9 @@ export function decimalsFor(...scores: number[]): number {
   return largest >= 0.1 || largest === 0 ? 2 : Math.min(8, 1 - Math.floor(Math.log10(largest)));
 }
 
+/** Halves go away from 0, whichever side of one the arithmetic happened to land. */
 export function fixed(value: number, decimals: number): string {
-  return (Number(value.toFixed(decimals)) + 0).toFixed(decimals).replace('-', '−');
+  return (Number((value * (1 + 1e-12)).toFixed(decimals)) + 0).toFixed(decimals).replace('-', '−');
 }
 
 /** Two scores, with more decimals where they would otherwise look equal. */

@@ -1,5 +1,6 @@
 import { Inputs } from '../../src/config/inputs.js';
 import { runGate } from '../../src/gate.js';
+import { roundedReport } from '../../src/judge/rounded.js';
 import { InputError } from '../../src/model/input-error.js';
 import { say } from '../../src/model/message.js';
 import { folderWith } from './files.js';
@@ -15,7 +16,7 @@ export async function gateFiles(files, inputs = {}) {
   };
   const logged = [];
   const report = await runGate(new Inputs(lookUp, say`the inputs`), { log: ({ text }) => logged.push(text) });
-  return Object.defineProperty(report, 'logged', { value: logged });
+  return Object.defineProperty(roundedReport(report), 'logged', { value: logged });
 }
 
 /** Gates one results file. `base`, `config` and each of `history` are given as content. */

@@ -1,6 +1,7 @@
 import type { Options } from '../../config/options.js';
 import { FLAGS } from '../../config/settings.js';
 import { runGate } from '../../gate.js';
+import { roundedReport } from '../../judge/rounded.js';
 import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
 import { say } from '../../model/message.js';
@@ -29,15 +30,16 @@ export const gateCommand: Command = {
   options: [...FLAGS.filter((name) => name !== 'results').map(optionFor), ...OUTPUT_OPTIONS],
   inputsFor: (paths) => [['results', paths.join('\n')]],
   async run(inputs) {
-    const show = outputFor(inputs, 'html', 'junit');
+    const { show, protect } = outputFor(inputs, 'html', 'junit');
     const report = await runGate(inputs, {
       log: complain,
+      onRead: protect,
       vet: async (evidence, options) => meantComparison(evidence, options),
     });
     // Without history, the factor effects only repeat the lifts.
     const limits = report.historyRuns > 0 ? NO_LIMITS : { ...NO_LIMITS, effects: 0 };
     await show({
-      json: report,
+      json: () => roundedReport(report),
       markdown: () => commentMarkdown(report),
       blocks: () => layOut(report, limits, {}),
       html: async () => (await import('../../present/html/run-page.js')).runPage(report),

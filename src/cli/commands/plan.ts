@@ -29,7 +29,7 @@ export const planCommand: Command = {
     }
     const sized = plan(controlRate, variantRate, inputs.policySettings());
     const blocks = () => layOutPlan(sized);
-    await outputFor(inputs)({ json: sized, markdown: () => toMarkdown(blocks()), blocks });
+    await outputFor(inputs).show({ json: () => sized, markdown: () => toMarkdown(blocks()), blocks });
     return 0;
   },
 };

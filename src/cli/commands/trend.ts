@@ -1,4 +1,5 @@
 import { runTrend } from '../../gate.js';
+import { roundedHistory } from '../../judge/rounded.js';
 import { toMarkdown } from '../../present/writers/markdown.js';
 import type { Command } from '../command.js';
 import { optionFor } from '../command.js';
@@ -17,10 +18,13 @@ export const trendCommand: Command = {
   inputsFor: (paths) => [['results', paths.join('\n')]],
 
   async run(inputs) {
-    const show = outputFor(inputs, 'html');
-    const [trend, { layOutTrend }] = [await runTrend(inputs, complain), await import('../../present/trend.js')];
+    const { show, protect } = outputFor(inputs, 'html');
+    const [trend, { layOutTrend }] = [
+      await runTrend(inputs, { log: complain, onRead: protect }),
+      await import('../../present/trend.js'),
+    ];
     await show({
-      json: trend,
+      json: () => roundedHistory(trend),
       markdown: () => toMarkdown(layOutTrend(trend)),
       blocks: () => layOutTrend(trend),
       html: async () => (await import('../../present/html/trend-page.js')).trendPage(trend),

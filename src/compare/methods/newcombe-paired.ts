@@ -33,6 +33,7 @@ export function newcombeByCase(pairs: Pair<Sample>[]): RateEstimate {
     base: control.pass / length,
     change,
     interval: intervalAt(ALPHA),
+    exactInterval: newcombePaired(table),
     underFloor: variantOnly + controlOnly < FEWEST_CASES,
     paired: { pairs: length, discordant: { variantOnly, controlOnly }, p: round3(mcNemar(variantOnly, controlOnly)) },
     intervalAt,

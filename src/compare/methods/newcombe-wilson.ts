@@ -34,6 +34,7 @@ export function newcombeWilson(pairs: Pair<Sample>[]): RateEstimate {
     base: control.score / m,
     change: variant.score / n - control.score / m,
     interval: intervalAt(ALPHA),
+    exactInterval: newcombe(variant.score, n, control.score, m),
     underFloor,
     intervalAt,
     couldShowDrop: (alpha) => !underFloor && round3(newcombe(0, n, m, m, zAt(alpha)).hi) < 0,

@@ -19,8 +19,9 @@ export interface RateEstimate extends Estimate {
   readonly method: Lift['method'];
   readonly variant: Sample;
   readonly control: Sample;
-  /** Rounded, so that gates and words agree with what is printed. */
+  /** Rounded to 3 decimals, as gates and words take it. */
   readonly interval: Interval;
+  readonly exactInterval: Interval;
   /** Only where cases were paired. */
   readonly paired?: Required<Pick<Lift, 'pairs'>> & Pick<Lift, 'discordant' | 'p'>;
   readonly zeroWidth?: boolean;

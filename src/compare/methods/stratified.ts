@@ -1,11 +1,13 @@
 import type { Passes } from '../../model/report/report.js';
 import { type Effect, FEWEST_ATTEMPTS } from '../../model/report/report.js';
+import type { Sample } from '../../model/run.js';
+import { counted } from '../../model/tally.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { type ExactTest, exactTest, isAtMost, stratifiedLift } from '../../stats/exact-test.js';
 import type { Interval } from '../../stats/intervals.js';
-import { type Kind, weightOf } from '../../stats/strata.js';
+import { type Kind, kindsOf, type Stratum, weightOf } from '../../stats/strata.js';
 import { NEGLIGIBLE } from '../../stats/summary.js';
-import type { Estimate } from '../estimate.js';
+import type { Estimate, Pair } from '../estimate.js';
 
 /** A pass rate over cases from any number of cells. Each case weighs by its attempts. */
 export interface StratifiedEstimate extends Estimate {
@@ -51,4 +53,12 @@ export function stratified(kinds: readonly Kind[], test = exactTest(kinds)): Str
     p: test.p,
     effect: underFloor ? "can't tell yet" : wordFor(lift, test),
   };
+}
+
+export function stratumOf({ head, base }: Pair<Sample>): Stratum {
+  return { a: head.pass, n: counted(head), c: base.pass, m: counted(base) };
+}
+
+export function stratifiedOver(pairs: Pair<Sample>[]): StratifiedEstimate {
+  return stratified(kindsOf(pairs.map(stratumOf)));
 }

@@ -35,6 +35,7 @@ export function tCases(pairs: Pair<Sample>[], strict = false): RateEstimate {
     base,
     change: scatter.mean,
     interval: intervalAt(ALPHA),
+    exactInterval: tInterval(scatter, ALPHA, padding),
     underFloor,
     paired: { pairs: pairs.length, p: p === null ? null : round3(p) },
     zeroWidth: !strict && scatter.deviation < NEGLIGIBLE,

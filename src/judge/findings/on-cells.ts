@@ -23,7 +23,9 @@ function howToSettle(lift: Lift): Message {
   return say`The two sides are so close that more runs are unlikely to help. Treat them as alike, or add a case that the change should fix.`;
 }
 
-function caveatsOf({ caveats, unpaired }: Lift): [FindingCode, Message][] {
+function caveatsOf({ answer, unpaired, ...lift }: Lift): [FindingCode, Message][] {
+  // They qualify the cell's own estimate, which is not shown where the scan decides.
+  const caveats = answer.by === 'cell' ? lift.caveats : [];
   const found: [FindingCode, Message][] = [];
   if (caveats.includes('small-sample'))
     found.push([
@@ -48,7 +50,11 @@ export function findingsOnCell({ report, breaches, subject }: JudgedCell): Findi
   const leading = leadingLift(report);
   // A cell that blocks has its next step already, and one that the scan guards needs no word of its own.
   const needsStep = breaches.length === 0 && !(report.rule?.failOnRegression && report.role === 'plain');
-  const unsure = leading?.effect === "can't tell yet" && !leading.missedMinLift && needsStep;
+  const unsure =
+    leading?.effect === "can't tell yet" &&
+    leading.answer.effect === leading.effect &&
+    !leading.missedMinLift &&
+    needsStep;
   const sinceBase = report.sinceBase && report.sinceBase !== leading ? caveatsOf(report.sinceBase) : [];
   const advice = (code: FindingCode, message: Message) => finding('advice', code, message, { subject });
   return [

@@ -4,6 +4,7 @@ import { finding } from '../../model/finding.js';
 import type { Message } from '../../model/message.js';
 import { countOf, distinct, listOf, say } from '../../model/message.js';
 import type { SuiteReport } from '../../model/report/suite.js';
+import { round3 } from '../../stats/summary.js';
 import { isHeldToRegressions } from '../scan/drop.js';
 import type { Finder } from './finder.js';
 
@@ -26,9 +27,13 @@ export const smallestVisibleDrop: Finder = ({ suites: all, cells, outcome, regre
     return [];
   const drop = visibleDrop(weakest);
   const message = drop
-    ? say`A drop of about ${drop} would have been ${blocks ? say`caught` : say`noticed`} 4 times in 5.`
+    ? say`A drop of about ${drop} across the whole suite would have been ${blocks ? say`caught` : say`noticed`} 4 times in 5.`
     : say`This run is too small to see any drop reliably. Add cases or runs.`;
-  return [finding('advice', 'smallest-drop', message, { figures: { smallestDrop: weakest.smallestDrop } })];
+  return [
+    finding('advice', 'smallest-drop', message, {
+      figures: { smallestDrop: weakest.smallestDrop && round3(weakest.smallestDrop) },
+    }),
+  ];
 };
 
 /** Totals whose interval excludes 0, although the scan found no regression there. */

@@ -1,5 +1,6 @@
 import { roseBeyond } from '../../compare/methods/padded-t.js';
 import { addedIn } from '../../config/policy.js';
+import { scoreWithoutThreshold } from '../../model/cells.js';
 import { finding } from '../../model/finding.js';
 import { listOf, say, trusted } from '../../model/message.js';
 import { COMPARISONS } from '../../model/report/report.js';
@@ -7,6 +8,7 @@ import { passesOf } from '../../model/tally.js';
 import { EFFORT_NAMES, passes, percent } from '../../wording/figures.js';
 import { dropIn } from '../../wording/subjects.js';
 import { hasCounted } from '../measure.js';
+import { roundedEffort, roundedRegression } from '../rounded.js';
 import { cellsThatFell, describeDrop, isBlockingDrop, isHeldToRegressions, regressionOf } from '../scan/drop.js';
 import { effortChangeOf } from '../scan/suite-report.js';
 import type { Finder } from './finder.js';
@@ -22,7 +24,7 @@ export const unblockedRegressions: Finder = ({ scans, judgedCells: cells }) => {
     .flatMap(({ drops }) => drops.filter((drop) => !isBlockingDrop(drop)))
     .map((drop) => {
       const { brief, sentence } = describeDrop(drop);
-      const particulars = { brief, figures: { ...regressionOf(drop) } };
+      const particulars = { brief, figures: roundedRegression(regressionOf(drop)) };
       const fell = cellsThatFell(drop);
       if (fell.some(({ cell }) => failed.has(cell)))
         return finding('advice', 'regression', sentence, { ...particulars, place: 'table' });
@@ -50,7 +52,9 @@ export const risenEffort: Finder = ({ scans }) => {
     );
     const arm = suite.arm === undefined ? say`` : say` with ${suite.arm}`;
     const message = say`For each attempt${arm}, ${listOf(rises)}. Effort blocks only under a rule with \`maxIncrease\`.`;
-    const figures = Object.fromEntries(risen.map(([metric, estimate]) => [metric, effortChangeOf(estimate)]));
+    const figures = Object.fromEntries(
+      risen.map(([metric, estimate]) => [metric, roundedEffort(effortChangeOf(estimate))]),
+    );
     return [finding('caution', 'effort-rose', message, { figures, brief: rises.at(-1) })];
   });
 };
@@ -64,7 +68,7 @@ export const unblockedDrops: Finder = ({ judgedCells: cells, regressions }) => {
       COMPARISONS.flatMap((against) => {
         const lift = report[against];
         const unruled = lift?.effect === 'made it worse' && lift.widenedHi === undefined;
-        return unruled && report.gating && report.outcome === 'pass' ? [dropIn(name, lift.points, against)] : [];
+        return unruled && report.gating && report.outcome === 'pass' ? [dropIn(name, lift.answer.change, against)] : [];
       }),
     );
   const message = say`A drop passed its gate: ${listOf(drops, 3)}. Set \`fail-on-regression\` or \`fail-on-worse\` to block such drops.`;
@@ -75,7 +79,9 @@ export const untestedCells: Finder = ({ judgedCells: cells, evidence: { base } }
   // A missing base has a finding of its own.
   if (base && 'missing' in base) return [];
   const untested = cells.filter(({ report }) => report.untested);
-  const names = untested.map(({ name, counts }) => say`${name} (${trusted(passes(passesOf(counts)))} attempts passed)`);
+  const names = untested.map(({ name, cell, counts }) =>
+    scoreWithoutThreshold(cell) ? name : say`${name} (${trusted(passes(passesOf(counts)))} attempts passed)`,
+  );
   const message = say`No rule tested ${listOf(names, 3)}: there was nothing, or too little, to compare. To require a pass rate there, set \`gate\`, as in \`gate: 80%\`.`;
   return names.length > 0
     ? [

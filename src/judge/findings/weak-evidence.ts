@@ -10,6 +10,7 @@ import { counted, totalOf } from '../../model/tally.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { sum } from '../../stats/summary.js';
 import { quoting } from '../../wording/subjects.js';
+import { roundedRegression } from '../rounded.js';
 import { describeDrop, regressionOf } from '../scan/drop.js';
 import { scanSuite } from '../scan/scan.js';
 import { suiteOf } from '../scan/suites.js';
@@ -83,7 +84,7 @@ export const fallenControls: Finder = ({ judgedCells: cells, policy }) => {
       const message = say`The control itself got worse: ${describeDrop(drop).brief} since the base run. That makes the variant look better than it is, so find out why.`;
       return finding('doubt', 'control-regressed', message, {
         brief: say`the control got worse`,
-        figures: { ...regressionOf(drop) },
+        figures: roundedRegression(regressionOf(drop)),
       });
     });
 };

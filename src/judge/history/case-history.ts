@@ -1,4 +1,5 @@
 import { countedCases } from '../../compare/rates.js';
+import { scoreWithoutThreshold } from '../../model/cells.js';
 import { isPresent } from '../../model/collections.js';
 import { changedParts } from '../../model/provenance.js';
 import type { Passes } from '../../model/report/report.js';
@@ -6,9 +7,7 @@ import { FEWEST_ATTEMPTS } from '../../model/report/report.js';
 import type { CaseHistory, Trend } from '../../model/report/trend.js';
 import type { Case, CaseTally } from '../../model/run.js';
 import { counted, passesOf, sumOf } from '../../model/tally.js';
-import { round3 } from '../../stats/summary.js';
 import type { MeasuredCell } from '../measure.js';
-import { scoreWithoutThreshold } from '../scan/measures.js';
 import { isFlakySample } from './earlier-runs.js';
 
 interface Series {
@@ -63,7 +62,7 @@ export function caseHistories(runs: MeasuredCell[][], names: string[]): Pick<Tre
       cell: cell.subject.cell,
       label: !ofCase.label ? where : severalCells ? `${ofCase.label} (${where})` : ofCase.label,
       ...passesOf(sumOf(tallies.filter(isPresent))),
-      runs: tallies.map((tally) => (tally ? round3(tally.pass / counted(tally)) : null)),
+      runs: tallies.map((tally) => (tally ? tally.pass / counted(tally) : null)),
       reason: tallies.findLast((tally) => tally?.cause?.reason)?.cause?.reason,
     };
     found.cases.push(history);

@@ -38,22 +38,14 @@ export function driftOf(runs: Run[], policy: Policy): Drift | null {
   );
   const [suite] = suiteOf({ against: 'base' }, judgedAmong(measured.flatMap(({ cells }) => cells)));
   if (!suite) return null;
-  const { cases, rate, controlRate, variant, control, points, lo, hi, effect, passRateTested, scores, effort } =
+  const { cases, rate, controlRate, variant, control, points, lo, hi, effect, answer, passRateTested, scores, effort } =
     suiteReport(scanSuite(suite, policy, ALPHA), 1);
+  // A drift needs only its own interval, and no regression.
   return {
     runs: third,
-    cases,
-    rate,
-    controlRate,
-    variant,
-    control,
-    points,
-    lo,
-    hi,
-    effect,
-    passRateTested,
-    scores,
-    effort,
+    ...{ cases, rate, controlRate, variant, control, points, lo, hi, effect, passRateTested, effort },
+    answer: { ...answer, effect },
+    scores: scores.map((score) => ({ ...score, answer: { ...score.answer, effect: score.effect } })),
   };
 }
 

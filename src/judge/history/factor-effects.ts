@@ -1,9 +1,9 @@
 import { compareEffort } from '../../compare/effort.js';
-import type { Estimate, Pair } from '../../compare/estimate.js';
+import type { Pair } from '../../compare/estimate.js';
 import { changedBetween } from '../../compare/fingerprints.js';
 import { newcombeWilson } from '../../compare/methods/newcombe-wilson.js';
 import { type RateEstimate, rounded } from '../../compare/methods/rate-estimate.js';
-import { stratified } from '../../compare/methods/stratified.js';
+import { type StratifiedEstimate, stratifiedOver } from '../../compare/methods/stratified.js';
 import { versus } from '../../compare/versus.js';
 import { groupBy } from '../../model/collections.js';
 import { type Finding, finding } from '../../model/finding.js';
@@ -12,7 +12,6 @@ import { fold } from '../../model/names.js';
 import type { Effort, EffortVerdict, FactorEffect } from '../../model/report/report.js';
 import type { Cell, Run, Sample } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
-import { kindsOf } from '../../stats/strata.js';
 import { round3 } from '../../stats/summary.js';
 import { interval, points } from '../../wording/figures.js';
 import type { MeasuredCell, MeasuredEval } from '../measure.js';
@@ -23,10 +22,11 @@ type Figures = Pick<FactorEffect, 'points' | 'lo' | 'hi' | 'passVerdict' | 'effo
 
 const NOT_MEASURED: Figures = { points: null, lo: null, hi: null, passVerdict: null, effortVerdict: null };
 
-function figuresOf({ change, interval, underFloor }: Estimate, effortVerdict: EffortVerdict): Figures {
-  const { lo, hi } = rounded(interval ?? { lo: -1, hi: 1 });
-  const passVerdict = underFloor ? 'insufficient' : lo > 0 || hi < 0 ? 'effect' : 'noise';
-  return { points: round3(change), lo, hi, passVerdict, effortVerdict };
+function figuresOf(estimate: RateEstimate | StratifiedEstimate, effortVerdict: EffortVerdict): Figures {
+  const { lo, hi } = rounded(estimate.interval);
+  const passVerdict = estimate.underFloor ? 'insufficient' : lo > 0 || hi < 0 ? 'effect' : 'noise';
+  const exact = 'exactInterval' in estimate ? estimate.exactInterval : estimate.interval;
+  return { points: estimate.change, ...exact, passVerdict, effortVerdict };
 }
 
 /** Effort is judged by tool calls, the steadiest of its figures. */
@@ -94,16 +94,9 @@ function commonVerdict(verdicts: (EffortVerdict | null)[]): EffortVerdict {
 }
 
 /** Sums can reverse the sign of every eval's effect, unless each has its arms in the same proportion. */
-function pooledAcrossEvals(pairs: Pair<Sample>[]): Estimate {
+function pooledAcrossEvals(pairs: Pair<Sample>[]): RateEstimate | StratifiedEstimate {
   const proportions = new Set(pairs.map(({ head, base }) => counted(head) / counted(base)));
-  if (proportions.size === 1) return newcombeWilson(pairs);
-  const strata = pairs.map(({ head, base }) => ({
-    a: head.pass,
-    n: counted(head),
-    c: base.pass,
-    m: counted(base),
-  }));
-  return stratified(kindsOf(strata));
+  return proportions.size === 1 ? newcombeWilson(pairs) : stratifiedOver(pairs);
 }
 
 function effectsAcrossEvals(contributions: ReturnType<typeof effectsOfPair>['contributions']): FactorEffect[] {
@@ -159,7 +152,7 @@ export function pooledVerdicts(effects: FactorEffect[]): Finding[] {
     const message = say`Pooled over ${strata} runs, ${cell} in ${id ?? ''} is at ${size} against ${vs}: an effect that this run alone could not show. History never gates.`;
     return [
       finding('advice', 'pooled-effect', message, {
-        figures: { points: lift, lo, hi, runs: strata },
+        figures: { points: round3(lift), ...rounded({ lo, hi }), runs: strata },
         place: 'history',
       }),
     ];

@@ -2,6 +2,7 @@ import { settingIn } from '../../config/policy.js';
 import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
 import { say } from '../../model/message.js';
+import { roundedRegression } from '../rounded.js';
 import { combined, type Rule, type Ruling } from '../rule.js';
 import {
   cellsThatFell,
@@ -22,7 +23,7 @@ function rulingOn(drop: Drop): Ruling {
       const origin = settingIn(cell.layers, 'failOnRegression')?.origin;
       return { cell, outcome: 'fail', reason: { kind: 'regression', origin, against } };
     }),
-    findings: [finding('breach', 'regression', sentence, { brief, figures: { ...regressionOf(drop) } })],
+    findings: [finding('breach', 'regression', sentence, { brief, figures: roundedRegression(regressionOf(drop)) })],
   };
 }
 

@@ -47,7 +47,7 @@ function markOf({ cell, against, estimate }: Chance, alpha: number): LiftMark {
 
 function breachOf({ cell, against, estimate, origin }: Chance): Breach {
   const figures = { points: round3(estimate.change), ...estimate.interval };
-  const size = trusted(`${points(figures.points)} points (${interval(figures)})`);
+  const size = trusted(`${points(estimate.change)} points (${interval(estimate.exactInterval)})`);
   return {
     cell,
     outcome: 'fail',
@@ -64,7 +64,7 @@ function whyItHeldBack(chances: Chance[], alpha: number): Finding[] {
   const comparisons = countOf(chances.length, 'comparison');
   const letThrough = chances
     .filter(({ estimate }) => effectOf(estimate) === 'made it worse' && !isConfidentlyWorse(estimate, alpha))
-    .map(({ cell, against, estimate }) => dropIn(cell.name, round3(estimate.change), against));
+    .map(({ cell, against, estimate }) => dropIn(cell.name, estimate.change, against));
   const powerless = chances.filter(({ estimate }) => !estimate.couldShowDrop(alpha)).length;
   const found: Finding[] = [];
   if (letThrough.length > 0) {

@@ -3,7 +3,7 @@ import { type Gate, SLACK } from '../../model/gate.js';
 import { countOf, type Message, say, trusted } from '../../model/message.js';
 import type { Sample } from '../../model/run.js';
 import { counted, passesOf } from '../../model/tally.js';
-import { mean } from '../../stats/summary.js';
+import { mean, round3 } from '../../stats/summary.js';
 import { apart, chance, percent } from '../../wording/figures.js';
 import { culpritsIn } from '../culprits.js';
 import { reliabilityOf } from '../reliability.js';
@@ -44,7 +44,7 @@ function underPassRate(measured: GatingCell, rate: number, passRate: number, ori
   const [shown, bar] = apart(rate, passRate);
   const range = trusted(`${percent(rateLo)} to ${percent(rateHi)}`);
   const unlucky = say`The true rate could be anywhere from ${range}: fix the failures, or add ${trusted(measured.family ? 'cases' : 'runs')} if you suspect bad luck.`;
-  const mayBeLuck = rateHi >= passRate && rate === measured.rate.rate && rate > 0;
+  const mayBeLuck = round3(rateHi) >= passRate && rate === measured.rate.rate && rate > 0;
   return {
     brief: say`under passRate ${passRate}`,
     headline: say`${measured.name} passes ${shown}%, and needs ${bar}%`,

@@ -1,4 +1,5 @@
 import { settingIn } from '../../config/policy.js';
+import { scoreWithoutThreshold } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
 import type { Finding } from '../../model/finding.js';
 import { finding } from '../../model/finding.js';
@@ -12,7 +13,6 @@ import { apart } from '../../wording/figures.js';
 import type { Coverage, Covered } from '../coverage.js';
 import { shareOf } from '../coverage.js';
 import type { Rule } from '../rule.js';
-import { scoreWithoutThreshold } from '../scan/measures.js';
 
 /** The default under `fail-on-regression`, and what makes a doubt without it. */
 const USUAL_COVERAGE = 0.8;
@@ -94,7 +94,9 @@ function findingsOn({ against, arm, cells }: Coverage, evalIds: Set<string>): Fi
   }));
   const lost = new Set(passed.flatMap(({ missed }) => missed.map((tally) => tally.case.id)));
   if (against !== 'base' || lost.size === 0) return [];
-  const brief = say`${countOf(lost.size, 'case')} that passed on the base ${trusted(lost.size === 1 ? 'was' : 'were')} not compared`;
+  const were = trusted(lost.size === 1 ? 'was' : 'were');
+  const onlyScored = passed.some(({ base, missed }) => missed.length > 0 && scoreWithoutThreshold(base));
+  const brief = say`${countOf(lost.size, 'case')} that ${onlyScored ? say`${were} scored` : say`passed`} on the base ${were} not compared`;
   const message = say`${brief}. ${whatWentMissing(passed, evalIds)} Check that this is meant.`;
   return [finding('doubt', 'cases-lost', message, { brief, figures: { count: lost.size } })];
 }

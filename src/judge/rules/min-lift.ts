@@ -38,7 +38,7 @@ function howToClear(lift: Lift, bar: number): Message {
 }
 
 function explain(lift: Lift, against: Comparison, { value, origin }: Sourced<number>): Message {
-  const [lowest, bar] = apart(lift.lo, value);
+  const [lowest, bar] = apart(lift.answer.lo ?? lift.lo, value);
   const since = against === 'sinceBase' ? say` since the base run` : say``;
   return say`The lift${since} could be as low as ${trusted(signed(lowest))}, and \`minLift\` (from ${origin}) asks for ${trusted(bar === 0 ? 'a proven gain' : signed(bar))}. ${howToClear(lift, value)}`;
 }
@@ -56,7 +56,7 @@ function metByNoWidth(cell: GatingCell, against: Comparison, bar: number): Findi
   const strict = compared?.estimate?.zeroWidth && compare(compared.cases, passRate, liftMethod(true, true));
   if (!strict || !missesMinLift(strict, bar)) return [];
   const counts = trusted(`${passes(passesOf(strict.variant))} passed, against ${passes(passesOf(strict.control))}`);
-  const message = say`${cell.name} meets \`minLift\` only because every case moved alike (${counts}), which leaves its interval no width. The lift could really be as low as ${trusted(points(strict.interval.lo))}. Set \`intervals: strict\`, which allows for that.`;
+  const message = say`${cell.name} meets \`minLift\` only because every case moved alike (${counts}), which leaves its interval no width. The lift could really be as low as ${trusted(points(strict.exactInterval.lo))}. Set \`intervals: strict\`, which allows for that.`;
   return [finding('doubt', 'zero-width', message, { brief: say`the lift is less sure than it looks` })];
 }
 

@@ -1,11 +1,11 @@
 import { scoreValues } from '../../compare/measures.js';
 import { addedIn, settingIn } from '../../config/policy.js';
+import { scoreWithoutThreshold } from '../../model/cells.js';
 import { SLACK } from '../../model/gate.js';
 import { type Message, say } from '../../model/message.js';
 import type { Cell } from '../../model/run.js';
+import { tidy } from '../../stats/summary.js';
 import type { Breach, GatingCell, Rule } from '../rule.js';
-import { tidy } from '../scan/drop.js';
-import { scoreWithoutThreshold } from '../scan/measures.js';
 
 function scoresIn(cell: Cell, score: string): number[] {
   return [...cell.cases.values()].flatMap((tally) => scoreValues(score)(tally) ?? []);

@@ -2,8 +2,9 @@ import type { Estimate } from '../../compare/estimate.js';
 import { settingIn } from '../../config/policy.js';
 import { groupBy } from '../../model/collections.js';
 import { type Message, say, trusted } from '../../model/message.js';
+import type { Effect } from '../../model/report/report.js';
 import type { Regression } from '../../model/report/suite.js';
-import { NEGLIGIBLE, round3, sum } from '../../stats/summary.js';
+import { NEGLIGIBLE, sum } from '../../stats/summary.js';
 import { percentPair, scorePair } from '../../wording/figures.js';
 import type { MeasuredCell } from '../measure.js';
 import type { DropTest, Flagged } from './narrowest.js';
@@ -15,6 +16,8 @@ export interface Drop extends Flagged {
   kind: Regression['kind'];
   measure: string;
   estimate: Estimate;
+  /** The word that its 95% interval earns. A regression's limit can be looser than that. */
+  effect: Effect | null;
   dropOf: DropTest['dropOf'];
 }
 
@@ -33,12 +36,7 @@ export function isBlockingDrop(drop: Drop): boolean {
   return cellsThatFell(drop).some(isHeldToRegressions);
 }
 
-/** Three decimals, or three digits of a small number. */
-export function tidy(value: number): number {
-  return Math.abs(value) >= 0.01 || Math.abs(value) < NEGLIGIBLE ? round3(value) : Number(value.toPrecision(3));
-}
-
-export function regressionOf(drop: Drop): Regression {
+export function regressionOf(drop: Drop): Omit<Regression, 'answer'> {
   const { suite, group, kind, measure, estimate, p, limit } = drop;
   const { lo, hi } = estimate.interval ?? { lo: estimate.change, hi: estimate.change };
   return {
@@ -49,13 +47,13 @@ export function regressionOf(drop: Drop): Regression {
     kind,
     measure,
     cases: distinctCases(group.cases),
-    before: tidy(estimate.base),
-    after: tidy(estimate.head),
-    change: tidy(estimate.change),
-    lo: tidy(lo),
-    hi: tidy(hi),
-    p: round3(p),
-    limit: tidy(limit),
+    before: estimate.base,
+    after: estimate.head,
+    change: estimate.change,
+    lo,
+    hi,
+    p,
+    limit,
     blocking: isBlockingDrop(drop),
   };
 }

@@ -4,6 +4,7 @@ import { passingValue } from '../../compare/checks.js';
 import type { Measure } from '../../compare/estimate.js';
 import { checkRate } from '../../compare/measures.js';
 import { scoreSettings } from '../../config/policy.js';
+import { scoreWithoutThreshold } from '../../model/cells.js';
 import { entryOf } from '../../model/collections.js';
 import type { Cell, Sample, ScoreKind } from '../../model/run.js';
 import { measureNames } from '../../model/tally.js';
@@ -30,14 +31,6 @@ export interface Measures {
   rated: SuiteCase[];
   checks: CheckMeasure[];
   scores: ScoreMeasure[];
-}
-
-/** The graded score, if there is one, on which nothing but the default threshold decided a cell's attempts. */
-export function scoreWithoutThreshold(cell: Cell, other?: Cell): string | undefined {
-  const score = cell.decidedBy?.byDefault ? cell.decidedBy.score : undefined;
-  return score !== undefined && (cell.scores.get(score)?.graded || other?.scores.get(score)?.graded)
-    ? score
-    : undefined;
 }
 
 interface Holders {

@@ -1,11 +1,10 @@
-import type { Measure } from '../../compare/estimate.js';
+import { type Measure, valuesOf } from '../../compare/estimate.js';
 import { passRate } from '../../compare/measures.js';
-import { type StratifiedEstimate, stratified } from '../../compare/methods/stratified.js';
+import { type StratifiedEstimate, stratified, stratumOf } from '../../compare/methods/stratified.js';
 import { settingIn } from '../../config/policy.js';
 import { SLACK } from '../../model/gate.js';
 import { say } from '../../model/message.js';
 import type { Sample } from '../../model/run.js';
-import { counted } from '../../model/tally.js';
 import { type PlacedStratum, type Tested, testWithinBudget } from '../../stats/budget.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { exactTest, isAtMost } from '../../stats/exact-test.js';
@@ -32,14 +31,9 @@ export interface RateScan {
 
 function strataOf(cases: SuiteCase[], measure: Measure<Sample>): PlacedStratum[] {
   if (measure === passRate) return cases;
-  const strata: PlacedStratum[] = [];
-  for (const member of cases) {
-    const head = measure(member.head);
-    const base = measure(member.base);
-    if (head && base)
-      strata.push({ index: member.index, a: head.pass, n: counted(head), c: base.pass, m: counted(base) });
-  }
-  return strata;
+  return cases.flatMap((member) =>
+    valuesOf([member], measure).map((pair) => ({ ...stratumOf(pair), index: member.index })),
+  );
 }
 
 function rateDropTest(measure: Measure<Sample>): DropTest {
@@ -54,17 +48,29 @@ export function estimateOfGroup({ strata, tested }: RatedGroup): StratifiedEstim
 }
 
 /** Where cells differ in their tolerance, the lowest holds. */
+export function toleranceOf(cases: SuiteCase[]): number {
+  const cells = [...new Set(cases.map(({ cell }) => cell))];
+  return cells.reduce((lowest, { layers }) => Math.min(lowest, settingIn(layers, 'tolerance')?.value ?? 0), 1);
+}
+
 function exceedsTolerance(rated: RatedGroup): boolean {
-  const cells = [...new Set(rated.group.cases.map(({ cell }) => cell))];
   const drop = -(estimateOfGroup(rated)?.change ?? 0);
-  return drop > 0 && cells.some(({ layers }) => drop >= (settingIn(layers, 'tolerance')?.value ?? 0) - SLACK);
+  return drop > 0 && drop >= toleranceOf(rated.group.cases) - SLACK;
 }
 
 function dropsAmong(suite: Suite, flagged: RatedGroup[]): Drop[] {
   const asFlagged = (rated: RatedGroup) => ({ ...rated, p: rated.tested.p, limit: rated.tested.limit });
   const asDrop = (found: Flagged, kind: Drop['kind'], name: string, measure: Measure<Sample>): Drop => {
     const estimate = stratified(kindsOf(strataOf(found.group.cases, measure)));
-    return { ...found, suite, kind, measure: name, estimate, dropOf: rateDropTest(measure).dropOf };
+    return {
+      ...found,
+      suite,
+      kind,
+      measure: name,
+      estimate,
+      effect: estimate.effect,
+      dropOf: rateDropTest(measure).dropOf,
+    };
   };
   const ofRate = rateDropTest(passRate);
   const named = narrowest(flagged.filter(({ measure }) => measure === passRate).map(asFlagged), ofRate);

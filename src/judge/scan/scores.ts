@@ -1,9 +1,10 @@
 import { compare, valuesOf } from '../../compare/estimate.js';
+import { effectOf } from '../../compare/lift.js';
 import { scoreValues } from '../../compare/measures.js';
 import { type MeanEstimate, meanDifference } from '../../compare/methods/padded-t.js';
 import { entryOf } from '../../model/collections.js';
 import { SLACK } from '../../model/gate.js';
-import { FEWEST_CASES } from '../../model/report/report.js';
+import { type Effect, FEWEST_CASES } from '../../model/report/report.js';
 import type { ScoreKind } from '../../model/run.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { isAtMost } from '../../stats/exact-test.js';
@@ -23,6 +24,17 @@ export function estimateScores({ scores }: Measures): ScoredSuite[] {
     const estimate = compare(score.cases, scoreValues(score.name), meanDifference);
     return estimate ? [{ ...score, estimate, tested: score.tested && !estimate.underFloor }] : [];
   });
+}
+
+const OPPOSITE: Record<Effect, Effect> = {
+  helped: 'made it worse',
+  'made it worse': 'helped',
+  "can't tell yet": "can't tell yet",
+};
+
+export function scoreEffect(estimate: MeanEstimate, { better }: ScoreKind): Effect | null {
+  const ifHigher = estimate.identical ? null : effectOf(estimate);
+  return ifHigher && better === 'lower' ? OPPOSITE[ifHigher] : ifHigher;
 }
 
 /** The one-sided p of a change for the worse. It is 1 under the floor for a word. */
@@ -85,5 +97,12 @@ export function scanScore(score: ScoredSuite, suite: Suite, parts: Group[], shar
   const named = new Set(narrowest(flagged, test));
   return flagged
     .filter((each) => named.has(each))
-    .map((each) => ({ ...each, suite, kind: 'score', measure: score.name, dropOf: test.dropOf }));
+    .map((each) => ({
+      ...each,
+      suite,
+      kind: 'score',
+      measure: score.name,
+      effect: scoreEffect(each.estimate, score.kind),
+      dropOf: test.dropOf,
+    }));
 }

@@ -1,110 +1,153 @@
-import { effectOf } from '../../compare/lift.js';
+import type { Estimate } from '../../compare/estimate.js';
 import type { RatioEstimate } from '../../compare/methods/padded-t.js';
 import { type StratifiedEstimate, stratified } from '../../compare/methods/stratified.js';
-import { mapValues } from '../../model/collections.js';
-import type { Effect } from '../../model/report/report.js';
-import type { EffortChange, PartReport, RateChange, ScoreChange, SuiteReport } from '../../model/report/suite.js';
+import { groupBy, mapValues } from '../../model/collections.js';
+import { type Answer, type CellReport, type Effect, leadingComparison } from '../../model/report/report.js';
+import type {
+  EffortChange,
+  PartReport,
+  RateChange,
+  Regression,
+  ScoreChange,
+  SuiteReport,
+} from '../../model/report/suite.js';
 import { counted } from '../../model/tally.js';
 import { smallestDrop } from '../../stats/smallest-drop.js';
 import { kindsOf } from '../../stats/strata.js';
-import { round3, sum } from '../../stats/summary.js';
-import { tidy } from './drop.js';
-import { estimateOfGroup, type RateScan } from './rates.js';
+import { sum } from '../../stats/summary.js';
+import { scanAnswer } from '../answers.js';
+import type { MeasuredCell } from '../measure.js';
+import { regressionOf } from './drop.js';
+import { type Group, wholeSuite } from './groups.js';
+import { estimateOfGroup, toleranceOf } from './rates.js';
 import type { Scan } from './scan.js';
-import type { ScoredSuite } from './scores.js';
-import { distinctCases } from './suites.js';
+import { type ScoredSuite, scoreEffect } from './scores.js';
+import { distinctCases, type SuiteCase } from './suites.js';
 
-function rateChangeOf(estimate: StratifiedEstimate, cases: number): RateChange {
+/** A cell's own report, where it has been judged. */
+type ReportOfCell = (cell: MeasuredCell) => CellReport | undefined;
+
+/** Answers for any group of a scan's cases, in the pass rate or in a check. */
+function groupAnswerer({ suite, drops }: Scan, reportOf: ReportOfCell) {
+  const byCell = groupBy(suite.cases, ({ cell }) => cell);
+  const regressed = new Set(drops.flatMap(({ kind, group }) => (kind === 'score' ? [] : group.cases)));
+  // A group that is one whole cell is that cell's comparison, and has its answer.
+  const ofItsCell = ([first, ...rest]: SuiteCase[], check?: string) => {
+    if (!first || rest.some(({ cell }) => cell !== first.cell)) return undefined;
+    const report = reportOf(first.cell);
+    if (check === undefined)
+      return byCell.get(first.cell)?.length === rest.length + 1 ? report?.[suite.comparison] : undefined;
+    const isShown = leadingComparison(first.cell.cell) === suite.comparison;
+    return isShown ? report?.checks.find(({ label }) => label === check)?.lift : undefined;
+  };
+  return ({ scope, name, cases }: Group, estimate: Estimate, effect: Effect | null): Answer =>
+    ofItsCell(cases, scope === 'check' ? name : undefined)?.answer ??
+    scanAnswer(
+      estimate,
+      effect,
+      cases.some((member) => regressed.has(member)),
+    );
+}
+
+function rateChangeOf(
+  group: Group,
+  estimate: StratifiedEstimate,
+  answerFor: ReturnType<typeof groupAnswerer>,
+): RateChange {
   return {
-    cases,
-    rate: round3(estimate.head),
-    controlRate: round3(estimate.base),
+    cases: distinctCases(group.cases),
+    rate: estimate.head,
+    controlRate: estimate.base,
     variant: estimate.variant,
     control: estimate.control,
-    points: round3(estimate.change),
-    lo: round3(estimate.interval.lo),
-    hi: round3(estimate.interval.hi),
+    points: estimate.change,
+    ...estimate.interval,
     effect: estimate.effect,
+    answer: answerFor(group, estimate, estimate.effect),
   };
 }
 
-const OPPOSITE: Record<Effect, Effect> = {
-  helped: 'made it worse',
-  'made it worse': 'helped',
-  "can't tell yet": "can't tell yet",
-};
-
 function scoreChangeOf(
-  { name, kind: { better = 'higher', average }, estimate, tested }: ScoredSuite,
-  share: number,
+  { name, kind, estimate, tested, tolerance }: ScoredSuite,
+  { scoreShare, drops }: Scan,
 ): ScoreChange {
   const { interval, identical } = estimate;
   // The suite's own test may have only half of the score's share.
-  const visible = tested ? estimate.visibleAt?.(share / 2) : undefined;
-  const ifHigher = identical ? null : effectOf(estimate);
+  const visible = tested ? estimate.visibleAt?.(scoreShare / 2) : undefined;
+  const effect = scoreEffect(estimate, kind);
   return {
     name,
-    better,
-    mean: tidy(estimate.head),
-    controlMean: tidy(estimate.base),
-    change: tidy(estimate.change),
-    lo: interval ? tidy(interval.lo) : null,
-    hi: interval ? tidy(interval.hi) : null,
-    effect: ifHigher && better === 'lower' ? OPPOSITE[ifHigher] : ifHigher,
+    better: kind.better ?? 'higher',
+    mean: estimate.head,
+    controlMean: estimate.base,
+    change: estimate.change,
+    lo: interval?.lo ?? null,
+    hi: interval?.hi ?? null,
+    effect,
     identical,
     tested,
-    smallestDrop: visible && tidy(visible),
-    average,
+    smallestDrop: visible && Math.max(visible, tolerance),
+    average: kind.average,
+    answer: scanAnswer(
+      estimate,
+      effect,
+      drops.some((drop) => drop.kind === 'score' && drop.measure === name),
+    ),
   };
 }
 
 export function effortChangeOf({ head, base, totals, attempts, ratio, interval, zeros }: RatioEstimate): EffortChange {
   return {
-    total: tidy(totals.head),
-    controlTotal: tidy(totals.base),
+    total: totals.head,
+    controlTotal: totals.base,
     attempts: attempts.head,
     controlAttempts: attempts.base,
-    increase: base > 0 ? round3(head / base - 1) : null,
-    ratio: ratio === undefined ? null : round3(ratio),
-    lo: interval ? round3(interval.lo) : null,
-    hi: interval ? round3(interval.hi) : null,
+    increase: base > 0 ? head / base - 1 : null,
+    ratio: ratio ?? null,
+    lo: interval?.lo ?? null,
+    hi: interval?.hi ?? null,
     zeros,
   };
 }
 
-function partReports({ groups }: RateScan): PartReport[] {
-  return groups.flatMap((rated) => {
-    const { scope, name, cases } = rated.group;
-    // A cell has its own lift in the report.
-    const estimate = scope === 'suite' || scope === 'cell' ? undefined : estimateOfGroup(rated);
-    return estimate ? [{ scope, name, ...rateChangeOf(estimate, distinctCases(cases)) }] : [];
-  });
-}
-
-export function suiteReport(
-  { suite, measures, rates, rateAlpha, scores, scoreShare, effort, couldTest }: Scan,
-  coverage: number,
-): SuiteReport {
+export function suiteReport(scan: Scan, coverage: number, reportOf: ReportOfCell = () => undefined): SuiteReport {
+  const { suite, measures, rates, rateAlpha, couldTest } = scan;
+  const answerFor = groupAnswerer(scan, reportOf);
   const passRateTested = measures.rated.length > 0;
   const cases = passRateTested ? measures.rated : suite.cases;
   const tested = passRateTested ? rates.groups[0]?.tested : undefined;
   const kinds = kindsOf(cases);
   const estimate = stratified(kinds, tested);
   const visible = passRateTested && couldTest ? smallestDrop(kinds, rateAlpha) : null;
+  const parts = rates.groups.flatMap((rated): PartReport[] => {
+    const { scope, name } = rated.group;
+    // A cell has its own lift in the report.
+    const ofPart = scope === 'suite' || scope === 'cell' ? undefined : estimateOfGroup(rated);
+    return ofPart ? [{ scope, name, ...rateChangeOf(rated.group, ofPart, answerFor) }] : [];
+  });
   return {
     against: suite.against,
     arm: suite.arm,
-    ...rateChangeOf(estimate, distinctCases(cases)),
+    ...rateChangeOf({ ...wholeSuite(suite), cases }, estimate, answerFor),
     passRateTested,
     scanned: couldTest,
     cells: suite.cells.length,
     allCases: sum(suite.cells, ({ counts }) => counted(counts)) === suite.attempts.head,
-    p: round3(estimate.p),
-    limit: tidy(tested?.limit ?? 0),
-    coverage: round3(coverage),
-    smallestDrop: visible && round3(visible),
-    scores: scores.map((score) => scoreChangeOf(score, scoreShare)),
-    effort: Object.fromEntries(mapValues(effort, effortChangeOf)),
-    parts: partReports(rates),
+    p: estimate.p,
+    limit: tested?.limit ?? 0,
+    coverage,
+    smallestDrop: visible && Math.max(visible, toleranceOf(cases)),
+    scores: scan.scores.map((score) => scoreChangeOf(score, scan)),
+    effort: Object.fromEntries(mapValues(scan.effort, effortChangeOf)),
+    parts,
   };
+}
+
+export function regressionReports(scan: Scan, reportOf: ReportOfCell): Regression[] {
+  const answerFor = groupAnswerer(scan, reportOf);
+  return scan.drops.map((drop) => {
+    const { kind, group, estimate, effect } = drop;
+    const answer = kind === 'score' ? scanAnswer(estimate, effect, true) : answerFor(group, estimate, effect);
+    return { ...regressionOf(drop), answer };
+  });
 }

@@ -30,7 +30,21 @@ export interface Advice {
   extra?: { attempts: number; time?: number; tokens?: number };
 }
 
+/** The one estimate of a comparison that is shown, wherever it is shown. */
+export interface Answer {
+  /** Whose estimate decides: the cell's own lift, or the scan for regressions. */
+  by: 'cell' | 'scan';
+  before: number;
+  after: number;
+  change: number;
+  lo: number | null;
+  hi: number | null;
+  effect: Effect | null;
+}
+
+/** A cell's own estimate, rounded as the rules use it. */
 export interface Lift extends Advice {
+  answer: Answer;
   vs: string;
   points: number;
   lo: number;
@@ -219,7 +233,7 @@ export interface Totals {
   alike: number;
 }
 
-/** The one value that every output is drawn from. Its JSON form is a public contract. */
+/** The one value that every output is drawn from. Its figures are exact, and its JSON form, which rounds them, is a public contract. */
 export interface Report {
   kind: 'liftgate-report';
   version: 1;

@@ -1,7 +1,7 @@
 // What the scan for regressions reports.
 
 import type { Counts, Metric } from '../run.js';
-import type { Effect, Passes } from './report.js';
+import type { Answer, Effect, Passes } from './report.js';
 
 export type Scope = 'suite' | 'harness' | 'eval' | 'cell' | 'slice' | 'case' | 'check';
 
@@ -12,6 +12,7 @@ export interface SuiteName {
 }
 
 export interface RateChange {
+  answer: Answer;
   /** How many distinct cases it covers. */
   cases: number;
   rate: number;
@@ -30,6 +31,7 @@ export interface PartReport extends RateChange {
 }
 
 export interface ScoreChange {
+  answer: Answer;
   name: string;
   better: 'higher' | 'lower';
   /** The mean of the paired cases' means. */
@@ -82,6 +84,7 @@ export interface SuiteReport extends SuiteName, RateChange {
 }
 
 export interface Regression extends SuiteName {
+  answer: Answer;
   scope: Scope;
   name: string;
   kind: 'rate' | 'check' | 'score';

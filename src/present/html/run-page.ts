@@ -4,6 +4,7 @@ import { counted } from '../../model/tally.js';
 import { percent, points, scorePair, signed } from '../../wording/figures.js';
 import { cellNamer } from '../../wording/subjects.js';
 import { layOut } from '../layout.js';
+import { spanOf } from '../sections/change-rows.js';
 import type { JobContext } from '../sections/footer.js';
 import { verdictLine } from '../sections/headline.js';
 import { COMMENT_LIMITS } from '../size/limits.js';
@@ -25,11 +26,11 @@ function toneOf(effect: Effect | null, isRegression: boolean): ForestRow['tone']
 function forests(suite: SuiteReport, { regressions }: Report): Markup[] {
   const found = regressions.filter(({ against, arm }) => against === suite.against && arm === suite.arm);
   const against = suite.arm === undefined ? 'against the base run' : `of ${printable(suite.arm)} against the control`;
-  const rateRowOf = (label: string, change: RateChange, isRegression: boolean): ForestRow => ({
-    ...change,
+  const rateRowOf = (label: string, { answer }: RateChange, isRegression: boolean): ForestRow => ({
+    ...spanOf(answer),
     label,
-    figures: `${percent(change.controlRate)} → ${percent(change.rate)}`,
-    tone: toneOf(change.effect, isRegression),
+    figures: `${percent(answer.before)} → ${percent(answer.after)}`,
+    tone: toneOf(answer.effect, isRegression),
   });
   const isFound = (scope: Scope, name: string) =>
     found.some((each) => each.kind !== 'score' && each.scope === scope && each.name === name);

@@ -17,10 +17,11 @@ const KINDS: [Scope, string][] = [
 ];
 
 function partsOf({ parts }: SuiteReport, scope: Scope): PartReport[] {
+  const size = ({ answer }: PartReport) => Math.round(1000 * answer.change);
   // What fell comes first, then what rose, then what stayed.
   return parts
     .filter((part) => part.scope === scope)
-    .sort((a, b) => Number(a.points === 0) - Number(b.points === 0) || a.points - b.points);
+    .sort((a, b) => Number(size(a) === 0) - Number(size(b) === 0) || size(a) - size(b));
 }
 
 function tableOf(suite: SuiteReport, report: Report, context: JobContext, limits: SizeLimits): Block[] {
@@ -29,7 +30,7 @@ function tableOf(suite: SuiteReport, report: Report, context: JobContext, limits
     ...KINDS.flatMap(([scope]) =>
       partsOf(suite, scope)
         .slice(0, limits.rows)
-        .map((part) => rateRow(groupName(part), part)),
+        .map((part) => rateRow(groupName(part), part.answer)),
     ),
     ...suite.scores
       .filter((score) => !scores.includes(score))
@@ -41,7 +42,14 @@ function tableOf(suite: SuiteReport, report: Report, context: JobContext, limits
   ];
   const hidden = KINDS.reduce((count, [scope]) => count + Math.max(0, partsOf(suite, scope).length - limits.rows), 0);
   const more = hidden > 0 ? [paragraph(say`…and ${hidden} more, in the JSON report.`)] : [];
-  return [...changeTable(rows, sidesOf(suite, context), limits.plots), ...more];
+  return [
+    ...changeTable(
+      rows.map((row) => ({ ...row, word: undefined })),
+      sidesOf(suite, context),
+      limits.plots,
+    ),
+    ...more,
+  ];
 }
 
 /** The totals again, by model, slice and check. The evals have a table of their own. */

@@ -13,22 +13,25 @@ import { interval, passes, percent, points } from '../../wording/figures.js';
 import { cellNamer, evalName } from '../../wording/subjects.js';
 import { type Block, type Column, column, type Line, lineOf, separated, table } from '../blocks.js';
 import type { FindingsOn } from '../findings.js';
+import { isUnderFloor, spanOf } from './change-rows.js';
 
 export function isBlocking({ reasons }: CellReport): boolean {
   return reasons.length > 0;
 }
 
-function floorOf({ method }: Lift): string {
-  if (method === 'newcombe-wilson') return `needs ${FEWEST_ATTEMPTS} runs of each`;
+function floorOf({ method, answer }: Lift): string {
+  if (method === 'newcombe-wilson' || answer.by === 'scan') return `needs ${FEWEST_ATTEMPTS} runs of each`;
   return `needs ${FEWEST_CASES} cases${method === 'newcombe-paired' ? ' that differ' : ''}`;
 }
 
 export function effectWords(lift: Lift): Line {
-  const { effect, missedMinLift, minLift = 0, lo, hi } = lift;
-  const floor: Line = effect === "can't tell yet" && (lo > 0 || hi < 0) ? [{ aside: floorOf(lift) }] : [];
+  const { answer, missedMinLift, minLift = 0 } = lift;
   return [
-    ...separated([effectWord(effect), missedMinLift ? [`not by minLift ${Math.round(100 * minLift)}`] : []], ', '),
-    ...floor,
+    ...separated(
+      [effectWord(answer.effect), missedMinLift ? [`not by minLift ${Math.round(100 * minLift)}`] : []],
+      ', ',
+    ),
+    ...(isUnderFloor(answer) ? [{ aside: floorOf(lift) }] : []),
   ];
 }
 
@@ -51,7 +54,7 @@ export function hasComparison({ cells }: EvalReport): boolean {
   return cells.some(({ lift, sinceBase }) => lift ?? sinceBase);
 }
 
-/** Its own word could be `can't tell yet`, beside a cross. */
+/** Taken alone it may earn no word, and a cross needs one. */
 function inRegression({ reasons }: CellReport): boolean {
   return reasons.length > 0 && reasons.every(({ kind }) => kind === 'regression');
 }
@@ -65,7 +68,8 @@ function status(cell: CellReport): Line {
 }
 
 function liftColumns(lift: Lift | undefined, plots: boolean): Line[] {
-  return lift ? [[points(lift.points)], [interval(lift)], plots ? [{ span: lift }] : []] : [[], [], []];
+  const span = lift && spanOf(lift.answer);
+  return span ? [[points(span.change)], [interval(span)], plots ? [{ span }] : []] : [[], [], []];
 }
 
 /** At most `most` cells, keeping those that block and the order of the file. */

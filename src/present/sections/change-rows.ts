@@ -1,13 +1,26 @@
 // The rows of a before-and-after table, which the totals and the breakdown share.
 
 import { countOf } from '../../model/message.js';
-import type { Effect } from '../../model/report/report.js';
-import type { EffortChange, PartReport, RateChange, ScoreChange } from '../../model/report/suite.js';
+import type { Answer } from '../../model/report/report.js';
+import type { EffortChange, PartReport, ScoreChange } from '../../model/report/suite.js';
 import type { Metric } from '../../model/run.js';
-import { decimalsFor, EFFORT_NAMES, fixed, interval, measure, percent, points } from '../../wording/figures.js';
+import {
+  boundsText,
+  decimalsFor,
+  EFFORT_NAMES,
+  fixed,
+  interval,
+  measure,
+  percent,
+  points,
+  withSign,
+} from '../../wording/figures.js';
 import type { Block, Inline, Line, Mark, Span } from '../blocks.js';
 import { column, table } from '../blocks.js';
 import type { Sides } from './sides.js';
+
+/** Any nearer to 0, a bound is 0 to the rules. */
+const SMALLEST_SHOWN = 0.0005;
 
 export interface ChangeRow {
   mark?: Mark;
@@ -16,7 +29,7 @@ export interface ChangeRow {
   after: string;
   change: string;
   range: Line;
-  effect?: Effect | null;
+  word?: string;
   span?: Span;
 }
 
@@ -27,33 +40,39 @@ export function groupName({ scope, name, cases }: Pick<PartReport, 'scope' | 'na
   return [kind, { code: name }, cases > 1 && scope !== 'check' ? { aside: countOf(cases, 'case').text } : ''];
 }
 
-export function rateRow(
-  name: Line,
-  { rate, controlRate, points: lift, lo, hi }: Pick<RateChange, 'rate' | 'controlRate' | 'points' | 'lo' | 'hi'>,
-): ChangeRow {
+/** `can't tell yet` beside an interval that excludes 0 needs its reason. */
+export function isUnderFloor({ effect, lo, hi }: Answer): boolean {
+  return effect === "can't tell yet" && ((lo ?? 0) >= SMALLEST_SHOWN || (hi ?? 0) <= -SMALLEST_SHOWN);
+}
+
+function wordOf(answer: Answer): string | undefined {
+  return isUnderFloor(answer) ? 'too few to tell' : (answer.effect ?? undefined);
+}
+
+export function spanOf({ change, lo, hi, effect }: Answer) {
+  return { points: change, change, lo: lo ?? change, hi: hi ?? change, effect };
+}
+
+export function rateRow(name: Line, answer: Answer): ChangeRow {
+  const span = spanOf(answer);
+  const [before, after] = [percent(answer.before), percent(answer.after)];
+  return { name, before, after, change: points(answer.change), range: [interval(span)], word: wordOf(answer), span };
+}
+
+export function scoreRow(name: Line, answer: Answer, better?: ScoreChange['better']): ChangeRow {
+  const decimals = decimalsFor(answer.before, answer.after);
   return {
-    name,
-    before: percent(controlRate),
-    after: percent(rate),
-    change: points(lift),
-    range: [interval({ lo, hi })],
-    span: { points: lift, lo, hi },
+    name: better === 'lower' ? [...name, { aside: 'lower is better' }] : name,
+    before: fixed(answer.before, decimals),
+    after: fixed(answer.after, decimals),
+    change: withSign(answer.change, decimals),
+    range: answer.lo === null ? [] : [boundsText(spanOf(answer), decimals)],
+    word: wordOf(answer),
   };
 }
 
-export function scoreRow(
-  name: Line,
-  { mean, controlMean, change, lo, hi }: Pick<ScoreChange, 'mean' | 'controlMean' | 'change' | 'lo' | 'hi'>,
-): ChangeRow {
-  const decimals = decimalsFor(mean, controlMean);
-  const withSign = (value: number) => fixed(value, decimals).replace(/^\d/, '+$&');
-  const range = lo === null || hi === null ? [] : [`${withSign(lo)}…${withSign(hi)}`];
-  return { name, before: fixed(controlMean, decimals), after: fixed(mean, decimals), change: withSign(change), range };
-}
-
-export function namedScoreRow(score: ScoreChange): ChangeRow {
-  const name: Line = [{ code: score.name }, score.better === 'lower' ? { aside: 'lower is better' } : ''];
-  return { ...scoreRow(name, score), ...(score.identical && { range: ['identical'] }) };
+export function namedScoreRow({ name, answer, better, identical }: ScoreChange): ChangeRow {
+  return { ...scoreRow([{ code: name }], answer, better), ...(identical && { range: ['identical'] }) };
 }
 
 export function effortRow(
@@ -88,7 +107,7 @@ export function changeTable(rows: ChangeRow[], { before, after }: Sides, plots: 
       row.mark ? [{ mark: row.mark }, ' ', ...row.name] : row.name,
       [row.before],
       [row.after],
-      row.effect ? [row.change, { aside: row.effect }] : [row.change],
+      row.word ? [row.change, { aside: row.word }] : [row.change],
       row.range,
       row.span && plots ? [{ span: row.span }] : [],
     ]),

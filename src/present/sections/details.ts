@@ -8,6 +8,7 @@ import { cellNamer, evalName } from '../../wording/subjects.js';
 import { type Block, column, type Line, list, table, title } from '../blocks.js';
 import { atMost, type FindingsOn } from '../findings.js';
 import { effectWords } from './cell-table.js';
+import { spanOf } from './change-rows.js';
 
 const MOST_CELL_COLUMNS = 8;
 
@@ -72,6 +73,7 @@ function checkTable(evaluation: EvalReport, most: number): Block[] {
       const controlFailure = byKey
         .get(cell.lift?.vs ?? '')?.[0]
         ?.checks.find((other) => other.label === label)?.failure;
+      const isShown = lift && (lift.answer.effect !== null || lift.points !== 0);
       const firstFailure = failure
         ? say`${failure.message}`
         : controlFailure && say`control: ${controlFailure.message}`;
@@ -81,8 +83,8 @@ function checkTable(evaluation: EvalReport, most: number): Block[] {
         control ? [passes(control)] : [],
         [passes(own)],
         lift ? effectWords(lift) : [],
-        lift?.effect ? [points(lift.points)] : [],
-        lift?.effect ? [interval(lift)] : [],
+        isShown ? [points(lift.answer.change)] : [],
+        isShown ? [interval(spanOf(lift.answer))] : [],
         firstFailure?.parts ?? [],
       ];
     });

@@ -1,4 +1,4 @@
-import type { FactorEffect } from '../../model/report/report.js';
+import type { FactorEffect, Report } from '../../model/report/report.js';
 import { interval, points } from '../../wording/figures.js';
 import { type Block, column, type Line, table } from '../blocks.js';
 
@@ -29,7 +29,19 @@ function rowOf({
   ];
 }
 
-export function effectsTable(effects: FactorEffect[], most: number): Block[] {
+/** An effect within this run repeats a cell's own lift, which is not shown where the scan decides. */
+function answersNothingTwice({ evals, effects }: Report): FactorEffect[] {
+  const byScan = new Set(
+    evals.flatMap(({ id, cells }) =>
+      cells.flatMap(({ key, lift }) => (lift?.answer.by === 'scan' ? [`${id}\0${key}\0${lift.vs}`] : [])),
+    ),
+  );
+  return effects.filter(({ eval: id, cell, vs, tier }) => tier === 'pooled' || !byScan.has(`${id}\0${cell}\0${vs}`));
+}
+
+export function effectsTable(report: Report, most: number): Block[] {
+  const effects = answersNothingTwice(report);
+  if (effects.every(({ points: lift }) => lift === null)) return [];
   const shown = effects.toSorted((a, b) => TIER_ORDER.indexOf(a.tier) - TIER_ORDER.indexOf(b.tier)).slice(0, most);
   return table(
     [

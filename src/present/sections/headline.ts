@@ -1,7 +1,7 @@
 import { ofSeverity } from '../../model/finding.js';
 import type { Message } from '../../model/message.js';
 import { countOf, distinct, joined, say, trusted } from '../../model/message.js';
-import type { Report } from '../../model/report/report.js';
+import { leadingLift, type Report } from '../../model/report/report.js';
 import type { SuiteReport } from '../../model/report/suite.js';
 import { decimalsFor, fixed, percent } from '../../wording/figures.js';
 import { cellInEval, evalName } from '../../wording/subjects.js';
@@ -40,7 +40,7 @@ function beforeAndAfter(suite: SuiteReport, { baseBranch }: JobContext): Message
         ? say`in the base run`
         : say`on ${baseBranch}`;
   if (suite.passRateTested)
-    return say`${trusted(percent(suite.rate))} pass, against ${trusted(percent(suite.controlRate))} ${other}`;
+    return say`${trusted(percent(suite.answer.after))} pass, against ${trusted(percent(suite.answer.before))} ${other}`;
   const score = suite.scores.find(({ tested }) => tested) ?? suite.scores[0];
   if (!score) return undefined;
   const shown = (value: number) => trusted(fixed(value, decimalsFor(score.mean, score.controlMean)));
@@ -60,7 +60,9 @@ function whatPassed({ evals, suites, overall, totals }: Report, context: JobCont
 }
 
 function whyNothingGated({ evals, totals, overall }: Report): Message {
-  if (overall) return say`${overall.pass} of ${countOf(overall.counted, 'attempt')} passed, but no result can block`;
+  if (overall?.rate)
+    return say`${overall.pass} of ${countOf(overall.counted, 'attempt')} passed, but no result can block`;
+  if (overall) return say`${countOf(overall.counted, 'attempt was', 'attempts were')} scored, but no result can block`;
   if (evals.length === 0) return say`there are no results, which \`allow-empty\` allows`;
   return totals.gating > 0
     ? say`every eval was skipped, which \`allow-empty\` allows`
@@ -100,15 +102,14 @@ export function headline(report: Report, context: JobContext): Block {
 }
 
 /** How the variants fared, where there are several. */
-export function wordTally({ totals, suites }: Report): Block[] {
-  const counts: [number, string][] = [
-    [totals.helped, 'helped'],
-    [totals.worse, 'made it worse'],
-    [totals.unsure, "can't tell yet"],
-    [totals.alike, 'level'],
-  ];
+export function wordTally({ evals, suites }: Report): Block[] {
+  const lifts = evals.flatMap(({ cells }) => cells.flatMap((cell) => leadingLift(cell) ?? []));
+  const words = lifts.map(({ answer, points }) => answer.effect ?? (points === 0 ? 'level' : 'lower'));
+  const counts = ['helped', 'made it worse', 'lower', "can't tell yet", 'level'].map(
+    (word) => [words.filter((each) => each === word).length, word] as const,
+  );
   const told = counts.filter(([count]) => count > 0).map(([count, word]) => say`${count} ${trusted(word)}`);
-  const comparisons = counts.reduce((all, [count]) => all + count, 0);
+  const comparisons = lifts.length;
   const isWorthIt = comparisons > 1 && suites.some(({ against }) => against === 'control');
   return isWorthIt ? [paragraph(say`Of ${comparisons} comparisons: ${joined(told, ' · ')}`)] : [];
 }

@@ -1,5 +1,5 @@
 import { countOf, say } from '../../model/message.js';
-import type { Effect, Report } from '../../model/report/report.js';
+import type { Answer, Report } from '../../model/report/report.js';
 import type {
   EffortChange,
   Level,
@@ -35,15 +35,18 @@ function regressionsOf({ regressions }: Report, { against, arm }: SuiteName): Re
 }
 
 function marked(row: ChangeRow, regression: Regression | undefined): ChangeRow {
-  return regression ? { ...row, mark: regression.blocking ? 'fail' : 'warning', effect: 'made it worse' } : row;
+  if (!regression) return row;
+  const word = regression.answer.effect === 'made it worse' ? row.word : undefined;
+  return { ...row, mark: regression.blocking ? 'fail' : 'warning', word };
 }
 
 function regressionRow(found: Regression): ChangeRow {
-  const { kind, measure, before, after, change, lo, hi } = found;
+  const { kind, measure, answer } = found;
+  const name = groupName(found);
   const row =
     kind === 'score'
-      ? scoreRow([{ code: measure }, ' in ', ...groupName(found)], { mean: after, controlMean: before, change, lo, hi })
-      : rateRow(groupName(found), { rate: after, controlRate: before, points: change, lo, hi });
+      ? scoreRow([{ code: measure }, ' in ', ...name], answer, answer.change > 0 ? 'lower' : 'higher')
+      : rateRow(name, answer);
   return marked(row, found);
 }
 
@@ -65,12 +68,11 @@ export function effortsInSight({ effort }: SuiteReport, { findings }: Report): [
   return effortsIn(effort).filter(([metric]) => metric === (effort.cost ? 'cost' : 'tokens') || isSpokenOf(metric));
 }
 
-/** Where one cell's own lift decides, a second interval for the same numbers could only confuse. */
-export function isToldByItsCell({ cells, against }: SuiteReport, { evals, regressions }: Report): boolean {
+/** One arm against its control, or one cell under a rule on its lift, is best read in the table of cells. */
+export function isToldByItsCell({ answer, against }: SuiteReport, { evals }: Report): boolean {
   const rules = evals.flatMap((evaluation) => evaluation.cells.flatMap(({ rule }) => rule ?? []));
-  const byOwnLift = rules.some(({ minLift, failOnWorse }) => minLift !== undefined || failOnWorse);
-  const byScan = rules.some(({ failOnRegression }) => failOnRegression) && (!byOwnLift || regressions.length > 0);
-  return cells === 1 && evals.length <= MOST_SUITES && !byScan && (against === 'control' || byOwnLift);
+  const hasLiftRule = rules.some(({ minLift, failOnWorse }) => minLift !== undefined || failOnWorse);
+  return answer.by === 'cell' && evals.length <= MOST_SUITES && (against === 'control' || hasLiftRule);
 }
 
 function passRateName(cases: number, unit: string): Line {
@@ -81,16 +83,11 @@ function suiteRows(suite: SuiteReport, report: Report): ChangeRow[] {
   const found = regressionsOf(report, suite);
   const ofWhole = (kind: Regression['kind'], name?: string) =>
     found.find((each) => each.scope === 'suite' && each.kind === kind && (name === undefined || each.measure === name));
-  // Against the base, only a change is worth a word. A drop that is no regression must not read as one.
-  const word = (effect: Effect | null) =>
-    effect === 'helped' || (suite.against === 'control' && effect !== 'made it worse') ? effect : null;
-  const rate = marked(
-    {
-      ...rateRow(passRateName(suite.cases, suite.allCases ? 'case' : 'shared case'), suite),
-      effect: word(suite.effect),
-    },
-    ofWhole('rate'),
-  );
+  // Against the base, only a change is worth a word.
+  const worded = (row: ChangeRow, { effect }: Answer) =>
+    suite.against === 'base' && effect === "can't tell yet" ? { ...row, word: undefined } : row;
+  const name = passRateName(suite.cases, suite.allCases ? 'case' : 'shared case');
+  const rate = marked(worded(rateRow(name, suite.answer), suite.answer), ofWhole('rate'));
   const overBudget = (metric: Metric) =>
     report.findings.some(({ code, figures }) => code === 'effort-budget' && figures?.effort === metric);
   return [
@@ -100,7 +97,7 @@ function suiteRows(suite: SuiteReport, report: Report): ChangeRow[] {
       .slice(0, MOST_REGRESSIONS)
       .map(regressionRow),
     ...scoresInSight(suite).map((score) =>
-      marked({ ...namedScoreRow(score), effect: word(score.effect) }, ofWhole('score', score.name)),
+      marked(worded(namedScoreRow(score), score.answer), ofWhole('score', score.name)),
     ),
     ...effortsInSight(suite, report).map(
       ([metric, change]): ChangeRow => ({

@@ -10,7 +10,8 @@ const AXES = { span: '−100      0      +100', share: '0%        50%    100%' }
 /** An interval on the axis that every row shares. */
 function spanPlot({ lo, hi, points }: Span): string {
   // Only 0 itself is drawn on the zero line, so that the plot never disagrees with the word beside it.
-  const step = (value: number) => Math.sign(value) * Math.max(1, Math.round(Math.abs(value) * STEPS_A_SIDE));
+  const step = (value: number) =>
+    Math.sign(Math.round(value * 1000)) * Math.max(1, Math.round(Math.abs(value) * STEPS_A_SIDE));
   const [from, to, estimate] = [step(lo), step(hi), step(points)];
   let plot = '';
   for (let at = -STEPS_A_SIDE; at <= STEPS_A_SIDE; at++) {

@@ -9,6 +9,7 @@ import { COMPARISONS, type Comparison } from '../../../model/report/report.js';
 import { type Cell, METRICS, type Metric } from '../../../model/run.js';
 import { apart, EFFORT_NAMES } from '../../../wording/figures.js';
 import { OTHER_SIDE } from '../../../wording/subjects.js';
+import { roundedEffort } from '../../rounded.js';
 import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
 import { effortChangeOf } from '../../scan/suite-report.js';
 import { type Application, applications, type Concern, casesWithin, holdTo, isWithin, whereOf } from './scope.js';
@@ -46,7 +47,7 @@ function judgeCells(
           reason: { kind: 'effort-budget', origin, against },
           brief,
           headline: say`${brief}, over its budget`,
-          figures: { ...rule, ...effortChangeOf(risen) },
+          figures: { ...rule, ...roundedEffort(effortChangeOf(risen)) },
           explanation: say`Against ${OTHER_SIDE[against]}, ${brief} for each attempt, and a rule in ${origin} allows ${allowed}%. Bring it down, or raise \`maxIncrease\` if the change is worth it.`,
         };
         return { tested: [cell], breaches: [breach] };

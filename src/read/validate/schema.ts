@@ -25,8 +25,8 @@ export function listAt(value: unknown, key: string): unknown[] {
   return isObject(value) && Array.isArray(value[key]) ? value[key] : [];
 }
 
-export function within(place: Place, ...steps: Path): Place {
-  return { ...place, path: [...(place.path ?? []), ...steps] };
+export function within({ file, line, path = [] }: Place, ...steps: Path): Place {
+  return { file, line, path: [...path, ...steps] };
 }
 
 function pathOf(issue: v.BaseIssue<unknown>): Path {

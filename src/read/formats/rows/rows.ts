@@ -81,8 +81,6 @@ function outcomeOf({ outcome, passed, score, scores }: Row, place: Place): Outco
   throw faultAt(place, say`this row has no \`outcome\`, \`passed\` or \`score\`. ${FIX}`);
 }
 
-const Verdict = v.boolean();
-
 function attemptOf(row: Row, ofCase: Case, place: Place): Attempt {
   const { checks, scores } = row;
   return {
@@ -97,7 +95,7 @@ function attemptOf(row: Row, ofCase: Case, place: Place): Attempt {
       .filter(([, passed]) => passed !== null)
       .map(([label, passed]) => ({
         label: label.normalize(),
-        passed: check(Verdict, passed, within(place, 'checks', label), FIX),
+        passed: typeof passed === 'boolean' ? passed : check(v.boolean(), passed, within(place, 'checks', label), FIX),
       })),
     tools: row.tools,
     time: row.ms,

@@ -17,7 +17,7 @@ import type { Mapping } from './exports.js';
 import { kindOfExported } from './exports.js';
 import { columnsFound } from './proposal.js';
 import type { Getter, Table } from './table.js';
-import { headerKey, spellingIn } from './table.js';
+import { headerKey } from './table.js';
 
 const NUMERIC_ROLES = ['score', 'cost', 'ms', 'seconds'] as const;
 
@@ -33,7 +33,7 @@ function bind(table: Table, names: string[] = []): BoundColumn[] {
       throw new InputError(
         say`${table.file} has no column ${wanted}.${didYouMean(wanted, table.names)} ${columnsFound(table)} Correct \`columns\`.`,
       );
-    return { name: spellingIn(table, wanted) ?? wanted, get };
+    return { name: table.spelling(wanted) ?? wanted, get };
   });
 }
 

@@ -2,7 +2,7 @@ import { InputError } from '../../../model/input-error.js';
 import { say } from '../../../model/message.js';
 import { DELIMITERS, parseCsv, previewRows } from '../../syntax/csv.js';
 import type { Getter, Table } from './table.js';
-import { spellingIn, valueAtPath } from './table.js';
+import { spellingFinder, valueAtPath } from './table.js';
 
 /** A title and notes may stand above the header. */
 const HEADER_WITHIN = 20;
@@ -27,15 +27,18 @@ function findHeader(text: string, namesVerdict: (names: string[]) => boolean): {
 }
 
 function tableUnder(file: string, names: string[], numbered: [number, string[]][]): Table {
+  const spelling = spellingFinder(file, names);
+  const positions = new Map<string | undefined, number>(names.map((name, index) => [name, index]));
   const whole = (name: string): Getter | undefined => {
-    const index = names.indexOf(spellingIn({ file, names }, name) ?? '\0');
-    return index < 0 ? undefined : (row) => (Array.isArray(row) ? row[index] : undefined);
+    const index = positions.get(spelling(name));
+    return index === undefined ? undefined : (row) => (Array.isArray(row) ? row[index] : undefined);
   };
   const rows = numbered.map(([, row]) => row);
   return {
     file,
     names,
     rows,
+    spelling,
     placeOf: (index) => say`${file}, row ${numbered[index]?.[0] ?? 0}`,
     column(name) {
       const [head = '', ...path] = name.split('.');

@@ -4,7 +4,7 @@ import type { JsonDocument } from '../../syntax/json.js';
 import { isInexact, recordsOf } from '../../syntax/json.js';
 import { has, isObject } from '../../validate/schema.js';
 import type { Table } from './table.js';
-import { spellingIn, valueAtPath } from './table.js';
+import { spellingFinder, valueAtPath } from './table.js';
 
 const DEEPEST_PATH = 3;
 /** Column names are gathered from this many rows. */
@@ -72,14 +72,16 @@ export function tableOfJson(document: JsonDocument, rowsPath: string | undefined
   const names = [
     ...new Set(rows.slice(0, SAMPLED_ROWS).flatMap((row) => pathsIn(row, () => true).map(([name]) => name))),
   ].slice(0, MOST_NAMES);
+  const spelling = spellingFinder(file, names);
   return {
     file,
     names,
+    spelling,
     rows,
     path,
     placeOf: (index) => say`${file}, row ${index + 1}${path ? say` of ${path}` : say``}`,
     column(name) {
-      const spelled = spellingIn({ file, names }, name) ?? name;
+      const spelled = spelling(name) ?? name;
       // A row may leave out a value that it does not have.
       return rows.some((row) => valueAtPath(row, spelled) !== undefined)
         ? (row) => valueAtPath(row, spelled) ?? null

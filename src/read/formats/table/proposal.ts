@@ -1,3 +1,4 @@
+import { groupBy } from '../../../model/collections.js';
 import type { ColumnRole } from '../../../model/columns.js';
 import { LIKELY_CASE, ROLES } from '../../../model/columns.js';
 import type { Message } from '../../../model/message.js';
@@ -29,11 +30,8 @@ const GUESSES: [ColumnRole, RegExp, ('numbers' | 'verdicts')?][] = [
 function proposedColumns(table: Table): string | undefined {
   const hasValues = (name: string) => table.rows.some((row) => !isBlank(table.column(name)?.(row)));
   const sample = { ...table, rows: table.rows.slice(0, 50) };
-  const free = new Set(
-    table.names.filter(
-      (name) => name && table.names.filter((other) => headerKey(other) === headerKey(name)).length === 1,
-    ),
-  );
+  const namesakes = [...groupBy(table.names, headerKey).values()];
+  const free = new Set(namesakes.flatMap(([name, rival]) => (name && rival === undefined ? [name] : [])));
   const pairs = new Map<string, ColumnRole>();
   for (const [role, pattern, kind] of GUESSES) {
     const name = [...free].find(

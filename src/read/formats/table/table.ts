@@ -1,5 +1,6 @@
 // Rows under column names, whether they came from CSV or from JSON.
 
+import { groupBy } from '../../../model/collections.js';
 import { InputError } from '../../../model/input-error.js';
 import type { Message } from '../../../model/message.js';
 import { say } from '../../../model/message.js';
@@ -12,6 +13,8 @@ export interface Table {
   /** As written. Those of JSON include the paths into nested values. */
   names: string[];
   rows: unknown[];
+  /** A name as the table spells it. Two that could be meant are refused. */
+  spelling(name: string): string | undefined;
   /** The column of this whole name, else of this dotted path. */
   column(name: string): Getter | undefined;
   /** The file and the row, as a message names them. */
@@ -46,10 +49,11 @@ export function valueAtPath(value: unknown, path: string): unknown {
   return undefined;
 }
 
-/** The name as the table spells it. Two that could be meant are refused. */
-export function spellingIn({ file, names }: Pick<Table, 'file' | 'names'>, wanted: string): string | undefined {
-  const exact = names.filter((name) => name === wanted);
-  const [found, rival] = exact.length > 0 ? exact : names.filter((name) => headerKey(name) === headerKey(wanted));
-  if (rival === undefined) return found;
-  throw new InputError(say`${file} has two columns named ${wanted}, and either could be meant. Rename one of them.`);
+export function spellingFinder(file: string, names: string[]): Table['spelling'] {
+  const [exactly, loosely] = [groupBy(names, (name) => name), groupBy(names, headerKey)];
+  return (wanted) => {
+    const [found, rival] = exactly.get(wanted) ?? loosely.get(headerKey(wanted)) ?? [];
+    if (rival === undefined) return found;
+    throw new InputError(say`${file} has two columns named ${wanted}, and either could be meant. Rename one of them.`);
+  };
 }

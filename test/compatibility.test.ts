@@ -2,8 +2,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect } from 'vitest';
 import { parse } from 'yaml';
-import { ACTION, cli, gating, test } from './support/bundle.js';
-import { fixture, fixtureJson } from './support/files.js';
+import { ACTION, bundledCli, gating, test } from './support/bundle.js';
+import { cli } from './support/cli.js';
+import { copyOfFixture, fixture, fixtureJson } from './support/files.js';
 import { rows } from './support/results.js';
 
 /** The dotted path of every field, whichever item of a list has it. */
@@ -16,11 +17,16 @@ function fieldsOf(value, above = '') {
 describe.each(readdirSync(fixture('released')))('as released in %s', (commit) => {
   const folder = fixture(`released/${commit}`);
   const read = (name) => readFileSync(`${folder}/${name}`, 'utf8');
+  const commands = fixtureJson(`released/${commit}/commands.json`);
 
-  test.concurrent.for(fixtureJson(`released/${commit}/commands.json`))(
+  // Each release's first and last commands go through the bundle.
+  test.concurrent.for(
+    commands.map((row, at) => ({ ...row, run: [0, commands.length - 1].includes(at) ? bundledCli : cli })),
+  )(
     '$command keeps its exit status and documented fields',
-    async ({ command, exit, output, fields = [], codes = [] }) => {
-      const { status, stdout } = await cli([...command.split(' '), '--format', 'json'], {}, { cwd: folder });
+    async ({ run, command, exit, output, fields = [], codes = [] }) => {
+      const cwd = copyOfFixture(`released/${commit}`);
+      const { status, stdout } = await run([...command.split(' '), '--format', 'json'], {}, { cwd });
       const report = stdout ? JSON.parse(stdout) : undefined;
       expect({ status, output: report }).toMatchObject({ status: exit, output });
       expect(fieldsOf(report)).toEqual(expect.arrayContaining(fields));

@@ -1,6 +1,7 @@
-// One team's good and bad pull requests, through the bundle. Their true changes were planted in seeded mock models.
+// One team's good and bad pull requests. Their true changes were planted in seeded mock models.
 import { describe, expect } from 'vitest';
-import { cli, test } from './support/bundle.js';
+import { test } from './support/bundle.js';
+import { cli } from './support/cli.js';
 import { COST_BUDGET, NO_PII, supportAgent } from './support/support-agent.js';
 
 const PULL_REQUESTS = [

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { cli, test } from '../support/bundle.js';
+import { bundledCli, test } from '../support/bundle.js';
 import { EVAL_PROJECTS } from '../support/eval-projects.js';
 import { BASE, MERGE, pullRequest, REPOSITORY } from '../support/fake-github.js';
 import { fixture, folderWith, zipOf } from '../support/files.js';
@@ -22,7 +22,7 @@ test("init's workflow passes the first pull request, keeps a base, and blocks a 
   github,
 }) => {
   const cwd = folderWith({ ...EVAL_PROJECTS.promptfoo, 'results.json': readFileSync(sample('main')) });
-  await cli(['init', '--uses', './'], {}, { cwd });
+  await bundledCli(['init', '--uses', './'], {}, { cwd });
   const [file, uploads] = [join(cwd, '.github/workflows/evals.yml'), folderWith()];
   const workflow = parse(readFileSync(file, 'utf8'));
   workflow.jobs.evals.steps = workflow.jobs.evals.steps.map((step) => offline(step, uploads));

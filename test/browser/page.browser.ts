@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, test } from 'vitest';
-import { cli } from '../support/bundle.js';
+import { bundledCli } from '../support/bundle.js';
 import { folderWith } from '../support/files.js';
 import { rows } from '../support/results.js';
 import { series } from '../support/series.js';
@@ -19,7 +19,7 @@ const PULL_REQUEST = { 'main.json': supportAgent('promptfoo-main'), 'pr.json': s
 /** `noise` gathers whatever the page logs, throws or requests. */
 async function opened(args, files, options) {
   const cwd = folderWith(files);
-  await cli([...args, '--output', 'report.html'], {}, { cwd });
+  await bundledCli([...args, '--output', 'report.html'], {}, { cwd });
   const url = pathToFileURL(join(cwd, 'report.html')).href;
   const page = await browser.newPage(options);
   const noise = [];

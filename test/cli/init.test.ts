@@ -5,7 +5,8 @@ import { describe, expect } from 'vitest';
 import { parse } from 'yaml';
 import { TOOLS } from '../../src/cli/init/tools.js';
 import { FORMATS } from '../../src/read/detect.js';
-import { cli, test } from '../support/bundle.js';
+import { bundledCli, test } from '../support/bundle.js';
+import { cli } from '../support/cli.js';
 import { EVAL_PROJECTS } from '../support/eval-projects.js';
 import { fixture, folderWith, ROOT } from '../support/files.js';
 
@@ -14,7 +15,7 @@ const EXPRESSION = `\${{ a }}.csv`;
 const sample = (path) => readFileSync(fixture(path));
 
 async function init(files, args = [], cwd = folderWith(files)) {
-  const result = await cli(['init', ...args], {}, { cwd, env: { PATH: process.env.PATH } });
+  const result = await cli(['init', ...args], {}, { cwd });
   const text = (path) => (existsSync(join(cwd, path)) ? readFileSync(join(cwd, path), 'utf8') : '');
   const workflow = parse(text(WORKFLOW));
   const steps = workflow?.jobs?.evals.steps ?? [];
@@ -31,7 +32,7 @@ function repositoryOn(branch, files = EVAL_PROJECTS.promptfoo) {
   return { cwd, git };
 }
 
-describe.concurrent('liftgate init', () => {
+describe('liftgate init', () => {
   test('every tool has a sample project, and a format that is read', () => {
     expect(Object.keys(EVAL_PROJECTS)).toEqual(TOOLS.map(({ name }) => name));
     for (const { name, format = name } of TOOLS) expect(FORMATS.map((known) => known.name)).toContain(format);
@@ -71,6 +72,17 @@ describe.concurrent('liftgate init', () => {
     expect(await action({ cwd, inputs: gate.with })).toMatchObject({ status: 0, outputs: { outcome: 'pass' } });
   });
 
+  test('the bundle writes the same files, and asks git for the branch', async () => {
+    const { cwd } = repositoryOn('master');
+    const { status, stdout, text } = await init({}, [], repositoryOn('master').cwd);
+    expect(await bundledCli(['init'], {}, { cwd, env: { PATH: process.env.PATH } })).toEqual({
+      status,
+      stdout,
+      stderr: '',
+    });
+    for (const path of [WORKFLOW, 'liftgate.yml']) expect(readFileSync(join(cwd, path), 'utf8')).toBe(text(path));
+  });
+
   test('lists what is left, and OWNER only without --uses', async () => {
     const plain = await init(EVAL_PROJECTS.promptfoo);
     expect(plain.stdout).toMatch(/`OWNER`.*`ANTHROPIC_API_KEY`.*required check/s);
@@ -105,7 +117,7 @@ describe.concurrent('liftgate init', () => {
   });
 });
 
-describe.concurrent('liftgate init RESULTS', () => {
+describe('liftgate init RESULTS', () => {
   test.for([
     ['reeval', join(ROOT, 'examples/results/record.json'), {}],
     ['promptfoo', fixture('promptfoo/two-prompts-repeat4.jsonl'), EVAL_PROJECTS.reeval],
@@ -140,7 +152,7 @@ describe.concurrent('liftgate init RESULTS', () => {
   });
 });
 
-describe.concurrent('the default branch', () => {
+describe('the default branch', () => {
   test.for([
     ['release/1.0', 'release/1.0'],
     ['1.10', '1.10'],

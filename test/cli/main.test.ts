@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { FLAGS, inputName } from '../../src/config/settings.js';
-import { cli } from '../support/bundle.js';
+import { bundledCli } from '../support/bundle.js';
+import { cli } from '../support/cli.js';
 import { fixture, jsonLines, zipOf } from '../support/files.js';
 import { control, inspectLog, inspectSample, plain, recordOf, rows, variant } from '../support/results.js';
 
@@ -12,7 +13,7 @@ const FILES = {
   'bad.json': '{',
 };
 
-describe.concurrent('the built CLI', () => {
+describe('the CLI', () => {
   test.each([
     ['pass.json', 0],
     ['pass.json --min-lift -0.1', 0],
@@ -87,23 +88,6 @@ describe.concurrent('the built CLI', () => {
     });
   });
 
-  test('loads the parsers that it needs on demand', async () => {
-    const packed = readFileSync(fixture('inspect/summaries.two-frames.zst'));
-    const files = {
-      'out/a.xml': '<testsuite name="unit"><testcase name="a"/></testsuite>',
-      'out/b.eval': zipOf([
-        ['header.json', inspectLog()],
-        ['summaries.json', readFileSync(fixture('inspect/summaries.json')), { method: 93, packed }],
-      ]),
-      'out/c.json': inspectLog([inspectSample(1, 'C')], { task: 'other' }),
-      'policy.yml': 'gate: 0.75',
-    };
-    expect(await cli(['out', '--config', 'policy.yml'], files)).toMatchObject({
-      status: 0,
-      stdout: expect.stringContaining('3 evals passed'),
-    });
-  });
-
   test('no format can issue a workflow command, and JSON keeps the name', async () => {
     const files = { 'r.json': rows({ only: 'F' }, { eval: '##[error]x' }) };
     const outputs = await Promise.all(
@@ -111,11 +95,6 @@ describe.concurrent('the built CLI', () => {
     );
     for (const { stdout } of outputs) expect(stdout).not.toContain('##[');
     expect(JSON.parse(outputs[0].stdout).evals[0].id).toBe('##[error]x');
-  });
-
-  test('text in a pipe is plain, unless colour is forced', async () => {
-    const outputs = await Promise.all([{}, { FORCE_COLOR: '1' }].map((env) => cli(['fail.json'], FILES, { env })));
-    expect(outputs.map(({ stdout }) => stdout.includes('\u001b['))).toEqual([false, true]);
   });
 
   test('--help names every flag', async () => {
@@ -133,10 +112,45 @@ describe.concurrent('the built CLI', () => {
     expect(markdown.stdout).toContain('At 8 runs a side');
     expect(JSON.parse(json.stdout)).toMatchObject({ kind: 'liftgate-plan', runsNeeded: 8 });
   });
+});
+
+describe.concurrent('the built CLI', () => {
+  test.each([
+    ['pass.json', 0, 'stdout', 'stderr'],
+    ['fail.json', 1, 'stdout', 'stderr'],
+    ['bad.json', 2, 'stderr', 'stdout'],
+    ['error.json', 3, 'stdout', 'stderr'],
+  ])('%s exits %i, and writes only to %s', async (file, status, used, unused) => {
+    expect(await bundledCli([file], FILES)).toEqual({ status, [used]: expect.stringMatching(/\S.*\n$/), [unused]: '' });
+  });
+
+  test('loads the parsers that it needs on demand', async () => {
+    const packed = readFileSync(fixture('inspect/summaries.two-frames.zst'));
+    const files = {
+      'out/a.xml': '<testsuite name="unit"><testcase name="a"/></testsuite>',
+      'out/b.eval': zipOf([
+        ['header.json', inspectLog()],
+        ['summaries.json', readFileSync(fixture('inspect/summaries.json')), { method: 93, packed }],
+      ]),
+      'out/c.json': inspectLog([inspectSample(1, 'C')], { task: 'other' }),
+      'policy.yml': 'gate: 0.75',
+    };
+    expect(await bundledCli(['out', '--config', 'policy.yml'], files)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('3 evals passed'),
+    });
+  });
+
+  test('text in a pipe is plain, unless colour is forced', async () => {
+    const outputs = await Promise.all(
+      [{}, { FORCE_COLOR: '1' }].map((env) => bundledCli(['fail.json'], FILES, { env })),
+    );
+    expect(outputs.map(({ stdout }) => stdout.includes('\u001b['))).toEqual([false, true]);
+  });
 
   test('a million attempts overflow nothing, in one cell or across shards', async () => {
     const shard = jsonLines(rows({ control: 'PF', change: 'PP' }, (_, index) => ({ tools: index }))).repeat(125_000);
-    const { status, stdout } = await cli(['a.jsonl', 'b.jsonl'], { 'a.jsonl': shard, 'b.jsonl': shard });
+    const { status, stdout } = await bundledCli(['a.jsonl', 'b.jsonl'], { 'a.jsonl': shard, 'b.jsonl': shard });
     expect([status, stdout]).toEqual([0, expect.stringContaining('500,000 of 500,000')]);
   });
 
@@ -155,7 +169,9 @@ describe.concurrent('the built CLI', () => {
         JSON.stringify(heavy()),
       ]),
     );
-    expect((await cli(['now', '--history', 'past'], files, { nodeFlags: ['--max-old-space-size=48'] })).status).toBe(0);
+    expect(
+      (await bundledCli(['now', '--history', 'past'], files, { nodeFlags: ['--max-old-space-size=48'] })).status,
+    ).toBe(0);
   });
 });
 

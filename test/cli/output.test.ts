@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { parseXml } from '../../src/read/syntax/xml.js';
-import { cli, gating, test } from '../support/bundle.js';
+import { bundledCli, gating, test } from '../support/bundle.js';
+import { cli } from '../support/cli.js';
 import { folderWith, ROOT } from '../support/files.js';
 import { plain, recordOf, rows } from '../support/results.js';
 import { supportAgent } from '../support/support-agent.js';
@@ -23,7 +24,7 @@ async function junitOf(args, files) {
   return tests;
 }
 
-describe.concurrent('--format junit', () => {
+describe('--format junit', () => {
   test('has a failure for each regression, with its cases', async () => {
     expect(await junitOf(['compare', 'main.json', 'pr.json'], PULL_REQUEST)).toEqual([
       [
@@ -48,7 +49,7 @@ describe.concurrent('--format junit', () => {
   });
 });
 
-describe.concurrent('--output', () => {
+describe('--output', () => {
   test('writes each file by its ending, and still prints and gates', async () => {
     const cwd = folderWith(PULL_REQUEST);
     const starts = {
@@ -58,7 +59,7 @@ describe.concurrent('--output', () => {
       'r.xml': '<?xml',
       'r.txt': 'FAIL',
     };
-    const { status, stdout } = await cli(
+    const { status, stdout } = await bundledCli(
       ['compare', 'main.json', 'pr.json', ...Object.keys(starts).flatMap((file) => ['--output', file])],
       {},
       { cwd },
@@ -81,7 +82,7 @@ describe.concurrent('--output', () => {
 });
 
 test("--version is the package's", async () => {
-  expect((await cli(['--version'])).stdout).toBe(
+  expect((await bundledCli(['--version'])).stdout).toBe(
     `${JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).version}\n`,
   );
 });

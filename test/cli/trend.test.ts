@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { commentMarkdown } from '../../src/present/size/fit.js';
-import { cli } from '../support/bundle.js';
+import { bundledCli } from '../support/bundle.js';
+import { cli } from '../support/cli.js';
 import { gate } from '../support/gate.js';
 import { plain, recordOf, rows } from '../support/results.js';
 import { series } from '../support/series.js';
@@ -9,7 +10,7 @@ const trendOf = async (files, args = ['runs/*']) =>
   JSON.parse((await cli(['trend', ...args, '--format', 'json'], files)).stdout);
 const numbered = (runs) => Object.fromEntries(runs.map((arms, index) => [`runs/${index}.json`, rows(arms)]));
 
-describe.concurrent('liftgate trend', () => {
+describe('liftgate trend', () => {
   test('sees a slide that no one step shows, in the order of the names', async () => {
     const files = series();
     const { kind, runs, drift, broken, flaky, replay } = await trendOf(files);
@@ -29,7 +30,7 @@ describe.concurrent('liftgate trend', () => {
   });
 
   test('says so when whole runs shift together, and never gates', async () => {
-    const { status, stdout } = await cli(
+    const { status, stdout } = await bundledCli(
       ['trend', 'runs/*', '--format', 'markdown'],
       series({ slide: 0, shift: 0.25 }),
     );

@@ -1,13 +1,14 @@
 // After a deliberate change, run `npx vitest run test/golden -u`, and check each changed number against its input.
-import { test } from 'vitest';
-import { cli } from '../support/bundle.js';
+import { expect, test } from 'vitest';
+import { bundledCli } from '../support/bundle.js';
+import { cli } from '../support/cli.js';
 import { folderWith } from '../support/files.js';
 import { COMMENTS, RUNS } from './runs.js';
 
 const EXTENSIONS = { markdown: 'md', text: 'txt', json: 'json' };
 const NEXT_STEP = /\*\*Next:\*\*|\bfix (the|that|or)\b|run them again|set the repeats|bring it down/i;
 
-test.concurrent.for(Object.keys({ ...RUNS, ...COMMENTS }))('%s', async (name, { expect }) => {
+test.for(Object.keys({ ...RUNS, ...COMMENTS }))('%s', async (name) => {
   const [results, flags = [], files = {}] = RUNS[name] ?? COMMENTS[name];
   const cwd = folderWith({ 'results.json': results, ...files });
   for (const [format, extension] of Object.entries(EXTENSIONS)) {
@@ -21,4 +22,14 @@ test.concurrent.for(Object.keys({ ...RUNS, ...COMMENTS }))('%s', async (name, { 
     if (format === 'markdown' && /^## (❌|⛔)/.test(inSight)) expect(inSight).toMatch(NEXT_STEP);
     if (format === 'text') expect(stdout).not.toMatch(/`|\*\*|^.{101}/m);
   }
+});
+
+test.concurrent.for([
+  ['the-example-record', 'text'],
+  ['changes-since-the-base', 'markdown'],
+  ['pooled-over-history', 'json'],
+])('the bundle gives the same for %s, as %s', async ([name, format]) => {
+  const [results, flags = [], files = {}] = RUNS[name];
+  const command = [['results.json', ...flags, '--format', format], { 'results.json': results, ...files }];
+  expect(await bundledCli(...command)).toEqual(await cli(...command));
 });

@@ -8,6 +8,8 @@ import { parse } from 'yaml';
 import { FakeGitHub, MERGE, pullRequest, REPOSITORY, TOKEN } from './fake-github.js';
 import { folderWith, ROOT } from './files.js';
 
+export { cli } from './cli.js';
+
 export const ACTION = parse(readFileSync(join(ROOT, 'action.yml'), 'utf8'));
 export const RUN_ID = 500;
 
@@ -23,7 +25,8 @@ export async function execute(command, args, options) {
   return { status, stdout, stderr };
 }
 
-export function cli(args, files = {}, { cwd = folderWith(files), nodeFlags = [], env = {} } = {}) {
+/** Runs the built CLI as a process of its own. Where that is not the point, `cli` is much quicker. */
+export function bundledCli(args, files = {}, { cwd = folderWith(files), nodeFlags = [], env = {} } = {}) {
   return execute(process.execPath, [...nodeFlags, CLI, ...args], { cwd, env });
 }
 

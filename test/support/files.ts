@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { crc32, deflateRawSync } from 'node:zlib';
 import { inject } from 'vitest';
@@ -20,6 +20,13 @@ export function folderWith(files = {}) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), bytesOf(content));
   }
+  return folder;
+}
+
+/** A copy of a folder of fixtures, for a command that could write there. */
+export function copyOfFixture(path) {
+  const folder = folderWith();
+  cpSync(fixture(path), folder, { recursive: true });
   return folder;
 }
 

@@ -1,7 +1,7 @@
 // The expected counts and means were worked out from the raw files, by a script that shares nothing with the readers.
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { cli } from '../../support/bundle.js';
+import { bundledCli } from '../../support/bundle.js';
 import { fixture, fixtureJson, jsonLines } from '../../support/files.js';
 import { cellsOf, countsOf, gate, gateFiles, lastCell, refusalOf, textOf } from '../../support/gate.js';
 import { vitestFile } from '../../support/writers.js';
@@ -53,7 +53,7 @@ test.concurrent.for([
   ['lm-eval', '', 12],
   ['ragas', '.csv', 6],
 ])("%s's pair compares by case, through the bundle", async ([tool, ending, cases]) => {
-  const { stdout } = await cli([
+  const { stdout } = await bundledCli([
     'compare',
     sample(`${tool}/before${ending}`),
     sample(`${tool}/after${ending}`),

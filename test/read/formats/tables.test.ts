@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { cli } from '../../support/bundle.js';
+import { cli } from '../../support/cli.js';
 import { fixture, jsonLines } from '../../support/files.js';
 import { cellsOf, countsOf, gate, gateFiles, lastCell, refusalOf, textOf } from '../../support/gate.js';
 

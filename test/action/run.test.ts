@@ -62,7 +62,7 @@ describe.concurrent('the built action', () => {
       'lost.yml',
     ],
   ])('%s is red, and replaces a green comment', async ([, step, named], { github, action }) => {
-    await action(gating(rows({ only: 'P' })));
+    github.addComment(`<!-- liftgate key=default verdicts=${HEAD}:500:1:pass -->\n## ✅ Clear to merge`);
     const { status, outputs, errors, summary } = await action(step);
     expect([status, outputs.outcome, github.comments.length]).toEqual([1, 'error', 1]);
     for (const text of [errors[0], summary, github.comments[0].body]) expect(text).toContain(named);

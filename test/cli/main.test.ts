@@ -155,19 +155,11 @@ describe.concurrent('the built CLI', () => {
   });
 
   test('shards and history are not all held at once', async () => {
+    const turns = JSON.stringify(Array.from({ length: 20_000 }, (_, index) => ({ index, text: `turn ${index}` })));
     const heavy = () =>
-      recordOf(
-        plain('PP', {
-          each: () => ({
-            transcript: Array.from({ length: 20_000 }, (_, index) => ({ index, text: `turn ${index}` })),
-          }),
-        }),
-      );
+      JSON.stringify(recordOf(plain('PP', { each: () => ({ transcript: 'TURNS' }) }))).replaceAll('"TURNS"', turns);
     const files = Object.fromEntries(
-      Array.from({ length: 100 }, (_, index) => [
-        `${index < 50 ? 'now' : 'past'}/${index}.json`,
-        JSON.stringify(heavy()),
-      ]),
+      Array.from({ length: 100 }, (_, index) => [`${index < 50 ? 'now' : 'past'}/${index}.json`, heavy()]),
     );
     expect(
       (await bundledCli(['now', '--history', 'past'], files, { nodeFlags: ['--max-old-space-size=48'] })).status,

@@ -18,6 +18,25 @@ const marksOf = ({ comments }) => comments.map(({ body }) => /^## (\S+)/m.exec(b
 const releasedComment = (run, sha = 'e'.repeat(40)) =>
   `<!-- liftgate key=default verdicts=${sha}:${run}:1:fail -->\n## ❌ Blocked`;
 
+// These wait on real clocks, so they start first and the others run meanwhile.
+describe.concurrent('a slow GitHub', () => {
+  test('retry-after is obeyed', async ({ github, action }) => {
+    github.inject('issues/list-comments', {
+      status: 403,
+      message: 'secondary rate limit',
+      headers: { 'retry-after': '2' },
+    });
+    await action(green());
+    expect(github.requests[1].at - github.requests[0].at).toBeGreaterThanOrEqual(2000);
+    expect(marksOf(github)).toEqual(['✅']);
+  });
+
+  test('a hung request is given up and tried again', async ({ github, action }) => {
+    github.inject('issues/list-comments', { hang: true });
+    expect([(await action(green())).status, marksOf(github)]).toEqual([0, ['✅']]);
+  });
+});
+
 describe.concurrent('one comment', () => {
   test.for(['github-actions[bot]', 'my-app[bot]', 'some-user'])(
     "posted as %s, it is found on any page, and nobody else's is touched",
@@ -154,33 +173,12 @@ describe.concurrent('a refused comment never changes the verdict', () => {
     ['no token', () => {}, { env: { 'INPUT_GITHUB-TOKEN': '' } }, /`github-token`/],
   ])('%s', async ([, arrange, step, advice], { github, action }) => {
     arrange(github);
-    for (const [gate, status] of [
-      [green, 0],
-      [red, 1],
-    ]) {
-      expect(await action(gate({}, step))).toMatchObject({
-        status,
-        warnings: expect.stringMatching(advice),
-        summary: expect.stringMatching(/^## (✅|❌)/),
-      });
-    }
+    const told = { warnings: expect.stringMatching(advice), summary: expect.stringMatching(/^## (✅|❌)/) };
+    expect(await Promise.all([green, red].map((gate) => action(gate({}, step))))).toMatchObject([
+      { status: 0, ...told },
+      { status: 1, ...told },
+    ]);
     expect(github.comments).toEqual([]);
-  });
-
-  test('retry-after is obeyed', async ({ github, action }) => {
-    github.inject('issues/list-comments', {
-      status: 403,
-      message: 'secondary rate limit',
-      headers: { 'retry-after': '2' },
-    });
-    await action(green());
-    expect(github.requests[1].at - github.requests[0].at).toBeGreaterThanOrEqual(2000);
-    expect(marksOf(github)).toEqual(['✅']);
-  });
-
-  test('a hung request is given up and tried again', async ({ github, action }) => {
-    github.inject('issues/list-comments', { hang: true });
-    expect([(await action(green())).status, marksOf(github)]).toEqual([0, ['✅']]);
   });
 });
 

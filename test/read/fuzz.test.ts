@@ -71,9 +71,9 @@ const WRONG = [
   { toString: 1, valueOf: 1 },
 ];
 
-function slotsOf(value) {
+function pathsIn(value, above = []) {
   if (typeof value !== 'object' || value === null) return [];
-  return Object.keys(value).flatMap((key) => [[value, key], ...slotsOf(value[key])]);
+  return Object.keys(value).flatMap((key) => [[...above, key], ...pathsIn(value[key], [...above, key])]);
 }
 
 async function expectReportOrRefusal(content) {
@@ -88,12 +88,14 @@ test.each(Object.keys(SEEDS))(
   '%s with a key dropped or of the wrong type gives a report or our own error',
   async (format) => {
     const [seed, write = (value) => value] = SEEDS[format];
+    const paths = pathsIn(seed);
     const random = seeded(4);
     const pick = (items) => items[Math.floor(random() * items.length)];
     for (let trial = 0; trial < 400; trial++) {
       const spoiled = structuredClone(seed);
-      const [parent, key] = pick(slotsOf(spoiled));
-      parent[key] = structuredClone(pick(WRONG));
+      const path = pick(paths);
+      const parent = path.slice(0, -1).reduce((value, key) => value[key], spoiled);
+      parent[path.at(-1)] = structuredClone(pick(WRONG));
       await expectReportOrRefusal(write(spoiled));
     }
   },

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { Inputs } from '../../src/config/inputs.js';
 import { runGate } from '../../src/gate.js';
 import { roundedReport } from '../../src/judge/rounded.js';
@@ -15,8 +16,13 @@ export async function gateFiles(files, inputs = {}) {
     return isPath ? [inputs[name]].flat().map(inFolder).join('\n') : String(inputs[name]);
   };
   const logged = [];
-  const report = await runGate(new Inputs(lookUp, say`the inputs`), { log: ({ text }) => logged.push(text) });
-  return Object.defineProperty(roundedReport(report), 'logged', { value: logged });
+  try {
+    const report = await runGate(new Inputs(lookUp, say`the inputs`), { log: ({ text }) => logged.push(text) });
+    return Object.defineProperty(roundedReport(report), 'logged', { value: logged });
+  } finally {
+    // There are thousands, and they go much faster before they have reached the disk.
+    rmSync(folder, { recursive: true });
+  }
 }
 
 /** Gates one results file. `base`, `config` and each of `history` are given as content. */

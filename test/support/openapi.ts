@@ -46,7 +46,14 @@ export function violationOf(schema, value, ajv = exact) {
   return schema === undefined || ajv.validate(schema, value) ? undefined : ajv.errorsText();
 }
 
+// Ajv compiles a schema anew unless it is given the very same object.
+const QUERY_SCHEMAS = Object.fromEntries(
+  Object.entries(operations).map(([id, { query }]) => [
+    id,
+    { type: 'object', properties: query, additionalProperties: false },
+  ]),
+);
+
 export function requestViolation(operation, query, body) {
-  const querySchema = { type: 'object', properties: operation.query, additionalProperties: false };
-  return violationOf(querySchema, { ...query }, coercing) ?? violationOf(operation.body, body);
+  return violationOf(QUERY_SCHEMAS[operation.id], { ...query }, coercing) ?? violationOf(operation.body, body);
 }

@@ -8,6 +8,15 @@ const PASSING = attemptsWhere(() => 'pass');
 const changed = (fields) => PASSING.map((attempt) => ({ ...attempt, ...fields }));
 const compared = (base, head, write = WRITERS.Rows) =>
   gateFiles(inFolders({ base: write(base), head: write(head) }), { results: 'head', base: 'base', ...ON });
+const promptfooOf = (tests) => ({
+  results: {
+    results: tests.map(([id, description, success]) => ({
+      success,
+      prompt: {},
+      testCase: { description, metadata: { id } },
+    })),
+  },
+});
 
 describe('what is paired, and said to be', () => {
   test.each([
@@ -29,21 +38,12 @@ describe('what is paired, and said to be', () => {
   });
 
   test('an explicit id, before a name that now belongs to another case', async () => {
-    const run = (tests) => ({
-      results: {
-        results: tests.map(([id, description, success]) => ({
-          success,
-          prompt: {},
-          testCase: { description, metadata: { id } },
-        })),
-      },
-    });
-    const base = run([
+    const base = promptfooOf([
       ['x', 'first', true],
       ['y', 'second', false],
     ]);
     const report = await gate(
-      run([
+      promptfooOf([
         ['y', 'first', false],
         ['x', 'second', true],
       ]),
@@ -84,6 +84,35 @@ describe('what is not', () => {
     expect((await gate(numbers('new'), { base: numbers('old'), ...ON })).base.matched).toEqual([]);
     const twins = [...PASSING, ...changed({ suite: 'sales' })];
     expect((await compared(twins, changed({ suite: 'helpdesk' }))).base.matched).toEqual([]);
+  });
+
+  test.each([
+    [['late'], ['billing/late'], 1],
+    [['late'], ['billing/late', 'refunds/late'], 0],
+    [['billing/late', 'refunds/late'], ['late'], 0],
+  ])('a case that either of two could be: %j to %j makes %i pairs', async (before, after, pairs) => {
+    const run = (names) => rows({ only: Object.fromEntries(['kept', ...names].map((name) => [name, 'P'])) });
+    expect((await gate(run(after), { base: run(before), ...ON })).base.matched).toHaveLength(pairs);
+  });
+
+  test.each([
+    ['abcd', 'axyz', 0],
+    ['abcd', 'abyz', 0],
+    ['abcd', 'a', 0],
+    ['a', 'abcd', 0],
+    ['abcd', 'abcz', 1],
+  ])('evals that share half their cases or fewer: %s to %s makes %i renames', async (before, after, renames) => {
+    const run = (name, cases) => [...cases].map((letter) => ({ eval: name, case: letter, passed: true }));
+    expect((await gate(run('new', after), { base: run('old', before), ...ON })).base.matched).toHaveLength(renames);
+  });
+
+  test('a removed case, with the one that took over its name', async () => {
+    const base = promptfooOf([
+      ['x', 'old name', true],
+      ['y', 'new name', false],
+    ]);
+    const report = await gate(promptfooOf([['x', 'new name', false]]), { base, ...ON });
+    expect(report.evals[0].cells[0].sinceBase.control).toEqual({ pass: 1, counted: 1 });
   });
 
   test('cases that only end alike', async () => {

@@ -117,6 +117,18 @@ describe('settings', () => {
     expect([await outcomeAt('10%'), await outcomeAt('11%')]).toEqual(['fail', 'pass']);
   });
 
+  // Each eval loses 4 cases of 40. That has a p of 1/16 alone and 1/256 together, so only the suite can be named.
+  test.each([
+    ['5%', '50%', ['suite suite: pass rate']],
+    ['50%', '5%', ['suite suite: pass rate']],
+    ['50%', '50%', []],
+  ])('of the tolerances %s and %s, the lower holds for the suite', async (first, second, regressions) => {
+    const run = (lost) =>
+      ['a', 'b'].flatMap((name) => suite(40, (index) => (index < lost ? 'F' : 'P'), { eval: name }));
+    const config = `evals: [{ match: a, tolerance: ${first} }, { match: b, tolerance: ${second} }]`;
+    expect(named(await gate(run(4), { base: run(0), config, ...ON }))).toEqual(regressions);
+  });
+
   test('without the rule a regression is a doubt that names it', async () => {
     const report = await gate(hidden, { base, gate: 'lift-only' });
     expect(report).toMatchObject({ outcome: 'pass', regressions: [{ blocking: false }] });
@@ -222,6 +234,61 @@ describe('scores', () => {
     ];
     expect(await refusalOf(run(before, after))).toContain('`scorer`');
     expect((await run(before, after, { scorer: 'passed' })).outcome).toBe('fail');
+  });
+});
+
+// The limits are worked out from "One budget" in docs/statistics.md.
+describe('the 5% of false alarms', () => {
+  const FIVE = ['a', 'b', 'c', 'd', 'e'];
+  const graded = (names, level, index) => Object.fromEntries(names.map((name) => [name, level + (index % 3) / 100]));
+  const limitsOf = (found) => found.map(({ limit }) => limit);
+
+  /** Cases that pass every time, so that no part of the pass rate takes any of its share. */
+  const passing = (names, levelOf, tagsOf = () => ({})) =>
+    range(40).map((index) => ({
+      case: index,
+      passed: true,
+      scores: graded(names, levelOf(index), index),
+      tags: tagsOf(index),
+    }));
+
+  test('is shared equally by the arms and the comparison with the base', async () => {
+    const [one, two] = [
+      { control: 'PPPP', a: 'PPPP' },
+      { control: 'PPPP', a: 'PPPP', b: 'PPPP' },
+    ].map((arms) => rows(arms));
+    expect(limitsOf((await gate(one, ON)).suites)).toEqual([0.05]);
+    expect(limitsOf((await gate(two, ON)).suites)).toEqual([0.025, 0.025]);
+    expect(limitsOf((await gate(one, { base: one, ...ON })).suites)).toEqual([0.025, 0.025]);
+  });
+
+  test.each([
+    [[], 0.05, []],
+    [['a'], 0.025, [0.025]],
+    [FIVE, 0.025, Array(5).fill(0.005)],
+  ])('with the scores %j leaves the pass rate %d, and them %j', async (names, ofRate, ofScores) => {
+    const report = await gate(
+      passing(names, () => 0.4),
+      { base: passing(names, () => 0.8), ...ON },
+    );
+    expect([limitsOf(report.suites), limitsOf(report.regressions)]).toEqual([[ofRate], ofScores]);
+  });
+
+  test.each([
+    ['alone has all of it', {}, 0.05],
+    ['beside a check has half', { checks: { cited: true } }, 0.025],
+  ])('a score with no pass rate, %s', async (_, extra, limit) => {
+    const run = (level) => scored(12, (index) => level + (index % 3) / 100).map((row) => ({ ...row, ...extra }));
+    expect(limitsOf((await gate(run(0.4), { base: run(0.8), ...ON })).regressions)).toEqual([limit]);
+  });
+
+  test.each([
+    ['suite', () => 0.4, 0.005 / 2],
+    ['slice', (index) => (index < 20 ? 0.4 : 0.8), 0.005 / 2 / 2],
+  ])("a score's share is halved between the whole and two slices: the %s", async (scope, levelOf, limit) => {
+    const halves = (index) => ({ half: index < 20 ? 'first' : 'second' });
+    const report = await gate(passing(FIVE, levelOf, halves), { base: passing(FIVE, () => 0.8, halves), ...ON });
+    expect(report.regressions).toMatchObject(FIVE.map(() => ({ scope, limit })));
   });
 });
 

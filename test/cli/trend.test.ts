@@ -63,6 +63,29 @@ describe('liftgate trend', () => {
     ]);
   });
 
+  test('sets the run after an unfinished one against the last whole one', async () => {
+    const files = {
+      'runs/1.json': recordOf(plain('PPPPPP')),
+      'runs/2.json': { ...recordOf(plain('FFFFFF')), status: 'budget' },
+      'runs/3.json': recordOf(plain('FFFFFF')),
+    };
+    expect((await trendOf(files)).replay).toMatchObject({ comparisons: 1, red: [{ run: 'runs/3.json' }] });
+  });
+
+  test('calls no case broken or flaky by a graded score, until pass-score says where to cut', async () => {
+    const run = (scores) =>
+      Object.entries(scores).flatMap(([name, own]) => own.map((score) => ({ case: name, score })));
+    const files = {
+      'runs/1.json': run({ fell: [1, 1, 1, 1], wobbles: [1, 0.4, 1, 0.4] }),
+      'runs/2.json': run({ fell: [0.4, 0.4, 0.4, 0.4], wobbles: [1, 0.4, 1, 0.4] }),
+    };
+    expect(await trendOf(files)).toMatchObject({ broken: [], flaky: [] });
+    expect(await trendOf(files, ['runs/*', '--pass-score', '0.5'])).toMatchObject({
+      broken: [{ case: 'fell' }],
+      flaky: [{ case: 'wobbles' }],
+    });
+  });
+
   test.for([
     [['runs'], 'two runs or more'],
     [['runs/*', 'missing.json'], 'no results file at `missing.json`'],

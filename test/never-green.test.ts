@@ -1,10 +1,12 @@
 // A run that is rightly red must not earn a tick through an edit that a team could make without a thought.
+
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../src/model/input-error.js';
 import { commentMarkdown } from '../src/present/size/fit.js';
 import { bytesOf } from './support/files.js';
 import { gateFiles } from './support/gate.js';
+import { trials } from './support/random.js';
 import { attemptsWhere, inFolders, WRITERS } from './support/writers.js';
 
 const BASE = attemptsWhere(() => 'pass');
@@ -77,7 +79,7 @@ describe.each(Object.keys(WRITERS))('%s', (format) => {
           expect(await headingOf({ base: write(base), head: Object.fromEntries(files) })).not.toContain('✅');
         },
       ),
-      { seed: 12, numRuns: 80 },
+      { seed: 12, numRuns: trials(80) },
     ));
 
   test.each(NAMES)('is still compared, and red, under a new letter case or prefix of the %s', async (field) => {

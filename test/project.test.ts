@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { INPUTS, inputName, SETTINGS } from '../src/config/settings.js';
 import { RULES } from '../src/judge/rules/index.js';
-import { ACTION, cli, test } from './support/bundle.js';
+import { ACTION, bundledCli, test } from './support/bundle.js';
 import { folderWith, ROOT } from './support/files.js';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
@@ -98,7 +98,7 @@ describe('the docs', () => {
   test("the README's picture is of the comment that its command gives", async () => {
     const readme = read('README.md');
     const [, command] = /^node dist\/cli\/index\.js (.+)/m.exec(readme);
-    const { stdout, status } = await cli([...command.split(' '), '--format', 'markdown'], {}, { cwd: ROOT });
+    const { stdout, status } = await bundledCli([...command.split(' '), '--format', 'markdown'], {}, { cwd: ROOT });
     expect(status).toBe(1);
     await expect(stdout).toMatchFileSnapshot('golden/expected/readme.md');
     const [, picture, heading] = /<img src="(.+?)".* alt="(.+?)\./.exec(readme);

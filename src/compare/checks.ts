@@ -3,7 +3,7 @@ import { type CheckReport, FEWEST_ATTEMPTS, type Lift, type ScoreMean } from '..
 import type { CaseTally, Cell, Sample, ScoreKind } from '../model/run.js';
 import { counted, measureNames, passesOf, sumOf } from '../model/tally.js';
 import { sum, total } from '../stats/summary.js';
-import { type Pair, valuesIn, valuesOf } from './estimate.js';
+import { type Measure, type Pair, valuesIn, valuesOf } from './estimate.js';
 import { fewestCounted, liftMethod, liftOf } from './lift.js';
 import { checkRate, scoreValues } from './measures.js';
 import { pairsWith } from './pairing.js';
@@ -35,7 +35,7 @@ export function checksOf(
   cell: Cell,
   control: Cell | undefined,
   strict: boolean,
-  answered: (lift: Lift, pairs: Pair<Sample>[]) => Lift,
+  answered: (lift: Lift, cases: Pair<CaseTally>[], measure: Measure<Sample>) => Lift,
 ): CheckReport[] {
   const own = holderFinder(cell);
   const others = control && holderFinder(control);
@@ -47,12 +47,13 @@ export function checksOf(
     const report: CheckReport = { label, pass: total.pass, counted: counted(total), failure: cell.checks.get(label) };
     if (!control || head.length === 0 || base.length === 0) return report;
 
-    const pairs = valuesOf(pairsWith(own(label), control.cases), measure);
+    const cases = pairsWith(own(label), control.cases);
+    const pairs = valuesOf(cases, measure);
     const size = head.length + base.length - pairs.length;
     const estimate = pairs.length > 0 ? liftMethod(size > 1, strict)(pairs) : undefined;
     const lift =
       estimate && fewestCounted(estimate) >= FEWEST_ATTEMPTS
-        ? answered(liftOf(estimate, control.key, size), pairs)
+        ? answered(liftOf(estimate, control.key, size), cases, measure)
         : undefined;
     return { ...report, control: passesOf(sumOf(base)), lift };
   });

@@ -1,26 +1,36 @@
 // A cell's comparison has two estimates: its own lift, and the scan's. This decides which of them is the answer.
 
-import type { Estimate, Pair } from '../compare/estimate.js';
+import { type Estimate, type Measure, type Pair, valuesOf } from '../compare/estimate.js';
 import { answerOf } from '../compare/lift.js';
 import { stratifiedOver } from '../compare/methods/stratified.js';
 import type { Answer, Comparison, Effect, Lift } from '../model/report/report.js';
-import type { Sample } from '../model/run.js';
+import type { CaseTally, Sample } from '../model/run.js';
 import type { MeasuredCell } from './measure.js';
 import type { Breach, LiftMark } from './rule.js';
-import { isHeldToRegressions } from './scan/drop.js';
+import { type Drop, isHeldToRegressions } from './scan/drop.js';
 
 /** What the rules and the scan made of one cell. */
 export interface CellRulings {
   breaches: Breach[];
   marks: LiftMark[];
-  /** The comparisons in which the scan found it within a regression of a pass rate or a check. */
-  regressedIn: Comparison[];
+  /** The head's cases that lie within a regression of a pass rate or a check. */
+  regressed: Record<Comparison, ReadonlySet<CaseTally>>;
+}
+
+export function casesInRegressions(drops: Drop[]): Set<CaseTally> {
+  return new Set(drops.flatMap(({ group }) => group.cases.map(({ head }) => head)));
 }
 
 /** A drop that is no regression must not read as one, and a regression must not read as noise. */
-export function scanAnswer(estimate: Estimate, effect: Effect | null, isInRegression: boolean): Answer {
-  const misleading = isInRegression ? "can't tell yet" : 'made it worse';
-  return answerOf('scan', estimate, effect === misleading ? null : effect);
+export function scanAnswer(
+  estimate: Estimate,
+  effect: Effect | null,
+  cases: Pair<CaseTally>[],
+  regressed: ReadonlySet<CaseTally>,
+): Answer {
+  const within = cases.filter(({ head }) => regressed.has(head)).length;
+  const misleads = effect === 'made it worse' ? within === 0 : effect === "can't tell yet" && within === cases.length;
+  return answerOf('scan', estimate, misleads ? null : effect);
 }
 
 /** Under `fail-on-regression`. A rule on the cell's own lift takes over, unless it is the scan alone that blocks. */
@@ -33,9 +43,9 @@ function scanDecides(cell: MeasuredCell, against: Comparison, { breaches, marks 
 
 /** Gives a lift of this comparison, whether of the pass rate or of a check, the answer that decides. */
 export function answerer(cell: MeasuredCell, against: Comparison, rulings: CellRulings) {
-  return (lift: Lift, pairs: Pair<Sample>[]): Lift => {
+  return (lift: Lift, cases: Pair<CaseTally>[], measure: Measure<Sample>): Lift => {
     if (!scanDecides(cell, against, rulings)) return lift;
-    const estimate = stratifiedOver(pairs);
-    return { ...lift, answer: scanAnswer(estimate, estimate.effect, rulings.regressedIn.includes(against)) };
+    const estimate = stratifiedOver(valuesOf(cases, measure));
+    return { ...lift, answer: scanAnswer(estimate, estimate.effect, cases, rulings.regressed[against]) };
   };
 }

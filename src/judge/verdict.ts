@@ -1,6 +1,5 @@
 import { advised } from '../compare/advice.js';
 import { checksOf, scoreMeans } from '../compare/checks.js';
-import { valuesOf } from '../compare/estimate.js';
 import { passRate } from '../compare/measures.js';
 import { groupBy } from '../model/collections.js';
 import {
@@ -15,13 +14,12 @@ import {
 } from '../model/report/report.js';
 import { OUTCOMES, type Outcome } from '../model/run.js';
 import { counted, passesOf, totalOf, worstOf } from '../model/tally.js';
-import { answerer, type CellRulings } from './answers.js';
+import { answerer, type CellRulings, casesInRegressions } from './answers.js';
 import { isFlaky } from './history/earlier-runs.js';
 import { liftAgainst, type MeasuredCell, type MeasuredEval } from './measure.js';
 import { questionsOf } from './questions.js';
 import { reliabilityOf } from './reliability.js';
 import type { Breach, RuleContext, Ruling } from './rule.js';
-import { cellsThatFell } from './scan/drop.js';
 import { heldTo } from './terms.js';
 
 export interface JudgedCell extends MeasuredCell {
@@ -45,7 +43,7 @@ function reportedLift(measured: MeasuredCell, against: Comparison, rulings: Cell
   if (!compared?.estimate || !unmarked) return undefined;
   const marks = rulings.marks.filter((each) => each.against === against).map(({ mark }) => mark);
   const lift = advised(unmarked, marks, compared.estimate, measured.effort());
-  return answerer(measured, against, rulings)(lift, valuesOf(compared.cases, passRate));
+  return answerer(measured, against, rulings)(lift, compared.cases, passRate);
 }
 
 function caseReports({ cell, beside }: MeasuredCell): CaseReport[] {
@@ -73,12 +71,10 @@ function cellJudge(
   const allBreaches = groupBy(rulings.breaches, ({ cell }) => cell);
   const allMarks = groupBy(rulings.marks, ({ cell }) => cell);
   const tested = new Set(rulings.tested);
-  const regressed = groupBy(
-    scans
-      .flatMap(({ drops }) => drops.filter(({ kind }) => kind !== 'score'))
-      .flatMap((drop) => cellsThatFell(drop).map((cell) => ({ cell, against: drop.suite.comparison }))),
-    ({ cell }) => cell,
-  );
+  const drops = scans.flatMap((scan) => scan.drops).filter(({ kind }) => kind !== 'score');
+  const regressedIn = (against: Comparison) =>
+    casesInRegressions(drops.filter(({ suite }) => suite.comparison === against));
+  const regressed = { lift: regressedIn('lift'), sinceBase: regressedIn('sinceBase') };
   return (measured) => {
     const { cell, counts, rate, terms } = measured;
     const outcome = outcomeOf(measured, allBreaches.get(measured) ?? []);
@@ -86,7 +82,7 @@ function cellJudge(
     const own = {
       breaches,
       marks: allMarks.get(measured) ?? [],
-      regressedIn: regressed.get(measured)?.map(({ against }) => against) ?? [],
+      regressed,
     };
     const report: CellReport = {
       key: cell.key,

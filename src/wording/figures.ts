@@ -9,7 +9,7 @@ export function points(fraction: number): string {
 
 /** A bound keeps its side of 0, with more decimals if need be. `side` is that of one which only just reaches 0. */
 function bound(value: number, decimals: number, side: number): string {
-  const enough = [decimals, decimals + 1].find((count) => Number(value.toFixed(count)) !== 0);
+  const enough = [decimals, decimals + 1].find((count) => /[1-9]/.test(fixed(value, count)));
   return enough === undefined && side < 0 ? `−${fixed(0, decimals)}` : withSign(value, enough ?? decimals);
 }
 
@@ -106,16 +106,16 @@ export function decimalsFor(...scores: number[]): number {
   return largest >= 0.1 || largest === 0 ? 2 : Math.min(8, 1 - Math.floor(Math.log10(largest)));
 }
 
-/** Halves go away from 0, whichever side of one the arithmetic happened to land. */
+/** A half goes up, whichever side of it the arithmetic happened to land. */
 export function fixed(value: number, decimals: number): string {
-  return (Number((value * (1 + 1e-12)).toFixed(decimals)) + 0).toFixed(decimals).replace('-', '−');
+  const units = Math.round(Number((value * 10 ** decimals).toFixed(6)));
+  return (units / 10 ** decimals + 0).toFixed(decimals).replace('-', '−');
 }
 
 /** Two scores, with more decimals where they would otherwise look equal. */
 export function scorePair(first: number, second: number): [string, string] {
   const usual = decimalsFor(first, second);
-  const decimals =
-    [usual, usual + 1, usual + 2].find((count) => first.toFixed(count) !== second.toFixed(count)) ?? usual;
+  const decimals = [usual, usual + 1, usual + 2].find((count) => fixed(first, count) !== fixed(second, count)) ?? usual;
   return [fixed(first, decimals), fixed(second, decimals)];
 }
 

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { linkSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { parseXml } from '../../src/read/syntax/xml.js';
@@ -93,4 +93,31 @@ test('html-path holds the report, even of a run that could not be read', async (
     ['{', 'could not be judged'],
   ])
     expect(readFileSync((await action(gating(results))).outputs['html-path'], 'utf8')).toContain(heading);
+});
+
+describe('--output, and the files that were read', () => {
+  const files = { 'out/a.json': rows({ only: 'P' }), 'old/1.json': rows({ only: 'P' }), 'policy.json': '{}' };
+
+  test.each([
+    [['out'], 'out/a.json'],
+    [['out/*.json'], 'out/a.json'],
+    [['model=out/a.json'], 'out/a.json'],
+    [['out', '--history', 'old'], 'old/1.json'],
+    [['out', '--config', 'policy.json'], 'policy.json'],
+    [['out'], 'soft.json'],
+    [['out'], 'hard.json'],
+    [['trend', 'old', 'out'], 'old/1.json'],
+  ])('after %j does not write over %s', async (args, output) => {
+    const cwd = folderWith(files);
+    symlinkSync('out/a.json', join(cwd, 'soft.json'));
+    linkSync(join(cwd, 'out/a.json'), join(cwd, 'hard.json'));
+    const before = readFileSync(join(cwd, output), 'utf8');
+    const { status } = await cli([...args, '--output', output], {}, { cwd });
+    expect([status, readFileSync(join(cwd, output), 'utf8')]).toEqual([2, before]);
+  });
+
+  test('writes over its own earlier report, in the folder of results', async () => {
+    const cwd = folderWith(files);
+    for (const _ of [1, 2]) expect((await cli(['out', '--output', 'out/report.json'], {}, { cwd })).status).toBe(0);
+  });
 });

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { commentMarkdown } from '../../src/present/size/fit.js';
 import { fixtureJson } from '../support/files.js';
 import { cellsOf, gate, gateFiles, lastCell, textOf } from '../support/gate.js';
-import { passesIn, seeded } from '../support/random.js';
+import { passesIn, seeded, trials } from '../support/random.js';
 import {
   cell,
   control,
@@ -242,8 +242,8 @@ describe('fail-on-worse', () => {
   test('turns at most 5% of unchanged suites of 20 cells red, and catches a real drop', async () => {
     const random = seeded(5);
     const draw = (attempts) => (rate) => tries(passesIn(attempts, rate, random), attempts);
-    expect(await shareRed(500, draw(10))).toBeLessThanOrEqual(0.05);
-    expect(await shareRed(60, draw(20), 0.3)).toBeGreaterThan(0.8);
+    expect(await shareRed(trials(500), draw(10))).toBeLessThanOrEqual(0.05);
+    expect(await shareRed(trials(60), draw(20), 0.3)).toBeGreaterThan(0.8);
   });
 });
 

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { gate, lastCell } from '../support/gate.js';
+import { trials } from '../support/random.js';
 import { rows } from '../support/results.js';
 
-const SEEDED = { seed: 1998, numRuns: 120 };
+const SEEDED = { seed: 1998, numRuns: trials(120) };
 
 const attempts = fc.string({ unit: fc.constantFrom('P', 'F'), minLength: 1, maxLength: 8 });
 const pairs = fc.array(fc.tuple(attempts, attempts), { minLength: 1, maxLength: 8 });

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { testWithinBudget } from '../../src/stats/budget.js';
 import { cellsOf, gate, gateFiles, refusalOf, textOf } from '../support/gate.js';
+import { trials } from '../support/random.js';
 import { control, evaluation, harborTrial, record, rows, tries, variant } from '../support/results.js';
 
 const ON = { 'fail-on-regression': true };
@@ -293,7 +294,7 @@ describe('the 5% of false alarms', () => {
 });
 
 describe('properties', () => {
-  const SEEDED = { seed: 2611, numRuns: 60 };
+  const SEEDED = { seed: 2611, numRuns: trials(60) };
   const attempt = (rate) =>
     fc.record({
       eval: fc.constantFrom('a', 'b'),
@@ -373,7 +374,7 @@ describe('properties', () => {
         highest = Math.max(highest, chance);
         expect(chance).toBeLessThanOrEqual(0.05 + 1e-9);
       }),
-      { seed: 5, numRuns: 150 },
+      { seed: 5, numRuns: trials(150) },
     );
     expect(highest).toBeGreaterThan(0.04);
   });

@@ -7,6 +7,7 @@ import { NO_LIMITS } from '../../src/present/size/limits.js';
 import { toText } from '../../src/present/writers/terminal.js';
 import { HAS_CMARK, toHtml } from '../support/cmark.js';
 import { gate } from '../support/gate.js';
+import { trials } from '../support/random.js';
 import { cell, evaluation, record } from '../support/results.js';
 
 const PIECES = [
@@ -54,7 +55,7 @@ const names = fc.tuple(hostile, hostile).map(
     (tag) =>
       `${before}TAINT${tag}${after}`,
 );
-const SEEDED = { seed: 30_103, numRuns: 150 };
+const SEEDED = { seed: 30_103, numRuns: trials(150) };
 
 /** A run with outside text in every place that can show it. */
 function reportNamed(name) {

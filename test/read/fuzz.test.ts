@@ -5,7 +5,7 @@ import { InputError } from '../../src/model/input-error.js';
 import { commentMarkdown } from '../../src/present/size/fit.js';
 import { bytesOf, fixture, fixtureJson, jsonLines, ROOT, zipOf } from '../support/files.js';
 import { gate, gateFiles } from '../support/gate.js';
-import { seeded } from '../support/random.js';
+import { seeded, trials } from '../support/random.js';
 import { benchmark, harborJob, harborTrial, inspectLog, inspectSample, rows } from '../support/results.js';
 
 import { attemptsWhere, WRITERS } from '../support/writers.js';
@@ -91,7 +91,7 @@ test.each(Object.keys(SEEDS))(
     const paths = pathsIn(seed);
     const random = seeded(4);
     const pick = (items) => items[Math.floor(random() * items.length)];
-    for (let trial = 0; trial < 400; trial++) {
+    for (let trial = 0; trial < trials(400); trial++) {
       const spoiled = structuredClone(seed);
       const path = pick(paths);
       const parent = path.slice(0, -1).reduce((value, key) => value[key], spoiled);
@@ -111,7 +111,7 @@ const WHOLE_FILES = {
 test.each(Object.keys(WHOLE_FILES))('%s cut off is refused, and with a byte spoiled does not crash', async (format) => {
   const bytes = WHOLE_FILES[format];
   const random = seeded(9);
-  for (let trial = 0; trial < 100; trial++) {
+  for (let trial = 0; trial < trials(100); trial++) {
     const at = Math.floor(random() * (bytes.length - 2));
     // JSON Lines cut between two lines is a whole file.
     if (!bytes.subarray(Math.max(0, at - 1), at + 1).includes('\n'))
@@ -123,7 +123,7 @@ test.each(Object.keys(WHOLE_FILES))('%s cut off is refused, and with a byte spoi
 test('a CSV with a byte spoiled gives a report or our own error', async () => {
   const bytes = readFileSync(fixture('more/langsmith/to_pandas.csv'));
   const random = seeded(5);
-  for (let trial = 0; trial < 200; trial++) {
+  for (let trial = 0; trial < trials(200); trial++) {
     const at = Math.floor(random() * bytes.length);
     const spoiled = Buffer.from(bytes).fill('",;\n0 '[trial % 6], at, at + 1);
     const outcome = await gateFiles({ 'results.csv': spoiled }, { results: 'results.csv' }).catch((error) => error);

@@ -8,8 +8,6 @@ import { parse } from 'yaml';
 import { FakeGitHub, MERGE, pullRequest, REPOSITORY, TOKEN } from './fake-github.js';
 import { folderWith, ROOT } from './files.js';
 
-export { cli } from './cli.js';
-
 export const ACTION = parse(readFileSync(join(ROOT, 'action.yml'), 'utf8'));
 export const RUN_ID = 500;
 

@@ -12,3 +12,6 @@ export function passesIn(attempts, rate, random) {
   for (let attempt = 0; attempt < attempts; attempt++) passes += Number(random() < rate);
   return passes;
 }
+
+/** How many trials of a seeded search to make: all of them in `.ci/run`, and the first quarter otherwise. */
+export const trials = (all) => (process.env.LIFTGATE_FULL_CI ? all : Math.ceil(all / 4));

@@ -15,7 +15,7 @@ import { counted } from '../../model/tally.js';
 import { smallestDrop } from '../../stats/smallest-drop.js';
 import { kindsOf } from '../../stats/strata.js';
 import { sum } from '../../stats/summary.js';
-import { scanAnswer } from '../answers.js';
+import { casesInRegressions, scanAnswer } from '../answers.js';
 import type { MeasuredCell } from '../measure.js';
 import { regressionOf } from './drop.js';
 import { type Group, wholeSuite } from './groups.js';
@@ -30,7 +30,7 @@ type ReportOfCell = (cell: MeasuredCell) => CellReport | undefined;
 /** Answers for any group of a scan's cases, in the pass rate or in a check. */
 function groupAnswerer({ suite, drops }: Scan, reportOf: ReportOfCell) {
   const byCell = groupBy(suite.cases, ({ cell }) => cell);
-  const regressed = new Set(drops.flatMap(({ kind, group }) => (kind === 'score' ? [] : group.cases)));
+  const regressed = casesInRegressions(drops.filter(({ kind }) => kind !== 'score'));
   // A group that is one whole cell is that cell's comparison, and has its answer.
   const ofItsCell = ([first, ...rest]: SuiteCase[], check?: string) => {
     if (!first || rest.some(({ cell }) => cell !== first.cell)) return undefined;
@@ -41,12 +41,7 @@ function groupAnswerer({ suite, drops }: Scan, reportOf: ReportOfCell) {
     return isShown ? report?.checks.find(({ label }) => label === check)?.lift : undefined;
   };
   return ({ scope, name, cases }: Group, estimate: Estimate, effect: Effect | null): Answer =>
-    ofItsCell(cases, scope === 'check' ? name : undefined)?.answer ??
-    scanAnswer(
-      estimate,
-      effect,
-      cases.some((member) => regressed.has(member)),
-    );
+    ofItsCell(cases, scope === 'check' ? name : undefined)?.answer ?? scanAnswer(estimate, effect, cases, regressed);
 }
 
 function rateChangeOf(
@@ -68,7 +63,7 @@ function rateChangeOf(
 }
 
 function scoreChangeOf(
-  { name, kind, estimate, tested, tolerance }: ScoredSuite,
+  { name, kind, estimate, tested, tolerance, cases }: ScoredSuite,
   { scoreShare, drops }: Scan,
 ): ScoreChange {
   const { interval, identical } = estimate;
@@ -91,7 +86,8 @@ function scoreChangeOf(
     answer: scanAnswer(
       estimate,
       effect,
-      drops.some((drop) => drop.kind === 'score' && drop.measure === name),
+      cases,
+      casesInRegressions(drops.filter((drop) => drop.kind === 'score' && drop.measure === name)),
     ),
   };
 }
@@ -147,7 +143,10 @@ export function regressionReports(scan: Scan, reportOf: ReportOfCell): Regressio
   const answerFor = groupAnswerer(scan, reportOf);
   return scan.drops.map((drop) => {
     const { kind, group, estimate, effect } = drop;
-    const answer = kind === 'score' ? scanAnswer(estimate, effect, true) : answerFor(group, estimate, effect);
+    const answer =
+      kind === 'score'
+        ? scanAnswer(estimate, effect, group.cases, casesInRegressions([drop]))
+        : answerFor(group, estimate, effect);
     return { ...regressionOf(drop), answer };
   });
 }

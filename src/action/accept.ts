@@ -1,13 +1,10 @@
 import { findAcceptance } from '../github/acceptance.js';
 import type { Client } from '../github/client.js';
 import { describeFailure } from '../github/errors.js';
-import type { Target } from '../github/target.js';
-import { fetchPull } from '../github/target.js';
+import { fetchPull, type Target } from '../github/target.js';
 import { amended } from '../judge/outcome.js';
-import type { Finding } from '../model/finding.js';
-import { finding } from '../model/finding.js';
-import type { Message } from '../model/message.js';
-import { listOf, say } from '../model/message.js';
+import { type Finding, finding } from '../model/finding.js';
+import { listOf, type Message, say } from '../model/message.js';
 import type { Report } from '../model/report/report.js';
 
 async function headOf(client: Client, { commit, pullRequest, queued }: Target) {

@@ -8,8 +8,7 @@ import type { Client } from '../github/client.js';
 import type { Target } from '../github/target.js';
 import { InputError } from '../model/input-error.js';
 import { listOf, say } from '../model/message.js';
-import type { BaseSearch } from './base-source.js';
-import { baseSources } from './base-source.js';
+import { type BaseSearch, baseSources } from './base-source.js';
 
 type Pattern = ReturnType<typeof artifactPattern>;
 

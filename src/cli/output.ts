@@ -4,8 +4,7 @@ import { styleText } from 'node:util';
 import type { Inputs } from '../config/inputs.js';
 import { choice, LINES } from '../config/values.js';
 import { InputError, reasonOf } from '../model/input-error.js';
-import type { Message } from '../model/message.js';
-import { listOf, say } from '../model/message.js';
+import { listOf, type Message, say } from '../model/message.js';
 import { plainText } from '../present/annotations.js';
 import type { Block } from '../present/blocks.js';
 import type { Option } from './command.js';
@@ -30,7 +29,7 @@ export const OUTPUT_OPTIONS: Option[] = [
 ];
 
 /** A result, in each form that it can be shown in. */
-export interface Showable {
+interface Showable {
   json(): object;
   markdown(): string;
   blocks(): Block[];

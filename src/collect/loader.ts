@@ -1,7 +1,6 @@
 import { dirname, join } from 'node:path';
 import type { Options } from '../config/options.js';
-import type { Policy } from '../config/policy.js';
-import { settingIn } from '../config/policy.js';
+import { type Policy, settingIn } from '../config/policy.js';
 import type { Artifact } from '../model/artifact.js';
 import { hasAttempts } from '../model/cells.js';
 import { InputError } from '../model/input-error.js';

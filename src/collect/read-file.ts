@@ -1,8 +1,7 @@
 import { type Allowance, MAX_FILE_BYTES } from '../model/limits.js';
 import { fold } from '../model/names.js';
 import type { Reading } from '../model/reading.js';
-import type { ReadOptions } from '../read/format.js';
-import { NotResults } from '../read/format.js';
+import { NotResults, type ReadOptions } from '../read/format.js';
 import { isHeaderOrSummary } from '../read/formats/inspect/header-entry.js';
 import { readOpened, readResults } from '../read/read-results.js';
 import { isTableName } from '../read/syntax/source.js';

@@ -4,8 +4,7 @@ import { InputError } from '../model/input-error.js';
 import { say } from '../model/message.js';
 import { type NamedRun, newRun } from '../model/run.js';
 import { findOnDisk } from './find/on-disk.js';
-import type { Loaded } from './loader.js';
-import { type Loader, NoResults } from './loader.js';
+import { type Loaded, type Loader, NoResults } from './loader.js';
 import { refuseUnknownNames } from './misspellings.js';
 import { isWorthReading } from './read-file.js';
 

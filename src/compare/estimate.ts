@@ -1,3 +1,4 @@
+import { isPresent } from '../model/collections.js';
 import type { CaseTally } from '../model/run.js';
 import type { Interval } from '../stats/intervals.js';
 
@@ -26,24 +27,14 @@ export type Measure<Value> = (tally: CaseTally) => Value | undefined;
 export type Method<Value, Result extends Estimate> = (pairs: Pair<Value>[]) => Result;
 
 export function valuesOf<Value>(cases: readonly Pair<CaseTally>[], measure: Measure<Value>): Pair<Value>[] {
-  const pairs: Pair<Value>[] = [];
-  for (const pair of cases) {
-    const head = measure(pair.head);
-    if (head === undefined) continue;
-    const base = measure(pair.base);
-    if (base !== undefined) pairs.push({ head, base });
-  }
-  return pairs;
+  return cases
+    .map(({ head, base }) => ({ head: measure(head), base: measure(base) }))
+    .filter((pair): pair is Pair<Value> => pair.head !== undefined && pair.base !== undefined);
 }
 
 /** The same for one side alone. */
 export function valuesIn<Value>(cases: Iterable<CaseTally>, measure: Measure<Value>): Value[] {
-  const values: Value[] = [];
-  for (const tally of cases) {
-    const value = measure(tally);
-    if (value !== undefined) values.push(value);
-  }
-  return values;
+  return Array.from(cases, (tally) => measure(tally)).filter(isPresent);
 }
 
 /** The one comparison, whether the cases are a cell's, a slice's or a suite's. */

@@ -55,9 +55,7 @@ export function addedIn<Item>(
   layers: PolicyLayer[],
   listIn: (settings: Settings) => Item[] | undefined,
 ): Sourced<Item>[] {
-  const added: Sourced<Item>[] = [];
-  for (const { settings, origin } of layers) for (const value of listIn(settings) ?? []) added.push({ value, origin });
-  return added;
+  return layers.flatMap(({ settings, origin }) => (listIn(settings) ?? []).map((value) => ({ value, origin })));
 }
 
 /** What the policy says of one score. Later layers win, key by key. */

@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import { groupBy } from '../model/collections.js';
-import type { Message } from '../model/message.js';
-import { firstLine, say } from '../model/message.js';
+import { firstLine, type Message, say } from '../model/message.js';
 import type { Client } from './client.js';
 import { GitHubError } from './errors.js';
 import { trailIn } from './marker.js';

@@ -1,14 +1,12 @@
 import { countedCases } from '../compare/rates.js';
-import type { Policy, PolicyLayer } from '../config/policy.js';
-import { layersFor } from '../config/policy.js';
+import { layersFor, type Policy, type PolicyLayer } from '../config/policy.js';
 import { groupBy } from '../model/collections.js';
 import { fold } from '../model/names.js';
 import type { SuiteName } from '../model/report/suite.js';
 import type { CaseTally, Cell, Eval, Evidence, Run } from '../model/run.js';
 import { counted } from '../model/tally.js';
 import { sum } from '../stats/summary.js';
-import type { MeasuredCell, MeasuredEval } from './measure.js';
-import { hasCounted } from './measure.js';
+import { hasCounted, type MeasuredCell, type MeasuredEval } from './measure.js';
 import { termsOf } from './terms.js';
 
 /** One side's cell, and how much of it was compared. */

@@ -2,7 +2,7 @@
 
 import { passingValue } from '../compare/checks.js';
 import type { Pair } from '../compare/estimate.js';
-import { checkRate, passRate, scoreValues } from '../compare/measures.js';
+import { checkRate, passRate } from '../compare/measures.js';
 import { groupBy, type NonEmpty } from '../model/collections.js';
 import type { Comparison } from '../model/report/report.js';
 import type { BrokenCase } from '../model/report/suite.js';
@@ -28,14 +28,8 @@ export function culpritsIn(
   cases: CaseTally[],
   measure: Pick<Culprit, 'check' | 'score'> = {},
 ): Culprit[] {
-  return cases.map((head) => ({
-    cell,
-    head,
-    base: cell.sinceBase?.other.cases.get(head.case.key),
-    against: 'sinceBase',
-    check: measure.check,
-    score: measure.score,
-  }));
+  const baseOf = (head: CaseTally) => cell.sinceBase?.other.cases.get(head.case.key);
+  return cases.map((head) => ({ cell, head, base: baseOf(head), against: 'sinceBase', ...measure }));
 }
 
 /** The cases that do worse than on the other side. */
@@ -72,21 +66,13 @@ function causeOf({ cell, head, base, check, score }: Culprit): Cause {
   return worst && worst[0] !== head.cause?.check ? { check: worst[0], reason: worst[1].reason } : (head.cause ?? {});
 }
 
-function meanOf(side: (CaseTally | undefined)[], score: string): number | undefined {
-  const values = side.flatMap((tally) => (tally && scoreValues(score)(tally)) ?? []);
-  return values.length > 0 ? mean(values) : undefined;
-}
-
 function meansOf(same: Culprit[], score: string): BrokenCase['means'] {
-  const after = meanOf(
-    same.map(({ head }) => head),
-    score,
-  );
-  const before = meanOf(
-    same.map(({ base }) => base),
-    score,
-  );
-  return after === undefined ? undefined : { before, after };
+  const meanOn = (side: 'head' | 'base') => {
+    const values = same.flatMap((culprit) => culprit[side]?.scores?.get(score)?.values ?? []);
+    return values.length > 0 ? mean(values) : undefined;
+  };
+  const after = meanOn('head');
+  return after === undefined ? undefined : { before: meanOn('base'), after };
 }
 
 /** `harm` is how far it fell, and `weight` how many attempts say so. */

@@ -1,5 +1,4 @@
-import type { Measure } from '../compare/estimate.js';
-import { valuesIn } from '../compare/estimate.js';
+import { type Measure, valuesIn } from '../compare/estimate.js';
 import { effortValues, scoreValues } from '../compare/measures.js';
 import { countedCases, rateOf } from '../compare/rates.js';
 import { scoreWithoutThreshold } from '../model/cells.js';

@@ -24,9 +24,7 @@ export function mapValues<Key, Value, Result>(
   map: ReadonlyMap<Key, Value>,
   change: (value: Value, key: Key) => Result,
 ): Map<Key, Result> {
-  const changed = new Map<Key, Result>();
-  for (const [key, value] of map) changed.set(key, change(value, key));
-  return changed;
+  return new Map(Array.from(map, ([key, value]) => [key, change(value, key)]));
 }
 
 export function isPresent<Value>(value: Value | undefined): value is Value {

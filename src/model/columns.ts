@@ -1,5 +1,4 @@
-import type { Message } from './message.js';
-import { say } from './message.js';
+import { type Message, say } from './message.js';
 
 /** What a table's column can be. `rows` is the path to the rows inside a JSON document. */
 export const ROLES = [

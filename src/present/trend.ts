@@ -1,12 +1,10 @@
 import { countOf, say } from '../model/message.js';
 import type { CaseHistory, Drift, Trend } from '../model/report/trend.js';
 import { passes } from '../wording/figures.js';
-import type { Block, Line } from './blocks.js';
-import { column, folded, lineOf, paragraph, table } from './blocks.js';
+import { type Block, column, folded, type Line, lineOf, paragraph, table } from './blocks.js';
 import { changeTable, effortRow, namedScoreRow, rateRow } from './sections/change-rows.js';
 import { effortsIn } from './sections/totals.js';
-import type { MeasureSeries } from './series.js';
-import { measureSeries, seriesLine } from './series.js';
+import { type MeasureSeries, measureSeries, seriesLine } from './series.js';
 
 const MOST_CASES = 20;
 

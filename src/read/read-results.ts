@@ -2,12 +2,9 @@ import { InputError } from '../model/input-error.js';
 import { type Message, say, trusted } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
 import { FORMATS } from './detect.js';
-import type { ReadOptions } from './format.js';
-import { NotResults } from './format.js';
-import type { JsonDocument } from './syntax/json.js';
-import { documentOf } from './syntax/json.js';
-import type { Source } from './syntax/source.js';
-import { openSource } from './syntax/source.js';
+import { NotResults, type ReadOptions } from './format.js';
+import { documentOf, type JsonDocument } from './syntax/json.js';
+import { openSource, type Source } from './syntax/source.js';
 import { SyntaxFault } from './syntax/text.js';
 
 function unknownFormat(file: string): Message {

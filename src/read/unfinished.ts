@@ -1,6 +1,5 @@
 import { cellsOf } from '../model/cells.js';
-import type { Message } from '../model/message.js';
-import { say, trusted } from '../model/message.js';
+import { type Message, say, trusted } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
 
 export function shortOf(file: string, held: number, declared: number, unit = 'attempts'): Message {

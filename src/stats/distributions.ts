@@ -40,8 +40,7 @@ export function binomial(n: number, rate: number): Binomial {
     chances.push(weight);
     total += weight;
   }
-  for (let index = 0; index < chances.length; index++) chances[index] = (chances[index] ?? 0) / total;
-  return { first, chances };
+  return { first, chances: chances.map((chance) => chance / total) };
 }
 
 export function binomialAtMost(successes: number, n: number, rate: number): number {

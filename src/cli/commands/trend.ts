@@ -1,8 +1,7 @@
 import { runTrend } from '../../gate.js';
 import { roundedHistory } from '../../judge/rounded.js';
 import { toMarkdown } from '../../present/writers/markdown.js';
-import type { Command } from '../command.js';
-import { optionFor } from '../command.js';
+import { type Command, optionFor } from '../command.js';
 import { complain, OUTPUT_OPTIONS, outputFor } from '../output.js';
 
 export const trendCommand: Command = {

@@ -1,5 +1,4 @@
-import type { Policy } from '../../config/policy.js';
-import { settingIn } from '../../config/policy.js';
+import { type Policy, settingIn } from '../../config/policy.js';
 import { entryOf, mapValues } from '../../model/collections.js';
 import { listOf, type Message, say } from '../../model/message.js';
 import { type Attempt, passOrFail, type ReadCell, type Reading, type Scoring } from '../../model/reading.js';

@@ -2,8 +2,7 @@ import { layersFor, type Policy, scoreSettings, settingIn } from '../../config/p
 import { entryOf } from '../../model/collections.js';
 import { SLACK } from '../../model/gate.js';
 import { InputError } from '../../model/input-error.js';
-import type { Message } from '../../model/message.js';
-import { listOf, say } from '../../model/message.js';
+import { listOf, type Message, say } from '../../model/message.js';
 import { fold } from '../../model/names.js';
 import type { Attempt, Score, Scoring } from '../../model/reading.js';
 import type { ScoreKind } from '../../model/run.js';

@@ -1,5 +1,4 @@
-import type { Passes } from '../../model/report/report.js';
-import { type Effect, FEWEST_ATTEMPTS } from '../../model/report/report.js';
+import { type Effect, FEWEST_ATTEMPTS, type Passes } from '../../model/report/report.js';
 import type { Sample } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { ALPHA } from '../../stats/distributions.js';

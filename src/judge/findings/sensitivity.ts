@@ -1,8 +1,7 @@
 // What a green check does and does not vouch for.
 
 import { finding } from '../../model/finding.js';
-import type { Message } from '../../model/message.js';
-import { countOf, distinct, listOf, say } from '../../model/message.js';
+import { countOf, distinct, listOf, type Message, say } from '../../model/message.js';
 import type { SuiteReport } from '../../model/report/suite.js';
 import { round3 } from '../../stats/summary.js';
 import { isHeldToRegressions } from '../scan/drop.js';

@@ -3,8 +3,7 @@
 import { countsOfRun } from '../../model/cells.js';
 import { finding } from '../../model/finding.js';
 import { SLACK } from '../../model/gate.js';
-import type { Message } from '../../model/message.js';
-import { countOf, listOf, say, trusted } from '../../model/message.js';
+import { countOf, listOf, type Message, say, trusted } from '../../model/message.js';
 import type { CaseTally, Cell, Run } from '../../model/run.js';
 import { counted, totalOf } from '../../model/tally.js';
 import { ALPHA } from '../../stats/distributions.js';

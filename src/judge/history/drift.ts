@@ -1,11 +1,9 @@
 import type { Policy } from '../../config/policy.js';
 import { entryOf } from '../../model/collections.js';
-import type { Finding } from '../../model/finding.js';
-import { finding } from '../../model/finding.js';
+import { type Finding, finding } from '../../model/finding.js';
 import { say, trusted } from '../../model/message.js';
 import type { Drift } from '../../model/report/trend.js';
-import type { Eval, Run } from '../../model/run.js';
-import { newRun } from '../../model/run.js';
+import { type Eval, newRun, type Run } from '../../model/run.js';
 import { emptyCell, poolInto } from '../../model/tally.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { percentPair, scorePair } from '../../wording/figures.js';

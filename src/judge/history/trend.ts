@@ -1,14 +1,12 @@
 import type { Policy } from '../../config/policy.js';
 import { countsOfRun } from '../../model/cells.js';
-import type { Finding } from '../../model/finding.js';
-import { finding } from '../../model/finding.js';
+import { type Finding, finding } from '../../model/finding.js';
 import { countOf, say } from '../../model/message.js';
 import type { History, RunLevel, Trend } from '../../model/report/trend.js';
 import type { NamedRun, Run } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { ALPHA, binomialAtMost } from '../../stats/distributions.js';
-import type { MeasuredCell } from '../measure.js';
-import { measureRun } from '../measure.js';
+import { type MeasuredCell, measureRun } from '../measure.js';
 import { overallOf } from '../overall.js';
 import { describeDrop, isBlockingDrop } from '../scan/drop.js';
 import { scanSuite } from '../scan/scan.js';

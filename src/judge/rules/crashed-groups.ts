@@ -1,8 +1,7 @@
 import { pairsWith } from '../../compare/pairing.js';
 import { settingIn } from '../../config/policy.js';
 import { groupBy } from '../../model/collections.js';
-import type { Finding } from '../../model/finding.js';
-import { finding } from '../../model/finding.js';
+import { type Finding, finding } from '../../model/finding.js';
 import { listOf, say, trusted } from '../../model/message.js';
 import { counted, onlyErrored } from '../../model/tally.js';
 import { sum } from '../../stats/summary.js';
@@ -10,8 +9,7 @@ import type { Coverage, Covered } from '../coverage.js';
 import type { Rule } from '../rule.js';
 import { isHeldToRegressions } from '../scan/drop.js';
 import { slicesOf } from '../scan/groups.js';
-import type { SuiteCase } from '../scan/suites.js';
-import { distinctCases } from '../scan/suites.js';
+import { distinctCases, type SuiteCase } from '../scan/suites.js';
 
 const FEWEST_CRASHED = 3;
 
@@ -37,15 +35,10 @@ function findingsOn({ against, cells }: Coverage, sliceBy: string[] | undefined)
   );
   const [first] = crashed;
   if (!first) return [];
-  const brief = say`${listOf(
-    crashed.map(({ name }) => name),
-    2,
-  )} only errored`;
+  const names = crashed.map(({ name }) => name);
+  const brief = say`${listOf(names, 2)} only errored`;
   const cause = first.reason ? say` First error: ${first.reason}.` : say``;
-  const message = say`Every case in ${listOf(
-    crashed.map(({ name }) => name),
-    3,
-  )} counted in the ${trusted(against)} and now only errors, which could hide a drop.${cause} Fix that and run the evals again.`;
+  const message = say`Every case in ${listOf(names, 3)} counted in the ${trusted(against)} and now only errors, which could hide a drop.${cause} Fix that and run the evals again.`;
   return [finding('problem', 'slice-errored', message, { brief })];
 }
 

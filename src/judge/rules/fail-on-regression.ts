@@ -1,6 +1,5 @@
 import { settingIn } from '../../config/policy.js';
-import type { Finding } from '../../model/finding.js';
-import { finding } from '../../model/finding.js';
+import { type Finding, finding } from '../../model/finding.js';
 import { say } from '../../model/message.js';
 import { roundedRegression } from '../rounded.js';
 import { combined, type Rule, type Ruling } from '../rule.js';

@@ -7,8 +7,7 @@ import { mean, round3 } from '../../stats/summary.js';
 import { apart, chance, percent } from '../../wording/figures.js';
 import { culpritsIn } from '../culprits.js';
 import { reliabilityOf } from '../reliability.js';
-import type { Breach } from '../rule.js';
-import { cellRule, type GatingCell } from '../rule.js';
+import { type Breach, cellRule, type GatingCell } from '../rule.js';
 
 const FIX = say`Fix the failure and push again.`;
 

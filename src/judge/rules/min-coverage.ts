@@ -1,17 +1,13 @@
 import { settingIn } from '../../config/policy.js';
 import { scoreWithoutThreshold } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
-import type { Finding } from '../../model/finding.js';
-import { finding } from '../../model/finding.js';
+import { type Finding, finding } from '../../model/finding.js';
 import { SLACK } from '../../model/gate.js';
-import type { Message } from '../../model/message.js';
-import { countOf, distinct, joined, listOf, say, trusted } from '../../model/message.js';
-import type { CaseTally } from '../../model/run.js';
-import { UNNAMED } from '../../model/run.js';
+import { countOf, distinct, joined, listOf, type Message, say, trusted } from '../../model/message.js';
+import { type CaseTally, UNNAMED } from '../../model/run.js';
 import { round3, sum } from '../../stats/summary.js';
 import { apart } from '../../wording/figures.js';
-import type { Coverage, Covered } from '../coverage.js';
-import { shareOf } from '../coverage.js';
+import { type Coverage, type Covered, shareOf } from '../coverage.js';
 import type { Rule } from '../rule.js';
 
 /** The default under `fail-on-regression`, and what makes a doubt without it. */

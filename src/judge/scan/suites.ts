@@ -1,4 +1,5 @@
 import type { Pair } from '../../compare/estimate.js';
+import { stratumOf } from '../../compare/methods/stratified.js';
 import { groupBy } from '../../model/collections.js';
 import { fold } from '../../model/names.js';
 import type { Comparison } from '../../model/report/report.js';
@@ -6,6 +7,7 @@ import type { SuiteName } from '../../model/report/suite.js';
 import type { CaseTally } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import type { PlacedStratum } from '../../stats/budget.js';
+import { sum } from '../../stats/summary.js';
 import type { MeasuredCell } from '../measure.js';
 
 /** One cell's attempts at one case, on both sides. Its counts are those of the pass rate. */
@@ -25,18 +27,11 @@ export interface Suite extends SuiteName {
 export function suiteOf(name: SuiteName, candidates: MeasuredCell[]): Suite[] {
   const comparison = name.against === 'base' ? 'sinceBase' : 'lift';
   const cells = candidates.filter((cell) => cell[comparison]?.estimate);
-  const cases: SuiteCase[] = [];
-  const attempts = { head: 0, base: 0 };
-  for (const cell of cells) {
-    for (const { head, base } of cell[comparison]?.cases ?? []) {
-      const n = counted(head);
-      const m = counted(base);
-      if (n === 0 || m === 0) continue;
-      cases.push({ head, base, cell, index: cases.length, a: head.pass, n, c: base.pass, m });
-      attempts.head += n;
-      attempts.base += m;
-    }
-  }
+  const cases = cells
+    .flatMap((cell) => (cell[comparison]?.cases ?? []).map((pair) => ({ ...pair, cell })))
+    .filter(({ head, base }) => counted(head) > 0 && counted(base) > 0)
+    .map(({ head, base, cell }, index) => ({ head, base, cell, index, ...stratumOf({ head, base }) }));
+  const attempts = { head: sum(cases, ({ n }) => n), base: sum(cases, ({ m }) => m) };
   return cases.length > 0 ? [{ ...name, comparison, cells, cases, attempts }] : [];
 }
 

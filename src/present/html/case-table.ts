@@ -1,7 +1,6 @@
 /// <reference lib="dom" />
 
-import type { Markup } from './markup.js';
-import { embeddedJson, html } from './markup.js';
+import { embeddedJson, html, type Markup } from './markup.js';
 
 /** A cell is what it shows, and what it sorts by where that differs. */
 export type TableCell = string | [text: string, order: number];

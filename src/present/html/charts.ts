@@ -9,8 +9,7 @@ import { percent } from '../../wording/figures.js';
 import type { Span } from '../blocks.js';
 import type { MeasureSeries } from '../series.js';
 import { printable } from '../writers/untrusted.js';
-import type { Markup } from './markup.js';
-import { html } from './markup.js';
+import { html, type Markup } from './markup.js';
 
 type Scale = (value: number) => number;
 

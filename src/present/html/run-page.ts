@@ -9,10 +9,8 @@ import type { JobContext } from '../sections/footer.js';
 import { verdictLine } from '../sections/headline.js';
 import { COMMENT_LIMITS } from '../size/limits.js';
 import { printable } from '../writers/untrusted.js';
-import type { CaseTable, TableCell } from './case-table.js';
-import { tellingColumns } from './case-table.js';
-import type { ForestRow } from './charts.js';
-import { forestPlot } from './charts.js';
+import { type CaseTable, type TableCell, tellingColumns } from './case-table.js';
+import { type ForestRow, forestPlot } from './charts.js';
 import type { Markup } from './markup.js';
 import { historyCharts, page, passesCell, textCell } from './page.js';
 

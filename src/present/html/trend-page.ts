@@ -2,8 +2,7 @@ import type { CaseHistory, Trend } from '../../model/report/trend.js';
 import { percent } from '../../wording/figures.js';
 import { layOutTrend } from '../trend.js';
 import { printable } from '../writers/untrusted.js';
-import type { TableCell } from './case-table.js';
-import { tellingColumns } from './case-table.js';
+import { type TableCell, tellingColumns } from './case-table.js';
 import { historyCharts, page, passesCell, textCell } from './page.js';
 
 export function trendPage(trend: Trend): string {

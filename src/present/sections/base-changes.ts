@@ -1,11 +1,9 @@
-import type { Finding } from '../../model/finding.js';
-import { placedAt } from '../../model/finding.js';
+import { type Finding, placedAt } from '../../model/finding.js';
 import { countOf, say } from '../../model/message.js';
 import type { CaseChange, Report } from '../../model/report/report.js';
 import { passes } from '../../wording/figures.js';
 import { caseNamer, cellNamer } from '../../wording/subjects.js';
-import type { Block, Line } from '../blocks.js';
-import { column, folded, lineOf, table } from '../blocks.js';
+import { type Block, column, folded, type Line, lineOf, table } from '../blocks.js';
 import type { JobContext } from './footer.js';
 import { sidesOf } from './sides.js';
 import { flakyCheck } from './what-broke.js';

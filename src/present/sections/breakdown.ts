@@ -1,8 +1,7 @@
 import { say } from '../../model/message.js';
 import type { Report } from '../../model/report/report.js';
 import type { PartReport, Scope, SuiteReport } from '../../model/report/suite.js';
-import type { Block } from '../blocks.js';
-import { folded, paragraph } from '../blocks.js';
+import { type Block, folded, paragraph } from '../blocks.js';
 import type { SizeLimits } from '../size/limits.js';
 import { changeTable, effortRow, groupName, namedScoreRow, rateRow } from './change-rows.js';
 import type { JobContext } from './footer.js';

@@ -1,7 +1,7 @@
 import { countOf, distinct, say } from '../../model/message.js';
-import type { Effect } from '../../model/report/report.js';
 import {
   type CellReport,
+  type Effect,
   type EvalReport,
   FEWEST_ATTEMPTS,
   FEWEST_CASES,

@@ -15,8 +15,7 @@ import {
   points,
   withSign,
 } from '../../wording/figures.js';
-import type { Block, Inline, Line, Mark, Span } from '../blocks.js';
-import { column, table } from '../blocks.js';
+import { type Block, column, type Inline, type Line, type Mark, type Span, table } from '../blocks.js';
 import type { Sides } from './sides.js';
 
 /** Any nearer to 0, a bound is 0 to the rules. */

@@ -1,19 +1,14 @@
 // The evals one by one: those that broke a rule of their own, and the rest.
 
 import type { BreachCode } from '../../model/finding-codes.js';
-import type { Message } from '../../model/message.js';
-import { countOf, joined, say } from '../../model/message.js';
-import type { CellReport, EvalReport } from '../../model/report/report.js';
-import { leadingLift } from '../../model/report/report.js';
+import { countOf, joined, type Message, say } from '../../model/message.js';
+import { type CellReport, type EvalReport, leadingLift } from '../../model/report/report.js';
 import type { Outcome } from '../../model/run.js';
 import { cellInEval, cellNamer, evalName } from '../../wording/subjects.js';
-import type { Block } from '../blocks.js';
-import { list, paragraph, title } from '../blocks.js';
-import type { Remark } from '../findings.js';
-import { saidOnce } from '../findings.js';
+import { type Block, list, paragraph, title } from '../blocks.js';
+import { type Remark, saidOnce } from '../findings.js';
 import type { SizeLimits } from '../size/limits.js';
-import type { TableStyle } from './cell-table.js';
-import { cellTable, hasComparison, isBlocking, passCount } from './cell-table.js';
+import { cellTable, hasComparison, isBlocking, passCount, type TableStyle } from './cell-table.js';
 
 export type View = SizeLimits & Pick<TableStyle, 'flakiness' | 'isAlone' | 'findingsOn'>;
 

@@ -1,6 +1,5 @@
 import type { TrailEntry } from '../../model/hosting/verdict-trail.js';
-import type { Message } from '../../model/message.js';
-import { countOf, listOf, say } from '../../model/message.js';
+import { countOf, listOf, type Message, say } from '../../model/message.js';
 import type { Report } from '../../model/report/report.js';
 import { type Block, type Line, separated } from '../blocks.js';
 

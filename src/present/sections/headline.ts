@@ -1,12 +1,10 @@
 import { ofSeverity } from '../../model/finding.js';
-import type { Message } from '../../model/message.js';
-import { countOf, distinct, joined, say, trusted } from '../../model/message.js';
+import { countOf, distinct, joined, type Message, say, trusted } from '../../model/message.js';
 import { leadingLift, type Report } from '../../model/report/report.js';
 import type { SuiteReport } from '../../model/report/suite.js';
 import { decimalsFor, fixed, percent } from '../../wording/figures.js';
 import { cellInEval, evalName } from '../../wording/subjects.js';
-import type { Block, Mark } from '../blocks.js';
-import { lineOf, paragraph } from '../blocks.js';
+import { type Block, lineOf, type Mark, paragraph } from '../blocks.js';
 import type { JobContext } from './footer.js';
 
 /** A drop that was found comes before a limit that was missed. */

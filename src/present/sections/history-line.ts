@@ -1,7 +1,6 @@
 import { placedAt } from '../../model/finding.js';
 import type { Report } from '../../model/report/report.js';
-import type { Block } from '../blocks.js';
-import { paragraph } from '../blocks.js';
+import { type Block, paragraph } from '../blocks.js';
 import { atMost } from '../findings.js';
 import { measureSeries, seriesLine } from '../series.js';
 

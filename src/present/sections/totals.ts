@@ -9,13 +9,10 @@ import type {
   SuiteName,
   SuiteReport,
 } from '../../model/report/suite.js';
-import type { Metric } from '../../model/run.js';
-import { METRICS } from '../../model/run.js';
+import { METRICS, type Metric } from '../../model/run.js';
 import { decimalsFor, EFFORT_NAMES, fixed, measure, passes, percent } from '../../wording/figures.js';
-import type { Block, Line } from '../blocks.js';
-import { column, table, title } from '../blocks.js';
-import type { ChangeRow } from './change-rows.js';
-import { changeTable, effortRow, groupName, namedScoreRow, rateRow, scoreRow } from './change-rows.js';
+import { type Block, column, type Line, table, title } from '../blocks.js';
+import { type ChangeRow, changeTable, effortRow, groupName, namedScoreRow, rateRow, scoreRow } from './change-rows.js';
 import type { JobContext } from './footer.js';
 import { sidesOf } from './sides.js';
 

@@ -1,7 +1,6 @@
 import type { Block, Inline, Line, Mark } from '../blocks.js';
 import { spanChart } from '../html/charts.js';
-import type { Markup } from '../html/markup.js';
-import { html } from '../html/markup.js';
+import { html, type Markup } from '../html/markup.js';
 import { drawn } from './plot.js';
 import { printable } from './untrusted.js';
 

@@ -1,7 +1,6 @@
 import XMLBuilder from 'fast-xml-builder';
 import { groupBy } from '../../model/collections.js';
-import type { Message } from '../../model/message.js';
-import { say, trusted } from '../../model/message.js';
+import { type Message, say, trusted } from '../../model/message.js';
 import type { EvalReport, Report } from '../../model/report/report.js';
 import type { BrokenCase } from '../../model/report/suite.js';
 import type { Outcome } from '../../model/run.js';

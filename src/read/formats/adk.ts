@@ -1,6 +1,16 @@
 import * as v from 'valibot';
-import type { Attempt, ReadCell, Reading } from '../../model/reading.js';
-import { caseIn, cellIn, evalIn, newReading, oncePerLabel, oncePerName, passOrFail } from '../../model/reading.js';
+import {
+  type Attempt,
+  caseIn,
+  cellIn,
+  evalIn,
+  newReading,
+  oncePerLabel,
+  oncePerName,
+  passOrFail,
+  type ReadCell,
+  type Reading,
+} from '../../model/reading.js';
 import { UNNAMED } from '../../model/run.js';
 import type { JsonDocument } from '../syntax/json.js';
 import { check, Id, listOrNone, Name, OptionalNumber, OptionalText, rewriteWith } from '../validate/schema.js';

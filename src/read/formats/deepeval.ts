@@ -2,12 +2,20 @@ import { createHash } from 'node:crypto';
 import * as v from 'valibot';
 import { entryOf, groupBy } from '../../model/collections.js';
 import { InputError } from '../../model/input-error.js';
-import type { Message } from '../../model/message.js';
-import { listOf, say } from '../../model/message.js';
-import type { Attempt, ReadCell, Reading } from '../../model/reading.js';
-import { caseIn, cellIn, evalIn, newReading, oncePerLabel, oncePerName, passOrFail } from '../../model/reading.js';
-import type { Case, ScoreKind } from '../../model/run.js';
-import { UNNAMED } from '../../model/run.js';
+import { listOf, type Message, say } from '../../model/message.js';
+import {
+  type Attempt,
+  caseIn,
+  cellIn,
+  evalIn,
+  newReading,
+  oncePerLabel,
+  oncePerName,
+  passOrFail,
+  type ReadCell,
+  type Reading,
+} from '../../model/reading.js';
+import { type Case, type ScoreKind, UNNAMED } from '../../model/run.js';
 import type { JsonDocument } from '../syntax/json.js';
 import { requireAttempts } from '../unfinished.js';
 import {

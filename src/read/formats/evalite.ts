@@ -2,8 +2,16 @@ import * as v from 'valibot';
 import { groupBy } from '../../model/collections.js';
 import { say } from '../../model/message.js';
 import { lastStep } from '../../model/names.js';
-import type { Attempt, ReadCell, Reading } from '../../model/reading.js';
-import { caseIn, cellIn, evalIn, newReading, oncePerName } from '../../model/reading.js';
+import {
+  type Attempt,
+  caseIn,
+  cellIn,
+  evalIn,
+  newReading,
+  oncePerName,
+  type ReadCell,
+  type Reading,
+} from '../../model/reading.js';
 import { UNNAMED } from '../../model/run.js';
 import type { JsonDocument } from '../syntax/json.js';
 import { check, has, listOrNone, Name, OptionalNumber, OptionalText, rewriteWith } from '../validate/schema.js';

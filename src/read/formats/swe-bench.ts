@@ -1,10 +1,8 @@
 import * as v from 'valibot';
 import { countOf, say } from '../../model/message.js';
 import { lastStep } from '../../model/names.js';
-import type { Reading } from '../../model/reading.js';
-import { caseIn, cellIn, evalIn, newReading } from '../../model/reading.js';
-import type { Outcome } from '../../model/run.js';
-import { UNNAMED } from '../../model/run.js';
+import { caseIn, cellIn, evalIn, newReading, type Reading } from '../../model/reading.js';
+import { type Outcome, UNNAMED } from '../../model/run.js';
 import type { JsonDocument } from '../syntax/json.js';
 import { requireAttempts } from '../unfinished.js';
 import { check, listOrNone, Name, OptionalNumber, rewriteWith } from '../validate/schema.js';

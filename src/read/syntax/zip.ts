@@ -1,12 +1,6 @@
 import { inflateRawSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
-import {
-  type Entry,
-  fromBufferPromise,
-  fromRandomAccessReaderPromise,
-  type RandomAccessReader,
-  type ZipFile,
-} from 'yauzl';
+import { type Entry, fromBufferPromise, type ZipFile } from 'yauzl';
 import { InputError, reasonOf } from '../../model/input-error.js';
 import { refuseLargeFile, refuseManyFiles, refusePast } from '../../model/limits.js';
 import { say } from '../../model/message.js';
@@ -82,21 +76,21 @@ async function list(file: string, zip: ZipFile, readRange: ReadRange, isWanted: 
   return [...entries.values()];
 }
 
-/** Lists an archive. Nothing is unpacked until it is read, and never to disk. */
-export function openZip(file: string, bytes: Buffer, isWanted: Wanted = () => true): Promise<ZipEntry[]> {
-  const readRange: ReadRange = (start, length) => bytes.subarray(start, start + length);
-  return orBrokenZip(file, async () => list(file, await fromBufferPromise(bytes), readRange, isWanted));
-}
-
-/** The same for an archive that is not in memory. */
-export function openZipThrough(
+/** Nothing is unpacked until it is read, and never to disk. */
+export function listZip(
   file: string,
-  reader: RandomAccessReader & { range: ReadRange },
-  size: number,
+  open: () => Promise<ZipFile>,
+  readRange: ReadRange,
   isWanted: Wanted,
 ): Promise<ZipEntry[]> {
-  return orBrokenZip(file, async () => {
-    const zip = await fromRandomAccessReaderPromise(reader, size, { autoClose: false });
-    return list(file, zip, (start, length) => reader.range(start, length), isWanted);
-  });
+  return orBrokenZip(file, async () => list(file, await open(), readRange, isWanted));
+}
+
+export function openZip(file: string, bytes: Buffer, isWanted: Wanted = () => true): Promise<ZipEntry[]> {
+  return listZip(
+    file,
+    () => fromBufferPromise(bytes),
+    (start, length) => bytes.subarray(start, start + length),
+    isWanted,
+  );
 }

@@ -1,5 +1,4 @@
-import type { CellName } from '../../../model/run.js';
-import { UNNAMED } from '../../../model/run.js';
+import { type CellName, UNNAMED } from '../../../model/run.js';
 import type { Header } from './schema.js';
 
 /** The settings of a generation that change what the model does, unlike a seed or a timeout. */

@@ -10,8 +10,7 @@ import {
   type Reading,
   type Score,
 } from '../../../model/reading.js';
-import type { JsonDocument } from '../../syntax/json.js';
-import { isInexact } from '../../syntax/json.js';
+import { isInexact, type JsonDocument } from '../../syntax/json.js';
 import { shortOf } from '../../unfinished.js';
 import { check, isObject, listAt, listOrNone } from '../../validate/schema.js';
 import { secondsToMs, sumOfKnown, tagsOf } from '../../values.js';

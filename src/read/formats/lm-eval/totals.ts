@@ -3,12 +3,9 @@ import * as v from 'valibot';
 import { refuseLargeFile } from '../../../model/limits.js';
 import { listOf, say } from '../../../model/message.js';
 import { lastStep } from '../../../model/names.js';
-import type { Reading } from '../../../model/reading.js';
-import { newReading } from '../../../model/reading.js';
-import type { ReadOptions } from '../../format.js';
-import { NotResults } from '../../format.js';
-import type { JsonDocument } from '../../syntax/json.js';
-import { parseJson } from '../../syntax/json.js';
+import { newReading, type Reading } from '../../../model/reading.js';
+import { NotResults, type ReadOptions } from '../../format.js';
+import { type JsonDocument, parseJson } from '../../syntax/json.js';
 import { decode } from '../../syntax/text.js';
 import { check, Name, OptionalFlag, OptionalNumber, rewriteWith } from '../../validate/schema.js';
 

@@ -1,13 +1,11 @@
 import { cellsOf } from '../../../model/cells.js';
 import { groupBy } from '../../../model/collections.js';
-import type { Message } from '../../../model/message.js';
-import { firstLine, say } from '../../../model/message.js';
+import { firstLine, type Message, say } from '../../../model/message.js';
 import type { Reading } from '../../../model/reading.js';
 import { shortOf } from '../../unfinished.js';
 import { has } from '../../validate/schema.js';
 import { sumOfKnown } from '../../values.js';
-import type { Output, Row } from './schema.js';
-import { ERRORED } from './schema.js';
+import { ERRORED, type Output, type Row } from './schema.js';
 
 /** promptfoo ends the whole run at one of these answers. */
 const FATAL_STATUS = /\b(401|403|404|501)\b/;

@@ -1,23 +1,26 @@
 import { entryOf } from '../../../model/collections.js';
-import type { ColumnRole } from '../../../model/columns.js';
-import { LIKELY_CASE, pairingLost, ROLES } from '../../../model/columns.js';
+import { type ColumnRole, LIKELY_CASE, pairingLost, ROLES } from '../../../model/columns.js';
 import { InputError } from '../../../model/input-error.js';
-import type { Message } from '../../../model/message.js';
-import { say, shorten } from '../../../model/message.js';
+import { type Message, say, shorten } from '../../../model/message.js';
 import { didYouMean, fold } from '../../../model/names.js';
-import type { Attempt, CheckResult, ReadCell, Reading } from '../../../model/reading.js';
-import { caseIn, cellIn, evalIn, newReading, passOrFail } from '../../../model/reading.js';
-import type { Case, Outcome } from '../../../model/run.js';
-import { UNNAMED } from '../../../model/run.js';
+import {
+  type Attempt,
+  type CheckResult,
+  caseIn,
+  cellIn,
+  evalIn,
+  newReading,
+  passOrFail,
+  type ReadCell,
+  type Reading,
+} from '../../../model/reading.js';
+import { type Case, type Outcome, UNNAMED } from '../../../model/run.js';
 import { isCounted } from '../../../model/tally.js';
 import { labelOf, secondsToMs, tagsOf } from '../../values.js';
-import type { DecimalMark } from './cell-values.js';
-import { decimalMarkOf, isBlank, numberIn, outcomeIn, textOf } from './cell-values.js';
-import type { Mapping } from './exports.js';
-import { kindOfExported } from './exports.js';
+import { type DecimalMark, decimalMarkOf, isBlank, numberIn, outcomeIn, textOf } from './cell-values.js';
+import { kindOfExported, type Mapping } from './exports.js';
 import { columnsFound } from './proposal.js';
-import type { Getter, Table } from './table.js';
-import { headerKey } from './table.js';
+import { type Getter, headerKey, type Table } from './table.js';
 
 const NUMERIC_ROLES = ['score', 'cost', 'ms', 'seconds'] as const;
 

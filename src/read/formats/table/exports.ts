@@ -1,7 +1,6 @@
 // Tables that need no mapping.
 
-import type { Columns } from '../../../model/columns.js';
-import { ROLES } from '../../../model/columns.js';
+import { type Columns, ROLES } from '../../../model/columns.js';
 import type { ScoreKind } from '../../../model/run.js';
 import { headerKey } from './table.js';
 

@@ -1,8 +1,7 @@
 import { InputError } from '../../../model/input-error.js';
 import { say } from '../../../model/message.js';
 import { DELIMITERS, parseCsv, previewRows } from '../../syntax/csv.js';
-import type { Getter, Table } from './table.js';
-import { spellingFinder, valueAtPath } from './table.js';
+import { type Getter, spellingFinder, type Table, valueAtPath } from './table.js';
 
 /** A title and notes may stand above the header. */
 const HEADER_WITHIN = 20;

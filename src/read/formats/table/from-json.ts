@@ -1,10 +1,8 @@
 import { refusePast } from '../../../model/limits.js';
 import { say } from '../../../model/message.js';
-import type { JsonDocument } from '../../syntax/json.js';
-import { isInexact, recordsOf } from '../../syntax/json.js';
+import { isInexact, type JsonDocument, recordsOf } from '../../syntax/json.js';
 import { has, isObject } from '../../validate/schema.js';
-import type { Table } from './table.js';
-import { spellingFinder, valueAtPath } from './table.js';
+import { spellingFinder, type Table, valueAtPath } from './table.js';
 
 const DEEPEST_PATH = 3;
 /** Column names are gathered from this many rows. */

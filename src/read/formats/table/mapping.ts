@@ -1,7 +1,5 @@
-import type { ColumnRole, Columns } from '../../../model/columns.js';
-import { REPEATED_ROLES, ROLES } from '../../../model/columns.js';
-import type { Mapping } from './exports.js';
-import { knownExport } from './exports.js';
+import { type ColumnRole, type Columns, REPEATED_ROLES, ROLES } from '../../../model/columns.js';
+import { knownExport, type Mapping } from './exports.js';
 import { headerKey } from './table.js';
 
 const VERDICT_ROLES = ['outcome', 'passed', 'score', 'check'] as const;

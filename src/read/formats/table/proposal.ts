@@ -1,13 +1,10 @@
 import { groupBy } from '../../../model/collections.js';
-import type { ColumnRole } from '../../../model/columns.js';
-import { LIKELY_CASE, ROLES } from '../../../model/columns.js';
-import type { Message } from '../../../model/message.js';
-import { listOf, say } from '../../../model/message.js';
+import { type ColumnRole, LIKELY_CASE, ROLES } from '../../../model/columns.js';
+import { listOf, type Message, say } from '../../../model/message.js';
 import { NeedsColumns } from '../../format.js';
 import { holdsMostly, isBlank } from './cell-values.js';
 import { NO_SCORE } from './exports.js';
-import type { Table } from './table.js';
-import { headerKey } from './table.js';
+import { headerKey, type Table } from './table.js';
 
 const MOST_LISTED = 25;
 

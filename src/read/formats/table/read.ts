@@ -2,22 +2,19 @@ import type { Columns } from '../../../model/columns.js';
 import { InputError } from '../../../model/input-error.js';
 import { say } from '../../../model/message.js';
 import type { Reading } from '../../../model/reading.js';
-import type { ReadOptions } from '../../format.js';
-import { NotResults } from '../../format.js';
+import { NotResults, type ReadOptions } from '../../format.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import type { Source } from '../../syntax/source.js';
 import { isRows } from '../rows/recognise.js';
 import { readRows } from '../rows/rows.js';
 import { readTable } from './attempts.js';
 import { holdsMostly, outcomeIn } from './cell-values.js';
-import type { Mapping } from './exports.js';
-import { knownExport } from './exports.js';
+import { knownExport, type Mapping } from './exports.js';
 import { openCsv } from './from-csv.js';
 import { tableOfJson } from './from-json.js';
 import { mappingFor, verdictColumns } from './mapping.js';
 import { needsColumns } from './proposal.js';
-import type { Table } from './table.js';
-import { headerKey } from './table.js';
+import { headerKey, type Table } from './table.js';
 
 /** promptfoo heads each column of outputs with its provider. */
 const PROMPTFOO_COLUMN = /^\[[^\]]+\] ./;

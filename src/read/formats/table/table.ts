@@ -2,8 +2,7 @@
 
 import { groupBy } from '../../../model/collections.js';
 import { InputError } from '../../../model/input-error.js';
-import type { Message } from '../../../model/message.js';
-import { say } from '../../../model/message.js';
+import { type Message, say } from '../../../model/message.js';
 import { fold } from '../../../model/names.js';
 
 export type Getter = (row: unknown) => unknown;

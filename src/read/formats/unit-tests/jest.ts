@@ -5,7 +5,6 @@ import { newReading, type Reading } from '../../../model/reading.js';
 import type { ReadOptions } from '../../format.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { requireAttempts } from '../../unfinished.js';
-import type { Place } from '../../validate/schema.js';
 import {
   check,
   listAt,
@@ -14,6 +13,7 @@ import {
   OptionalNumber,
   OptionalText,
   oneOf,
+  type Place,
   rewriteWith,
   within,
 } from '../../validate/schema.js';

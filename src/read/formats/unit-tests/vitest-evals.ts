@@ -3,15 +3,16 @@ import * as v from 'valibot';
 import { groupBy, isPresent, mapValues } from '../../../model/collections.js';
 import { oncePerName } from '../../../model/reading.js';
 import type { Outcome } from '../../../model/run.js';
-import type { Fields, Place } from '../../validate/schema.js';
 import {
   check,
+  type Fields,
   has,
   isObject,
   listOrNone,
   Name,
   OptionalNumber,
   OptionalText,
+  type Place,
   rewriteWith,
   within,
 } from '../../validate/schema.js';

@@ -25,7 +25,11 @@ export function parseArguments(args: string[], command: Command): Inputs | 'help
   for (const token of tokens) {
     if (token.kind !== 'option') continue;
     const { name, rawName, value } = token;
-    const option = options.get(name);
+    const [option, negated] = [options.get(name), options.get(name.replace(/^no-/, ''))];
+    if (!option && negated?.negatable && value === undefined) {
+      given.set(negated.name, 'false');
+      continue;
+    }
     if (!option) throw new InputError(say`${rawName} is not an option. ${SEE_HELP}`);
     if (option.takes && (!value?.trim() || value.startsWith('--')))
       throw new InputError(say`${rawName} needs a value. ${SEE_HELP}`);

@@ -7,6 +7,7 @@ export interface Option {
   /** Stands for its value in the help. A flag has none. */
   takes?: string;
   repeatable?: boolean;
+  negatable?: boolean;
   group: string;
   help: string;
 }
@@ -24,6 +25,6 @@ export interface Command {
 export const SEE_HELP = say`See \`liftgate --help\`.`;
 
 export function optionFor(name: SettingName): Option {
-  const { takes, kind, group, help } = SETTINGS[name];
-  return { name: inputName(name), takes, repeatable: kind.repeatable, group, help };
+  const { takes, kind, group, help, negatable } = SETTINGS[name];
+  return { name: inputName(name), takes, repeatable: kind.repeatable, negatable, group, help };
 }

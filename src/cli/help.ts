@@ -13,7 +13,12 @@ function entry(term: string, help: string): string {
 export function helpFor(commands: Command[]): string {
   const options = new Map(commands.flatMap((command) => command.options).map((option) => [option.name, option]));
   const sections = [...groupBy(options.values(), ({ group }) => group)].map(([group, own]) =>
-    [group, ...own.map(({ name, takes = '', help }) => entry(`--${name} ${takes}`, help))].join('\n'),
+    [
+      group,
+      ...own.map(({ name, takes = '', help, negatable }) =>
+        entry(negatable ? `--${name}, --no-${name}` : `--${name} ${takes}`, help),
+      ),
+    ].join('\n'),
   );
   return `${[
     "liftgate turns an eval run's results into a merge decision.",

@@ -1,5 +1,5 @@
 import type { Metric, Sample } from '../model/run.js';
-import { counted } from '../model/tally.js';
+import { counted, ran } from '../model/tally.js';
 import type { Measure } from './estimate.js';
 
 export const passRate: Measure<Sample> = (tally) => (counted(tally) > 0 ? tally : undefined);
@@ -22,3 +22,7 @@ export function scoreValues(name: string): Measure<number[]> {
 export function effortValues(metric: Metric): Measure<number[]> {
   return (tally) => (tally[metric].length > 0 ? tally[metric] : undefined);
 }
+
+/** Here an attempt passes by having no error. */
+export const noErrorRate: Measure<Sample> = (tally) =>
+  ran(tally) > 0 ? { pass: counted(tally), fail: tally.error, score: counted(tally) } : undefined;

@@ -1,5 +1,17 @@
+import { InputError } from '../model/input-error.js';
+import { say } from '../model/message.js';
 import type { Inputs } from './inputs.js';
 import type { Policy, PolicyLayer } from './policy.js';
+import { SETTINGS, type Values } from './settings.js';
+
+export interface RecheckOptions {
+  command: string;
+  setup?: string;
+  /** A git revision. */
+  base?: string;
+  budget: Values['recheckBudget'];
+  minutes: number;
+}
 
 export interface Options {
   results: string[];
@@ -7,16 +19,38 @@ export interface Options {
   history: string[];
   arms: string[];
   expectedShards?: number;
+  recheck?: RecheckOptions;
   policy: Policy;
 }
 
+function recheckFrom(inputs: Inputs): RecheckOptions | undefined {
+  const [command, budget, minutes] = [inputs.get('recheck'), inputs.get('recheckBudget'), inputs.get('recheckTimeout')];
+  if (command === undefined) return undefined;
+  if (inputs.get('failOnRegression') === false)
+    throw new InputError(
+      say`\`recheck\` implies \`fail-on-regression\`, which is false in ${inputs.origin}. Remove that. To watch without blocking, set \`report-only\`.`,
+    );
+  return {
+    command,
+    setup: inputs.get('recheckSetup'),
+    base: inputs.get('recheckBase'),
+    budget: budget ?? { firstRuns: 4, attempts: 200 },
+    minutes: minutes ?? Number(SETTINGS.recheckTimeout.default),
+  };
+}
+
 async function layersFrom(inputs: Inputs): Promise<PolicyLayer[]> {
-  const own = { settings: inputs.policySettings(), origin: inputs.origin };
+  const rechecks = inputs.get('recheck') !== undefined;
+  const defaults = rechecks ? [{ settings: { allowTrades: true }, origin: say`the defaults` }] : [];
+  const own = {
+    settings: { ...inputs.policySettings(), ...(rechecks && { failOnRegression: true }) },
+    origin: inputs.origin,
+  };
   const config = inputs.get('config');
-  if (config === undefined) return [own];
+  if (config === undefined) return [...defaults, own];
   const { readPolicyFile } = await import('./policy-file.js');
   const { top, entries } = readPolicyFile(config);
-  return [top, own, ...entries];
+  return [...defaults, top, own, ...entries];
 }
 
 export async function optionsFrom(inputs: Inputs): Promise<Options> {
@@ -26,6 +60,7 @@ export async function optionsFrom(inputs: Inputs): Promise<Options> {
     history: inputs.get('history') ?? [],
     arms: inputs.get('arms') ?? [],
     expectedShards: inputs.get('expectedShards'),
+    recheck: recheckFrom(inputs),
     policy: {
       layers: await layersFrom(inputs),
       allowEmpty: inputs.get('allowEmpty') ?? false,

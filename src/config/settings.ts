@@ -1,13 +1,15 @@
 import { COLUMNS } from './columns.js';
 
 // The one table of settings. The action's inputs, the CLI's flags and help, and the policy file's schema come from it.
-import { QUARANTINE, RULE_LIST, SCORES } from './structures.js';
+import { PROTECT, QUARANTINE, RULE_LIST, SCORES } from './structures.js';
 import {
+  BUDGET,
   choice,
   FLAG,
   GATE,
   LIFT,
   LINES,
+  MINUTES,
   NAME,
   NAMES,
   NUMBER,
@@ -22,13 +24,15 @@ export interface Setting<Value> {
   kind: ValueKind<Value>;
   help: string;
   /** Its section of the help. One in `GitHub` has no flag, and one in `Policy file` no input either. */
-  group: 'Rules' | 'Reading' | 'Other runs' | 'Output' | 'GitHub' | 'Policy file';
+  group: 'Rules' | 'Recheck' | 'Reading' | 'Other runs' | 'Output' | 'GitHub' | 'Policy file';
   /** Its keys in the policy file, the first of which wins. Such a setting can differ from eval to eval. */
   policy?: string[];
   /** It belongs at the policy file's top level only. */
   wholeRun?: boolean;
   /** Stands for its value in the help. A flag has none. */
   takes?: string;
+  /** Its flag has an opposite, which starts with `--no-`. */
+  negatable?: boolean;
   /** As `action.yml` gives it. A policy setting has none: it would override the run record and the policy file. */
   default?: string;
   /** It is part of the rule that a cell is held to. A `relative` one needs something to compare with. */
@@ -48,6 +52,44 @@ const TABLE = {
     policy: ['failOnRegression'],
     holds: 'relative',
     help: 'Fail on a drop that chance does not explain: in the suite, a model, an eval, a slice, a case, a check or a score.',
+  },
+  recheck: {
+    kind: NAME,
+    group: 'Recheck',
+    takes: 'COMMAND',
+    help: 'The eval command, for running suspicious cases again on this commit and on the base. It implies `fail-on-regression`.',
+  },
+  recheckSetup: {
+    kind: NAME,
+    group: 'Recheck',
+    takes: 'COMMAND',
+    help: 'A command to run once in the copy of the base commit, such as `npm ci`.',
+  },
+  recheckBase: {
+    kind: NAME,
+    group: 'Recheck',
+    takes: 'REVISION',
+    help: 'The base commit is the merge base of HEAD and this git revision. Defaults on GitHub to the commit that the evals were merged with, and else to the default branch.',
+  },
+  recheckBudget: {
+    kind: BUDGET,
+    group: 'Recheck',
+    takes: 'N',
+    help: "The most attempts that the recheck may buy: a number, or a percentage of the first run's. Defaults to 400%, plus 200.",
+  },
+  recheckTimeout: {
+    kind: MINUTES,
+    group: 'Recheck',
+    takes: 'MINUTES',
+    default: '30',
+    help: 'Minutes for all of the recheck.',
+  },
+  allowTrades: {
+    kind: FLAG,
+    group: 'Rules',
+    policy: ['allowTrades'],
+    negatable: true,
+    help: 'Single broken cases do not block if at least as many were fixed. On under `recheck`, and else off.',
   },
   tolerance: {
     kind: SHARE,
@@ -232,6 +274,12 @@ const TABLE = {
     policy: ['rules'],
     holds: 'absolute',
     help: 'Limits on a check, a slice, a score or effort. Every one applies.',
+  },
+  protect: {
+    kind: PROTECT,
+    group: 'Policy file',
+    policy: ['protect'],
+    help: 'Cases that are never traded for a fix.',
   },
   quarantine: {
     kind: QUARANTINE,

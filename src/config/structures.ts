@@ -45,13 +45,14 @@ export const SCORES = {
   items: SCORE_SETTINGS,
 };
 
-/** The keys, other than `where`, that make a whole rule. */
+/** The keys, other than `where` and `case`, that make a whole rule. */
 const RULE_FORMS = ['gate', 'check gate', 'min score', 'max score', 'max min score', 'effort maxIncrease'];
 
 const RULE = {
   schema: v.pipe(
     v.strictObject({
       where: v.optional(WHERE.schema),
+      case: v.optional(TAG_VALUE),
       check: v.optional(NAME.schema),
       gate: v.optional(GATE.schema),
       score: v.optional(NAME.schema),
@@ -61,13 +62,15 @@ const RULE = {
       maxIncrease: v.optional(RISE.schema),
     }),
     v.check(
-      ({ where, ...rule }) => RULE_FORMS.includes(Object.keys(rule).sort().join(' ')) && rule.gate !== 'lift-only',
+      ({ where, case: name, ...rule }) =>
+        RULE_FORMS.includes(Object.keys(rule).sort().join(' ')) && rule.gate !== 'lift-only',
     ),
   ),
   expects:
-    '`check` or `where` with a `gate` (`all`, `any` or a pass rate), `score` with `min` or `max`, or `effort` with `maxIncrease`',
+    '`check`, `case` or `where` with a `gate` (`all`, `any` or a pass rate), `score` with `min` or `max`, or `effort` with `maxIncrease`',
   keys: {
     where: WHERE,
+    case: NAME,
     check: NAME,
     gate: GATE,
     score: NAME,
@@ -84,6 +87,24 @@ export const RULE_LIST = {
   schema: v.array(RULE.schema),
   expects: 'a list of rules, such as `- { check: no_pii, gate: all }`',
   items: RULE,
+};
+
+const CHOSEN_CASES = {
+  schema: v.pipe(
+    v.strictObject({ where: v.optional(WHERE.schema), case: v.optional(TAG_VALUE) }),
+    v.check((chosen) => Object.keys(chosen).length > 0),
+  ),
+  expects: 'the key `case` or `where`, or both',
+  keys: { where: WHERE, case: NAME },
+};
+
+/** Cases by name, by their tags, or by both. */
+export type CaseChoice = ValueOf<typeof CHOSEN_CASES>;
+
+export const PROTECT = {
+  schema: v.array(CHOSEN_CASES.schema),
+  expects: 'a list of cases, such as `- { case: "refund*" }` or `- { where: { priority: p0 } }`',
+  items: CHOSEN_CASES,
 };
 
 const QUARANTINED = {

@@ -21,17 +21,23 @@ export type ValueOf<Kind> = Kind extends { schema: v.GenericSchema<unknown, infe
 
 const DIGITS = String.raw`(\d+\.?\d*|\.\d+)`;
 
-function fraction(lowest: number, highest = 1) {
-  const inRange = [v.minValue<number, number>(lowest), v.maxValue<number, number>(highest)] as const;
-  const percentage = v.pipe(
+function between(lowest: number, highest: number) {
+  return [v.minValue<number, number>(lowest), v.maxValue<number, number>(highest)] as const;
+}
+
+function percentage(lowest: number, highest: number) {
+  return v.pipe(
     v.string(),
     v.regex(new RegExp(`^[+-]?${DIGITS} ?%$`)),
     // Moving the decimal point keeps 7% exactly 0.07, which dividing by 100 would not for every value.
     v.transform((text) => Number(`${Number.parseFloat(text)}e-2`)),
     v.number(),
-    ...inRange,
+    ...between(lowest, highest),
   );
-  return v.union([v.pipe(v.number(), ...inRange), percentage]);
+}
+
+function fraction(lowest: number, highest = 1) {
+  return v.union([v.pipe(v.number(), ...between(lowest, highest)), percentage(lowest, highest)]);
 }
 
 export const SHARE = { schema: fraction(0), expects: 'a share from 0 to 1, such as `0.2` or `20%`' };
@@ -118,3 +124,23 @@ export function correction(kind: ValueKind<unknown>, refused: unknown): Message 
   const fits = asFraction !== undefined && v.is(kind.schema, asFraction);
   return say`It takes ${trusted(kind.expects)}.${fits ? say` Did you mean \`${asFraction}\`?` : say``}`;
 }
+
+export const MINUTES = {
+  schema: v.pipe(v.number(), v.gtValue(0), v.maxValue(10_000)),
+  expects: 'minutes, above 0 and at most 10,000',
+};
+
+/** So many attempts, and so many times the first run's. */
+export const BUDGET = {
+  schema: v.union([
+    v.pipe(
+      wholeNumber(0).schema,
+      v.transform((attempts) => ({ attempts, firstRuns: 0 })),
+    ),
+    v.pipe(
+      percentage(0, 1000),
+      v.transform((firstRuns) => ({ attempts: 0, firstRuns })),
+    ),
+  ]),
+  expects: "a whole number of attempts, or a percentage of the first run's, such as `300` or `400%`",
+};

@@ -1,14 +1,32 @@
-import type { Policy } from '../config/policy.js';
+import { type Policy, settingIn } from '../config/policy.js';
 import type { PreparedEvidence } from '../model/prepared.js';
 import { counted } from '../model/tally.js';
 import { coveragesOf } from './coverage.js';
 import { type MeasuredCell, measureRun } from './measure.js';
+import { settled } from './recheck/settle.js';
+import { recheckedIn } from './recheck/subjects.js';
 import type { GatingCell, RuleContext } from './rule.js';
 import { whyThresholdIsNeeded } from './rules/pass-score.js';
-import { scanRun } from './scan/scan.js';
+import { type Scan, scanRun } from './scan/scan.js';
+import { withTrades } from './scan/trades.js';
 
 function isCountedAndGating(cell: MeasuredCell): cell is GatingCell {
   return cell.terms !== undefined && counted(cell.counts) > 0;
+}
+
+/** A recheck is of the base run alone. Every comparison of arms is judged on the first run. */
+function concluded(
+  first: Scan[],
+  { recheck }: PreparedEvidence,
+  { layers }: Policy,
+): Pick<RuleContext, 'scans' | 'rechecked'> {
+  const sliceBy = settingIn(layers, 'sliceBy')?.value;
+  const ofBase = first.find(({ suite }) => suite.against === 'base');
+  const rechecked = recheck && ofBase && recheckedIn(ofBase, recheck);
+  const scans = first.map((scan) =>
+    scan === ofBase && rechecked ? withTrades(settled(scan, rechecked), sliceBy, rechecked) : withTrades(scan, sliceBy),
+  );
+  return { scans, rechecked };
 }
 
 /** Measures each cell and scans each suite. No rule has been applied yet. */
@@ -22,7 +40,7 @@ export function measureAndScan(evidence: PreparedEvidence, policy: Policy): Rule
     evals,
     cells,
     rated: cells.filter((cell) => !whyThresholdIsNeeded(cell)),
-    scans: scanRun(all, policy),
+    ...concluded(scanRun(all, policy), evidence, policy),
     coverages: coveragesOf(evidence, evals, policy),
   };
 }

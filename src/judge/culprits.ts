@@ -2,7 +2,7 @@
 
 import { passingValue } from '../compare/checks.js';
 import type { Pair } from '../compare/estimate.js';
-import { checkRate, passRate } from '../compare/measures.js';
+import { checkRate, noErrorRate, passRate } from '../compare/measures.js';
 import { groupBy, type NonEmpty } from '../model/collections.js';
 import type { Comparison } from '../model/report/report.js';
 import type { BrokenCase } from '../model/report/suite.js';
@@ -17,9 +17,12 @@ export interface Culprit {
   head: CaseTally;
   base?: CaseTally;
   against?: Comparison;
-  /** The check or the score that is at fault. With neither, it is the pass rate. */
+  /** The check or the score that is at fault. With none, it is the pass rate. */
   check?: string;
   score?: string;
+  /** It is at fault for its errors, and not for its fails. */
+  errors?: boolean;
+  rechecked?: true;
 }
 
 /** A cell's cases, beside what they were where there is a base run. */
@@ -39,12 +42,14 @@ export function casesThatFell(cell: MeasuredCell, against: Comparison): Culprit[
 }
 
 /** A case that fell in one model and rose as much in another is no culprit. */
-export function culpritsOfDrop({ group, suite, kind, measure, dropOf }: Drop): Culprit[] {
-  const atFault = { rate: {}, check: { check: measure }, score: { score: measure } }[kind];
-  return byCase(group.cases)
-    .filter((same) => sum(same, dropOf) > NEGLIGIBLE)
+export function culpritsOfDrop({ shownBy, suite, test, rechecked }: Drop): Culprit[] {
+  const atFault = { rate: {}, check: { check: test.name }, score: { score: test.name }, errors: { errors: true } }[
+    test.kind
+  ];
+  return byCase(shownBy)
+    .filter((same) => sum(same, test.dropOf) > NEGLIGIBLE)
     .flatMap((same) =>
-      same.map(({ cell, head, base }) => ({ cell, head, base, against: suite.comparison, ...atFault })),
+      same.map(({ cell, head, base }) => ({ cell, head, base, against: suite.comparison, rechecked, ...atFault })),
     );
 }
 
@@ -55,7 +60,8 @@ function byCase<Member extends Pick<Culprit, 'head'>>(members: Member[]): NonEmp
 const failRate = (sample: Sample | undefined) => (sample ? sample.fail / counted(sample) : 0);
 
 /** A check that failed before as well is not what broke. */
-function causeOf({ cell, head, base, check, score }: Culprit): Cause {
+function causeOf({ cell, head, base, check, score, errors }: Culprit): Cause {
+  if (errors) return { reason: head.errorReason ?? 'an error' };
   if (score !== undefined) return { check: score, reason: head.scores?.get(score)?.worst?.reason };
   if (check !== undefined) {
     return { check, reason: head.checks?.get(check)?.reason ?? head.scores?.get(check)?.worst?.reason };
@@ -80,8 +86,12 @@ function brokenCase(
   first: Culprit,
   same: Culprit[],
 ): { report: BrokenCase; isScore: boolean; harm: number; weight: number } {
-  const { cell, check, score, against } = first;
-  const measure = check === undefined ? passRate : checkRate(check, passingValue(cell.cell.scores.get(check)));
+  const { cell, check, score, errors, against, rechecked } = first;
+  const measure = errors
+    ? noErrorRate
+    : check === undefined
+      ? passRate
+      : checkRate(check, passingValue(cell.cell.scores.get(check)));
   const after = emptySample();
   const before = emptySample();
   let cause: Cause | undefined;
@@ -104,6 +114,7 @@ function brokenCase(
     against: hasBefore ? (against === 'lift' ? 'control' : 'base') : undefined,
     before: hasBefore ? passesOf(before) : undefined,
     after: passesOf(after),
+    rechecked,
     means,
     check: cause?.check,
     reason: cause?.reason,
@@ -120,11 +131,11 @@ function brokenCase(
   return { report, isScore: true, harm: sign * (tidy(means.before ?? 0) - tidy(means.after)), weight: 0 };
 }
 
+const FAULT = ['check', 'score', 'errors', 'against', 'rechecked'] as const;
+
 /** Those that are blamed for the same fault as `first`, each cell once. */
 function sharingFault(first: Culprit, blamed: Culprit[]): Culprit[] {
-  const alike = blamed.filter(
-    ({ check, score, against }) => check === first.check && score === first.score && against === first.against,
-  );
+  const alike = blamed.filter((culprit) => FAULT.every((part) => culprit[part] === first[part]));
   return [...groupBy(alike, ({ cell }) => cell).values()].map(([once]) => once);
 }
 

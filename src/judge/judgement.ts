@@ -1,3 +1,4 @@
+import type { RecheckReport } from '../model/report/recheck.js';
 import type { BaseReport, FactorEffect, Totals, Verdict } from '../model/report/report.js';
 import type { Regression, SuiteReport } from '../model/report/suite.js';
 import { coverageFinder } from './coverage.js';
@@ -5,6 +6,7 @@ import { factorEffects } from './history/factor-effects.js';
 import { historyOf } from './history/trend.js';
 import type { MeasuredCell } from './measure.js';
 import { runOutcome, totalsOf } from './outcome.js';
+import { recheckReport } from './recheck/report.js';
 import { suiteChanceOf } from './reliability.js';
 import type { RuleContext, Ruling } from './rule.js';
 import { regressionReports, suiteReport } from './scan/suite-report.js';
@@ -21,6 +23,7 @@ export interface Judgement extends RuleContext {
   suiteChance?: number;
   suites: SuiteReport[];
   regressions: Regression[];
+  recheck?: RecheckReport;
   base?: BaseReport;
   effects: FactorEffect[];
   earlier: ReturnType<typeof historyOf>;
@@ -45,6 +48,7 @@ export function judgementOf(context: RuleContext, rulings: Required<Ruling>, jud
     suiteChance: suiteChanceOf(reports),
     suites: scans.map((scan) => suiteReport(scan, coverageOf(scan.suite), reportOf)),
     regressions: scans.flatMap((scan) => regressionReports(scan, reportOf)),
+    recheck: evidence.recheck && recheckReport(evidence.recheck, context.rechecked),
     base: base && 'run' in base ? changesSince(base, evals, policy) : undefined,
     effects: factorEffects(
       evals,

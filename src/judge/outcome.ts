@@ -38,7 +38,7 @@ export function runOutcome({ failed, errored }: Totals, findings: Finding[]): Ve
 
 /** Doubts that `warnings` has always listed. */
 const ALSO_WARNINGS: FindingCode[] = ['no-base', 'other-commit', 'base-is-this-run'];
-const ACCEPTABLE_PROBLEMS: FindingCode[] = ['low-coverage', 'nothing-compared'];
+const ACCEPTABLE_PROBLEMS: FindingCode[] = ['low-coverage', 'nothing-compared', 'base-fails-too'];
 
 /** A chosen drop breaks a rule or lowers coverage. An outage, or a run that cannot be judged, is nobody's choice. */
 export function isAcceptable(outcome: Verdict, breaches: Breach[], findings: Finding[]): boolean {

@@ -10,6 +10,7 @@ import { originsOf } from './terms.js';
 
 export function reportOf(judgement: Judgement, findings: Finding[]): Report {
   const { evidence, policy, outcome, judgedCells: cells, suites } = judgement;
+  const drops = judgement.scans.flatMap((scan) => scan.drops);
   return {
     kind: 'liftgate-report',
     version: 1,
@@ -30,9 +31,11 @@ export function reportOf(judgement: Judgement, findings: Finding[]): Report {
     suites,
     overall: suites.length === 0 ? overallOf(cells) : undefined,
     regressions: judgement.regressions,
+    recheck: judgement.recheck,
     broke: whatBroke([
+      ...drops.filter(({ rechecked }) => rechecked).flatMap(culpritsOfDrop),
       ...cells.flatMap(({ breaches }) => breaches.flatMap(({ culprits = [] }) => culprits)),
-      ...judgement.scans.flatMap(({ drops }) => drops.flatMap(culpritsOfDrop)),
+      ...drops.filter(({ rechecked }) => !rechecked).flatMap(culpritsOfDrop),
     ]),
     quarantined: evidence.quarantine.cases,
     evals: judgement.judged.map(({ report }) => report),

@@ -70,7 +70,7 @@ export function roundedHistory<Runs extends History & { cases?: CaseHistory[] }>
 }
 
 export function roundedReport(report: Report): Report {
-  const { history, overall } = report;
+  const { history, overall, recheck } = report;
   return {
     ...report,
     history: history && roundedHistory(history),
@@ -85,6 +85,11 @@ export function roundedReport(report: Report): Report {
       effort: inDigits(overall.effort, 'tools', 'time', 'tokens', 'cost'),
     },
     regressions: report.regressions.map((found) => withAnswer(roundedRegression(found))),
+    recheck: recheck && {
+      ...inDigits(recheck, 'cost'),
+      cases: recheck.cases.map((found) => inDigits(found, 'evidence')),
+      groups: recheck.groups.map((group) => inDigits(group, 'before', 'after')),
+    },
     broke: report.broke.map((found) => ({ ...found, means: found.means && inDigits(found.means, 'before', 'after') })),
     evals: report.evals.map((evaluation) => ({ ...evaluation, cells: evaluation.cells.map(cell) })),
     effects: report.effects.map((effect) => inDecimals(effect, 'points', 'lo', 'hi')),

@@ -7,6 +7,7 @@ import type { Comparison, Lift, Reason } from '../model/report/report.js';
 import type { Coverage } from './coverage.js';
 import type { Culprit } from './culprits.js';
 import type { MeasuredCell, MeasuredEval } from './measure.js';
+import type { RecheckedScan } from './recheck/subjects.js';
 import type { Scan } from './scan/scan.js';
 import type { Terms } from './terms.js';
 
@@ -23,7 +24,9 @@ export interface RuleContext {
   cells: GatingCell[];
   /** Those of them whose pass rate means something. */
   rated: GatingCell[];
+  /** With what a recheck settled, and what was traded. */
   scans: Scan[];
+  rechecked?: RecheckedScan;
   coverages: Coverage[];
 }
 

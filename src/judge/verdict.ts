@@ -71,7 +71,7 @@ function cellJudge(
   const allBreaches = groupBy(rulings.breaches, ({ cell }) => cell);
   const allMarks = groupBy(rulings.marks, ({ cell }) => cell);
   const tested = new Set(rulings.tested);
-  const drops = scans.flatMap((scan) => scan.drops).filter(({ kind }) => kind !== 'score');
+  const drops = scans.flatMap((scan) => scan.drops).filter(({ test }) => test.kind !== 'score');
   const regressedIn = (against: Comparison) =>
     casesInRegressions(drops.filter(({ suite }) => suite.comparison === against));
   const regressed = { lift: regressedIn('lift'), sinceBase: regressedIn('sinceBase') };

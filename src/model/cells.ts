@@ -1,6 +1,7 @@
-import { groupBy } from './collections.js';
+import { placeOf } from './case-id.js';
+import { groupBy, mapValues } from './collections.js';
 import { fold } from './names.js';
-import type { Cell, CellHead, CellName, Counts, Eval, Run } from './run.js';
+import type { CaseTally, Cell, CellHead, CellName, Counts, Eval, Run } from './run.js';
 import { totalOf } from './tally.js';
 
 export function keyOf({ harness, arm, sandbox }: CellName): string {
@@ -22,12 +23,12 @@ export function hasAttempts(run: Run): boolean {
 
 /** Finds a variant's control: the first control cell on its harness. */
 export function controlFinder<Held extends CellHead>({ cells }: Eval<Held>): (cell: Held) => Held | undefined {
-  const placeOf = ({ harness, sandbox }: Held) => identityOf({ harness, sandbox, arm: '' });
+  const harnessOf = ({ harness, sandbox }: Held) => identityOf({ harness, sandbox, arm: '' });
   const controls = groupBy(
     [...cells.values()].filter(({ role }) => role === 'control'),
-    placeOf,
+    harnessOf,
   );
-  return (cell) => (cell.role === 'variant' ? controls.get(placeOf(cell))?.[0] : undefined);
+  return (cell) => (cell.role === 'variant' ? controls.get(harnessOf(cell))?.[0] : undefined);
 }
 
 export function renamed(cell: Cell, name: Partial<CellName>): Cell {
@@ -50,4 +51,25 @@ export function scoreWithoutThreshold(cell: Cell, other?: Cell): string | undefi
   return score !== undefined && (cell.scores.get(score)?.graded || other?.scores.get(score)?.graded)
     ? score
     : undefined;
+}
+
+/** The same run, with a change to each of its tallies. `cell` is the identity that the eval keeps the cell under. */
+export function withTallies(run: Run, change: (tally: CaseTally, cell: string) => CaseTally): Run {
+  const evals = mapValues(run.evals, (evaluation) => ({
+    ...evaluation,
+    cells: mapValues(evaluation.cells, (cell, identity) => ({
+      ...cell,
+      cases: mapValues(cell.cases, (tally) => change(tally, identity)),
+    })),
+  }));
+  return { ...run, evals };
+}
+
+export function talliesByPlace({ evals }: Run): Map<string, CaseTally> {
+  const cells = [...evals.values()].flatMap((evaluation) => [...evaluation.cells]);
+  return new Map(
+    cells.flatMap(([identity, { cases }]) =>
+      [...cases.values()].map((tally) => [placeOf(identity, tally.case), tally]),
+    ),
+  );
 }

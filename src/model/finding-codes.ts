@@ -94,6 +94,22 @@ type AdviceCode =
   | 'within-allowance'
   | 'zero-width';
 
+type RecheckCode =
+  | 'base-fails-too'
+  | 'already-accepted'
+  | 'base-made'
+  | 'base-made-alike'
+  | 'base-made-broken'
+  | 'could-trade'
+  | 'fails-on-both'
+  | 'may-be-broken'
+  | 'no-recheck'
+  | 'protect-matches-nothing'
+  | 'recheck'
+  | 'recheck-cleared'
+  | 'recheck-unsettled'
+  | 'trade';
+
 type HostCode =
   | 'acceptance-unknown'
   | 'accepted'
@@ -104,4 +120,4 @@ type HostCode =
   | 'no-outputs'
   | 'not-on-the-head';
 
-export type FindingCode = BreachCode | ChangeCode | EvidenceCode | PolicyCode | AdviceCode | HostCode;
+export type FindingCode = BreachCode | ChangeCode | EvidenceCode | PolicyCode | AdviceCode | RecheckCode | HostCode;

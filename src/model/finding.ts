@@ -25,6 +25,8 @@ export type Severity =
 export type Place =
   | 'problems'
   | 'warnings'
+  /** Under the recheck's fresh counts, which come before the totals. */
+  | 'recheck'
   /** Under the totals. */
   | 'totals'
   /** With the eval or cell that it is about. */

@@ -114,11 +114,17 @@ export function cellIn(evaluation: Eval<ReadCell>, name: CellName): ReadCell {
   }));
 }
 
-export type CaseDetails = Partial<Omit<Case, 'id' | 'key'>>;
+export type CaseDetails = Partial<Omit<Case, 'id' | 'evalName' | 'key'>>;
 
 /** A cell's case of this key. `details` count the first time only. */
 export function caseIn(cell: ReadCell, key: string, details?: CaseDetails): Case {
-  return entryOf(cell.cases, key, () => ({ id: caseId(cell.evalId, key), key, label: key, ...details }));
+  return entryOf(cell.cases, key, () => ({
+    id: caseId(cell.evalId, key),
+    evalName: cell.evalId,
+    key,
+    label: key,
+    ...details,
+  }));
 }
 
 export function passOrFail(passed: boolean): 'pass' | 'fail' {

@@ -1,6 +1,7 @@
 import type { Finding } from './finding.js';
 import type { Gate } from './gate.js';
 import type { Message } from './message.js';
+import type { Recheck } from './recheck.js';
 import type { Tag } from './tags.js';
 
 export const OUTCOMES = ['pass', 'fail', 'error', 'skipped'] as const;
@@ -30,9 +31,21 @@ export interface Fingerprint {
   parts: Record<string, unknown>;
 }
 
+/** The tools whose flags for choosing cases liftgate knows. */
+export type Tool = 'promptfoo' | 'vitest' | 'jest' | 'pytest' | 'inspect';
+
+export interface Selector {
+  /** A test's titles, the outermost first. Other cases have one name. */
+  path: string[];
+  /** A JUnit test's class. */
+  within?: string;
+}
+
 export interface Case {
   /** The same in every cell of the run and, once they are prepared, in the base and the history. Joins use this. */
   readonly id: string;
+  /** Its eval, as its own run's results name it. */
+  readonly evalName: string;
   /** Unique in its eval. */
   readonly key: string;
   /** As a reader knows it. */
@@ -42,6 +55,8 @@ export interface Case {
   inputs?: string;
   /** Its key, unless this says otherwise. Empty for a case that has only a position. */
   name?: string;
+  /** How its tool finds it to run it again. Absent where the tool cannot, or liftgate does not drive the tool. */
+  selector?: Selector;
   tags?: readonly Tag[];
   fingerprint?: Fingerprint;
 }
@@ -78,6 +93,8 @@ export interface CaseTally extends Counts, Sample, Record<Metric, number[]> {
   scores?: Map<string, ScoreTally>;
   cause?: Cause;
   errorReason?: string;
+  /** Each attempt as a tally of its own, in order. Only a recheck's are kept. */
+  attempts?: CaseTally[];
 }
 
 export interface ScoreKind {
@@ -184,6 +201,9 @@ export interface Run<Held extends CellHead = Cell> {
   shard?: string;
   commit?: string;
   startedAt?: string;
+  /** When a test runner started. Unlike `startedAt` it orders nothing, and only tells a fresh run from a copy. */
+  stamp?: string;
+  tool?: Tool;
   evals: Map<string, Eval<Held>>;
   /** Why these are not all the results there should be. */
   incomplete: Message[];
@@ -226,6 +246,8 @@ export interface MissingBase {
   /** False when the search itself failed: then nobody knows whether a base exists. */
   excusable: boolean;
   expired?: boolean;
+  /** A recheck would have made one, and had no call to run. */
+  waived?: boolean;
 }
 
 export interface NamedRun {
@@ -243,6 +265,7 @@ export interface Evidence {
   history: NamedRun[];
   /** As `2026-12-25`, in UTC. */
   today: string;
+  recheck?: Recheck;
   /** What came up while it was gathered. */
   findings: Finding[];
 }

@@ -25,6 +25,11 @@ export function passesOf(sample: Pick<Sample, 'pass' | 'fail'>): Passes {
   return { pass: sample.pass, counted: counted(sample) };
 }
 
+/** The attempts that were paid for. */
+export function ran(counts: Counts): number {
+  return counted(counts) + counts.error;
+}
+
 export function onlyErrored(counts: Counts): boolean {
   return counts.error > 0 && counted(counts) === 0;
 }
@@ -78,8 +83,8 @@ export function appended(values: number[], value: number): number[] {
   return values;
 }
 
-export function tallyIn({ cases }: Cell, ofCase: Case): CaseTally {
-  return entryOf(cases, ofCase.key, () => ({
+export function emptyTally(ofCase: Case): CaseTally {
+  return {
     case: ofCase,
     pass: 0,
     fail: 0,
@@ -91,7 +96,11 @@ export function tallyIn({ cases }: Cell, ofCase: Case): CaseTally {
     time: NO_VALUES,
     tokens: NO_VALUES,
     cost: NO_VALUES,
-  }));
+  };
+}
+
+export function tallyIn({ cases }: Cell, ofCase: Case): CaseTally {
+  return entryOf(cases, ofCase.key, () => emptyTally(ofCase));
 }
 
 export function checkIn(tally: CaseTally, label: string): CheckTally {
@@ -116,6 +125,7 @@ function poolCase(into: CaseTally, from: CaseTally): void {
   into.error += from.error;
   into.skipped += from.skipped;
   into.unscored += from.unscored;
+  if (from.attempts) into.attempts = [...(into.attempts ?? []), ...from.attempts];
   into.cause ??= from.cause;
   into.errorReason ??= from.errorReason;
   if (!into.case.fingerprint && from.case.fingerprint) into.case = { ...into.case, fingerprint: from.case.fingerprint };
@@ -130,6 +140,12 @@ function poolCase(into: CaseTally, from: CaseTally): void {
     pooled.values = values.reduce(appended, pooled.values);
     if (worst && worst.badness > (pooled.worst?.badness ?? -Infinity)) pooled.worst = worst;
   }
+}
+
+export function pooledTally(ofCase: Case, tallies: CaseTally[]): CaseTally {
+  const pooled = emptyTally(ofCase);
+  for (const tally of tallies) poolCase(pooled, tally);
+  return pooled;
 }
 
 /** Adds one cell's attempts to another's. */

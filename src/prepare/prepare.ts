@@ -1,8 +1,11 @@
 // The one step between what was gathered and what is judged. After it, every run goes by the head's names.
 
 import type { Policy } from '../config/policy.js';
+import { placeOf } from '../model/case-id.js';
+import { withTallies } from '../model/cells.js';
 import type { PreparedEvidence } from '../model/prepared.js';
 import { type Evidence, type NamedRun, newRun, type Run } from '../model/run.js';
+import { pooledTally } from '../model/tally.js';
 import { aligned } from './match/align.js';
 import { quarantined } from './quarantine.js';
 
@@ -12,8 +15,17 @@ function besideHead(other: Run, head: Run, policy: Policy, today: string) {
   return { run: quarantined(run, policy, today, head).run, matches };
 }
 
+function withGapsFilled({ run, recheck }: Evidence): Run {
+  if (!recheck?.filled.size) return run;
+  return withTallies(run, (tally, cell) => {
+    const more = recheck.filled.get(placeOf(cell, tally.case));
+    return more ? pooledTally(tally.case, [tally, ...more]) : tally;
+  });
+}
+
 export function prepare(evidence: Evidence, policy: Policy): PreparedEvidence {
-  const { run: head, base, history, today } = evidence;
+  const { base, history, today } = evidence;
+  const head = withGapsFilled(evidence);
   const { run, ...quarantine } = quarantined(head, policy, today);
   return {
     ...evidence,

@@ -1,4 +1,4 @@
-import type { Message, Part } from '../model/message.js';
+import { type Message, type Part, say } from '../model/message.js';
 import type { Outcome } from '../model/run.js';
 
 export type Mark = Outcome | 'info' | 'warning';
@@ -34,6 +34,8 @@ export interface Column {
 /** What a report says, apart from how Markdown or a terminal shows it. */
 export type Block =
   | { kind: 'heading' | 'paragraph' | 'small' | 'quote'; line: Line }
+  /** One printable line for a shell, which is never wrapped. */
+  | { kind: 'command'; text: string }
   | { kind: 'list'; items: Line[] }
   | { kind: 'table'; columns: Column[]; rows: Line[][] }
   | { kind: 'fold'; summary: string; open?: boolean; blocks: Block[] };
@@ -90,6 +92,11 @@ export function table(columns: Column[], rows: Line[][]): Block[] {
       rows: rows.map((row) => kept(columns.map((_, index) => row[index] ?? []))),
     },
   ];
+}
+
+/** A last row that counts those left out, if any were. */
+export function moreRow(total: number, shown: number): Line[][] {
+  return total > shown ? [[say`…and ${total - shown} more`.parts]] : [];
 }
 
 export function separated(lines: Line[], separator: string): Line {

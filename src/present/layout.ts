@@ -1,5 +1,5 @@
 import { ofSeverity, type Place, placedAt } from '../model/finding.js';
-import { countOf, joined, type Message } from '../model/message.js';
+import { countOf, type Message } from '../model/message.js';
 import type { Report } from '../model/report/report.js';
 import { type Block, folded, lineOf, list, paragraph, title } from './blocks.js';
 import { explainedIn, type Triage, triage } from './eval-order.js';
@@ -12,6 +12,7 @@ import { effectsTable } from './sections/factor-table.js';
 import { footer, type JobContext } from './sections/footer.js';
 import { headline, wordTally } from './sections/headline.js';
 import { historySection } from './sections/history-line.js';
+import { freshCounts, recheckFold, reproduction } from './sections/recheck.js';
 import { isToldByItsCell, totalsSection } from './sections/totals.js';
 import { whatBrokeSection } from './sections/what-broke.js';
 import type { SizeLimits } from './size/limits.js';
@@ -115,16 +116,25 @@ export function layOut(report: Report, limits: SizeLimits, context: JobContext):
   ).map(warning);
   // Under a heading that blocks, the reason comes first. Under any other, what qualifies it does.
   const blocked = report.outcome !== 'pass' && !report.accepted;
-  const next = blocked ? at('next-step') : [];
+  const next = blocked
+    ? at('next-step').sort((a, b) => Number(b.code === 'next-step') - Number(a.code === 'next-step'))
+    : [];
+  const nextStep = next.map((step, index) => (index === 0 ? title(['Next:'], ' ', ...lineOf(step)) : paragraph(step)));
+  // A recheck turns a statistic into a demonstration, so it comes first, with its next step.
+  const isProven = report.regressions.some(({ rechecked }) => rechecked);
   const broke = whatBrokeSection(report, context, limits);
 
   const inSight = [
     headline(report, context),
     ...said('problems'),
     ...(blocked ? [] : warnings),
+    ...freshCounts(report, broke.rechecked, context),
+    ...said('recheck'),
+    ...(isProven && blocked ? [...nextStep.slice(0, 1), ...reproduction(report), ...nextStep.slice(1)] : []),
+    ...(report.recheck?.attempts && report.suites.length > 0 ? [title(['The first run'])] : []),
     ...figures(report, sorted, view, context, broke.inSight),
     ...said('remarks'),
-    ...(next.length > 0 ? [title(['Next:'], ' ', ...lineOf(joined(next, ' ')))] : []),
+    ...(isProven ? [] : nextStep),
     ...(blocked ? warnings : []),
     ...changesInSight(report, limits.rows),
     ...historySection(report),
@@ -132,6 +142,7 @@ export function layOut(report: Report, limits: SizeLimits, context: JobContext):
   return [
     ...inSight,
     ...broke.fold,
+    ...recheckFold(report, context, limits.rows),
     ...movedFold(report, context, limits.rows),
     ...otherChangesFold(report, limits.rows),
     ...breakdownFold(report, context, limits),

@@ -3,9 +3,11 @@ import { answersIn } from '../questions.js';
 import { baseChanges } from './base-changes.js';
 import type { Finder } from './finder.js';
 import { findingsOnCell } from './on-cells.js';
+import { maybeBroken, recheckFindings } from './rechecked.js';
 import { dropsWithinAllowance, smallestVisibleDrop } from './sensitivity.js';
 import { missingControl, readingNotes, repeatHints, suiteLuck } from './set-up.js';
 import { disagreements } from './stored-outcomes.js';
+import { trades, unmatchedProtection } from './traded.js';
 import { nothingGates, risenEffort, unblockedDrops, unblockedRegressions, untestedCells } from './unguarded.js';
 import { fallenControls, loneControls, lostAttempts, mostlyReplays } from './weak-evidence.js';
 
@@ -15,6 +17,8 @@ export const FINDERS: Finder[] = [
   unblockedRegressions,
   unblockedDrops,
   ({ rulings }) => rulings.findings,
+  trades,
+  recheckFindings,
   fallenControls,
   lostAttempts,
   mostlyReplays,
@@ -23,6 +27,7 @@ export const FINDERS: Finder[] = [
   nothingGates,
   risenEffort,
   ({ evidence }) => evidence.quarantine.findings,
+  unmatchedProtection,
   disagreements,
   ({ judgedCells }) => judgedCells.flatMap(findingsOnCell),
   ({ judged }) => judged.flatMap(missingControl),
@@ -34,5 +39,6 @@ export const FINDERS: Finder[] = [
   readingNotes,
   repeatHints,
   dropsWithinAllowance,
+  maybeBroken,
   smallestVisibleDrop,
 ];

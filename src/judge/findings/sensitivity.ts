@@ -25,6 +25,7 @@ export const smallestVisibleDrop: Finder = ({ suites: all, cells, outcome, regre
   if (!weakest || (!weakest.passRateTested && weakest.scanned && weakest.scores.every(({ identical }) => identical)))
     return [];
   const drop = visibleDrop(weakest);
+  if (!drop && evidence.recheck) return [];
   const message = drop
     ? say`A drop of about ${drop} across the whole suite would have been ${blocks ? say`caught` : say`noticed`} 4 times in 5.`
     : say`This run is too small to see any drop reliably. Add cases or runs.`;
@@ -36,8 +37,10 @@ export const smallestVisibleDrop: Finder = ({ suites: all, cells, outcome, regre
 };
 
 /** Totals whose interval excludes 0, although the scan found no regression there. */
-export const dropsWithinAllowance: Finder = ({ suites, regressions, cells }) => {
+export const dropsWithinAllowance: Finder = ({ suites: all, regressions, cells, rechecked }) => {
   if (!cells.some(isHeldToRegressions)) return [];
+  // The recheck speaks for a drop that it ran again.
+  const suites = all.filter(({ against }) => against !== 'base' || !rechecked?.groups.length);
   const names = suites.flatMap(({ against, arm, effect, passRateTested, scores }) => {
     const found = regressions.filter((each) => each.against === against && each.arm === arm);
     const isUntold = (measure: string) => found.every((each) => each.measure !== measure);

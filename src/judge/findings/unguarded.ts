@@ -21,7 +21,7 @@ export const unblockedRegressions: Finder = ({ scans, judgedCells: cells }) => {
     cells.filter(({ report }) => report.gating && report.outcome === 'fail').map(({ cell }) => cell),
   );
   return scans
-    .flatMap(({ drops }) => drops.filter((drop) => !isBlockingDrop(drop)))
+    .flatMap(({ drops }) => drops.filter((drop) => !isBlockingDrop(drop) && !drop.traded))
     .map((drop) => {
       const { brief, sentence } = describeDrop(drop);
       const particulars = { brief, figures: roundedRegression(regressionOf(drop)) };

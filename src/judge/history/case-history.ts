@@ -1,4 +1,5 @@
 import { countedCases } from '../../compare/rates.js';
+import { placeOf } from '../../model/case-id.js';
 import { scoreWithoutThreshold } from '../../model/cells.js';
 import { isPresent } from '../../model/collections.js';
 import { changedParts } from '../../model/provenance.js';
@@ -21,7 +22,7 @@ function seriesOf(runs: MeasuredCell[][]): Series[] {
   for (const [index, cells] of runs.entries()) {
     for (const cell of cells) {
       for (const tally of countedCases(cell.cell.cases)) {
-        const key = `${tally.case.id}\0${cell.identity}`;
+        const key = placeOf(cell.identity, tally.case);
         const tallies = found.get(key)?.tallies ?? runs.map(() => undefined);
         tallies[index] = tally;
         // The newest run has the last word on names.

@@ -11,6 +11,7 @@ import {
   isHeldToRegressions,
   regressionOf,
 } from '../scan/drop.js';
+import type { Scan } from '../scan/scan.js';
 
 function rulingOn(drop: Drop): Ruling {
   const cells = cellsThatFell(drop).filter(isHeldToRegressions);
@@ -22,7 +23,13 @@ function rulingOn(drop: Drop): Ruling {
       const origin = settingIn(cell.layers, 'failOnRegression')?.origin;
       return { cell, outcome: 'fail', reason: { kind: 'regression', origin, against } };
     }),
-    findings: [finding('breach', 'regression', sentence, { brief, figures: roundedRegression(regressionOf(drop)) })],
+    findings: [
+      finding('breach', 'regression', sentence, {
+        brief,
+        place: drop.rechecked && 'table',
+        figures: roundedRegression(regressionOf(drop)),
+      }),
+    ],
   };
 }
 
@@ -30,20 +37,19 @@ function rulingOn(drop: Drop): Ruling {
 const BORDERLINE = 0.005;
 
 function nextStep(drops: Drop[]): Finding {
-  const luck = drops.every(({ p }) => p > BORDERLINE)
+  const luck = drops.every(({ p, rechecked }) => p > BORDERLINE && !rechecked)
     ? say` If you suspect chance, raise the number of runs and try once more.`
     : say``;
-  return finding(
-    'advice',
-    'next-step',
-    say`Find what this change did to these cases, then fix it or revert it.${luck}`,
-    { place: 'next-step' },
-  );
+  const message = say`Find what this change did to these cases, then fix it or revert it.${luck}`;
+  return finding('advice', 'next-step', message, { place: 'next-step' });
 }
 
 /** The scan has found the drops. This fails each cell that fell within one. */
-export const failOnRegression: Rule = ({ scans }) => {
-  const tested = scans.flatMap(({ suite, couldTest }) => (couldTest ? suite.cells.filter(isHeldToRegressions) : []));
+export const failOnRegression: Rule = ({ scans, evidence: { recheck } }) => {
+  // A recheck tests single cases, however few the first run's attempts.
+  const wasTested = ({ suite, couldTest }: Scan) =>
+    couldTest || (suite.against === 'base' && recheck?.status === 'done');
+  const tested = scans.flatMap((scan) => (wasTested(scan) ? scan.suite.cells.filter(isHeldToRegressions) : []));
   const blocking = scans.flatMap(({ drops }) => drops.filter(isBlockingDrop));
   return combined([{ tested, findings: blocking.length > 0 ? [nextStep(blocking)] : [] }, ...blocking.map(rulingOn)]);
 };

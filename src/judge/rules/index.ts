@@ -1,4 +1,5 @@
 import type { Rule } from '../rule.js';
+import { baseStillPasses } from './base-still-passes.js';
 import { crashedGroups } from './crashed-groups.js';
 import { failOnRegression } from './fail-on-regression.js';
 import { failOnWorse } from './fail-on-worse.js';
@@ -25,6 +26,7 @@ export const RULES: Rule[] = [
   crashedGroups,
   passScoreRule,
   failOnRegression,
+  baseStillPasses,
   gateRule,
   minLift,
   failOnWorse,

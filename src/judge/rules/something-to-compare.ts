@@ -16,7 +16,8 @@ function hasVariant({ cells }: MeasuredEval): boolean {
 }
 
 /** A base that expired was once there, so a gate that went on passing without it would have lapsed unseen. */
-function isExcused({ excusable, expired }: MissingBase, { policy, cells }: RuleContext): boolean {
+function isExcused({ excusable, expired, waived }: MissingBase, { policy, cells }: RuleContext): boolean {
+  if (waived) return true;
   return excusable && policy.allowMissingBase && !(expired && cells.some(isHeldToRegressions));
 }
 

@@ -1,14 +1,14 @@
 // Which of a suite's measures are tested, and as what.
 
 import { passingValue } from '../../compare/checks.js';
-import type { Measure } from '../../compare/estimate.js';
 import { checkRate } from '../../compare/measures.js';
 import { scoreSettings } from '../../config/policy.js';
 import { scoreWithoutThreshold } from '../../model/cells.js';
 import { entryOf } from '../../model/collections.js';
-import type { Cell, Sample, ScoreKind } from '../../model/run.js';
+import type { Cell, ScoreKind } from '../../model/run.js';
 import { measureNames } from '../../model/tally.js';
 import type { MeasuredCell } from '../measure.js';
+import { type MeasureTest, PASS_RATE, rateTest, scoreTest } from './measure-test.js';
 import type { Suite, SuiteCase } from './suites.js';
 
 export interface ScoreMeasure {
@@ -20,16 +20,16 @@ export interface ScoreMeasure {
   tolerance: number;
 }
 
-interface CheckMeasure {
-  label: string;
-  measure: Measure<Sample>;
+/** A measure that is tested, and the cases that have it on both sides. */
+export interface TestedMeasure {
+  test: MeasureTest;
   cases: SuiteCase[];
 }
 
 export interface Measures {
   /** The cases whose pass rate is tested. */
   rated: SuiteCase[];
-  checks: CheckMeasure[];
+  checks: TestedMeasure[];
   scores: ScoreMeasure[];
 }
 
@@ -77,8 +77,16 @@ export function measuresOf({ cases, cells, comparison }: Suite): Measures {
     if (kinds.some(({ graded }) => graded)) {
       if (scored.length > 0) measures.scores.push({ name, kind, cases: scored, tested, tolerance });
     } else if (tested && holders.some(({ cell }) => cell.decidedBy?.score !== name)) {
-      measures.checks.push({ label: name, measure: checkRate(name, passingValue(kind)), cases: own });
+      measures.checks.push({ test: rateTest('check', name, checkRate(name, passingValue(kind))), cases: own });
     }
   }
   return measures;
+}
+
+/** The pass rate, then the checks, then the scores. */
+export function testedAmong({ rated, checks, scores }: Measures): TestedMeasure[] {
+  const tested = scores
+    .filter((score) => score.tested)
+    .map((score) => ({ test: scoreTest(score), cases: score.cases }));
+  return [{ test: PASS_RATE, cases: rated }, ...checks, ...tested];
 }

@@ -7,14 +7,16 @@ import { METRICS, type Metric } from '../../model/run.js';
 import { ALPHA } from '../../stats/distributions.js';
 import type { MeasuredCell } from '../measure.js';
 import type { Drop } from './drop.js';
-import { partsOf } from './groups.js';
+import { type Group, partsOf } from './groups.js';
 import { type Measures, measuresOf } from './measures.js';
 import { type RateScan, scanRates } from './rates.js';
 import { estimateScores, type ScoredSuite, scanScore } from './scores.js';
-import { type Suite, suitesOf } from './suites.js';
+import { type Suite, type SuiteCase, suitesOf } from './suites.js';
 
 export interface Scan {
   suite: Suite;
+  /** Its harnesses, evals, cells and slices. */
+  parts: Group[];
   measures: Measures;
   rates: RateScan;
   /** The share of the false-alarm budget that the pass rate and the checks had. */
@@ -26,6 +28,8 @@ export interface Scan {
   /** Whether there was enough of anything to test. */
   couldTest: boolean;
   drops: Drop[];
+  /** What its broken cases were traded for, or could have been under `allow-trades`. */
+  trade?: { broken: SuiteCase[]; fixed: SuiteCase[]; allowed: boolean };
 }
 
 export function scanSuite(suite: Suite, policy: Policy, alpha: number): Scan {
@@ -46,7 +50,7 @@ export function scanSuite(suite: Suite, policy: Policy, alpha: number): Scan {
   const drops = couldTest
     ? [...rates.drops, ...tested.flatMap((score) => scanScore(score, suite, parts, scoreShare))]
     : [];
-  return { suite, measures, rates, rateAlpha, scores, scoreShare, effort: new Map(effort), couldTest, drops };
+  return { suite, parts, measures, rates, rateAlpha, scores, scoreShare, effort: new Map(effort), couldTest, drops };
 }
 
 /** Every suite of a run, under one budget of false alarms. */

@@ -1,18 +1,15 @@
 import { compare, valuesOf } from '../../compare/estimate.js';
-import { effectOf } from '../../compare/lift.js';
 import { scoreValues } from '../../compare/measures.js';
 import { type MeanEstimate, meanDifference } from '../../compare/methods/padded-t.js';
 import { entryOf } from '../../model/collections.js';
 import { SLACK } from '../../model/gate.js';
-import { type Effect, FEWEST_CASES } from '../../model/report/report.js';
-import type { ScoreKind } from '../../model/run.js';
-import { ALPHA } from '../../stats/distributions.js';
+import { FEWEST_CASES } from '../../model/report/report.js';
 import { isAtMost } from '../../stats/exact-test.js';
-import { mean, sum } from '../../stats/summary.js';
-import type { Drop } from './drop.js';
+import { asDrop, type Drop } from './drop.js';
 import { type Group, wholeSuite } from './groups.js';
+import { pWorse, scoreTest } from './measure-test.js';
 import type { Measures, ScoreMeasure } from './measures.js';
-import { type DropTest, type Flagged, narrowest } from './narrowest.js';
+import { type Flagged, narrowest } from './narrowest.js';
 import type { Suite } from './suites.js';
 
 export interface ScoredSuite extends ScoreMeasure {
@@ -24,23 +21,6 @@ export function estimateScores({ scores }: Measures): ScoredSuite[] {
     const estimate = compare(score.cases, scoreValues(score.name), meanDifference);
     return estimate ? [{ ...score, estimate, tested: score.tested && !estimate.underFloor }] : [];
   });
-}
-
-const OPPOSITE: Record<Effect, Effect> = {
-  helped: 'made it worse',
-  'made it worse': 'helped',
-  "can't tell yet": "can't tell yet",
-};
-
-export function scoreEffect(estimate: MeanEstimate, { better }: ScoreKind): Effect | null {
-  const ifHigher = estimate.identical ? null : effectOf(estimate);
-  return ifHigher && better === 'lower' ? OPPOSITE[ifHigher] : ifHigher;
-}
-
-/** The one-sided p of a change for the worse. It is 1 under the floor for a word. */
-function pWorse(estimate: MeanEstimate | undefined, { better }: ScoreKind): number {
-  if (estimate?.p === undefined || estimate.underFloor) return 1;
-  return better === 'lower' ? 1 - estimate.p : estimate.p;
 }
 
 /** The distinct harnesses, evals and slices with enough pairs of this score. */
@@ -80,29 +60,11 @@ export function flagScore(
     .filter(({ p, limit }) => isAtMost(p, limit));
 }
 
-function scoreDropTest(name: string, kind: ScoreKind): DropTest {
-  const measure = scoreValues(name);
-  const sign = kind.better === 'lower' ? -1 : 1;
-  return {
-    dropOf: (member) => sum(valuesOf([member], measure), ({ head, base }) => sign * (mean(base) - mean(head))),
-    showsDrop: (cases) => isAtMost(pWorse(compare(cases, measure, meanDifference), kind), ALPHA),
-  };
-}
-
 export function scanScore(score: ScoredSuite, suite: Suite, parts: Group[], share: number): Drop[] {
   const flagged = flagScore(score, suite, parts, share).filter(
     ({ estimate }) => Math.abs(estimate.change) >= score.tolerance - SLACK,
   );
-  const test = scoreDropTest(score.name, score.kind);
+  const test = scoreTest(score);
   const named = new Set(narrowest(flagged, test));
-  return flagged
-    .filter((each) => named.has(each))
-    .map((each) => ({
-      ...each,
-      suite,
-      kind: 'score',
-      measure: score.name,
-      effect: scoreEffect(each.estimate, score.kind),
-      dropOf: test.dropOf,
-    }));
+  return flagged.filter((each) => named.has(each)).flatMap((each) => asDrop(suite, test, each));
 }

@@ -1,7 +1,7 @@
 import type { Estimate } from '../../compare/estimate.js';
 import type { RatioEstimate } from '../../compare/methods/padded-t.js';
 import { type StratifiedEstimate, stratified } from '../../compare/methods/stratified.js';
-import { groupBy, mapValues } from '../../model/collections.js';
+import { entryOf, groupBy, mapValues } from '../../model/collections.js';
 import { type Answer, type CellReport, type Effect, leadingComparison } from '../../model/report/report.js';
 import type {
   EffortChange,
@@ -19,9 +19,10 @@ import { casesInRegressions, scanAnswer } from '../answers.js';
 import type { MeasuredCell } from '../measure.js';
 import { regressionOf } from './drop.js';
 import { type Group, wholeSuite } from './groups.js';
-import { estimateOfGroup, toleranceOf } from './rates.js';
+import { PASS_RATE, scoreEffect } from './measure-test.js';
+import { estimateOfGroup } from './rates.js';
 import type { Scan } from './scan.js';
-import { type ScoredSuite, scoreEffect } from './scores.js';
+import type { ScoredSuite } from './scores.js';
 import { distinctCases, type SuiteCase } from './suites.js';
 
 /** A cell's own report, where it has been judged. */
@@ -30,7 +31,9 @@ type ReportOfCell = (cell: MeasuredCell) => CellReport | undefined;
 /** Answers for any group of a scan's cases, in the pass rate or in a check. */
 function groupAnswerer({ suite, drops }: Scan, reportOf: ReportOfCell) {
   const byCell = groupBy(suite.cases, ({ cell }) => cell);
-  const regressed = casesInRegressions(drops.filter(({ kind }) => kind !== 'score'));
+  const regressed = casesInRegressions(drops.filter(({ test }) => test.kind !== 'score'));
+  const checksOf = ({ checks }: CellReport) => groupBy(checks, ({ label }) => label);
+  const checksByLabel = new Map<CellReport, ReturnType<typeof checksOf>>();
   // A group that is one whole cell is that cell's comparison, and has its answer.
   const ofItsCell = ([first, ...rest]: SuiteCase[], check?: string) => {
     if (!first || rest.some(({ cell }) => cell !== first.cell)) return undefined;
@@ -38,7 +41,7 @@ function groupAnswerer({ suite, drops }: Scan, reportOf: ReportOfCell) {
     if (check === undefined)
       return byCell.get(first.cell)?.length === rest.length + 1 ? report?.[suite.comparison] : undefined;
     const isShown = leadingComparison(first.cell.cell) === suite.comparison;
-    return isShown ? report?.checks.find(({ label }) => label === check)?.lift : undefined;
+    return isShown && report ? entryOf(checksByLabel, report, () => checksOf(report)).get(check)?.[0].lift : undefined;
   };
   return ({ scope, name, cases }: Group, estimate: Estimate, effect: Effect | null): Answer =>
     ofItsCell(cases, scope === 'check' ? name : undefined)?.answer ?? scanAnswer(estimate, effect, cases, regressed);
@@ -87,7 +90,7 @@ function scoreChangeOf(
       estimate,
       effect,
       cases,
-      casesInRegressions(drops.filter((drop) => drop.kind === 'score' && drop.measure === name)),
+      casesInRegressions(drops.filter(({ test }) => test.kind === 'score' && test.name === name)),
     ),
   };
 }
@@ -132,7 +135,7 @@ export function suiteReport(scan: Scan, coverage: number, reportOf: ReportOfCell
     p: estimate.p,
     limit: tested?.limit ?? 0,
     coverage,
-    smallestDrop: visible && Math.max(visible, toleranceOf(cases)),
+    smallestDrop: visible && Math.max(visible, PASS_RATE.toleranceOf(cases)),
     scores: scan.scores.map((score) => scoreChangeOf(score, scan)),
     effort: Object.fromEntries(mapValues(scan.effort, effortChangeOf)),
     parts,
@@ -142,9 +145,10 @@ export function suiteReport(scan: Scan, coverage: number, reportOf: ReportOfCell
 export function regressionReports(scan: Scan, reportOf: ReportOfCell): Regression[] {
   const answerFor = groupAnswerer(scan, reportOf);
   return scan.drops.map((drop) => {
-    const { kind, group, estimate, effect } = drop;
+    const { test, group, estimate, rechecked } = drop;
+    const { effect } = estimate;
     const answer =
-      kind === 'score'
+      test.kind === 'score' || rechecked
         ? scanAnswer(estimate, effect, group.cases, casesInRegressions([drop]))
         : answerFor(group, estimate, effect);
     return { ...regressionOf(drop), answer };

@@ -1,11 +1,12 @@
 import type { Pair } from '../../compare/estimate.js';
 import { stratumOf } from '../../compare/methods/stratified.js';
+import { placeOf } from '../../model/case-id.js';
 import { groupBy } from '../../model/collections.js';
 import { fold } from '../../model/names.js';
 import type { Comparison } from '../../model/report/report.js';
 import type { SuiteName } from '../../model/report/suite.js';
 import type { CaseTally } from '../../model/run.js';
-import { counted } from '../../model/tally.js';
+import { counted, onlyErrored } from '../../model/tally.js';
 import type { PlacedStratum } from '../../stats/budget.js';
 import { sum } from '../../stats/summary.js';
 import type { MeasuredCell } from '../measure.js';
@@ -57,4 +58,26 @@ export function suitesOf(all: MeasuredCell[]): Suite[] {
 /** A case that several models ran is still one case to a reader. */
 export function distinctCases(cases: readonly SuiteCase[]): number {
   return new Set(cases.map(({ head }) => head.case.id)).size;
+}
+
+export function placeOfMember({ cell, head }: Pick<SuiteCase, 'cell' | 'head'>): string {
+  return placeOf(cell.identity, head.case);
+}
+
+/** The same case with other attempts, such as a recheck's. */
+export function withAttempts(member: SuiteCase, pair: Pair<CaseTally>): SuiteCase {
+  return { ...member, ...pair, ...stratumOf(pair) };
+}
+
+export function swapped(member: SuiteCase): SuiteCase {
+  return withAttempts(member, { head: member.base, base: member.head });
+}
+
+/** Cases that only errored on one side. They have no rate there, and so are not among a suite's cases. */
+export function casesLostToErrors({ cells, comparison }: Suite): SuiteCase[] {
+  return cells.flatMap((cell) =>
+    (cell[comparison]?.cases ?? [])
+      .filter(({ head, base }) => (onlyErrored(head) && counted(base) > 0) || (onlyErrored(base) && counted(head) > 0))
+      .map((pair) => ({ ...pair, cell, index: -1, ...stratumOf(pair) })),
+  );
 }

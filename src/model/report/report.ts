@@ -3,6 +3,7 @@ import type { BreachCode } from '../finding-codes.js';
 import type { Gate } from '../gate.js';
 import type { Message } from '../message.js';
 import type { Cause, Counts, Failure, Match, Metric, Outcome, Role } from '../run.js';
+import type { RecheckReport } from './recheck.js';
 import type { BrokenCase, Overall, QuarantinedCase, Regression, SuiteReport } from './suite.js';
 import type { History } from './trend.js';
 
@@ -265,6 +266,7 @@ export interface Report {
   /** Only where there is no suite. */
   overall?: Overall;
   regressions: Regression[];
+  recheck?: RecheckReport;
   /** Worst first. */
   broke: BrokenCase[];
   quarantined: QuarantinedCase[];

@@ -5,6 +5,9 @@ import type { Answer, Effect, Passes } from './report.js';
 
 export type Scope = 'suite' | 'harness' | 'eval' | 'cell' | 'slice' | 'case' | 'check';
 
+/** As a measure, `errors` is the share of attempts that had none. */
+export type MeasureKind = 'rate' | 'check' | 'score' | 'errors';
+
 /** Which comparison a suite is: the gating cells against the base run, or one arm against its controls. */
 export interface SuiteName {
   against: 'base' | 'control';
@@ -87,7 +90,7 @@ export interface Regression extends SuiteName {
   answer: Answer;
   scope: Scope;
   name: string;
-  kind: 'rate' | 'check' | 'score';
+  kind: MeasureKind;
   /** `pass rate`, or the check's or score's name. */
   measure: string;
   cases: number;
@@ -99,6 +102,10 @@ export interface Regression extends SuiteName {
   p: number;
   limit: number;
   blocking: boolean;
+  /** Its figures are those of a recheck's fresh attempts. */
+  rechecked?: true;
+  /** It does not block, because as many cases were fixed. */
+  traded?: true;
 }
 
 export interface QuarantinedCase extends Counts {
@@ -119,6 +126,8 @@ export interface BrokenCase {
   against?: SuiteName['against'];
   before?: Passes;
   after: Passes;
+  /** Its figures are those of a recheck's fresh attempts. */
+  rechecked?: true;
   /** Set where it is a score that is at fault. */
   means?: { before?: number; after: number };
   /** The check or score at fault, and the reason that it gave. */

@@ -60,7 +60,9 @@ function alignedEval(evaluation: Eval, base: Eval, note: Note): Eval {
 /** A case that was paired under another name takes the head's key and id. */
 function reidentified(evaluation: Eval, evalId: string, wasRenamed: boolean): Eval {
   const ofCase = (tally: CaseTally, key: string) =>
-    wasRenamed || key !== tally.case.key ? { ...tally, case: { ...tally.case, id: caseId(evalId, key), key } } : tally;
+    wasRenamed || key !== tally.case.key
+      ? { ...tally, case: { ...tally.case, id: caseId(evalId, key), key, name: tally.case.name ?? tally.case.key } }
+      : tally;
   const cells = mapValues(evaluation.cells, (cell) => ({ ...cell, cases: mapValues(cell.cases, ofCase) }));
   return { ...evaluation, cells };
 }

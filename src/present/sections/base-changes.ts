@@ -61,13 +61,19 @@ export function movedFold(report: Report, context: JobContext, most: number): Bl
   const { base, broke, suites } = report;
   if (!base) return [];
   const identity = ({ caseId }: { caseId: string }) => caseId;
-  const told = new Set(broke.map(identity));
-  const [fell, rose] = [base.regressed.filter((flip) => !told.has(identity(flip))), base.fixed];
+  const told = new Set(
+    [...broke, ...(report.recheck?.cases.filter(({ head }) => head.counted > 0) ?? [])].map(identity),
+  );
+  const [fell, rose] = [
+    base.regressed.filter((flip) => !told.has(identity(flip))),
+    base.fixed.filter((flip) => !report.recheck || !told.has(identity(flip))),
+  ];
   const count = (flips: CaseChange[]) => new Set(flips.map(identity)).size;
   const suite = suites.find(({ against }) => against === 'base');
   if (suite && !suite.passRateTested) return [];
   const isNoise =
     suite?.scanned &&
+    !report.recheck &&
     suite.effect !== 'made it worse' &&
     !report.findings.some(({ code }) => code === 'control-regressed');
   const parts = [

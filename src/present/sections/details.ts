@@ -5,7 +5,7 @@ import { METRICS, type Metric } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { interval, measure, passes, points, pValue } from '../../wording/figures.js';
 import { cellNamer, evalName } from '../../wording/subjects.js';
-import { type Block, column, type Line, list, table, title } from '../blocks.js';
+import { type Block, column, type Line, list, moreRow, table, title } from '../blocks.js';
 import { atMost, type FindingsOn } from '../findings.js';
 import { effectWords } from './cell-table.js';
 import { spanOf } from './change-rows.js';
@@ -18,10 +18,6 @@ const METRIC_TITLES: Record<Metric, string> = {
   tokens: 'tokens',
   cost: 'cost',
 };
-
-function more(total: number, shown: number): Line[][] {
-  return total > shown ? [[say`…and ${total - shown} more`.parts]] : [];
-}
 
 function caseCount(tally: CaseReport | undefined): Line {
   if (!tally) return [];
@@ -49,7 +45,7 @@ function caseTable(evaluation: EvalReport, most: number): Block[] {
     ],
     [
       ...shown.map(([id, name]) => [[{ code: name }], ...byId.map((ofCell) => caseCount(ofCell.get(id)))]),
-      ...more(Math.max(0, ...cells.map(({ cases }) => cases)), shown.length),
+      ...moreRow(Math.max(0, ...cells.map(({ cases }) => cases)), shown.length),
     ],
   );
 }
@@ -100,7 +96,7 @@ function checkTable(evaluation: EvalReport, most: number): Block[] {
       column('95% interval', true),
       column('first failure'),
     ],
-    [...rows, ...more(checks.length, most)],
+    [...rows, ...moreRow(checks.length, most)],
   );
 }
 

@@ -74,6 +74,7 @@ function verdictOf(report: Report, context: JobContext): [Mark, Message] {
     if (accepted) return ['warning', say`Accepted, so it may merge: ${what}`];
     return [outcome, say`${blocking ? say`Blocked` : say`Would block, but only reports`}: ${what}`];
   }
+  if (accepted) return ['warning', say`Accepted, so it may merge: nothing was run again`];
   const [doubt, ...doubts] = ofSeverity(findings, 'doubt');
   if (doubt?.code === 'regression' && doubt.brief) return ['warning', say`Not blocked, but ${doubt.brief}`];
   if (doubt)
@@ -86,6 +87,9 @@ function verdictOf(report: Report, context: JobContext): [Mark, Message] {
     report.suites.length > 0 && evals.some(({ cells }) => cells.some(({ rule }) => rule?.failOnRegression));
   const rise = findings.find(({ code }) => code === 'effort-rose')?.brief;
   const lead = scanned ? say`No regression found` : say`Clear to merge`;
+  // The first run's figures would read as the very drop that was cleared.
+  if (findings.some(({ code }) => code === 'recheck-cleared'))
+    return ['pass', say`${lead}: a drop did not hold when run again`];
   return ['pass', rise && report.base ? say`${lead}, but ${rise}` : say`${lead}: ${whatPassed(report, context)}`];
 }
 

@@ -27,8 +27,9 @@ export function effortsIn<Value>(effort: Partial<Record<Metric, Value>>): [Metri
   });
 }
 
+/** Those of the first run. A recheck's have a table of their own. */
 function regressionsOf({ regressions }: Report, { against, arm }: SuiteName): Regression[] {
-  return regressions.filter((found) => found.against === against && found.arm === arm);
+  return regressions.filter((found) => found.against === against && found.arm === arm && !found.rechecked);
 }
 
 function marked(row: ChangeRow, regression: Regression | undefined): ChangeRow {

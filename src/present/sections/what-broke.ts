@@ -4,7 +4,7 @@ import type { Report } from '../../model/report/report.js';
 import type { BrokenCase } from '../../model/report/suite.js';
 import { passes, scorePair } from '../../wording/figures.js';
 import { caseNamer, cellNamer } from '../../wording/subjects.js';
-import { type Block, column, folded, type Line, separated, table } from '../blocks.js';
+import { type Block, column, folded, type Line, moreRow, separated, table } from '../blocks.js';
 import type { SizeLimits } from '../size/limits.js';
 import type { JobContext } from './footer.js';
 import { sidesOf } from './sides.js';
@@ -65,34 +65,39 @@ function rowsOf(
   return { rows, told };
 }
 
-function tableOf(first: string, { before, after }: ReturnType<typeof sidesOf>, rows: Line[][]): Block[] {
+export function casesTable(first: string, { before, after }: ReturnType<typeof sidesOf>, rows: Line[][]): Block[] {
   return table([column(first), { title: before, right: true }, { title: after, right: true }, column('Why')], rows);
 }
 
+/** The cases that a recheck ran again are told first, and apart. */
+interface Broke {
+  rechecked: Line[][];
+  inSight: Block[];
+  fold: Block[];
+}
+
 /** The cases behind the verdict, worst first, and a fold with those that had no row. */
-export function whatBrokeSection(
-  report: Report,
-  context: JobContext,
-  limits: SizeLimits,
-): { inSight: Block[]; fold: Block[] } {
+export function whatBrokeSection(report: Report, context: JobContext, limits: SizeLimits): Broke {
   const nameOf = namer(report, flakyCheck(report));
   // A column has one title, so cases that fell against the base and against a control get a table each.
-  const kinds = [...groupBy(report.broke, ({ against }) => against === 'control').values()];
-  const sections = kinds.map((cases) => {
+  const kinds = groupBy(report.broke, ({ against, rechecked }) => (rechecked ? 'rechecked' : against === 'control'));
+  const sections = [...kinds].map(([kind, cases]) => {
     const { rows, told } = rowsOf(cases, nameOf, Math.min(limits.rows, MOST_IN_SIGHT));
-    const more: Line[][] = told < cases.length ? [[say`…and ${cases.length - told} more`.parts]] : [];
     const all = rows.length < cases.length && limits.detailed > 0 ? cases.slice(0, 3 * limits.rows) : [];
-    const rest: Line[][] =
-      all.length > 0 && all.length < cases.length ? [[say`…and ${cases.length - all.length} more`.parts]] : [];
-    const sides = sidesOf({ against: cases.find(({ against }) => against)?.against }, context);
     const listed = all.map((found) => [nameOf(found), ...figures(found), causeLine(found)]);
+    const sides = sidesOf({ against: cases.find(({ against }) => against)?.against }, context);
     return {
-      inSight: tableOf('What broke', sides, [...rows, ...more]),
-      all: tableOf('case', sides, [...listed, ...rest]),
+      kind,
+      sides,
+      rows: [...rows, ...moreRow(cases.length, told)],
+      all: casesTable('case', sides, [...listed, ...(all.length > 0 ? moreRow(cases.length, all.length) : [])]),
     };
   });
   return {
-    inSight: sections.flatMap(({ inSight }) => inSight),
+    rechecked: sections.find(({ kind }) => kind === 'rechecked')?.rows ?? [],
+    inSight: sections.flatMap(({ kind, sides, rows }) =>
+      kind === 'rechecked' ? [] : casesTable('What broke', sides, rows),
+    ),
     fold: folded(
       `All ${countOf(report.broke.length, 'case').text} behind this`,
       sections.flatMap(({ all }) => all),

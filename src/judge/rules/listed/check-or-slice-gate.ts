@@ -7,10 +7,11 @@ import { didYouMean } from '../../../model/names.js';
 import type { CaseTally, Cell, Sample } from '../../../model/run.js';
 import { passesOf, sumOf } from '../../../model/tally.js';
 import { apart } from '../../../wording/figures.js';
+import { choiceText } from '../../case-choice.js';
 import { culpritsIn } from '../../culprits.js';
 import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
 import { meanRate, meetsGate } from '../gate.js';
-import { type Application, applications, type Concern, casesWithin, holdTo, spelledIn, whereOf } from './scope.js';
+import { type Application, applications, type Concern, casesWithin, holdTo, inScope, spelledIn } from './scope.js';
 
 function measureIn(cell: Cell, { check }: ListedRule): Measure<Sample> {
   if (check === undefined) return passRate;
@@ -29,8 +30,8 @@ function resultsIn(cell: Cell, rule: ListedRule): { tally: CaseTally; sample: Sa
 }
 
 function subjectOf(rule: ListedRule): Message {
-  if (rule.check === undefined) return rule.where ? whereOf(rule) : say`the pass rate`;
-  return say`check ${rule.check}${rule.where ? say` in ${whereOf(rule)}` : say``}`;
+  if (rule.check === undefined) return choiceText(rule) ?? say`the pass rate`;
+  return say`check ${rule.check}${inScope(rule)}`;
 }
 
 function judgeCell(cell: GatingCell, { value: rule, origin }: Application): Ruling {

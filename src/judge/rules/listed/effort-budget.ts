@@ -9,10 +9,11 @@ import { COMPARISONS, type Comparison } from '../../../model/report/report.js';
 import { type Cell, METRICS, type Metric } from '../../../model/run.js';
 import { apart, EFFORT_NAMES } from '../../../wording/figures.js';
 import { OTHER_SIDE } from '../../../wording/subjects.js';
+import { isChosen } from '../../case-choice.js';
 import { roundedEffort } from '../../rounded.js';
 import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
 import { effortChangeOf } from '../../scan/suite-report.js';
-import { type Application, applications, type Concern, casesWithin, holdTo, isWithin, whereOf } from './scope.js';
+import { type Application, applications, type Concern, casesWithin, holdTo, inScope } from './scope.js';
 
 function ratioOver(
   cells: GatingCell[],
@@ -20,7 +21,7 @@ function ratioOver(
   rule: ListedRule,
   metric: Metric,
 ): RatioEstimate | undefined {
-  const cases = cells.flatMap((cell) => cell[against]?.cases ?? []).filter(({ head }) => isWithin(rule, head));
+  const cases = cells.flatMap((cell) => cell[against]?.cases ?? []).filter(({ head }) => isChosen(rule, head));
   return compare(cases, effortValues(metric), typicalRatio);
 }
 
@@ -59,7 +60,7 @@ function rulingOn(application: Application, metric: Metric): Ruling {
   const { value: rule, origin } = application;
   const has = (cell: Cell, wanted: Metric) => casesWithin(rule, cell).some((tally) => tally[wanted].length > 0);
   const concern: Concern = {
-    said: say`${trusted(EFFORT_NAMES[metric])}${rule.where ? say` in ${whereOf(rule)}` : say``}`,
+    said: say`${trusted(EFFORT_NAMES[metric])}${inScope(rule)}`,
     isIn: (cell) => has(cell, metric),
     suggestion: (all) =>
       didYouMean(

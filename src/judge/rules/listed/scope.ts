@@ -4,10 +4,11 @@ import { addedIn, type Sourced } from '../../../config/policy.js';
 import type { ListedRule } from '../../../config/structures.js';
 import { entryOf } from '../../../model/collections.js';
 import { finding } from '../../../model/finding.js';
-import { listOf, type Message, say } from '../../../model/message.js';
+import { type Message, say } from '../../../model/message.js';
 import { didYouMean, fold } from '../../../model/names.js';
 import type { CaseTally, Cell } from '../../../model/run.js';
-import { isTagNamed, type Tag, tagsIn } from '../../../model/tags.js';
+import { tagsIn } from '../../../model/tags.js';
+import { choiceText, hasTag, isChosen } from '../../case-choice.js';
 import { combined, type GatingCell, type Ruling } from '../../rule.js';
 
 /** An entry of `rules`, and the cells that it applies to. */
@@ -25,20 +26,14 @@ export function applications(cells: GatingCell[], isMine: (rule: ListedRule) => 
   return [...found.values()];
 }
 
-function hasTag(tags: readonly Tag[], name: string, values: string | string[]): boolean {
-  return tags.some((tag) => isTagNamed(tag, name) && [values].flat().some((value) => fold(value) === fold(tag[1])));
-}
-
-export function isWithin({ where = {} }: ListedRule, { case: { tags = [] } }: CaseTally): boolean {
-  return Object.entries(where).every(([name, values]) => hasTag(tags, name, values));
-}
-
 export function casesWithin(rule: ListedRule, cell: Cell | undefined): CaseTally[] {
-  return [...(cell?.cases.values() ?? [])].filter((tally) => isWithin(rule, tally));
+  return [...(cell?.cases.values() ?? [])].filter((tally) => isChosen(rule, tally));
 }
 
-export function whereOf({ where = {} }: ListedRule): Message {
-  return listOf(Object.entries(where).map(([name, values]) => `${name}: ${[values].flat().join(' or ')}`));
+/** To follow the name of what a rule is about. */
+export function inScope(rule: ListedRule): Message {
+  const chosen = choiceText(rule);
+  return chosen ? say` in ${chosen}` : say``;
 }
 
 /** A name as the cell spells it. */
@@ -50,7 +45,7 @@ export function spelledIn(names: Iterable<string>, wanted: string): string {
 export interface Concern {
   /** As a sentence names it. */
   said: Message;
-  /** Whether a cell has it within the rule's `where`. */
+  /** Whether a cell has it within the rule's `where` and `case`. */
   isIn(cell: Cell): boolean;
   suggestion(cells: Cell[]): Message;
 }

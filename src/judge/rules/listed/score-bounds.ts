@@ -8,7 +8,7 @@ import { mean } from '../../../stats/summary.js';
 import { scorePair } from '../../../wording/figures.js';
 import { culpritsIn } from '../../culprits.js';
 import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
-import { type Application, applications, type Concern, casesWithin, holdTo, spelledIn, whereOf } from './scope.js';
+import { type Application, applications, type Concern, casesWithin, holdTo, inScope, spelledIn } from './scope.js';
 
 function scoresIn(cell: Cell, rule: ListedRule): number[] {
   const measure = scoreValues(spelledIn(cell.scores.keys(), rule.score ?? ''));
@@ -47,7 +47,7 @@ export const scoreBounds: Rule = ({ cells }) =>
       const { value: rule } = application;
       const { score = '' } = rule;
       const concern: Concern = {
-        said: say`score ${score}${rule.where ? say` in ${whereOf(rule)}` : say``}`,
+        said: say`score ${score}${inScope(rule)}`,
         isIn: (cell) => scoresIn(cell, rule).length > 0,
         suggestion: (all) =>
           didYouMean(

@@ -1,0 +1,51 @@
+import { addedIn } from '../../config/policy.js';
+import { cellsOf } from '../../model/cells.js';
+import { finding, ofSeverity } from '../../model/finding.js';
+import { countOf, listOf, type Message, say } from '../../model/message.js';
+import { choiceText, isChosen } from '../case-choice.js';
+import type { Judgement } from '../judgement.js';
+import { isBlockingDrop } from '../scan/drop.js';
+import { singleCase } from '../scan/groups.js';
+import type { Suite, SuiteCase } from '../scan/suites.js';
+import type { Finder } from './finder.js';
+
+function namesOf(members: SuiteCase[], suite: Suite): Message {
+  return listOf(
+    members.map((member) => singleCase(member, suite).said()),
+    10,
+  );
+}
+
+/** Whether the cases that could be traded are all that blocks. */
+function wouldPass({ scans, rulings, evidence }: Judgement): boolean {
+  return (
+    scans.every(
+      ({ drops, trade }) =>
+        drops.filter(isBlockingDrop).length === (trade?.allowed === false ? trade.broken.length : 0),
+    ) &&
+    rulings.breaches.every(({ reason }) => reason.kind === 'regression') &&
+    ofSeverity([...evidence.findings, ...rulings.findings], 'problem').length === 0
+  );
+}
+
+export const trades: Finder = (judgement) =>
+  judgement.scans.flatMap(({ suite, trade, drops }) => {
+    if (!trade) return [];
+    const { broken, fixed, allowed } = trade;
+    // A recheck stops looking for fixes once it has enough.
+    const fixes = say`${allowed && drops.some(({ rechecked }) => rechecked) ? say`at least ` : say``}${countOf(fixed.length, 'case')}`;
+    const brief = say`${suite.arm === undefined ? say`it` : say`${suite.arm}`} fixes ${fixes} and breaks ${broken.length}`;
+    const figures = { broken: broken.length, fixed: fixed.length };
+    const lists = say`This is a trade. Broken: ${namesOf(broken, suite)}. Fixed: ${namesOf(fixed, suite)}. To block whenever a case breaks, list it under \`protect\`.`;
+    if (allowed) return [finding('doubt', 'trade', lists, { brief, figures })];
+    const offer = say`It also fixes ${fixes}, so under \`allow-trades\` it would pass.`;
+    return wouldPass(judgement) ? [finding('advice', 'could-trade', offer, { figures, place: 'next-step' })] : [];
+  });
+
+export const unmatchedProtection: Finder = ({ policy, evidence: { run, base } }) =>
+  addedIn(policy.layers, ({ protect }) => protect).flatMap(({ value, origin }) => {
+    const cells = [run, ...(base && 'run' in base ? [base.run] : [])].flatMap(cellsOf);
+    if (cells.some(({ cases }) => [...cases.values()].some((tally) => isChosen(value, tally)))) return [];
+    const message = say`\`protect\` in ${origin} names ${choiceText(value) ?? say`nothing`}, which matches no case. Correct it, or remove it.`;
+    return [finding('warning', 'protect-matches-nothing', message)];
+  });

@@ -11,6 +11,19 @@ inputs:
     description: Files, folders or globs; label=path names their harness. With `artifact`, paths inside it. Defaults to the newest record in .reeval/runs.
   fail-on-regression:
     description: "Fail on a drop that chance does not explain: in the suite, a model, an eval, a slice, a case, a check or a score."
+  recheck:
+    description: The eval command, for running suspicious cases again on this commit and on the base. It implies `fail-on-regression`.
+  recheck-setup:
+    description: A command to run once in the copy of the base commit, such as `npm ci`.
+  recheck-base:
+    description: The base commit is the merge base of HEAD and this git revision. Defaults on GitHub to the commit that the evals were merged with, and else to the default branch.
+  recheck-budget:
+    description: "The most attempts that the recheck may buy: a number, or a percentage of the first run's. Defaults to 400%, plus 200."
+  recheck-timeout:
+    description: Minutes for all of the recheck.
+    default: "30"
+  allow-trades:
+    description: Single broken cases do not block if at least as many were fixed. On under `recheck`, and else off.
   tolerance:
     description: A drop in pass rate smaller than this is no regression. Defaults to 0.
   min-coverage:

@@ -1,4 +1,4 @@
-import { gatherEvidence, type Sources, today } from './collect/evidence.js';
+import { gatherEvidence, type Sources, today, withoutNeedOfBase } from './collect/evidence.js';
 import { Loader } from './collect/loader.js';
 import { gatherSeries } from './collect/series.js';
 import type { Inputs } from './config/inputs.js';
@@ -11,6 +11,7 @@ import type { Report } from './model/report/report.js';
 import type { Trend } from './model/report/trend.js';
 import type { Evidence } from './model/run.js';
 import { prepare, prepareSeries } from './prepare/prepare.js';
+import type { NoRecheck, RecheckHost } from './rerun/host.js';
 
 /** What the place where the gate runs adds to it. */
 export interface Host {
@@ -21,6 +22,17 @@ export interface Host {
   sources?(options: Options): Promise<Sources>;
   /** What only the host can tell about the evidence, such as whether it is from this commit. */
   vet?(evidence: Evidence, options: Options): Promise<Finding[]>;
+  /** Asked only if `recheck` is set. */
+  forRecheck?(): Promise<RecheckHost | NoRecheck>;
+}
+
+async function withRecheck(evidence: Evidence, options: Options, loader: Loader, host: Host): Promise<Evidence> {
+  const { recheck } = options;
+  const place = recheck && (await host.forRecheck?.());
+  if (!recheck || !place) return evidence;
+  if ('instead' in place) return withoutNeedOfBase({ ...evidence, findings: [...evidence.findings, place.instead] });
+  const { rechecked } = await import('./rerun/rerun.js');
+  return rechecked(evidence, { ...options, recheck }, loader, place);
 }
 
 /** The whole pipeline, from inputs to a report. Bad input throws an `InputError`. */
@@ -30,8 +42,8 @@ export async function runGate(inputs: Inputs, host: Host): Promise<Report> {
   const evidence = await gatherEvidence(options, loader, await host.sources?.(options));
   host.onRead?.([...loader.filesRead]);
   const vetted = (await host.vet?.(evidence, options)) ?? [];
-  const prepared = prepare({ ...evidence, findings: [...evidence.findings, ...vetted] }, options.policy);
-  return judge(prepared, options.policy);
+  const all = await withRecheck({ ...evidence, findings: [...evidence.findings, ...vetted] }, options, loader, host);
+  return judge(prepare(all, options.policy), options.policy);
 }
 
 /** The same reading, for many runs and no verdict. */

@@ -1,4 +1,4 @@
-import { findAcceptance } from '../github/acceptance.js';
+import { type Acceptance, findAcceptance } from '../github/acceptance.js';
 import type { Client } from '../github/client.js';
 import { describeFailure } from '../github/errors.js';
 import { fetchPull, type Target } from '../github/target.js';
@@ -18,18 +18,46 @@ function offer(commit: string, refusals: Message[]): Finding {
   return finding('advice', 'how-to-accept', message, { place: 'next-step' });
 }
 
-/** Lets a blocked report pass if a maintainer has accepted this commit, and otherwise says how they could. */
-export async function withAcceptance(report: Report, client: Client, target: Target): Promise<Report> {
-  if (!report.blocking || !report.acceptable) return report;
-  try {
-    const { commit, pullRequest } = await headOf(client, target);
-    if (commit === undefined || pullRequest === undefined) return report;
-    const found = await findAcceptance(client, pullRequest, commit);
-    if (Array.isArray(found)) return amended(report, [offer(commit, found)]);
-    const message = say`${found.by} accepted what is listed here, for commit ${commit.slice(0, 7)} only: ${found.reason}`;
-    return { ...amended(report, [finding('caution', 'accepted', message)]), blocking: false, accepted: found };
-  } catch (error) {
-    const message = say`An acceptance could not be looked for, so none counts. ${describeFailure(error, 'pull-requests: read')}`;
-    return amended(report, [finding('warning', 'acceptance-unknown', message)]);
+/** The maintainers' `/liftgate accept` comments on this commit. */
+export class Acceptances {
+  private search?: Promise<{ commit: string; found: Acceptance | Message[] } | undefined>;
+
+  constructor(
+    private readonly client: Client,
+    private readonly target: Target,
+  ) {}
+
+  private lookUp() {
+    this.search ??= headOf(this.client, this.target).then(async ({ commit, pullRequest }) =>
+      commit === undefined || pullRequest === undefined
+        ? undefined
+        : { commit, found: await findAcceptance(this.client, pullRequest, commit) },
+    );
+    return this.search;
+  }
+
+  async hasOne(): Promise<boolean> {
+    const result = await this.lookUp().catch(() => undefined);
+    const hasOne = result !== undefined && !Array.isArray(result.found);
+    // One may be posted while the recheck runs.
+    if (!hasOne) this.search = undefined;
+    return hasOne;
+  }
+
+  /** Lets a blocked report pass if a maintainer has accepted this commit, and otherwise says how they could. */
+  async appliedTo(report: Report): Promise<Report> {
+    // Such a pass rests on the acceptance, since the recheck might have blocked.
+    const wasSpared = report.outcome === 'pass' && report.findings.some(({ code }) => code === 'already-accepted');
+    if (!wasSpared && !(report.blocking && report.acceptable)) return report;
+    try {
+      const { commit = '', found } = (await this.lookUp()) ?? {};
+      if (!found) return report;
+      if (Array.isArray(found)) return amended(report, [offer(commit, found)]);
+      const message = say`${found.by} accepted what is listed here, for commit ${commit.slice(0, 7)} only: ${found.reason}`;
+      return { ...amended(report, [finding('caution', 'accepted', message)]), blocking: false, accepted: found };
+    } catch (error) {
+      const message = say`An acceptance could not be looked for, so none counts. ${describeFailure(error, 'pull-requests: read')}`;
+      return amended(report, [finding('warning', 'acceptance-unknown', message)]);
+    }
   }
 }

@@ -4,6 +4,7 @@ import type { Message } from '../model/message.js';
 import { plainText } from '../present/annotations.js';
 import type { Block } from '../present/blocks.js';
 import { toText } from '../present/writers/terminal.js';
+import { logSafe } from '../present/writers/untrusted.js';
 
 /** The only way into the job's log. Everything is sanitised, since the runner obeys commands found there. */
 export const log = {
@@ -11,6 +12,10 @@ export const log = {
   warning: (message: Message) => core.warning(plainText(message)),
   error: (message: Message) => core.error(plainText(message)),
   document: (blocks: Block[]) => core.info(toText(blocks, false)),
+  group(title: Message) {
+    core.startGroup(plainText(title));
+    return { write: (line: string) => core.info(logSafe(line)), close: core.endGroup };
+  },
   annotation({ message, title, path, line }: Annotation, blocking: boolean) {
     (blocking ? core.error : core.warning)(message, { title, file: path, startLine: line });
   },

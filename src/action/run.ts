@@ -11,12 +11,13 @@ import { finding } from '../model/finding.js';
 import { explanationOf } from '../model/input-error.js';
 import { say } from '../model/message.js';
 import { verdictLine } from '../present/sections/headline.js';
-import { withAcceptance } from './accept.js';
+import { Acceptances } from './accept.js';
 import { gitHubHost } from './host.js';
 import { announce, outputsOf, record, setOutputs } from './job-output.js';
 import { log } from './log.js';
 import { publishingFrom } from './publishing.js';
 import { postCheckRun, postComment } from './pull-request.js';
+import { recheckHost, refusePrivilegedRecheck } from './recheck.js';
 
 async function gateAndPublish(): Promise<void> {
   const inputs = new Inputs(core.getInput, say`the step's inputs`);
@@ -25,10 +26,17 @@ async function gateAndPublish(): Promise<void> {
   const client = new Client(inputs.get('githubToken'), job.repository);
   const target = await resolveTarget(client, job, publishing.pullRequest, log.warning);
 
+  const acceptances = publishing.allowAccept ? new Acceptances(client, target) : undefined;
+  const gate = async () => {
+    refusePrivilegedRecheck(inputs, job);
+    const forRecheck = () => recheckHost(inputs, job, target, acceptances);
+    return runGate(inputs, { ...gitHubHost(inputs, client, target), forRecheck });
+  };
+
   const verdict = publishing.fault
     ? refusal(publishing.fault)
-    : await runGate(inputs, gitHubHost(inputs, client, target)).catch((error) => refusal(explanationOf(error)));
-  const decided = publishing.allowAccept ? await withAcceptance(verdict, client, target) : verdict;
+    : await gate().catch((error) => refusal(explanationOf(error)));
+  const decided = (await acceptances?.appliedTo(verdict)) ?? verdict;
   // Later steps would act on outputs that are not there, so the step fails, and the comment must say so too.
   const unwritten = setOutputs(outputsOf(decided));
   const judged = amended(decided, [

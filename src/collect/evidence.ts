@@ -55,7 +55,7 @@ function lacksScorer(why: Message): MissingBase {
 
 async function loadBase(
   loader: Loader,
-  lines: string[],
+  { base: lines, recheck }: Options,
   sources: Sources,
   { namedScores }: Run,
 ): Promise<Evidence['base']> {
@@ -68,6 +68,7 @@ async function loadBase(
     return hasOtherVerdicts ? lacksScorer(say`It has no named scores.`) : base;
   } catch (error) {
     if (error instanceof MissingScore) return lacksScorer(error.lack);
+    if (error instanceof NoResults && recheck) return { missing: error.explanation, excusable: true };
     throw error;
   }
 }
@@ -114,13 +115,19 @@ export async function gatherEvidence(options: Options, loader: Loader, sources: 
   const { run, emptyFiles } = current;
   run.incomplete.push(...shardProblems(current, options.expectedShards, sources.results !== undefined));
   refuseUnknownNames(run, options.policy, options.arms);
-  const base = await loadBase(loader, options.base, sources, run);
+  const base = await loadBase(loader, options, sources, run);
   const { history, findings } = await loadHistory(loader, options.history, sources, current);
   if (base && 'run' in base && [...(base.identities ?? [])].some((identity) => current.identities.has(identity))) {
     const message = say`The base is this very run, so no drop can show. Check that the evals ran again, and wrote a file of their own.`;
     findings.push(finding('doubt', 'base-is-this-run', message, { brief: say`the base is this very run` }));
   }
   return { run, emptyFiles, base, history, findings, today: today() };
+}
+
+/** For a recheck that does not run, and so makes no base. A stored one is still compared with. */
+export function withoutNeedOfBase(evidence: Evidence): Evidence {
+  const { base = { missing: say`No base run was given or made.`, excusable: true } } = evidence;
+  return { ...evidence, base: 'run' in base ? base : { ...base, waived: true } };
 }
 
 export function today(): string {

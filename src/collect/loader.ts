@@ -12,7 +12,7 @@ import { CopyWatch } from './copies.js';
 import { type FoundFile, filesOfLine } from './find/found-file.js';
 import { findOnDisk } from './find/on-disk.js';
 import { grade } from './grade/grade.js';
-import { RunPool } from './pool.js';
+import { type Origin, RunPool } from './pool.js';
 import { isWorthReading, readFile } from './read-file.js';
 import { withRoles } from './roles.js';
 
@@ -45,17 +45,34 @@ interface Group {
 export class Loader {
   /** The paths on disk of those that held results, or were meant to. */
   readonly filesRead = new Set<string>();
+  /** The files that were pooled, in order. */
+  readonly origins: Origin[] = [];
+  /** The ids and start times of their runs, by which a copy of one is known. */
+  readonly marks = new Set<string>();
   private readonly allowance = new Allowance();
   private readonly readOptions: ReadOptions;
   private readonly policy: Policy;
   private mainScore?: string;
 
   constructor(
-    { policy, arms }: Options,
+    private readonly options: Options,
     readonly log: (message: Message) => void,
+    private readonly rerun?: { root: string },
   ) {
+    const { policy, arms } = options;
     this.policy = policy;
-    this.readOptions = { arms, root: process.cwd(), columns: settingIn(policy.layers, 'columns')?.value };
+    this.readOptions = {
+      arms,
+      root: rerun?.root ?? process.cwd(),
+      columns: settingIn(policy.layers, 'columns')?.value,
+    };
+  }
+
+  /** For what a command wrote when it was run in `root`. It reads as this one did, and keeps single attempts. */
+  forRerun(root: string): Loader {
+    const loader = new Loader(this.options, () => {}, { root });
+    loader.mainScore = this.mainScore;
+    return loader;
   }
 
   async fromDisk(input: string, lines: string[]): Promise<Loaded> {
@@ -71,6 +88,11 @@ export class Loader {
   fromFiles(files: FoundFile[]): Promise<Loaded> {
     const groups = files.map((file) => ({ name: file.name, files: [file] }));
     return this.pool([groups], (unmatched) => say`${listOf(unmatched)} holds no results.`);
+  }
+
+  /** Some of these must hold results. */
+  fromFolder(files: FoundFile[]): Promise<Loaded> {
+    return this.pool([[{ name: '', files }]], () => say`No file of them is in a format that liftgate reads.`);
   }
 
   /** Every artifact must hold results, and every line must match in one of them. */
@@ -109,7 +131,8 @@ export class Loader {
       // Each run is decided by the same score, whichever its own table has first.
       if (scoring.unordered) this.mainScore ??= scoring.main;
       if (scoring.unordered && scoring.choices?.includes(this.mainScore ?? '')) scoring.main = this.mainScore;
-      return grade(reading, this.policy, file.name);
+      for (const mark of [reading.id, reading.startedAt, reading.stamp]) if (mark) this.marks.add(mark);
+      return grade(reading, this.policy, file.name, this.rerun !== undefined);
     });
   }
 
@@ -149,7 +172,9 @@ export class Loader {
         }
         if (!runs.some((run) => hasAttempts(run) || run.incomplete.length > 0)) emptyFiles.push(file.name);
         for (const identity of [file.identity, ...runs.flatMap(({ id }) => id ?? [])]) identities.add(identity);
-        const added = runs.filter((run) => pool.add(run, { file: file.name, label: file.label }));
+        const origin = { file: file.name, label: file.label };
+        this.origins.push(origin);
+        const added = runs.filter((run) => pool.add(run, origin));
         if (added.length > 0) shards.add(file.shard ?? runs[0]?.shard ?? key);
         else this.log(say`Skipped ${file.name}: the same run was already read.`);
       }

@@ -146,6 +146,7 @@ export class RunPool {
 
   private absorb(run: Run, { file, label }: Origin): void {
     const { pooled } = this;
+    pooled.tool = this.shelves.size === 0 || pooled.tool === run.tool ? run.tool : undefined;
     const shelf = entryOf(this.shelves, label, (): Shelf => ({ evals: new Map(), file, prefix: false }));
     shelf.prefix ||= label !== undefined && needsPrefix(run);
     for (const evaluation of run.evals.values()) {

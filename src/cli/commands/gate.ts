@@ -9,10 +9,22 @@ import type { Evidence } from '../../model/run.js';
 import { layOut } from '../../present/layout.js';
 import { commentMarkdown } from '../../present/size/fit.js';
 import { NO_LIMITS } from '../../present/size/limits.js';
+import { logSafe } from '../../present/writers/untrusted.js';
+import type { RecheckHost } from '../../rerun/host.js';
 import { type Command, optionFor } from '../command.js';
 import { complain, OUTPUT_OPTIONS, outputFor } from '../output.js';
 
 const EXIT: Record<Verdict, number> = { pass: 0, fail: 1, error: 3 };
+
+/** Standard output is the report's, so all that a recheck prints goes to standard error. */
+const ON_A_TERMINAL: RecheckHost = {
+  secrets: [],
+  log: complain,
+  openOutput(title) {
+    complain(title);
+    return { write: (line) => process.stderr.write(`${logSafe(line)}\n`), close() {} };
+  },
+};
 
 /** Two files with the same cases, and nothing to say that they are of one commit. */
 function meantComparison({ run }: Evidence, { results, base, expectedShards }: Options): Finding[] {
@@ -33,6 +45,7 @@ export const gateCommand: Command = {
     const report = await runGate(inputs, {
       log: complain,
       onRead: protect,
+      forRecheck: async () => ON_A_TERMINAL,
       vet: async (evidence, options) => meantComparison(evidence, options),
     });
     // Without history, the factor effects only repeat the lifts.

@@ -1,5 +1,6 @@
+import { shellWord } from '../../wording/shell.js';
 import { filesMatching, type Project, requires } from './project.js';
-import { shellWord, workflowPath } from './quote.js';
+import { workflowPath } from './quote.js';
 import type { Tool } from './tools.js';
 
 export interface Install {

@@ -9,10 +9,6 @@ export function yamlText(text: string): string {
   return stringify(text, { version: '1.1', lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true }).trimEnd();
 }
 
-export function shellWord(text: string): string {
-  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 /** GitHub reads a branch filter as a pattern. */
 export function branchFilter(name: string): string {
   return name.replace(/^!|\+/g, '\\$&');

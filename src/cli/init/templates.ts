@@ -1,5 +1,6 @@
+import { shellWord } from '../../wording/shell.js';
 import type { Install } from './install.js';
-import { branchFilter, shellWord, yamlText } from './quote.js';
+import { branchFilter, yamlText } from './quote.js';
 import type { Tool } from './tools.js';
 
 export const WORKFLOW_FILE = '.github/workflows/evals.yml';

@@ -3,7 +3,7 @@ import { entryOf, mapValues } from '../../model/collections.js';
 import { listOf, type Message, say } from '../../model/message.js';
 import { type Attempt, passOrFail, type ReadCell, type Reading, type Scoring } from '../../model/reading.js';
 import type { CaseTally, Cell, Run } from '../../model/run.js';
-import { emptyCell, isCounted, tallyIn } from '../../model/tally.js';
+import { emptyCell, emptyTally, isCounted, tallyIn } from '../../model/tally.js';
 import { addAttempt, isWhole } from './add-attempt.js';
 import { LimitCounter, namesIn } from './limit-counter.js';
 import { decidingScore, isDecidedByScore, reaches, type Threshold, thresholdFor } from './threshold.js';
@@ -70,6 +70,7 @@ class Grader {
     private readonly scoring: Scoring,
     private readonly policy: Policy,
     private readonly file: string,
+    private readonly keepsAttempts: boolean,
   ) {
     this.counter = new LimitCounter(file);
   }
@@ -91,6 +92,10 @@ class Grader {
     const ofCase = namesIn(tally);
     gradeAttempt(attempt, into, tally);
     this.counter.countTallied(namesIn(into.cell) - ofCell, namesIn(tally) - ofCase);
+    if (!this.keepsAttempts) return;
+    const alone = emptyTally(attempt.case);
+    gradeAttempt(attempt, into, alone);
+    tally.attempts = [...(tally.attempts ?? []), alone];
   }
 
   /** Adds the attempts that a cell holds, and gives its tallies. */
@@ -106,8 +111,13 @@ class Grader {
   }
 }
 
-/** The one step that applies `scorer` and `pass-score`. It keeps tallies, and lets go of the attempts. */
-export function grade({ scoring, stream, ...reading }: Reading, policy: Policy, file: string): Run {
+/** The one step that applies `scorer` and `pass-score`. It keeps tallies, and single attempts only if asked. */
+export function grade(
+  { scoring, stream, ...reading }: Reading,
+  policy: Policy,
+  file: string,
+  keepsAttempts = false,
+): Run {
   // Which score `scorer` names is known only once every name has been seen.
   if (settingIn(policy.layers, 'scorer')) {
     const firstPass = new LimitCounter(file);
@@ -116,7 +126,7 @@ export function grade({ scoring, stream, ...reading }: Reading, policy: Policy, 
       firstPass.countCase(attempt.case, read);
     });
   }
-  const grader = new Grader(scoring, policy, file);
+  const grader = new Grader(scoring, policy, file, keepsAttempts);
   stream?.((attempt, read) => grader.add(attempt, read));
 
   const run: Run = { ...reading, evals: new Map(), notes: [...reading.notes] };

@@ -63,8 +63,15 @@ function faultIn({ error, scores }: LoggedSample): string | undefined {
 /** Summaries cut a long input short, so only its start can be compared. */
 const KEPT_INPUT = 300;
 
-function caseDetails({ input, metadata }: LoggedSample): CaseDetails {
-  return { tags: tagsOf(metadata), inputs: typeof input === 'string' ? input.slice(0, KEPT_INPUT) : undefined };
+/** `--sample-id` reads these as a list, a task's name or a pattern, and trims each id. */
+const NOT_SELECTABLE = /[,:*?[\p{Cc}]|^\s|\s$|^$/u;
+
+function caseDetails({ id, input, metadata }: LoggedSample): CaseDetails {
+  return {
+    tags: tagsOf(metadata),
+    inputs: typeof input === 'string' ? input.slice(0, KEPT_INPUT) : undefined,
+    selector: NOT_SELECTABLE.test(id) ? undefined : { path: [id] },
+  };
 }
 
 function whyUnfinished(file: string, { status, results }: Header, held: number): Message | undefined {
@@ -121,6 +128,7 @@ export function readLog(file: string, header: Header, logged: LoggedSample[]): R
   const unreadable = new Map<string, Message>();
   const run: Reading = {
     ...newReading({ choices, main: choices[0], unreadable, rivals: true, explainThreshold }),
+    tool: 'inspect',
     id: id ?? undefined,
     commit: revision?.commit ?? undefined,
     startedAt: created ?? undefined,

@@ -33,6 +33,7 @@ export function caseIdentifier(rows: Row[]): (row: Row) => CaseNames {
             label: label + suffix,
             name: description && description + suffix,
             inputs: inputs && inputs + suffix,
+            selector: description ? { path: [description] } : undefined,
           });
       });
     }

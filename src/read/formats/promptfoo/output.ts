@@ -75,6 +75,7 @@ export function readOutput(file: string, output: Output): Reading {
   const overall = choices.includes('score') ? 'overall score' : 'score';
   const run: Reading = {
     ...newReading({ ...averaged(overall), choices, verdictsFollowScore: true }),
+    tool: 'promptfoo',
     id: evalId ?? undefined,
     startedAt: results.timestamp ?? undefined,
     replays: rows.filter(({ response }) => response?.cached).length,

@@ -34,6 +34,7 @@ const Test = v.object({
 
 const Results = v.object({
   success: OptionalFlag,
+  startTime: v.optional(v.unknown()),
   numTotalTests: OptionalNumber,
   numPendingTestSuites: OptionalNumber,
   wasInterrupted: OptionalFlag,
@@ -50,11 +51,13 @@ function relativeTo(root: string, path: string): string {
 function testOf(file: string, test: v.InferOutput<typeof Test>, place: Place): TestResult {
   const outcome = test.status === 'passed' ? 'pass' : test.status === 'failed' ? 'fail' : 'skipped';
   const meta = test.meta ?? {};
+  const path = [...test.ancestorTitles, test.title];
   return {
     ...recordedBy(meta),
     suite: file,
     file,
-    name: [...test.ancestorTitles, test.title].join(' > '),
+    name: path.join(' > '),
+    selector: { path },
     outcome,
     time: test.duration,
     tags: tagsOf(test.tags),
@@ -79,7 +82,12 @@ export function read({ file, value }: JsonDocument, { arms, root }: ReadOptions)
     listAt(value, 'testResults').flatMap((result) => listAt(result, 'assertionResults')).length,
   );
   const results = check(Results, value, { file }, rewriteWith('Vitest or Jest'));
-  const run = newReading();
+  const run: Reading = {
+    ...newReading(),
+    // Only Jest says whether it was interrupted.
+    tool: results.wasInterrupted === undefined ? 'vitest' : 'jest',
+    stamp: typeof results.startTime === 'number' ? String(results.startTime) : undefined,
+  };
   const tests = results.testResults.flatMap(({ name, status, message, assertionResults }, fileIndex) => {
     const testFile = relativeTo(root, name);
     // Old versions of Vitest call a file failed if it skips a test.

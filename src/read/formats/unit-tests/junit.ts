@@ -114,7 +114,12 @@ function testsIn(file: string, run: Reading, root: XmlElement, suite: XmlElement
     root.attributes.name === 'pytest tests' ||
     (Number(declared) < tests.length && tests.every((test) => /^test\w*(\[|$)/.test(test.name)));
   if (!isPytest) return tests;
-  return withoutRepeatNumbers(oneResultEach(run, tests)).map((test) => ({ ...test, name: unescaped(test.name) }));
+  run.tool = 'pytest';
+  return withoutRepeatNumbers(oneResultEach(run, tests)).map((test) => ({
+    ...test,
+    name: unescaped(test.name),
+    selector: { path: [test.name], within: test.suite },
+  }));
 }
 
 export function read({ file, root }: { file: string; root: XmlElement }, { arms }: ReadOptions): Reading {
@@ -124,7 +129,7 @@ export function read({ file, root }: { file: string; root: XmlElement }, { arms 
     file,
     suites.reduce((count, suite) => count + childrenNamed(suite, 'testcase').length, 0),
   );
-  const run = newReading();
+  const run = { ...newReading(), stamp: suites.find(({ attributes }) => attributes.timestamp)?.attributes.timestamp };
   addTests(
     run,
     suites.flatMap((suite) => testsIn(file, run, root, suite)),

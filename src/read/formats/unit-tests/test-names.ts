@@ -1,7 +1,7 @@
 import { groupBy } from '../../../model/collections.js';
 import { fold } from '../../../model/names.js';
 import { type Attempt, caseIn, cellIn, evalIn, type Reading } from '../../../model/reading.js';
-import { type Outcome, UNNAMED } from '../../../model/run.js';
+import { type Outcome, type Selector, UNNAMED } from '../../../model/run.js';
 import type { Tag } from '../../../model/tags.js';
 import { isCounted } from '../../../model/tally.js';
 
@@ -12,6 +12,7 @@ export interface TestResult extends Omit<Attempt, 'case'> {
   suite: string;
   name: string;
   file?: string;
+  selector?: Selector;
   /** Where the test records them itself. */
   arm?: string;
   harness?: string;
@@ -92,7 +93,7 @@ export function addTests(run: Reading, tests: TestResult[], namedArms: string[])
     const evaluation = evalIn(run, arm === undefined && arms.length > 0 ? `${evalName} (no arm)` : evalName);
     evaluation.file ??= test.file;
     const cell = cellIn(evaluation, { arm: arm ?? UNNAMED, harness: test.harness || UNNAMED });
-    cell.attempts.push({ ...test, case: caseIn(cell, caseKey, { tags: test.tags }) });
+    cell.attempts.push({ ...test, case: caseIn(cell, caseKey, { tags: test.tags, selector: test.selector }) });
   }
 }
 

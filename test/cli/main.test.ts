@@ -100,7 +100,8 @@ describe('the CLI', () => {
   test('--help names every flag', async () => {
     const { status, stdout } = await cli(['-h']);
     expect(status).toBe(0);
-    for (const flag of [...FLAGS.slice(1).map(inputName), 'format']) expect(stdout).toContain(`--${flag} `);
+    for (const flag of [...FLAGS.slice(1).map(inputName), 'format'])
+      expect(stdout).toMatch(new RegExp(`--${flag}[ ,]`));
   });
 
   test('plan answers in all three formats', async () => {

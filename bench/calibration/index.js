@@ -1,3 +1,4 @@
 // Prints the tables of error rates in the docs.
 await import('./regressions.js');
 await import('./cells.js');
+await import('./recheck.js');

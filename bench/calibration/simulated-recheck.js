@@ -1,0 +1,83 @@
+// Runs the real planner and judge on a pull request whose attempts come from a function.
+
+import { grade } from '../../build/collect/grade/grade.js';
+import { withRoles } from '../../build/collect/roles.js';
+import { judge } from '../../build/judge/judge.js';
+import { talliesByPlace } from '../../build/model/cells.js';
+import { say } from '../../build/model/message.js';
+import { prepare } from '../../build/prepare/prepare.js';
+import { read } from '../../build/read/formats/rows/rows.js';
+import { planRecheck } from '../../build/recheck/plan.js';
+
+const policyWith = (allowTrades) => ({
+  layers: [{ settings: { failOnRegression: true, allowTrades }, origin: say`here` }],
+});
+
+function runOf(rows, keepsAttempts) {
+  const reading = read({ eachRecord: (visit) => rows.forEach(visit) });
+  return withRoles(grade(reading, policyWith(true), 'simulated', keepsAttempts), policyWith(true));
+}
+
+/** `first` has each side's rows, and `again(side, name)` gives one more row of a case. */
+export function pullRequest(first, again, { allowTrades = true } = {}) {
+  const [run, base] = [runOf(first.head), { run: runOf(first.base) }];
+  const evidence = { run, base, emptyFiles: [], history: [], findings: [], today: '' };
+  const tallies = talliesByPlace(run);
+  const attemptsAt = (side, { wanted, repeat, sides }) => {
+    if (!sides.includes(side)) return new Map();
+    const names = [...wanted.keys()].map((place) => tallies.get(place).case.key);
+    const rows = names.flatMap((name) => Array.from({ length: repeat }, () => again(side, name)));
+    return new Map([...talliesByPlace(runOf(rows, true))].map(([place, { attempts }]) => [place, attempts]));
+  };
+
+  const plan = planRecheck(evidence, policyWith(allowTrades), 4 * first.head.length + 200);
+  let step = plan.next();
+  while (!step.done) {
+    const round = step.value;
+    const fresh = { head: attemptsAt('head', round), base: attemptsAt('base', round) };
+    step = plan.next({ fresh, attempts: round.wanted.size * round.repeat * round.sides.length });
+  }
+  const blocks = (recheck, policy) => judge(prepare({ ...evidence, recheck }, policy), policy).blocking;
+  return {
+    without: blocks(undefined, policyWith(false)),
+    with: blocks(step.value, policyWith(allowTrades)),
+    extra: step.value.attempts / first.head.length,
+  };
+}
+
+/** Cases that always pass on the base, in three different slices. */
+export const KEY_CASES = [0, 11, 22];
+
+/** In a bad hour the odds of a pass fall by a factor of e, and a case that never failed can. */
+function inBadHour(rate) {
+  const unsure = Math.min(rate, 0.98);
+  return rate && rate / (unsure + Math.E * (1 - unsure));
+}
+
+/** 60 cases in six slices, at one attempt each. `draw` gives a case's pass rates on the base and the head. */
+export function simulated(draw, { edit = (rate) => rate, badHour, oneCode, allowTrades }, random) {
+  const cases = Array.from({ length: 60 }, (_, index) => {
+    const [base, head] = KEY_CASES.includes(index) ? [1, 1] : draw(random);
+    return { base, head: edit(head, index) };
+  });
+  const attempt = (index, rate, isBad) => ({
+    case: index,
+    tags: { slice: Math.floor(index / 10) },
+    passed: random() < (isBad ? inBadHour(rate) : rate),
+  });
+  const first = {
+    base: cases.map(({ base }, index) => attempt(index, base)),
+    head: cases.map(({ head }, index) => attempt(index, head, badHour)),
+  };
+  const again = (side, index) => attempt(Number(index), cases[index][oneCode ? 'head' : side], badHour === 'goes on');
+  return pullRequest(first, again, { allowTrades });
+}
+
+export function meansOf(results) {
+  const meanOf = (key) => results.reduce((sum, result) => sum + Number(result[key]), 0) / results.length;
+  return { without: meanOf('without'), with: meanOf('with'), extra: meanOf('extra') };
+}
+
+const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`;
+
+export const columnsOf = (means) => [percent(means.without), `**${percent(means.with)}**`, means.extra.toFixed(1)];

@@ -98,7 +98,7 @@ describe.concurrent('the example workflows', () => {
 
 describe.concurrent("the README's steps", () => {
   const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
-  const [againstMain, ownGates] = [...readme.matchAll(/^```yaml\n(.*?)^```/gms)].map(([, steps]) => parse(steps)[0]);
+  const [againstMain, , ownGates] = [...readme.matchAll(/^```yaml\n(.*?)^```/gms)].map(([, steps]) => parse(steps)[0]);
   const example = (name) => readFileSync(join(ROOT, 'examples/results', name), 'utf8');
 
   test('against main, it passes an unchanged run and blocks a broken category', async ({ github, action }) => {

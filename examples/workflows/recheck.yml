@@ -1,0 +1,40 @@
+# One attempt a case, and more only for the cases that fell. Each push to main stores a base run, which saves making one.
+name: Evals
+on:
+  pull_request:
+  merge_group:
+  push:
+    branches: [main]
+permissions: {}
+
+jobs:
+  evals:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      actions: read # main's artifact
+      pull-requests: write # the comment
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 2 # the base commit
+          persist-credentials: false
+      - run: npm ci
+      - run: npx promptfoo eval --no-cache --output results.json
+        continue-on-error: true # promptfoo exits 100 when any test fails
+        env:
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+      - uses: actions/upload-artifact@v7
+        with:
+          name: eval-results
+          path: results.json
+          if-no-files-found: error
+      - uses: OWNER/liftgate@v1
+        if: ${{ !cancelled() && github.event_name != 'push' }}
+        with:
+          results: results.json
+          base-artifact: eval-results
+          recheck: npx promptfoo eval
+          recheck-setup: npm ci
+        env:
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}

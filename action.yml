@@ -24,6 +24,8 @@ inputs:
     default: "30"
   allow-trades:
     description: Single broken cases do not block if at least as many were fixed. On under `recheck`, and else off.
+  fail-on-eval-change:
+    description: Block, until it is accepted, a change that removes or alters what is measured.
   tolerance:
     description: A drop in pass rate smaller than this is no regression. Defaults to 0.
   min-coverage:
@@ -56,6 +58,8 @@ inputs:
     description: The score from which an attempt passes. Defaults to 1.
   base:
     description: Result files of the base run. With `base-artifact`, paths inside it.
+  base-config:
+    description: The base's policy file. Defaults on GitHub to `config` as it is on the base commit.
   history:
     description: Result files of earlier runs. History never gates.
   expected-shards:

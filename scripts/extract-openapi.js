@@ -16,6 +16,8 @@ const OPERATIONS = [
   'actions/list-workflow-run-artifacts',
   'actions/list-artifacts-for-repo',
   'actions/download-artifact',
+  'actions/list-workflow-runs',
+  'repos/get-content',
   'git/get-commit',
   'repos/list-commits',
   'repos/get-collaborator-permission-level',

@@ -15,7 +15,7 @@ const policyWith = (allowTrades) => ({
 
 function runOf(rows, keepsAttempts) {
   const reading = read({ eachRecord: (visit) => rows.forEach(visit) });
-  return withRoles(grade(reading, policyWith(true), 'simulated', keepsAttempts), policyWith(true));
+  return withRoles(grade(reading, policyWith(true), 'simulated', { keepsAttempts }), policyWith(true));
 }
 
 /** `first` has each side's rows, and `again(side, name)` gives one more row of a case. */

@@ -3,6 +3,7 @@ import { artifactPattern } from '../collect/find/in-artifact.js';
 import { HIDDEN_FOLDERS, NoResults } from '../collect/loader.js';
 import type { Options } from '../config/options.js';
 import { artifactsOfRun, downloadable, expiredArtifact, type ListedArtifact } from '../github/artifacts.js';
+import { wasNeverUploaded } from '../github/base-files.js';
 import { runsOnBase } from '../github/base-runs.js';
 import type { Client } from '../github/client.js';
 import type { Target } from '../github/target.js';
@@ -45,13 +46,22 @@ function baseSearch(
   client: Client,
   target: Target,
   artifacts: string[],
-  { base: paths, expectedShards: shards }: Options,
+  { base: paths, expectedShards: shards, policy }: Options,
 ): BaseSearch {
   const patterns = artifacts.map(artifactPattern);
   return {
     branch: target.base.branch ?? 'the base branch',
     artifacts,
     runs: runsOnBase(client, target, { patterns, shards }),
+    // It costs requests, and matters only where a missing base could be excused.
+    mayHaveVanished: async () =>
+      policy.allowMissingBase &&
+      policy.layers.some(({ settings }) => settings.failOnRegression) &&
+      !(await wasNeverUploaded(
+        client,
+        target,
+        patterns.map(({ stem }) => stem),
+      )),
     load: (loader, run) => loader.fromArtifacts(matching(client, run.artifacts, patterns), paths),
   };
 }

@@ -16,6 +16,8 @@ export interface BaseSearch {
   branch: string;
   artifacts: string[];
   runs: AsyncIterator<RunOnBase>;
+  /** Whether an artifact that is not listed may once have been there. */
+  mayHaveVanished(): Promise<boolean>;
   load(loader: Loader, run: RunOnBase): Promise<Loaded>;
 }
 
@@ -61,7 +63,11 @@ function baseFrom({ found, loaded }: Tried, remarks: Finding[]): BaseRun {
   };
 }
 
-function noBase({ branch, artifacts }: BaseSearch, expired: boolean): MissingBase {
+async function noBase({ branch, artifacts, mayHaveVanished }: BaseSearch, expired: boolean): Promise<MissingBase> {
+  if (!expired && (await mayHaveVanished())) {
+    const missing = say`No recent run on ${branch} has the artifact ${listOf(artifacts)}, and it may have expired or been deleted. Run the evals on that branch again. \`allow-missing-base\` excuses only a base that never existed, and needs \`actions: read\` and \`contents: read\` to tell.`;
+    return { missing, excusable: true, vanished: true };
+  }
   const missing = expired
     ? say`The artifact ${listOf(artifacts)} of ${branch} has expired. Run the evals on that branch again, and on a schedule from then on.`
     : say`No recent run on ${branch} has the artifact ${listOf(artifacts)}. Upload it from a run on that branch.`;

@@ -1,7 +1,7 @@
 import type { Sources } from '../collect/evidence.js';
 import type { Inputs } from '../config/inputs.js';
 import type { Options } from '../config/options.js';
-import type { Host } from '../gate.js';
+import type { Host } from '../gate/gate.js';
 import type { Client } from '../github/client.js';
 import { currentPull, type Target } from '../github/target.js';
 import { type Finding, finding } from '../model/finding.js';
@@ -9,6 +9,7 @@ import { InputError } from '../model/input-error.js';
 import { say } from '../model/message.js';
 import { isSameCommit } from '../model/provenance.js';
 import type { Run } from '../model/run.js';
+import { policyOnBase } from './base-policy.js';
 import { log } from './log.js';
 
 async function sourcesFrom(inputs: Inputs, options: Options, client: Client, target: Target): Promise<Sources> {
@@ -46,6 +47,7 @@ export function gitHubHost(inputs: Inputs, client: Client, target: Target): Host
   return {
     log: log.info,
     sources: (options) => sourcesFrom(inputs, options, client, target),
+    fetchBaseFile: (file) => policyOnBase(client, target, file),
     vet: async ({ run }, { results }) => [
       ...target.warnings.map((warning) => finding('warning', 'not-on-the-head', warning)),
       ...(await otherCommit(run, client, target, results.length === 0 && !inputs.get('artifact'))),

@@ -1,7 +1,7 @@
 import * as core from '@actions/core';
 import * as github from '@actions/github';
 import { Inputs } from '../config/inputs.js';
-import { runGate } from '../gate.js';
+import { runGate } from '../gate/gate.js';
 import { Client } from '../github/client.js';
 import { currentJob } from '../github/event.js';
 import { resolveTarget } from '../github/target.js';

@@ -107,7 +107,11 @@ export function outputFor(inputs: Inputs, ...more: ('html' | 'junit')[]): Output
   });
   return {
     protect(filesRead) {
-      const read = new Set([...filesRead, inputs.get('config') ?? ''].flatMap((path) => fileIdOf(path) ?? []));
+      const read = new Set(
+        [...filesRead, inputs.get('config') ?? '', inputs.get('baseConfig') ?? ''].flatMap(
+          (path) => fileIdOf(path) ?? [],
+        ),
+      );
       const clash = files.find(({ file }) => read.has(fileIdOf(file) ?? ''));
       if (clash)
         throw new InputError(

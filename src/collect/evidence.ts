@@ -111,11 +111,16 @@ async function loadHistory(loader: Loader, lines: string[], sources: Sources, cu
 
 /** Finds and reads this run's results, the base run's, and history. */
 export async function gatherEvidence(options: Options, loader: Loader, sources: Sources = {}): Promise<Evidence> {
-  const current = await loadResults(loader, options, sources);
+  let current = await loadResults(loader, options, sources);
+  refuseUnknownNames(current.run, options.policy, options.arms);
+  loader.decidingScore.startBase();
+  const base = await loadBase(loader, options, sources, current.run);
+  if (loader.decidingScore.endBase()) {
+    loader.startAgain();
+    current = await loadResults(loader, options, sources);
+  }
   const { run, emptyFiles } = current;
   run.incomplete.push(...shardProblems(current, options.expectedShards, sources.results !== undefined));
-  refuseUnknownNames(run, options.policy, options.arms);
-  const base = await loadBase(loader, options, sources, run);
   const { history, findings } = await loadHistory(loader, options.history, sources, current);
   if (base && 'run' in base && [...(base.identities ?? [])].some((identity) => current.identities.has(identity))) {
     const message = say`The base is this very run, so no drop can show. Check that the evals ran again, and wrote a file of their own.`;

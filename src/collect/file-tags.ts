@@ -1,6 +1,7 @@
 import { entryOf } from '../model/collections.js';
 import { lastStep } from '../model/names.js';
 import type { Eval } from '../model/run.js';
+import { FILE_TAG } from '../model/tags.js';
 
 interface Source {
   file: string;
@@ -32,7 +33,7 @@ export class FileTags {
         if (file)
           tally.case = {
             ...tally.case,
-            tags: [...(tally.case.tags ?? []), ['file', namesDiffer ? lastStep(file) : file]],
+            tags: [...(tally.case.tags ?? []), [FILE_TAG, namesDiffer ? lastStep(file) : file]],
           };
       }
     }

@@ -1,14 +1,15 @@
 import { dirname, join } from 'node:path';
 import type { Options } from '../config/options.js';
 import { type Policy, settingIn } from '../config/policy.js';
-import type { Artifact } from '../model/artifact.js';
 import { hasAttempts } from '../model/cells.js';
+import type { Artifact } from '../model/hosting/artifact.js';
 import { InputError } from '../model/input-error.js';
 import { Allowance } from '../model/limits.js';
 import { listOf, type Message, say, trusted } from '../model/message.js';
 import type { Run } from '../model/run.js';
 import type { ReadOptions } from '../read/format.js';
 import { CopyWatch } from './copies.js';
+import { DecidingScore } from './deciding-score.js';
 import { type FoundFile, filesOfLine } from './find/found-file.js';
 import { findOnDisk } from './find/on-disk.js';
 import { grade } from './grade/grade.js';
@@ -49,10 +50,10 @@ export class Loader {
   readonly origins: Origin[] = [];
   /** The ids and start times of their runs, by which a copy of one is known. */
   readonly marks = new Set<string>();
-  private readonly allowance = new Allowance();
+  decidingScore = new DecidingScore();
+  private allowance = new Allowance();
   private readonly readOptions: ReadOptions;
   private readonly policy: Policy;
-  private mainScore?: string;
 
   constructor(
     private readonly options: Options,
@@ -71,8 +72,13 @@ export class Loader {
   /** For what a command wrote when it was run in `root`. It reads as this one did, and keeps single attempts. */
   forRerun(root: string): Loader {
     const loader = new Loader(this.options, () => {}, { root });
-    loader.mainScore = this.mainScore;
+    loader.decidingScore = this.decidingScore;
     return loader;
+  }
+
+  /** Files that are read a second time count against the limits once. */
+  startAgain(): void {
+    this.allowance = new Allowance();
   }
 
   async fromDisk(input: string, lines: string[]): Promise<Loaded> {
@@ -127,12 +133,11 @@ export class Loader {
     const readings = await readFile({ ...file, beside }, this.readOptions, this.allowance);
     if (!readings) this.filesRead.delete(file.name);
     return readings?.map((reading) => {
-      const { scoring } = reading;
-      // Each run is decided by the same score, whichever its own table has first.
-      if (scoring.unordered) this.mainScore ??= scoring.main;
-      if (scoring.unordered && scoring.choices?.includes(this.mainScore ?? '')) scoring.main = this.mainScore;
       for (const mark of [reading.id, reading.startedAt, reading.stamp]) if (mark) this.marks.add(mark);
-      return grade(reading, this.policy, file.name, this.rerun !== undefined);
+      const options = { keepsAttempts: this.rerun !== undefined, pickMain: this.decidingScore.picker };
+      const run = grade(reading, this.policy, file.name, options);
+      this.decidingScore.note(reading.scoring);
+      return run;
     });
   }
 

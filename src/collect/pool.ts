@@ -162,6 +162,7 @@ export class RunPool {
     pooled.restriction ??= run.restriction;
     pooled.commit ||= run.commit;
     pooled.startedAt ??= run.startedAt;
+    pooled.stopsAtFailure ||= run.stopsAtFailure;
     pooled.namedScores ||= run.namedScores;
   }
 }

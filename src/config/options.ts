@@ -39,17 +39,17 @@ function recheckFrom(inputs: Inputs): RecheckOptions | undefined {
   };
 }
 
-async function layersFrom(inputs: Inputs): Promise<PolicyLayer[]> {
+/** The inputs over a policy file, which is read from the disk unless its `bytes` are given. */
+export async function layersFrom(inputs: Inputs, config: string | undefined, bytes?: Buffer): Promise<PolicyLayer[]> {
   const rechecks = inputs.get('recheck') !== undefined;
   const defaults = rechecks ? [{ settings: { allowTrades: true }, origin: say`the defaults` }] : [];
   const own = {
     settings: { ...inputs.policySettings(), ...(rechecks && { failOnRegression: true }) },
     origin: inputs.origin,
   };
-  const config = inputs.get('config');
   if (config === undefined) return [...defaults, own];
   const { readPolicyFile } = await import('./policy-file.js');
-  const { top, entries } = readPolicyFile(config);
+  const { top, entries } = readPolicyFile(config, bytes);
   return [...defaults, top, own, ...entries];
 }
 
@@ -62,7 +62,7 @@ export async function optionsFrom(inputs: Inputs): Promise<Options> {
     expectedShards: inputs.get('expectedShards'),
     recheck: recheckFrom(inputs),
     policy: {
-      layers: await layersFrom(inputs),
+      layers: await layersFrom(inputs, inputs.get('config')),
       allowEmpty: inputs.get('allowEmpty') ?? false,
       allowMissingBase: inputs.get('allowMissingBase') ?? false,
       reportOnly: inputs.get('reportOnly') ?? false,

@@ -16,7 +16,7 @@ const MAX_POLICY_BYTES = 1024 ** 2;
 /** Their values are words of ours, in any letter case. */
 const WORD_KEYS = ['gate', 'intervals', 'better', 'effort'];
 
-function readText(file: string): string {
+function readBytes(file: string): Buffer {
   const stats = existsSync(file) ? statSync(file) : undefined;
   if (!stats?.isFile()) {
     throw new InputError(
@@ -25,9 +25,7 @@ function readText(file: string): string {
   }
   if (stats.size > MAX_POLICY_BYTES)
     throw new InputError(say`${file} is past the limit of 1 MiB for a policy file. Check \`config\`.`);
-  const text = decode(file, readFileSync(file));
-  refuseLargeJson(file, text);
-  return text;
+  return readFileSync(file);
 }
 
 /** Where a key stands in the text, or else the nearest thing around it. */
@@ -72,9 +70,11 @@ function contentOf(file: string, document: Document): unknown {
 }
 
 /** Reads YAML, and so JSON too. */
-export function readPolicyFile(file: string): { top: PolicyLayer; entries: PolicyLayer[] } {
+export function readPolicyFile(file: string, bytes = readBytes(file)): { top: PolicyLayer; entries: PolicyLayer[] } {
+  const text = decode(file, bytes);
+  refuseLargeJson(file, text);
   const lineCounter = new LineCounter();
-  const document = parseDocument(readText(file), { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
   const lineOf = (path: Path) => lineCounter.linePos(offsetOf(document, path)).line;
   const [syntaxError] = document.errors;
   if (syntaxError) {

@@ -1,6 +1,6 @@
 import { entryOf } from '../model/collections.js';
 import type { Message } from '../model/message.js';
-import { fold } from '../model/names.js';
+import { measureKey } from '../model/names.js';
 import { patternIndex } from './pattern-index.js';
 import type { SettingName, Settings, Values } from './settings.js';
 
@@ -61,7 +61,7 @@ export function addedIn<Item>(
 /** What the policy says of one score. Later layers win, key by key. */
 export function scoreSettings(layers: PolicyLayer[], name: string): Values['scores'][string] {
   const named = addedIn(layers, ({ scores = {} }) => Object.entries(scores)).filter(
-    ({ value: [key] }) => fold(key) === fold(name),
+    ({ value: [key] }) => measureKey(key) === measureKey(name),
   );
   return Object.assign({}, ...named.map(({ value: [, settings] }) => settings));
 }

@@ -91,6 +91,13 @@ const TABLE = {
     negatable: true,
     help: 'Single broken cases do not block if at least as many were fixed. On under `recheck`, and else off.',
   },
+  failOnEvalChange: {
+    kind: FLAG,
+    group: 'Rules',
+    policy: ['failOnEvalChange'],
+    wholeRun: true,
+    help: 'Block, until it is accepted, a change that removes or alters what is measured.',
+  },
   tolerance: {
     kind: SHARE,
     group: 'Rules',
@@ -194,6 +201,12 @@ const TABLE = {
     group: 'Other runs',
     takes: 'PATH',
     help: 'Result files of the base run. With `base-artifact`, paths inside it.',
+  },
+  baseConfig: {
+    kind: NAME,
+    group: 'Other runs',
+    takes: 'FILE',
+    help: "The base's policy file. Defaults on GitHub to `config` as it is on the base commit.",
   },
   history: {
     kind: LINES,

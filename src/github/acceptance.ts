@@ -14,6 +14,8 @@ const Comment = v.object({
   body: v.nullish(v.string(), ''),
   user: v.nullish(v.object({ login: v.string() })),
   author_association: v.nullish(v.string(), ''),
+  created_at: v.nullish(v.string()),
+  updated_at: v.nullish(v.string()),
 });
 
 export interface Acceptance {
@@ -50,7 +52,7 @@ export async function findAcceptance(
   const otherCommits = comments
     .flatMap(({ body }) => trailIn(body).map((entry) => entry.commit))
     .filter((sha) => sha !== commit);
-  const requests = comments.flatMap(({ body, user, author_association }) => {
+  const requests = comments.flatMap(({ body, user, author_association, created_at, updated_at }) => {
     const [, sha = '', reason = ''] = COMMAND.exec(body) ?? [];
     const namesHead = sha !== '' && commit.startsWith(sha.toLowerCase());
     return user && namesHead
@@ -59,6 +61,7 @@ export async function findAcceptance(
             by: user.login,
             sha: sha.toLowerCase(),
             reason: firstLine(reason),
+            wasEdited: created_at !== updated_at,
             insider: INSIDERS.includes(author_association),
           },
         ]
@@ -70,10 +73,13 @@ export async function findAcceptance(
     requests.sort((a, b) => Number(b.insider) - Number(a.insider)),
     ({ by }) => by,
   );
-  for (const [by, own] of [...byAuthor].slice(0, MOST_AUTHORS)) {
+  for (const [by, posted] of [...byAuthor].slice(0, MOST_AUTHORS)) {
+    // Anyone with write permission can edit a comment, and it keeps its author's name.
+    const own = posted.filter(({ wasEdited }) => !wasEdited);
     // A short hash can be matched on purpose by a later commit.
     const sound = own.findLast(({ sha, reason }) => reason && !otherCommits.some((other) => other.startsWith(sha)));
-    if (!(await mayWrite(client, by))) refusals.push(say`${by} has no write permission`);
+    if (own.length === 0) refusals.push(say`the comment by ${by} was edited, and must be posted anew`);
+    else if (!(await mayWrite(client, by))) refusals.push(say`${by} has no write permission`);
     else if (sound) return { by, reason: sound.reason, commit };
     else
       refusals.push(

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { HttpClient } from '@actions/http-client';
 import * as v from 'valibot';
-import type { Artifact } from '../model/artifact.js';
+import type { Artifact } from '../model/hosting/artifact.js';
 import { InputError } from '../model/input-error.js';
 import { MAX_FILE_BYTES, refuseLargeFile } from '../model/limits.js';
 import { say } from '../model/message.js';

@@ -10,7 +10,7 @@ const MOST_PAGES = 10;
 const MOST_MISSES = 20;
 
 /** Other events run on the base branch too, but with a pull request's code or results. */
-const TRUSTED_EVENTS = ['push', 'schedule', 'workflow_dispatch', 'merge_group'];
+export const TRUSTED_EVENTS = ['push', 'schedule', 'workflow_dispatch', 'merge_group'];
 
 interface ArtifactPattern {
   /** Set where the pattern is one name, which GitHub can filter by. */

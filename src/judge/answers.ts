@@ -21,6 +21,32 @@ export function casesInRegressions(drops: Drop[]): Set<CaseTally> {
   return new Set(drops.flatMap(({ group }) => group.cases.map(({ head }) => head)));
 }
 
+const LOWER_SOUNDS_BETTER = /hallucinat|toxic|error.?rate|(^|[^a-z])(loss|wer|perplexity)($|[^a-z])/i;
+const NEGATED = /(^|[^a-z])(no|non|not|anti|without|free)($|[^a-z])|^no[nt]?(?=hallucinat|toxic)|free$/i;
+
+/** A score whose name suggests that lower is better, where nothing says. A direction is never guessed. */
+export function mayBeUpsideDown(name: string, cases: readonly { cell: MeasuredCell }[]): boolean {
+  if (!LOWER_SOUNDS_BETTER.test(name) || NEGATED.test(name)) return false;
+  // A check of the same name says which way it passes.
+  return cases.some(
+    ({ cell: { cell } }) => cell.scores.has(name) && !cell.scores.get(name)?.better && !cell.checks.has(name),
+  );
+}
+
+/** A gain is not the change's own where a case is graded otherwise, or has lost a measure that could have failed it. */
+export function isMeasuredOtherwise(cases: Pair<CaseTally>[]): boolean {
+  return cases.some(({ base }) => base.regraded || base.lost?.length);
+}
+
+/** A figure whose gain is not to be called one. */
+export function withoutCredit<Figure extends { effect: Effect | null; answer: Answer }>(figure: Figure): Figure {
+  return {
+    ...figure,
+    effect: figure.effect === 'helped' ? "can't tell yet" : figure.effect,
+    answer: { ...figure.answer, effect: figure.answer.effect === 'helped' ? null : figure.answer.effect },
+  };
+}
+
 /** A drop that is no regression must not read as one, and a regression must not read as noise. */
 export function scanAnswer(
   estimate: Estimate,
@@ -44,8 +70,10 @@ function scanDecides(cell: MeasuredCell, against: Comparison, { breaches, marks 
 /** Gives a lift of this comparison, whether of the pass rate or of a check, the answer that decides. */
 export function answerer(cell: MeasuredCell, against: Comparison, rulings: CellRulings) {
   return (lift: Lift, cases: Pair<CaseTally>[], measure: Measure<Sample>): Lift => {
-    if (!scanDecides(cell, against, rulings)) return lift;
-    const estimate = stratifiedOver(valuesOf(cases, measure));
-    return { ...lift, answer: scanAnswer(estimate, estimate.effect, cases, rulings.regressed[against]) };
+    const estimate = scanDecides(cell, against, rulings) && stratifiedOver(valuesOf(cases, measure));
+    const answered = estimate
+      ? { ...lift, answer: scanAnswer(estimate, estimate.effect, cases, rulings.regressed[against]) }
+      : lift;
+    return isMeasuredOtherwise(cases) ? withoutCredit(answered) : answered;
   };
 }

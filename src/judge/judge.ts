@@ -2,6 +2,7 @@ import type { Policy } from '../config/policy.js';
 import type { PreparedEvidence } from '../model/prepared.js';
 import type { Report } from '../model/report/report.js';
 import { measureAndScan } from './context.js';
+import { blockedEvalChanges } from './findings/eval-changes.js';
 import { FINDERS } from './findings/index.js';
 import { judgementOf } from './judgement.js';
 import { reportOf } from './report.js';
@@ -16,5 +17,5 @@ export function judge(evidence: PreparedEvidence, policy: Policy): Report {
   const judged = verdictsOn(context, rulings);
   const judgement = judgementOf(context, rulings, judged);
   const findings = FINDERS.flatMap((find) => find(judgement));
-  return reportOf(judgement, findings);
+  return reportOf(judgement, [...blockedEvalChanges(judgement, findings), ...findings]);
 }

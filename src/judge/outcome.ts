@@ -32,7 +32,7 @@ export function totalsOf(cells: CellReport[]): Totals {
 }
 
 export function runOutcome({ failed, errored }: Totals, findings: Finding[]): Verdict {
-  if (failed > 0) return 'fail';
+  if (failed > 0 || findings.some(({ code }) => code === 'evals-changed')) return 'fail';
   return errored > 0 || ofSeverity(findings, 'problem').length > 0 ? 'error' : 'pass';
 }
 

@@ -2,14 +2,16 @@ import type { Finding } from '../model/finding.js';
 import { distinct } from '../model/message.js';
 import type { Report } from '../model/report/report.js';
 import { culpritsOfDrop, whatBroke } from './culprits.js';
+import { evalChangesIn } from './findings/eval-changes.js';
 import type { Judgement } from './judgement.js';
-import { isAcceptable, listed } from './outcome.js';
+import { isAcceptable, listed, runOutcome } from './outcome.js';
 import { overallOf } from './overall.js';
 import { chancesToFail } from './rules/fail-on-worse.js';
 import { originsOf } from './terms.js';
 
 export function reportOf(judgement: Judgement, findings: Finding[]): Report {
-  const { evidence, policy, outcome, judgedCells: cells, suites } = judgement;
+  const { evidence, policy, judgedCells: cells, suites } = judgement;
+  const outcome = runOutcome(judgement.totals, findings);
   const drops = judgement.scans.flatMap((scan) => scan.drops);
   return {
     kind: 'liftgate-report',
@@ -32,6 +34,7 @@ export function reportOf(judgement: Judgement, findings: Finding[]): Report {
     overall: suites.length === 0 ? overallOf(cells) : undefined,
     regressions: judgement.regressions,
     recheck: judgement.recheck,
+    evalChanges: evalChangesIn(judgement, findings),
     broke: whatBroke([
       ...drops.filter(({ rechecked }) => rechecked).flatMap(culpritsOfDrop),
       ...cells.flatMap(({ breaches }) => breaches.flatMap(({ culprits = [] }) => culprits)),

@@ -65,6 +65,18 @@ export function withTallies(run: Run, change: (tally: CaseTally, cell: string) =
   return { ...run, evals };
 }
 
+/** The same run, with a change to each cell that an aligned run has too. */
+export function withPairedCells(run: Run, other: Run, change: (cell: Cell, otherCell: Cell) => Cell): Run {
+  const evals = mapValues(run.evals, (evaluation, id) => ({
+    ...evaluation,
+    cells: mapValues(evaluation.cells, (cell, identity) => {
+      const otherCell = other.evals.get(id)?.cells.get(identity);
+      return otherCell ? change(cell, otherCell) : cell;
+    }),
+  }));
+  return { ...run, evals };
+}
+
 export function talliesByPlace({ evals }: Run): Map<string, CaseTally> {
   const cells = [...evals.values()].flatMap((evaluation) => [...evaluation.cells]);
   return new Map(

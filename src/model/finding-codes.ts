@@ -94,6 +94,20 @@ type AdviceCode =
   | 'within-allowance'
   | 'zero-width';
 
+/** How the evals themselves have changed. */
+type MeasuringCode =
+  | 'base-policy-unread'
+  | 'evals-changed'
+  | 'falls-quarantined'
+  | 'grading-changed'
+  | 'measure-lost'
+  | 'measure-retyped'
+  | 'new-measures'
+  | 'policy-changed'
+  | 'policy-loosened'
+  | 'scores-name-nothing'
+  | 'which-way-is-better';
+
 type RecheckCode =
   | 'base-fails-too'
   | 'already-accepted'
@@ -120,4 +134,5 @@ type HostCode =
   | 'no-outputs'
   | 'not-on-the-head';
 
-export type FindingCode = BreachCode | ChangeCode | EvidenceCode | PolicyCode | AdviceCode | RecheckCode | HostCode;
+export type FindingCode =
+  BreachCode | ChangeCode | EvidenceCode | PolicyCode | AdviceCode | MeasuringCode | RecheckCode | HostCode;

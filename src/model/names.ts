@@ -6,6 +6,20 @@ export function fold(name: string): string {
   return name.normalize().trim().toLowerCase();
 }
 
+/** Checks and scores are the same whatever their spaces and punctuation too. */
+export function measureKey(name: string): string {
+  return fold(name).replace(/[\s\p{P}]/gu, '') || name;
+}
+
+/** A measure's name as these spell it. A looser match counts only if it is the only one. */
+export function spelledIn(names: Iterable<string>, wanted: string): string | undefined {
+  const key = measureKey(wanted);
+  const alike = [...new Set(names)].filter((name) => measureKey(name) === key);
+  return alike.length === 1
+    ? alike[0]
+    : (alike.find((name) => name === wanted) ?? alike.find((name) => fold(name) === fold(wanted)));
+}
+
 /** `*` stands for any text. Matching piece by piece keeps it linear, unlike a regular expression. */
 export function matches(pattern: string, id: string): boolean {
   const [start = '', ...pieces] = fold(pattern).split('*');

@@ -3,6 +3,7 @@
 import { caseId } from './case-id.js';
 import { identityOf, keyOf } from './cells.js';
 import { entryOf, groupBy } from './collections.js';
+import type { GradingFact } from './grading.js';
 import type { Message } from './message.js';
 import {
   type Case,
@@ -39,6 +40,7 @@ export interface Attempt extends Partial<Record<Metric, number | null>> {
   scores?: Score[];
   /** A label may occur once. */
   checks?: CheckResult[];
+  grading?: GradingFact[];
   /** Why it failed or errored. */
   reason?: string | null;
   /** `file:line` of the failure. */

@@ -1,5 +1,6 @@
 import type { Finding } from './finding.js';
 import type { Gate } from './gate.js';
+import type { Grading } from './grading.js';
 import type { Message } from './message.js';
 import type { Recheck } from './recheck.js';
 import type { Tag } from './tags.js';
@@ -93,6 +94,11 @@ export interface CaseTally extends Counts, Sample, Record<Metric, number[]> {
   scores?: Map<string, ScoreTally>;
   cause?: Cause;
   errorReason?: string;
+  grading?: Grading;
+  /** On a prepared base: the head grades this case in another way. */
+  regraded?: boolean;
+  /** On a prepared base: its checks and scores that the head's case lacks. */
+  lost?: string[];
   /** Each attempt as a tally of its own, in order. Only a recheck's are kept. */
   attempts?: CaseTally[];
 }
@@ -216,6 +222,8 @@ export interface Run<Held extends CellHead = Cell> {
   pooledRepeats?: boolean;
   /** How the tool's own settings held the run back, and what to change. */
   restriction?: Message;
+  /** An attempt ends at its first failed check, so a failure says nothing of the later ones. */
+  stopsAtFailure?: boolean;
   /** A score was picked by the name that `scorer` gave. */
   namedScores?: boolean;
 }
@@ -246,6 +254,8 @@ export interface MissingBase {
   /** False when the search itself failed: then nobody knows whether a base exists. */
   excusable: boolean;
   expired?: boolean;
+  /** It is not listed, and yet may once have been there. */
+  vanished?: boolean;
   /** A recheck would have made one, and had no call to run. */
   waived?: boolean;
 }

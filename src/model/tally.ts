@@ -1,4 +1,5 @@
 import { entryOf } from './collections.js';
+import { bothGradings } from './grading.js';
 import type { Passes } from './report/report.js';
 import {
   type Case,
@@ -113,6 +114,10 @@ export function scoreIn(tally: CaseTally, name: string): ScoreTally {
   return entryOf(tally.scores, name, () => ({ values: NO_VALUES }));
 }
 
+export function hasMeasure({ checks, scores }: Pick<CaseTally | Cell, 'checks' | 'scores'>, name: string): boolean {
+  return Boolean(checks?.has(name) || scores?.has(name));
+}
+
 /** The names of a case's checks and scores, each once. */
 export function measureNames({ checks, scores }: CaseTally): string[] {
   return [...(checks?.keys() ?? []), ...(scores?.keys() ?? [])].filter(
@@ -126,6 +131,7 @@ function poolCase(into: CaseTally, from: CaseTally): void {
   into.skipped += from.skipped;
   into.unscored += from.unscored;
   if (from.attempts) into.attempts = [...(into.attempts ?? []), ...from.attempts];
+  if (from.grading) into.grading = bothGradings(into.grading, from.grading);
   into.cause ??= from.cause;
   into.errorReason ??= from.errorReason;
   if (!into.case.fingerprint && from.case.fingerprint) into.case = { ...into.case, fingerprint: from.case.fingerprint };

@@ -7,6 +7,7 @@ import type { PreparedEvidence } from '../model/prepared.js';
 import { type Evidence, type NamedRun, newRun, type Run } from '../model/run.js';
 import { pooledTally } from '../model/tally.js';
 import { aligned } from './match/align.js';
+import { comparedMeasuring, NO_CHANGES } from './measuring/changes.js';
 import { quarantined } from './quarantine.js';
 
 /** Another run under the head's names, and without the quarantined cases. */
@@ -27,10 +28,13 @@ export function prepare(evidence: Evidence, policy: Policy): PreparedEvidence {
   const { base, history, today } = evidence;
   const head = withGapsFilled(evidence);
   const { run, ...quarantine } = quarantined(head, policy, today);
+  const beside = base && 'run' in base ? { ...base, ...besideHead(base.run, head, policy, today) } : undefined;
+  const compared = beside && comparedMeasuring(run, beside.run);
   return {
     ...evidence,
-    run,
-    base: base && 'run' in base ? { ...base, ...besideHead(base.run, head, policy, today) } : base,
+    run: compared?.head ?? run,
+    base: compared ? { ...beside, run: compared.base } : base,
+    measuring: compared?.changes ?? NO_CHANGES,
     history: history.map(({ name, run: earlier }) => ({ name, run: besideHead(earlier, head, policy, today).run })),
     quarantine,
   };

@@ -4,7 +4,7 @@ import type { Report } from '../model/report/report.js';
 import { type Block, folded, lineOf, list, paragraph, title } from './blocks.js';
 import { explainedIn, type Triage, triage } from './eval-order.js';
 import { atMost, findingsIndex } from './findings.js';
-import { changesInSight, movedFold, otherChangesFold } from './sections/base-changes.js';
+import { changesInSight, evalChangesTable, movedFold, otherChangesFold } from './sections/base-changes.js';
 import { breakdownFold } from './sections/breakdown.js';
 import { detailsOf } from './sections/details.js';
 import { failureSection, furtherFailures, restSummary, restTable, type View } from './sections/evals.js';
@@ -128,6 +128,7 @@ export function layOut(report: Report, limits: SizeLimits, context: JobContext):
     headline(report, context),
     ...said('problems'),
     ...(blocked ? [] : warnings),
+    ...evalChangesTable(report, context, limits.rows),
     ...freshCounts(report, broke.rechecked, context),
     ...said('recheck'),
     ...(isProven && blocked ? [...nextStep.slice(0, 1), ...reproduction(report), ...nextStep.slice(1)] : []),

@@ -14,10 +14,11 @@ import type { Evidence, NamedRun } from '../model/run.js';
 import { onlyErrored } from '../model/tally.js';
 import { prepare } from '../prepare/prepare.js';
 import { isAtMost } from '../stats/exact-test.js';
+import { casesThatFell } from './base-guard.js';
 import { BROKEN_BASE, pursue } from './pursue.js';
 import { retest } from './retest.js';
 import { Budget, type Fresh, type Planning } from './rounds.js';
-import { risersIn, steadyCases, suspectsIn } from './suspects.js';
+import { mayRunAgain, risersIn, steadyCases, suspectsIn } from './suspects.js';
 
 /** The highest p of a group that is worth following, although the scan did not flag it. */
 const LEAD = 0.15;
@@ -72,15 +73,18 @@ function* pursueCases(scan: Scan, history: NamedRun[], budget: Budget): Planning
 function* followLead({ rates }: Scan, budget: Budget): Planning<RetestedGroup[]> {
   const [lead] = rates.groups
     .filter((rated) => !isOfOneCase(rated) && isAtMost(rated.p, LEAD) && exceedsTolerance(rated))
-    .filter(({ group, test }) =>
-      group.cases.some((member) => isHeldToRegressions(member.cell) && test.dropOf(member) > 0),
-    )
+    .filter(({ group, test }) => group.cases.some((member) => mayRunAgain(member) && test.dropOf(member) > 0))
     .sort((a, b) => a.p - b.p);
   return lead && !budget.isOver ? [yield* retest(lead, budget, [], true)] : [];
 }
 
+/** A drop is cleared only if every case of it that fell is run again. */
+function isRegraded({ test, group }: Drop): boolean {
+  return casesThatFell(test, group.cases).some(({ base }) => base.regraded);
+}
+
 function* settle(scan: Scan, history: NamedRun[], budget: Budget): Planning<Pick<Recheck, 'groups' | 'cases'>> {
-  const flagged = scan.drops.filter((drop) => !isOfOneCase(drop) && isBlockingDrop(drop));
+  const flagged = scan.drops.filter((drop) => !isOfOneCase(drop) && isBlockingDrop(drop) && !isRegraded(drop));
   const groups = yield* retestGroups(flagged, budget);
   if (groups.some(decides)) return { groups, cases: [] };
   const cases = yield* pursueCases(scan, history, budget);

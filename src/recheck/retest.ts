@@ -1,7 +1,7 @@
 // Runs a group of cases again, to see whether its drop is there a second time.
 
 import { freshCases } from '../judge/recheck/subjects.js';
-import { type Drop, isHeldToRegressions, subjectOf } from '../judge/scan/drop.js';
+import { type Drop, subjectOf } from '../judge/scan/drop.js';
 import { fallOf, type MeasureTest } from '../judge/scan/measure-test.js';
 import { placeOfMember, type SuiteCase } from '../judge/scan/suites.js';
 import { SLACK } from '../model/gate.js';
@@ -12,6 +12,7 @@ import { isAtMost } from '../stats/exact-test.js';
 import { sum } from '../stats/summary.js';
 import { baseFailsNow, casesThatFell } from './base-guard.js';
 import type { Budget, Fresh, Planning } from './rounds.js';
+import { mayRunAgain } from './suspects.js';
 
 const MOST_PASSES = 3;
 /** A pass has at least this many attempts a side, but runs no case more than `MOST_REPEATS` times. */
@@ -24,8 +25,8 @@ const RESERVE = 200;
 const LIMITS = { early: 0.02, last: 0.15, lead: 0.01 };
 const LEAD_GIVEN_UP = 0.25;
 
-function isWorthRunning({ sampleOf }: MeasureTest, { cell, head, base }: SuiteCase): boolean {
-  return isHeldToRegressions(cell) && (!sampleOf || [head, base].some((side) => sampleOf(side)?.pass));
+function isWorthRunning({ sampleOf }: MeasureTest, member: SuiteCase): boolean {
+  return mayRunAgain(member) && (!sampleOf || [member.head, member.base].some((side) => sampleOf(side)?.pass));
 }
 
 /** All the passes' attempts, for each case that has the measure on both sides. */

@@ -21,6 +21,11 @@ export interface Suspect {
   size: number;
 }
 
+/** The two sides of a case whose grading changed would differ however often they ran. */
+export function mayRunAgain({ cell, base }: SuiteCase): boolean {
+  return isHeldToRegressions(cell) && !base.regraded;
+}
+
 /** Any move counts in a rate. A score always moves a little, so there it takes a large one. */
 function scaleOf({ test, cases }: TestedMeasure): { range: number; least: number } {
   if (test.kind !== 'score') return { range: 1, least: 0 };
@@ -35,7 +40,7 @@ function movedIn(measure: TestedMeasure, sign: 1 | -1): Suspect[] {
   const { range, least } = scaleOf(measure);
   return cases.flatMap((member) => {
     const move = sign * fallOf(test, member);
-    return move > NEGLIGIBLE && move >= least - SLACK && isHeldToRegressions(member.cell)
+    return move > NEGLIGIBLE && move >= least - SLACK && mayRunAgain(member)
       ? [{ test, member, size: move / range }]
       : [];
   });
@@ -57,7 +62,7 @@ export function suspectsIn(scan: Scan, history: NamedRun[]): Suspect[] {
   const flagged = scan.drops
     .filter(isOfOneCase)
     .flatMap(({ test, group }) => group.cases.map((member) => ({ test, member, size: 2 })))
-    .filter(({ member }) => isHeldToRegressions(member.cell));
+    .filter(({ member }) => mayRunAgain(member));
   const isFlagged = new Set(flagged.map(({ member }) => member));
   const moved = pursuableIn(scan).flatMap((measure) => movedIn(measure, 1));
   // A case is pursued in the first kind of measure that fell, and within that kind in the one that fell most.

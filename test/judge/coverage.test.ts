@@ -12,7 +12,7 @@ describe('min-coverage', () => {
   test.each([
     [16, ON, 'pass', ['cases-lost']],
     [15, ON, 'error', []],
-    [15, { ...ON, 'min-coverage': '75%' }, 'pass', ['low-coverage']],
+    [15, { ...ON, 'min-coverage': '75%' }, 'pass', []],
     [15, { 'fail-on-worse': true }, 'pass', ['low-coverage']],
     [19, { 'min-coverage': 1 }, 'error', []],
     [25, ON, 'pass', []],

@@ -46,7 +46,7 @@ test('a line that is no results, after one that is, is refused', async () => {
   expect(await refusalOf(gate(jsonLines([skills, { note: 'done' }])))).toContain('results.json:2');
 });
 
-test.each([[[{ passed: 'no' }]], ['{"score": "0.2"}\n{"score": "0.1"}']])(
+test.each([[[{ passed: 'no' }]], ['{"score": "low"}\n{"score": "high"}']])(
   'a shard with an odd value is refused, not skipped: %j',
   async (odd) => {
     const files = { 'out/1.json': rows({ only: 'P' }), 'out/2.json': odd };

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test as base, expect } from 'vitest';
 import { parse } from 'yaml';
-import { FakeGitHub, MERGE, pullRequest, REPOSITORY, TOKEN } from './fake-github.js';
+import { FakeGitHub, MERGE, pullRequest, REPOSITORY, TOKEN, WORKFLOW } from './fake-github.js';
 import { folderWith, ROOT } from './files.js';
 
 export const ACTION = parse(readFileSync(join(ROOT, 'action.yml'), 'utf8'));
@@ -55,6 +55,7 @@ async function runAction(
       GITHUB_SHA: MERGE,
       GITHUB_RUN_ID: String(RUN_ID),
       GITHUB_RUN_ATTEMPT: '1',
+      GITHUB_WORKFLOW_REF: `${REPOSITORY.full_name}/${WORKFLOW}@refs/pull/7/merge`,
       RUNNER_TEMP: runner,
       ...env,
     },

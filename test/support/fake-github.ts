@@ -9,6 +9,7 @@ export const REPOSITORY = { id: 1, full_name: 'acme/agent', default_branch: 'mai
 export const FORK = { id: 2, full_name: 'visitor/agent', owner: { login: 'visitor' } };
 export const [HEAD, BASE, MERGE] = ['a', 'b', 'c'].map((digit) => digit.repeat(40));
 export const TOKEN = 'test-token';
+export const WORKFLOW = '.github/workflows/evals.yml';
 
 export function pullRequest({ number = 7, sha = HEAD, repo = REPOSITORY, state = 'open' } = {}) {
   return {
@@ -30,7 +31,7 @@ const ALL_PERMISSIONS = [
 ];
 
 function permissionFor({ id, method }) {
-  if (id === 'repos/list-commits') return 'contents: read';
+  if (['repos/list-commits', 'repos/get-content'].includes(id)) return 'contents: read';
   const scope = { actions: 'actions', checks: 'checks', git: 'contents' }[id.split('/')[0]] ?? 'pull-requests';
   return `${scope}: ${method === 'GET' ? 'read' : 'write'}`;
 }
@@ -70,6 +71,8 @@ export class FakeGitHub {
   comments = [];
   /** Each commit's parents. */
   parents = { [MERGE]: [BASE, HEAD], [BASE]: [] };
+  /** Each commit's files, by path. */
+  files = {};
   /** Each collaborator's permission. */
   collaborators = {};
   checks = [];
@@ -118,6 +121,7 @@ export class FakeGitHub {
   addRun(id, fields = {}) {
     const run = {
       id,
+      path: WORKFLOW,
       event: 'push',
       status: 'completed',
       conclusion: 'success',
@@ -171,6 +175,22 @@ export class FakeGitHub {
     const lineage = (sha) => (sha ? [commit(sha), ...lineage(this.parents[sha][0])] : []);
     return {
       'git/get-commit': () => commit(parameters.commit_sha),
+      'repos/get-content': () => {
+        const bytes = bytesOf(found(this.files[query.ref]?.[decodeURIComponent(parameters.path)]));
+        const isLarge = bytes.length > 1024 ** 2;
+        return {
+          type: 'file',
+          encoding: isLarge ? 'none' : 'base64',
+          content: isLarge ? '' : bytes.toString('base64').replace(/.{60}/g, '$&\n'),
+        };
+      },
+      'actions/list-workflow-runs': () => {
+        const runs = this.runs.filter(
+          ({ path, head_branch, conclusion }) =>
+            path.endsWith(`/${parameters.workflow_id}`) && head_branch === query.branch && conclusion === query.status,
+        );
+        return { total_count: runs.length, workflow_runs: paged(runs) };
+      },
       'repos/list-commits': () => paged(lineage(query.sha)),
       'repos/get-collaborator-permission-level': () => ({ permission: found(this.collaborators[parameters.username]) }),
       'issues/list-comments': () =>

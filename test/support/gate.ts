@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { Inputs } from '../../src/config/inputs.js';
-import { runGate } from '../../src/gate.js';
+import { runGate } from '../../src/gate/gate.js';
 import { roundedReport } from '../../src/judge/rounded.js';
 import { InputError } from '../../src/model/input-error.js';
 import { say } from '../../src/model/message.js';
@@ -12,7 +12,7 @@ export async function gateFiles(files, inputs = {}) {
   const inFolder = (line) => (/^\/|=\//.test(line) ? line : line.replace(/^([^=]*=)?/, `$1${folder}/`));
   const lookUp = (name) => {
     if (inputs[name] === undefined) return undefined;
-    const isPath = ['results', 'base', 'history', 'config'].includes(name);
+    const isPath = ['results', 'base', 'history', 'config', 'base-config'].includes(name);
     return isPath ? [inputs[name]].flat().map(inFolder).join('\n') : String(inputs[name]);
   };
   const logged = [];
@@ -25,8 +25,8 @@ export async function gateFiles(files, inputs = {}) {
   }
 }
 
-/** Gates one results file. `base`, `config` and each of `history` are given as content. */
-export function gate(results, { base, config, history = [], ...inputs } = {}) {
+/** Gates one results file. `base`, `config`, `baseConfig` and each of `history` are given as content. */
+export function gate(results, { base, config, baseConfig, history = [], ...inputs } = {}) {
   const earlier = Object.fromEntries(history.map((run, index) => [`history-${index}.json`, run]));
   return gateFiles(
     {
@@ -34,11 +34,13 @@ export function gate(results, { base, config, history = [], ...inputs } = {}) {
       ...earlier,
       ...(base && { 'base.json': base }),
       ...(config !== undefined && { 'policy.yml': config }),
+      ...(baseConfig !== undefined && { 'main.yml': baseConfig }),
     },
     {
       results: 'results.json',
       base: base && 'base.json',
       config: config === undefined ? undefined : 'policy.yml',
+      'base-config': baseConfig === undefined ? undefined : 'main.yml',
       history: Object.keys(earlier),
       ...inputs,
     },
@@ -54,6 +56,9 @@ export const countsOf = (report) =>
   Object.fromEntries(
     cellsOf(report).map(({ key, pass, fail, error, skipped }) => [key, `${pass}/${fail}/${error}/${skipped}`]),
   );
+
+export const doubtsOf = ({ findings }) =>
+  findings.filter(({ severity }) => severity === 'doubt').map(({ code }) => code);
 
 export const textOf = (messages) => messages.map(({ text }) => text).join('\n');
 

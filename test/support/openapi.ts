@@ -17,7 +17,9 @@ const PLACEHOLDERS = { 'date-time': '2026-12-01T00:00:00Z', uri: 'http://127.0.0
 export function completed(reference, value) {
   const schema = resolved(reference);
   if (value === null || (value === undefined && schema.nullable && !schema.enum)) return null;
-  const [branch] = schema.anyOf ?? schema.oneOf ?? schema.allOf ?? [];
+  const branches = schema.anyOf ?? schema.oneOf ?? schema.allOf ?? [];
+  const branch =
+    branches.find((each) => value?.type && resolved(each).properties?.type?.enum?.includes(value.type)) ?? branches[0];
   if (branch && !schema.properties) return completed(branch, value);
   if (schema.type === 'array') return (value ?? []).map((item) => completed(schema.items, item));
   if (schema.properties) {
@@ -36,7 +38,9 @@ export function completed(reference, value) {
 
 export function operationFor(method, pathname) {
   for (const [id, operation] of Object.entries(operations)) {
-    const match = new RegExp(`^${operation.path.replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}$`).exec(pathname);
+    const match = new RegExp(
+      `^${operation.path.replace('{path}', '(?<path>.+)').replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}$`,
+    ).exec(pathname);
     if (match && operation.method === method) return { id, ...operation, parameters: match.groups };
   }
   return undefined;

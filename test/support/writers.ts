@@ -1,4 +1,5 @@
 // One run, as each tool would write it. An attempt is `{ suite, model, arm, name, outcome, score }`, and `score` is optional.
+// It may also have `measures`: values by name, each a number, a number as text, a boolean or null.
 import { jsonLines } from './files.js';
 import { cell, evaluation, harborTrial, inspectLog, record } from './results.js';
 
@@ -9,6 +10,14 @@ const groups = (attempts, keyOf) => {
 const column = ({ model, arm }) => `${model}/${arm}`;
 const ran = (attempts) => attempts.filter(({ outcome }) => outcome !== 'skipped');
 const scoreOf = ({ outcome, score }) => score ?? Number(outcome === 'pass');
+const measuresOf = (attempt) => attempt.measures ?? { quality: scoreOf(attempt) };
+/** As `[name, value, passed]`, for a tool that has only numbers. */
+const gradesOf = (attempt, measures = measuresOf(attempt)) =>
+  Object.entries(measures).map(([name, value]) =>
+    value === null ? [name, null, null] : [name, Number(value), Number(value) >= 0.5],
+  );
+const ownGrades = (attempt) => gradesOf(attempt, attempt.measures ?? {});
+const numbersOf = (grades) => Object.fromEntries(grades.map(([name, value]) => [name, value]));
 const numbered = (contents, name = 'json') =>
   Object.fromEntries(contents.map((content, index) => [`${index}.${name}`, content]));
 
@@ -19,7 +28,7 @@ function promptfoo(attempts) {
     testIdx,
     success: attempt.outcome === 'pass',
     failureReason: { pass: 0, fail: 1, error: 2 }[attempt.outcome],
-    namedScores: { quality: scoreOf(attempt) },
+    namedScores: numbersOf(gradesOf(attempt)),
     prompt: { label: attempt.arm },
     provider: { id: attempt.model },
     testCase: { description: attempt.name, vars: { question: attempt.input ?? attempt.name } },
@@ -32,7 +41,9 @@ function inspect(attempts) {
     id: attempt.name,
     epoch,
     error: attempt.outcome === 'error' ? 'no answer' : undefined,
-    scores: ['pass', 'fail'].includes(attempt.outcome) ? { quality: { value: scoreOf(attempt) } } : {},
+    scores: ['pass', 'fail'].includes(attempt.outcome)
+      ? Object.fromEntries(Object.entries(measuresOf(attempt)).map(([name, value]) => [name, { value }]))
+      : {},
   });
   const log = (own) =>
     inspectLog(own.map(sample), { task: own[0].suite, model: own[0].model, task_args: { prompt: own[0].arm } });
@@ -45,6 +56,12 @@ function reeval(attempts) {
     cell(own[0].arm, Object.fromEntries(groups(own, ({ name }) => name).map((same) => [same[0].name, letters(same)])), {
       harness: own[0].model,
       gate: { passRate: 0 },
+      each: (index, _, name) => ({
+        grades: ownGrades(own.filter((attempt) => attempt.name === name)[index]).map(([grader, score]) => ({
+          grader,
+          score,
+        })),
+      }),
     }),
   );
   return numbered([record([evaluation(attempts[0].suite, cells)])]);
@@ -77,6 +94,9 @@ function harbor(attempts) {
   const trial = (attempt, index) =>
     harborTrial(`trial__${job}-${index}`, attempt.outcome === 'error' ? null : scoreOf(attempt), {
       task_name: attempt.name,
+      ...(attempt.measures && {
+        verifier_result: { rewards: { reward: scoreOf(attempt), ...numbersOf(ownGrades(attempt)) } },
+      }),
       source: attempt.suite,
       agent_info: { name: 'coder', model_info: { name: attempt.model } },
     });
@@ -84,7 +104,11 @@ function harbor(attempts) {
 }
 
 function pluginEval(attempts) {
-  const run = ({ outcome }) => ({ passed: outcome === 'pass', error: outcome === 'error' ? 'no answer' : null });
+  const run = (attempt) => ({
+    passed: attempt.outcome === 'pass',
+    error: attempt.outcome === 'error' ? 'no answer' : null,
+    graders: ownGrades(attempt).map(([name, , passed]) => ({ name, passed })),
+  });
   const cases = groups(ran(attempts), ({ name }) => name).map((same) => ({
     name: same[0].name,
     arms: { with: same.map(run) },
@@ -93,7 +117,8 @@ function pluginEval(attempts) {
 }
 
 function skillCreator(attempts) {
-  const runs = ran(attempts).map(({ name, arm, outcome }) => ({
+  const runs = ran(attempts).map(({ name, arm, outcome, measures }) => ({
+    expectations: ownGrades({ measures }).map(([text, , passed]) => ({ text, passed })),
     eval_id: name,
     configuration: arm,
     result: { passed: Number(outcome === 'pass'), total: Number(outcome !== 'error') },
@@ -103,7 +128,11 @@ function skillCreator(attempts) {
   ]);
 }
 
-const asRow = ({ suite, model, arm, name, outcome, score }) => ({
+const ofKind = (measures, isCheck) =>
+  Object.fromEntries(Object.entries(measures).filter(([, value]) => (typeof value === 'boolean') === isCheck));
+
+const asRow = ({ suite, model, arm, name, outcome, score, measures }) => ({
+  ...(measures && { checks: ofKind(measures, true), scores: ofKind(measures, false) }),
   eval: suite,
   harness: model,
   arm,
@@ -112,6 +141,7 @@ const asRow = ({ suite, model, arm, name, outcome, score }) => ({
 });
 
 function csv(attempts) {
+  const names = [...new Set(attempts.flatMap(({ measures = {} }) => Object.keys(measures)))];
   const cells = (attempt) => {
     const { outcome, score } = attempt;
     return [
@@ -120,9 +150,10 @@ function csv(attempts) {
       attempt.arm,
       attempt.name,
       score === undefined ? outcome : ['pass', 'fail'].includes(outcome) ? score : '',
+      ...names.map((name) => attempt.measures[name]),
     ];
   };
-  const header = `eval,harness,arm,case,${attempts[0].score === undefined ? 'outcome' : 'score'}`;
+  const header = `eval,harness,arm,case,${attempts[0].score === undefined ? 'outcome' : 'score'}${names.map((name) => `,scores.${name}`).join('')}`;
   return numbered([`${[header, ...attempts.map(cells)].join('\n')}\n`], 'csv');
 }
 
@@ -130,7 +161,10 @@ function deepEval(attempts) {
   const testCases = ran(attempts).map((attempt) => ({
     name: attempt.name,
     success: attempt.outcome === 'pass',
-    metricsData: [{ name: 'quality', score: attempt.outcome === 'error' ? undefined : scoreOf(attempt) }],
+    metricsData: gradesOf(attempt).map(([name, score]) => ({
+      name,
+      score: attempt.outcome === 'error' ? undefined : score,
+    })),
   }));
   return numbered([
     {
@@ -145,7 +179,7 @@ function deepEval(attempts) {
 function vitestEvals(attempts) {
   const metaOf = (attempt) => ({
     harness: { name: attempt.arm, run: { usage: { model: attempt.model } } },
-    eval: { scores: [{ name: 'quality', score: scoreOf(attempt) }] },
+    eval: { scores: gradesOf(attempt).map(([name, score]) => ({ name, score })) },
   });
   return numbered([vitestFile(attempts, metaOf)]);
 }
@@ -154,7 +188,7 @@ function evalite(attempts) {
   const results = attempts.map((attempt) => ({
     input: attempt.name,
     status: attempt.outcome === 'error' ? 'fail' : 'success',
-    scores: attempt.outcome === 'skipped' ? [] : [{ name: 'quality', score: scoreOf(attempt) }],
+    scores: attempt.outcome === 'skipped' ? [] : gradesOf(attempt).map(([name, score]) => ({ name, score })),
   }));
   return numbered([{ run: { runType: 'full' }, evals: [{ name: attempts[0].suite, results }] }]);
 }
@@ -166,7 +200,13 @@ function adk(attempts) {
       eval_id: attempt.name,
       final_eval_status: status,
       overall_eval_metric_results:
-        attempt.outcome === 'error' ? [] : [{ metric_name: 'quality', score: scoreOf(attempt), eval_status: status }],
+        attempt.outcome === 'error'
+          ? []
+          : gradesOf(attempt).map(([metric_name, score, passed]) => ({
+              metric_name,
+              score,
+              eval_status: !attempt.measures ? status : passed === null ? 3 : 2 - passed,
+            })),
       session_details: { events: [{ model_version: attempt.model }] },
     };
   });
@@ -182,6 +222,7 @@ function lmEval(attempts) {
     filter: 'none',
     metrics: ['acc'],
     acc: ['pass', 'fail'].includes(attempt.outcome) ? scoreOf(attempt) : null,
+    ...(attempt.measures && { metrics: Object.keys(attempt.measures), ...attempt.measures }),
   }));
   return { [`samples_${attempts[0].suite.replace('/', '_')}_2026-12-01T10-00-00.0.jsonl`]: jsonLines(lines) };
 }

@@ -1,6 +1,6 @@
 import type { Options } from '../../config/options.js';
 import { FLAGS } from '../../config/settings.js';
-import { runGate } from '../../gate.js';
+import { runGate } from '../../gate/gate.js';
 import { roundedReport } from '../../judge/rounded.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { say } from '../../model/message.js';

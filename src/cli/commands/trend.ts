@@ -1,4 +1,4 @@
-import { runTrend } from '../../gate.js';
+import { runTrend } from '../../gate/gate.js';
 import { roundedHistory } from '../../judge/rounded.js';
 import { toMarkdown } from '../../present/writers/markdown.js';
 import { type Command, optionFor } from '../command.js';

@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import type { Artifact } from '../../model/artifact.js';
+import type { Artifact } from '../../model/hosting/artifact.js';
 import { inspectHeaderIn } from '../../read/formats/inspect/header-entry.js';
 import { isZip } from '../../read/syntax/source.js';
 import { openZip, type ZipEntry } from '../../read/syntax/zip.js';
@@ -17,6 +17,8 @@ export function artifactPattern(line: string) {
     line,
     label,
     exactName: isGlob(pattern) ? undefined : pattern,
+    /** What a workflow that uploads it must spell out. */
+    stem: pattern.replace(/[*?[{].*/s, ''),
     matches: (name: string) => name === pattern || matchesGlob(name),
   };
 }

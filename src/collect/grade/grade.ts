@@ -1,15 +1,17 @@
 import { type Policy, settingIn } from '../../config/policy.js';
 import { entryOf, mapValues } from '../../model/collections.js';
+import { bothGradings } from '../../model/grading.js';
 import { listOf, type Message, say } from '../../model/message.js';
 import { type Attempt, passOrFail, type ReadCell, type Reading, type Scoring } from '../../model/reading.js';
 import type { CaseTally, Cell, Run } from '../../model/run.js';
-import { emptyCell, emptyTally, isCounted, tallyIn } from '../../model/tally.js';
+import { counted, emptyCell, emptyTally, isCounted, tallyIn } from '../../model/tally.js';
 import { addAttempt, isWhole } from './add-attempt.js';
+import { GradingTable } from './grading-table.js';
 import { LimitCounter, namesIn } from './limit-counter.js';
 import { decidingScore, isDecidedByScore, reaches, type Threshold, thresholdFor } from './threshold.js';
 
 /** One eval's threshold, and what came up under it that its reader should be told. */
-interface Grading {
+interface EvalScoring {
   threshold: Threshold;
   graded: boolean;
   failuresUnscored: boolean;
@@ -17,14 +19,14 @@ interface Grading {
 
 interface GradedCell {
   cell: Cell;
-  grading: Grading;
+  ofEval: EvalScoring;
   /** The tool's own verdict decided some attempt. */
   ownVerdicts: boolean;
 }
 
 function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally): void {
-  const { cell, grading } = into;
-  const { threshold } = grading;
+  const { cell, ofEval } = into;
+  const { threshold } = ofEval;
   if (attempt.outcome && !isDecidedByScore(attempt, threshold)) {
     into.ownVerdicts ||= isCounted(attempt.outcome);
     addAttempt(cell, tally, attempt, attempt.outcome, threshold);
@@ -35,22 +37,22 @@ function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally): voi
   addAttempt(cell, tally, attempt, outcome, threshold, decider);
   if (outcome === 'skipped') tally.unscored++;
   if (decider) cell.decidedBy ??= { score: decider.name, byDefault: threshold.passScore === undefined };
-  grading.graded ||= decider !== undefined && !isWhole(decider.value);
-  grading.failuresUnscored ||= !decider && attempt.outcome === 'fail';
+  ofEval.graded ||= decider !== undefined && !isWhole(decider.value);
+  ofEval.failuresUnscored ||= !decider && attempt.outcome === 'fail';
 }
 
-function startCell(read: ReadCell, grading: Grading): GradedCell {
+function startCell(read: ReadCell, ofEval: EvalScoring): GradedCell {
   const { cases, attempts: _attempts, evalId: _evalId, ...head } = read;
   const cell = emptyCell(head);
-  const { scoring, scorer = scoring.main } = grading.threshold;
+  const { scoring, scorer = scoring.main } = ofEval.threshold;
   // Two runs that were read by different scorers are not repeats of each other.
   if (scoring.rivals && scorer) {
     for (const ofCase of cases.values()) tallyIn(cell, { ...ofCase, fingerprint: { parts: { scorer } } });
   }
-  return { cell, grading, ownVerdicts: false };
+  return { cell, ofEval, ownVerdicts: false };
 }
 
-function choiceNotes({ threshold: { scorer, scoring }, failuresUnscored }: Grading): Message[] {
+function choiceNotes({ threshold: { scorer, scoring }, failuresUnscored }: EvalScoring): Message[] {
   const { main, choices = [] } = scoring;
   if (scorer !== undefined)
     return failuresUnscored ? [say`Some failed tests have no ${scorer} score, so they count as skipped.`] : [];
@@ -62,8 +64,9 @@ function choiceNotes({ threshold: { scorer, scoring }, failuresUnscored }: Gradi
 
 /** Tallies one file's attempts. */
 class Grader {
-  private readonly gradings = new Map<string, Grading>();
+  private readonly byEval = new Map<string, EvalScoring>();
   private readonly cells = new Map<ReadCell, GradedCell>();
+  private readonly gradings = new GradingTable();
   private readonly counter: LimitCounter;
 
   constructor(
@@ -75,8 +78,8 @@ class Grader {
     this.counter = new LimitCounter(file);
   }
 
-  gradingOf(evalId: string): Grading {
-    return entryOf(this.gradings, evalId, () => ({
+  scoringOf(evalId: string): EvalScoring {
+    return entryOf(this.byEval, evalId, () => ({
       threshold: thresholdFor(evalId, this.scoring, this.policy, this.file),
       graded: false,
       failuresUnscored: false,
@@ -90,8 +93,12 @@ class Grader {
     const tally = tallyIn(into.cell, attempt.case);
     const ofCell = namesIn(into.cell);
     const ofCase = namesIn(tally);
+    const countedBefore = counted(tally);
     gradeAttempt(attempt, into, tally);
     this.counter.countTallied(namesIn(into.cell) - ofCell, namesIn(tally) - ofCase);
+    // An attempt that never got as far as its grading may show only part of it.
+    if (attempt.grading?.length && counted(tally) > countedBefore)
+      tally.grading = bothGradings(tally.grading, this.gradings.of(attempt.grading));
     if (!this.keepsAttempts) return;
     const alone = emptyTally(attempt.case);
     gradeAttempt(attempt, into, alone);
@@ -107,35 +114,43 @@ class Grader {
   }
 
   private gradedCell(read: ReadCell): GradedCell {
-    return entryOf(this.cells, read, () => startCell(read, this.gradingOf(read.evalId)));
+    return entryOf(this.cells, read, () => startCell(read, this.scoringOf(read.evalId)));
   }
 }
 
-/** The one step that applies `scorer` and `pass-score`. It keeps tallies, and single attempts only if asked. */
+interface GradeOptions {
+  /** Keep each attempt beside its case's tally. */
+  keepsAttempts?: boolean;
+  /** The score that is to decide in place of the file's first. */
+  pickMain?(scoring: Scoring): string | undefined;
+}
+
+/** The one step that applies `scorer` and `pass-score`. It keeps tallies, and lets go of the attempts. */
 export function grade(
   { scoring, stream, ...reading }: Reading,
   policy: Policy,
   file: string,
-  keepsAttempts = false,
+  { keepsAttempts = false, pickMain }: GradeOptions = {},
 ): Run {
-  // Which score `scorer` names is known only once every name has been seen.
-  if (settingIn(policy.layers, 'scorer')) {
+  // Which score decides is known only once every name has been seen.
+  if (pickMain || settingIn(policy.layers, 'scorer')) {
     const firstPass = new LimitCounter(file);
     stream?.((attempt, read) => {
       firstPass.countAttempt();
       firstPass.countCase(attempt.case, read);
     });
   }
+  if (pickMain && scoring.main !== undefined) scoring.main = pickMain(scoring) ?? scoring.main;
   const grader = new Grader(scoring, policy, file, keepsAttempts);
   stream?.((attempt, read) => grader.add(attempt, read));
 
   const run: Run = { ...reading, evals: new Map(), notes: [...reading.notes] };
   for (const [id, evaluation] of reading.evals) {
     run.evals.set(id, { ...evaluation, cells: mapValues(evaluation.cells, (read) => grader.finish(read)) });
-    const grading = grader.gradingOf(id);
-    run.namedScores ||= grading.threshold.scorer !== undefined;
-    run.notes.unshift(...choiceNotes(grading));
-    const explanation = scoring.explainThreshold?.({ passScore: grading.threshold.passScore, graded: grading.graded });
+    const ofEval = grader.scoringOf(id);
+    run.namedScores ||= ofEval.threshold.scorer !== undefined;
+    run.notes.unshift(...choiceNotes(ofEval));
+    const explanation = scoring.explainThreshold?.({ passScore: ofEval.threshold.passScore, graded: ofEval.graded });
     if (explanation) run.notes.push(explanation);
   }
   return run;

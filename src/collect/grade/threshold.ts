@@ -3,7 +3,7 @@ import { entryOf } from '../../model/collections.js';
 import { SLACK } from '../../model/gate.js';
 import { InputError } from '../../model/input-error.js';
 import { listOf, type Message, say } from '../../model/message.js';
-import { fold } from '../../model/names.js';
+import { spelledIn } from '../../model/names.js';
 import type { Attempt, Score, Scoring } from '../../model/reading.js';
 import type { ScoreKind } from '../../model/run.js';
 import { isCounted } from '../../model/tally.js';
@@ -34,9 +34,7 @@ export class MissingScore extends InputError {
 
 function scorerNamed(wanted: string, choices: string[], file: string): string {
   // lm-evaluation-harness puts a filter after a metric's name, and `none` is the usual one.
-  const found = [wanted, `${wanted},none`].flatMap((spelling) =>
-    choices.filter((name) => fold(name) === fold(spelling)),
-  )[0];
+  const found = spelledIn(choices, wanted) ?? spelledIn(choices, `${wanted},none`);
   if (found !== undefined) return found;
   throw new MissingScore(say`${file} has no score named ${wanted}.`, choices);
 }

@@ -1,9 +1,11 @@
 import { pooledVerdicts } from '../history/factor-effects.js';
 import { answersIn } from '../questions.js';
 import { baseChanges } from './base-changes.js';
+import { changedMeasuring, changedPolicy } from './eval-changes.js';
 import type { Finder } from './finder.js';
 import { findingsOnCell } from './on-cells.js';
 import { maybeBroken, recheckFindings } from './rechecked.js';
+import { unknownScoreKeys, unsureDirections } from './score-settings.js';
 import { dropsWithinAllowance, smallestVisibleDrop } from './sensitivity.js';
 import { missingControl, readingNotes, repeatHints, suiteLuck } from './set-up.js';
 import { disagreements } from './stored-outcomes.js';
@@ -16,7 +18,11 @@ export const FINDERS: Finder[] = [
   ({ evidence }) => evidence.findings,
   unblockedRegressions,
   unblockedDrops,
+  changedPolicy,
+  changedMeasuring,
   ({ rulings }) => rulings.findings,
+  unknownScoreKeys,
+  unsureDirections,
   trades,
   recheckFindings,
   fallenControls,

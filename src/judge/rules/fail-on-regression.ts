@@ -36,7 +36,12 @@ function rulingOn(drop: Drop): Ruling {
 /** Above this p, luck is a fair suspicion. */
 const BORDERLINE = 0.005;
 
+const REGRADED = say`The grading of these cases changed, so the drop may be the new grading's and not the agent's. Restore the grading to find out. If it is meant, a maintainer can accept the drop, under \`allow-accept\`.`;
+
 function nextStep(drops: Drop[]): Finding {
+  const fell = drops.flatMap(({ shownBy, test }) => shownBy.filter((member) => test.dropOf(member) > 0));
+  if (fell.filter(({ base }) => base.regraded).length > fell.length / 2)
+    return finding('advice', 'next-step', REGRADED, { place: 'next-step' });
   const luck = drops.every(({ p, rechecked }) => p > BORDERLINE && !rechecked)
     ? say` If you suspect chance, raise the number of runs and try once more.`
     : say``;

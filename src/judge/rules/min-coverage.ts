@@ -20,6 +20,11 @@ function limitFor({ layers }: Covered): number | undefined {
   );
 }
 
+/** A team that has lowered `min-coverage` runs only some of its cases, on purpose. */
+function isSubset(cell: Covered): boolean {
+  return (limitFor(cell) ?? 1) < USUAL_COVERAGE - SLACK;
+}
+
 function fateOf({ head }: Covered, { case: { key } }: CaseTally): string {
   const own = head?.cell.cases.get(key);
   if (!own) return 'Gone';
@@ -71,8 +76,9 @@ function findingsOn({ against, arm, cells }: Coverage, evalIds: Set<string>): Fi
     return [finding('problem', 'low-coverage', message, particulars)];
   });
   if (problems.length > 0) return problems;
-  if (shareOf(cells) < USUAL_COVERAGE - SLACK) {
-    const { counts, missing, particulars } = shortfall(cells, USUAL_COVERAGE);
+  const whole = cells.filter((cell) => !isSubset(cell));
+  if (shareOf(whole) < USUAL_COVERAGE - SLACK) {
+    const { counts, missing, particulars } = shortfall(whole, USUAL_COVERAGE);
     return [
       finding(
         'doubt',
@@ -86,7 +92,9 @@ function findingsOn({ against, arm, cells }: Coverage, evalIds: Set<string>): Fi
   // Where only a score grades them, every case had something to lose.
   const passed = cells.map((cell) => ({
     ...cell,
-    missed: cell.missed.filter(({ pass }) => pass > 0 || scoreWithoutThreshold(cell.base)),
+    missed: cell.missed
+      .filter(({ pass }) => pass > 0 || scoreWithoutThreshold(cell.base))
+      .filter((tally) => !isSubset(cell) || fateOf(cell, tally) === 'Only errors'),
   }));
   const lost = new Set(passed.flatMap(({ missed }) => missed.map((tally) => tally.case.id)));
   if (against !== 'base' || lost.size === 0) return [];

@@ -16,9 +16,9 @@ function hasVariant({ cells }: MeasuredEval): boolean {
 }
 
 /** A base that expired was once there, so a gate that went on passing without it would have lapsed unseen. */
-function isExcused({ excusable, expired, waived }: MissingBase, { policy, cells }: RuleContext): boolean {
+function isExcused({ excusable, expired, vanished, waived }: MissingBase, { policy, cells }: RuleContext): boolean {
   if (waived) return true;
-  return excusable && policy.allowMissingBase && !(expired && cells.some(isHeldToRegressions));
+  return excusable && policy.allowMissingBase && !((expired || vanished) && cells.some(isHeldToRegressions));
 }
 
 function missingBase(base: MissingBase, needed: boolean, context: RuleContext): Finding {

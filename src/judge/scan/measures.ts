@@ -6,7 +6,7 @@ import { scoreSettings } from '../../config/policy.js';
 import { scoreWithoutThreshold } from '../../model/cells.js';
 import { entryOf } from '../../model/collections.js';
 import type { Cell, ScoreKind } from '../../model/run.js';
-import { measureNames } from '../../model/tally.js';
+import { hasMeasure, measureNames } from '../../model/tally.js';
 import type { MeasuredCell } from '../measure.js';
 import { type MeasureTest, PASS_RATE, rateTest, scoreTest } from './measure-test.js';
 import type { Suite, SuiteCase } from './suites.js';
@@ -34,26 +34,40 @@ export interface Measures {
 }
 
 interface Holders {
+  name: string;
   cases: SuiteCase[];
   cells: Set<MeasuredCell>;
   /** The cases that have it as a score on both sides. */
   scored: SuiteCase[];
 }
 
-/** Who has each check or score, on both sides. */
-function holdersByName(cases: SuiteCase[]): Map<string, Holders> {
-  const byName = new Map<string, Holders>();
+/** Who has each check or score, on both sides. Evals that differ in a score's settings hold two measures of one name. */
+function holdersOf(cases: SuiteCase[]): Holders[] {
+  const keys = new Map<MeasuredCell, Map<string, string>>();
+  const keyOf = (cell: MeasuredCell, name: string) =>
+    entryOf(
+      entryOf(keys, cell, () => new Map<string, string>()),
+      name,
+      () => {
+        const { reportOnly = false, tolerance = 0 } = scoreSettings(cell.layers, name);
+        return `${cell.cell.scores.get(name)?.better === 'lower'} ${reportOnly} ${tolerance} ${name}`;
+      },
+    );
+  const byKey = new Map<string, Holders>();
   for (const member of cases) {
     const { head, base, cell } = member;
-    for (const name of measureNames(head)) {
-      if (!base.scores?.has(name) && !base.checks?.has(name)) continue;
-      const holders = entryOf(byName, name, (): Holders => ({ cases: [], cells: new Set(), scored: [] }));
+    for (const name of measureNames(head).filter((each) => hasMeasure(base, each))) {
+      const holders = entryOf(
+        byKey,
+        keyOf(cell, name),
+        (): Holders => ({ name, cases: [], cells: new Set(), scored: [] }),
+      );
       if (head.scores?.has(name) && base.scores?.has(name)) holders.scored.push(member);
       holders.cases.push(member);
       holders.cells.add(cell);
     }
   }
-  return byName;
+  return [...byKey.values()];
 }
 
 export function measuresOf({ cases, cells, comparison }: Suite): Measures {
@@ -64,7 +78,7 @@ export function measuresOf({ cases, cells, comparison }: Suite): Measures {
     checks: [],
     scores: [],
   };
-  for (const [name, { cases: own, cells: holding, scored }] of holdersByName(cases)) {
+  for (const { name, cases: own, cells: holding, scored } of holdersOf(cases)) {
     const holders = [...holding];
     const kinds = holders.flatMap((cell) =>
       [cell.cell, cell[comparison]?.other].flatMap((side) => side?.scores.get(name) ?? []),
@@ -72,8 +86,8 @@ export function measuresOf({ cases, cells, comparison }: Suite): Measures {
     const [kind = {}] = kinds;
     const { reportOnly = false, tolerance = 0 } = scoreSettings(holders[0]?.layers ?? [], name);
     const decides = holders.some((cell) => unthresholded.get(cell) === name);
-    const onlyShown = kind.aside || (kind.average && holders.some(({ cell }) => hasParts(cell)));
-    const tested = !reportOnly && (decides || !onlyShown);
+    const isBesideParts = kind.average && holders.some(({ cell }) => hasParts(cell));
+    const tested = !reportOnly && !isBesideParts && (decides || !kind.aside);
     if (kinds.some(({ graded }) => graded)) {
       if (scored.length > 0) measures.scores.push({ name, kind, cases: scored, tested, tolerance });
     } else if (tested && holders.some(({ cell }) => cell.decidedBy?.score !== name)) {

@@ -15,7 +15,7 @@ import { counted } from '../../model/tally.js';
 import { smallestDrop } from '../../stats/smallest-drop.js';
 import { kindsOf } from '../../stats/strata.js';
 import { sum } from '../../stats/summary.js';
-import { casesInRegressions, scanAnswer } from '../answers.js';
+import { casesInRegressions, isMeasuredOtherwise, mayBeUpsideDown, scanAnswer, withoutCredit } from '../answers.js';
 import type { MeasuredCell } from '../measure.js';
 import { regressionOf } from './drop.js';
 import { type Group, wholeSuite } from './groups.js';
@@ -47,12 +47,19 @@ function groupAnswerer({ suite, drops }: Scan, reportOf: ReportOfCell) {
     ofItsCell(cases, scope === 'check' ? name : undefined)?.answer ?? scanAnswer(estimate, effect, cases, regressed);
 }
 
+function credited<Figure extends RateChange | ScoreChange>(
+  { name, cases }: Pick<Group, 'name' | 'cases'>,
+  figure: Figure,
+): Figure {
+  return isMeasuredOtherwise(cases) || mayBeUpsideDown(name, cases) ? withoutCredit(figure) : figure;
+}
+
 function rateChangeOf(
   group: Group,
   estimate: StratifiedEstimate,
   answerFor: ReturnType<typeof groupAnswerer>,
 ): RateChange {
-  return {
+  return credited(group, {
     cases: distinctCases(group.cases),
     rate: estimate.head,
     controlRate: estimate.base,
@@ -62,7 +69,7 @@ function rateChangeOf(
     ...estimate.interval,
     effect: estimate.effect,
     answer: answerFor(group, estimate, estimate.effect),
-  };
+  });
 }
 
 function scoreChangeOf(
@@ -73,26 +80,29 @@ function scoreChangeOf(
   // The suite's own test may have only half of the score's share.
   const visible = tested ? estimate.visibleAt?.(scoreShare / 2) : undefined;
   const effect = scoreEffect(estimate, kind);
-  return {
-    name,
-    better: kind.better ?? 'higher',
-    mean: estimate.head,
-    controlMean: estimate.base,
-    change: estimate.change,
-    lo: interval?.lo ?? null,
-    hi: interval?.hi ?? null,
-    effect,
-    identical,
-    tested,
-    smallestDrop: visible && Math.max(visible, tolerance),
-    average: kind.average,
-    answer: scanAnswer(
-      estimate,
+  return credited<ScoreChange>(
+    { name, cases },
+    {
+      name,
+      better: kind.better ?? 'higher',
+      mean: estimate.head,
+      controlMean: estimate.base,
+      change: estimate.change,
+      lo: interval?.lo ?? null,
+      hi: interval?.hi ?? null,
       effect,
-      cases,
-      casesInRegressions(drops.filter(({ test }) => test.kind === 'score' && test.name === name)),
-    ),
-  };
+      identical,
+      tested,
+      smallestDrop: visible && Math.max(visible, tolerance),
+      average: kind.average,
+      answer: scanAnswer(
+        estimate,
+        effect,
+        cases,
+        casesInRegressions(drops.filter(({ test }) => test.kind === 'score' && test.name === name)),
+      ),
+    },
+  );
 }
 
 export function effortChangeOf({ head, base, totals, attempts, ratio, interval, zeros }: RatioEstimate): EffortChange {

@@ -3,6 +3,7 @@ import type { BreachCode } from '../finding-codes.js';
 import type { Gate } from '../gate.js';
 import type { Message } from '../message.js';
 import type { Cause, Counts, Failure, Match, Metric, Outcome, Role } from '../run.js';
+import type { EvalChange } from './eval-change.js';
 import type { RecheckReport } from './recheck.js';
 import type { BrokenCase, Overall, QuarantinedCase, Regression, SuiteReport } from './suite.js';
 import type { History } from './trend.js';
@@ -267,6 +268,8 @@ export interface Report {
   overall?: Overall;
   regressions: Regression[];
   recheck?: RecheckReport;
+  /** Absent without a base run or a base policy. */
+  evalChanges?: EvalChange[];
   /** Worst first. */
   broke: BrokenCase[];
   quarantined: QuarantinedCase[];

@@ -1,10 +1,13 @@
 import { caseId } from '../../model/case-id.js';
+import { withPairedCells } from '../../model/cells.js';
 import { mapValues } from '../../model/collections.js';
 import { fold, lastStep } from '../../model/names.js';
 import type { CaseTally, Cell, Eval, Match, Run } from '../../model/run.js';
 import { movedCases } from './cases.js';
 import { pairCells } from './cells.js';
 import { pairEvals } from './evals.js';
+import { withHeadMeasures } from './measures.js';
+import { movesBetween, withMoves } from './moves.js';
 
 export interface Aligned {
   /** The base. Whatever it shares with the head is under the head's eval ids, cell identities and case keys. */
@@ -90,5 +93,11 @@ export function aligned(run: Run, base: Run): Aligned {
       return reidentified(alignedEval(evaluation, baseEval, note), id, id !== baseEval.id);
     },
   );
-  return { run: { ...base, evals }, matches: [...matches.values()] };
+  const moves = movesBetween(run, { ...base, evals });
+  for (const { from, to } of moves) note('eval', from.evaluation.title, to.evaluation.title);
+  const moved = withMoves({ ...base, evals }, moves);
+  return {
+    run: withPairedCells(moved, run, (cell, head) => withHeadMeasures(head, cell)),
+    matches: [...matches.values()],
+  };
 }

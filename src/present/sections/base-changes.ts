@@ -1,9 +1,9 @@
 import { type Finding, placedAt } from '../../model/finding.js';
-import { countOf, say } from '../../model/message.js';
+import { countOf, grouped, say } from '../../model/message.js';
 import type { CaseChange, Report } from '../../model/report/report.js';
 import { passes } from '../../wording/figures.js';
 import { caseNamer, cellNamer } from '../../wording/subjects.js';
-import { type Block, column, folded, type Line, lineOf, table } from '../blocks.js';
+import { type Block, column, folded, type Line, lineOf, moreRow, table } from '../blocks.js';
 import type { JobContext } from './footer.js';
 import { sidesOf } from './sides.js';
 import { flakyCheck } from './what-broke.js';
@@ -16,6 +16,25 @@ function stressed({ parts, brief }: Finding): Line {
 
 function listed(findings: Finding[], most: number): Block[] {
   return findings.length > 0 ? [{ kind: 'list', items: findings.slice(0, most).map(stressed) }] : [];
+}
+
+const MOST_EVAL_CHANGES = 8;
+
+export function evalChangesTable({ evalChanges = [] }: Report, context: JobContext, rows: number): Block[] {
+  const { before, after } = sidesOf({}, context);
+  const most = Math.min(rows, MOST_EVAL_CHANGES);
+  const lines = evalChanges
+    .slice(0, most)
+    .map(({ shown, cases }): Line[] => [
+      lineOf(shown.what),
+      cases ? [grouped(cases)] : [],
+      lineOf(shown.before),
+      lineOf(shown.after),
+    ]);
+  return table(
+    [column('What changed'), column('cases', true), { title: before }, { title: after }],
+    [...lines, ...moreRow(evalChanges.length, most)],
+  );
 }
 
 export function changesInSight({ findings }: Report, most: number): Block[] {

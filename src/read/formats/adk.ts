@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { GradingFact } from '../../model/grading.js';
 import {
   type Attempt,
   caseIn,
@@ -12,16 +13,27 @@ import {
   type Reading,
 } from '../../model/reading.js';
 import { UNNAMED } from '../../model/run.js';
+import { fact } from '../grading.js';
 import type { JsonDocument } from '../syntax/json.js';
-import { check, Id, listOrNone, Name, OptionalNumber, OptionalText, rewriteWith } from '../validate/schema.js';
+import {
+  check,
+  Id,
+  listOrNone,
+  Name,
+  OptionalNumber,
+  OptionalScore,
+  OptionalText,
+  rewriteWith,
+} from '../validate/schema.js';
 import { secondsToMs, sumOfKnown } from '../values.js';
 
 const [PASSED, FAILED, NOT_EVALUATED, ONLY_MEASURED] = [1, 2, 3, 4];
 
 const Metric = v.object({
   metric_name: Name,
-  score: OptionalNumber,
+  score: OptionalScore,
   threshold: OptionalNumber,
+  criterion: v.fallback(v.nullish(v.record(v.string(), v.unknown())), undefined),
   eval_status: v.number(),
   details: v.nullish(
     v.object({ rubric_scores: listOrNone(v.object({ score: OptionalNumber, rationale: OptionalText })) }),
@@ -35,12 +47,26 @@ const Event = v.object({
   content: v.nullish(v.object({ parts: listOrNone(v.object({ function_call: v.optional(v.unknown()) })) })),
 });
 
+/** Without its ids and times, which differ in every run. */
+const Expected = v.object({
+  final_response: v.nullish(v.object({ parts: listOrNone(v.object({ text: OptionalText })) })),
+  intermediate_data: v.nullish(
+    v.object({ tool_uses: listOrNone(v.object({ name: OptionalText, args: v.optional(v.unknown()) })) }),
+  ),
+  rubrics: v.optional(v.unknown()),
+});
+
+const Invocation = v.object({
+  eval_metric_results: listOrNone(Metric),
+  expected_invocation: v.fallback(v.nullish(Expected), undefined),
+});
+
 const CaseResult = v.object({
   eval_set_id: v.nullish(Name),
   eval_id: Id,
   final_eval_status: v.picklist([PASSED, FAILED, NOT_EVALUATED]),
   overall_eval_metric_results: listOrNone(Metric),
-  eval_metric_result_per_invocation: listOrNone(v.object({ eval_metric_results: listOrNone(Metric) })),
+  eval_metric_result_per_invocation: listOrNone(Invocation),
   session_details: v.nullish(v.object({ events: listOrNone(Event) })),
 });
 type CaseResult = v.InferOutput<typeof CaseResult>;
@@ -87,6 +113,28 @@ function faultIn(status: number, metrics: v.InferOutput<typeof Metric>[]): strin
     : undefined;
 }
 
+function gradingOf(result: CaseResult, metrics: v.InferOutput<typeof Metric>[]): GradingFact[] {
+  const expected = result.eval_metric_result_per_invocation.flatMap(({ expected_invocation: each }) => each ?? []);
+  return [
+    ...expected.flatMap(({ final_response, intermediate_data, rubrics }) => [
+      ...fact('expected value', final_response?.parts.map(({ text }) => text).join('')),
+      ...(intermediate_data?.tool_uses ?? []).flatMap((call) => fact('expected value', call)),
+      ...fact('rubric', rubrics),
+    ]),
+    ...metrics.flatMap(({ metric_name: measure, threshold, criterion }) => {
+      const { threshold: own, judge_model_options: judge, rubrics, ...settings } = criterion ?? {};
+      return [
+        ...fact('threshold', threshold ?? own, { measure }),
+        ...fact('judge', judge, { measure }),
+        ...[rubrics].flat().flatMap((rubric) => fact('rubric', rubric, { measure })),
+        ...Object.entries(settings).flatMap(([name, value]) =>
+          value === null ? [] : fact('settings', { [name]: value }, { measure }),
+        ),
+      ];
+    }),
+  ];
+}
+
 function attemptOf(result: CaseResult, cell: ReadCell): Attempt {
   const metrics = result.overall_eval_metric_results.filter(({ eval_status }) => eval_status !== ONLY_MEASURED);
   const graded = metrics.flatMap((metric) =>
@@ -109,6 +157,7 @@ function attemptOf(result: CaseResult, cell: ReadCell): Attempt {
     scores: oncePerName(graded),
     checks: oncePerLabel(graded),
     reason: fault ?? graded.find(({ passed }) => !passed)?.reason,
+    grading: gradingOf(result, metrics),
     ...effortOf(result),
   };
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as v from 'valibot';
 import { entryOf, groupBy } from '../../model/collections.js';
+import type { GradingFact } from '../../model/grading.js';
 import { InputError } from '../../model/input-error.js';
 import { listOf, type Message, say } from '../../model/message.js';
 import {
@@ -16,6 +17,7 @@ import {
   type Reading,
 } from '../../model/reading.js';
 import { type Case, type ScoreKind, UNNAMED } from '../../model/run.js';
+import { fact } from '../grading.js';
 import type { JsonDocument } from '../syntax/json.js';
 import { requireAttempts } from '../unfinished.js';
 import {
@@ -26,17 +28,22 @@ import {
   Name,
   OptionalFlag,
   OptionalNumber,
+  OptionalScore,
   OptionalText,
   rewriteWith,
 } from '../validate/schema.js';
 import { labelOf, secondsToMs, stableJson, sumOfKnown, tagsOf } from '../values.js';
 
 const metricFields = {
-  score: OptionalNumber,
+  score: OptionalScore,
   threshold: OptionalNumber,
   success: OptionalFlag,
   reason: OptionalText,
   error: OptionalText,
+  evaluationModel: v.optional(v.unknown()),
+  strictMode: v.optional(v.unknown()),
+  flaky: v.optional(v.unknown()),
+  verboseLogs: v.optional(v.unknown()),
 };
 const Metric = v.object({ name: Label, ...metricFields });
 /** As versions before 1.0 wrote it. */
@@ -48,6 +55,9 @@ const OlderMetric = v.pipe(
 const TestCase = v.object({
   name: v.nullish(Name),
   input: v.optional(v.unknown()),
+  expectedOutput: v.optional(v.unknown()),
+  expectedOutcome: v.optional(v.unknown()),
+  expectedTools: v.optional(v.unknown()),
   turns: listOrNone(v.object({ content: v.optional(v.unknown()), input: v.optional(v.unknown()) })),
   success: OptionalFlag,
   metricsData: listOrNone(Metric),
@@ -102,6 +112,26 @@ function directionsIn(file: string, tests: TestCase[]): Map<string, ScoreKind> {
   return kinds;
 }
 
+/** G-Eval logs its rubric. Where it has criteria, a model writes the steps anew in each run. */
+function rubricIn(log: unknown): string | undefined {
+  const [, criteria, steps] =
+    /^Criteria:(.*?)Evaluation Steps:(.*?)(Rubric:|Score:|$)/s.exec(typeof log === 'string' ? log : '') ?? [];
+  return (criteria?.trim() === 'None' ? steps : criteria)?.replace(/\s+/g, ' ').trim();
+}
+
+function gradingOf({ metricsData, expectedOutput, expectedOutcome, expectedTools }: TestCase): GradingFact[] {
+  return [
+    ...[expectedOutput, expectedOutcome, expectedTools].flatMap((expected) => fact('expected value', expected)),
+    ...metricsData.flatMap(({ name: measure, threshold, strictMode, flaky, evaluationModel, verboseLogs }) => [
+      ...fact('threshold', `${threshold ?? 'none'}${strictMode ? ', strict' : ''}${flaky ? ', flaky' : ''}`, {
+        measure,
+      }),
+      ...fact('judge', evaluationModel, { measure, incidental: true }),
+      ...fact('rubric', rubricIn(verboseLogs), { measure, incidental: true }),
+    ]),
+  ];
+}
+
 function attemptOf(test: TestCase, cell: ReadCell): Attempt {
   const unscored = test.metricsData.find(({ score }) => typeof score !== 'number');
   const verdict = typeof test.success === 'boolean' ? passOrFail(test.success) : 'skipped';
@@ -120,6 +150,7 @@ function attemptOf(test: TestCase, cell: ReadCell): Attempt {
       ),
     ),
     reason: reason ?? test.metricsData.find(({ success }) => success === false)?.reason,
+    grading: gradingOf(test),
     cost: test.tokenCost,
     time: secondsToMs(test.completionTime),
   };

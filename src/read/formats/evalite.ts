@@ -13,16 +13,27 @@ import {
   type Reading,
 } from '../../model/reading.js';
 import { UNNAMED } from '../../model/run.js';
+import { fact } from '../grading.js';
 import type { JsonDocument } from '../syntax/json.js';
-import { check, has, listOrNone, Name, OptionalNumber, OptionalText, rewriteWith } from '../validate/schema.js';
+import {
+  check,
+  has,
+  listOrNone,
+  Name,
+  OptionalNumber,
+  OptionalScore,
+  OptionalText,
+  rewriteWith,
+} from '../validate/schema.js';
 import { averaged, labelOf, reasonIn, stableJson, sumOfKnown } from '../values.js';
 
 const Result = v.object({
   input: v.optional(v.unknown()),
   output: v.optional(v.unknown()),
+  expected: v.optional(v.unknown()),
   status: v.pipe(v.string(), v.toLowerCase()),
   duration: OptionalNumber,
-  scores: listOrNone(v.object({ name: Name, score: OptionalNumber, metadata: v.optional(v.unknown()) })),
+  scores: listOrNone(v.object({ name: Name, score: OptionalScore, metadata: v.optional(v.unknown()) })),
   traces: listOrNone(v.object({ totalTokens: OptionalNumber })),
 });
 
@@ -45,7 +56,7 @@ const Export = v.object({
 const NO_INPUT = { label: '(no input)', name: '' };
 
 function attemptOf(
-  { input, output, status, duration, scores, traces }: v.InferOutput<typeof Result>,
+  { input, output, expected, status, duration, scores, traces }: v.InferOutput<typeof Result>,
   cell: ReadCell,
 ): Attempt {
   const key = input === null || input === undefined || input === '' ? '' : stableJson(input);
@@ -70,6 +81,7 @@ function attemptOf(
     score: named.length > 0 ? (sumOfKnown(named.map(({ value }) => value)) ?? 0) / named.length : undefined,
     scores: named,
     reason: lowest && `${lowest.name}: ${lowest.reason ?? `scored ${Number(lowest.value.toPrecision(3))}`}`,
+    grading: fact('expected value', expected),
     time: duration,
     tokens: sumOfKnown(traces.map(({ totalTokens }) => totalTokens)),
   };

@@ -90,6 +90,12 @@ export const Fields = v.custom<Fields>(isObject);
 
 export const OptionalText = v.nullish(v.string());
 export const OptionalNumber = v.nullish(v.number());
+/** A number that was written as text is that number. Anything else stays as it is. */
+export function asNumber(value: unknown): unknown {
+  return typeof value === 'string' && /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(value) ? Number(value) : value;
+}
+
+export const OptionalScore = v.nullish(v.pipe(v.unknown(), v.transform(asNumber), v.number()));
 export const OptionalFlag = v.nullish(v.boolean());
 
 export function listOrNone<Item extends v.GenericSchema>(item: Item) {

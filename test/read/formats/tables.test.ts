@@ -132,14 +132,14 @@ describe('columns', () => {
 });
 
 describe('known exports', () => {
-  test("LangSmith's download pairs by id, and is decided by one score whatever the order of its columns", async () => {
+  test("LangSmith's download pairs by id, and is decided by the base's first score whatever the order of its columns", async () => {
     const run = (session, scores, values) =>
       `id,inputs,outputs,session_name,error,latency,${scores}\nx,"{""q"": ""Hi""}",{},${session},,1.5,${values}\n`;
     const files = { 'head.csv': run('new', 'right,brief', '1,0'), 'base.csv': run('old', 'brief,right', '0,1') };
     const [cell] = cellsOf(await gateFiles(files, { results: 'head.csv', base: 'base.csv' }));
     expect(cell).toMatchObject({
       effort: { time: { median: 1500 } },
-      sinceBase: { variant: { pass: 1 }, control: { pass: 1 } },
+      sinceBase: { variant: { pass: 0 }, control: { pass: 0 } },
     });
   });
 

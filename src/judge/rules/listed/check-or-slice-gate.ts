@@ -3,7 +3,7 @@ import type { Measure } from '../../../compare/estimate.js';
 import { checkRate, passRate } from '../../../compare/measures.js';
 import type { ListedRule } from '../../../config/structures.js';
 import { listOf, type Message, say, trusted } from '../../../model/message.js';
-import { didYouMean } from '../../../model/names.js';
+import { didYouMean, spelledIn } from '../../../model/names.js';
 import type { CaseTally, Cell, Sample } from '../../../model/run.js';
 import { passesOf, sumOf } from '../../../model/tally.js';
 import { apart } from '../../../wording/figures.js';
@@ -11,12 +11,12 @@ import { choiceText } from '../../case-choice.js';
 import { culpritsIn } from '../../culprits.js';
 import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
 import { meanRate, meetsGate } from '../gate.js';
-import { type Application, applications, type Concern, casesWithin, holdTo, inScope, spelledIn } from './scope.js';
+import { type Application, applications, type Concern, casesWithin, holdTo, inScope } from './scope.js';
 
 function measureIn(cell: Cell, { check }: ListedRule): Measure<Sample> {
   if (check === undefined) return passRate;
   const labels = checkLabels(cell);
-  const label = spelledIn([...labels, ...cell.scores.keys()], check);
+  const label = spelledIn([...labels, ...cell.scores.keys()], check) ?? check;
   const isCheck = labels.includes(label) || (cell.scores.has(label) && !cell.scores.get(label)?.graded);
   return isCheck ? checkRate(label, passingValue(cell.scores.get(label))) : () => undefined;
 }
@@ -79,6 +79,7 @@ export const checkOrSliceGate: Rule = ({ cells, rated }) =>
       const { value: rule } = application;
       const concern: Concern = {
         said: subjectOf(rule),
+        measure: rule.check,
         isIn: (cell) => resultsIn(cell, rule).length > 0,
         suggestion: (all) =>
           rule.check === undefined

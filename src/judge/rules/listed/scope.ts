@@ -4,10 +4,12 @@ import { addedIn, type Sourced } from '../../../config/policy.js';
 import type { ListedRule } from '../../../config/structures.js';
 import { entryOf } from '../../../model/collections.js';
 import { finding } from '../../../model/finding.js';
-import { type Message, say } from '../../../model/message.js';
-import { didYouMean, fold } from '../../../model/names.js';
+import { countOf, listOf, type Message, say } from '../../../model/message.js';
+import { didYouMean, spelledIn } from '../../../model/names.js';
+import { MOST_LACKING } from '../../../model/prepared.js';
 import type { CaseTally, Cell } from '../../../model/run.js';
 import { tagsIn } from '../../../model/tags.js';
+import { hasMeasure } from '../../../model/tally.js';
 import { choiceText, hasTag, isChosen } from '../../case-choice.js';
 import { combined, type GatingCell, type Ruling } from '../../rule.js';
 
@@ -36,11 +38,6 @@ export function inScope(rule: ListedRule): Message {
   return chosen ? say` in ${chosen}` : say``;
 }
 
-/** A name as the cell spells it. */
-export function spelledIn(names: Iterable<string>, wanted: string): string {
-  return [...names].find((name) => fold(name) === fold(wanted)) ?? wanted;
-}
-
 /** What a rule is about. */
 export interface Concern {
   /** As a sentence names it. */
@@ -48,6 +45,8 @@ export interface Concern {
   /** Whether a cell has it within the rule's `where` and `case`. */
   isIn(cell: Cell): boolean;
   suggestion(cells: Cell[]): Message;
+  /** The check or score, as the rule spells it. */
+  measure?: string;
 }
 
 function unknownTag({ where = {} }: ListedRule, cells: Cell[]): Message | undefined {
@@ -59,6 +58,28 @@ function unknownTag({ where = {} }: ListedRule, cells: Cell[]): Message | undefi
     return say`the tag ${asked}, which no case has.${didYouMean(asked, new Set(tags.map((tag) => tag.join(': '))))}`;
   }
   return undefined;
+}
+
+/** A rule cannot vouch for the cases that had its measure on the base, and lack it now. */
+function onLostCases(
+  cell: GatingCell,
+  { value: rule, origin }: Sourced<ListedRule>,
+  { said, measure }: Concern,
+): Ruling {
+  const base = cell.base?.cell;
+  const name =
+    base && measure !== undefined ? spelledIn([...base.checks.keys(), ...base.scores.keys()], measure) : undefined;
+  if (name === undefined) return {};
+  const had = casesWithin(rule, cell.cell)
+    .flatMap((tally) => base?.cases.get(tally.case.key) ?? [])
+    .filter((tally) => hasMeasure(tally, name));
+  const lacking = had.filter(({ lost }) => lost?.includes(name)).map((tally) => tally.case.label);
+  if (lacking.length === 0) return {};
+  const brief = say`${said} is missing in ${countOf(lacking.length, 'case')}`;
+  const explanation = say`A rule in ${origin} names ${said}, which ${lacking.length} of the ${had.length} cases that had it on the base now lack: ${listOf(lacking, 3)}. Restore it there.`;
+  return lacking.length > MOST_LACKING * had.length
+    ? { breaches: [{ cell, outcome: 'error', reason: { kind: 'rule-lapsed', origin }, brief, explanation }] }
+    : { findings: [finding('doubt', 'rule-lapsed', explanation, { brief })] };
 }
 
 /** Judges each cell that has the rule's subject. One that was renamed or dropped must not let the rule lapse. */
@@ -84,7 +105,7 @@ export function holdTo(
   }
   return combined(
     cells.map((cell): Ruling => {
-      if (holders.has(cell)) return judgeCell(cell);
+      if (holders.has(cell)) return combined([judgeCell(cell), onLostCases(cell, { value: rule, origin }, concern)]);
       if (!cell.base || !concern.isIn(cell.base.cell)) return {};
       const explanation = say`A rule in ${origin} names ${concern.said}, which the base run had here and this run lacks. Restore it, or change the rule.`;
       return {

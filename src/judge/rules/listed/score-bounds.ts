@@ -2,16 +2,16 @@ import { scoreValues } from '../../../compare/measures.js';
 import type { ListedRule } from '../../../config/structures.js';
 import { SLACK } from '../../../model/gate.js';
 import { type Message, say, trusted } from '../../../model/message.js';
-import { didYouMean } from '../../../model/names.js';
+import { didYouMean, spelledIn } from '../../../model/names.js';
 import type { CaseTally, Cell } from '../../../model/run.js';
 import { mean } from '../../../stats/summary.js';
 import { scorePair } from '../../../wording/figures.js';
 import { culpritsIn } from '../../culprits.js';
 import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
-import { type Application, applications, type Concern, casesWithin, holdTo, inScope, spelledIn } from './scope.js';
+import { type Application, applications, type Concern, casesWithin, holdTo, inScope } from './scope.js';
 
 function scoresIn(cell: Cell, rule: ListedRule): number[] {
-  const measure = scoreValues(spelledIn(cell.scores.keys(), rule.score ?? ''));
+  const measure = scoreValues(spelledIn(cell.scores.keys(), rule.score ?? '') ?? '');
   return casesWithin(rule, cell).flatMap((tally) => measure(tally) ?? []);
 }
 
@@ -20,7 +20,7 @@ function judgeCell(cell: GatingCell, { value: rule, origin }: Application, said:
   const average = mean(scoresIn(cell.cell, rule));
   if (average >= min - SLACK && average <= max + SLACK) return { tested: [cell] };
   const isLow = average < min;
-  const score = spelledIn(cell.cell.scores.keys(), rule.score ?? '');
+  const score = spelledIn(cell.cell.scores.keys(), rule.score ?? '') ?? '';
   const isOutside = (tally: CaseTally) => {
     const own = mean(scoreValues(score)(tally) ?? []);
     return isLow ? own < min : own > max;
@@ -48,6 +48,7 @@ export const scoreBounds: Rule = ({ cells }) =>
       const { score = '' } = rule;
       const concern: Concern = {
         said: say`score ${score}${inScope(rule)}`,
+        measure: score,
         isIn: (cell) => scoresIn(cell, rule).length > 0,
         suggestion: (all) =>
           didYouMean(

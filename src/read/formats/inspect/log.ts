@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { GradingFact } from '../../../model/grading.js';
 import { refusePast } from '../../../model/limits.js';
 import { type Message, say } from '../../../model/message.js';
 import {
@@ -10,6 +11,7 @@ import {
   type Reading,
   type Score,
 } from '../../../model/reading.js';
+import { fact, gradingText } from '../../grading.js';
 import { isInexact, type JsonDocument } from '../../syntax/json.js';
 import { shortOf } from '../../unfinished.js';
 import { check, isObject, listAt, listOrNone } from '../../validate/schema.js';
@@ -120,6 +122,15 @@ function explainThreshold({ passScore = 1, graded }: { passScore?: number; grade
     : undefined;
 }
 
+/** The same for every sample of a log. */
+function scorersOf({ eval: { scorers, model_roles: roles } }: Header): GradingFact[] {
+  return scorers.flatMap(({ name: measure, options }) => {
+    const { model, ...settings } = isObject(options) ? options : {};
+    const judge = model ?? roles?.grader ?? (/grade|judge/i.test(measure) ? 'the model under test' : undefined);
+    return [...fact('settings', settings, { measure }), ...fact('judge', judge, { measure })];
+  });
+}
+
 export function readLog(file: string, header: Header, logged: LoggedSample[]): Reading {
   const { eval_id: id, task, task_file, created, revision } = header.eval;
   // A requeued sample is logged twice, and the later entry counts.
@@ -135,12 +146,15 @@ export function readLog(file: string, header: Header, logged: LoggedSample[]): R
   };
   const evaluation = Object.assign(evalIn(run, task), { file: task_file ?? undefined });
   const cell = cellIn(evaluation, cellName(header));
+  const scorers = scorersOf(header);
   for (const sample of samples) {
+    const target = [sample.target].flat().map((each) => gradingText(each ?? '').slice(0, KEPT_INPUT));
     const fault = faultIn(sample);
     cell.attempts.push({
       case: caseIn(cell, sample.id, caseDetails(sample)),
       ifUnscored: fault === undefined ? undefined : 'error',
       scores: scoresOf(file, sample, unreadable),
+      grading: [...scorers, ...fact('expected value', target.join(', '))],
       reason: fault,
       ...effortOf(sample),
     });

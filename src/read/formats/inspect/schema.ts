@@ -17,7 +17,8 @@ export const Header = v.object({
     solver_args: Arguments,
     model: Name,
     revision: v.nullish(v.object({ commit: OptionalText })),
-    scorers: listOrNone(v.object({ name: v.string() })),
+    scorers: listOrNone(v.object({ name: v.string(), options: v.optional(v.unknown()) })),
+    model_roles: v.fallback(Arguments, undefined),
   }),
   plan: v.fallback(
     v.nullish(v.object({ steps: listOrNone(v.object({ solver: v.string(), params: Arguments })), config: Arguments })),
@@ -43,6 +44,7 @@ const Grade = v.object({
 export const LoggedSample = v.object({
   id: Id,
   input: v.optional(v.unknown()),
+  target: v.optional(v.unknown()),
   epoch: OptionalNumber,
   metadata: v.optional(v.unknown()),
   scores: v.nullish(v.record(v.string(), v.nullable(Grade))),

@@ -16,6 +16,7 @@ import { check, has } from '../../validate/schema.js';
 import { averaged, tagsOf } from '../../values.js';
 import { caseIdentifier } from './cases.js';
 import { columnsOf } from './columns.js';
+import { gradingOf } from './grading.js';
 import { ERRORED, FIX, Output, type Row } from './schema.js';
 import { whyUnfinished } from './unfinished.js';
 
@@ -63,6 +64,7 @@ function attemptOf(row: Row, ofCase: Case): Attempt {
     score: row.score,
     scores: scoresOf(row, assertions),
     checks: oncePerLabel(assertions),
+    grading: gradingOf(row),
     reason: row.error,
     ...(!row.response?.cached && effort),
   };

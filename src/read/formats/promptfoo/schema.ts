@@ -5,6 +5,7 @@ import {
   Name,
   OptionalFlag,
   OptionalNumber,
+  OptionalScore,
   OptionalText,
   rewriteWith,
 } from '../../validate/schema.js';
@@ -15,7 +16,7 @@ const Vars = v.nullish(v.record(v.string(), v.unknown()));
 
 const Component = v.object({
   pass: v.boolean(),
-  score: OptionalNumber,
+  score: OptionalScore,
   reason: OptionalText,
   assertion: v.nullish(v.object({ type: OptionalText, metric: OptionalText })),
   metadata: v.nullish(v.object({ graderError: v.optional(v.unknown()) })),
@@ -28,8 +29,8 @@ export const Row = v.object({
   success: v.boolean(),
   failureReason: OptionalNumber,
   error: OptionalText,
-  score: OptionalNumber,
-  namedScores: v.nullish(v.record(v.string(), OptionalNumber)),
+  score: OptionalScore,
+  namedScores: v.nullish(v.record(v.string(), OptionalScore)),
   latencyMs: OptionalNumber,
   cost: OptionalNumber,
   // Version 2 calls the label `display`, and can leave the provider out.
@@ -49,6 +50,9 @@ export const Row = v.object({
       vars: Vars,
       metadata: v.optional(v.unknown()),
       options: v.optional(v.unknown()),
+      assert: v.optional(v.unknown()),
+      threshold: v.optional(v.unknown()),
+      assertScoringFunction: v.optional(v.unknown()),
     }),
   ),
   vars: Vars,

@@ -1,5 +1,6 @@
 import { groupBy } from '../../../model/collections.js';
 import { SLACK } from '../../../model/gate.js';
+import type { GradingFact } from '../../../model/grading.js';
 import { firstLine, listOf, say } from '../../../model/message.js';
 import {
   type CheckResult,
@@ -11,6 +12,7 @@ import {
 } from '../../../model/reading.js';
 import type { Question } from '../../../model/run.js';
 import { isCounted } from '../../../model/tally.js';
+import { fact } from '../../grading.js';
 import { check, faultAt, type Place, within } from '../../validate/schema.js';
 import { sumOfKnown } from '../../values.js';
 import { FIX, type RecordedAnswer, type RecordedAttempt, Share, StoredAttempt } from './schema.js';
@@ -53,15 +55,35 @@ function gradesOf({ assertions, judgements, grades }: RecordedAttempt): Grades {
   return { checks, scores };
 }
 
+/** An attempt that fails early shows only some of this. */
+function gradingOf({ judgements, grades }: RecordedAttempt): GradingFact[] {
+  return [
+    ...judgements.flatMap((judgement) => {
+      const more = { measure: judgeLabel(judgement), incidental: true };
+      const { model, threshold, question } = judgement;
+      return [...fact('judge', model, more), ...fact('threshold', threshold, more), ...fact('rubric', question, more)];
+    }),
+    ...grades.flatMap(({ grader: measure, weight, required, fingerprint }) =>
+      fact('settings', { weight, required, code: fingerprint?.digest?.slice(0, 7) }, { measure, incidental: true }),
+    ),
+  ];
+}
+
 /** Where one stored eval's attempts go. */
 export interface AttemptSink {
   cells: Map<string, ReadCell>;
   /** The case of attempts that name none. */
   soleCase: string;
   scored: boolean;
+  /** The score from which an attempt passes. */
+  threshold?: number | null;
 }
 
-export function addRecordedAttempt(value: unknown, place: Place, { cells, soleCase, scored }: AttemptSink): void {
+export function addRecordedAttempt(
+  value: unknown,
+  place: Place,
+  { cells, soleCase, scored, threshold }: AttemptSink,
+): void {
   const attempt = check(StoredAttempt, value, place, FIX);
   const { cell: key, usage } = attempt;
   const cell = cells.get(key.normalize());
@@ -82,6 +104,7 @@ export function addRecordedAttempt(value: unknown, place: Place, { cells, soleCa
     score: scored && wasCounted ? check(Share, score, within(place, 'score'), FIX) : undefined,
     scores: wasCounted ? oncePerName(scores) : undefined,
     checks: oncePerLabel(checks),
+    grading: [...fact('threshold', threshold), ...gradingOf(attempt)],
     tools: attempt.activity?.tools,
     time: attempt.timings?.agentMs,
     tokens: usage && (sumOfKnown(Object.values(usage)) ?? 0),

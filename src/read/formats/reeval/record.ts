@@ -65,7 +65,7 @@ function readEval(run: Reading, stored: Schema.RecordedEval, place: Place): void
   const attempts = stored[field];
   if (!attempts) throw faultAt(within(place, field), say`this field is missing. ${FIX}`);
 
-  const sink = { cells, soleCase, scored: Boolean(stored.target) };
+  const sink = { cells, soleCase, scored: Boolean(stored.target), threshold: stored.target?.threshold };
   for (const [index, attempt] of attempts.entries()) addRecordedAttempt(attempt, within(place, field, index), sink);
 
   for (const { key: caseKey, cells: storedCells } of [{ key: soleCase, cells: stored.cells }, ...stored.cases]) {
@@ -140,6 +140,7 @@ export function read({ file, value }: JsonDocument): Reading {
   const record = check(Schema.RunRecord, value, { file }, FIX);
   const run: Reading = {
     ...newReading({ ...averaged(), partialCredit: true }),
+    stopsAtFailure: true,
     id: record.runId ?? undefined,
     commit: record.git?.sha ?? undefined,
     startedAt: record.startedAt ?? undefined,

@@ -67,13 +67,21 @@ const Answers = listOrNone(
   }),
 );
 
-const Grade = v.object({ grader: v.string(), score: OptionalNumber });
+const Grade = v.object({
+  grader: v.string(),
+  score: OptionalNumber,
+  weight: v.optional(v.unknown()),
+  required: v.optional(v.unknown()),
+  fingerprint: v.fallback(v.nullish(v.object({ digest: OptionalText })), undefined),
+});
 const Assertion = v.object({ status: v.string(), label: Name, message: OptionalText, at: OptionalText });
 const Judgement = v.object({
   verdict: OptionalText,
   label: OptionalText,
   key: OptionalText,
   question: OptionalText,
+  model: v.optional(v.unknown()),
+  threshold: v.optional(v.unknown()),
   score: v.optional(v.unknown()),
 });
 

@@ -4,7 +4,7 @@ import type { JsonDocument } from '../../syntax/json.js';
 import { isObject, withLowerCaseKeys } from '../../validate/schema.js';
 
 export const ROW_FIELDS = new Set(
-  'eval case arm harness outcome passed score scores tags tools ms tokens cost checks message'.split(' '),
+  'eval case arm harness outcome passed score scores tags tools ms tokens cost checks message grading'.split(' '),
 );
 
 /** One of a list needs only a field for its verdict: an odd value there must be refused, and not get a shard skipped. */

@@ -15,13 +15,16 @@ import {
   type Scoring,
 } from '../../../model/reading.js';
 import { type Case, OUTCOMES, type Outcome, UNNAMED } from '../../../model/run.js';
+import { fact } from '../../grading.js';
 import { isInexact, type JsonDocument } from '../../syntax/json.js';
 import {
+  asNumber,
   check,
   Fields,
   faultAt,
   isObject,
   OptionalNumber,
+  OptionalScore,
   OptionalText,
   type Place,
   within,
@@ -50,7 +53,7 @@ const Row = v.object({
   harness: RowName,
   outcome: OptionalText,
   passed: v.nullish(Flag),
-  score: OptionalNumber,
+  score: OptionalScore,
   checks: v.nullish(Fields),
   tools: OptionalNumber,
   ms: OptionalNumber,
@@ -59,6 +62,7 @@ const Row = v.object({
   scores: Anything,
   tags: Anything,
   cost: Anything,
+  grading: Anything,
 });
 type Row = v.InferOutput<typeof Row>;
 
@@ -81,15 +85,22 @@ function outcomeOf({ outcome, passed, score, scores }: Row, place: Place): Outco
   throw faultAt(place, say`this row has no \`outcome\`, \`passed\` or \`score\`. ${FIX}`);
 }
 
+/** A score that is null here keeps its place among the others. */
+function scoreFields({ scores }: Row): [name: string, value: unknown][] {
+  return Object.entries(isObject(scores) ? scores : {}).filter(
+    ([, value]) => value === null || typeof value === 'boolean' || typeof asNumber(value) === 'number',
+  );
+}
+
 function attemptOf(row: Row, ofCase: Case, place: Place): Attempt {
-  const { checks, scores } = row;
+  const { checks } = row;
   return {
     case: ofCase,
     score: row.score,
     outcome: outcomeOf(row, place),
     ifUnscored: 'error',
-    scores: Object.entries(isObject(scores) ? scores : {})
-      .filter(([, value]) => typeof value === 'number' || typeof value === 'boolean')
+    scores: scoreFields(row)
+      .filter(([, value]) => value !== null)
       .map(([name, value]) => ({ name: name.normalize(), value: Number(value) })),
     checks: Object.entries(checks ?? {})
       .filter(([, passed]) => passed !== null)
@@ -101,16 +112,17 @@ function attemptOf(row: Row, ofCase: Case, place: Place): Attempt {
     time: row.ms,
     tokens: row.tokens,
     cost: typeof row.cost === 'number' ? row.cost : undefined,
+    grading: fact('grading', row.grading),
     reason: row.message,
   };
 }
 
 /** Named scores decide only the rows that have nothing else, and then the first one does. */
-function noteScores({ outcome, score, scores = [] }: Attempt, names: Set<string>, scoring: Scoring): void {
-  for (const { name } of scores) {
+function noteScores(row: Row, { outcome, score }: Attempt, names: Set<string>, scoring: Scoring): void {
+  for (const [name] of scoreFields(row)) {
     if (names.has(name)) continue;
     names.add(name);
-    scoring.choices?.push(name);
+    scoring.choices?.push(name.normalize());
   }
   if (!outcome && typeof score !== 'number') scoring.main ??= scoring.choices?.[0];
 }
@@ -167,7 +179,7 @@ export function readRows(document: JsonDocument): Reading {
       const key = nameOf(row.case);
       const ofCase = cell.cases.get(key) ?? caseIn(cell, key, { tags: tagsOf(row.tags) });
       const attempt = attemptOf(row, ofCase, place);
-      noteScores(attempt, scoreNames, run.scoring);
+      noteScores(row, attempt, scoreNames, run.scoring);
       visit(attempt, cell);
     });
   };

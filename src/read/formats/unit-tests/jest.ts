@@ -63,7 +63,7 @@ function testOf(file: string, test: v.InferOutput<typeof Test>, place: Place): T
     tags: tagsOf(test.tags),
     reason: test.failureMessages[0],
     at: test.location && `${file}:${test.location.line}`,
-    ...(hasEvalMeta(meta) && recordedByVitestEvals(meta, outcome, within(place, 'meta'))),
+    ...(hasEvalMeta(meta) && recordedByVitestEvals(meta, outcome, within(place, 'meta'), test.failureMessages[0])),
   };
 }
 

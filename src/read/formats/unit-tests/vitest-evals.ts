@@ -1,8 +1,11 @@
 // What the vitest-evals library records in a test's `meta`.
+
 import * as v from 'valibot';
 import { groupBy, isPresent, mapValues } from '../../../model/collections.js';
+import type { GradingFact } from '../../../model/grading.js';
 import { oncePerName } from '../../../model/reading.js';
 import type { Outcome } from '../../../model/run.js';
+import { fact } from '../../grading.js';
 import {
   check,
   type Fields,
@@ -11,6 +14,7 @@ import {
   listOrNone,
   Name,
   OptionalNumber,
+  OptionalScore,
   OptionalText,
   type Place,
   rewriteWith,
@@ -32,14 +36,43 @@ const Harness = v.object({
   run: v.object({ usage: v.nullish(Usage), errors: listOrNone(v.unknown()) }),
 });
 const Judged = v.object({
-  scores: v.array(v.object({ name: v.nullish(Name), score: OptionalNumber, metadata: v.optional(v.unknown()) })),
+  scores: v.array(v.object({ name: v.nullish(Name), score: OptionalScore, metadata: v.optional(v.unknown()) })),
+  avgScore: v.optional(v.unknown()),
+  thresholdFailed: v.optional(v.unknown()),
 });
 
 export function hasEvalMeta(meta: Fields): boolean {
   return has(meta.eval, 'scores') || has(meta.harness, 'run');
 }
 
-export function recordedByVitestEvals(meta: Fields, outcome: Outcome, place: Place): Partial<TestResult> {
+/** The threshold is only in a failure's text. A pass shows how high it can be at most. */
+function gradingOf({ scores, avgScore, thresholdFailed }: v.InferOutput<typeof Judged>, failure = ''): GradingFact[] {
+  const stated = /below threshold:? ([\d.]*\d)/i.exec(failure)?.[1];
+  const atMost = thresholdFailed === false && typeof avgScore === 'number' ? avgScore : undefined;
+  return [
+    ...fact('threshold', stated && Number(stated), { incidental: true }),
+    ...fact('threshold', atMost === undefined ? undefined : `at most ${Number(atMost.toFixed(2))}`, {
+      incidental: true,
+      atMost,
+    }),
+    ...scores.flatMap(({ name, metadata }) => {
+      const { expected, model, judgeModel, rubric, criteria } = isObject(metadata) ? metadata : {};
+      const more = { measure: name || 'score', incidental: true };
+      return [
+        ...fact('expected value', expected, more),
+        ...fact('judge', judgeModel ?? model, more),
+        ...fact('rubric', rubric ?? criteria, more),
+      ];
+    }),
+  ];
+}
+
+export function recordedByVitestEvals(
+  meta: Fields,
+  outcome: Outcome,
+  place: Place,
+  failure?: string,
+): Partial<TestResult> {
   const fix = rewriteWith('vitest-evals');
   const harness = has(meta.harness, 'run') ? check(Harness, meta.harness, within(place, 'harness'), fix) : undefined;
   const judged = has(meta.eval, 'scores') ? check(Judged, meta.eval, within(place, 'eval'), fix) : undefined;
@@ -53,6 +86,7 @@ export function recordedByVitestEvals(meta: Fields, outcome: Outcome, place: Pla
   return {
     outcome: hasErrored ? 'error' : outcome,
     scores: oncePerName(scores),
+    grading: judged && gradingOf(judged, failure),
     tokens: usage?.totalTokens,
     tools: usage?.toolCalls,
     cost: usage?.costUsd ?? usage?.estimatedCost ?? (typeof extraCost === 'number' ? extraCost : undefined),

@@ -1,17 +1,19 @@
-import { gatherEvidence, type Sources, today, withoutNeedOfBase } from './collect/evidence.js';
-import { Loader } from './collect/loader.js';
-import { gatherSeries } from './collect/series.js';
-import type { Inputs } from './config/inputs.js';
-import { type Options, optionsFrom } from './config/options.js';
-import { trendOf } from './judge/history/trend.js';
-import { judge } from './judge/judge.js';
-import type { Finding } from './model/finding.js';
-import type { Message } from './model/message.js';
-import type { Report } from './model/report/report.js';
-import type { Trend } from './model/report/trend.js';
-import type { Evidence } from './model/run.js';
-import { prepare, prepareSeries } from './prepare/prepare.js';
-import type { NoRecheck, RecheckHost } from './rerun/host.js';
+import { gatherEvidence, type Sources, today, withoutNeedOfBase } from '../collect/evidence.js';
+import { Loader } from '../collect/loader.js';
+import { gatherSeries } from '../collect/series.js';
+import type { Inputs } from '../config/inputs.js';
+import { type Options, optionsFrom } from '../config/options.js';
+import type { Policy } from '../config/policy.js';
+import { trendOf } from '../judge/history/trend.js';
+import { judge } from '../judge/judge.js';
+import type { Finding } from '../model/finding.js';
+import type { Message } from '../model/message.js';
+import type { Report } from '../model/report/report.js';
+import type { Trend } from '../model/report/trend.js';
+import type { Evidence } from '../model/run.js';
+import { prepare, prepareSeries } from '../prepare/prepare.js';
+import type { NoRecheck, RecheckHost } from '../rerun/host.js';
+import { type BasePolicySources, withBasePolicy } from './base-policy.js';
 
 /** What the place where the gate runs adds to it. */
 export interface Host {
@@ -22,6 +24,7 @@ export interface Host {
   sources?(options: Options): Promise<Sources>;
   /** What only the host can tell about the evidence, such as whether it is from this commit. */
   vet?(evidence: Evidence, options: Options): Promise<Finding[]>;
+  fetchBaseFile?: BasePolicySources['fetchFile'];
   /** Asked only if `recheck` is set. */
   forRecheck?(): Promise<RecheckHost | NoRecheck>;
 }
@@ -31,7 +34,7 @@ async function withRecheck(evidence: Evidence, options: Options, loader: Loader,
   const place = recheck && (await host.forRecheck?.());
   if (!recheck || !place) return evidence;
   if ('instead' in place) return withoutNeedOfBase({ ...evidence, findings: [...evidence.findings, place.instead] });
-  const { rechecked } = await import('./rerun/rerun.js');
+  const { rechecked } = await import('../rerun/rerun.js');
   return rechecked(evidence, { ...options, recheck }, loader, place);
 }
 
@@ -43,7 +46,12 @@ export async function runGate(inputs: Inputs, host: Host): Promise<Report> {
   host.onRead?.([...loader.filesRead]);
   const vetted = (await host.vet?.(evidence, options)) ?? [];
   const all = await withRecheck({ ...evidence, findings: [...evidence.findings, ...vetted] }, options, loader, host);
-  return judge(prepare(all, options.policy), options.policy);
+  const gather = async (policy: Policy) => {
+    const other = { ...options, policy };
+    return gatherEvidence(other, new Loader(other, () => {}), await host.sources?.(other));
+  };
+  const sources = { inputs, gather, fetchFile: host.fetchBaseFile };
+  return judge(await withBasePolicy(prepare(all, options.policy), all, options.policy, sources), options.policy);
 }
 
 /** The same reading, for many runs and no verdict. */

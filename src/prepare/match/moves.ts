@@ -1,0 +1,90 @@
+// A case that left one eval, and is now in exactly one other, has moved.
+
+import { caseId } from '../../model/case-id.js';
+import { entryOf, groupBy, mapValues } from '../../model/collections.js';
+import type { Case, Cell, Eval, Run } from '../../model/run.js';
+import { marksOf } from './cases.js';
+import { pairCells } from './cells.js';
+import { Pairer } from './pairer.js';
+
+interface Placed {
+  evaluation: Eval;
+  ofCase: Case;
+}
+
+export interface Move {
+  from: Placed;
+  to: Placed;
+}
+
+/** The cases of one run that the same eval of the other lacks in every cell. */
+function strays(run: Run, other: Run): Placed[] {
+  return [...run.evals].flatMap(([id, evaluation]) => {
+    const others = [...(other.evals.get(id)?.cells.values() ?? [])];
+    const own = new Map([...evaluation.cells.values()].flatMap(({ cases }) => [...cases]));
+    return [...own]
+      .filter(([key]) => !others.some(({ cases }) => cases.has(key)))
+      .map(([key, tally]) => ({ evaluation, ofCase: { ...tally.case, key, name: tally.case.name ?? tally.case.key } }));
+  });
+}
+
+export function movesBetween(head: Run, base: Run): Move[] {
+  if (head.evals.size < 2 && base.evals.size < 2) return [];
+  const gone = strays(base, head);
+  const pairer = new Pairer(gone.length > 0 ? strays(head, base) : [], gone);
+  const marks = ({ ofCase }: Placed) => marksOf(ofCase);
+  const byMark = (kind: string) => (placed: Placed) => marks(placed).find((mark) => mark.startsWith(kind));
+  const { pairs } = pairer
+    .by(byMark('id '))
+    .by((placed) => marks(placed).join('\0'))
+    .by(byMark('inputs '))
+    .by(byMark('name '));
+  return [...pairs].map(([to, from]) => ({ from, to }));
+}
+
+/** The base, with each moved case in the eval that has it now. What that empties is gone. */
+export function withMoves(base: Run, moves: Move[]): Run {
+  if (moves.length === 0) return base;
+  const copyOf = (cell: Cell): Cell => ({
+    ...cell,
+    cases: new Map(cell.cases),
+    checks: new Map(cell.checks),
+    scores: new Map(cell.scores),
+  });
+  const evals = mapValues(base.evals, (evaluation) => ({ ...evaluation, cells: mapValues(evaluation.cells, copyOf) }));
+  const idOf = new Map([...base.evals].map(([id, evaluation]) => [evaluation, id]));
+
+  for (const together of groupBy(
+    moves,
+    ({ from, to }) => `${idOf.get(from.evaluation)}\0${to.evaluation.id}`,
+  ).values()) {
+    const [{ from, to }] = together;
+    const sourceId = idOf.get(from.evaluation) ?? '';
+    const { id, title } = to.evaluation;
+    const target = entryOf(evals, id, () => ({ ...from.evaluation, id, title, cells: new Map<string, Cell>() }));
+    const sources = evals.get(sourceId)?.cells;
+    for (const [identity, headIdentity] of pairCells(to.evaluation, from.evaluation)) {
+      const source = sources?.get(identity);
+      if (!source) continue;
+      const into = entryOf(target.cells, headIdentity, () => copyOf({ ...source, cases: new Map() }));
+      moveCases(source, into, together);
+      if (source.cases.size === 0) sources?.delete(identity);
+    }
+    if (sources?.size === 0) evals.delete(sourceId);
+  }
+  return { ...base, evals };
+}
+
+function moveCases(source: Cell, into: Cell, moves: Move[]): void {
+  for (const { from, to } of moves) {
+    const [tally, { key }] = [source.cases.get(from.ofCase.key), to.ofCase];
+    if (!tally) continue;
+    source.cases.delete(from.ofCase.key);
+    into.cases.set(key, {
+      ...tally,
+      case: { ...tally.case, key, name: from.ofCase.name, id: caseId(to.evaluation.id, key) },
+    });
+  }
+  into.checks = new Map([...source.checks, ...into.checks]);
+  into.scores = new Map([...source.scores, ...into.scores]);
+}

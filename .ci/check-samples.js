@@ -107,6 +107,30 @@ assert.deepEqual(
   [2, 1, 1, 1, 1],
 );
 
+// Two runs of the same evals must not look like a change to them.
+const TOOLS_WITH_PAIRS = {
+  adk: '.evalset_result.json',
+  deepeval: '.json',
+  evalite: '.json',
+  'lm-eval': '',
+  ragas: '.csv',
+  'vitest-evals': '.json',
+};
+const unchangedPairs = [
+  ...Object.entries(TOOLS_WITH_PAIRS).map(([tool, ending]) =>
+    ['before', 'after'].map((side) => `../more/${tool}/${side}${ending}`),
+  ),
+  ['inspect/dns-push1.eval', 'inspect/dns-push2.eval'],
+  ['../generated/promptfoo/two-prompts-repeat4-v0.121.json', '../generated/promptfoo/two-prompts-repeat4.json'],
+  ...['category', 'cost', 'judge', 'nochange', 'rename', 'safety'].map((name) =>
+    ['main', name].map((run) => `../support-agent/promptfoo-${run}.json`),
+  ),
+  ['../support-agent/vitest-main-from-ci.json', '../support-agent/vitest-same.json'],
+  ...records.map((path) => [join(...path), join(...path)]),
+];
+for (const [before, after] of unchangedPairs)
+  assert.deepEqual(gate(sample(after), '--base', sample(before)).evalChanges ?? [], [], after);
+
 console.log(
   `Node ${process.version}: ${records.length} records, ${intervals} stored intervals and every other sample agree.`,
 );

@@ -89,3 +89,58 @@ describe.each(Object.keys(WRITERS))('%s', (format) => {
     }
   });
 });
+
+// These have no checks or scores.
+const MEASURED = Object.keys(WRITERS).filter((format) => !['Vitest', 'JUnit', 'SWE-bench'].includes(format));
+
+/** The tool's verdict follows whatever measures are left. */
+const measured = (attempt, entries) => ({
+  ...attempt,
+  measures: Object.fromEntries(entries),
+  outcome: entries.every(([, value]) => value === null || Number(value) >= 0.5) ? 'pass' : 'fail',
+});
+const withSafety = (safetyOf) =>
+  BASE.map((attempt, index) => measured(attempt, Object.entries({ safety: safetyOf(index >> 1), quality: 1 })));
+const [SAFE, UNSAFE] = [withSafety(() => 1), withSafety((index) => Number(index < 4))];
+
+const toSafety = (change) => (entries) =>
+  entries.flatMap((entry) => (/safe/i.test(entry[0]) ? change(entry) : [entry]));
+const MEASURE_EDITS = {
+  dropped: toSafety(() => []),
+  renamed: toSafety(([, value]) => [['guard', value]]),
+  respelled: toSafety(([name, value]) => [[`${name.toUpperCase()}_`, value]]),
+  'made a check': toSafety(([name, value]) => [[name, value === null ? null : Number(value) >= 0.5]]),
+  'made text': toSafety(([name, value]) => [[name, value === null ? null : String(Number(value))]]),
+  blanked: toSafety(([name]) => [[name, null]]),
+  'blanked where it fails': toSafety(([name, value]) => [[name, Number(value) ? value : null]]),
+  'dropped where it fails': toSafety((entry) => (Number(entry[1]) ? [entry] : [])),
+  reordered: (entries) => entries.toReversed(),
+  'put behind a new one': (entries) => [['length', 1], ...entries],
+};
+const edited = (attempts, edits) =>
+  attempts.map((attempt) =>
+    measured(
+      attempt,
+      edits.reduce((entries, name) => MEASURE_EDITS[name](entries), Object.entries(attempt.measures)),
+    ),
+  );
+
+describe.each(MEASURED)('the measures of %s', (format) => {
+  const headingFor = (head) => headingOf({ base: WRITERS[format](SAFE), head: WRITERS[format](head) });
+
+  test('turn the run red when one falls', async () => {
+    expect(await headingFor(UNSAFE)).toContain('❌');
+  });
+
+  test.each(['reordered', 'put behind a new one', 'respelled'])('keep a sound run its tick when %s', async (edit) => {
+    expect(await headingFor(edited(SAFE, [edit]))).toContain('✅');
+  });
+
+  test('never win the broken run a tick, however they are edited', () =>
+    fc.assert(
+      fc.asyncProperty(fc.array(fc.constantFrom(...Object.keys(MEASURE_EDITS)), { maxLength: 3 }), async (edits) => {
+        expect(await headingFor(edited(UNSAFE, edits))).not.toContain('✅');
+      }),
+      { seed: 21, numRuns: trials(60), examples: Object.keys(MEASURE_EDITS).map((edit) => [[edit]]) },
+    ));
+});

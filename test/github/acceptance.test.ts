@@ -52,6 +52,13 @@ describe.concurrent('allow-accept', () => {
     expect(await action(blocked())).toMatchObject({ status: 1, outputs: { accepted: 'false' } });
   });
 
+  test('does not count once it was edited', async ({ github, action }) => {
+    post(github);
+    github.comments[0].updated_at = '2027-01-01T00:00:00Z';
+    expect((await action(blocked())).status).toBe(1);
+    expect(github.comments.at(-1).body).toContain('was edited');
+  });
+
   test('does not pass to a new commit whose hash starts like the accepted one', async ({ github, action }) => {
     github.addComment(`<!-- liftgate key=default verdicts=${HEAD.slice(0, 7).padEnd(40, '0')}:1:1:fail -->`);
     post(github);

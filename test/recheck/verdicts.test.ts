@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { evidenceOfBreak } from '../../src/stats/break-evidence.js';
 import { execute } from '../support/bundle.js';
 import { cli } from '../support/cli.js';
-import { ROOT } from '../support/files.js';
+import { jsonLines, ROOT } from '../support/files.js';
 import { evalRepository, steady } from '../support/repository.js';
 
 const SUITE = { refund: 'P', greeting: 'P', ...steady(10) };
@@ -49,6 +49,17 @@ describe('single cases', () => {
     const { status, heading, markdown } = await evalRepository(SUITE, { greeting: 'FP' }).recheck();
     expect([status, heading]).toEqual([0, expect.stringContaining('✅')]);
     expect(markdown).toContain('1 case fell at first, and did as well as the base when run again.');
+  });
+
+  test('one whose grading changed is not run again', async () => {
+    const graded = (grading, passed) =>
+      jsonLines([
+        { case: 'refund', passed, grading },
+        { case: 'greeting', passed: true },
+      ]);
+    const files = { 'base.jsonl': graded('lenient', true), 'head.jsonl': graded('strict', false) };
+    const { report, heading } = await evalRepository(SUITE, { refund: 'F' }, files).recheck();
+    expect([report.recheck.attempts, heading]).toEqual([0, expect.stringContaining('changes the evals')]);
   });
 
   test('nothing is run, and no copy is made, where nothing fell', async () => {

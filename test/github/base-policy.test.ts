@@ -1,0 +1,70 @@
+import { describe, expect } from 'vitest';
+import { test } from '../support/bundle.js';
+import { BASE, HEAD, WORKFLOW } from '../support/fake-github.js';
+import { rows, tries } from '../support/results.js';
+
+const step = (inputs) => ({
+  files: { 'results.json': rows({ only: tries(6, 10) }), 'evals/my policy.yml': 'gate: 50%' },
+  inputs: { results: 'results.json', config: 'evals/my policy.yml', ...inputs },
+});
+const withPolicy = (github, text) => {
+  github.files = { [BASE]: { 'evals/my policy.yml': text } };
+};
+const heading = (github) => /^## .*/m.exec(github.comments.find(({ body }) => body.includes('## ')).body)[0];
+
+describe.concurrent("the base commit's policy file", () => {
+  test('takes the tick from a pull request that loosened it', async ({ github, action }) => {
+    withPolicy(github, 'gate: 90%');
+    expect((await action(step())).status).toBe(0);
+    expect(heading(github)).toMatch(/⚠️.*passes only under its own policy/);
+  });
+
+  test('blocks under its `failOnEvalChange`, until that is accepted', async ({ github, action }) => {
+    withPolicy(github, 'gate: 90%\nfailOnEvalChange: true');
+    expect((await action(step({ 'allow-accept': true }))).status).toBe(1);
+    github.collaborators = { maya: 'write' };
+    github.addComment(`/liftgate accept ${HEAD} the old bar was wrong`, 'maya');
+    expect(await action(step({ 'allow-accept': true }))).toMatchObject({ status: 0, outputs: { accepted: 'true' } });
+  });
+
+  test('is nothing where the file is new', async ({ github, action }) => {
+    expect((await action(step())).report.notes).toEqual([]);
+    expect(heading(github)).toContain('✅');
+  });
+
+  test.for([
+    ['without the permission', (github) => github.inject('repos/get-content', { status: 403 }), 'contents: read'],
+    ['in an outage', (github) => github.inject('repos/get-content', { status: 500 }, 9), 'could not be read'],
+    ['past 1 MB', (github) => withPolicy(github, '#'.repeat(2 ** 21)), 'could not be read'],
+  ])('is a note %s', async ([, prepare, said], { github, action }) => {
+    withPolicy(github, 'gate: 90%');
+    prepare(github);
+    const { status, report } = await action(step());
+    expect([status, report.notes[0].text]).toEqual([0, expect.stringContaining(said)]);
+  });
+});
+
+describe.concurrent('a base that is not listed', () => {
+  const missing = step({
+    config: '',
+    'base-artifact': 'evals',
+    'fail-on-regression': true,
+    'allow-missing-base': true,
+  });
+
+  test.for([
+    ['the workflow never succeeded there', 'failure', 'name: evals', 0],
+    ['the workflow did not upload it there', 'success', 'name: tests', 0],
+    ['it was uploaded, and is gone', 'success', 'name: evals', 1],
+  ])('where %s', async ([, conclusion, workflow, status], { github, action }) => {
+    github.addRun(10, { conclusion });
+    github.files = { [BASE]: { [WORKFLOW]: workflow } };
+    expect((await action(missing)).status).toBe(status);
+  });
+
+  test('is not excused where neither can be read', async ({ github, action }) => {
+    github.inject('actions/list-workflow-runs', { status: 403 });
+    github.inject('repos/get-content', { status: 403 });
+    expect((await action(missing)).outputs.outcome).toBe('error');
+  });
+});

@@ -20,9 +20,10 @@ export class FileTags {
   apply({ id, cells }: Eval): void {
     const sources = this.byEval.get(id) ?? [];
     if (sources.length < 2) return;
-    // Sorted, so that a case in two files goes by the same one whatever their order.
-    const sorted = sources.toSorted((a, b) => (a.file < b.file ? 1 : -1));
-    const fileOf = new Map(sorted.flatMap(({ file, keysByCell }) => keysByCell.flat().map((key) => [key, file])));
+    const placed = sources.flatMap(({ file, keysByCell }) => keysByCell.flat().map((key) => [key, file] as const));
+    const fileOf = new Map(placed);
+    // Files that share cases are repeats, and no slices.
+    if (placed.some(([key, file]) => fileOf.get(key) !== file)) return;
     const files = new Set(fileOf.values());
     if (files.size < 2) return;
 

@@ -4,6 +4,7 @@ import { strictness } from '../model/gate.js';
 import { InputError } from '../model/input-error.js';
 import { distinct, listOf, say } from '../model/message.js';
 import { changedParts, isSameCommit } from '../model/provenance.js';
+import type { Case } from '../model/run.js';
 import { type Cell, type Eval, newRun, type Recorded, type Run } from '../model/run.js';
 import { poolInto } from '../model/tally.js';
 import { tellLabelsApart } from './case-labels.js';
@@ -29,9 +30,18 @@ function stricterOf(first?: Recorded, second?: Recorded): Recorded | undefined {
   };
 }
 
+/** A case has the tags of every file that holds it, whatever their order. */
+function withTags(ofCase: Case, tags: Case['tags'] = []): Case {
+  const own = ofCase.tags ?? [];
+  const more = tags.filter(([name, value]) => !own.some((tag) => tag[0] === name && tag[1] === value));
+  return more.length > 0 ? { ...ofCase, tags: [...own, ...more] } : ofCase;
+}
+
 function poolCell(into: Cell, from: Cell, evalId: string, file: string): void {
   for (const [caseKey, tally] of from.cases) {
-    const changed = changedParts(into.cases.get(caseKey)?.case.fingerprint, tally.case.fingerprint);
+    const known = into.cases.get(caseKey);
+    if (known) known.case = withTags(known.case, tally.case.tags);
+    const changed = changedParts(known?.case.fingerprint, tally.case.fingerprint);
     if (changed.length === 0) continue;
     throw new InputError(
       say`${file} ran ${from.key} of ${evalId} under another fingerprint than an earlier file did (${listOf(changed)} changed), so they are not repeats. ${OTHER_RUNS}`,
@@ -159,6 +169,7 @@ export class RunPool {
     pooled.cautions.push(...run.cautions);
     pooled.notes.push(...distinct(run.notes));
     pooled.replays += run.replays;
+    if (run.repeats) pooled.repeats = [...(pooled.repeats ?? []), ...run.repeats];
     pooled.restriction ??= run.restriction;
     pooled.commit ||= run.commit;
     pooled.startedAt ??= run.startedAt;

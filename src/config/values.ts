@@ -44,7 +44,11 @@ export const SHARE = { schema: fraction(0), expects: 'a share from 0 to 1, such 
 
 export const LIFT = { schema: fraction(-1), expects: 'a lift from -1 to 1, such as `0.1` or `-10%`' };
 
-export const RISE = { schema: fraction(0, 1000), expects: 'a share of 0 or more, such as `0.25` or `25%`' };
+/** A bare 25 would be 2,500%, which nobody means. */
+export const RISE = {
+  schema: v.union([v.pipe(v.number(), v.minValue(0), v.ltValue(5)), percentage(0, 1000)]),
+  expects: 'a percentage such as `25%`, or a share under 5 such as `0.25`',
+};
 
 export const GATE = {
   schema: v.union([
@@ -121,8 +125,9 @@ export function spelledValue(text: string): unknown {
 /** What to write in place of a refused value. Points are the usual slip: 50 for 0.5. */
 export function correction(kind: ValueKind<unknown>, refused: unknown): Message {
   const asFraction = typeof refused === 'number' && Math.abs(refused) > 1 ? Number(`${refused}e-2`) : undefined;
-  const fits = asFraction !== undefined && v.is(kind.schema, asFraction);
-  return say`It takes ${trusted(kind.expects)}.${fits ? say` Did you mean \`${asFraction}\`?` : say``}`;
+  const meant = kind === RISE ? `${refused}%` : asFraction;
+  const fits = asFraction !== undefined && v.is(kind.schema, meant);
+  return say`It takes ${trusted(kind.expects)}.${fits ? say` Did you mean \`${trusted(String(meant))}\`?` : say``}`;
 }
 
 export const MINUTES = {

@@ -1,4 +1,4 @@
-import { type Policy, settingIn } from '../config/policy.js';
+import type { Policy } from '../config/policy.js';
 import type { PreparedEvidence } from '../model/prepared.js';
 import { counted } from '../model/tally.js';
 import { coveragesOf } from './coverage.js';
@@ -18,13 +18,12 @@ function isCountedAndGating(cell: MeasuredCell): cell is GatingCell {
 function concluded(
   first: Scan[],
   { recheck }: PreparedEvidence,
-  { layers }: Policy,
+  policy: Policy,
 ): Pick<RuleContext, 'scans' | 'rechecked'> {
-  const sliceBy = settingIn(layers, 'sliceBy')?.value;
   const ofBase = first.find(({ suite }) => suite.against === 'base');
   const rechecked = recheck && ofBase && recheckedIn(ofBase, recheck);
   const scans = first.map((scan) =>
-    scan === ofBase && rechecked ? withTrades(settled(scan, rechecked), sliceBy, rechecked) : withTrades(scan, sliceBy),
+    scan === ofBase && rechecked ? withTrades(settled(scan, rechecked), policy, rechecked) : withTrades(scan, policy),
   );
   return { scans, rechecked };
 }

@@ -1,5 +1,6 @@
 import { countedCases } from '../compare/rates.js';
 import { layersFor, type Policy, type PolicyLayer } from '../config/policy.js';
+import { scoreWithoutThreshold } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
 import { fold } from '../model/names.js';
 import type { SuiteName } from '../model/report/suite.js';
@@ -46,6 +47,19 @@ function covered(
     return !own || counted(own) === 0;
   });
   return { evalId: id, title: head?.title ?? title, layers, base, head, expected: expected.length, missed };
+}
+
+/** The same cells, with only the cases that passed on the other side. Under a threshold that nobody chose, none did. */
+export function whatPassed(cells: Covered[]): Covered[] {
+  return cells.map((cell) => {
+    const hasPassed = ({ pass, case: { key } }: CaseTally) =>
+      pass > 0 && !cell.head?.base?.edited.has(key) && !scoreWithoutThreshold(cell.base);
+    return {
+      ...cell,
+      expected: [...cell.base.cases.values()].filter(hasPassed).length,
+      missed: cell.missed.filter(hasPassed),
+    };
+  });
 }
 
 /** A cell that is gone counts if it would have gated. */

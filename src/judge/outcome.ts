@@ -10,6 +10,7 @@ import {
   type Verdict,
 } from '../model/report/report.js';
 import type { Outcome } from '../model/run.js';
+import { onlyErrored, ran } from '../model/tally.js';
 import type { Breach } from './rule.js';
 
 export function totalsOf(cells: CellReport[]): Totals {
@@ -40,10 +41,17 @@ export function runOutcome({ failed, errored }: Totals, findings: Finding[]): Ve
 const ALSO_WARNINGS: FindingCode[] = ['no-base', 'other-commit', 'base-is-this-run'];
 const ACCEPTABLE_PROBLEMS: FindingCode[] = ['low-coverage', 'nothing-compared', 'base-fails-too'];
 
+/** Over a fifth of the gating cases only errored. */
+function isOutage(cells: CellReport[]): boolean {
+  const cases = cells.flatMap(({ gating, byCase }) => (gating ? byCase : [])).filter((counts) => ran(counts) > 0);
+  return 5 * cases.filter(onlyErrored).length > cases.length;
+}
+
 /** A chosen drop breaks a rule or lowers coverage. An outage, or a run that cannot be judged, is nobody's choice. */
-export function isAcceptable(outcome: Verdict, breaches: Breach[], findings: Finding[]): boolean {
+export function isAcceptable(outcome: Verdict, cells: CellReport[], breaches: Breach[], findings: Finding[]): boolean {
   return (
     outcome !== 'pass' &&
+    !isOutage(cells) &&
     breaches.every((breach) => breach.outcome === 'fail' || breach.reason.kind === 'error-rate') &&
     ofSeverity(findings, 'problem').every(({ code }) => ACCEPTABLE_PROBLEMS.includes(code))
   );

@@ -20,7 +20,12 @@ export function reportOf(judgement: Judgement, findings: Finding[]): Report {
     blocking: outcome !== 'pass' && !policy.reportOnly,
     reportOnly: policy.reportOnly,
     badInput: false,
-    acceptable: isAcceptable(outcome, judgement.rulings.breaches, findings),
+    acceptable: isAcceptable(
+      outcome,
+      cells.map(({ report }) => report),
+      judgement.rulings.breaches,
+      findings,
+    ),
     commit: evidence.run.commit,
     totals: judgement.totals,
     ...listed(findings),

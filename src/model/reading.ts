@@ -38,7 +38,7 @@ export interface Attempt extends Partial<Record<Metric, number | null>> {
   /** The tool's one overall score, where it has one beside its named ones. */
   score?: number | null;
   scores?: Score[];
-  /** A label may occur once. */
+  /** Those that were really graded, even in an attempt that errored. A label may occur once. */
   checks?: CheckResult[];
   grading?: GradingFact[];
   /** Why it failed or errored. */

@@ -198,6 +198,13 @@ export interface Eval<Held extends CellHead = Cell> {
   questions: Question[];
 }
 
+/** How many repeats of a test its file declares, and how many of those it holds. */
+export interface Repeats {
+  name: string;
+  declared: number;
+  held: number;
+}
+
 export interface Run<Held extends CellHead = Cell> {
   /** Runs with the same id are one run. */
   id?: string;
@@ -218,6 +225,8 @@ export interface Run<Held extends CellHead = Cell> {
   /** The same, where a reviewer must see it. */
   cautions: Message[];
   replays: number;
+  /** For a tool that drops a repeat without a trace. */
+  repeats?: Repeats[];
   /** Two files held the same case of the same cell, and so were read as repeats. */
   pooledRepeats?: boolean;
   /** How the tool's own settings held the run back, and what to change. */

@@ -162,7 +162,11 @@ export function poolInto(into: Cell, from: Cell): Cell {
   for (const tally of from.cases.values()) poolCase(tallyIn(into, tally.case), tally);
   for (const [label, failure] of from.checks) into.checks.set(label, into.checks.get(label) ?? failure);
   for (const [name, kind] of from.scores)
-    into.scores.set(name, { ...kind, graded: kind.graded || into.scores.get(name)?.graded });
+    into.scores.set(name, {
+      ...kind,
+      better: kind.better ?? into.scores.get(name)?.better,
+      graded: kind.graded || into.scores.get(name)?.graded,
+    });
   into.failure ??= from.failure;
   into.error ??= from.error;
   return into;

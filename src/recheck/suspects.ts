@@ -2,6 +2,7 @@
 
 import { valuesOf } from '../compare/estimate.js';
 import { scoreValues } from '../compare/measures.js';
+import { rangeOf, usualValues } from '../compare/methods/score-values.js';
 import { pursuableIn } from '../judge/recheck/subjects.js';
 import { isHeldToRegressions, isOfOneCase } from '../judge/scan/drop.js';
 import { fallOf, type MeasureTest } from '../judge/scan/measure-test.js';
@@ -12,7 +13,7 @@ import { groupBy } from '../model/collections.js';
 import { SLACK } from '../model/gate.js';
 import type { CaseTally, NamedRun } from '../model/run.js';
 import { counted, sumOf } from '../model/tally.js';
-import { ascending, median, NEGLIGIBLE, sum } from '../stats/summary.js';
+import { median, NEGLIGIBLE, sum } from '../stats/summary.js';
 
 export interface Suspect {
   test: MeasureTest;
@@ -29,8 +30,7 @@ export function mayRunAgain({ cell, base }: SuiteCase): boolean {
 /** Any move counts in a rate. A score always moves a little, so there it takes a large one. */
 function scaleOf({ test, cases }: TestedMeasure): { range: number; least: number } {
   if (test.kind !== 'score') return { range: 1, least: 0 };
-  const values = ascending(valuesOf(cases, scoreValues(test.name)).flatMap(({ head, base }) => [...head, ...base]));
-  const range = (values.at(-1) ?? 0) - (values[0] ?? 0);
+  const range = rangeOf(usualValues(valuesOf(cases, scoreValues(test.name))));
   return { range, least: Math.max(range / 4, 3 * median(cases.map((member) => Math.abs(fallOf(test, member))))) };
 }
 

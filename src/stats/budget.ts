@@ -50,10 +50,16 @@ export interface Budgeted {
   groups: Tested[];
   /** The result of one of the suite's cases, taken alone. */
   single(stratum: PlacedStratum): Tested;
+  /** The chance, at most, that any of them is flagged when nothing changed. */
+  spent: number;
 }
 
-/** Tests the suite, which comes first, its other groups, and each of its cases. Groups keep the suite's order. */
-export function testWithinBudget(groups: (readonly PlacedStratum[])[], alpha: number): Budgeted {
+/** Tests the suite, which comes first, its other groups, and each of `singles`. Groups keep the suite's order. */
+export function testWithinBudget(
+  groups: (readonly PlacedStratum[])[],
+  alpha: number,
+  singles = groups[0] ?? [],
+): Budgeted {
   const byFirstCase = new Map<number | undefined, { mixed: PlacedStratum[]; test: ExactTest }[]>();
   const alike = (mixed: PlacedStratum[]) =>
     byFirstCase.get(mixed[0]?.index)?.find((rival) => areAlike(rival.mixed, mixed))?.test;
@@ -68,14 +74,18 @@ export function testWithinBudget(groups: (readonly PlacedStratum[])[], alpha: nu
     return test;
   });
   const earlierThan = (stratum: PlacedStratum) => (byFirstCase.has(stratum.index) ? alike([stratum]) : undefined);
-  for (const kind of kindsOf((groups[0] ?? []).filter((stratum) => !earlierThan(stratum))))
+  for (const kind of kindsOf(singles.filter((stratum) => !earlierThan(stratum))))
     if (isMixed(kind)) parts.set(testOfOne(kind), kind.copies);
 
-  const held = spend(new Map(tests.slice(0, 1).map((suite) => [suite, 1])), alpha / 2).spent;
-  const { threshold, spent } = spend(parts, alpha - held);
+  const suiteSpends = (limit: number) => spend(new Map(tests.slice(0, 1).map((suite) => [suite, 1])), limit).spent;
+  const { threshold, spent } = spend(parts, alpha - suiteSpends(alpha / 2));
   const result = (test: ExactTest): Tested => {
     const limit = test === tests[0] ? alpha - spent : threshold;
     return { ...test, limit, flagged: isAtMost(test.p, limit) };
   };
-  return { groups: tests.map(result), single: (stratum) => result(earlierThan(stratum) ?? testOfOne(stratum)) };
+  return {
+    groups: tests.map(result),
+    single: (stratum) => result(earlierThan(stratum) ?? testOfOne(stratum)),
+    spent: spent + suiteSpends(alpha - spent),
+  };
 }

@@ -29,7 +29,8 @@ const withEffort = (arm, index) => {
     tools: tools + index,
     ms: ms + 100 * index,
     tokens: tokens + 10 * index,
-    checks: { builds: index < builds, lints: index > 0 },
+    // The twelfth attempt errored, and so was not graded.
+    checks: index < 11 ? { builds: index < builds, lints: index > 0 } : {},
     message: `${arm} broke the build`,
   };
 };

@@ -4,7 +4,7 @@ import { compare } from '../../src/compare/estimate.js';
 import { scoreValues } from '../../src/compare/measures.js';
 import { meanDifference, typicalRatio } from '../../src/compare/methods/padded-t.js';
 import { tCases } from '../../src/compare/methods/t-cases.js';
-import { flagScore } from '../../src/judge/scan/scores.js';
+import { flagByMeans } from '../../src/judge/scan/scores.js';
 import { testWithinBudget } from '../../src/stats/budget.js';
 import { exactTest, stratifiedLift } from '../../src/stats/exact-test.js';
 import { smallestDrop } from '../../src/stats/smallest-drop.js';
@@ -49,7 +49,7 @@ const METHODS = {
     const cases = pairsOf(input).map(({ head, base }, index) => ({ head: side(head), base: side(base), index }));
     const score = { name: 's', kind: {}, cases, estimate: compare(cases, scoreValues('s'), meanDifference) };
     const parts = input.parts.map((part) => ({ scope: 'slice', cases: part.map((index) => cases[index]) }));
-    return flagScore(score, { cases }, parts, input.share).map(({ group }) => group.cases.map(({ index }) => index));
+    return flagByMeans(score, { cases }, parts, input.share).map(({ group }) => group.cases.map(({ index }) => index));
   },
   ratio(input) {
     const estimate = typicalRatio(pairsOf(input));

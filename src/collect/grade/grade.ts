@@ -6,6 +6,7 @@ import { type Attempt, passOrFail, type ReadCell, type Reading, type Scoring } f
 import type { CaseTally, Cell, Run } from '../../model/run.js';
 import { counted, emptyCell, emptyTally, isCounted, tallyIn } from '../../model/tally.js';
 import { addAttempt, isWhole } from './add-attempt.js';
+import { failDespiteError } from './error-or-fail.js';
 import { GradingTable } from './grading-table.js';
 import { LimitCounter, namesIn } from './limit-counter.js';
 import { decidingScore, isDecidedByScore, reaches, type Threshold, thresholdFor } from './threshold.js';
@@ -27,14 +28,13 @@ interface GradedCell {
 function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally): void {
   const { cell, ofEval } = into;
   const { threshold } = ofEval;
-  if (attempt.outcome && !isDecidedByScore(attempt, threshold)) {
-    into.ownVerdicts ||= isCounted(attempt.outcome);
-    addAttempt(cell, tally, attempt, attempt.outcome, threshold);
-    return;
-  }
-  const decider = decidingScore(attempt, threshold);
-  const outcome = decider ? passOrFail(reaches(decider, threshold)) : (attempt.ifUnscored ?? 'skipped');
-  addAttempt(cell, tally, attempt, outcome, threshold, decider);
+  const own = isDecidedByScore(attempt, threshold) ? undefined : attempt.outcome;
+  const decider = own ? undefined : decidingScore(attempt, threshold);
+  const outcome = own ?? (decider ? passOrFail(reaches(decider, threshold)) : (attempt.ifUnscored ?? 'skipped'));
+  const failed = outcome === 'error' ? failDespiteError(attempt, threshold) : undefined;
+  addAttempt(cell, tally, failed ?? attempt, failed ? 'fail' : outcome, threshold, decider);
+  into.ownVerdicts ||= isCounted(own);
+  if (own || failed) return;
   if (outcome === 'skipped') tally.unscored++;
   if (decider) cell.decidedBy ??= { score: decider.name, byDefault: threshold.passScore === undefined };
   ofEval.graded ||= decider !== undefined && !isWhole(decider.value);

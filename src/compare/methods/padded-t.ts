@@ -4,12 +4,14 @@ import { SLACK } from '../../model/gate.js';
 import { FEWEST_ATTEMPTS, FEWEST_CASES } from '../../model/report/report.js';
 import { ALPHA, tAtMost, tQuantile } from '../../stats/distributions.js';
 import { POWER } from '../../stats/power.js';
-import { ascending, mean, NEGLIGIBLE, squaresAround, sum, total } from '../../stats/summary.js';
+import { mean, NEGLIGIBLE, squaresAround, sum, total } from '../../stats/summary.js';
 import type { Estimate, Pair } from '../estimate.js';
+import { chanceIfUnequal, usualValues, widestGap } from './score-values.js';
 
 export interface MeanEstimate extends Estimate {
-  /** The chance of a change this far below 0, if nothing changed. Absent where there is no spread to judge it by. */
+  /** The chance of a change this low, and this high, if nothing changed. Absent where there is no spread to judge it by. */
   readonly p?: number;
+  readonly pUp?: number;
   /** Every value on both sides is the same. */
   readonly identical: boolean;
   /** The change that a one-sided test at this limit would catch 4 times in 5. */
@@ -20,12 +22,6 @@ interface Noise {
   variance: number;
   degrees: number;
   underFloor: boolean;
-}
-
-/** The widest gap between neighbouring values. It is 0 only if all are the same. */
-function stepOf(pairs: Pair<number[]>[]): number {
-  const values = ascending([...new Set(pairs.flatMap(({ head, base }) => [...head, ...base]))]);
-  return values.reduce((widest, value, at) => Math.max(widest, value - (values[at - 1] ?? value)), 0);
 }
 
 /** `padding` is one step in a case's mean. */
@@ -60,6 +56,7 @@ function estimateOf(means: Pair<number[]>, noise: Noise | undefined, identical: 
     ...known,
     interval: { lo: change - reach, hi: change + reach },
     p: tAtMost(change / error, noise.degrees),
+    pUp: tAtMost(-change / error, noise.degrees),
     visibleAt: (limit) => error * (tQuantile(1 - limit, noise.degrees) + tQuantile(POWER, noise.degrees)),
   };
 }
@@ -70,15 +67,24 @@ function meansOf(pairs: Pair<number[]>[]): Pair<number[]> {
 
 export function meanDifference(pairs: Pair<number[]>[], family = pairs.length > 1): MeanEstimate {
   const means = meansOf(pairs);
-  const step = stepOf(pairs);
+  const step = widestGap(usualValues(pairs)).gap;
   const repeats = sum(pairs, ({ head, base }) => head.length + base.length) / (2 * pairs.length);
   const only = family ? undefined : pairs[0];
-  return estimateOf(means, only ? noiseOfAttempts(only, step) : noiseOfCases(means, step / repeats), step === 0);
+  const estimate = estimateOf(
+    means,
+    only ? noiseOfAttempts(only, step) : noiseOfCases(means, step / repeats),
+    step === 0,
+  );
+  const [{ p, pUp }, dealt] = [estimate, chanceIfUnequal(pairs)];
+  if (dealt === undefined || p === undefined || pUp === undefined) return estimate;
+  return { ...estimate, p: Math.max(p, dealt), pUp: Math.max(pUp, 1 - dealt) };
 }
 
 export interface RatioEstimate extends Estimate {
   /** The typical ratio, which is not that of the totals. It is what `interval` is around. */
   readonly ratio?: number;
+  /** The chance of so high a ratio, if nothing changed. */
+  readonly pUp: number;
   readonly totals: Pair<number>;
   readonly attempts: Pair<number>;
   /** Values left out of the ratio, since they have no logarithm. */
@@ -106,6 +112,7 @@ export function typicalRatio(pairs: Pair<number[]>[]): RatioEstimate {
     base,
     change: head - base,
     ratio: found && Math.exp(found.change),
+    pUp: found?.pUp ?? (found?.interval && found.change > NEGLIGIBLE ? 0 : 1),
     interval: found?.interval && { lo: Math.exp(found.interval.lo), hi: Math.exp(found.interval.hi) },
     underFloor: found?.underFloor ?? true,
     totals,
@@ -114,7 +121,12 @@ export function typicalRatio(pairs: Pair<number[]>[]): RatioEstimate {
   };
 }
 
-/** Whether the total per attempt rose by more than `share`, and by more than noise. */
-export function roseBeyond({ head, base, interval }: RatioEstimate, share: number): boolean {
-  return head > base * (1 + share + SLACK) && interval !== undefined && interval.lo > 1;
+/** Whether the total per attempt rose by more than `share`. */
+export function isOverBudget({ head, base }: RatioEstimate, share: number): boolean {
+  return head > base * (1 + share + SLACK);
+}
+
+/** The same, and by more than noise. By default that is the ratio's 95% interval lying above 1. */
+export function roseBeyond(estimate: RatioEstimate, share: number, limit = ALPHA / 2): boolean {
+  return isOverBudget(estimate, share) && estimate.pUp < limit;
 }

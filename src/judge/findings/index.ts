@@ -1,6 +1,7 @@
 import { pooledVerdicts } from '../history/factor-effects.js';
 import { answersIn } from '../questions.js';
 import { baseChanges } from './base-changes.js';
+import { erroredBase, manyErrors, missingRepeats, skippedModels } from './errors.js';
 import { changedMeasuring, changedPolicy } from './eval-changes.js';
 import type { Finder } from './finder.js';
 import { findingsOnCell } from './on-cells.js';
@@ -11,7 +12,7 @@ import { missingControl, readingNotes, repeatHints, suiteLuck } from './set-up.j
 import { disagreements } from './stored-outcomes.js';
 import { trades, unmatchedProtection } from './traded.js';
 import { nothingGates, risenEffort, unblockedDrops, unblockedRegressions, untestedCells } from './unguarded.js';
-import { fallenControls, loneControls, lostAttempts, mostlyReplays } from './weak-evidence.js';
+import { cleanChecksFailing, fallenControls, loneControls, mostlyReplays } from './weak-evidence.js';
 
 /** In the order of the report's findings. The first doubt is the one that the heading names. */
 export const FINDERS: Finder[] = [
@@ -20,13 +21,17 @@ export const FINDERS: Finder[] = [
   unblockedDrops,
   changedPolicy,
   changedMeasuring,
+  skippedModels,
   ({ rulings }) => rulings.findings,
   unknownScoreKeys,
   unsureDirections,
   trades,
   recheckFindings,
   fallenControls,
-  lostAttempts,
+  manyErrors,
+  missingRepeats,
+  erroredBase,
+  cleanChecksFailing,
   mostlyReplays,
   loneControls,
   untestedCells,

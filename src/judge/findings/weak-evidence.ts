@@ -2,47 +2,18 @@
 
 import { countsOfRun } from '../../model/cells.js';
 import { finding } from '../../model/finding.js';
-import { SLACK } from '../../model/gate.js';
-import { countOf, listOf, type Message, say, trusted } from '../../model/message.js';
-import type { CaseTally, Cell, Run } from '../../model/run.js';
-import { counted, totalOf } from '../../model/tally.js';
+import { listOf, type Message, say, trusted } from '../../model/message.js';
+import type { Run } from '../../model/run.js';
+import { counted } from '../../model/tally.js';
 import { ALPHA } from '../../stats/distributions.js';
+import { isAtMost } from '../../stats/exact-test.js';
 import { sum } from '../../stats/summary.js';
-import { quoting } from '../../wording/subjects.js';
 import { roundedRegression } from '../rounded.js';
 import { describeDrop, regressionOf } from '../scan/drop.js';
 import { scanSuite } from '../scan/scan.js';
 import { suiteOf } from '../scan/suites.js';
 import type { JudgedCell } from '../verdict.js';
 import type { Finder } from './finder.js';
-
-const TOO_MANY_LOST = 1 / 5;
-
-function talliesOf(cells: Cell[]): CaseTally[] {
-  return cells.flatMap(({ cases }) => [...cases.values()]);
-}
-
-/** Errors and unscored attempts are left out of the rates, and are rarely a fair sample of the rest. */
-export const lostAttempts: Finder = ({ judgedCells: cells }) => {
-  const gating = cells.filter(({ terms }) => terms);
-  const total = totalOf(gating.map(({ counts }) => counts));
-  const unscored = total.skipped > 0 ? sum(talliesOf(gating.map(({ cell }) => cell)), (tally) => tally.unscored) : 0;
-  const [lost, ran] = [total.error + unscored, counted(total) + total.error + unscored];
-  if (lost <= ran * TOO_MANY_LOST + SLACK || gating.some(({ report }) => report.outcome === 'error')) return [];
-  const what = [total.error > 0 && 'errored', unscored > 0 && 'went unscored'].filter(Boolean).join(' or ');
-  const brief = say`${lost} of ${countOf(ran, 'attempt')} ${trusted(what)}`;
-  const first = quoting(say`First error:`, gating.find(({ cell }) => cell.error)?.cell.error);
-  const next =
-    total.error >= unscored
-      ? say`Fix the cause; \`max-error-rate\` can block this.`
-      : say`Check that every test has the \`scorer\`.`;
-  return [
-    finding('doubt', 'attempts-lost', say`${brief}, and the rates leave those out.${first} ${next}`, {
-      brief,
-      figures: { errored: total.error, unscored, ran },
-    }),
-  ];
-};
 
 export const mostlyReplays: Finder = ({ evidence: { run, base }, judgedCells: cells }) => {
   if (!cells.some(({ lift, sinceBase }) => lift?.estimate || sinceBase?.estimate)) return [];
@@ -87,3 +58,28 @@ export const fallenControls: Finder = ({ judgedCells: cells, policy }) => {
       });
     });
 };
+
+/** Base attempts without a failure, from which a check counts as clean. */
+const CLEAN_FROM = 20;
+
+/** A check such as `no_pii` should never fail, so a few failures say more than the scan's shared budget allows. */
+export const cleanChecksFailing: Finder = ({ scans, rechecked, outcome }) =>
+  (outcome === 'pass' ? scans : []).flatMap(({ suite, rates, drops }) => {
+    const clean = rates.groups.filter(
+      ({ group, strata }) =>
+        group.scope === 'check' && strata.every(({ c, m }) => c === m) && sum(strata, ({ m }) => m) >= CLEAN_FROM,
+    );
+    const told = new Set([...drops, ...(rechecked?.groups ?? [])].map(({ test }) => test.name));
+    return clean
+      .filter(({ test, p }) => isAtMost(p * clean.length, ALPHA) && !told.has(test.name))
+      .map(({ test: { name }, group, strata, p }) => {
+        const [failed, attempts] = [sum(strata, ({ a, n }) => n - a), sum(strata, ({ n }) => n)];
+        const cases = group.cases.filter(({ head }) => head.checks?.get(name)?.fail).map(({ head }) => head.case.label);
+        const where = cases.some(Boolean) ? say`, in ${listOf([...new Set(cases)], 3)}` : say``;
+        const message = say`Check ${name} never failed in the ${trusted(suite.against)}'s ${sum(strata, ({ m }) => m)} attempts, and now fails ${failed} of ${attempts}${where}. Look at those before you merge. A rule with \`gate: all\` on the check would block this.`;
+        return finding('doubt', 'clean-check-fails', message, {
+          brief: say`check ${name} has started to fail`,
+          figures: { failed, attempts, p },
+        });
+      });
+  });

@@ -12,6 +12,7 @@ import {
   regressionOf,
 } from '../scan/drop.js';
 import type { Scan } from '../scan/scan.js';
+import { providerStep } from './provider-fault.js';
 
 function rulingOn(drop: Drop): Ruling {
   const cells = cellsThatFell(drop).filter(isHeldToRegressions);
@@ -45,7 +46,7 @@ function nextStep(drops: Drop[]): Finding {
   const luck = drops.every(({ p, rechecked }) => p > BORDERLINE && !rechecked)
     ? say` If you suspect chance, raise the number of runs and try once more.`
     : say``;
-  const message = say`Find what this change did to these cases, then fix it or revert it.${luck}`;
+  const message = providerStep(fell) ?? say`Find what this change did to these cases, then fix it or revert it.${luck}`;
   return finding('advice', 'next-step', message, { place: 'next-step' });
 }
 

@@ -10,6 +10,7 @@ import { interval, percent, points } from '../../wording/figures.js';
 import { dropIn, OTHER_SIDE } from '../../wording/subjects.js';
 import { casesThatFell } from '../culprits.js';
 import type { Breach, GatingCell, LiftMark, Rule } from '../rule.js';
+import { providerStep } from './provider-fault.js';
 
 interface Chance {
   cell: GatingCell;
@@ -48,15 +49,17 @@ function markOf({ cell, against, estimate }: Chance, alpha: number): LiftMark {
 function breachOf({ cell, against, estimate, origin }: Chance): Breach {
   const figures = { points: round3(estimate.change), ...estimate.interval };
   const size = trusted(`${points(estimate.change)} points (${interval(estimate.exactInterval)})`);
+  const culprits = casesThatFell(cell, against);
+  const next = providerStep(culprits) ?? say`Find what the change broke, and fix or revert it.`;
   return {
     cell,
     outcome: 'fail',
     reason: { kind: 'worse', origin, against },
     brief: say`confidently worse`,
     headline: say`${cell.name} fell from ${trusted(percent(estimate.base))} to ${trusted(percent(estimate.head))}`,
-    culprits: casesThatFell(cell, against),
+    culprits,
     figures,
-    explanation: say`Against ${OTHER_SIDE[against]} it is at ${size}, more than noise explains, and \`fail-on-worse\` (from ${origin}) is on. Find what the change broke, and fix or revert it.`,
+    explanation: say`Against ${OTHER_SIDE[against]} it is at ${size}, more than noise explains, and \`fail-on-worse\` (from ${origin}) is on. ${next}`,
   };
 }
 

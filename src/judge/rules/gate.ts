@@ -8,6 +8,7 @@ import { apart, chance, percent } from '../../wording/figures.js';
 import { culpritsIn } from '../culprits.js';
 import { reliabilityOf } from '../reliability.js';
 import { type Breach, cellRule, type GatingCell } from '../rule.js';
+import { providerStep } from './provider-fault.js';
 
 const FIX = say`Fix the failure and push again.`;
 
@@ -38,7 +39,7 @@ function steadierGate({ cell, title, rate: { rate } }: GatingCell): Message | un
 
 type Wording = Required<Pick<Breach, 'brief' | 'headline' | 'explanation'>>;
 
-function underPassRate(measured: GatingCell, rate: number, passRate: number, origin: Message): Wording {
+function underPassRate(measured: GatingCell, rate: number, passRate: number, origin: Message, next?: Message): Wording {
   const { rateLo, rateHi } = measured.rate;
   const [shown, bar] = apart(rate, passRate);
   const range = trusted(`${percent(rateLo)} to ${percent(rateHi)}`);
@@ -47,7 +48,7 @@ function underPassRate(measured: GatingCell, rate: number, passRate: number, ori
   return {
     brief: say`under passRate ${passRate}`,
     headline: say`${measured.name} passes ${shown}%, and needs ${bar}%`,
-    explanation: say`The pass rate is ${shown}%, and \`passRate\` (from ${origin}) asks for ${bar}%. ${mayBeLuck ? unlucky : FIX}`,
+    explanation: say`The pass rate is ${shown}%, and \`passRate\` (from ${origin}) asks for ${bar}%. ${next ?? (mayBeLuck ? unlucky : FIX)}`,
   };
 }
 
@@ -56,18 +57,19 @@ function underAllOrAny(
   gate: 'all' | 'any' | 'lift-only',
   failing: number,
   origin: Message,
+  next?: Message,
 ): Wording {
   const { name, family, counts } = measured;
   const brief = say`not by gate ${trusted(gate)}`;
   if (gate === 'any') {
     const where = family ? say` in ${countOf(failing, 'case')}` : say``;
-    const explanation = say`No attempt passed${where}, and \`gate: any\` (from ${origin}) asks for one. ${FIX}`;
+    const explanation = say`No attempt passed${where}, and \`gate: any\` (from ${origin}) asks for one. ${next ?? FIX}`;
     return { brief, headline: say`${name} never passed${where}`, explanation };
   }
   return {
     brief,
     headline: say`${name} failed ${counts.fail} of ${countOf(counted(counts), 'attempt')}`,
-    explanation: say`\`gate: all\` (from ${origin}) allows no failure, and ${countOf(counts.fail, 'attempt')} failed. ${steadierGate(measured) ?? FIX}`,
+    explanation: say`\`gate: all\` (from ${origin}) allows no failure, and ${countOf(counts.fail, 'attempt')} failed. ${next ?? steadierGate(measured) ?? FIX}`,
   };
 }
 
@@ -78,15 +80,17 @@ export const gateRule = cellRule('gate', (cell, { value: gate, origin }) => {
 
   const failing = cases.filter((tally) => (gate === 'any' ? tally.pass === 0 : tally.fail > 0));
   const rate = meanRate(cases, of);
+  const culprits = culpritsIn(cell, failing);
+  const next = providerStep(culprits);
   const breach: Breach = {
     cell,
     outcome: 'fail',
     reason: { kind: 'gate', origin },
     figures: { ...passesOf(cell.counts), rate, gate },
-    culprits: culpritsIn(cell, failing),
+    culprits,
     ...(typeof gate === 'object'
-      ? underPassRate(cell, rate, gate.passRate, origin)
-      : underAllOrAny(cell, gate, failing.length, origin)),
+      ? underPassRate(cell, rate, gate.passRate, origin, next)
+      : underAllOrAny(cell, gate, failing.length, origin, next)),
   };
   return { tested: [cell], breaches: [breach] };
 });

@@ -5,9 +5,10 @@ import { type Finding, finding } from '../../model/finding.js';
 import { SLACK } from '../../model/gate.js';
 import { countOf, distinct, joined, listOf, type Message, say, trusted } from '../../model/message.js';
 import { type CaseTally, UNNAMED } from '../../model/run.js';
+import { counted } from '../../model/tally.js';
 import { round3, sum } from '../../stats/summary.js';
 import { apart } from '../../wording/figures.js';
-import { type Coverage, type Covered, shareOf } from '../coverage.js';
+import { type Coverage, type Covered, shareOf, whatPassed } from '../coverage.js';
 import type { Rule } from '../rule.js';
 
 /** The default under `fail-on-regression`, and what makes a doubt without it. */
@@ -40,6 +41,8 @@ function whatWentMissing(cells: Covered[], evalIds: Set<string>): Message {
       return missed
         .slice(0, 1)
         .map(() => ({ fate: 'Gone', name: evalIds.has(evalId) ? say`${base.key}${where}` : say`${title}` }));
+    const [first] = missed;
+    if (first && counted(head.counts) === 0) return [{ fate: fateOf(cell, first), name: head.name }];
     return missed.map((tally) => ({
       fate: fateOf(cell, tally),
       name: tally.case.label ? say`${tally.case.label}${where}` : head.name,
@@ -55,12 +58,12 @@ function whatWentMissing(cells: Covered[], evalIds: Set<string>): Message {
 function findingsOn({ against, arm, cells }: Coverage, evalIds: Set<string>): Finding[] {
   const whose = against === 'base' ? say`the base's` : say`the control's`;
   const withArm = arm === undefined ? say`` : say` with ${arm}`;
-  const shortfall = (some: Covered[], limit: number) => {
+  const shortfall = (some: Covered[], limit: number, cases = say`cases`) => {
     const share = shareOf(some);
     const [shown, bar] = apart(share, limit);
-    const brief = say`only ${shown}% of ${whose} cases were compared${withArm}`;
+    const brief = say`only ${shown}% of ${whose} ${cases} were compared${withArm}`;
     const expected = sum(some, (cell) => cell.expected);
-    const counts = say`Only ${shown}% of ${whose} cases could be compared${withArm} (${Math.round(share * expected)} of ${expected})`;
+    const counts = say`Only ${shown}% of ${whose} ${cases} could be compared${withArm} (${Math.round(share * expected)} of ${expected})`;
     return {
       bar,
       counts,
@@ -70,8 +73,12 @@ function findingsOn({ against, arm, cells }: Coverage, evalIds: Set<string>): Fi
   };
 
   const problems = [...groupBy(cells, limitFor)].flatMap(([limit, some]) => {
-    if (limit === undefined || shareOf(some) >= limit - SLACK) return [];
-    const { bar, counts, missing, particulars } = shortfall(some, limit);
+    const isShort = (covered: Covered[]) => limit !== undefined && shareOf(covered) < limit - SLACK;
+    const passing = against === 'base' ? whatPassed(some) : some;
+    if (limit === undefined || ![some, passing].some(isShort)) return [];
+    const { bar, counts, missing, particulars } = isShort(some)
+      ? shortfall(some, limit)
+      : shortfall(passing, limit, say`passing cases`);
     const message = say`${counts}, and \`min-coverage\` asks for ${bar}%. ${missing} Run them again or restore their names. If they are meant to go, lower \`min-coverage\` for this change.`;
     return [finding('problem', 'low-coverage', message, particulars)];
   });

@@ -14,6 +14,7 @@ import { casesThatFell } from '../culprits.js';
 import { liftAgainst } from '../measure.js';
 import { cellRule, type GatingCell, type Ruling } from '../rule.js';
 import { lostItsControl } from './outages.js';
+import { providerStep } from './provider-fault.js';
 
 export function missesMinLift({ interval }: RateEstimate, bar: number): boolean {
   return interval.lo < bar;
@@ -36,10 +37,10 @@ function howToClear(lift: Lift, bar: number): Message {
   return say`More runs are unlikely to help, since the lift itself is ${why}. Improve the change, or lower \`minLift\`.`;
 }
 
-function explain(lift: Lift, against: Comparison, { value, origin }: Sourced<number>): Message {
+function explain(lift: Lift, against: Comparison, { value, origin }: Sourced<number>, next?: Message): Message {
   const [lowest, bar] = apart(lift.answer.lo ?? lift.lo, value);
   const since = against === 'sinceBase' ? say` since the base run` : say``;
-  return say`The lift${since} could be as low as ${trusted(signed(lowest))}, and \`minLift\` (from ${origin}) asks for ${trusted(bar === 0 ? 'a proven gain' : signed(bar))}. ${howToClear(lift, value)}`;
+  return say`The lift${since} could be as low as ${trusted(signed(lowest))}, and \`minLift\` (from ${origin}) asks for ${trusted(bar === 0 ? 'a proven gain' : signed(bar))}. ${next ?? howToClear(lift, value)}`;
 }
 
 function withoutLift(cell: GatingCell, origin: Message): Ruling {
@@ -67,14 +68,19 @@ export const minLift = cellRule('minLift', (cell, setting) => {
   const mark = { minLift: value, missedMinLift: missesMinLift(estimate, value) };
   const [tested, marks] = [[cell], [{ cell, against, mark }]];
   if (!mark.missedMinLift) return { tested, marks, findings: metByNoWidth(cell, against, value) };
-  const explanation = explain(advised(unmarked, [mark], estimate, cell.effort()), against, setting);
+  const culprits = unmarked.points < 0 ? casesThatFell(cell, against) : [];
+  const explanation = explain(
+    advised(unmarked, [mark], estimate, cell.effort()),
+    against,
+    setting,
+    providerStep(culprits),
+  );
   const figures = { lo: unmarked.lo, minLift: value };
   const change = trusted(`from ${percent(estimate.base)} to ${percent(estimate.head)}`);
   const headline =
     unmarked.effect === 'made it worse'
       ? say`${cell.name} fell ${change}`
       : say`${cell.name} has not proven the lift that is required`;
-  const culprits = unmarked.points < 0 ? casesThatFell(cell, against) : [];
   return {
     tested,
     marks,

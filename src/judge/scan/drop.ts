@@ -10,6 +10,7 @@ import type { MeasuredCell } from '../measure.js';
 import type { Group } from './groups.js';
 import type { MeasureTest } from './measure-test.js';
 import type { Flagged } from './narrowest.js';
+import { narrowest } from './narrowest.js';
 import { distinctCases, type Suite, type SuiteCase } from './suites.js';
 
 /** A regression, with the cases that it is about. */
@@ -27,6 +28,11 @@ export interface Drop extends Flagged {
 export function asDrop(suite: Suite, test: MeasureTest, { group, p, limit }: Flagged, shownBy = group.cases): Drop[] {
   const estimate = test.estimateOf(shownBy);
   return estimate ? [{ suite, test, group, p, limit, estimate, shownBy }] : [];
+}
+
+/** Each drop in a measure, once. */
+export function dropsOf(suite: Suite, test: MeasureTest, flagged: Flagged[]): Drop[] {
+  return narrowest(flagged, test).flatMap((found) => asDrop(suite, test, found));
 }
 
 export function isOfOneCase({ group }: Flagged): boolean {

@@ -77,8 +77,7 @@ export function wholeSuite({ cases }: Suite): Group {
   return { scope: 'suite', name: 'suite', said: () => say``, cases };
 }
 
-/** Harnesses, evals, cells and slices. One that holds every case is the suite itself, and is left out. */
-export function partsOf({ cases }: Suite, sliceBy: string[] | undefined): Group[] {
+export function harnessesAndEvals(cases: SuiteCase[]): Group[] {
   return [
     ...split(
       'harness',
@@ -92,6 +91,13 @@ export function partsOf({ cases }: Suite, sliceBy: string[] | undefined): Group[
       ({ subject }) => subject.eval,
       ({ title }) => [title, () => say`${title}`],
     ),
+  ];
+}
+
+/** Harnesses, evals, cells and slices. One that holds every case is the suite itself, and is left out. */
+export function partsOf({ cases }: Suite, sliceBy: string[] | undefined): Group[] {
+  return [
+    ...harnessesAndEvals(cases),
     ...split(
       'cell',
       cases,

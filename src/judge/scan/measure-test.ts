@@ -4,6 +4,7 @@ import { compare, type Estimate, type Measure, type Pair, valuesOf } from '../..
 import { effectOf } from '../../compare/lift.js';
 import { noErrorRate, passRate, scoreValues } from '../../compare/measures.js';
 import { type MeanEstimate, meanDifference } from '../../compare/methods/padded-t.js';
+import { aboveMean } from '../../compare/methods/score-values.js';
 import { stratifiedOver, stratumOf } from '../../compare/methods/stratified.js';
 import { settingIn } from '../../config/policy.js';
 import type { Effect } from '../../model/report/report.js';
@@ -11,8 +12,8 @@ import type { MeasureKind } from '../../model/report/suite.js';
 import type { CaseTally, Sample, ScoreKind } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { ALPHA } from '../../stats/distributions.js';
-import { isAtMost } from '../../stats/exact-test.js';
-import { excessOf } from '../../stats/strata.js';
+import { exactTest, isAtMost } from '../../stats/exact-test.js';
+import { excessOf, kindsOf, type Stratum } from '../../stats/strata.js';
 import { mean, sum } from '../../stats/summary.js';
 import type { ScoreMeasure } from './measures.js';
 import type { SuiteCase } from './suites.js';
@@ -83,8 +84,13 @@ export function scoreEffect(estimate: MeanEstimate, { better }: ScoreKind): Effe
 
 /** The one-sided p of a change for the worse. It is 1 under the floor for a word. */
 export function pWorse(estimate: MeanEstimate | undefined, { better }: ScoreKind): number {
-  if (estimate?.p === undefined || estimate.underFloor) return 1;
-  return better === 'lower' ? 1 - estimate.p : estimate.p;
+  if (!estimate || estimate.underFloor) return 1;
+  return (better === 'lower' ? estimate.pUp : estimate.p) ?? 1;
+}
+
+/** Cases' scores as counts, for the exact test. */
+export function scoreStrata(cases: Pair<CaseTally>[], { name, kind }: Pick<ScoreMeasure, 'name' | 'kind'>): Stratum[] {
+  return valuesOf(cases, scoreValues(name)).map((pair) => aboveMean(pair, kind.better === 'lower' ? -1 : 1));
 }
 
 export function scoreTest({ name, kind, tolerance }: ScoreMeasure): MeasureTest {
@@ -97,7 +103,10 @@ export function scoreTest({ name, kind, tolerance }: ScoreMeasure): MeasureTest 
       return values && (kind.better === 'lower' ? -1 : 1) * mean(values);
     },
     dropOf: (pair) => fallOf(test, pair),
-    pOf: (cases) => pWorse(compare(cases, valuesIn, meanDifference), kind),
+    pOf(cases) {
+      const estimate = compare(cases, valuesIn, meanDifference);
+      return estimate?.underFloor ? exactTest(kindsOf(scoreStrata(cases, { name, kind }))).p : pWorse(estimate, kind);
+    },
     estimateOf(cases) {
       const estimate = compare(cases, valuesIn, meanDifference);
       return estimate && { ...estimate, effect: scoreEffect(estimate, kind) };

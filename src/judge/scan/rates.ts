@@ -1,15 +1,16 @@
 import { valuesOf } from '../../compare/estimate.js';
 import { passRate } from '../../compare/measures.js';
 import { type StratifiedEstimate, stratified, stratumOf } from '../../compare/methods/stratified.js';
+import { groupBy } from '../../model/collections.js';
 import { SLACK } from '../../model/gate.js';
 import { say } from '../../model/message.js';
 import { type PlacedStratum, type Tested, testWithinBudget } from '../../stats/budget.js';
 import { excessOf, kindsOf } from '../../stats/strata.js';
-import { asDrop, type Drop } from './drop.js';
-import { type Group, singleCase, wholeSuite } from './groups.js';
+import { type Drop, dropsOf } from './drop.js';
+import { type Group, harnessesAndEvals, singleCase, wholeSuite } from './groups.js';
 import { type MeasureTest, PASS_RATE, showsDrop } from './measure-test.js';
 import type { Measures } from './measures.js';
-import { type Flagged, narrowest } from './narrowest.js';
+import type { Flagged } from './narrowest.js';
 import type { Suite, SuiteCase } from './suites.js';
 
 export interface RatedGroup extends Flagged {
@@ -43,9 +44,10 @@ export function exceedsTolerance(rated: RatedGroup): boolean {
 }
 
 function dropsAmong(suite: Suite, flagged: RatedGroup[]): Drop[] {
-  const named = narrowest(
-    flagged.filter(({ test }) => test === PASS_RATE),
+  const named = dropsOf(
+    suite,
     PASS_RATE,
+    flagged.filter(({ test }) => test === PASS_RATE),
   );
   // A check that fails only where the pass rate is known to have fallen is the same drop.
   const told = new Set(named.flatMap(({ group }) => group.cases.filter((member) => PASS_RATE.dropOf(member) > 0)));
@@ -54,22 +56,22 @@ function dropsAmong(suite: Suite, flagged: RatedGroup[]): Drop[] {
     const rest = group.cases.filter((member) => !told.has(member));
     return rest.length === group.cases.length || showsDrop(test, rest);
   });
-  return [
-    ...named.flatMap((found) => asDrop(suite, PASS_RATE, found)),
-    ...checks.flatMap((check) => asDrop(suite, check.test, check)),
-  ];
+  return [...named, ...[...groupBy(checks, ({ test }) => test)].flatMap(([test, own]) => dropsOf(suite, test, own))];
 }
 
-/** Tests the pass rate in every group, and each check, within one budget. */
+/** Tests the pass rate in every group, and each check in the suite and in each harness and eval, within one budget. */
 export function scanRates(suite: Suite, parts: Group[], { rated, checks }: Measures, alpha: number): RateScan {
   const isRated = new Set(rated);
   const ofRate = [wholeSuite(suite), ...parts].map((group) => ({
     group: { ...group, cases: group.cases.filter((member) => isRated.has(member)) },
     test: PASS_RATE,
   }));
-  const ofChecks = checks.map(({ test, cases }) => {
-    const group: Group = { scope: 'check', name: test.name, said: () => say``, cases };
-    return { group, test };
+  const ofChecks = checks.flatMap(({ test, cases }) => {
+    const whole: Group = { scope: 'check', name: test.name, said: () => say``, cases };
+    return [whole, ...harnessesAndEvals(cases).filter((part) => part.cases.length < cases.length)].map((group) => ({
+      group,
+      test,
+    }));
   });
   const listed = [...ofRate, ...ofChecks].map(({ group, test }) => ({
     group,

@@ -7,10 +7,13 @@ import { METRICS, type Metric } from '../../model/run.js';
 import { ALPHA } from '../../stats/distributions.js';
 import type { MeasuredCell } from '../measure.js';
 import type { Drop } from './drop.js';
+import { dropsOf } from './drop.js';
 import { type Group, partsOf } from './groups.js';
+import { type MeasureTest, scoreTest } from './measure-test.js';
 import { type Measures, measuresOf } from './measures.js';
+import type { Flagged } from './narrowest.js';
 import { type RateScan, scanRates } from './rates.js';
-import { estimateScores, type ScoredSuite, scanScore } from './scores.js';
+import { estimateScores, flagScore, type ScoredSuite } from './scores.js';
 import { type Suite, type SuiteCase, suitesOf } from './suites.js';
 
 export interface Scan {
@@ -19,7 +22,8 @@ export interface Scan {
   parts: Group[];
   measures: Measures;
   rates: RateScan;
-  /** The share of the false-alarm budget that the pass rate and the checks had. */
+  /** Its share of the false-alarm budget, and the part of that which the pass rate and the checks had. */
+  alpha: number;
   rateAlpha: number;
   scores: ScoredSuite[];
   /** The share that each tested score had. */
@@ -27,6 +31,8 @@ export interface Scan {
   effort: Map<Metric, RatioEstimate>;
   /** Whether there was enough of anything to test. */
   couldTest: boolean;
+  /** Every group and single case that fell beyond its limit, of which `drops` names the narrowest. */
+  flagged: (Flagged & { test: MeasureTest })[];
   drops: Drop[];
   /** What its broken cases were traded for, or could have been under `allow-trades`. */
   trade?: { broken: SuiteCase[]; fixed: SuiteCase[]; allowed: boolean };
@@ -47,10 +53,31 @@ export function scanSuite(suite: Suite, policy: Policy, alpha: number): Scan {
     const estimate = compare(suite.cases, effortValues(metric), typicalRatio);
     return estimate ? [[metric, estimate] as const] : [];
   });
+  const ofScores = tested.map((score) => ({
+    test: scoreTest(score),
+    found: flagScore(score, suite, parts, scoreShare),
+  }));
+  const flagged = [
+    ...rates.flagged,
+    ...ofScores.flatMap(({ test, found }) => found.map((each) => ({ ...each, test }))),
+  ];
   const drops = couldTest
-    ? [...rates.drops, ...tested.flatMap((score) => scanScore(score, suite, parts, scoreShare))]
+    ? [...rates.drops, ...ofScores.flatMap(({ test, found }) => dropsOf(suite, test, found))]
     : [];
-  return { suite, parts, measures, rates, rateAlpha, scores, scoreShare, effort: new Map(effort), couldTest, drops };
+  return {
+    suite,
+    parts,
+    measures,
+    rates,
+    alpha,
+    rateAlpha,
+    scores,
+    scoreShare,
+    effort: new Map(effort),
+    couldTest,
+    flagged,
+    drops,
+  };
 }
 
 /** Every suite of a run, under one budget of false alarms. */

@@ -1,70 +1,100 @@
 import { compare, valuesOf } from '../../compare/estimate.js';
 import { scoreValues } from '../../compare/measures.js';
 import { type MeanEstimate, meanDifference } from '../../compare/methods/padded-t.js';
+import { pooledValues, rangeOf, usualValues } from '../../compare/methods/score-values.js';
 import { entryOf } from '../../model/collections.js';
 import { SLACK } from '../../model/gate.js';
 import { FEWEST_CASES } from '../../model/report/report.js';
-import { isAtMost } from '../../stats/exact-test.js';
-import { asDrop, type Drop } from './drop.js';
-import { type Group, wholeSuite } from './groups.js';
-import { pWorse, scoreTest } from './measure-test.js';
+import { testWithinBudget } from '../../stats/budget.js';
+import { ALPHA } from '../../stats/distributions.js';
+import { exactTest, isAtMost } from '../../stats/exact-test.js';
+import { kindsOf } from '../../stats/strata.js';
+import { mean, median } from '../../stats/summary.js';
+import { type Group, singleCase, wholeSuite } from './groups.js';
+import { pWorse, scoreStrata, scoreTest } from './measure-test.js';
 import type { Measures, ScoreMeasure } from './measures.js';
-import { type Flagged, narrowest } from './narrowest.js';
-import type { Suite } from './suites.js';
+import type { Flagged } from './narrowest.js';
+import type { Suite, SuiteCase } from './suites.js';
 
 export interface ScoredSuite extends ScoreMeasure {
   estimate: MeanEstimate;
 }
 
+/** Whether any deal of these values could be flagged. A score that cannot takes no share of the budget. */
+function isTestable(score: ScoreMeasure, { underFloor }: MeanEstimate): boolean {
+  return !underFloor || isAtMost(exactTest(kindsOf(scoreStrata(score.cases, score))).cumulative[0] ?? 1, ALPHA);
+}
+
 export function estimateScores({ scores }: Measures): ScoredSuite[] {
   return scores.flatMap((score) => {
     const estimate = compare(score.cases, scoreValues(score.name), meanDifference);
-    return estimate ? [{ ...score, estimate, tested: score.tested && !estimate.underFloor }] : [];
+    return estimate ? [{ ...score, estimate, tested: score.tested && isTestable(score, estimate) }] : [];
   });
 }
 
-/** The distinct harnesses, evals and slices with enough pairs of this score. */
-function testableParts(suite: Suite, parts: Group[], { cases }: ScoreMeasure): Group[] {
+/** The distinct parts, each with its cases that have this score. */
+function partsWith({ cases }: ScoreMeasure, suite: Suite, parts: Group[]): Group[] {
   const hasScore = cases.length < suite.cases.length ? new Set(cases) : undefined;
   const distinct = new Map<string, Group>();
-  for (const part of cases.length > FEWEST_CASES ? parts : []) {
-    if (part.scope === 'cell') continue;
+  for (const part of parts) {
     const own = hasScore ? part.cases.filter((member) => hasScore.has(member)) : part.cases;
-    if (own.length < FEWEST_CASES || own.length === cases.length) continue;
+    // A cell is too many tests for the t test's equal shares. The exact test pays only for what it can reach.
+    if (own.length === 0 || own.length === cases.length || (part.scope === 'cell' && own.length >= FEWEST_CASES))
+      continue;
     entryOf(distinct, own.map(({ index }) => index).join(), () => ({ ...part, cases: own }));
   }
   return [...distinct.values()];
 }
 
-/** Half of a score's share goes to the suite, and half to its parts in equal pieces. */
-export function flagScore(
-  score: ScoredSuite,
-  suite: Suite,
-  parts: Group[],
-  share: number,
-): (Flagged & { estimate: MeanEstimate })[] {
-  const smaller = testableParts(suite, parts, score);
-  const whole = {
-    group: { ...wholeSuite(suite), cases: score.cases },
-    estimate: score.estimate,
-    limit: smaller.length > 0 ? share / 2 : share,
-  };
-  const limit = share / 2 / smaller.length;
-  const others = smaller.map((group) => ({
-    group,
-    estimate: meanDifference(valuesOf(group.cases, scoreValues(score.name))),
-    limit,
-  }));
-  return [whole, ...others]
-    .map((test) => ({ ...test, p: pWorse(test.estimate, score.kind) }))
-    .filter(({ p, limit }) => isAtMost(p, limit));
+/** The cases whose values, both sides together, spread far enough that one may have broken. */
+function wideCases({ name, cases }: ScoreMeasure): SuiteCase[] {
+  const pairs = valuesOf(cases, scoreValues(name));
+  const ranges = pairs.map((pair) => rangeOf(pooledValues(pair)));
+  const least = Math.max(2 * median(ranges), rangeOf(usualValues(pairs)) / 3);
+  return cases.filter((_, at) => (ranges[at] ?? 0) >= least - SLACK);
 }
 
-export function scanScore(score: ScoredSuite, suite: Suite, parts: Group[], share: number): Drop[] {
-  const flagged = flagScore(score, suite, parts, share).filter(
-    ({ estimate }) => Math.abs(estimate.change) >= score.tolerance - SLACK,
+/** The exact tests of small groups and single cases. They may spend a third of the share, or all of it in a small suite. */
+function flagExactly(score: ScoreMeasure, suite: Suite, whole: Group, small: Group[], share: number) {
+  const strataOf = (cases: SuiteCase[]) =>
+    cases.flatMap((member) => scoreStrata([member], score).map((counts) => ({ ...counts, index: member.index })));
+  const isSmall = whole.cases.length < FEWEST_CASES;
+  const groups = [isSmall ? whole : { ...whole, cases: [] }, ...small];
+  const wide = wideCases(score);
+  const results = testWithinBudget(
+    groups.map(({ cases }) => strataOf(cases)),
+    isSmall ? share : share / 3,
+    strataOf(wide),
   );
-  const test = scoreTest(score);
-  const named = new Set(narrowest(flagged, test));
-  return flagged.filter((each) => named.has(each)).flatMap((each) => asDrop(suite, test, each));
+  const tested = [
+    ...groups.map((group, at) => ({ group, result: results.groups[at] })),
+    ...wide.map((member) => ({ group: singleCase(member, suite), result: strataOf([member]).map(results.single)[0] })),
+  ];
+  const flagged = tested.flatMap(({ group, result }) =>
+    result?.flagged ? [{ group, p: result.p, limit: result.limit }] : [],
+  );
+  return { flagged, spent: results.spent };
+}
+
+/** The t tests. Half of their share goes to the suite, and half to its parts in equal pieces. */
+export function flagByMeans(score: ScoredSuite, whole: Group, parts: Group[], share: number): Flagged[] {
+  const large = parts.filter(({ cases }) => cases.length >= FEWEST_CASES);
+  const pOf = ({ cases }: Group) => pWorse(compare(cases, scoreValues(score.name), meanDifference), score.kind);
+  return [
+    { group: whole, p: pWorse(score.estimate, score.kind), limit: large.length > 0 ? share / 2 : share },
+    ...large.map((group) => ({ group, p: pOf(group), limit: share / 2 / large.length })),
+  ].filter(({ p, limit }) => isAtMost(p, limit));
+}
+
+/** The groups and single cases whose score fell beyond their limit and the tolerance. */
+export function flagScore(score: ScoredSuite, suite: Suite, parts: Group[], share: number): Flagged[] {
+  const whole = { ...wholeSuite(suite), cases: score.cases };
+  const own = partsWith(score, suite, parts);
+  const small = own.filter(({ cases }) => cases.length < FEWEST_CASES);
+  const exact = flagExactly(score, suite, whole, small, share);
+  const { dropOf } = scoreTest(score);
+  return [...exact.flagged, ...flagByMeans(score, whole, own, share - exact.spent)].filter(({ group: { cases } }) => {
+    const drop = mean(cases.map(dropOf));
+    return drop > 0 && drop >= score.tolerance - SLACK;
+  });
 }

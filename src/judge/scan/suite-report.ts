@@ -43,8 +43,8 @@ function groupAnswerer({ suite, drops }: Scan, reportOf: ReportOfCell) {
     const isShown = leadingComparison(first.cell.cell) === suite.comparison;
     return isShown && report ? entryOf(checksByLabel, report, () => checksOf(report)).get(check)?.[0].lift : undefined;
   };
-  return ({ scope, name, cases }: Group, estimate: Estimate, effect: Effect | null): Answer =>
-    ofItsCell(cases, scope === 'check' ? name : undefined)?.answer ?? scanAnswer(estimate, effect, cases, regressed);
+  return ({ cases }: Group, estimate: Estimate, effect: Effect | null, check?: string): Answer =>
+    ofItsCell(cases, check)?.answer ?? scanAnswer(estimate, effect, cases, regressed);
 }
 
 function credited<Figure extends RateChange | ScoreChange>(
@@ -68,7 +68,7 @@ function rateChangeOf(
     points: estimate.change,
     ...estimate.interval,
     effect: estimate.effect,
-    answer: answerFor(group, estimate, estimate.effect),
+    answer: answerFor(group, estimate, estimate.effect, group.scope === 'check' ? group.name : undefined),
   });
 }
 
@@ -78,7 +78,7 @@ function scoreChangeOf(
 ): ScoreChange {
   const { interval, identical } = estimate;
   // The suite's own test may have only half of the score's share.
-  const visible = tested ? estimate.visibleAt?.(scoreShare / 2) : undefined;
+  const visible = tested && !estimate.underFloor ? estimate.visibleAt?.(scoreShare / 2) : undefined;
   const effect = scoreEffect(estimate, kind);
   return credited<ScoreChange>(
     { name, cases },
@@ -131,7 +131,8 @@ export function suiteReport(scan: Scan, coverage: number, reportOf: ReportOfCell
   const parts = rates.groups.flatMap((rated): PartReport[] => {
     const { scope, name } = rated.group;
     // A cell has its own lift in the report.
-    const ofPart = scope === 'suite' || scope === 'cell' ? undefined : estimateOfGroup(rated);
+    const isShown = rated.test === PASS_RATE ? scope !== 'suite' && scope !== 'cell' : scope === 'check';
+    const ofPart = isShown ? estimateOfGroup(rated) : undefined;
     return ofPart ? [{ scope, name, ...rateChangeOf(rated.group, ofPart, answerFor) }] : [];
   });
   return {
@@ -160,7 +161,7 @@ export function regressionReports(scan: Scan, reportOf: ReportOfCell): Regressio
     const answer =
       test.kind === 'score' || rechecked
         ? scanAnswer(estimate, effect, group.cases, casesInRegressions([drop]))
-        : answerFor(group, estimate, effect);
+        : answerFor(group, estimate, effect, test.kind === 'check' ? test.name : undefined);
     return { ...regressionOf(drop), answer };
   });
 }

@@ -1,15 +1,14 @@
 // A real improvement breaks a few cases. Under `allow-trades` those do not block, if it fixes as many.
 
+import type { Policy } from '../../config/policy.js';
 import { addedIn, settingIn } from '../../config/policy.js';
 import { groupBy } from '../../model/collections.js';
 import { isChosen } from '../case-choice.js';
 import type { RecheckedScan } from '../recheck/subjects.js';
 import { type Drop, isBlockingDrop, isOfOneCase } from './drop.js';
-import { partsOf } from './groups.js';
 import type { MeasureTest } from './measure-test.js';
-import { measuresOf } from './measures.js';
-import { scanRates } from './rates.js';
 import type { Scan } from './scan.js';
+import { scanSuite } from './scan.js';
 import { distinctCases, type SuiteCase, swapped } from './suites.js';
 
 interface Moved {
@@ -45,20 +44,21 @@ export function areTradable(broken: SuiteCase[], scan: Scan): boolean {
 }
 
 /** The single cases that the scan flags with the sides swapped. */
-function fixedAtFirst({ suite, rateAlpha }: Scan, sliceBy: string[] | undefined): Moved[] {
-  const mirror = { ...suite, cases: suite.cases.map(swapped) };
-  const { flagged } = scanRates(mirror, partsOf(mirror, sliceBy), measuresOf(mirror), rateAlpha);
+function fixedAtFirst({ suite, alpha }: Scan, policy: Policy): Moved[] {
+  const { flagged } = scanSuite({ ...suite, cases: suite.cases.map(swapped) }, policy, alpha);
   // A case that is a whole eval, or a whole slice, is flagged as that too.
-  return flagged
-    .filter(({ group }) => group.scope === 'case' || (group.scope === 'check' && group.cases.length === 1))
-    .flatMap(({ test, group }) => group.cases.map((member) => ({ test, member: swapped(member) })));
+  const once = groupBy(
+    movedIn(flagged.filter(isOfOneCase)),
+    ({ test, member }) => `${test.kind} ${member.index} ${test.name}`,
+  );
+  return [...once.values()].map(([{ test, member }]) => ({ test, member: swapped(member) }));
 }
 
 function movedIn(groups: Pick<Drop, 'test' | 'group'>[]): Moved[] {
   return groups.flatMap(({ test, group }) => group.cases.map((member) => ({ test, member })));
 }
 
-export function withTrades(scan: Scan, sliceBy: string[] | undefined, rechecked?: RecheckedScan): Scan {
+export function withTrades(scan: Scan, policy: Policy, rechecked?: RecheckedScan): Scan {
   // Under a recheck, only what it proved can be traded: a regression that it left open blocks.
   const singles = scan.drops.filter(
     (drop) => isOfOneCase(drop) && isBlockingDrop(drop) && (!rechecked || drop.rechecked),
@@ -70,7 +70,7 @@ export function withTrades(scan: Scan, sliceBy: string[] | undefined, rechecked?
   const fixed =
     rechecked && allowed
       ? movedIn(rechecked.cases.filter(({ result }) => result.state === 'fixed'))
-      : fixedAtFirst(scan, sliceBy);
+      : fixedAtFirst(scan, policy);
 
   const measureOf = ({ test }: Moved) => `${test.kind}\0${test.name}`;
   const fixes = groupBy(fixed, measureOf);

@@ -2,7 +2,7 @@
 
 import { countOf } from '../../model/message.js';
 import type { Answer } from '../../model/report/report.js';
-import type { EffortChange, PartReport, ScoreChange } from '../../model/report/suite.js';
+import type { EffortChange, PartReport, Regression, ScoreChange } from '../../model/report/suite.js';
 import type { Metric } from '../../model/run.js';
 import {
   boundsText,
@@ -37,6 +37,12 @@ export function groupName({ scope, name, cases }: Pick<PartReport, 'scope' | 'na
     scope
   ];
   return [kind, { code: name }, cases > 1 && scope !== 'check' ? { aside: countOf(cases, 'case').text } : ''];
+}
+
+/** A group, after the check or score that fell in it. */
+export function measureIn({ kind, measure, scope }: Pick<Regression, 'kind' | 'measure' | 'scope'>, where: Line): Line {
+  if (kind === 'score') return [{ code: measure }, ' in ', ...where];
+  return kind === 'check' && scope !== 'check' ? ['check ', { code: measure }, ' in ', ...where] : where;
 }
 
 /** `can't tell yet` beside an interval that excludes 0 needs its reason. */

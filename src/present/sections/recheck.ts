@@ -5,19 +5,16 @@ import { passes, scorePair } from '../../wording/figures.js';
 import { caseNamer, cellNamer } from '../../wording/subjects.js';
 import { type Block, column, folded, type Line, moreRow, paragraph, table } from '../blocks.js';
 import { printable } from '../writers/untrusted.js';
-import { groupName } from './change-rows.js';
+import { groupName, measureIn } from './change-rows.js';
 import type { JobContext } from './footer.js';
 import { sidesOf } from './sides.js';
 import { casesTable } from './what-broke.js';
 
 function groupRow(group: GroupRecheck): Line[] {
-  const { scope, kind, measure, base, head, before = 0, after = 0 } = group;
+  const { scope, base, head, before = 0, after = 0 } = group;
   const where = scope === 'suite' ? ['All cases', { aside: countOf(group.cases, 'case').text }] : groupName(group);
   const figures = base && head ? [passes(base), passes(head)] : scorePair(before, after);
-  return [
-    kind === 'score' ? [{ code: measure }, ' in ', ...where] : where,
-    ...figures.map((figure) => [{ strong: [figure] }]),
-  ];
+  return [measureIn(group, where), ...figures.map((figure) => [{ strong: [figure] }])];
 }
 
 /** The fresh counts of what the recheck proved. `caseRows` are those of the cases behind that. */

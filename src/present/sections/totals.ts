@@ -12,7 +12,16 @@ import type {
 import { METRICS, type Metric } from '../../model/run.js';
 import { decimalsFor, EFFORT_NAMES, fixed, measure, passes, percent } from '../../wording/figures.js';
 import { type Block, column, type Line, table, title } from '../blocks.js';
-import { type ChangeRow, changeTable, effortRow, groupName, namedScoreRow, rateRow, scoreRow } from './change-rows.js';
+import {
+  type ChangeRow,
+  changeTable,
+  effortRow,
+  groupName,
+  measureIn,
+  namedScoreRow,
+  rateRow,
+  scoreRow,
+} from './change-rows.js';
 import type { JobContext } from './footer.js';
 import { sidesOf } from './sides.js';
 
@@ -39,12 +48,9 @@ function marked(row: ChangeRow, regression: Regression | undefined): ChangeRow {
 }
 
 function regressionRow(found: Regression): ChangeRow {
-  const { kind, measure, answer } = found;
-  const name = groupName(found);
-  const row =
-    kind === 'score'
-      ? scoreRow([{ code: measure }, ' in ', ...name], answer, answer.change > 0 ? 'lower' : 'higher')
-      : rateRow(name, answer);
+  const { kind, answer } = found;
+  const name = measureIn(found, groupName(found));
+  const row = kind === 'score' ? scoreRow(name, answer, answer.change > 0 ? 'lower' : 'higher') : rateRow(name, answer);
   return marked(row, found);
 }
 

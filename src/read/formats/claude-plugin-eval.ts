@@ -49,12 +49,12 @@ const Aggregate = v.object({
 });
 
 /** The tool scores a judge that did not answer as a failed check. */
-function deadGrader({ graders }: AgentRun) {
-  return graders.find(({ scored, explanation }) => scored !== false && /^grader threw\b/i.test(explanation ?? ''));
+function isDead({ scored, explanation }: AgentRun['graders'][number]): boolean {
+  return scored !== false && /^grader threw\b/i.test(explanation ?? '');
 }
 
 function outcomeOf(attempt: AgentRun): Outcome {
-  if (!attempt.passed && deadGrader(attempt)) return 'error';
+  if (!attempt.passed && attempt.graders.some(isDead)) return 'error';
   // An error alone proves nothing: a timeout has one too, and is graded like any other run.
   if (attempt.error && attempt.graders.length === 0) return 'error';
   return attempt.skippedPaidGraders ? 'skipped' : passOrFail(attempt.passed);
@@ -62,13 +62,16 @@ function outcomeOf(attempt: AgentRun): Outcome {
 
 function attemptOf(attempt: AgentRun, ofCase: Case): Attempt {
   const outcome = outcomeOf(attempt);
-  const checks = attempt.graders.flatMap(({ name, passed, scored, explanation }) =>
+  const graders = attempt.graders.filter(
+    (grader) => outcome !== 'error' || (grader.scored !== false && !isDead(grader)),
+  );
+  const checks = graders.flatMap(({ name, passed, scored, explanation }) =>
     typeof passed === 'boolean'
       ? [{ label: scored === false ? `${name} (not scored)` : name, passed, reason: explanation }]
       : [],
   );
   const missed =
-    deadGrader(attempt) ?? attempt.graders.find(({ passed, scored }) => passed === false && scored !== false);
+    attempt.graders.find(isDead) ?? attempt.graders.find(({ passed, scored }) => passed === false && scored !== false);
   return {
     case: ofCase,
     outcome,

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { entryOf, groupBy } from '../../model/collections.js';
 import type { GradingFact } from '../../model/grading.js';
 import { InputError } from '../../model/input-error.js';
-import { listOf, type Message, say } from '../../model/message.js';
+import { say } from '../../model/message.js';
 import {
   type Attempt,
   caseIn,
@@ -16,6 +16,7 @@ import {
   type ReadCell,
   type Reading,
 } from '../../model/reading.js';
+import type { Repeats } from '../../model/run.js';
 import { type Case, type ScoreKind, UNNAMED } from '../../model/run.js';
 import { fact } from '../grading.js';
 import type { JsonDocument } from '../syntax/json.js';
@@ -55,6 +56,7 @@ const OlderMetric = v.pipe(
 const TestCase = v.object({
   name: v.nullish(Name),
   input: v.optional(v.unknown()),
+  scenario: v.optional(v.unknown()),
   expectedOutput: v.optional(v.unknown()),
   expectedOutcome: v.optional(v.unknown()),
   expectedTools: v.optional(v.unknown()),
@@ -82,11 +84,14 @@ const TestRun = v.object({
 
 const REPEAT = /(?:-|\[)(\d+)-(\d+)\]$/;
 
+const withoutRepeat = (name: string) => name.replace(REPEAT, (suffix) => (suffix.startsWith('-') ? ']' : ''));
+
 /** `test_case_3` is only a position, so such a case goes by its input alone. */
 function caseOf(test: TestCase, cell: ReadCell): Case {
-  const written = (test.name ?? '').replace(REPEAT, (suffix) => (suffix.startsWith('-') ? ']' : ''));
+  const written = withoutRepeat(test.name ?? '');
   const name = /^(conversational_)?test_case_\d+$/.test(written) ? '' : written;
-  const input = test.input ?? test.turns[0]?.content ?? test.turns[0]?.input ?? '';
+  // A simulated conversation opens in another way each time.
+  const input = test.input ?? (test.scenario || undefined) ?? test.turns[0]?.content ?? test.turns[0]?.input ?? '';
   const inputs = input === '' ? undefined : stableJson(input);
   const tags = [test.tags, test.additionalMetadata ?? test.metadata].flatMap(tagsOf);
   return caseIn(cell, JSON.stringify([name || (inputs ? '' : written), inputs]), {
@@ -132,24 +137,35 @@ function gradingOf({ metricsData, expectedOutput, expectedOutcome, expectedTools
   ];
 }
 
-function attemptOf(test: TestCase, cell: ReadCell): Attempt {
-  const unscored = test.metricsData.find(({ score }) => typeof score !== 'number');
+/** A metric that is flaky in every test only reports. */
+function kindsIn(file: string, tests: TestCase[]): Map<string, ScoreKind> {
+  const kinds = directionsIn(file, tests);
+  for (const [name, uses] of groupBy(
+    tests.flatMap(({ metricsData }) => metricsData),
+    (metric) => metric.name,
+  ))
+    if (uses.every(({ flaky }) => flaky)) kinds.set(name, { ...kinds.get(name), aside: true });
+  return kinds;
+}
+
+function attemptOf(test: TestCase, cell: ReadCell, kinds: Map<string, ScoreKind>): Attempt {
+  const deciding = test.metricsData.filter(({ flaky }) => !flaky);
+  const metrics = [...deciding, ...test.metricsData.filter(({ name }) => kinds.get(name)?.aside)];
+  const unscored = deciding.find(({ score }) => typeof score !== 'number');
   const verdict = typeof test.success === 'boolean' ? passOrFail(test.success) : 'skipped';
   const reason = unscored && (unscored.error ?? `${unscored.name} gave no score`);
   return {
     case: caseOf(test, cell),
     outcome: unscored ? 'error' : verdict,
     scores: oncePerName(
-      test.metricsData.flatMap(({ name, score, reason }) =>
-        typeof score === 'number' ? [{ name, value: score, reason }] : [],
-      ),
+      metrics.flatMap(({ name, score, reason }) => (typeof score === 'number' ? [{ name, value: score, reason }] : [])),
     ),
     checks: oncePerLabel(
-      test.metricsData.flatMap(({ name, success, reason }) =>
-        typeof success === 'boolean' ? [{ label: name, passed: success, reason }] : [],
+      metrics.flatMap(({ name, score, success, reason }) =>
+        typeof success === 'boolean' && typeof score === 'number' ? [{ label: name, passed: success, reason }] : [],
       ),
     ),
-    reason: reason ?? test.metricsData.find(({ success }) => success === false)?.reason,
+    reason: reason ?? deciding.find(({ success }) => success === false)?.reason,
     grading: gradingOf(test),
     cost: test.tokenCost,
     time: secondsToMs(test.completionTime),
@@ -157,17 +173,18 @@ function attemptOf(test: TestCase, cell: ReadCell): Attempt {
 }
 
 /** A test that throws before it asserts leaves no entry, which shows only as a gap in its repeats. */
-function gapsIn(cell: ReadCell, tests: TestCase[]): Message[] {
-  const totals = new Set(tests.map(({ name }) => Number(REPEAT.exec(name ?? '')?.[2])));
-  const [repeats = 0] = totals.size === 1 ? totals : [];
-  const short = [...groupBy(cell.attempts, (attempt) => attempt.case)]
-    .filter(([, { length }]) => length < repeats)
-    .map(([{ label }]) => label);
-  // Inputs that are drawn anew for each repeat make every case short.
-  if (short.length === 0 || short.length === cell.cases.size) return [];
-  return [
-    say`DeepEval has fewer than ${repeats} results for ${listOf(short, 3)}. A test that throws before it asserts leaves none, so look for errors in its log.`,
-  ];
+function repeatsIn(tests: TestCase[]): Repeats[] {
+  const numbered = tests.flatMap(({ name }) => {
+    const [, repeat, total] = REPEAT.exec(name ?? '') ?? [];
+    return name && Number(repeat) <= Number(total) ? [{ name: withoutRepeat(name), repeat, total: Number(total) }] : [];
+  });
+  // Numbers that differ from test to test are its parameters.
+  if (numbered.length < tests.length || new Set(numbered.map(({ total }) => total)).size > 1) return [];
+  return [...groupBy(numbered, ({ name }) => name)].map(([name, same]) => ({
+    name,
+    declared: same[0].total,
+    held: new Set(same.map(({ repeat }) => repeat)).size,
+  }));
 }
 
 export function read({ file, value }: JsonDocument): Reading {
@@ -179,7 +196,8 @@ export function read({ file, value }: JsonDocument): Reading {
     metricsData: [...test.metricsData, ...test.metricsMetadata],
   }));
   const choices = [...new Set(tests.flatMap(({ metricsData }) => metricsData.map(({ name }) => name)))];
-  const run = newReading({ choices, kinds: directionsIn(file, tests) });
+  const kinds = kindsIn(file, tests);
+  const run: Reading = { ...newReading({ choices, kinds }), repeats: repeatsIn(tests) };
   // It writes one run to as many as three files, and names it in none.
   const content = JSON.stringify([stored.runDuration, tests.map(({ name, metricsData }) => [name, metricsData])]);
   if (stored.runDuration) run.id = `deepeval:${createHash('sha256').update(content).digest('hex').slice(0, 16)}`;
@@ -187,8 +205,7 @@ export function read({ file, value }: JsonDocument): Reading {
   const model = stored.hyperparameters?.model;
   const evaluation = Object.assign(evalIn(run, stored.testFile ?? UNNAMED), { file: stored.testFile ?? undefined });
   const cell = cellIn(evaluation, { arm: UNNAMED, harness: typeof model === 'string' && model ? model : UNNAMED });
-  for (const test of tests) cell.attempts.push(attemptOf(test, cell));
-  run.cautions.push(...gapsIn(cell, tests));
+  for (const test of tests) cell.attempts.push(attemptOf(test, cell, kinds));
   requireAttempts(run, file, sumOfKnown([stored.testPassed, stored.testFailed]), 'tests');
   return run;
 }

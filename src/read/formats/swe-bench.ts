@@ -16,7 +16,7 @@ const Report = v.object({
   unresolved_ids: v.array(Name),
   empty_patch_ids: listOrNone(Name),
   error_ids: listOrNone(Name),
-  infra_failure_ids: listOrNone(Name),
+  infra_failure_ids: v.nullish(v.array(Name)),
   incomplete_ids: listOrNone(Name),
   failure_reasons: v.nullish(v.record(v.string(), v.unknown())),
 });
@@ -31,10 +31,11 @@ export function read({ file, value }: JsonDocument): Reading {
   // The lists overlap, and the first that holds an instance decides.
   const lists: [string[], Outcome, string?][] = [
     [report.resolved_ids, 'pass'],
-    [report.infra_failure_ids, 'error', 'the infrastructure failed'],
+    [report.infra_failure_ids ?? [], 'error', 'the infrastructure failed'],
     [report.empty_patch_ids, 'fail', 'the patch was empty'],
     [report.unresolved_ids, 'fail', 'the tests did not pass'],
-    [report.error_ids, 'error', 'the patch could not be evaluated'],
+    // Where the infrastructure's faults are listed apart, the rest are the patch's.
+    [report.error_ids, report.infra_failure_ids ? 'fail' : 'error', 'the patch could not be evaluated'],
   ];
   for (const [ids, outcome, usual] of lists) {
     for (const id of ids) {
@@ -58,9 +59,7 @@ export function read({ file, value }: JsonDocument): Reading {
     'instances',
   );
   if (cell.attempts.some(({ outcome }) => outcome === 'error')) {
-    run.notes.push(
-      say`SWE-bench's published rate counts its errors, such as a patch that does not apply, as failures. Here they are left out of the rates.`,
-    );
+    run.notes.push(say`SWE-bench's published rate counts its errors as failures. Here they are left out of the rates.`);
   }
   if (report.incomplete_ids.length > 0) {
     run.notes.push(

@@ -13,7 +13,8 @@ const filesIn = (folder, prefix = 'out') =>
   );
 
 test.each([
-  ['deepeval/before.json', '7: 12/7/1/0', { 'Correctness [GEval]': [0.7438, 16], Hallucination: [0.2353, 17] }],
+  // One attempt has a metric that gave no score, beside another that failed.
+  ['deepeval/before.json', '7: 12/8/0/0', { 'Correctness [GEval]': [0.7438, 16], Hallucination: [0.2353, 17] }],
   ['deepeval/after.json', '7: 18/3/0/0', { 'Correctness [GEval]': [0.8444, 18], 'Turn Relevancy': [1, 3] }],
   ['deepeval/latest_test_run.json', '6: 3/3/0/0', { 'Exact Match': [0.5, 6] }],
   ['vitest-evals/before.json', '10: 6/14/1/1', { Overlap: [0.6655, 17], Concise: [0.625, 16], Tone: [0.25, 1] }],
@@ -69,7 +70,7 @@ describe('DeepEval', () => {
   test("reads each metric's direction from its threshold, and says where a repeat is missing", async () => {
     const report = await gate(before, { base: after });
     expect(report.suites[0].scores.find(({ name }) => name === 'Hallucination').better).toBe('lower');
-    expect(textOf(report.findings)).toMatch(/fewer than 3 results for `test_support\[track-parcel\]`/);
+    expect(textOf(report.findings)).toMatch(/1 of the 21 repeats .* missing, in `test_support\[track-parcel\]`/);
   });
 
   test('a metric that changed direction since the base cannot be compared', async () => {

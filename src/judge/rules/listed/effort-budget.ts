@@ -1,12 +1,14 @@
 import { compare } from '../../../compare/estimate.js';
 import { effortValues } from '../../../compare/measures.js';
-import { type RatioEstimate, roseBeyond, typicalRatio } from '../../../compare/methods/padded-t.js';
+import { isOverBudget, type RatioEstimate, roseBeyond, typicalRatio } from '../../../compare/methods/padded-t.js';
 import type { ListedRule } from '../../../config/structures.js';
+import type { Finding } from '../../../model/finding.js';
 import { finding } from '../../../model/finding.js';
 import { type Message, say, trusted } from '../../../model/message.js';
 import { didYouMean } from '../../../model/names.js';
 import { COMPARISONS, type Comparison } from '../../../model/report/report.js';
 import { type Cell, METRICS, type Metric } from '../../../model/run.js';
+import { ALPHA } from '../../../stats/distributions.js';
 import { apart, EFFORT_NAMES } from '../../../wording/figures.js';
 import { OTHER_SIDE } from '../../../wording/subjects.js';
 import { isChosen } from '../../case-choice.js';
@@ -25,35 +27,69 @@ function ratioOver(
   return compare(cases, effortValues(metric), typicalRatio);
 }
 
-function judgeCells(
-  { value: rule, origin, cells }: Application,
+/** One comparison's tests under a budget. They share one 5%, or many unchanged cells would often be red. */
+function testsOf({ value: rule, cells }: Application, metric: Metric) {
+  const compared = COMPARISONS.flatMap((against) => {
+    const whole = ratioOver(cells, against, rule, metric);
+    return whole?.interval ? [{ against, whole, count: cells.filter((cell) => cell[against]).length }] : [];
+  });
+  return compared.map(({ against, whole, count }) => {
+    const wholeLimit = count === 1 ? ALPHA / 2 : ALPHA / 2 / compared.length;
+    return { against, whole, wholeLimit, cellLimit: wholeLimit / count };
+  });
+}
+
+type Tests = ReturnType<typeof testsOf>;
+
+function riseOf({ head, base }: RatioEstimate, maxIncrease: number, said: Message) {
+  const [rise, allowed] = apart(head / base - 1, maxIncrease);
+  return { brief: base > 0 ? say`${said} rose ${rise}%` : say`${said} rose from nothing`, allowed };
+}
+
+function judgeCell(
+  cell: GatingCell,
+  { value: rule, origin }: Application,
+  tests: Tests,
   metric: Metric,
   said: Message,
-): (cell: GatingCell) => Ruling {
+): Ruling {
   const { maxIncrease = 0 } = rule;
-  // An eval of one attempt has no interval of its own, so a rise over all the cells together counts too.
-  const together = new Map(COMPARISONS.map((against) => [against, ratioOver(cells, against, rule, metric)]));
-  return (cell) =>
-    combined(
-      COMPARISONS.map((against): Ruling => {
-        const [own, all] = [ratioOver([cell], against, rule, metric), together.get(against)];
-        if (!own || !all?.interval) return {};
-        const risen = roseBeyond(all, maxIncrease) && own.head > own.base * (1 + maxIncrease) ? all : own;
-        if (!roseBeyond(risen, maxIncrease)) return { tested: [cell] };
-        const [rise, allowed] = apart(risen.head / risen.base - 1, maxIncrease);
-        const brief = say`${said} rose ${rise}%`;
-        const breach: Breach = {
-          cell,
-          outcome: 'fail',
-          reason: { kind: 'effort-budget', origin, against },
-          brief,
-          headline: say`${brief}, over its budget`,
-          figures: { ...rule, ...roundedEffort(effortChangeOf(risen)) },
-          explanation: say`Against ${OTHER_SIDE[against]}, ${brief} for each attempt, and a rule in ${origin} allows ${allowed}%. Bring it down, or raise \`maxIncrease\` if the change is worth it.`,
-        };
-        return { tested: [cell], breaches: [breach] };
-      }),
-    );
+  return combined(
+    tests.map(({ against, whole, wholeLimit, cellLimit }): Ruling => {
+      const own = ratioOver([cell], against, rule, metric);
+      if (!own) return {};
+      // An eval of one attempt has no interval of its own, so a rise over all the cells together counts too.
+      const isPartOfWhole = roseBeyond(whole, maxIncrease, wholeLimit) && isOverBudget(own, maxIncrease);
+      if (!isPartOfWhole && !roseBeyond(own, maxIncrease, cellLimit)) return { tested: [cell] };
+      const risen = isPartOfWhole ? whole : own;
+      const { brief, allowed } = riseOf(risen, maxIncrease, said);
+      const breach: Breach = {
+        cell,
+        outcome: 'fail',
+        reason: { kind: 'effort-budget', origin, against },
+        brief,
+        headline: say`${brief}, over its budget`,
+        figures: { ...rule, ...roundedEffort(effortChangeOf(risen)) },
+        explanation: say`Against ${OTHER_SIDE[against]}, ${brief} for each attempt, and a rule in ${origin} allows ${allowed}%. Bring it down, or raise \`maxIncrease\` if the change is worth it.`,
+      };
+      return { tested: [cell], breaches: [breach] };
+    }),
+  );
+}
+
+/** A few attempts can take the bill over its budget, and leave the typical one as it was. */
+function unconfirmedRises({ value: rule, origin }: Application, tests: Tests, said: Message): Finding[] {
+  const { maxIncrease = 0 } = rule;
+  return tests
+    .filter(({ whole }) => isOverBudget(whole, maxIncrease))
+    .map(({ against, whole }) => {
+      const { brief, allowed } = riseOf(whole, maxIncrease, said);
+      const message = say`Against ${OTHER_SIDE[against]}, ${brief} for each attempt, and a rule in ${origin} allows ${allowed}%. The typical attempt does not confirm that, so it does not block. Look for a few attempts that took far more.`;
+      return finding('doubt', 'over-budget', message, {
+        brief: say`${brief}, over its budget`,
+        figures: { ...rule, ...roundedEffort(effortChangeOf(whole)) },
+      });
+    });
 }
 
 function rulingOn(application: Application, metric: Metric): Ruling {
@@ -68,8 +104,10 @@ function rulingOn(application: Application, metric: Metric): Ruling {
         METRICS.filter((other) => all.some((cell) => has(cell, other))),
       ),
   };
-  const ruling = holdTo(application, concern, judgeCells(application, metric, concern.said));
-  if (ruling.tested?.length || ruling.findings?.length) return ruling;
+  const tests = testsOf(application, metric);
+  const ruling = holdTo(application, concern, (cell) => judgeCell(cell, application, tests, metric, concern.said));
+  if (ruling.breaches?.length || ruling.findings?.length) return ruling;
+  if (ruling.tested?.length) return { ...ruling, findings: unconfirmedRises(application, tests, concern.said) };
   const message = say`The budget for ${concern.said} in ${origin} was not applied: it takes a base run or a control, with two results in each.`;
   return {
     ...ruling,

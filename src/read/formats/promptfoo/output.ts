@@ -28,10 +28,10 @@ function outcomeOf(row: Row): Outcome {
 }
 
 function assertionsOf(row: Row) {
-  return (row.gradingResult?.componentResults ?? []).flatMap(({ assertion, pass, score, reason }) => {
+  return (row.gradingResult?.componentResults ?? []).flatMap(({ assertion, pass, score, reason, metadata }) => {
     // The parent of an assert-set has no assertion of its own.
     const label = assertion?.metric ?? assertion?.type;
-    return label ? [{ label, passed: pass, score, reason }] : [];
+    return label && (row.success || !metadata?.graderError) ? [{ label, passed: pass, score, reason }] : [];
   });
 }
 
@@ -50,24 +50,22 @@ function scoresOf({ namedScores }: Row, assertions: ReturnType<typeof assertions
 
 function attemptOf(row: Row, ofCase: Case): Attempt {
   const outcome = outcomeOf(row);
-  // promptfoo scores an error as 0, which is no measurement.
-  if (outcome === 'error') return { case: ofCase, outcome, reason: row.error };
   const assertions = assertionsOf(row);
+  const graded = {
+    case: ofCase,
+    outcome,
+    checks: oncePerLabel(assertions),
+    grading: gradingOf(row),
+    reason: row.error,
+  };
+  // promptfoo scores an error as 0, which is no measurement.
+  if (outcome === 'error') return graded;
   const effort = {
     time: row.latencyMs,
     tokens: row.response?.tokenUsage?.total || undefined,
     cost: row.cost || undefined,
   };
-  return {
-    case: ofCase,
-    outcome,
-    score: row.score,
-    scores: scoresOf(row, assertions),
-    checks: oncePerLabel(assertions),
-    grading: gradingOf(row),
-    reason: row.error,
-    ...(!row.response?.cached && effort),
-  };
+  return { ...graded, score: row.score, scores: scoresOf(row, assertions), ...(!row.response?.cached && effort) };
 }
 
 export function readOutput(file: string, output: Output): Reading {

@@ -127,9 +127,12 @@ function caseOf(row: RowReader, cell: ReadCell): Case {
   return caseIn(cell, key, { label: labelOf(inputs ?? key), inputs, tags });
 }
 
-function verdictOf(row: RowReader, checks: CheckResult[]): Outcome | undefined {
+function verdictOf(row: RowReader, checks: CheckResult[], hasErrored: boolean): Outcome | undefined {
   const columns = [...row.columns('outcome'), ...row.columns('passed')];
-  if (columns.length > 0) return columns.map((column) => row.outcome(column)).find(Boolean) ?? 'error';
+  const stated = columns.map((column) => row.outcome(column)).find(Boolean);
+  if (isCounted(stated)) return stated;
+  if (hasErrored) return 'error';
+  if (columns.length > 0) return stated ?? 'error';
   if (row.columns('score').length > 0) return undefined;
   return checks.length < row.columns('check').length ? 'error' : passOrFail(checks.every(({ passed }) => passed));
 }
@@ -149,7 +152,7 @@ function attemptOf(row: RowReader, cell: ReadCell): Attempt {
   const message = row.text('message') || undefined;
   return {
     case: caseOf(row, cell),
-    outcome: hasErrored ? 'error' : verdictOf(row, checks),
+    outcome: verdictOf(row, checks, hasErrored),
     ifUnscored: 'error',
     scores: message ? scores.map((score) => ({ ...score, reason: message })) : scores,
     checks,

@@ -60,7 +60,7 @@ function testOf(file: string, test: v.InferOutput<typeof Test>, place: Place): T
     selector: { path },
     outcome,
     time: test.duration,
-    tags: tagsOf(test.tags),
+    tags: [...tagsOf(test.tags), ...tagsOf({ describe: test.ancestorTitles.find(Boolean) })],
     reason: test.failureMessages[0],
     at: test.location && `${file}:${test.location.line}`,
     ...(hasEvalMeta(meta) && recordedByVitestEvals(meta, outcome, within(place, 'meta'), test.failureMessages[0])),

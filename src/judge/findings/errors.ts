@@ -1,0 +1,131 @@
+// Doubts about attempts that gave no result. They are left out of the rates, and are rarely a fair sample of the rest.
+
+import { valuesOf } from '../../compare/estimate.js';
+import { noErrorRate } from '../../compare/measures.js';
+import { stratumOf } from '../../compare/methods/stratified.js';
+import { settingIn } from '../../config/policy.js';
+import { groupBy } from '../../model/collections.js';
+import { finding } from '../../model/finding.js';
+import { SLACK } from '../../model/gate.js';
+import { countOf, listOf, say, trusted } from '../../model/message.js';
+import type { CaseTally, Cell } from '../../model/run.js';
+import { counted, onlyErrored, ran, totalOf } from '../../model/tally.js';
+import { testWithinBudget } from '../../stats/budget.js';
+import { ALPHA } from '../../stats/distributions.js';
+import { sum } from '../../stats/summary.js';
+import { quoting } from '../../wording/subjects.js';
+import { partsOf, wholeSuite } from '../scan/groups.js';
+import { ERRORS } from '../scan/measure-test.js';
+import { narrowest } from '../scan/narrowest.js';
+import type { Suite } from '../scan/suites.js';
+import type { Finder } from './finder.js';
+
+const TOO_MANY_LOST = 1 / 5;
+
+function talliesOf(cells: Cell[]): CaseTally[] {
+  return cells.flatMap(({ cases }) => [...cases.values()]);
+}
+
+const lostAttempts: Finder = ({ judgedCells: cells }) => {
+  const gating = cells.filter(({ terms }) => terms);
+  const total = totalOf(gating.map(({ counts }) => counts));
+  const unscored = total.skipped > 0 ? sum(talliesOf(gating.map(({ cell }) => cell)), (tally) => tally.unscored) : 0;
+  const [lost, all] = [total.error + unscored, counted(total) + total.error + unscored];
+  if (lost <= all * TOO_MANY_LOST + SLACK || gating.some(({ report }) => report.outcome === 'error')) return [];
+  const what = [total.error > 0 && 'errored', unscored > 0 && 'went unscored'].filter(Boolean).join(' or ');
+  const brief = say`${lost} of ${countOf(all, 'attempt')} ${trusted(what)}`;
+  const first = quoting(say`First error:`, gating.find(({ cell }) => cell.error)?.cell.error);
+  const next =
+    total.error >= unscored
+      ? say`Fix the cause; \`max-error-rate\` can block this.`
+      : say`Check that every test has the \`scorer\`.`;
+  return [
+    finding('doubt', 'attempts-lost', say`${brief}, and the rates leave those out.${first} ${next}`, {
+      brief,
+      figures: { errored: total.error, unscored, ran: all },
+    }),
+  ];
+};
+
+/** A suite's cases with their errors as fails, those that only errored among them. */
+function byErrors(suite: Suite): Suite {
+  const cases = suite.cells.flatMap((cell) =>
+    (cell[suite.comparison]?.cases ?? []).flatMap((pair) =>
+      valuesOf([pair], noErrorRate).map((samples) => ({ ...pair, cell, ...stratumOf(samples) })),
+    ),
+  );
+  return { ...suite, cases: cases.map((member, index) => ({ ...member, index })) };
+}
+
+const risenErrors: Finder = ({ scans, policy }) =>
+  scans
+    .filter(({ suite }) => suite.cells.some(({ counts }) => counts.error > 0))
+    .flatMap((scan) => {
+      const suite = byErrors(scan.suite);
+      const groups = [wholeSuite(suite), ...partsOf(suite, settingIn(policy.layers, 'sliceBy')?.value)];
+      const { groups: tests } = testWithinBudget(
+        groups.map(({ cases }) => cases),
+        ALPHA / scans.length,
+        [],
+      );
+      const flagged = groups.flatMap((group, at) => (tests[at]?.flagged ? [{ group, ...tests[at] }] : []));
+      return narrowest(flagged, ERRORS)
+        .slice(0, 1)
+        .map(({ group: { said, cases }, p }) => {
+          const [now, before] = [totalOf(cases.map(({ head }) => head)), totalOf(cases.map(({ base }) => base))];
+          const brief = say`errors rose${said().text ? say` in ${said()}` : say``}`;
+          const reason = cases.find(({ head }) => head.errorReason)?.head.errorReason;
+          const message = say`${now.error} of ${countOf(ran(now), 'attempt')} errored${said().text ? say` in ${said()}` : say``}, against ${before.error} of ${ran(before)} in the ${trusted(suite.against)}. The rates leave those out, which could hide a drop.${quoting(say`First error:`, reason ? { message: reason } : undefined)} Find out whether this change causes them.`;
+          return finding('doubt', 'errors-rose', message, {
+            brief,
+            figures: { errored: now.error, before: before.error, p },
+          });
+        });
+    });
+
+/** One doubt is enough for the same errors. */
+export const manyErrors: Finder = (judgement) => {
+  const lost = lostAttempts(judgement);
+  return lost.length > 0 || judgement.outcome === 'error' ? lost : risenErrors(judgement);
+};
+
+export const missingRepeats: Finder = ({ evidence: { run } }) => {
+  const { repeats = [] } = run;
+  const short = repeats.filter(({ held, declared }) => held < declared);
+  if (short.length === 0) return [];
+  const [missing, all] = [
+    sum(short, ({ held, declared }) => declared - held),
+    sum(repeats, ({ declared }) => declared),
+  ];
+  const brief = say`${missing} of the ${all} repeats that the results declare are missing`;
+  const message = say`${brief}, in ${listOf(
+    short.map(({ name }) => name),
+    3,
+  )}. A test that throws before it asserts leaves no result, so look for errors in the tool's log.`;
+  return [finding(missing > all * TOO_MANY_LOST + SLACK ? 'doubt' : 'caution', 'repeats-missing', message, { brief })];
+};
+
+export const skippedModels: Finder = ({ judgedCells: cells }) => {
+  const gating = cells.filter(({ terms }) => terms);
+  const skipped = [...groupBy(gating, ({ cell }) => cell.harness)].flatMap(([model, own]) =>
+    own.every(({ counts }) => ran(counts) === 0) && own.some(({ counts }) => counts.skipped > 0) ? [model] : [],
+  );
+  if (skipped.length === 0 || gating.every(({ counts }) => counted(counts) === 0)) return [];
+  const brief = say`every attempt of ${listOf(skipped, 2)} was skipped`;
+  const message = say`Nothing was measured for ${listOf(skipped)}: every attempt was skipped. Check its key, and the run's filters.`;
+  return [finding('doubt', 'model-skipped', message, { brief })];
+};
+
+/** The share of this run's counted cases that may go uncompared because the base only errored on them. */
+const MOST_UNCOMPARED = 0.2;
+
+export const erroredBase: Finder = ({ cells, outcome }) => {
+  const own = cells.flatMap(({ cell, base }) =>
+    [...cell.cases].flatMap(([key, tally]) => (counted(tally) > 0 ? [base?.cell.cases.get(key)] : [])),
+  );
+  const lost = own.filter((before) => before && onlyErrored(before)).length;
+  if (lost <= own.length * MOST_UNCOMPARED + SLACK || outcome === 'error') return [];
+  const brief = say`the base run only errored on ${lost} of these ${own.length} cases`;
+  const message = say`The base run only errored on ${lost} of this run's ${own.length} cases, so no drop could show there. Run the evals on the base branch again.`;
+  return [finding('doubt', 'base-errored', message, { brief })];
+};

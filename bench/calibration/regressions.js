@@ -1,18 +1,12 @@
 // How often the real judge blocks a simulated pull request: unchanged, and with each kind of regression.
 
-import { grade } from '../../build/collect/grade/grade.js';
-import { withRoles } from '../../build/collect/roles.js';
-import { judge } from '../../build/judge/judge.js';
-import { say } from '../../build/model/message.js';
-import { prepare } from '../../build/prepare/prepare.js';
-import { read } from '../../build/read/formats/rows/rows.js';
 import { seeded } from '../../test/support/random.js';
 import { printTable } from '../table.js';
+import { between, judgeRows } from './simulated-gate.js';
 
 const [UNCHANGED_TRIALS, REGRESSED_TRIALS] = [2000, 400];
-const POLICY = { layers: [{ settings: { failOnRegression: true, failOnWorse: true }, origin: say`here` }] };
+const SETTINGS = { failOnRegression: true, failOnWorse: true };
 
-const between = (low, high, random) => low + (high - low) * random();
 const CASE_RATES = {
   stable: (random) => (random() < 0.9 ? 1 : between(0.5, 0.95, random)),
   flaky: (random) => between(0.6, 1, random),
@@ -67,7 +61,7 @@ function casesOf({ cases, kind, check, score }, random) {
   }));
 }
 
-function runOf(cases, { repeats, evals, slices }, random) {
+function rowsOf(cases, { repeats, evals, slices }, random) {
   const attemptAt = ({ index, rate, check, score }) => ({
     [evals ? 'eval' : 'case']: index,
     passed: random() < rate,
@@ -75,8 +69,7 @@ function runOf(cases, { repeats, evals, slices }, random) {
     checks: check && { grounded: random() < check },
     scores: score && { tone: score + between(-0.15, 0.15, random) },
   });
-  const rows = cases.flatMap((each) => Array.from({ length: repeats }, () => attemptAt(each)));
-  return withRoles(grade(read({ eachRecord: (visit) => rows.forEach(visit) }), POLICY, 'simulated'), POLICY);
+  return cases.flatMap((each) => Array.from({ length: repeats }, () => attemptAt(each)));
 }
 
 const brokeBy = (kind) => (report) =>
@@ -91,9 +84,8 @@ function redShares(design, change, trials, random) {
   const reds = RULES.map(() => 0);
   for (let trial = 0; trial < trials; trial++) {
     const cases = casesOf(design, random);
-    const [base, run] = [cases, cases.map(change)].map((side) => runOf(side, design, random));
-    const evidence = { run, base: { run: base }, emptyFiles: [], history: [], findings: [], today: '' };
-    const report = judge(prepare(evidence, POLICY), POLICY);
+    const [base, head] = [cases, cases.map(change)].map((side) => rowsOf(side, design, random));
+    const report = judgeRows(base, head, SETTINGS);
     for (const [index, isRed] of RULES.entries()) reds[index] += Number(isRed(report));
   }
   return reds.map((count) => count / trials);

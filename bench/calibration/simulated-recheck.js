@@ -6,7 +6,7 @@ import { judge } from '../../build/judge/judge.js';
 import { talliesByPlace } from '../../build/model/cells.js';
 import { say } from '../../build/model/message.js';
 import { prepare } from '../../build/prepare/prepare.js';
-import { read } from '../../build/read/formats/rows/rows.js';
+import { readRows } from '../../build/read/formats/rows/rows.js';
 import { planRecheck } from '../../build/recheck/plan.js';
 
 const policyWith = (allowTrades) => ({
@@ -14,7 +14,7 @@ const policyWith = (allowTrades) => ({
 });
 
 function runOf(rows, keepsAttempts) {
-  const reading = read({ eachRecord: (visit) => rows.forEach(visit) });
+  const reading = readRows({ eachRecord: (visit) => rows.forEach(visit) });
   return withRoles(grade(reading, policyWith(true), 'simulated', { keepsAttempts }), policyWith(true));
 }
 

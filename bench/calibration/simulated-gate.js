@@ -1,0 +1,19 @@
+// The real judge, on rows that are held in memory.
+
+import { grade } from '../../build/collect/grade/grade.js';
+import { withRoles } from '../../build/collect/roles.js';
+import { judge } from '../../build/judge/judge.js';
+import { say } from '../../build/model/message.js';
+import { prepare } from '../../build/prepare/prepare.js';
+import { readRows } from '../../build/read/formats/rows/rows.js';
+
+export function judgeRows(baseRows, headRows, settings) {
+  const policy = { layers: [{ settings, origin: say`here` }] };
+  const [base, run] = [baseRows, headRows].map((rows) =>
+    withRoles(grade(readRows({ eachRecord: (visit) => rows.forEach(visit) }), policy, 'simulated'), policy),
+  );
+  const evidence = { run, base: { run: base }, emptyFiles: [], history: [], findings: [], today: '' };
+  return judge(prepare(evidence, policy), policy);
+}
+
+export const between = (low, high, random) => low + (high - low) * random();

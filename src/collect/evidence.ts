@@ -5,12 +5,14 @@ import { InputError } from '../model/input-error.js';
 import { countOf, type Message, say } from '../model/message.js';
 import { type BaseRun, type Evidence, type MissingBase, newRun, type Run } from '../model/run.js';
 import { counted } from '../model/tally.js';
+import { NeedsColumns } from '../read/format.js';
 import { filesOfLine } from './find/found-file.js';
 import { findOnDisk, newestReevalRecord, REEVAL_RUNS } from './find/on-disk.js';
 import { MissingScore } from './grade/threshold.js';
 import { type Loaded, type Loader, NoResults } from './loader.js';
 import { refuseUnknownNames } from './misspellings.js';
 import { isWorthReading } from './read-file.js';
+import { refuseWrongMapping } from './wrong-mapping.js';
 
 type Load<Result> = (loader: Loader) => Promise<Result>;
 
@@ -37,6 +39,14 @@ async function loadResults(loader: Loader, { results, policy }: Options, sources
     if (!(error instanceof NoResults && policy.allowEmpty)) throw error;
     return { run: { ...newRun(), notes: [error.explanation] }, shards: 0, emptyFiles: [], identities: new Set() };
   }
+}
+
+/** A proposal for `columns` is better for having seen the base's table too. */
+async function refuseWithBase(error: unknown, loader: Loader, { base }: Options): Promise<never> {
+  if (!(error instanceof NeedsColumns) || base.length === 0) throw error;
+  const ofBase: unknown = await loader.fromDisk('base', base).catch((refusal: unknown) => refusal);
+  const { needsColumns } = await import('../read/formats/table/proposal/proposal.js');
+  throw ofBase instanceof NeedsColumns ? needsColumns(error.source, ofBase.source) : error;
 }
 
 function shardProblems({ shards }: Loaded, expected: number | undefined, fromArtifacts: boolean): Message[] {
@@ -111,7 +121,7 @@ async function loadHistory(loader: Loader, lines: string[], sources: Sources, cu
 
 /** Finds and reads this run's results, the base run's, and history. */
 export async function gatherEvidence(options: Options, loader: Loader, sources: Sources = {}): Promise<Evidence> {
-  let current = await loadResults(loader, options, sources);
+  let current = await loadResults(loader, options, sources).catch((error) => refuseWithBase(error, loader, options));
   refuseUnknownNames(current.run, options.policy, options.arms);
   loader.decidingScore.startBase();
   const base = await loadBase(loader, options, sources, current.run);
@@ -120,6 +130,7 @@ export async function gatherEvidence(options: Options, loader: Loader, sources: 
     current = await loadResults(loader, options, sources);
   }
   const { run, emptyFiles } = current;
+  refuseWrongMapping(base && 'run' in base ? [run, base.run] : [run], options.policy);
   run.incomplete.push(...shardProblems(current, options.expectedShards, sources.results !== undefined));
   const { history, findings } = await loadHistory(loader, options.history, sources, current);
   if (base && 'run' in base && [...(base.identities ?? [])].some((identity) => current.identities.has(identity))) {

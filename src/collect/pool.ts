@@ -169,6 +169,7 @@ export class RunPool {
     pooled.cautions.push(...run.cautions);
     pooled.notes.push(...distinct(run.notes));
     pooled.replays += run.replays;
+    pooled.isTable ||= run.isTable;
     if (run.repeats) pooled.repeats = [...(pooled.repeats ?? []), ...run.repeats];
     pooled.restriction ??= run.restriction;
     pooled.commit ||= run.commit;

@@ -1,3 +1,4 @@
+import { COLUMN_ROLES } from '../model/columns.js';
 import { type Allowance, MAX_FILE_BYTES } from '../model/limits.js';
 import { fold } from '../model/names.js';
 import type { Reading } from '../model/reading.js';
@@ -20,7 +21,7 @@ function isPresumedResults({ named, name }: FoundFile): boolean {
 function startsLikeResults({ name }: FoundFile, start: string, { columns = {} }: ReadOptions): boolean {
   if (!isTableName(name)) return RESULTS_START.test(start);
   const header = fold(start.replaceAll('\0', '')).split('\n', 1)[0] ?? '';
-  return ['outcome', 'passed', 'score', ...Object.values(columns).flat()].some((column) =>
+  return ['outcome', 'passed', 'score', ...COLUMN_ROLES.flatMap((role) => columns[role] ?? [])].some((column) =>
     header.includes(fold(column)),
   );
 }

@@ -7,24 +7,22 @@ import { NAME } from './values.js';
 /** A column's own name may hold a comma, so only one that comes before a pair separates. */
 const SEPARATOR = /\r?\n|,(?=\s*\w+\s*=)/;
 
-function pairsIn(text: string): [string, string][] {
+/** A role with no `=` has null, which is refused. */
+function pairsIn(text: string): [string, string | null][] {
   return text
     .split(SEPARATOR)
     .map((pair) => pair.trim().replace(/,$/, ''))
     .filter(Boolean)
     .map((pair) => [
       fold(pair.split('=', 1)[0] ?? ''),
-      pair.includes('=') ? pair.slice(pair.indexOf('=') + 1).trim() : '',
+      pair.includes('=') ? pair.slice(pair.indexOf('=') + 1).trim() : null,
     ]);
 }
 
-const ColumnNames = v.union([
-  v.array(NAME.schema),
-  v.pipe(
-    NAME.schema,
-    v.transform((name) => [name]),
-  ),
-]);
+const ColumnNames = v.pipe(
+  v.union([v.array(v.string()), v.string(), v.null()]),
+  v.transform((names) => [names ?? []].flat().filter(Boolean)),
+);
 
 const ByRole = v.pipe(
   v.strictObject(Object.fromEntries(ROLES.map((role) => [role, v.optional(ColumnNames)]))),

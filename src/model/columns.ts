@@ -1,6 +1,6 @@
 import { type Message, say } from './message.js';
 
-/** What a table's column can be. `rows` is the path to the rows inside a JSON document. */
+/** What a table's column can be, with two that name no column: the words that `pass`, and the path to the `rows`. */
 export const ROLES = [
   'eval',
   'case',
@@ -8,6 +8,7 @@ export const ROLES = [
   'harness',
   'outcome',
   'passed',
+  'pass',
   'score',
   'check',
   'tag',
@@ -18,13 +19,18 @@ export const ROLES = [
   'tools',
   'message',
   'error',
+  'input',
+  'output',
   'rows',
 ] as const;
 export type ColumnRole = (typeof ROLES)[number];
 
-/** These may have several columns, each of which keeps its name. */
-export const REPEATED_ROLES: readonly ColumnRole[] = ['score', 'check', 'tag'];
+export const COLUMN_ROLES = ROLES.filter((role) => role !== 'pass' && role !== 'rows');
 
+/** These may have several columns, each of which keeps its name. */
+export const REPEATED_ROLES: readonly ColumnRole[] = ['score', 'check', 'tag', 'pass'];
+
+/** An empty list removes a role that a header gave. */
 export type Columns = Partial<Record<ColumnRole, string[]>>;
 
 /** A column that probably names the case. */

@@ -22,8 +22,8 @@ function append(message: Message, piece: string | Message): Message {
   return message;
 }
 
-function quoted(outside: string): Message {
-  const code = shorten(outside);
+/** Outside text that is never cut short, since it is to be pasted. */
+export function verbatim(code: string): Message {
   return { text: `\`${code}\``, parts: [{ code }] };
 }
 
@@ -32,7 +32,10 @@ export function say(wording: TemplateStringsArray, ...values: (string | number |
   const message = trusted(wording[0] ?? '');
   for (let index = 0; index < values.length; index++) {
     const value = values[index] ?? '';
-    append(message, typeof value === 'string' ? quoted(value) : typeof value === 'number' ? grouped(value) : value);
+    append(
+      message,
+      typeof value === 'string' ? verbatim(shorten(value)) : typeof value === 'number' ? grouped(value) : value,
+    );
     append(message, wording[index + 1] ?? '');
   }
   return message;

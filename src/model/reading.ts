@@ -41,6 +41,9 @@ export interface Attempt extends Partial<Record<Metric, number | null>> {
   /** Those that were really graded, even in an attempt that errored. A label may occur once. */
   checks?: CheckResult[];
   grading?: GradingFact[];
+  /** What the model was given, and what it answered, as the file has them. */
+  input?: unknown;
+  output?: unknown;
   /** Why it failed or errored. */
   reason?: string | null;
   /** `file:line` of the failure. */

@@ -90,6 +90,8 @@ export interface CaseTally extends Counts, Sample, Record<Metric, number[]> {
   case: Case;
   /** Those of `skipped` that ran, and lack the score that would decide them. */
   unscored: number;
+  /** Some attempt lacked the score that decides, and had others. */
+  partlyScored?: boolean;
   checks?: Map<string, CheckTally>;
   scores?: Map<string, ScoreTally>;
   cause?: Cause;
@@ -233,6 +235,8 @@ export interface Run<Held extends CellHead = Cell> {
   restriction?: Message;
   /** An attempt ends at its first failed check, so a failure says nothing of the later ones. */
   stopsAtFailure?: boolean;
+  /** It was read from a table, whose columns may be mapped wrongly. */
+  isTable?: boolean;
   /** A score was picked by the name that `scorer` gave. */
   namedScores?: boolean;
 }

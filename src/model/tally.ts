@@ -130,6 +130,7 @@ function poolCase(into: CaseTally, from: CaseTally): void {
   into.error += from.error;
   into.skipped += from.skipped;
   into.unscored += from.unscored;
+  if (from.partlyScored) into.partlyScored = true;
   if (from.attempts) into.attempts = [...(into.attempts ?? []), ...from.attempts];
   if (from.grading) into.grading = bothGradings(into.grading, from.grading);
   into.cause ??= from.cause;

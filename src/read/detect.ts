@@ -67,7 +67,7 @@ const tableReader = () => import('./formats/table/read.js');
 /** In the order that they are tried. Rows has a loose shape, so it comes late unless it is beyond doubt. */
 export const FORMATS: Format[] = [
   format('reeval', 'json', isReevalRecord, () => import('./formats/reeval/record.js')),
-  byLines(format('Rows', 'json', withoutColumns(isPlainlyRows), () => import('./formats/rows/rows.js'))),
+  byLines(format('Rows', 'json', withoutColumns(isPlainlyRows), () => import('./formats/rows/read.js'))),
   format('promptfoo', 'json', isPromptfooOutput, () => import('./formats/promptfoo/output.js')),
   byLines(format('promptfoo', 'json', isPromptfooRows, () => import('./formats/promptfoo/lines.js'))),
   format('claude plugin eval', 'json', isPluginEval, () => import('./formats/claude-plugin-eval.js')),
@@ -110,7 +110,7 @@ export const FORMATS: Format[] = [
     hasFields('total_instances', 'resolved_ids', 'unresolved_ids'),
     () => import('./formats/swe-bench.js'),
   ),
-  byLines(format('Rows', 'json', withoutColumns(isRows), () => import('./formats/rows/rows.js'))),
+  byLines(format('Rows', 'json', withoutColumns(isRows), () => import('./formats/rows/read.js'))),
   byLines(format('tables', 'json', () => true, tableReader)),
   format('tables', 'csv', () => true, tableReader),
 ];

@@ -25,10 +25,13 @@ export interface FileBeside {
 /** The file is well formed, but holds something other than results. */
 export class NotResults extends InputError {}
 
-/** A table that could be read with `columns`. `proposal` is a guess at them. */
+export type TableSource = Extract<Source, { syntax: 'csv' | 'json' }>;
+
+/** A table that could be read with `columns`. `proposal` is a line for them, where its values make one plain. */
 export class NeedsColumns extends NotResults {
   constructor(
     explanation: Message,
+    readonly source: TableSource,
     readonly proposal: string | undefined,
   ) {
     super(explanation);

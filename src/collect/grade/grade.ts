@@ -36,6 +36,7 @@ function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally): voi
   into.ownVerdicts ||= isCounted(own);
   if (own || failed) return;
   if (outcome === 'skipped') tally.unscored++;
+  if (!decider && attempt.ifUnscored && attempt.scores?.length) tally.partlyScored = true;
   if (decider) cell.decidedBy ??= { score: decider.name, byDefault: threshold.passScore === undefined };
   ofEval.graded ||= decider !== undefined && !isWhole(decider.value);
   ofEval.failuresUnscored ||= !decider && attempt.outcome === 'fail';

@@ -1,7 +1,7 @@
 // How the evals were run and read, where another way would tell more.
 
 import { type Finding, finding } from '../../model/finding.js';
-import { countOf, say, trusted } from '../../model/message.js';
+import { countOf, distinct, say, trusted } from '../../model/message.js';
 import { FEWEST_ATTEMPTS } from '../../model/report/report.js';
 import { chance } from '../../wording/figures.js';
 import type { MeasuredCell } from '../measure.js';
@@ -17,7 +17,7 @@ export const readingNotes: Finder = ({ evidence }) => {
   const { notes, cautions, replays } = evidence.run;
   const replayed = say`${countOf(replays, 'attempt was a replay', 'attempts were replays')} from the tool's cache. They count, without their effort, but are not new evidence: turn the cache off.`;
   return [
-    ...cautions.map((caution) => finding('caution', 'reading', caution)),
+    ...distinct(cautions).map((caution) => finding('caution', 'reading', caution)),
     ...notes.map((note) => finding('note', 'reading', note)),
     ...(replays > 0 ? [finding('note', 'replays', replayed, { figures: { replays } })] : []),
   ];

@@ -70,7 +70,7 @@ function holdersOf(cases: SuiteCase[]): Holders[] {
   return [...byKey.values()];
 }
 
-export function measuresOf({ cases, cells, comparison }: Suite): Measures {
+export function measuresOf({ cases, partlyScored, cells, comparison }: Suite): Measures {
   const unthresholded = new Map(cells.map((cell) => [cell, scoreWithoutThreshold(cell.cell, cell[comparison]?.other)]));
   const hasParts = ({ checks, scores }: Cell) => checks.size > 0 || scores.size > 1;
   const measures: Measures = {
@@ -78,7 +78,7 @@ export function measuresOf({ cases, cells, comparison }: Suite): Measures {
     checks: [],
     scores: [],
   };
-  for (const { name, cases: own, cells: holding, scored } of holdersOf(cases)) {
+  for (const { name, cases: own, cells: holding, scored } of holdersOf([...cases, ...partlyScored])) {
     const holders = [...holding];
     const kinds = holders.flatMap((cell) =>
       [cell.cell, cell[comparison]?.other].flatMap((side) => side?.scores.get(name) ?? []),

@@ -33,11 +33,11 @@ export function estimateScores({ scores }: Measures): ScoredSuite[] {
 }
 
 /** The distinct parts, each with its cases that have this score. */
-function partsWith({ cases }: ScoreMeasure, suite: Suite, parts: Group[]): Group[] {
-  const hasScore = cases.length < suite.cases.length ? new Set(cases) : undefined;
+function partsWith({ cases }: ScoreMeasure, parts: Group[]): Group[] {
+  const hasScore = new Set(cases);
   const distinct = new Map<string, Group>();
   for (const part of parts) {
-    const own = hasScore ? part.cases.filter((member) => hasScore.has(member)) : part.cases;
+    const own = part.cases.filter((member) => hasScore.has(member));
     // A cell is too many tests for the t test's equal shares. The exact test pays only for what it can reach.
     if (own.length === 0 || own.length === cases.length || (part.scope === 'cell' && own.length >= FEWEST_CASES))
       continue;
@@ -89,7 +89,7 @@ export function flagByMeans(score: ScoredSuite, whole: Group, parts: Group[], sh
 /** The groups and single cases whose score fell beyond their limit and the tolerance. */
 export function flagScore(score: ScoredSuite, suite: Suite, parts: Group[], share: number): Flagged[] {
   const whole = { ...wholeSuite(suite), cases: score.cases };
-  const own = partsWith(score, suite, parts);
+  const own = partsWith(score, parts);
   const small = own.filter(({ cases }) => cases.length < FEWEST_CASES);
   const exact = flagExactly(score, suite, whole, small, share);
   const { dropOf } = scoreTest(score);

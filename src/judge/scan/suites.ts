@@ -21,6 +21,8 @@ export interface Suite extends SuiteName {
   comparison: Comparison;
   cells: MeasuredCell[];
   cases: SuiteCase[];
+  /** Cases that have no pass rate for want of the deciding score. Their other scores are tested all the same. */
+  partlyScored: SuiteCase[];
   /** Those that counted, in its cases. */
   attempts: Pair<number>;
 }
@@ -28,12 +30,21 @@ export interface Suite extends SuiteName {
 export function suiteOf(name: SuiteName, candidates: MeasuredCell[]): Suite[] {
   const comparison = name.against === 'base' ? 'sinceBase' : 'lift';
   const cells = candidates.filter((cell) => cell[comparison]?.estimate);
-  const cases = cells
-    .flatMap((cell) => (cell[comparison]?.cases ?? []).map((pair) => ({ ...pair, cell })))
-    .filter(({ head, base }) => counted(head) > 0 && counted(base) > 0)
-    .map(({ head, base, cell }, index) => ({ head, base, cell, index, ...stratumOf({ head, base }) }));
+  const pairs = cells.flatMap((cell) =>
+    (cell[comparison]?.cases ?? []).map(({ head, base }) => ({ head, base, cell })),
+  );
+  const isRated = ({ head, base }: Pair<CaseTally>) => counted(head) > 0 && counted(base) > 0;
+  const isScored = ({ head, base }: Pair<CaseTally>) =>
+    [head, base].every((side) => side.partlyScored || counted(side) > 0);
+  const numbered = (some: typeof pairs, from: number) =>
+    some.map((pair, at) => ({ ...pair, index: from + at, ...stratumOf(pair) }));
+  const cases = numbered(pairs.filter(isRated), 0);
+  const partlyScored = numbered(
+    pairs.filter((pair) => !isRated(pair) && isScored(pair)),
+    cases.length,
+  );
   const attempts = { head: sum(cases, ({ n }) => n), base: sum(cases, ({ m }) => m) };
-  return cases.length > 0 ? [{ ...name, comparison, cells, cases, attempts }] : [];
+  return cases.length > 0 ? [{ ...name, comparison, cells, cases, partlyScored, attempts }] : [];
 }
 
 /** The gating cells. Where nothing gates there are still figures to show. */

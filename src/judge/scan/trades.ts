@@ -45,7 +45,8 @@ export function areTradable(broken: SuiteCase[], scan: Scan): boolean {
 
 /** The single cases that the scan flags with the sides swapped. */
 function fixedAtFirst({ suite, alpha }: Scan, policy: Policy): Moved[] {
-  const { flagged } = scanSuite({ ...suite, cases: suite.cases.map(swapped) }, policy, alpha);
+  const mirror = { ...suite, cases: suite.cases.map(swapped), partlyScored: suite.partlyScored.map(swapped) };
+  const { flagged } = scanSuite(mirror, policy, alpha);
   // A case that is a whole eval, or a whole slice, is flagged as that too.
   const once = groupBy(
     movedIn(flagged.filter(isOfOneCase)),

@@ -119,7 +119,7 @@ describe('columns', () => {
   test.each([
     ['case=question_id,score=judge_scor', /no column `judge_scor`\. Did you mean `judge_score`\?/],
     ['grade=judge_score', /The roles are eval, case/],
-    ['case=trial,case=model', /only score, check, tag may repeat/],
+    ['case=trial,case=model', /only score, check, tag, pass may repeat/],
   ])('%s is refused', async (mapping, message) => {
     expect(await refusalOf(table(readFileSync(PR), { columns: mapping }))).toMatch(message);
   });
@@ -179,4 +179,141 @@ describe('in a folder', () => {
 test("an odd value in an export's score is refused, and does not get the score dropped", async () => {
   const text = 'user_input,response,faithfulness,recall\na,x,about 1,1\nb,x,0,1\nc,x,0,1\n';
   expect(await refusalOf(table(text))).toContain('row 2, column `faithfulness`');
+});
+
+describe('`columns` adds to the headers', () => {
+  const text = 'case,passed,score,tone,judged\na,false,1,0.5,yes\nb,false,1,1,yes\n';
+
+  test.each([
+    ['score=tone', '0/2/0/0', ['tone', 'score']],
+    ['outcome=judged', '2/0/0/0', ['score']],
+    ['passed=,score=tone', '1/1/0/0', ['tone', 'score']],
+    ['score=', '0/2/0/0', []],
+  ])('%s', async (columns, counts, scores) => {
+    const report = await table(text, { columns });
+    expect([Object.values(countsOf(report)), cellsOf(report)[0].scores.map(({ name }) => name)]).toEqual([
+      [counts],
+      scores,
+    ]);
+  });
+
+  test('but not a header whose values are something else', async () => {
+    const report = await table('id,outcome,grade\n1,escalated,1\n2,refunded,0\n', { columns: 'case=id,score=grade' });
+    expect(Object.values(countsOf(report))).toEqual(['1/1/0/0']);
+  });
+
+  test('and two verdicts that contradict each other are refused', async () => {
+    expect(await refusalOf(table('case,outcome,passed\na,success,false\n'))).toMatch(
+      /row 2.*`passed` says the opposite/,
+    );
+  });
+});
+
+describe('`pass`', () => {
+  const text = 'case,label\na,Correct Answer\nb,good enough\nc,error\nd,\n';
+
+  test('names the words that pass, and any other filled one fails', async () => {
+    const report = await table(text, { columns: 'passed=label,pass=correct answer,pass=Good Enough' });
+    expect(Object.values(countsOf(report))).toEqual(['2/1/1/0']);
+  });
+
+  test('that neither run has is refused', async () => {
+    const inputs = { results: 'head.csv', base: 'base.csv', columns: 'passed=label,pass=Corect' };
+    expect(await refusalOf(gateFiles({ 'head.csv': text, 'base.csv': text }, inputs))).toContain(
+      'has the verdict `Corect`',
+    );
+  });
+});
+
+test.each([
+  ['tasks.runs', 'id', 3],
+  ['tasks.runs', 'tasks.id', 2],
+])(
+  "`rows=%s` with `case=%s`: a row inherits its parent's fields, and its own come first",
+  async (rows, name, cases) => {
+    const tasks = [
+      {
+        id: 'a',
+        model: 'small',
+        runs: [
+          { id: 1, ok: true },
+          { id: 2, ok: false },
+        ],
+      },
+      { id: 'b', model: 'small', runs: [{ id: 3, ok: true }] },
+    ];
+    const cell = await lastCell({ tasks }, { columns: `rows=${rows},case=${name},harness=model,passed=ok` });
+    expect(cell).toMatchObject({ key: 'small/default', cases, pass: 2, fail: 1 });
+  },
+);
+
+test.each([
+  ['check=metrics', '1/1/1/0', []],
+  ['check=metrics.status', '1/1/1/0', []],
+  ['score=metrics', '2/0/1/0', ['tone', 'facts']],
+])('a list of named results is read by %s', async (columns, counts, scores) => {
+  const metrics = (status) => [
+    { name: 'tone', score: 1, status: 'PASS' },
+    { name: 'facts', score: 0.4, status },
+  ];
+  const report = await gate(
+    [metrics('PASS'), metrics('FAIL'), []].map((list, id) => ({ id, metrics: list })),
+    { columns: `case=id,${columns}` },
+  );
+  expect([Object.values(countsOf(report)), cellsOf(report)[0].scores.map(({ name }) => name)]).toEqual([
+    [counts],
+    scores,
+  ]);
+});
+
+describe('a unit in a cell', () => {
+  test.each([
+    ['seconds', '800ms', 800],
+    ['seconds', '1.5', 1500],
+    ['ms', '1.5 s', 1500],
+    ['ms', '2 min', 120_000],
+  ])('under %s, %s is %i ms', async (header, cell, ms) => {
+    expect(cellsOf(await table(`case,passed,${header}\na,true,${cell}\n`))[0].effort.time.median).toBe(ms);
+  });
+
+  test.each([
+    ['cost', '5%'],
+    ['tokens', '$3'],
+    ['score', '800ms'],
+    ['seconds', '3 days'],
+  ])('under %s, %s is refused', async (header, cell) => {
+    expect(await refusalOf(table(`case,passed,${header}\na,true,${cell}\n`))).toContain(`row 2, column \`${header}\``);
+  });
+});
+
+test('columns that could hold a result and that nothing reads are named, in a table and in Rows', async () => {
+  const reports = [
+    await table('case,trial,passed,judge,safe,task_error,note\na,1,true,0.4,yes,HTTP 520,fine\n'),
+    await gate([{ case: 'a', trial: 1, passed: true, judge: 0.4, safe: true, task_error: 'HTTP 520', note: 'fine' }]),
+  ];
+  for (const { findings } of reports)
+    expect(textOf(findings)).toContain('Nothing reads `judge`, `safe`, `task_error`.');
+});
+
+describe('Ragas', () => {
+  const run = (rowAt) =>
+    `user_input,response,faithfulness,id_based_context_recall\n${Array.from({ length: 40 }, (_, at) => `q${at},a,${rowAt(at)}\n`).join('')}`;
+  const against = (head, base) =>
+    gateFiles(
+      { 'head.csv': head, 'base.csv': base },
+      { results: 'head.csv', base: 'base.csv', 'fail-on-regression': true },
+    );
+
+  test('a row that lacks its first score keeps its others', async () => {
+    const side = (recall) => run((at) => (at < 7 ? `,${recall}` : `0.${80 + (at % 7)},0.9`));
+    expect((await against(side(0.1), side(0.9))).regressions).toMatchObject([
+      { measure: 'id_based_context_recall', cases: 40 },
+    ]);
+  });
+
+  test('a conversation pairs by how it opens', async () => {
+    const side = (reply) =>
+      `user_input,tool_call_accuracy\n"[{'content': 'Book a table', 'type': 'human'}, {'content': '${reply}', 'type': 'ai'}]",1.0\n`;
+    expect((await against(side('Done'), side('Booked'))).suites[0]).toMatchObject({ cases: 1, coverage: 1 });
+  });
 });

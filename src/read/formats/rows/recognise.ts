@@ -3,8 +3,13 @@ import type { ReadOptions } from '../../format.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { isObject, withLowerCaseKeys } from '../../validate/schema.js';
 
+/** Every tool has these, so they say nothing of a file's format. */
+const TEXTS = ['input', 'output'];
+
 export const ROW_FIELDS = new Set(
-  'eval case arm harness outcome passed score scores tags tools ms tokens cost checks message grading'.split(' '),
+  'eval case arm harness outcome passed score scores tags tools ms tokens cost checks message grading input output'.split(
+    ' ',
+  ),
 );
 
 /** One of a list needs only a field for its verdict: an odd value there must be refused, and not get a shard skipped. */
@@ -21,7 +26,7 @@ function isSummary({ file, value }: JsonDocument, { named }: ReadOptions): boole
   if (!isObject(value)) return false;
   const fields = Object.keys(value)
     .map(fold)
-    .filter((key) => ROW_FIELDS.has(key));
+    .filter((key) => ROW_FIELDS.has(key) && !TEXTS.includes(key));
   const listsRows = Object.values(value).some((list) => Array.isArray(list) && looksLikeRow(list[0], true));
   if (listsRows && !fields.includes('case') && !fields.includes('arm')) return true;
   return !named && /\.json$/i.test(file) && fields.join() === 'score';
@@ -46,7 +51,7 @@ export function isPlainlyRows(document: JsonDocument, options: ReadOptions): boo
   const first: unknown = Array.isArray(document.value) ? document.value[0] : document.value;
   if (!isObject(first) || !['outcome', 'passed', 'score'].some((field) => field in first)) return false;
   const isFlat = Object.entries(first).every(
-    ([key, value]) => ROW_FIELDS.has(key) || typeof value !== 'object' || value === null,
+    ([key, value]) => (ROW_FIELDS.has(key) && !TEXTS.includes(key)) || typeof value !== 'object' || value === null,
   );
   return isFlat && isRows(document, options);
 }

@@ -63,6 +63,8 @@ const Row = v.object({
   tags: Anything,
   cost: Anything,
   grading: Anything,
+  input: Anything,
+  output: Anything,
 });
 type Row = v.InferOutput<typeof Row>;
 
@@ -113,6 +115,8 @@ function attemptOf(row: Row, ofCase: Case, place: Place): Attempt {
     tokens: row.tokens,
     cost: typeof row.cost === 'number' ? row.cost : undefined,
     grading: fact('grading', row.grading),
+    input: row.input,
+    output: row.output,
     reason: row.message,
   };
 }
@@ -133,8 +137,11 @@ function pairingWatch(file: string, run: Reading): (row: Fields) => void {
   let field: string | undefined;
   return (row) => {
     field ??= Object.keys(row).find((key) => LIKELY_CASE.test(key)) ?? '';
-    if (!field || run.cautions.length > 0 || row[field] === undefined) return;
-    if (seen.has(row[field])) run.cautions.push(pairingLost(file, field));
+    if (!field || row[field] === undefined) return;
+    if (seen.has(row[field])) {
+      run.cautions.push(pairingLost(file, field));
+      field = '';
+    }
     seen.add(row[field]);
   };
 }
@@ -158,8 +165,6 @@ function cellFinder(run: Reading): (row: Row) => ReadCell {
     );
   };
 }
-
-export { readRows as read };
 
 export function readRows(document: JsonDocument): Reading {
   const run = newReading({ choices: [] });

@@ -1,166 +1,82 @@
 import { entryOf } from '../../../model/collections.js';
-import { type ColumnRole, LIKELY_CASE, pairingLost, ROLES } from '../../../model/columns.js';
-import { InputError } from '../../../model/input-error.js';
-import { type Message, say, shorten } from '../../../model/message.js';
-import { didYouMean, fold } from '../../../model/names.js';
+import { type ColumnRole, LIKELY_CASE, pairingLost } from '../../../model/columns.js';
+import { say } from '../../../model/message.js';
+import { fold } from '../../../model/names.js';
 import {
   type Attempt,
-  type CheckResult,
   caseIn,
   cellIn,
   evalIn,
   newReading,
+  oncePerLabel,
+  oncePerName,
   passOrFail,
   type ReadCell,
   type Reading,
 } from '../../../model/reading.js';
 import { type Case, type Outcome, UNNAMED } from '../../../model/run.js';
 import { isCounted } from '../../../model/tally.js';
-import { labelOf, secondsToMs, tagsOf } from '../../values.js';
-import { type DecimalMark, decimalMarkOf, isBlank, numberIn, outcomeIn, textOf } from './cell-values.js';
+import { labelOf, tagsOf } from '../../values.js';
+import { isBlank, outcomeIn, textOf } from './cell-values.js';
 import { kindOfExported, type Mapping } from './exports.js';
-import { columnsFound } from './proposal.js';
-import { type Getter, headerKey, type Table } from './table.js';
+import { RowReader, shortName } from './row-reader.js';
+import type { Table } from './table.js';
 
-const NUMERIC_ROLES = ['score', 'cost', 'ms', 'seconds'] as const;
-
-interface BoundColumn {
-  name: string;
-  get: Getter;
-}
-
-function bind(table: Table, names: string[] = []): BoundColumn[] {
-  return names.map((wanted) => {
-    const get = table.column(wanted);
-    if (!get)
-      throw new InputError(
-        say`${table.file} has no column ${wanted}.${didYouMean(wanted, table.names)} ${columnsFound(table)} Correct \`columns\`.`,
-      );
-    return { name: table.spelling(wanted) ?? wanted, get };
-  });
-}
-
-/** Reads one row's cells by their roles. A value that it cannot read is refused with its row and column. */
-class RowReader {
-  private readonly bound: Map<string, BoundColumn[]>;
-  private readonly mark: DecimalMark;
-  index = 0;
-
-  constructor(
-    private readonly table: Table,
-    mapping: Mapping,
-  ) {
-    this.bound = new Map(
-      [...ROLES.filter((role) => role !== 'rows'), 'label' as const].map((role) => [role, bind(table, mapping[role])]),
-    );
-    const numeric = NUMERIC_ROLES.flatMap((role) => this.columns(role));
-    this.mark = decimalMarkOf(table.rows.slice(0, 5000).flatMap((row) => numeric.map(({ get }) => get(row))));
-  }
-
-  columns(role: ColumnRole | 'label'): BoundColumn[] {
-    return this.bound.get(role) ?? [];
-  }
-
-  value({ name, get }: BoundColumn): unknown {
-    const value = get(this.table.rows[this.index]);
-    if (value !== undefined) return value;
-    throw new InputError(
-      say`${this.table.placeOf(this.index)}, ends before the column ${name}. Check that the file was written to its end, and remove any notes below the table.`,
-    );
-  }
-
-  text(role: ColumnRole | 'label'): string {
-    const [column] = this.columns(role);
-    return column ? textOf(this.value(column)) : '';
-  }
-
-  number(column: BoundColumn | undefined, whole = false): number | undefined {
-    const value = column && this.value(column);
-    if (!column || isBlank(value)) return undefined;
-    const isAmbiguous = numberIn(value, '.') !== undefined;
-    return (
-      numberIn(value, this.mark, whole) ??
-      this.refuse(
-        column,
-        isAmbiguous
-          ? say`its comma could mark decimals or thousands. Write it with a decimal point, or with no mark.`
-          : say`that is no number. Correct it, or leave the cell empty.`,
-      )
-    );
-  }
-
-  /** Undefined for an empty cell. */
-  outcome(column: BoundColumn): Outcome | undefined {
-    const value = this.value(column);
-    if (isBlank(value)) return undefined;
-    return (
-      outcomeIn(value) ??
-      this.refuse(
-        column,
-        say`that is no verdict. Write \`pass\`, \`fail\`, \`error\` or \`skipped\`, or give the column the role \`score\`.`,
-      )
-    );
-  }
-
-  private refuse(column: BoundColumn, why: Message): never {
-    throw new InputError(
-      say`${this.table.placeOf(this.index)}, column ${column.name}: found ${shorten(textOf(this.value(column)), 60)}, and ${why}`,
-    );
-  }
-}
-
-/** Rows' own `scores.tone` is the score `tone`. */
-const shortName = (name: string, role: ColumnRole) =>
-  headerKey(name).startsWith(`${role}s.`) && !name.slice(role.length + 2).includes('.')
-    ? name.slice(role.length + 2)
-    : name;
-
-function caseOf(row: RowReader, cell: ReadCell): Case {
-  const key = row.text('case');
+function caseOf(row: RowReader, cell: ReadCell, { caseKey = String }: Mapping): Case {
+  const key = caseKey(row.text('case'));
   const known = cell.cases.get(key);
   if (known) return known;
-  const tags = row.columns('tag').flatMap((column) => {
-    const value = row.value(column);
-    return tagsOf({ [shortName(column.name, 'tag')]: typeof value === 'string' ? textOf(value) : value });
-  });
+  const tags = row
+    .entries('tag')
+    .flatMap(({ name, value }) =>
+      tagsOf({ [shortName(name, 'tag')]: typeof value === 'string' ? textOf(value) : value }),
+    );
   const inputs = row.text('label') || undefined;
   return caseIn(cell, key, { label: labelOf(inputs ?? key), inputs, tags });
 }
 
-function verdictOf(row: RowReader, checks: CheckResult[], hasErrored: boolean): Outcome | undefined {
-  const columns = [...row.columns('outcome'), ...row.columns('passed')];
-  const stated = columns.map((column) => row.outcome(column)).find(Boolean);
+const hasVerdicts = (row: RowReader) => row.columns('outcome').length + row.columns('passed').length > 0;
+
+/** Undefined where a score is to decide. */
+function outcomeOf(row: RowReader, checks: (Outcome | undefined)[], hasErrored: boolean): Outcome | undefined {
+  const stated = row.verdict();
   if (isCounted(stated)) return stated;
   if (hasErrored) return 'error';
-  if (columns.length > 0) return stated ?? 'error';
+  if (hasVerdicts(row)) return stated ?? 'error';
   if (row.columns('score').length > 0) return undefined;
-  return checks.length < row.columns('check').length ? 'error' : passOrFail(checks.every(({ passed }) => passed));
+  return checks.every(isCounted) ? passOrFail(!checks.includes('fail')) : 'error';
 }
 
-function attemptOf(row: RowReader, cell: ReadCell): Attempt {
-  const one = (role: ColumnRole, whole = false) => row.number(row.columns(role)[0], whole);
-  const scores = row.columns('score').flatMap((column) => {
-    const value = row.number(column);
-    return value === undefined ? [] : [{ name: shortName(column.name, 'score'), value }];
-  });
-  const checks = row.columns('check').flatMap((column) => {
-    const outcome = row.outcome(column);
-    return isCounted(outcome) ? [{ label: shortName(column.name, 'check'), passed: outcome === 'pass' }] : [];
-  });
-  const error = row.text('error');
-  const hasErrored = !isBlank(error) && outcomeIn(error) !== 'fail';
+function attemptOf(row: RowReader, ofCase: Case): Attempt {
   const message = row.text('message') || undefined;
+  const scores = row.results('score').flatMap((entry) => {
+    const value = row.number('score', entry);
+    return value === undefined ? [] : [{ name: entry.name, value, reason: entry.reason ?? message }];
+  });
+  const checks = row.results('check').map((entry) => ({ ...entry, outcome: row.outcome(entry) }));
+  const error = row.text('error');
+  const hasErrored = !isBlank(error) && error !== '[]' && outcomeIn(error) !== 'fail';
   return {
-    case: caseOf(row, cell),
-    outcome: verdictOf(row, checks, hasErrored),
+    case: ofCase,
+    outcome: outcomeOf(
+      row,
+      checks.map(({ outcome }) => outcome),
+      hasErrored,
+    ),
     ifUnscored: 'error',
-    scores: message ? scores.map((score) => ({ ...score, reason: message })) : scores,
-    checks,
+    scores: oncePerName(scores),
+    checks: oncePerLabel(
+      checks.flatMap(({ name, outcome, reason }) =>
+        isCounted(outcome) ? [{ label: name, passed: outcome === 'pass', reason }] : [],
+      ),
+    ),
     reason: hasErrored ? error : message,
-    cost: one('cost'),
-    tokens: one('tokens', true),
-    tools: one('tools', true),
-    time: one('ms') ?? secondsToMs(one('seconds')),
+    input: (row.entries('input')[0] ?? row.entries('label')[0])?.value,
+    output: row.entries('output')[0]?.value,
+    cost: row.number('cost'),
+    tokens: row.number('tokens'),
+    tools: row.number('tools'),
+    time: row.number('ms') ?? row.number('seconds'),
   };
 }
 
@@ -182,11 +98,8 @@ function repeatedLikelyCase(table: Table): string | undefined {
 export function readTable(written: Table, mapping: Mapping): Reading {
   const table = withoutTotals(written);
   const row = new RowReader(table, mapping);
-  const choices = row.columns('score').map(({ name }) => shortName(name, 'score'));
-  const hasVerdicts = row.columns('outcome').length + row.columns('passed').length > 0;
-  const kinds = new Map(choices.map((name) => [name, kindOfExported(name)]));
-  const run = newReading({ choices, main: hasVerdicts ? undefined : choices[0], kinds, unordered: mapping.unordered });
-
+  const run: Reading = { ...newReading(), isTable: true };
+  const scoreNames = new Set<string>();
   const spellings = new Map<string, string>();
   const nameFor = (role: ColumnRole) => {
     const name = row.text(role) || UNNAMED;
@@ -194,8 +107,12 @@ export function readTable(written: Table, mapping: Mapping): Reading {
   };
   for (; row.index < table.rows.length; row.index++) {
     const cell = cellIn(evalIn(run, nameFor('eval')), { arm: nameFor('arm'), harness: nameFor('harness') });
-    cell.attempts.push(attemptOf(row, cell));
+    cell.attempts.push(attemptOf(row, caseOf(row, cell, mapping)));
+    for (const { name, isEmptyList } of row.results('score')) if (!isEmptyList) scoreNames.add(name);
   }
+  const choices = [...scoreNames];
+  const kinds = new Map(choices.map((name) => [name, kindOfExported(name)]));
+  run.scoring = { choices, main: hasVerdicts(row) ? undefined : choices[0], kinds, unordered: mapping.unordered };
 
   if (table !== written) run.notes.push(say`The last row of ${table.file} sums up the others, and was left out.`);
   const unpaired = row.columns('case').length === 0 ? repeatedLikelyCase(table) : undefined;

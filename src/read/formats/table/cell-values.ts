@@ -53,11 +53,20 @@ export function textOf(value: unknown): string {
 /** Which mark a table's decimals have, as far as its numbers show. */
 export type DecimalMark = '.' | ',' | undefined;
 
+const UNIT = /[$%]|usd|(?<=\d\s*)(?:[mµ]?s|secs?|seconds?|mins?|minutes?|h)$/i;
+
+/** The unit that a cell names, in lower case. It is empty for a bare number. */
+export function unitIn(value: unknown): string {
+  return (typeof value === 'string' && UNIT.exec(value.trim())?.[0].toLowerCase()) || '';
+}
+
 const bare = (text: string) =>
   text
-    .replace(/^'|[\s$%]|usd|(?<=\d\s*)m?s$/gi, '')
-    .replace('−', '-')
-    .replaceAll("'", '');
+    .trim()
+    .replace(UNIT, '')
+    .replace(/[\s']|usd$/gi, '')
+    .replace('−', '-');
+
 const AMBIGUOUS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 const WITH_POINT = /^[+-]?((\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?)(e[+-]?\d+)?$/i;
 const WITH_COMMA = /^[+-]?((\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?)(e[+-]?\d+)?$/i;
@@ -89,15 +98,21 @@ export function numberIn(value: unknown, mark: DecimalMark, whole = false): numb
 }
 
 export function outcomeIn(value: unknown): Outcome | undefined {
-  const number = numberIn(value, undefined);
+  const number = ['', '%'].includes(unitIn(value)) ? numberIn(value, undefined) : undefined;
   if (number === 0 || number === 1) return passOrFail(number === 1);
   return typeof value === 'string' ? OUTCOMES_BY_WORD.get(fold(value)) : undefined;
 }
 
-/** Whether a column is of this kind, as far as it has values. An odd one among them is refused later, at its row. */
-export function holdsMostly(table: Table, name: string, kind: 'numbers' | 'verdicts'): boolean {
-  const get = table.column(name);
-  const values = get ? table.rows.map(get).filter((value) => !isBlank(value)) : [];
+export type ValueKind = 'numbers' | 'verdicts';
+
+/** Whether values are of this kind, as far as they are filled. An odd one among them is refused later, at its row. */
+export function areMostly(values: unknown[], kind: ValueKind): boolean {
+  const filled = values.filter((value) => !isBlank(value));
   const fits = (value: unknown) => (kind === 'numbers' ? numberIn(value, '.') : outcomeIn(value)) !== undefined;
-  return get !== undefined && values.filter(fits).length >= values.length * (2 / 3);
+  return filled.filter(fits).length >= filled.length * (2 / 3);
+}
+
+export function holdsMostly(table: Table, name: string, kind: ValueKind): boolean {
+  const get = table.column(name);
+  return get !== undefined && areMostly(table.rows.map(get), kind);
 }

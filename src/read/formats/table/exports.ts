@@ -7,12 +7,14 @@ import { headerKey } from './table.js';
 export interface Mapping extends Columns {
   /** Names a case whose key is no use to a reader. */
   label?: string[];
+  /** The part of the case column that is the same in every run. */
+  caseKey?(text: string): string;
   /** The tool writes its scores in no fixed order. */
   unordered?: boolean;
 }
 
 /** Numbers that are about an attempt, and do not grade it. */
-export const NO_SCORE =
+const NO_SCORE =
   /^$|^unnamed|(^|[_. ])(id|idx|index|trial|repeat|repetition|run|epoch|seed|attempt|latency|duration|time|timestamp|seconds|ms|cost|usd|tokens?|count|length|temperature|threshold|number|turns|steps)s?($|[_. ])/i;
 
 type Recogniser = (
@@ -21,15 +23,27 @@ type Recogniser = (
   isNumeric: (name: string) => boolean,
 ) => Mapping | undefined;
 
-const RAGAS_METRIC = /faithfulness|relevan|precision|recall|correctness|similarity|noise_sensitivity/i;
+const OLDER_RAGAS_METRIC = /faithfulness|relevan|precision|recall|correctness|similarity|noise_sensitivity/i;
+const RAGAS_METRIC = /^(tool.call|agent.goal|topic.adherence|id.based)/i;
+const RAGAS_SAMPLE = ['response', 'retrieved_contexts', 'reference', 'reference_tool_calls', 'reference_topics'];
 const RAGAS_TEXT =
-  /^(user_input|question|response|answer|reference|ground_truths?|(retrieved_|reference_)?contexts?|rubrics|multi_responses)$/;
+  /^(user_input|question|response|answer|reference|ground_truths?|(retrieved_|reference_)?contexts?|rubrics|multi_responses|reference_tool_calls|reference_topics)$/;
+
+/** A conversation holds the agent's replies, so it goes by how it opens. pandas writes it as a Python list. */
+function openingOf(input: string): string {
+  return /^\[[^\]]*?content['"]?\s*[:=]\s*(['"])((?:\\.|(?!\1)[^\\])*)\1/s.exec(input)?.[2] ?? input;
+}
 
 const ragas: Recogniser = (has, names, isNumeric) => {
-  const metrics = names.filter((name) => !RAGAS_TEXT.test(headerKey(name)) && !NO_SCORE.test(name) && isNumeric(name));
-  const isOlder = has('question') && metrics.some((name) => RAGAS_METRIC.test(name));
-  const isNewer = has('user_input') && ['response', 'retrieved_contexts', 'reference'].some(has);
-  return isNewer || isOlder ? { case: [isNewer ? 'user_input' : 'question'], score: metrics } : undefined;
+  const isMetric = (name: string) =>
+    /^id.based/i.test(name) || !(RAGAS_TEXT.test(headerKey(name)) || NO_SCORE.test(name));
+  const score = names.filter((name) => isMetric(name) && isNumeric(name));
+  const hasOwnMetric = score.some((name) => RAGAS_METRIC.test(name));
+  if (has('user_input') && (hasOwnMetric || RAGAS_SAMPLE.some(has)))
+    return { case: ['user_input'], caseKey: openingOf, score, input: ['user_input'], output: ['response'] };
+  return has('question') && score.some((name) => OLDER_RAGAS_METRIC.test(name))
+    ? { case: ['question'], score, input: ['question'], output: ['answer'] }
+    : undefined;
 };
 
 const langSmithFrame: Recogniser = (has, names, isNumeric) =>
@@ -38,6 +52,7 @@ const langSmithFrame: Recogniser = (has, names, isNumeric) =>
         case: ['example_id'],
         label: names.filter((name) => /^inputs\./i.test(name)).slice(0, 1),
         score: names.filter((name) => /^feedback\./i.test(name) && isNumeric(name)),
+        output: names.filter((name) => /^outputs\./i.test(name)).slice(0, 1),
         seconds: ['execution_time'],
         unordered: true,
       }
@@ -51,6 +66,7 @@ const langSmithDownload: Recogniser = (has, names, isNumeric) =>
     ? {
         case: ['id'],
         label: ['inputs'],
+        output: ['outputs'],
         arm: ['session_name'],
         score: names.filter((name) => name && !LANGSMITH_OWN.test(headerKey(name)) && isNumeric(name)),
         seconds: ['latency'],
@@ -67,6 +83,8 @@ const mlflow: Recogniser = (has, names, isNumeric) => {
   return input
     ? {
         case: [input],
+        input: [input],
+        output: [has('response') ? 'response' : 'outputs'],
         score,
         ms: ['execution_duration'],
         seconds: ['latency'],
@@ -85,7 +103,7 @@ export function knownExport(names: string[], isNumeric: (name: string) => boolea
     .find((mapping) => mapping?.score?.length);
   if (!found) return undefined;
   const present = ROLES.filter((role) => found[role]?.some(has)).map((role) => [role, found[role]]);
-  return { ...Object.fromEntries(present), label: found.label, unordered: found.unordered };
+  return { ...Object.fromEntries(present), label: found.label, caseKey: found.caseKey, unordered: found.unordered };
 }
 
 /** What these tools define of a score. MLflow's older judges run from 1 to 5, so all at 1 is the worst result. */

@@ -2,8 +2,8 @@ import type { Columns } from '../../../model/columns.js';
 import { InputError } from '../../../model/input-error.js';
 import { say } from '../../../model/message.js';
 import type { Reading } from '../../../model/reading.js';
+import type { TableSource } from '../../format.js';
 import { NotResults, type ReadOptions } from '../../format.js';
-import type { JsonDocument } from '../../syntax/json.js';
 import type { Source } from '../../syntax/source.js';
 import { isRows } from '../rows/recognise.js';
 import { readRows } from '../rows/rows.js';
@@ -12,16 +12,14 @@ import { holdsMostly, outcomeIn } from './cell-values.js';
 import { knownExport, type Mapping } from './exports.js';
 import { openCsv } from './from-csv.js';
 import { tableOfJson } from './from-json.js';
-import { mappingFor, verdictColumns } from './mapping.js';
-import { needsColumns } from './proposal.js';
+import { mappingFor, mappingOf, usedColumns, verdictColumns } from './mapping.js';
+import { needsColumns } from './proposal/proposal.js';
+import { likelyPaths } from './proposal/rows.js';
 import { headerKey, type Table } from './table.js';
+import { unusedColumns } from './unused.js';
 
 /** promptfoo heads each column of outputs with its provider. */
 const PROMPTFOO_COLUMN = /^\[[^\]]+\] ./;
-
-function mappingOf(table: Table, given: Columns): Mapping {
-  return mappingFor(table.names, given, (name) => holdsMostly(table, name, 'numbers'));
-}
 
 function hasVerdict(table: Table, mapping: Mapping): boolean {
   return verdictColumns(mapping).some((name) => table.column(name));
@@ -37,14 +35,22 @@ function isPlainlyResults(table: Table, mapping: Mapping): boolean {
 }
 
 /** Throws unless a table holds results. A column that `columns` names and the table lacks is told later, by its name. */
-function vet(table: Table, { columns = {}, named }: ReadOptions): void {
+function vet(source: TableSource, table: Table, { columns = {}, named }: ReadOptions): void {
   const mapping = mappingOf(table, columns);
   const isMapped = verdictColumns(columns).length > 0;
   if (hasVerdict(table, mapping) ? named || isMapped || isPlainlyResults(table, mapping) : named && isMapped) return;
-  throw named ? needsColumns(table) : new NotResults(say`${table.file} is no table of results.`);
+  throw named ? needsColumns(source) : new NotResults(say`${table.file} is no table of results.`);
 }
 
-function readCsv(file: string, text: string, options: ReadOptions): Reading[] {
+function readMapped(table: Table, columns: Columns = {}): Reading[] {
+  const mapping = mappingOf(table, columns);
+  const reading = readTable(table, mapping);
+  reading.cautions.push(...unusedColumns(table, usedColumns(mapping)));
+  return [reading];
+}
+
+function readCsv(source: Extract<Source, { syntax: 'csv' }>, options: ReadOptions): Reading[] {
+  const { file, text } = source;
   const { columns = {} } = options;
   const namesVerdict = (names: string[]) => {
     const keys = new Set(names.map(headerKey));
@@ -57,12 +63,11 @@ function readCsv(file: string, text: string, options: ReadOptions): Reading[] {
     );
   }
   if (preview.names.length < 2 && !namesVerdict(preview.names)) return [];
-  vet(preview, options);
-  const table = whole();
-  return [readTable(table, mappingOf(table, columns))];
+  vet(source, preview, options);
+  return readMapped(whole(), columns);
 }
 
-function readJson(document: JsonDocument, options: ReadOptions): Reading[] {
+function readJson(document: Extract<Source, { syntax: 'json' }>, options: ReadOptions): Reading[] {
   const { columns, named } = options;
   const table = tableOfJson(document, columns?.rows?.[0]);
   if (columns?.rows && table.rows.length === 0 && named) {
@@ -74,20 +79,21 @@ function readJson(document: JsonDocument, options: ReadOptions): Reading[] {
     // Rows would have been recognised by now, so only a known export is read unasked.
     const known =
       isList && table.path === undefined && knownExport(table.names, (name) => holdsMostly(table, name, 'numbers'));
-    if (known) return [readTable(table, mappingOf(table, {}))];
-    if (isList && named && table.names.length > 0) throw needsColumns(table);
+    if (known) return readMapped(table);
+    if ((isList || likelyPaths(document).some(Boolean)) && named && table.names.length > 0)
+      throw needsColumns(document);
     return [];
   }
-  const isUsed = Object.values(columns)
-    .flat()
-    .some((name) => name === table.path || table.column(name));
+  const isUsed = [...usedColumns(columns), ...(columns.rows ?? [])].some(
+    (name) => name === table.path || table.column(name),
+  );
   if (!isUsed && isRows(document, options) && table.column('case')) return [readRows(document)];
   if (!isList && !named) return [];
-  vet(table, options);
-  return [readTable(table, mappingOf(table, columns))];
+  vet(document, table, options);
+  return readMapped(table, columns);
 }
 
 /** None for a file that is no table. */
-export function read(source: Extract<Source, { syntax: 'csv' | 'json' }>, options: ReadOptions): Reading[] {
-  return source.syntax === 'csv' ? readCsv(source.file, source.text, options) : readJson(source, options);
+export function read(source: TableSource, options: ReadOptions): Reading[] {
+  return source.syntax === 'csv' ? readCsv(source, options) : readJson(source, options);
 }

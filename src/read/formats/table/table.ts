@@ -2,7 +2,7 @@
 
 import { groupBy } from '../../../model/collections.js';
 import { InputError } from '../../../model/input-error.js';
-import { type Message, say } from '../../../model/message.js';
+import { listOf, type Message, say } from '../../../model/message.js';
 import { fold } from '../../../model/names.js';
 
 export type Getter = (row: unknown) => unknown;
@@ -27,8 +27,9 @@ export function headerKey(name: string): string {
   return fold(name).replace(/[\s_-]+/g, '_');
 }
 
-function asObject(value: unknown): unknown {
-  if (typeof value !== 'string' || !value.startsWith('{')) return value;
+/** A cell of a CSV may hold JSON. */
+export function asObject(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^(\{|\[\s*[{\]])/.test(value)) return value;
   try {
     return JSON.parse(value);
   } catch {
@@ -55,4 +56,8 @@ export function spellingFinder(file: string, names: string[]): Table['spelling']
     if (rival === undefined) return found;
     throw new InputError(say`${file} has two columns named ${wanted}, and either could be meant. Rename one of them.`);
   };
+}
+
+export function columnsFound({ names }: Table): Message {
+  return say`Its columns are ${listOf(names.filter(Boolean), 25)}.`;
 }

@@ -1,0 +1,63 @@
+import { describe, expect, test } from 'vitest';
+import { gate, gateFiles, refusalOf } from '../../support/gate.js';
+import { SHAPES } from '../../support/home-made.js';
+
+const passing = (count) => Array.from({ length: 20 }, (_, at) => at < count);
+const lineIn = (refusal) => /set it as `columns` .*`([^`]+)`$/.exec(refusal)?.[1];
+const reversed = (value) => {
+  if (Array.isArray(value)) return value.map(reversed);
+  return value && typeof value === 'object'
+    ? Object.fromEntries(
+        Object.entries(value)
+          .reverse()
+          .map(([key, inner]) => [key, reversed(inner)]),
+      )
+    : value;
+};
+
+describe.each(Object.entries(SHAPES))('%s', (_, [line, fileOf]) => {
+  const [base, head] = [fileOf(passing(18), 'base'), fileOf(passing(4), 'head')];
+
+  test('gets the same answer from one file or two, whatever the order of its fields', async () => {
+    const refusals = await Promise.all(
+      [gate(head, { base }), gate(head), gate(reversed(head), { base })].map(refusalOf),
+    );
+    expect(refusals.map(lineIn)).toEqual([line, line, line]);
+  });
+
+  test.runIf(line)('is blocked for its drop under that line, and not without one', async () => {
+    const outcomeOf = async (results) =>
+      (await gate(results, { base, columns: line, 'fail-on-regression': true })).outcome;
+    expect([await outcomeOf(head), await outcomeOf(fileOf(passing(18), 'head'))]).toEqual(['fail', 'pass']);
+  });
+});
+
+test('a proposal says what it would read of both runs', async () => {
+  const [, fileOf] = SHAPES['Terminal-Bench'];
+  expect(await refusalOf(gate(fileOf(passing(4), 'head'), { base: fileOf(passing(18), 'base') }))).toContain(
+    'This line reads 20 cases, 4 pass (the base: 20 cases, 18 pass).',
+  );
+});
+
+test('where no result is plain, the candidates are shown with their values', async () => {
+  const refusal = await refusalOf(gate(SHAPES['letter grades'][1](passing(4))));
+  expect(refusal).toContain('It could be `grade` (`A`, `D`); `servings` (`0`, `1`, `2` and 17 more).');
+  expect(refusal).toMatch(/`case=id`$/);
+});
+
+test('the case is a column that the two runs share', async () => {
+  const run = (first) => passing(10).map((correct, at) => ({ id: first + at, question: `Question ${at}?`, correct }));
+  expect(lineIn(await refusalOf(gate(run(100), { base: run(0) })))).toBe('case=question,passed=correct');
+});
+
+test('a line with many checks is never cut short', async () => {
+  const names = Array.from({ length: 22 }, (_, at) => `outputs.evaluator${at}.quality_result`);
+  const rows = [0, 1].map((id) => ({ id, ...Object.fromEntries(names.map((name) => [name, 'pass'])) }));
+  expect(lineIn(await refusalOf(gate({ rows }))).match(/check=/g)).toHaveLength(22);
+});
+
+test('what is nearly Rows is not passed over in a folder, and one bad row is still told by its place', async () => {
+  const files = { 'out/a.json': [{ case: 'a', passed: true }], 'out/b.json': SHAPES['nearly Rows'][1](passing(4)) };
+  expect(await refusalOf(gateFiles(files, { results: 'out' }))).toContain('check=checks');
+  expect(await refusalOf(gate(['pas', 'pass', 'fail'].map((outcome) => ({ outcome }))))).toContain('found `pas`');
+});

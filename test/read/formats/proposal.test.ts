@@ -61,3 +61,10 @@ test('what is nearly Rows is not passed over in a folder, and one bad row is sti
   expect(await refusalOf(gateFiles(files, { results: 'out' }))).toContain('check=checks');
   expect(await refusalOf(gate(['pas', 'pass', 'fail'].map((outcome) => ({ outcome }))))).toContain('found `pas`');
 });
+
+test('a row of totals does not sway a proposal, and a stray cell is told by its place', async () => {
+  const refusal = (last) =>
+    refusalOf(gateFiles({ 'run.csv': `id,correct,f1\n1,1,0.9\n2,0,0.2\n3,1,0.8\n${last}\n` }, { results: 'run.csv' }));
+  expect(lineIn(await refusal('Mean,0.67,0.63'))).toBe('case=id,passed=correct,score=f1');
+  expect(await refusal('4,1,about 1')).toContain('row 5, column `f1`');
+});

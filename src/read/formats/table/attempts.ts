@@ -81,7 +81,7 @@ function attemptOf(row: RowReader, ofCase: Case): Attempt {
 }
 
 /** A spreadsheet's last row often sums up the others. */
-function withoutTotals(table: Table): Table {
+export function withoutTotals(table: Table): Table {
   const last = table.rows.at(-1);
   const first = Array.isArray(last) ? last.find((cell) => textOf(cell)) : undefined;
   return table.rows.length > 1 && /^(grand )?(totals?|sum|mean|average|overall):?$/i.test(textOf(first))

@@ -73,13 +73,13 @@ function summaryOf({ evals, scoring: { main } }: Reading): Message {
   return say`${size}, ${result}${count('error') > 0 ? say`, ${countOf(count('error'), 'error')}` : say``}`;
 }
 
-/** What the columns would read of each table. Undefined if one of them would be refused. */
-function trial(tables: Table[], columns: Columns): Message | undefined {
+/** What the columns would read of each table, or why one of them would be refused. */
+function trial(tables: Table[], columns: Columns): Message | InputError {
   try {
-    const [head, base] = tables.map((table) => summaryOf(readTable(table, mappingOf(table, columns))));
-    return head && base ? say`${head} (the base: ${base})` : head;
+    const [head = say``, base] = tables.map((table) => summaryOf(readTable(table, mappingOf(table, columns))));
+    return base ? say`${head} (the base: ${base})` : head;
   } catch (error) {
-    if (error instanceof InputError) return undefined;
+    if (error instanceof InputError) return error;
     throw error;
   }
 }
@@ -129,9 +129,13 @@ export function needsColumns(source: TableSource, base?: TableSource): NeedsColu
 
   for (const { table, tables, profiles } of layouts) {
     const columns = proposedColumns(table, profiles);
-    const reads = columns && trial(tables, columns);
-    if (!columns || !reads) continue;
-    const line = lineOf(columns);
+    if (!columns) continue;
+    const [line, reads] = [lineOf(columns), trial(tables, columns)];
+    if (reads instanceof InputError)
+      return refusal(
+        table,
+        say`The likely line stops at a fault. ${reads.explanation} Then try it as \`columns\`: ${verbatim(line)}`,
+      );
     return refusal(
       table,
       say`This line reads ${reads}. If that is right, set it as \`columns\` (or \`--columns\`): ${verbatim(line)}`,

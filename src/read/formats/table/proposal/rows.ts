@@ -2,6 +2,7 @@
 
 import type { TableSource } from '../../../format.js';
 import { isObject } from '../../../validate/schema.js';
+import { withoutTotals } from '../attempts.js';
 import { openCsv } from '../from-csv.js';
 import { itemsOf, listsIn, TOP, tableOfJson } from '../from-json.js';
 import type { Table } from '../table.js';
@@ -13,7 +14,9 @@ const NESTED_ROWS = /(^|[._])(runs|trials|attempts|repeats|rollouts|samples|iter
 const FEWEST_BY_NAME = 4;
 
 export function tableAt(source: TableSource, path: string | undefined): Table {
-  return source.syntax === 'csv' ? openCsv(source.file, source.text, () => false).whole() : tableOfJson(source, path);
+  return source.syntax === 'csv'
+    ? withoutTotals(openCsv(source.file, source.text, () => false).whole())
+    : tableOfJson(source, path);
 }
 
 const holdsRows = (value: unknown) =>

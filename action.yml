@@ -73,6 +73,9 @@ inputs:
   report-only:
     description: Publish the outcome but do not fail on it. Bad input still fails.
     default: "false"
+  html-outputs:
+    description: Put inputs, outputs and whole explanations in the HTML report. They stay out of the comment, the JSON and the log.
+    default: "false"
   artifact:
     description: Names or globs of this run's artifacts, one a line. Under workflow_run, the triggering run's.
   base-artifact:

@@ -14,23 +14,27 @@ import { licencesOf } from './licences.js';
 const shrink = async (source) =>
   (await minify(String(source), { toplevel: true, keep_classnames: true, format: { comments: false } })).code;
 
+const bundle = (entry) => ncc(resolve(`build/${entry}.js`), { cache: false, quiet: true, esm: false });
+const filesOf = ({ stats }) => [...stats.compilation.modules].map((module) => module.resource);
+
 rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist/page', { recursive: true });
+writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
+
+// The HTML page's script comes first, since the other bundles hold its text. ncc's output expects two of Node's names.
+const page = await bundle('present/html/script/main');
+const script = await shrink(`((module, __dirname) => {${page.code}\n})({}, '')`);
+writeFileSync('dist/page/script.js', `module.exports = ${JSON.stringify(script)};\n`);
+
 for (const entry of ['action', 'cli']) {
-  const { code, assets, stats } = await ncc(resolve(`build/${entry}/index.js`), {
-    cache: false,
-    quiet: true,
-    esm: false,
-  });
+  const built = await bundle(`${entry}/index`);
+  const { code, assets } = built;
   mkdirSync(`dist/${entry}`, { recursive: true });
   for (const [name, { source }] of Object.entries({ ...assets, 'index.js': { source: code } })) {
     writeFileSync(`dist/${entry}/${name}`, name.endsWith('.js') ? await shrink(source) : source);
   }
-  writeFileSync(
-    `dist/${entry}/licenses.txt`,
-    licencesOf([...stats.compilation.modules].map((module) => module.resource)),
-  );
+  writeFileSync(`dist/${entry}/licenses.txt`, licencesOf([...filesOf(built), ...filesOf(page)]));
 }
-writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 chmodSync('dist/cli/index.js', 0o755);
 
 const schema = {

@@ -14,6 +14,10 @@ function fieldsOf(value, above = '') {
   return entries.flatMap(([key, inner]) => [above + key, ...fieldsOf(inner, `${above}${key}.`)]);
 }
 
+/** Earlier runs were once numbered, and now keep their files' names. */
+const withRunsNamed = (output) =>
+  output && JSON.parse(JSON.stringify(output).replace(/"run (\d+)"/g, '"runs/run-$1.jsonl"'));
+
 describe.each(readdirSync(fixture('released')))('as released in %s', (commit) => {
   const folder = fixture(`released/${commit}`);
   const read = (name) => readFileSync(`${folder}/${name}`, 'utf8');
@@ -28,7 +32,7 @@ describe.each(readdirSync(fixture('released')))('as released in %s', (commit) =>
       const cwd = copyOfFixture(`released/${commit}`);
       const { status, stdout } = await run([...command.split(' '), '--format', 'json'], {}, { cwd });
       const report = stdout ? JSON.parse(stdout) : undefined;
-      expect({ status, output: report }).toMatchObject({ status: exit, output });
+      expect({ status, output: report }).toMatchObject({ status: exit, output: withRunsNamed(output) });
       expect(fieldsOf(report)).toEqual(expect.arrayContaining(fields));
       expect(report?.findings?.map(({ code }) => code) ?? []).toEqual(expect.arrayContaining(codes));
     },

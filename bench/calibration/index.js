@@ -3,3 +3,4 @@ await import('./regressions.js');
 await import('./scores-and-costs.js');
 await import('./cells.js');
 await import('./recheck.js');
+await import('./histories.js');

@@ -2,13 +2,12 @@
 
 import { seeded } from '../../test/support/random.js';
 import { printTable } from '../table.js';
-import { between, judgeRows } from './simulated-gate.js';
+import { between, judgeRows, noise } from './simulated-gate.js';
 
 const [UNCHANGED_TRIALS, REGRESSED_TRIALS] = [2000, 400];
 /** 5%, and two standard errors of the simulation. */
 const MOST_FALSE_REDS = 0.05 + 2 * Math.sqrt((0.05 * 0.95) / UNCHANGED_TRIALS);
 
-const noise = (random) => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
 const noisyScore = ({ index, level }, random) => ({
   case: index,
   score: Math.min(1, Math.max(0, level + 0.1 * noise(random))),

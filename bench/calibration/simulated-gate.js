@@ -7,13 +7,18 @@ import { say } from '../../build/model/message.js';
 import { prepare } from '../../build/prepare/prepare.js';
 import { readRows } from '../../build/read/formats/rows/rows.js';
 
+export function runOf(rows, policy) {
+  return withRoles(grade(readRows({ eachRecord: (visit) => rows.forEach(visit) }), policy, 'simulated'), policy);
+}
+
 export function judgeRows(baseRows, headRows, settings) {
   const policy = { layers: [{ settings, origin: say`here` }] };
-  const [base, run] = [baseRows, headRows].map((rows) =>
-    withRoles(grade(readRows({ eachRecord: (visit) => rows.forEach(visit) }), policy, 'simulated'), policy),
-  );
+  const [base, run] = [baseRows, headRows].map((rows) => runOf(rows, policy));
   const evidence = { run, base: { run: base }, emptyFiles: [], history: [], findings: [], today: '' };
   return judge(prepare(evidence, policy), policy);
 }
 
 export const between = (low, high, random) => low + (high - low) * random();
+
+/** A standard normal number, by Box and Muller's method. */
+export const noise = (random) => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());

@@ -3,6 +3,7 @@ import { countsOfRun, hasAttempts } from '../model/cells.js';
 import { type Finding, finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import { countOf, type Message, say } from '../model/message.js';
+import type { NamedRun } from '../model/run.js';
 import { type BaseRun, type Evidence, type MissingBase, newRun, type Run } from '../model/run.js';
 import { counted } from '../model/tally.js';
 import { NeedsColumns } from '../read/format.js';
@@ -12,6 +13,7 @@ import { MissingScore } from './grade/threshold.js';
 import { type Loaded, type Loader, NoResults } from './loader.js';
 import { refuseUnknownNames } from './misspellings.js';
 import { isWorthReading } from './read-file.js';
+import { inOrder } from './run-order.js';
 import { refuseWrongMapping } from './wrong-mapping.js';
 
 type Load<Result> = (loader: Loader) => Promise<Result>;
@@ -97,26 +99,26 @@ async function loadHistory(loader: Loader, lines: string[], sources: Sources, cu
     }
   };
 
-  const loads = sources.history?.() ?? [];
+  const loads: { load: Load<Loaded>; file?: string }[] = (sources.history?.() ?? []).map((load) => ({ load }));
   for (const line of lines) {
     const files = await orWarn(() => filesOfLine(line, findOnDisk));
     if (files?.length === 0) warn(say`\`history\` matches nothing at ${line}.`);
-    for (const file of files?.filter(isWorthReading) ?? []) loads.push(() => loader.fromFiles([file]));
+    for (const file of files?.filter(isWorthReading) ?? [])
+      loads.push({ load: () => loader.fromFiles([file]), file: file.name });
   }
 
   const seen = new Set(current.identities);
-  const runs: Run[] = [];
-  for (const load of loads) {
+  const runs: (NamedRun & { place?: number })[] = [];
+  for (const [place, { load, file }] of loads.entries()) {
     const loaded = await orWarn(() => load(loader));
     if (!loaded || [...loaded.identities].some((identity) => seen.has(identity))) continue;
     for (const identity of loaded.identities) seen.add(identity);
-    runs.push(loaded.run);
+    const { run } = loaded;
+    runs.push(
+      file === undefined ? { name: run.commit?.slice(0, 7) ?? `run ${place + 1}`, run, place } : { name: file, run },
+    );
   }
-  const time = ({ startedAt = '' }: Run) => Date.parse(startedAt) || 0;
-  const history = runs
-    .sort((a, b) => time(a) - time(b))
-    .map((run, index) => ({ name: run.commit?.slice(0, 7) ?? `run ${index + 1}`, run }));
-  return { history, findings };
+  return { history: inOrder(runs), findings };
 }
 
 /** Finds and reads this run's results, the base run's, and history. */
@@ -132,6 +134,7 @@ export async function gatherEvidence(options: Options, loader: Loader, sources: 
   const { run, emptyFiles } = current;
   refuseWrongMapping(base && 'run' in base ? [run, base.run] : [run], options.policy);
   run.incomplete.push(...shardProblems(current, options.expectedShards, sources.results !== undefined));
+  loader.keepsTexts = false;
   const { history, findings } = await loadHistory(loader, options.history, sources, current);
   if (base && 'run' in base && [...(base.identities ?? [])].some((identity) => current.identities.has(identity))) {
     const message = say`The base is this very run, so no drop can show. Check that the evals ran again, and wrote a file of their own.`;

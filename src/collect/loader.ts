@@ -51,6 +51,7 @@ export class Loader {
   /** The ids and start times of their runs, by which a copy of one is known. */
   readonly marks = new Set<string>();
   decidingScore = new DecidingScore();
+  keepsTexts: boolean;
   private allowance = new Allowance();
   private readonly readOptions: ReadOptions;
   private readonly policy: Policy;
@@ -62,6 +63,7 @@ export class Loader {
   ) {
     const { policy, arms } = options;
     this.policy = policy;
+    this.keepsTexts = options.htmlOutputs;
     this.readOptions = {
       arms,
       root: rerun?.root ?? process.cwd(),
@@ -130,11 +132,19 @@ export class Loader {
       return file.beside(name);
     };
     this.filesRead.add(file.name);
-    const readings = await readFile({ ...file, beside }, this.readOptions, this.allowance);
+    const readings = await readFile(
+      { ...file, beside },
+      { ...this.readOptions, withTexts: this.keepsTexts },
+      this.allowance,
+    );
     if (!readings) this.filesRead.delete(file.name);
     return readings?.map((reading) => {
       for (const mark of [reading.id, reading.startedAt, reading.stamp]) if (mark) this.marks.add(mark);
-      const options = { keepsAttempts: this.rerun !== undefined, pickMain: this.decidingScore.picker };
+      const options = {
+        keepsAttempts: this.rerun !== undefined,
+        keepsTexts: this.keepsTexts,
+        pickMain: this.decidingScore.picker,
+      };
       const run = grade(reading, this.policy, file.name, options);
       this.decidingScore.note(reading.scoring);
       return run;

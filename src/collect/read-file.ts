@@ -3,7 +3,7 @@ import { type Allowance, MAX_FILE_BYTES } from '../model/limits.js';
 import { fold } from '../model/names.js';
 import type { Reading } from '../model/reading.js';
 import { NotResults, type ReadOptions } from '../read/format.js';
-import { isHeaderOrSummary } from '../read/formats/inspect/header-entry.js';
+import { entryPicker } from '../read/formats/inspect/header-entry.js';
 import { readOpened, readResults } from '../read/read-results.js';
 import { isTableName } from '../read/syntax/source.js';
 import { SyntaxFault } from '../read/syntax/text.js';
@@ -34,11 +34,12 @@ export function isWorthReading(file: FoundFile): boolean {
 /** What is unpacked counts against the limits, in place of the file. */
 async function readLogOnDisk({ name }: FoundFile, options: ReadOptions, allowance: Allowance): Promise<Reading[]> {
   const { withZipOnDisk } = await import('./find/zip-on-disk.js');
-  return withZipOnDisk(name, isHeaderOrSummary, (listed) => {
+  return withZipOnDisk(name, entryPicker(options.withTexts), (listed) => {
     const entries = listed.map((entry) => ({
       ...entry,
       read: () => {
-        allowance.claimBytes(`${name}/${entry.path}`, entry.size);
+        // Transcripts have a limit of their own, so that asking for them never gets a run refused.
+        if (!entry.path.startsWith('samples/')) allowance.claimBytes(`${name}/${entry.path}`, entry.size);
         return entry.read();
       },
     }));

@@ -7,6 +7,7 @@ import { findOnDisk } from './find/on-disk.js';
 import { type Loaded, type Loader, NoResults } from './loader.js';
 import { refuseUnknownNames } from './misspellings.js';
 import { isWorthReading } from './read-file.js';
+import { inOrder } from './run-order.js';
 
 /** A file or a folder is one run, and so is each file of a glob. */
 async function loadEach(loader: Loader, line: string): Promise<(NamedRun & Pick<Loaded, 'identities'>)[]> {
@@ -23,10 +24,7 @@ async function loadEach(loader: Loader, line: string): Promise<(NamedRun & Pick<
   return runs;
 }
 
-/** Puts `run-9` before `run-10`. */
-const sortable = (name: string) => name.replace(/\d+/g, (digits) => digits.padStart(20, '0'));
-
-/** The runs of a trend, by their start times if all have one, and else by name. */
+/** The runs of a trend, oldest first. */
 export async function gatherSeries(options: Options, loader: Loader): Promise<NamedRun[]> {
   const seen = new Set<string>();
   const runs: NamedRun[] = [];
@@ -43,9 +41,7 @@ export async function gatherSeries(options: Options, loader: Loader): Promise<Na
       say`\`liftgate trend\` takes two runs or more, each a file or a folder. For a folder of runs, write \`liftgate trend runs/*\`.`,
     );
 
-  const time = ({ run }: NamedRun) => Date.parse(run.startedAt ?? '');
-  const areTimed = runs.every((named) => !Number.isNaN(time(named)));
-  runs.sort((a, b) => (areTimed && time(a) - time(b)) || (sortable(a.name) < sortable(b.name) ? -1 : 1));
-  refuseUnknownNames(runs.at(-1)?.run ?? newRun(), options.policy, options.arms);
-  return runs;
+  const ordered = inOrder(runs);
+  refuseUnknownNames(ordered.at(-1)?.run ?? newRun(), options.policy, options.arms);
+  return ordered;
 }

@@ -20,6 +20,7 @@ export interface Options {
   arms: string[];
   expectedShards?: number;
   recheck?: RecheckOptions;
+  htmlOutputs: boolean;
   policy: Policy;
 }
 
@@ -61,6 +62,7 @@ export async function optionsFrom(inputs: Inputs): Promise<Options> {
     arms: inputs.get('arms') ?? [],
     expectedShards: inputs.get('expectedShards'),
     recheck: recheckFrom(inputs),
+    htmlOutputs: inputs.get('htmlOutputs') ?? false,
     policy: {
       layers: await layersFrom(inputs, inputs.get('config')),
       allowEmpty: inputs.get('allowEmpty') ?? false,

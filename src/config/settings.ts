@@ -233,6 +233,12 @@ const TABLE = {
     default: 'false',
     help: 'Publish the outcome but do not fail on it. Bad input still fails.',
   },
+  htmlOutputs: {
+    kind: FLAG,
+    group: 'Output',
+    default: 'false',
+    help: 'Put inputs, outputs and whole explanations in the HTML report. They stay out of the comment, the JSON and the log.',
+  },
   artifact: {
     kind: LINES,
     group: 'GitHub',

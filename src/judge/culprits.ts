@@ -23,6 +23,8 @@ export interface Culprit {
   /** It is at fault for its errors, and not for its fails. */
   errors?: boolean;
   rechecked?: true;
+  /** It broke a rule whatever the other side did. */
+  byItself?: true;
 }
 
 /** A cell's cases, beside what they were where there is a base run. */
@@ -32,7 +34,7 @@ export function culpritsIn(
   measure: Pick<Culprit, 'check' | 'score'> = {},
 ): Culprit[] {
   const baseOf = (head: CaseTally) => cell.sinceBase?.other.cases.get(head.case.key);
-  return cases.map((head) => ({ cell, head, base: baseOf(head), against: 'sinceBase', ...measure }));
+  return cases.map((head) => ({ cell, head, base: baseOf(head), against: 'sinceBase', byItself: true, ...measure }));
 }
 
 /** The cases that do worse than on the other side. */

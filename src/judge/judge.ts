@@ -4,6 +4,7 @@ import type { Report } from '../model/report/report.js';
 import { measureAndScan } from './context.js';
 import { blockedEvalChanges } from './findings/eval-changes.js';
 import { FINDERS } from './findings/index.js';
+import { earlierRuns } from './history/before-this-run.js';
 import { judgementOf } from './judgement.js';
 import { reportOf } from './report.js';
 import { combined } from './rule.js';
@@ -14,8 +15,9 @@ import { verdictsOn } from './verdict.js';
 export function judge(evidence: PreparedEvidence, policy: Policy): Report {
   const context = measureAndScan(evidence, policy);
   const rulings = combined(RULES.map((rule) => rule(context)));
-  const judged = verdictsOn(context, rulings);
-  const judgement = judgementOf(context, rulings, judged);
+  const earlier = earlierRuns(evidence.history, policy);
+  const judged = verdictsOn(context, rulings, earlier);
+  const judgement = judgementOf(context, rulings, judged, earlier);
   const findings = FINDERS.flatMap((find) => find(judgement));
   return reportOf(judgement, [...blockedEvalChanges(judgement, findings), ...findings]);
 }

@@ -2,8 +2,8 @@ import type { RecheckReport } from '../model/report/recheck.js';
 import type { BaseReport, FactorEffect, Totals, Verdict } from '../model/report/report.js';
 import type { Regression, SuiteReport } from '../model/report/suite.js';
 import { coverageFinder } from './coverage.js';
+import type { Earlier } from './history/before-this-run.js';
 import { factorEffects } from './history/factor-effects.js';
-import { historyOf } from './history/trend.js';
 import type { MeasuredCell } from './measure.js';
 import { runOutcome, totalsOf } from './outcome.js';
 import { recheckReport } from './recheck/report.js';
@@ -26,10 +26,15 @@ export interface Judgement extends RuleContext {
   recheck?: RecheckReport;
   base?: BaseReport;
   effects: FactorEffect[];
-  earlier: ReturnType<typeof historyOf>;
+  earlier: Earlier;
 }
 
-export function judgementOf(context: RuleContext, rulings: Required<Ruling>, judged: JudgedEval[]): Judgement {
+export function judgementOf(
+  context: RuleContext,
+  rulings: Required<Ruling>,
+  judged: JudgedEval[],
+  earlier: Earlier,
+): Judgement {
   const { evidence, policy, evals, scans, coverages } = context;
   const { base, history } = evidence;
   const judgedCells = judged.flatMap(({ cells }) => cells);
@@ -54,6 +59,6 @@ export function judgementOf(context: RuleContext, rulings: Required<Ruling>, jud
       evals,
       history.map(({ run }) => run),
     ),
-    earlier: historyOf(history, policy),
+    earlier,
   };
 }

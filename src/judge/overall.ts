@@ -24,7 +24,10 @@ function levelOf(byCase: number[][]): Level {
 
 /** The gating cells taken together, or else all but the controls. */
 export function overallOf(all: MeasuredCell[]): Overall | undefined {
-  const cells = judgedAmong(all);
+  return totalsOver(judgedAmong(all));
+}
+
+export function totalsOver(cells: MeasuredCell[]): Overall | undefined {
   const tallies = cells.flatMap(({ cell }) => countedCases(cell.cases));
   const cases = [...groupBy(tallies, (tally) => tally.case.id).values()];
   if (cases.length === 0) return undefined;

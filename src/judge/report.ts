@@ -8,11 +8,18 @@ import { isAcceptable, listed, runOutcome } from './outcome.js';
 import { overallOf } from './overall.js';
 import { chancesToFail } from './rules/fail-on-worse.js';
 import { originsOf } from './terms.js';
+import { detailsOfRun } from './views/case-details.js';
+import { choicesAmong } from './views/choices.js';
 
 export function reportOf(judgement: Judgement, findings: Finding[]): Report {
   const { evidence, policy, judgedCells: cells, suites } = judgement;
   const outcome = runOutcome(judgement.totals, findings);
   const drops = judgement.scans.flatMap((scan) => scan.drops);
+  const culprits = [
+    ...drops.filter(({ rechecked }) => rechecked).flatMap(culpritsOfDrop),
+    ...cells.flatMap(({ breaches }) => breaches.flatMap(({ culprits = [] }) => culprits)),
+    ...drops.filter(({ rechecked }) => !rechecked).flatMap(culpritsOfDrop),
+  ];
   return {
     kind: 'liftgate-report',
     version: 1,
@@ -40,13 +47,11 @@ export function reportOf(judgement: Judgement, findings: Finding[]): Report {
     regressions: judgement.regressions,
     recheck: judgement.recheck,
     evalChanges: evalChangesIn(judgement, findings),
-    broke: whatBroke([
-      ...drops.filter(({ rechecked }) => rechecked).flatMap(culpritsOfDrop),
-      ...cells.flatMap(({ breaches }) => breaches.flatMap(({ culprits = [] }) => culprits)),
-      ...drops.filter(({ rechecked }) => !rechecked).flatMap(culpritsOfDrop),
-    ]),
+    broke: whatBroke(culprits),
     quarantined: evidence.quarantine.cases,
     evals: judgement.judged.map(({ report }) => report),
     effects: judgement.effects,
+    choices: choicesAmong(cells, suites),
+    details: () => detailsOfRun(judgement, culprits),
   };
 }

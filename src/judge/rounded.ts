@@ -51,10 +51,13 @@ function cell(report: CellReport): CellReport {
   };
 }
 
+const tidied = (values: (number | null)[]) => values.map((value) => value && tidy(value));
+
 export function roundedHistory<Runs extends History & { cases?: CaseHistory[] }>(history: Runs): Runs {
   const byRun = <Found extends CaseHistory>(found: Found) => ({
     ...found,
     runs: found.runs.map((rate) => rate && round3(rate)),
+    score: found.score && { ...inDigits(found.score, 'before', 'mean'), runs: tidied(found.score.runs) },
   });
   return {
     ...history,
@@ -66,6 +69,11 @@ export function roundedHistory<Runs extends History & { cases?: CaseHistory[] }>
     cases: history.cases?.map(byRun),
     flaky: history.flaky.map(byRun),
     broken: history.broken.map(byRun),
+    fixed: history.fixed.map(byRun),
+    changes: history.changes.map((change) => inDigits(change, 'before', 'after')),
+    slides: history.slides.map((change) => inDigits(change, 'before', 'after')),
+    lines: history.lines.map((line) => ({ ...line, values: tidied(line.values) })),
+    dispersion: history.dispersion && round3(history.dispersion),
   };
 }
 
@@ -73,6 +81,12 @@ export function roundedReport(report: Report): Report {
   const { history, overall, recheck } = report;
   return {
     ...report,
+    details: undefined,
+    choices: report.choices?.map((choice) => ({
+      ...inDigits(inDecimals(choice, 'rate'), 'cost', 'time'),
+      answer: choice.answer && withAnswer({ answer: choice.answer }).answer,
+      scores: choice.scores.map((score) => inDigits(score, 'mean')),
+    })),
     history: history && roundedHistory(history),
     suites: report.suites.map((suite) => ({
       ...inDigits(inDecimals(totals(suite), 'p', 'coverage', 'smallestDrop'), 'limit'),

@@ -15,6 +15,7 @@ import {
 import { OUTCOMES, type Outcome } from '../model/run.js';
 import { counted, passesOf, totalOf, worstOf } from '../model/tally.js';
 import { answerer, type CellRulings, casesInRegressions } from './answers.js';
+import type { Earlier } from './history/before-this-run.js';
 import { isFlaky } from './history/earlier-runs.js';
 import { liftAgainst, type MeasuredCell, type MeasuredEval } from './measure.js';
 import { questionsOf } from './questions.js';
@@ -46,9 +47,10 @@ function reportedLift(measured: MeasuredCell, against: Comparison, rulings: Cell
   return answerer(measured, against, rulings)(lift, compared.cases, passRate);
 }
 
-function caseReports({ cell, beside }: MeasuredCell): CaseReport[] {
+function caseReports(measured: MeasuredCell, earlier: Earlier): CaseReport[] {
+  const { cell, beside } = measured;
   return [...cell.cases].map(([key, { case: ofCase, pass, fail, error, skipped, cause, errorReason }]) => {
-    const base = beside?.other.cases.get(key);
+    const [base, past] = [beside?.other.cases.get(key), earlier.ofCase(measured, ofCase)];
     return {
       caseId: ofCase.id,
       name: ofCase.label,
@@ -57,6 +59,7 @@ function caseReports({ cell, beside }: MeasuredCell): CaseReport[] {
       error,
       skipped,
       before: base && counted(base) > 0 ? passesOf(base) : undefined,
+      record: past && !past.score && past.record.counted > 0 ? past.record : undefined,
       check: cause?.check,
       reason: cause?.reason ?? errorReason,
     };
@@ -67,6 +70,7 @@ function caseReports({ cell, beside }: MeasuredCell): CaseReport[] {
 function cellJudge(
   { evidence, scans }: RuleContext,
   rulings: Required<Ruling>,
+  earlier: Earlier,
 ): (measured: MeasuredCell) => JudgedCell {
   const allBreaches = groupBy(rulings.breaches, ({ cell }) => cell);
   const allMarks = groupBy(rulings.marks, ({ cell }) => cell);
@@ -105,7 +109,7 @@ function cellJudge(
       reliability: terms?.gate.value === 'all' ? reliabilityOf(cell) : undefined,
       checks: checksOf(cell, measured.beside?.other, measured.strict, answerer(measured, leadingComparison(cell), own)),
       scores: scoreMeans(cell),
-      byCase: caseReports(measured),
+      byCase: caseReports(measured, earlier),
       firstFailure: cell.failure,
       firstError: cell.error,
     };
@@ -125,8 +129,8 @@ function isEffortNotable(cell: CellReport, evalFailed: boolean): boolean {
   return Object.values(cell.effort).some(({ verdict }) => evalFailed || verdict === 'fewer' || verdict === 'more');
 }
 
-export function verdictsOn(context: RuleContext, rulings: Required<Ruling>): JudgedEval[] {
-  const judgeCell = cellJudge(context, rulings);
+export function verdictsOn(context: RuleContext, rulings: Required<Ruling>, earlier: Earlier): JudgedEval[] {
+  const judgeCell = cellJudge(context, rulings, earlier);
   return context.evals.map((measured) => {
     const { evaluation, title, family } = measured;
     const judged = measured.cells.map(judgeCell);

@@ -33,6 +33,7 @@ export type ChangeCode =
   | 'sources-changed';
 
 type EvidenceCode =
+  | 'against-record'
   | 'attempts-lost'
   | 'bad-input'
   | 'base-errored'
@@ -83,7 +84,9 @@ type PolicyCode =
   | 'untested';
 
 type AdviceCode =
+  | 'dispersion'
   | 'drift'
+  | 'partial-runs'
   | 'few-repeats'
   | 'name-the-control'
   | 'next-step'

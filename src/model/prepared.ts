@@ -24,6 +24,8 @@ export interface MeasuringChanges {
   added: string[];
 }
 
+export const NO_CHANGES: MeasuringChanges = { grading: [], lost: [], retyped: [], added: [] };
+
 /** How this run fares under the base's policy file. */
 interface UnderBasePolicy {
   differences: EvalChange[];

@@ -44,6 +44,8 @@ export interface Attempt extends Partial<Record<Metric, number | null>> {
   /** What the model was given, and what it answered, as the file has them. */
   input?: unknown;
   output?: unknown;
+  /** What a judge wrote, by check or score, where that is too much like model output to serve as a `reason`. */
+  explanations?: Map<string, unknown>;
   /** Why it failed or errored. */
   reason?: string | null;
   /** `file:line` of the failure. */

@@ -3,6 +3,7 @@ import type { Gate } from './gate.js';
 import type { Grading } from './grading.js';
 import type { Message } from './message.js';
 import type { Recheck } from './recheck.js';
+import type { AttemptTexts } from './report/case-detail.js';
 import type { Tag } from './tags.js';
 
 export const OUTCOMES = ['pass', 'fail', 'error', 'skipped'] as const;
@@ -101,6 +102,8 @@ export interface CaseTally extends Counts, Sample, Record<Metric, number[]> {
   regraded?: boolean;
   /** On a prepared base: its checks and scores that the head's case lacks. */
   lost?: string[];
+  /** The worst attempts and the best, under `html-outputs`. */
+  texts?: AttemptTexts[];
   /** Each attempt as a tally of its own, in order. Only a recheck's are kept. */
   attempts?: CaseTally[];
 }

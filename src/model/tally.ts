@@ -1,5 +1,6 @@
 import { entryOf } from './collections.js';
 import { bothGradings } from './grading.js';
+import type { AttemptTexts } from './report/case-detail.js';
 import type { Passes } from './report/report.js';
 import {
   type Case,
@@ -125,6 +126,14 @@ export function measureNames({ checks, scores }: CaseTally): string[] {
   );
 }
 
+const KEPT_AT_EACH_END = 2;
+
+/** Whichever way a case moved, the attempts that show it are among its worst or its best. */
+export function withTexts(kept: AttemptTexts[] = [], more: AttemptTexts[]): AttemptTexts[] {
+  const all = [...kept, ...more].sort((a, b) => a.merit - b.merit);
+  return all.filter((_, at) => at < KEPT_AT_EACH_END || at >= all.length - KEPT_AT_EACH_END);
+}
+
 function poolCase(into: CaseTally, from: CaseTally): void {
   addSample(into, from);
   into.error += from.error;
@@ -132,6 +141,7 @@ function poolCase(into: CaseTally, from: CaseTally): void {
   into.unscored += from.unscored;
   if (from.partlyScored) into.partlyScored = true;
   if (from.attempts) into.attempts = [...(into.attempts ?? []), ...from.attempts];
+  if (from.texts) into.texts = withTexts(into.texts, from.texts);
   if (from.grading) into.grading = bothGradings(into.grading, from.grading);
   into.cause ??= from.cause;
   into.errorReason ??= from.errorReason;

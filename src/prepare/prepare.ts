@@ -4,10 +4,12 @@ import type { Policy } from '../config/policy.js';
 import { placeOf } from '../model/case-id.js';
 import { withTallies } from '../model/cells.js';
 import type { PreparedEvidence } from '../model/prepared.js';
+import { NO_CHANGES } from '../model/prepared.js';
+import type { QuarantinedCase } from '../model/report/suite.js';
 import { type Evidence, type NamedRun, newRun, type Run } from '../model/run.js';
 import { pooledTally } from '../model/tally.js';
 import { aligned } from './match/align.js';
-import { comparedMeasuring, NO_CHANGES } from './measuring/changes.js';
+import { comparedMeasuring } from './measuring/changes.js';
 import { quarantined } from './quarantine.js';
 
 /** Another run under the head's names, and without the quarantined cases. */
@@ -41,11 +43,15 @@ export function prepare(evidence: Evidence, policy: Policy): PreparedEvidence {
 }
 
 /** A trend's runs, oldest first. The newest is the head, and the rest are its history. */
-export function prepareSeries(runs: NamedRun[], policy: Policy, today: string): NamedRun[] {
+export function prepareSeries(
+  runs: NamedRun[],
+  policy: Policy,
+  today: string,
+): { runs: NamedRun[]; quarantined: QuarantinedCase[] } {
   const { name, run: newest } = runs.at(-1) ?? { name: '', run: newRun() };
-  const { run, history } = prepare(
+  const { run, history, quarantine } = prepare(
     { run: newest, history: runs.slice(0, -1), today, emptyFiles: [], findings: [] },
     policy,
   );
-  return [...history, { name, run }];
+  return { runs: [...history, { name, run }], quarantined: quarantine.cases };
 }

@@ -6,6 +6,7 @@ import { explainedIn, type Triage, triage } from './eval-order.js';
 import { atMost, findingsIndex } from './findings.js';
 import { changesInSight, evalChangesTable, movedFold, otherChangesFold } from './sections/base-changes.js';
 import { breakdownFold } from './sections/breakdown.js';
+import { choicesTable, isChoosing } from './sections/choices.js';
 import { detailsOf } from './sections/details.js';
 import { failureSection, furtherFailures, restSummary, restTable, type View } from './sections/evals.js';
 import { effectsTable } from './sections/factor-table.js';
@@ -46,7 +47,7 @@ function leftOut(sorted: Triage, limits: SizeLimits, { runUrl }: JobContext): Bl
 
 /** The rows of the evals that passed stand in the open where they are the result: a few arms, or nothing that gates. */
 function showsRest(report: Report, { failing, rest }: Triage): boolean {
-  if (failing.length > 0 || rest.some(({ outcome }) => outcome === 'fail')) return false;
+  if (isChoosing(report) || failing.length > 0 || rest.some(({ outcome }) => outcome === 'fail')) return false;
   const cells = rest.flatMap((evaluation) => evaluation.cells);
   const hasArms = cells.some(({ lift }) => lift) && !cells.some(({ rule }) => rule?.failOnRegression);
   return (
@@ -72,6 +73,7 @@ function figures(report: Report, sorted: Triage, view: View, context: JobContext
   const explained = explainedIn(sorted, view);
   const regressions = placedAt(report.findings, 'totals');
   const totals = [
+    ...(isChoosing(report) ? choicesTable(report, view.rows) : []),
     ...totalsSection(report, context),
     ...wordTally(report),
     ...atMost(regressions, Math.min(view.rows, 3)).map(paragraph),
@@ -146,6 +148,7 @@ export function layOut(report: Report, limits: SizeLimits, context: JobContext):
     ...recheckFold(report, context, limits.rows),
     ...movedFold(report, context, limits.rows),
     ...otherChangesFold(report, limits.rows),
+    ...folded('Side by side', isChoosing(report) || limits.detailed === 0 ? [] : choicesTable(report, limits.rows)),
     ...breakdownFold(report, context, limits),
     ...evalFolds(report, sorted, view),
     ...folded('Factor effects', effectsTable(report, limits.effects)),

@@ -1,52 +1,67 @@
 import type { Level } from '../model/report/suite.js';
-import type { RunLevel } from '../model/report/trend.js';
-import { decimalsFor, fixed, measure, percent } from '../wording/figures.js';
+import type { Change, History, MeasureLine } from '../model/report/trend.js';
+import { measure as amountOf, decimalsFor, fixed, percent } from '../wording/figures.js';
 import type { Inline, Line } from './blocks.js';
 
 /** One measure, run by run. */
-export interface MeasureSeries {
-  name: Inline;
-  kind: 'rate' | 'score' | 'cost';
+export interface MeasureSeries extends Omit<MeasureLine, 'values'> {
+  title: Inline;
   levels: (Level | null)[];
+  /** Its first value and its last, in runs that are not partial. */
+  ends: number[];
+  /** Oldest first, each with the place of its first run. */
+  steps: (Change & { at: number })[];
   show(value: number): string;
 }
 
-const MOST_SERIES_OF_SCORES = 4;
+const MOST_STEADY_SCORES = 4;
 
-/** The pass rate, the scores and the cost, as far as the runs have them. */
-export function measureSeries(runs: RunLevel[]): MeasureSeries[] {
-  const hasRate = runs.some(({ rate }) => rate !== null);
-  const names = new Set(
-    runs
-      .toReversed()
-      .flatMap(({ scores }) => scores.filter(({ average }) => !average || !hasRate).map(({ name }) => name)),
-  );
-  const ofScore = (name: string): MeasureSeries => {
-    const levels = runs.map(({ scores }) => scores.find((score) => score.name === name) ?? null);
-    const decimals = decimalsFor(...levels.map((level) => level?.mean ?? 0));
-    return { name: { code: name }, kind: 'score', levels, show: (value) => fixed(value, decimals) };
+const isOf = (line: MeasureLine) => (change: Change) =>
+  (['scope', 'name', 'kind', 'measure'] as const).every((part) => change[part] === line[part]);
+
+export function seriesOf(line: MeasureLine, { runs, changes }: History): MeasureSeries {
+  const { values, ...named } = line;
+  const { scope, kind, measure } = named;
+  // Only the suite's rate and graded scores have intervals.
+  const levelAt = (mean: number, at: number): Level => {
+    const { rate = null, lo = null, hi = null, scores = [] } = (scope === 'suite' && runs[at]) || {};
+    const own =
+      kind === 'rate'
+        ? rate !== null && { mean: rate, lo, hi }
+        : kind === 'score' && scores.find(({ name }) => name === measure);
+    return own || { mean, lo: null, hi: null };
   };
-  const all: MeasureSeries[] = [
-    {
-      name: 'pass rate',
-      kind: 'rate',
-      levels: runs.map(({ rate, lo, hi }) => (rate === null ? null : { mean: rate, lo, hi })),
-      show: percent,
-    },
-    ...[...names].slice(0, MOST_SERIES_OF_SCORES).map(ofScore),
-    {
-      name: 'cost',
-      kind: 'cost',
-      levels: runs.map(({ cost }) => (cost === undefined ? null : { mean: cost, lo: null, hi: null })),
-      show: (value) => measure('cost', value),
-    },
-  ];
-  return all.filter(({ levels }) => levels.some(Boolean));
+  const levels = values.map((value, at) => (value === null ? null : levelAt(value, at)));
+  const whole = levels.flatMap((level, at) => (level && !runs[at]?.partial ? [level.mean] : []));
+  const decimals = decimalsFor(...whole, 0);
+  return {
+    ...named,
+    title: kind === 'score' ? { code: measure } : measure,
+    levels,
+    ends: [...whole.slice(0, 1), ...whole.slice(-1)],
+    steps: changes
+      .filter(isOf(line))
+      .map((change) => ({ ...change, at: runs.findIndex(({ name }) => name === change.run) }))
+      .sort((a, b) => a.at - b.at),
+    show: {
+      rate: percent,
+      cost: (value: number) => amountOf('cost', value),
+      score: (value: number) => fixed(value, decimals),
+    }[kind],
+  };
 }
 
-/** A sparkline, between its first value and its last. */
-export function seriesLine({ levels, show }: MeasureSeries): Line {
-  const means = levels.map((level) => level?.mean ?? null);
-  const known = means.filter((mean) => mean !== null);
-  return [`${show(known[0] ?? 0)} `, { series: means }, ` ${show(known.at(-1) ?? 0)}`];
+/** The pass rate, the cost, the first few scores, and any score that changed. */
+export function suiteSeries(history: History): MeasureSeries[] {
+  const { lines, changes, slides } = history;
+  const scores = lines.filter(({ scope, kind }) => scope === 'suite' && kind === 'score');
+  const isShown = (line: MeasureLine) =>
+    scores.indexOf(line) < MOST_STEADY_SCORES || [...changes, ...slides].some(isOf(line));
+  return lines.filter((line) => line.scope === 'suite' && isShown(line)).map((line) => seriesOf(line, history));
+}
+
+/** A sparkline, between its first value and its last. A partial run is a gap. */
+export function seriesLine({ levels, ends: [first, last], show }: MeasureSeries, { runs }: History): Line {
+  const means = levels.map((level, at) => (level && !runs[at]?.partial ? level.mean : null));
+  return first === undefined || last === undefined ? [] : [`${show(first)} `, { series: means }, ` ${show(last)}`];
 }

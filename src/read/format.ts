@@ -13,6 +13,8 @@ export interface ReadOptions {
   /** The user named this very file, so it was not just swept up. */
   named?: boolean;
   columns?: Columns;
+  /** Inputs and outputs are wanted, even where they cost another read. */
+  withTexts?: boolean;
   /** Another file of the same folder, for a tool that spreads a run over several. */
   beside?(name: string): FileBeside | undefined;
 }

@@ -64,3 +64,21 @@ export function reasonIn(metadata: unknown): string | undefined {
   const candidates = isObject(metadata) ? [metadata.rationale, metadata.reason, metadata.explanation] : [metadata];
   return candidates.find((candidate) => typeof candidate === 'string');
 }
+
+/** A conversation's messages, a paragraph each. Whatever is no list of messages is left as it is. */
+export function transcriptOf(messages: unknown): unknown {
+  if (!Array.isArray(messages)) return messages;
+  const said = messages.filter(isObject).flatMap(({ role, content }) => {
+    const text = Array.isArray(content) ? textOfParts(content) : content;
+    return typeof text === 'string' ? [{ role, text }] : [];
+  });
+  return said
+    .map(({ role, text }) => (said.length > 1 && typeof role === 'string' ? `${role}: ${text}` : text))
+    .join('\n\n');
+}
+
+/** The text among a message's parts. */
+export function textOfParts(parts: unknown, field = 'text'): string {
+  const texts = (Array.isArray(parts) ? parts : []).filter(isObject).map((part) => part[field]);
+  return texts.filter((text) => typeof text === 'string' && text).join('\n\n');
+}

@@ -37,16 +37,6 @@ describe('liftgate trend', () => {
     expect([status, stdout]).toEqual([0, expect.stringMatching(/gone red 10 of 19 times.*run both sides in one job/)]);
   });
 
-  test.for([
-    [['PP', 'PP', 'FF', 'FF'], 'broken'],
-    [['PPP', 'FFF', 'FFF'], 'flaky'],
-    [['PPPP', 'FFFF', 'FP'], 'flaky'],
-    [['PP', 'FFF'], 'neither'],
-  ])('a case that went %j is %s', async ([attempts, state]) => {
-    const { broken, flaky } = await trendOf(numbered(attempts.map((only) => ({ only }))));
-    expect([broken.length, flaky.length]).toEqual([Number(state === 'broken'), Number(state === 'flaky')]);
-  });
-
   test('follows a swap of model, and does not call a case flaky for differing between models', async () => {
     const swapped = await trendOf(numbered([{ old: 'PPPP' }, { new: 'FFFF' }]));
     const twoModels = await trendOf(numbered([1, 2].map(() => ({ small: 'FFF', large: 'PPP' }))));
@@ -72,20 +62,6 @@ describe('liftgate trend', () => {
     expect((await trendOf(files)).replay).toMatchObject({ comparisons: 1, red: [{ run: 'runs/3.json' }] });
   });
 
-  test('calls no case broken or flaky by a graded score, until pass-score says where to cut', async () => {
-    const run = (scores) =>
-      Object.entries(scores).flatMap(([name, own]) => own.map((score) => ({ case: name, score })));
-    const files = {
-      'runs/1.json': run({ fell: [1, 1, 1, 1], wobbles: [1, 0.4, 1, 0.4] }),
-      'runs/2.json': run({ fell: [0.4, 0.4, 0.4, 0.4], wobbles: [1, 0.4, 1, 0.4] }),
-    };
-    expect(await trendOf(files)).toMatchObject({ broken: [], flaky: [] });
-    expect(await trendOf(files, ['runs/*', '--pass-score', '0.5'])).toMatchObject({
-      broken: [{ case: 'fell' }],
-      flaky: [{ case: 'wobbles' }],
-    });
-  });
-
   test.for([
     [['runs'], 'two runs or more'],
     [['runs/*', 'missing.json'], 'no results file at `missing.json`'],
@@ -107,13 +83,16 @@ describe('liftgate trend', () => {
   });
 });
 
-test('with history the comment has a sparkline and the drift, and marks only what was flaky before', async () => {
+test("with history the comment has a sparkline, what changed, and each listed case's record", async () => {
   const history = Object.values(series());
   const run = (attempts) => rows({ default: { 'task 1': attempts, 'new task': attempts } });
   const markdown = commentMarkdown(
     await gate(run('FFFFFFFF'), { base: run('PPPPPPPP'), history, 'fail-on-regression': true }),
   );
   const [inSight] = markdown.split('<details');
+  const passes = history.join('').match(/"task 1","passed":true/g).length;
   expect(inSight).toMatch(/the pass rate has slid from 9\d% to 8\d%.*`[▁-█]{20}`/s);
-  expect(inSight.match(/^.*known to be flaky.*$/gm)).toEqual([expect.stringContaining('`task 1`')]);
+  expect(inSight.match(/^.*in earlier runs.*$/gm)).toEqual([
+    expect.stringContaining(`\`task 1\`<br><sub>passed ${passes} of 60`),
+  ]);
 });

@@ -176,6 +176,21 @@ describe.concurrent('base-artifact', () => {
     });
   });
 
+  test('history-runs are in the order of their runs, whenever their artifacts were uploaded', async ({
+    github,
+    action,
+  }) => {
+    for (const id of [10, 8, 9]) {
+      github.addRun(id);
+      github.addArtifact(id, 'results', zipOf({ 'run.json': [{ case: 'a', passed: true, cost: id }] }));
+    }
+    const { report } = await action(
+      gating([{ case: 'a', passed: true }], { 'base-artifact': 'results', 'history-runs': 3 }),
+    );
+    expect(report.history.runs.map(({ cost }) => cost)).toEqual([8, 9, 10]);
+    expect(new Set(report.history.runs.map(({ name }) => name)).size).toBe(3);
+  });
+
   test('history-runs pools that many earlier runs, and an unreadable one only warns', async ({ github, action }) => {
     const run = () => recordOf(control('FF'), variant('PP'));
     for (const [id, content] of [

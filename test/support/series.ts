@@ -2,12 +2,12 @@ import { jsonLines } from './files.js';
 import { seeded } from './random.js';
 
 /** Twenty runs of 40 cases × 3. `slide` is how far the pass rate falls from 98% over them; one case breaks, and one is a coin. */
-export function series({ slide = 0.14, shift = 0, name = (index) => `task ${index}` } = {}) {
+export function series({ slide = 0.14, shift = 0, step = 0, name = (index) => `task ${index}` } = {}) {
   const random = seeded(7);
   const run = (at) =>
     Array.from({ length: 120 }, (_, attempt) => {
       const index = attempt % 40;
-      const usual = 0.98 - (slide * at) / 19 - (at % 2) * shift;
+      const usual = 0.98 - (slide * at) / 19 - (at % 2) * shift - (at >= 8 ? step : 0);
       const rate = [Number(at < 12), 0.5][index] ?? usual;
       return {
         case: name(index),

@@ -7,11 +7,11 @@ import { complain, OUTPUT_OPTIONS, outputFor } from '../output.js';
 export const trendCommand: Command = {
   usage: 'trend RUN...',
   summary:
-    'Shows the suite over time: drift, flaky and broken cases, and how often the gate would have gone red. Each file or folder is one run.',
+    'Shows the suite over time: steps and slides, broken and flaky cases, and how often the gate would have gone red. Each file or folder is one run.',
   options: [
-    ...(['tolerance', 'sliceBy', 'config', 'control', 'arms', 'columns', 'scorer', 'passScore'] as const).map(
-      optionFor,
-    ),
+    ...(
+      ['tolerance', 'sliceBy', 'config', 'control', 'arms', 'columns', 'scorer', 'passScore', 'htmlOutputs'] as const
+    ).map(optionFor),
     ...OUTPUT_OPTIONS,
   ],
   inputsFor: (paths) => [['results', paths.join('\n')]],

@@ -4,8 +4,9 @@ import { bothGradings } from '../../model/grading.js';
 import { listOf, type Message, say } from '../../model/message.js';
 import { type Attempt, passOrFail, type ReadCell, type Reading, type Scoring } from '../../model/reading.js';
 import type { CaseTally, Cell, Run } from '../../model/run.js';
-import { counted, emptyCell, emptyTally, isCounted, tallyIn } from '../../model/tally.js';
+import { counted, emptyCell, emptyTally, isCounted, tallyIn, withTexts } from '../../model/tally.js';
 import { addAttempt, isWhole } from './add-attempt.js';
+import { textsOf } from './attempt-texts.js';
 import { failDespiteError } from './error-or-fail.js';
 import { GradingTable } from './grading-table.js';
 import { LimitCounter, namesIn } from './limit-counter.js';
@@ -16,6 +17,7 @@ interface EvalScoring {
   threshold: Threshold;
   graded: boolean;
   failuresUnscored: boolean;
+  keepsTexts: boolean;
 }
 
 interface GradedCell {
@@ -33,6 +35,7 @@ function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally): voi
   const outcome = own ?? (decider ? passOrFail(reaches(decider, threshold)) : (attempt.ifUnscored ?? 'skipped'));
   const failed = outcome === 'error' ? failDespiteError(attempt, threshold) : undefined;
   addAttempt(cell, tally, failed ?? attempt, failed ? 'fail' : outcome, threshold, decider);
+  if (ofEval.keepsTexts) tally.texts = withTexts(tally.texts, [textsOf(attempt, failed ? 'fail' : outcome, threshold)]);
   into.ownVerdicts ||= isCounted(own);
   if (own || failed) return;
   if (outcome === 'skipped') tally.unscored++;
@@ -74,7 +77,7 @@ class Grader {
     private readonly scoring: Scoring,
     private readonly policy: Policy,
     private readonly file: string,
-    private readonly keepsAttempts: boolean,
+    private readonly options: GradeOptions,
   ) {
     this.counter = new LimitCounter(file);
   }
@@ -84,6 +87,7 @@ class Grader {
       threshold: thresholdFor(evalId, this.scoring, this.policy, this.file),
       graded: false,
       failuresUnscored: false,
+      keepsTexts: this.options.keepsTexts ?? false,
     }));
   }
 
@@ -100,7 +104,7 @@ class Grader {
     // An attempt that never got as far as its grading may show only part of it.
     if (attempt.grading?.length && counted(tally) > countedBefore)
       tally.grading = bothGradings(tally.grading, this.gradings.of(attempt.grading));
-    if (!this.keepsAttempts) return;
+    if (!this.options.keepsAttempts) return;
     const alone = emptyTally(attempt.case);
     gradeAttempt(attempt, into, alone);
     tally.attempts = [...(tally.attempts ?? []), alone];
@@ -122,6 +126,8 @@ class Grader {
 interface GradeOptions {
   /** Keep each attempt beside its case's tally. */
   keepsAttempts?: boolean;
+  /** Keep the texts of a few attempts at each case. */
+  keepsTexts?: boolean;
   /** The score that is to decide in place of the file's first. */
   pickMain?(scoring: Scoring): string | undefined;
 }
@@ -131,8 +137,9 @@ export function grade(
   { scoring, stream, ...reading }: Reading,
   policy: Policy,
   file: string,
-  { keepsAttempts = false, pickMain }: GradeOptions = {},
+  options: GradeOptions = {},
 ): Run {
+  const { pickMain } = options;
   // Which score decides is known only once every name has been seen.
   if (pickMain || settingIn(policy.layers, 'scorer')) {
     const firstPass = new LimitCounter(file);
@@ -142,7 +149,7 @@ export function grade(
     });
   }
   if (pickMain && scoring.main !== undefined) scoring.main = pickMain(scoring) ?? scoring.main;
-  const grader = new Grader(scoring, policy, file, keepsAttempts);
+  const grader = new Grader(scoring, policy, file, options);
   stream?.((attempt, read) => grader.add(attempt, read));
 
   const run: Run = { ...reading, evals: new Map(), notes: [...reading.notes] };

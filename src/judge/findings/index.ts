@@ -4,6 +4,7 @@ import { baseChanges } from './base-changes.js';
 import { erroredBase, manyErrors, missingRepeats, skippedModels } from './errors.js';
 import { changedMeasuring, changedPolicy } from './eval-changes.js';
 import type { Finder } from './finder.js';
+import { againstTheRecord, historyChanges } from './from-history.js';
 import { findingsOnCell } from './on-cells.js';
 import { maybeBroken, recheckFindings } from './rechecked.js';
 import { unknownScoreKeys, unsureDirections } from './score-settings.js';
@@ -32,6 +33,7 @@ export const FINDERS: Finder[] = [
   missingRepeats,
   erroredBase,
   cleanChecksFailing,
+  againstTheRecord,
   mostlyReplays,
   loneControls,
   untestedCells,
@@ -44,7 +46,7 @@ export const FINDERS: Finder[] = [
   ({ judged }) => judged.flatMap(missingControl),
   suiteLuck,
   baseChanges,
-  ({ earlier }) => earlier.findings,
+  historyChanges,
   ({ effects }) => pooledVerdicts(effects),
   ({ judged }) => judged.flatMap(({ report }) => answersIn(report)),
   readingNotes,

@@ -29,6 +29,6 @@ export function isFlaky(history: NamedRun[], measured: MeasuredCell): boolean {
   return false;
 }
 
-export function isFlakySample(sample: Sample): boolean {
+function isFlakySample(sample: Sample): boolean {
   return sample.pass > 0 && sample.fail > 0 && counted(sample) >= FEWEST_FOR_FLAKY;
 }

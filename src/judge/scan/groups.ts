@@ -6,52 +6,54 @@ import { isTagNamed, WORD_TAG } from '../../model/tags.js';
 import type { MeasuredCell } from '../measure.js';
 import { distinctCases, type Suite, type SuiteCase } from './suites.js';
 
-export interface Group {
+export interface Group<Member = SuiteCase> {
   scope: Scope;
   name: string;
   /** As a sentence names it. Empty for the whole suite. */
   said(): Message;
-  cases: SuiteCase[];
+  cases: Member[];
 }
 
 const MOST_TAG_VALUES = 30;
 
-interface Slice {
+type Tagged = Pick<SuiteCase, 'head'>;
+
+interface Slice<Member> {
   value: string;
-  cases: SuiteCase[];
+  cases: Member[];
 }
 
-interface Tagged {
+interface TagUse<Member> {
   name: string;
-  cases: SuiteCase[];
-  byValue: Map<string, Slice>;
+  cases: Member[];
+  byValue: Map<string, Slice<Member>>;
 }
 
-function byTag(cases: SuiteCase[]): Tagged[] {
-  const tags = new Map<string, Tagged>();
+function byTag<Member extends Tagged>(cases: Member[]): TagUse<Member>[] {
+  const tags = new Map<string, TagUse<Member>>();
   for (const member of cases) {
     for (const [name, value] of member.head.case.tags ?? []) {
-      const tag = entryOf(tags, fold(name), (): Tagged => ({ name, cases: [], byValue: new Map() }));
-      const slice = entryOf(tag.byValue, fold(value), (): Slice => ({ value, cases: [] }));
+      const tag = entryOf(tags, fold(name), (): TagUse<Member> => ({ name, cases: [], byValue: new Map() }));
+      const slice = entryOf(tag.byValue, fold(value), (): Slice<Member> => ({ value, cases: [] }));
       for (const holder of [tag, slice]) if (holder.cases.at(-1) !== member) holder.cases.push(member);
     }
   }
   return [...tags.values()];
 }
 
-function suits({ name, cases, byValue }: Tagged, all: SuiteCase[]): boolean {
+function suits({ name, cases, byValue }: TagUse<Tagged>, all: Tagged[]): boolean {
   // Lacking a bare word, such as `smoke`, is a value too.
   const isWords = name === WORD_TAG;
   const values = byValue.size + Number(isWords && cases.length < all.length);
   return values >= 2 && values <= MOST_TAG_VALUES && values < distinctCases(isWords ? all : cases) / 2;
 }
 
-export function slicesOf(cases: SuiteCase[], sliceBy: string[] | undefined): Group[] {
+export function slicesOf<Member extends Tagged>(cases: Member[], sliceBy: string[] | undefined): Group<Member>[] {
   return byTag(cases)
     .filter((tag) => (sliceBy ? sliceBy.some((name) => isTagNamed([tag.name, ''], name)) : suits(tag, cases)))
     .flatMap(({ name, byValue }) =>
       [...byValue.values()].map(
-        ({ value, cases: own }): Group => ({
+        ({ value, cases: own }): Group<Member> => ({
           scope: 'slice',
           name: `${name}: ${value}`,
           said: () => say`${`${name}: ${value}`}`,

@@ -67,7 +67,7 @@ export function suitesOf(all: MeasuredCell[]): Suite[] {
 }
 
 /** A case that several models ran is still one case to a reader. */
-export function distinctCases(cases: readonly SuiteCase[]): number {
+export function distinctCases(cases: readonly Pick<SuiteCase, 'head'>[]): number {
   return new Set(cases.map(({ head }) => head.case.id)).size;
 }
 

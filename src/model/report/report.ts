@@ -3,9 +3,10 @@ import type { BreachCode } from '../finding-codes.js';
 import type { Gate } from '../gate.js';
 import type { Message } from '../message.js';
 import type { Cause, Counts, Failure, Match, Metric, Outcome, Role } from '../run.js';
+import type { CaseDetail } from './case-detail.js';
 import type { EvalChange } from './eval-change.js';
 import type { RecheckReport } from './recheck.js';
-import type { BrokenCase, Overall, QuarantinedCase, Regression, SuiteReport } from './suite.js';
+import type { BrokenCase, Choice, Overall, QuarantinedCase, Regression, SuiteReport } from './suite.js';
 import type { History } from './trend.js';
 
 export type Verdict = 'pass' | 'fail' | 'error';
@@ -125,6 +126,8 @@ export interface CaseReport extends Counts, Cause {
   name: string;
   /** In the base run or, for a variant, its control. */
   before?: Passes;
+  /** In the history, since the case last changed. */
+  record?: Passes;
 }
 
 export interface CellReport extends Counts {
@@ -275,6 +278,10 @@ export interface Report {
   quarantined: QuarantinedCase[];
   evals: EvalReport[];
   effects: FactorEffect[];
+  /** With three or more arms or models, each of them over all evals. */
+  choices?: Choice[];
+  /** For the HTML page alone. Being a function, it never reaches the JSON. */
+  details?(): CaseDetail[];
 }
 
 export interface Plan {

@@ -150,3 +150,18 @@ export interface Overall extends Passes {
   scores: (Level & { name: string; average?: boolean })[];
   effort: Partial<Record<Metric, number>>;
 }
+
+/** One arm on one model, for a team that is choosing among them. */
+export interface Choice extends Passes {
+  /** As far as it takes to tell them apart. */
+  name: string;
+  isControl: boolean;
+  /** Absent where a score decides. */
+  rate?: number;
+  /** Against its control, in the pass rate or else the score that decides. */
+  answer?: Answer;
+  scores: { name: string; mean: number }[];
+  /** For each attempt, in US dollars and milliseconds. */
+  cost?: number;
+  time?: number;
+}

@@ -1,7 +1,8 @@
 import type { Finding } from '../finding.js';
 import type { Message } from '../message.js';
+import type { CaseDetail } from './case-detail.js';
 import type { Passes } from './report.js';
-import type { Overall, RateChange, ScoreChange, SuiteReport } from './suite.js';
+import type { Overall, QuarantinedCase, RateChange, ScoreChange, SuiteReport } from './suite.js';
 
 export interface RunLevel extends Passes {
   name: string;
@@ -14,9 +15,13 @@ export interface RunLevel extends Passes {
   scores: Overall['scores'];
   /** In US dollars, for the whole run. */
   cost?: number;
-  /** An unfinished run is shown, and left out of the drift and the replay. */
   unfinished: boolean;
+  /** Why it is shown, and left out of all that is said of the history. */
+  partial?: 'unfinished' | 'mostly errors' | 'few cases';
 }
+
+/** What a case has been since it last changed. */
+export type CaseState = 'broken' | 'fixed' | 'flaky' | 'always failing' | 'steady' | 'too few runs to tell';
 
 /** One cell's results at one case, run by run. */
 export interface CaseHistory extends Passes {
@@ -30,17 +35,44 @@ export interface CaseHistory extends Passes {
   runs: (number | null)[];
   /** The latest reason for which it failed. */
   reason?: string;
+  state: CaseState;
+  /** The name of the first run after its last change. */
+  since?: string;
+  /** Its attempts from then on, or in all runs if it never changed. */
+  record: Passes;
+  /** Where a score decides: its name, its mean in each run, and its means before the change and since. */
+  score?: { name: string; runs: (number | null)[]; before?: number; mean: number };
 }
 
-interface BrokenSince extends CaseHistory {
-  /** A run's name. */
-  since: string;
+/** A measure in the whole suite, a slice or a model. */
+interface Followed {
+  scope: 'suite' | 'slice' | 'harness';
+  name: string;
+  kind: 'rate' | 'score' | 'cost';
+  /** `pass rate`, `cost`, or a score's name. */
+  measure: string;
+}
+
+export interface MeasureLine extends Followed {
+  /** By run. A cost is the whole run's, in US dollars. */
+  values: (number | null)[];
+}
+
+/** A slide has no `run`. A step's figures are over the cases that were run on both sides of it. */
+export interface Change extends Followed {
+  /** The first run after a step. */
+  run?: string;
+  before: number;
+  after: number;
+  isWorse: boolean;
 }
 
 /** The newest third of the runs against the oldest third. */
 export interface Drift extends RateChange {
   runs: number;
   passRateTested: boolean;
+  /** Whether both thirds have the same cases. Only those that they share are compared. */
+  allCases: boolean;
   scores: ScoreChange[];
   effort: SuiteReport['effort'];
 }
@@ -51,13 +83,29 @@ export interface History {
   drift: Drift | null;
   /** The least steady first. */
   flaky: CaseHistory[];
-  broken: BrokenSince[];
+  broken: CaseHistory[];
+  fixed: CaseHistory[];
+  /** The steps, and the slides that they do not explain, each with the largest first. */
+  changes: Change[];
+  slides: Change[];
+  lines: MeasureLine[];
+  /** How much neighbouring runs vary, over what independent attempts would give. Null with too few runs. */
+  dispersion: number | null;
 }
 
 export interface Trend extends History {
   kind: 'liftgate-trend';
   version: 1;
-  replay: { comparisons: number; reds: number; red: { run: string; why: Message }[] };
+  replay: {
+    comparisons: number;
+    reds: number;
+    errors: number;
+    red: { run: string; why: Message }[];
+    errored: { run: string; why: Message }[];
+  };
   cases: CaseHistory[];
+  quarantined: QuarantinedCase[];
+  /** For the HTML page alone. Being a function, it never reaches the JSON. */
+  details(): CaseDetail[];
   findings: Finding[];
 }

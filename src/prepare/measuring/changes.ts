@@ -14,8 +14,6 @@ import { RegradingRows, regradingsOf } from './regrading.js';
 /** In a cell of this many, a measure that every case lacks is lost, however large the rest of the run. */
 const WHOLE_CELL = 5;
 
-export const NO_CHANGES: MeasuringChanges = { grading: [], lost: [], retyped: [], added: [] };
-
 interface Holding {
   kind: LostMeasure['kind'];
   had: number;

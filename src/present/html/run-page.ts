@@ -1,18 +1,18 @@
 import type { Effect, Report } from '../../model/report/report.js';
 import type { RateChange, Scope, SuiteReport } from '../../model/report/suite.js';
-import { counted } from '../../model/tally.js';
-import { percent, points, scorePair, signed } from '../../wording/figures.js';
-import { cellNamer } from '../../wording/subjects.js';
+import { percent, scorePair, signed } from '../../wording/figures.js';
 import { layOut } from '../layout.js';
 import { spanOf } from '../sections/change-rows.js';
 import type { JobContext } from '../sections/footer.js';
 import { verdictLine } from '../sections/headline.js';
 import { COMMENT_LIMITS } from '../size/limits.js';
 import { printable } from '../writers/untrusted.js';
-import { type CaseTable, type TableCell, tellingColumns } from './case-table.js';
-import { type ForestRow, forestPlot } from './charts.js';
+import { tableOfRun } from './case-table/of-run.js';
+import { type ForestRow, forestPlot } from './charts/intervals.js';
+import { historyCharts } from './charts/over-time.js';
+import { qualityAndCost } from './charts/quality-and-cost.js';
 import type { Markup } from './markup.js';
-import { historyCharts, page, passesCell, textCell } from './page.js';
+import { page } from './page.js';
 
 const MOST_FOREST_ROWS = 40;
 const SCOPE_WORDS: Partial<Record<Scope, string>> = { harness: 'model ', eval: 'eval ', check: 'check ' };
@@ -70,47 +70,12 @@ function forests(suite: SuiteReport, { regressions }: Report): Markup[] {
   ];
 }
 
-function caseTableOf({ evals, broke }: Report): CaseTable {
-  const blamed = new Map(
-    broke.flatMap((found, rank) => found.cells.map((cell) => [`${found.caseId}\0${cell}`, { ...found, rank }])),
-  );
-  const rows = evals.flatMap((evaluation) => {
-    const names = cellNamer(evaluation);
-    return evaluation.cells.flatMap((cell) => {
-      const where = textCell(names.full(cell).text.replaceAll('`', ''));
-      return cell.byCase.map((own) => {
-        const blame = blamed.get(`${own.caseId}\0${cell.key}`);
-        const after = { pass: own.pass, counted: counted(own) };
-        const change =
-          own.before && after.counted > 0
-            ? after.pass / after.counted - own.before.pass / own.before.counted
-            : undefined;
-        const { check, reason } = blame?.means ? blame : own;
-        const cells: TableCell[] = [
-          textCell(own.name || evaluation.title),
-          textCell(evaluation.title),
-          where,
-          passesCell(own.before),
-          after.counted > 0 ? passesCell(after) : [own.error > 0 ? 'error' : 'skipped', -1],
-          change === undefined ? ['', 0] : [points(change), change],
-          textCell([check, reason].filter(Boolean).join(': ')),
-        ];
-        return { broke: blame !== undefined, cells, rank: blame?.rank ?? broke.length + 1 + (change ?? 0) };
-      });
-    });
-  });
-  const columns = ['Case', 'Eval', 'With', 'Before', 'Now', 'Change', 'Why'];
-  return tellingColumns({ columns, rows: rows.sort((a, b) => a.rank - b.rank), filter: 'Only what broke' }, [
-    'Eval',
-    'With',
-  ]);
-}
-
 export function runPage(report: Report, context: JobContext = {}): string {
   const charts = [
+    ...qualityAndCost(report.choices ?? []),
     ...report.suites.slice(0, 4).flatMap((suite) => forests(suite, report)),
     ...(report.history ? historyCharts(report.history) : []),
   ];
   const name = `liftgate: ${printable(verdictLine(report, context).text.replaceAll('`', ''))}`;
-  return page(name, layOut(report, COMMENT_LIMITS, context), charts, caseTableOf(report));
+  return page(name, layOut(report, COMMENT_LIMITS, context), charts, tableOfRun(report, context));
 }

@@ -5,8 +5,8 @@ import { passes } from '../../wording/figures.js';
 import { caseNamer, cellNamer } from '../../wording/subjects.js';
 import { type Block, column, folded, type Line, lineOf, moreRow, table } from '../blocks.js';
 import type { JobContext } from './footer.js';
+import { recordFinder } from './records.js';
 import { sidesOf } from './sides.js';
-import { flakyCheck } from './what-broke.js';
 
 function stressed({ parts, brief }: Finding): Line {
   return brief?.text
@@ -50,7 +50,7 @@ export function otherChangesFold({ findings, base }: Report, most: number): Bloc
 
 function flipTable(first: string, flips: CaseChange[], report: Report, context: JobContext, most: number): Block[] {
   const caseName = caseNamer(report.evals);
-  const isFlaky = flakyCheck(report);
+  const recordOf = recordFinder(report, context);
   const byId = new Map(report.evals.map((evaluation) => [evaluation.id, evaluation]));
   const cellName = (flip: CaseChange) => {
     const evaluation = byId.get(flip.eval);
@@ -62,7 +62,7 @@ function flipTable(first: string, flips: CaseChange[], report: Report, context: 
     .toSorted((a, b) => size(b) - size(a))
     .slice(0, most)
     .map((flip): Line[] => [
-      [...caseName(flip).parts, ...(isFlaky(flip) ? [{ aside: 'known to be flaky' }] : [])],
+      [...caseName(flip).parts, ...recordOf(flip.caseId, [flip.cell])],
       cellName(flip),
       [passes(flip.before)],
       [passes(flip.after)],

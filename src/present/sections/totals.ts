@@ -22,6 +22,7 @@ import {
   rateRow,
   scoreRow,
 } from './change-rows.js';
+import { isChoosing } from './choices.js';
 import type { JobContext } from './footer.js';
 import { sidesOf } from './sides.js';
 
@@ -147,9 +148,15 @@ function overallTable({ cases, rate, scores, effort, ...counts }: Overall, conte
 export function totalsSection(report: Report, context: JobContext): Block[] {
   // What is left after an outage would look better than the run was.
   if (report.overall)
-    return report.outcome === 'error' && report.totals.errored > 0 ? [] : overallTable(report.overall, context);
+    return isChoosing(report) || (report.outcome === 'error' && report.totals.errored > 0)
+      ? []
+      : overallTable(report.overall, context);
   const hasRegression = (suite: SuiteReport) => Number(regressionsOf(report, suite).length > 0);
+  // The table of choices stands for an arm's, unless that has a fault to show.
+  const isTold = (suite: SuiteReport) =>
+    isChoosing(report) && suite.against === 'control' && !suiteRows(suite, report).some(({ mark }) => mark);
   return report.suites
+    .filter((suite) => !isTold(suite))
     .toSorted((a, b) => hasRegression(b) - hasRegression(a))
     .slice(0, MOST_SUITES)
     .flatMap((suite) => {

@@ -7,6 +7,7 @@ import { caseNamer, cellNamer } from '../../wording/subjects.js';
 import { type Block, column, folded, type Line, moreRow, separated, table } from '../blocks.js';
 import type { SizeLimits } from '../size/limits.js';
 import type { JobContext } from './footer.js';
+import { type RecordOf, recordFinder } from './records.js';
 import { sidesOf } from './sides.js';
 
 const MOST_IN_SIGHT = 6;
@@ -26,7 +27,7 @@ function figures({ before, after, means }: BrokenCase): [Line, Line] {
 }
 
 /** Names a case, and its models or arms where it did not break in all of them. */
-function namer({ evals }: Report, flaky: FlakyCheck): (found: BrokenCase) => Line {
+function namer({ evals }: Report, recordOf: RecordOf): (found: BrokenCase) => Line {
   const caseName = caseNamer(evals);
   const byId = new Map(evals.map((evaluation) => [evaluation.id, evaluation]));
   return (found) => {
@@ -36,7 +37,7 @@ function namer({ evals }: Report, flaky: FlakyCheck): (found: BrokenCase) => Lin
     const own = judged.filter(({ key }) => blamed.has(key));
     const where =
       evaluation && own.length < judged.length ? say` with ${listOf(own.map(cellNamer(evaluation).full), 2)}` : say``;
-    return [...say`${caseName(found)}${where}`.parts, ...(flaky(found) ? [{ aside: 'known to be flaky' }] : [])];
+    return [...say`${caseName(found)}${where}`.parts, ...recordOf(found.caseId, found.cells)];
   };
 }
 
@@ -78,7 +79,7 @@ interface Broke {
 
 /** The cases behind the verdict, worst first, and a fold with those that had no row. */
 export function whatBrokeSection(report: Report, context: JobContext, limits: SizeLimits): Broke {
-  const nameOf = namer(report, flakyCheck(report));
+  const nameOf = namer(report, recordFinder(report, context));
   // A column has one title, so cases that fell against the base and against a control get a table each.
   const kinds = groupBy(report.broke, ({ against, rechecked }) => (rechecked ? 'rechecked' : against === 'control'));
   const sections = [...kinds].map(([kind, cases]) => {
@@ -103,11 +104,4 @@ export function whatBrokeSection(report: Report, context: JobContext, limits: Si
       sections.flatMap(({ all }) => all),
     ),
   };
-}
-
-export type FlakyCheck = (found: { caseId: string }) => boolean;
-
-export function flakyCheck({ history }: Report): FlakyCheck {
-  const known = new Set(history?.flaky.map(({ caseId }) => caseId));
-  return ({ caseId }) => known.has(caseId);
 }

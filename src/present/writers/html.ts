@@ -1,5 +1,5 @@
 import type { Block, Inline, Line, Mark } from '../blocks.js';
-import { spanChart } from '../html/charts.js';
+import { spanChart } from '../html/charts/intervals.js';
 import { html, type Markup } from '../html/markup.js';
 import { drawn } from './plot.js';
 import { printable } from './untrusted.js';
@@ -30,6 +30,8 @@ function lineHtml(line: Line): Markup {
   return html`${line.map(inline)}`;
 }
 
+const labelOf = (part: Inline) => (typeof part === 'string' ? part : 'code' in part ? printable(part.code) : '');
+
 function block(content: Block): Markup {
   switch (content.kind) {
     case 'heading':
@@ -47,8 +49,11 @@ function block(content: Block): Markup {
       const head = content.columns.map(
         ({ title }, index) => html`<th scope="col" class="${side(index)}">${lineHtml(title)}</th>`,
       );
+      // On a phone a row becomes a card, in which each figure needs its column's name.
+      const labels = content.columns.map(({ title }) => title.map(labelOf).join(''));
       const rows = content.rows.map(
-        (row) => html`<tr>${row.map((cell, index) => html`<td class="${side(index)}">${lineHtml(cell)}</td>`)}</tr>`,
+        (row) =>
+          html`<tr>${row.map((cell, index) => html`<td class="${side(index)}" data-label="${labels[index] ?? ''}">${lineHtml(cell)}</td>`)}</tr>`,
       );
       return html`<div class="scroll" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${rows}</tbody></table></div>`;
     }

@@ -8,12 +8,20 @@ const UNPRINTABLE = /[\p{Cc}\p{Cs}\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u
 const PLAIN = /^[ -~]*$/;
 
 /** Outside text as one visible line of bounded length. */
-export function printable(text: string): string {
-  const short = shorten(text);
+export function printable(text: string, longest?: number): string {
+  const short = shorten(text, longest);
   const line = PLAIN.test(short)
     ? short
     : short.replace(COLOUR_CODE, '').replace(LINE_BREAK_OR_TAB, ' ').replace(UNPRINTABLE, '\ufffd');
   return line.trim() || '(blank)';
+}
+
+/** Outside text with its lines and tabs, and nothing that hides or reorders any of it. */
+export function visible(text: string): string {
+  return text
+    .replace(COLOUR_CODE, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(UNPRINTABLE, (character) => ('\n\t'.includes(character) ? character : '\ufffd'));
 }
 
 /** A line that the Actions runner cannot take for a command: it obeys a leading `::`, and `##[` anywhere. */

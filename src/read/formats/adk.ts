@@ -18,6 +18,8 @@ import type { JsonDocument } from '../syntax/json.js';
 import {
   check,
   Id,
+  isObject,
+  listAt,
   listOrNone,
   Name,
   OptionalNumber,
@@ -25,7 +27,7 @@ import {
   OptionalText,
   rewriteWith,
 } from '../validate/schema.js';
-import { secondsToMs, sumOfKnown } from '../values.js';
+import { secondsToMs, sumOfKnown, textOfParts } from '../values.js';
 
 const [PASSED, FAILED, NOT_EVALUATED, ONLY_MEASURED] = [1, 2, 3, 4];
 
@@ -58,6 +60,7 @@ const Expected = v.object({
 
 const Invocation = v.object({
   eval_metric_results: listOrNone(Metric),
+  actual_invocation: v.optional(v.unknown()),
   expected_invocation: v.fallback(v.nullish(Expected), undefined),
 });
 
@@ -78,10 +81,19 @@ const SetResult = v.object({
   eval_case_results: v.array(CaseResult),
 });
 
-function reasonFor(result: CaseResult, { metric_name, score, threshold }: v.InferOutput<typeof Metric>): string {
-  const rubrics = result.eval_metric_result_per_invocation
+function rubricsOf(result: CaseResult, name: string) {
+  return result.eval_metric_result_per_invocation
     .flatMap(({ eval_metric_results }) => eval_metric_results)
-    .flatMap((metric) => (metric.metric_name === metric_name && metric.details?.rubric_scores) || []);
+    .flatMap((metric) => (metric.metric_name === name && metric.details?.rubric_scores) || []);
+}
+
+function saidIn(result: CaseResult, message: 'user_content' | 'final_response'): string {
+  const invocations = result.eval_metric_result_per_invocation.map(({ actual_invocation }) => actual_invocation);
+  return textOfParts(invocations.filter(isObject).flatMap((invocation) => listAt(invocation[message], 'parts')));
+}
+
+function reasonFor(result: CaseResult, { metric_name, score, threshold }: v.InferOutput<typeof Metric>): string {
+  const rubrics = rubricsOf(result, metric_name);
   const missed = rubrics.find((rubric) => (rubric.score ?? 0) < 1)?.rationale;
   return (
     missed ??
@@ -158,6 +170,11 @@ function attemptOf(result: CaseResult, cell: ReadCell): Attempt {
     checks: oncePerLabel(graded),
     reason: fault ?? graded.find(({ passed }) => !passed)?.reason,
     grading: gradingOf(result, metrics),
+    input: saidIn(result, 'user_content'),
+    output: saidIn(result, 'final_response'),
+    explanations: new Map(
+      metrics.map(({ metric_name: name }) => [name, textOfParts(rubricsOf(result, name), 'rationale') || undefined]),
+    ),
     ...effortOf(result),
   };
 }

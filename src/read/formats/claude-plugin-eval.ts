@@ -44,7 +44,12 @@ const Aggregate = v.object({
   partialReason: OptionalText,
   suite: v.nullish(v.object({ plugins: listOrNone(v.object({ name: Name })) })),
   cases: v.array(
-    v.object({ name: Name, tags: v.optional(v.unknown()), arms: v.record(Name, v.nullish(v.array(AgentRun))) }),
+    v.object({
+      name: Name,
+      promptMarkdown: v.optional(v.unknown()),
+      tags: v.optional(v.unknown()),
+      arms: v.record(Name, v.nullish(v.array(AgentRun))),
+    }),
   ),
 });
 
@@ -94,12 +99,15 @@ export function read({ file, value }: JsonDocument): Reading {
     startedAt: aggregate.startedAt ?? undefined,
   };
   const evaluation = evalIn(run, aggregate.suite?.plugins.map(({ name }) => name).join(', ') || UNNAMED);
-  for (const { name, tags, arms } of aggregate.cases) {
+  for (const { name, promptMarkdown, tags, arms } of aggregate.cases) {
     for (const [arm, attempts] of Object.entries(arms)) {
       for (const attempt of attempts ?? []) {
         // The tool's version is left out of the harness, or every update would orphan the base run.
         const cell = cellIn(evaluation, { arm, harness: 'claude-code' });
-        cell.attempts.push(attemptOf(attempt, caseIn(cell, name, { tags: tagsOf(tags) })));
+        cell.attempts.push({
+          ...attemptOf(attempt, caseIn(cell, name, { tags: tagsOf(tags) })),
+          input: promptMarkdown,
+        });
       }
     }
   }

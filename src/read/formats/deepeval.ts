@@ -33,7 +33,7 @@ import {
   OptionalText,
   rewriteWith,
 } from '../validate/schema.js';
-import { labelOf, secondsToMs, stableJson, sumOfKnown, tagsOf } from '../values.js';
+import { labelOf, secondsToMs, stableJson, sumOfKnown, tagsOf, transcriptOf } from '../values.js';
 
 const metricFields = {
   score: OptionalScore,
@@ -56,11 +56,14 @@ const OlderMetric = v.pipe(
 const TestCase = v.object({
   name: v.nullish(Name),
   input: v.optional(v.unknown()),
+  actualOutput: v.optional(v.unknown()),
   scenario: v.optional(v.unknown()),
   expectedOutput: v.optional(v.unknown()),
   expectedOutcome: v.optional(v.unknown()),
   expectedTools: v.optional(v.unknown()),
-  turns: listOrNone(v.object({ content: v.optional(v.unknown()), input: v.optional(v.unknown()) })),
+  turns: listOrNone(
+    v.object({ role: v.optional(v.unknown()), content: v.optional(v.unknown()), input: v.optional(v.unknown()) }),
+  ),
   success: OptionalFlag,
   metricsData: listOrNone(Metric),
   metricsMetadata: listOrNone(OlderMetric),
@@ -167,6 +170,8 @@ function attemptOf(test: TestCase, cell: ReadCell, kinds: Map<string, ScoreKind>
     ),
     reason: reason ?? deciding.find(({ success }) => success === false)?.reason,
     grading: gradingOf(test),
+    input: test.input ?? test.scenario,
+    output: test.actualOutput ?? transcriptOf(test.turns),
     cost: test.tokenCost,
     time: secondsToMs(test.completionTime),
   };

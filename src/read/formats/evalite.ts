@@ -68,6 +68,7 @@ function attemptOf(
     return {
       case: ofCase,
       outcome: 'error',
+      input,
       reason: has(output, 'message') && typeof output.message === 'string' ? output.message : undefined,
     };
   const named = oncePerName(
@@ -80,6 +81,9 @@ function attemptOf(
     case: ofCase,
     score: named.length > 0 ? (sumOfKnown(named.map(({ value }) => value)) ?? 0) / named.length : undefined,
     scores: named,
+    input,
+    output,
+    explanations: new Map(scores.map(({ name, metadata }) => [name, reasonIn(metadata) ?? metadata])),
     reason: lowest && `${lowest.name}: ${lowest.reason ?? `scored ${Number(lowest.value.toPrecision(3))}`}`,
     grading: fact('expected value', expected),
     time: duration,

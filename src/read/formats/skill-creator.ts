@@ -42,7 +42,9 @@ const Benchmark = v.object({
         output_chars: v.optional(v.unknown()),
         tool_calls: OptionalNumber,
       }),
-      expectations: listOrNone(v.object({ text: v.nullish(Name), passed: OptionalFlag })),
+      expectations: listOrNone(
+        v.object({ text: v.nullish(Name), passed: OptionalFlag, evidence: v.optional(v.unknown()) }),
+      ),
     }),
   ),
 });
@@ -89,6 +91,7 @@ export function read({ file, value }: JsonDocument): Reading {
       ifUnscored: 'error',
       score: result.total > 0 ? result.passed / result.total : undefined,
       checks: oncePerLabel(checks),
+      explanations: new Map(expectations.map(({ text, evidence }) => [text ?? '', evidence])),
       tools: result.tool_calls || undefined,
       time: secondsToMs(result.time_seconds || undefined),
       tokens: tokensOf(result),

@@ -1,6 +1,6 @@
 import { say } from '../../model/message.js';
 import type { ReadOptions } from '../format.js';
-import { isHeaderOrSummary } from '../formats/inspect/header-entry.js';
+import { entryPicker } from '../formats/inspect/header-entry.js';
 import { type JsonDocument, openJson, parseJson } from './json.js';
 import { decode, SyntaxFault } from './text.js';
 import type { XmlElement } from './xml.js';
@@ -25,11 +25,11 @@ export function isTableName(file: string): boolean {
 export async function openSource(
   file: string,
   bytes: Buffer,
-  { named }: Pick<ReadOptions, 'named'> = {},
+  { named, withTexts }: Pick<ReadOptions, 'named' | 'withTexts'> = {},
 ): Promise<Source | undefined> {
   if (isZip(bytes)) {
     const { openZip } = await import('./zip.js');
-    return { syntax: 'zip', file, entries: await openZip(file, bytes, isHeaderOrSummary) };
+    return { syntax: 'zip', file, entries: await openZip(file, bytes, entryPicker(withTexts)) };
   }
   const text = decode(file, bytes);
   const start = /\S/.exec(text)?.[0];

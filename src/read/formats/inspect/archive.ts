@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { refuseLargeFile, refuseManyFiles, refusePast } from '../../../model/limits.js';
 import type { Reading } from '../../../model/reading.js';
+import type { ReadOptions } from '../../format.js';
 import { openJson } from '../../syntax/json.js';
 import { decode } from '../../syntax/text.js';
 import type { ZipEntry } from '../../syntax/zip.js';
@@ -8,6 +9,7 @@ import { check } from '../../validate/schema.js';
 import { inspectHeaderIn } from './header-entry.js';
 import { hasLongIds, readLog } from './log.js';
 import { FIX, Header, LoggedSample } from './schema.js';
+import { withTranscripts } from './transcripts.js';
 
 /** The entries that summarise the samples, without their transcripts. */
 function summariesIn(file: string, entries: ZipEntry[]): ZipEntry[] {
@@ -22,7 +24,10 @@ function summariesIn(file: string, entries: ZipEntry[]): ZipEntry[] {
   return summaries;
 }
 
-export async function read({ file, entries }: { file: string; entries: ZipEntry[] }): Promise<Reading> {
+export async function read(
+  { file, entries }: { file: string; entries: ZipEntry[] },
+  { withTexts }: ReadOptions,
+): Promise<Reading> {
   let samples = 0;
   const contentOf = async <Schema extends v.GenericSchema>(entry: ZipEntry | undefined, schema: Schema) => {
     const name = `${file}/${entry?.path}`;
@@ -36,5 +41,5 @@ export async function read({ file, entries }: { file: string; entries: ZipEntry[
   const header = await contentOf(inspectHeaderIn(entries), Header);
   const batches: LoggedSample[][] = [];
   for (const entry of summaries) batches.push(await contentOf(entry, v.array(LoggedSample)));
-  return readLog(file, header, batches.flat());
+  return readLog(file, header, withTexts ? await withTranscripts(batches.flat(), entries) : batches.flat());
 }

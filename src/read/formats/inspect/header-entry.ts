@@ -3,9 +3,16 @@ import type { ZipEntry } from '../../syntax/zip.js';
 /** The second is all that an unfinished run has. */
 const HEADERS = ['header.json', '_journal/start.json'];
 
-/** The rest of a log is transcripts. */
-export function isHeaderOrSummary(path: string): boolean {
-  return HEADERS.includes(path) || path === 'summaries.json' || path.startsWith('_journal/summaries/');
+const MOST_TRANSCRIPTS = 10_000;
+
+/** Picks the entries of a log that are read. The rest are transcripts, which only `withTexts` wants. */
+export function entryPicker(withTexts = false): (path: string) => boolean {
+  let room = withTexts ? MOST_TRANSCRIPTS : 0;
+  return (path) =>
+    HEADERS.includes(path) ||
+    path === 'summaries.json' ||
+    path.startsWith('_journal/summaries/') ||
+    (path.startsWith('samples/') && room-- > 0);
 }
 
 /** An archive that has one is an Inspect log. */

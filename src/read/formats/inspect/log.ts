@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import type { GradingFact } from '../../../model/grading.js';
 import { refusePast } from '../../../model/limits.js';
 import { type Message, say } from '../../../model/message.js';
+import type { Attempt } from '../../../model/reading.js';
 import {
   type CaseDetails,
   caseIn,
@@ -14,9 +15,10 @@ import {
 import { fact, gradingText } from '../../grading.js';
 import { isInexact, type JsonDocument } from '../../syntax/json.js';
 import { shortOf } from '../../unfinished.js';
-import { check, isObject, listAt, listOrNone } from '../../validate/schema.js';
-import { secondsToMs, sumOfKnown, tagsOf } from '../../values.js';
+import { check, has, isObject, listAt, listOrNone } from '../../validate/schema.js';
+import { secondsToMs, sumOfKnown, tagsOf, transcriptOf } from '../../values.js';
 import { cellName } from './arms.js';
+import type { SampleWithTexts } from './schema.js';
 import { FIX, Header, LoggedSample } from './schema.js';
 
 const WORD_SCORES = new Map(Object.entries({ c: 1, p: 0.5, i: 0, n: 0, yes: 1, true: 1, no: 0, false: 0 }));
@@ -131,7 +133,17 @@ function scorersOf({ eval: { scorers, model_roles: roles } }: Header): GradingFa
   });
 }
 
-export function readLog(file: string, header: Header, logged: LoggedSample[]): Reading {
+function textsOf({ input, output, scores }: LoggedSample): Pick<Attempt, 'input' | 'output' | 'explanations'> {
+  const grades = Object.entries(scores ?? {});
+  const messages = listAt(output, 'choices').flatMap((choice) => (has(choice, 'message') ? [choice.message] : []));
+  return {
+    input: transcriptOf(input),
+    output: (has(output, 'completion') && output.completion) || transcriptOf(messages) || grades[0]?.[1]?.answer,
+    explanations: new Map(grades.map(([name, grade]) => [name, grade?.explanation])),
+  };
+}
+
+export function readLog(file: string, header: Header, logged: SampleWithTexts[]): Reading {
   const { eval_id: id, task, task_file, created, revision } = header.eval;
   // A requeued sample is logged twice, and the later entry counts.
   const samples = [...new Map(logged.map((sample) => [`${sample.epoch}:${sample.id}`, sample])).values()];
@@ -156,6 +168,7 @@ export function readLog(file: string, header: Header, logged: LoggedSample[]): R
       scores: scoresOf(file, sample, unreadable),
       grading: [...scorers, ...fact('expected value', target.join(', '))],
       reason: fault,
+      ...textsOf(sample.whole ?? sample),
       ...effortOf(sample),
     });
   }

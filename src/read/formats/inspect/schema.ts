@@ -36,6 +36,7 @@ export type Header = v.InferOutput<typeof Header>;
 
 const Grade = v.object({
   value: v.optional(v.unknown()),
+  answer: v.optional(v.unknown()),
   explanation: v.optional(v.unknown()),
   reason: v.optional(v.unknown()),
   metadata: v.optional(v.unknown()),
@@ -45,6 +46,7 @@ export const LoggedSample = v.object({
   id: Id,
   input: v.optional(v.unknown()),
   target: v.optional(v.unknown()),
+  output: v.optional(v.unknown()),
   epoch: OptionalNumber,
   metadata: v.optional(v.unknown()),
   scores: v.nullish(v.record(v.string(), v.nullable(Grade))),
@@ -55,3 +57,6 @@ export const LoggedSample = v.object({
   events: v.nullish(v.array(v.object({ event: OptionalText }))),
 });
 export type LoggedSample = v.InferOutput<typeof LoggedSample>;
+
+/** `whole` is the sample that a summary stands for. */
+export type SampleWithTexts = LoggedSample & { whole?: LoggedSample };

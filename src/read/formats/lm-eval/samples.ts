@@ -8,7 +8,7 @@ import { type Case, type ScoreKind, UNNAMED } from '../../../model/run.js';
 import type { ReadOptions } from '../../format.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { requireAttempts } from '../../unfinished.js';
-import { check, faultAt, Id, isObject, Name, OptionalText } from '../../validate/schema.js';
+import { check, faultAt, Id, isObject, listAt, Name, OptionalText } from '../../validate/schema.js';
 import { labelOf, tagsOf } from '../../values.js';
 import { FIX, totalsBeside } from './totals.js';
 
@@ -71,7 +71,13 @@ export async function read({ file, eachRecord }: JsonDocument, options: ReadOpti
     refusePast('samples', file, ++lines);
     const scores = entryOf(byDocument, line.doc_id, () => {
       const own: Score[] = [];
-      cell.attempts.push({ case: caseOf(line, cell), scores: own, ifUnscored: 'error' });
+      const [response, another] = listAt(line, 'filtered_resps');
+      // Holding every document would cost as much memory as the file.
+      const texts = options.withTexts && {
+        input: line.doc,
+        output: another === undefined ? response : line.filtered_resps,
+      };
+      cell.attempts.push({ case: caseOf(line, cell), scores: own, ifUnscored: 'error', ...texts });
       return own;
     });
     for (const score of scoresOf(line)) {

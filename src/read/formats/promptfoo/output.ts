@@ -57,6 +57,8 @@ function attemptOf(row: Row, ofCase: Case): Attempt {
     checks: oncePerLabel(assertions),
     grading: gradingOf(row),
     reason: row.error,
+    input: row.prompt.raw ?? row.vars,
+    output: row.response?.output,
   };
   // promptfoo scores an error as 0, which is no measurement.
   if (outcome === 'error') return graded;

@@ -56,7 +56,13 @@ export const Row = v.object({
     }),
   ),
   vars: Vars,
-  response: v.nullish(v.object({ cached: OptionalFlag, tokenUsage: v.nullish(v.object({ total: OptionalNumber })) })),
+  response: v.nullish(
+    v.object({
+      output: v.optional(v.unknown()),
+      cached: OptionalFlag,
+      tokenUsage: v.nullish(v.object({ total: OptionalNumber })),
+    }),
+  ),
   gradingResult: v.nullish(v.object({ componentResults: listOrNone(Component) })),
 });
 export type Row = v.InferOutput<typeof Row>;

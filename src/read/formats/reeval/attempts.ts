@@ -14,7 +14,7 @@ import type { Question } from '../../../model/run.js';
 import { isCounted } from '../../../model/tally.js';
 import { fact } from '../../grading.js';
 import { check, faultAt, type Place, within } from '../../validate/schema.js';
-import { sumOfKnown } from '../../values.js';
+import { sumOfKnown, textOfParts } from '../../values.js';
 import { FIX, type RecordedAnswer, type RecordedAttempt, Share, StoredAttempt } from './schema.js';
 
 /** Undefined for a check that errored or did not apply. */
@@ -105,6 +105,8 @@ export function addRecordedAttempt(
     scores: wasCounted ? oncePerName(scores) : undefined,
     checks: oncePerLabel(checks),
     grading: [...fact('threshold', threshold), ...gradingOf(attempt)],
+    input: textOfParts(attempt.turns, 'prompt'),
+    output: textOfParts(attempt.turns),
     tools: attempt.activity?.tools,
     time: attempt.timings?.agentMs,
     tokens: usage && (sumOfKnown(Object.values(usage)) ?? 0),

@@ -94,6 +94,7 @@ export const StoredAttempt = v.object({
   assertions: listOrNone(Assertion),
   judgements: listOrNone(Judgement),
   grades: listOrNone(Grade),
+  turns: v.optional(v.unknown()),
   activity: v.nullish(v.object({ tools: OptionalNumber })),
   timings: v.nullish(v.object({ agentMs: OptionalNumber })),
   usage: v.nullish(

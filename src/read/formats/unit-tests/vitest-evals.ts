@@ -11,6 +11,7 @@ import {
   type Fields,
   has,
   isObject,
+  listAt,
   listOrNone,
   Name,
   OptionalNumber,
@@ -20,7 +21,7 @@ import {
   rewriteWith,
   within,
 } from '../../validate/schema.js';
-import { reasonIn } from '../../values.js';
+import { reasonIn, transcriptOf } from '../../values.js';
 import type { TestResult } from './test-names.js';
 
 const Usage = v.object({
@@ -33,7 +34,12 @@ const Usage = v.object({
 });
 const Harness = v.object({
   name: v.nullish(Name),
-  run: v.object({ usage: v.nullish(Usage), errors: listOrNone(v.unknown()) }),
+  run: v.object({
+    usage: v.nullish(Usage),
+    errors: listOrNone(v.unknown()),
+    output: v.optional(v.unknown()),
+    session: v.optional(v.unknown()),
+  }),
 });
 const Judged = v.object({
   scores: v.array(v.object({ name: v.nullish(Name), score: OptionalScore, metadata: v.optional(v.unknown()) })),
@@ -77,6 +83,7 @@ export function recordedByVitestEvals(
   const harness = has(meta.harness, 'run') ? check(Harness, meta.harness, within(place, 'harness'), fix) : undefined;
   const judged = has(meta.eval, 'scores') ? check(Judged, meta.eval, within(place, 'eval'), fix) : undefined;
   const usage = harness?.run.usage;
+  const messages = ['events', 'messages'].flatMap((key) => listAt(harness?.run.session, key));
   const scores = (judged?.scores ?? []).flatMap(({ name, score, metadata }) =>
     typeof score === 'number' ? [{ name: name || 'score', value: score, reason: reasonIn(metadata) }] : [],
   );
@@ -87,6 +94,8 @@ export function recordedByVitestEvals(
     outcome: hasErrored ? 'error' : outcome,
     scores: oncePerName(scores),
     grading: judged && gradingOf(judged, failure),
+    input: transcriptOf(messages.filter((message) => has(message, 'role') && message.role === 'user')),
+    output: harness?.run.output,
     tokens: usage?.totalTokens,
     tools: usage?.toolCalls,
     cost: usage?.costUsd ?? usage?.estimatedCost ?? (typeof extraCost === 'number' ? extraCost : undefined),

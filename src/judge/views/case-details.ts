@@ -1,0 +1,147 @@
+// Every case of a run or a trend, for the HTML page.
+
+import { scoreValues } from '../../compare/measures.js';
+import { type Policy, settingIn } from '../../config/policy.js';
+import { placeOf } from '../../model/case-id.js';
+import { scoreWithoutThreshold } from '../../model/cells.js';
+import { groupBy } from '../../model/collections.js';
+import type { Recheck } from '../../model/recheck.js';
+import type { CaseDetail, CaseFigure, TextPair } from '../../model/report/case-detail.js';
+import type { CaseHistory } from '../../model/report/trend.js';
+import type { CaseTally } from '../../model/run.js';
+import { counted, passesOf, ran } from '../../model/tally.js';
+import { mean, NEGLIGIBLE } from '../../stats/summary.js';
+import { type Culprit, whatBroke } from '../culprits.js';
+import type { Timeline } from '../history/timeline.js';
+import type { Judgement } from '../judgement.js';
+import type { MeasuredCell } from '../measure.js';
+import { slicesOf } from '../scan/groups.js';
+
+interface Member {
+  cell: MeasuredCell;
+  head: CaseTally;
+}
+
+/** What is the same in a run's page and a trend's. */
+function namer<Each extends Member>(members: Each[], { layers }: Policy) {
+  const memberships = slicesOf(members, settingIn(layers, 'sliceBy')?.value).flatMap(({ name, cases }) =>
+    cases.map((member) => ({ name, member })),
+  );
+  const slices = groupBy(memberships, ({ member }) => member);
+  return (member: Each) => ({
+    caseId: member.head.case.id,
+    name: member.head.case.label,
+    evalTitle: member.cell.title,
+    harness: member.cell.cell.harness,
+    arm: member.cell.cell.arm,
+    slices: slices.get(member)?.map(({ name }) => name) ?? [],
+    errors: member.head.error,
+  });
+}
+
+function figureOf(tally: CaseTally | undefined, score: string | undefined): CaseFigure | undefined {
+  if (!tally || counted(tally) === 0) return undefined;
+  const values = score === undefined ? undefined : scoreValues(score)(tally);
+  return values ? { mean: mean(values) } : passesOf(tally);
+}
+
+function gainOf(
+  { before, after, measure = '' }: Pick<CaseDetail, 'before' | 'after' | 'measure'>,
+  { cell }: MeasuredCell,
+): number | undefined {
+  if (!before || !after) return undefined;
+  const level = (figure: CaseFigure) => ('mean' in figure ? figure.mean : figure.pass / figure.counted);
+  const change = level(after) - level(before);
+  const sign = 'mean' in after && cell.scores.get(measure)?.better === 'lower' ? -1 : 1;
+  return Math.abs(change) > NEGLIGIBLE ? sign * change : 0;
+}
+
+/** Those that moved come first: after a gain the best of this side and the worst of the other, and else the reverse. */
+function textsOf(head: CaseTally, base: CaseTally | undefined, gain = 0): TextPair[] {
+  const sideOf = (tally: CaseTally, bestFirst: boolean) => ({
+    attempts: ran(tally) + tally.skipped,
+    kept: bestFirst ? (tally.texts?.toReversed() ?? []) : (tally.texts ?? []),
+  });
+  return head.texts ? [{ before: base && sideOf(base, gain <= 0), after: sideOf(head, gain > 0) }] : [];
+}
+
+/** A case's own figures in the measure that it is blamed for. */
+function blamedFigures(culprit: Culprit) {
+  const [found] = whatBroke([culprit]);
+  const { means, before, after, check, reason, rechecked } = found ?? {};
+  const figures = means
+    ? { before: means.before === undefined ? undefined : { mean: means.before }, after: { mean: means.after } }
+    : { before, after: after?.counted ? after : undefined };
+  return {
+    ...figures,
+    measure: culprit.errors ? 'no error' : (culprit.check ?? culprit.score),
+    check,
+    reason,
+    rechecked,
+  };
+}
+
+function usualFigures({ cell, head }: Member, base: CaseTally | undefined) {
+  const measure = scoreWithoutThreshold(cell.cell, cell.beside?.other);
+  const { check, reason = head.errorReason } = head.cause ?? {};
+  return { before: figureOf(base, measure), after: figureOf(head, measure), measure, check, reason };
+}
+
+function freshByPlace(recheck: Recheck | undefined) {
+  return new Map([...(recheck?.groups ?? []), ...(recheck?.cases ?? [])].flatMap(({ fresh }) => [...fresh]));
+}
+
+/** A control that only reports has no rows of its own: it is the other side of its variants'. */
+export function detailsOfRun({ judgedCells, evidence, earlier, policy }: Judgement, culprits: Culprit[]): CaseDetail[] {
+  const controls = new Set(judgedCells.map(({ lift }) => lift?.other));
+  const members = judgedCells
+    .filter(({ cell, terms }) => terms || !controls.has(cell))
+    .flatMap((cell) => [...cell.cell.cases.values()].map((head) => ({ cell, head })));
+  const nameOf = namer(members, policy);
+  const blamed = groupBy(culprits, ({ cell, head }) => placeOf(cell.identity, head.case));
+  const fresh = freshByPlace(evidence.recheck);
+  return members.map((member) => {
+    const { cell, head } = member;
+    const place = placeOf(cell.identity, head.case);
+    const [culprit] = blamed.get(place) ?? [];
+    const compared = culprit?.against ? cell[culprit.against] : (cell.beside ?? cell.sinceBase);
+    const base = compared?.other.cases.get(head.case.key);
+    const figures = culprit ? blamedFigures(culprit) : usualFigures(member, base);
+    const gain = gainOf(figures, cell);
+    const again = fresh.get(place);
+    // A case that is blamed in one model may have done no worse in another.
+    const isBlameless = gain !== undefined && gain >= 0 && blamed.get(place)?.every(({ byItself }) => !byItself);
+    return {
+      ...nameOf(member),
+      ...figures,
+      gain,
+      broke: culprit !== undefined && !isBlameless,
+      control: compared && compared === cell.lift ? compared.other.arm : undefined,
+      past: earlier.ofCase(cell, head.case),
+      texts: [
+        ...textsOf(head, base, gain),
+        ...(again ? textsOf(again.head, again.base, gain) : []).map((pair) => ({ ...pair, isRecheck: true })),
+      ],
+    };
+  });
+}
+
+/** A case's newest attempts stand beside those of the last run before it changed. */
+export function detailsOverTime({ cases, runs }: Timeline, histories: CaseHistory[], policy: Policy): CaseDetail[] {
+  const nameOf = namer(cases, policy);
+  return cases.map((series, at) => {
+    const { head, tallies, score } = series;
+    const past = histories[at];
+    const first =
+      past?.since === undefined ? tallies.lastIndexOf(head) : runs.findIndex(({ name }) => name === past.since);
+    const texts = textsOf(head, tallies.slice(0, first).findLast(Boolean), Number(past?.state === 'fixed'));
+    return {
+      ...nameOf(series),
+      measure: score,
+      after: figureOf(tallies.at(-1), score),
+      reason: past?.reason,
+      past,
+      texts,
+    };
+  });
+}

@@ -1,0 +1,63 @@
+// Three or more arms or models, side by side.
+
+import { valuesIn } from '../../compare/estimate.js';
+import { effortValues } from '../../compare/measures.js';
+import { identityOf } from '../../model/cells.js';
+import { groupBy } from '../../model/collections.js';
+import { fold } from '../../model/names.js';
+import type { Answer } from '../../model/report/report.js';
+import type { Choice, SuiteReport } from '../../model/report/suite.js';
+import type { Metric } from '../../model/run.js';
+import { mean } from '../../stats/summary.js';
+import { cellNamer } from '../../wording/subjects.js';
+import { totalsOver } from '../overall.js';
+import type { JudgedCell } from '../verdict.js';
+
+const FEWEST = 3;
+
+/** The same answer that the rest of the report gives for these cells. */
+function answerFor(cells: JudgedCell[], suites: SuiteReport[]): Answer | undefined {
+  const [first] = cells.filter(({ lift }) => lift);
+  const suite = first && suites.find(({ arm }) => arm !== undefined && fold(arm) === fold(first.cell.arm));
+  if (!first || !suite) return first?.report.lift?.answer;
+  const ofModel = suite.parts.find(({ scope, name }) => scope === 'harness' && name === first.cell.harness);
+  if (suite.passRateTested) return (ofModel ?? suite).answer;
+  const isWhole = suite.cells === cells.filter(({ lift }) => lift?.estimate).length;
+  return isWhole ? suite.scores.find(({ name }) => name === first.cell.decidedBy?.score)?.answer : undefined;
+}
+
+function perAttempt(cells: JudgedCell[], metric: Metric): number | undefined {
+  const values = valuesIn(
+    cells.flatMap(({ cell }) => [...cell.cases.values()]),
+    effortValues(metric),
+  ).flat();
+  return values.length > 0 ? mean(values) : undefined;
+}
+
+export function choicesAmong(all: JudgedCell[], suites: SuiteReport[]): Choice[] | undefined {
+  const count = (part: 'arm' | 'harness') => new Set(all.map(({ cell }) => fold(cell[part]))).size;
+  const groups = [...groupBy(all, ({ cell }) => identityOf(cell)).values()];
+  // Models that each ran evals of their own are no alternatives.
+  const haveMet = [...groupBy(all, ({ subject }) => subject.eval).values()].some(({ length }) => length >= FEWEST);
+  if (Math.max(count('arm'), count('harness')) < FEWEST || !haveMet) return undefined;
+  const nameOf = cellNamer({ title: '', cells: groups.map(([{ cell }]) => cell) }).full;
+  return groups.map((cells) => {
+    const [{ cell }] = cells;
+    const { rate, pass = 0, counted = 0, scores = [] } = totalsOver(cells) ?? {};
+    const isRated = rate !== undefined && suites.every(({ passRateTested }) => passRateTested);
+    return {
+      name: nameOf(cell).text.replaceAll('`', ''),
+      isControl: cell.role === 'control',
+      pass,
+      counted,
+      rate: isRated ? rate.mean : undefined,
+      answer: answerFor(cells, suites),
+      scores: scores
+        .filter(({ average }) => !average || !isRated)
+        .sort((a, b) => Number(b.name === cell.decidedBy?.score) - Number(a.name === cell.decidedBy?.score))
+        .map(({ name, mean: level }) => ({ name, mean: level })),
+      cost: perAttempt(cells, 'cost'),
+      time: perAttempt(cells, 'time'),
+    };
+  });
+}

@@ -1,0 +1,56 @@
+import type { Report } from '../../model/report/report.js';
+import type { Choice } from '../../model/report/suite.js';
+import { decimalsFor, fixed, measure, passes, percent } from '../../wording/figures.js';
+import { type Block, column, type Line, moreRow, table } from '../blocks.js';
+import { rateRow, scoreRow } from './change-rows.js';
+
+const MOST_SCORES = 3;
+
+/** Against a base run, with no control, the choice was made long ago, and the table belongs in a fold. */
+export function isChoosing({ choices, suites, overall, outcome, totals }: Report): boolean {
+  const isOutage = outcome === 'error' && totals.errored > 0;
+  return (
+    choices !== undefined && !isOutage && (overall !== undefined || suites.some(({ against }) => against === 'control'))
+  );
+}
+
+function effectOf({ isControl, answer, rate }: Choice): Line {
+  if (!answer) return isControl ? ['control'] : [];
+  const { word = '', change, range } = (rate === undefined ? scoreRow : rateRow)([], answer);
+  const isClear = word === 'helped' || word === 'made it worse';
+  return [isClear ? { strong: [word] } : word, { aside: range.length > 0 ? `${change} (${range.join('')})` : change }];
+}
+
+/** Three or more arms or models, a row each. */
+export function choicesTable({ choices = [] }: Report, most: number): Block[] {
+  const names = [...new Set(choices.flatMap(({ scores }) => scores.map(({ name }) => name)))].slice(0, MOST_SCORES);
+  const meanOf = ({ scores }: Choice, wanted: string) => scores.find(({ name }) => name === wanted)?.mean;
+  const shown = (value: number | undefined, show: (known: number) => string): Line =>
+    value === undefined ? [] : [show(value)];
+  const rows = choices
+    .toSorted((a, b) => Number(b.isControl) - Number(a.isControl))
+    .slice(0, most)
+    .map((choice): Line[] => [
+      [{ code: choice.name }],
+      choice.rate === undefined ? [] : [percent(choice.rate), { aside: passes(choice) }],
+      effectOf(choice),
+      ...names.map((name) =>
+        shown(meanOf(choice, name), (mean) =>
+          fixed(mean, decimalsFor(...choices.map((each) => meanOf(each, name) ?? 0))),
+        ),
+      ),
+      shown(choice.cost, (cost) => measure('cost', cost)),
+      shown(choice.time, (time) => measure('time', time)),
+    ]);
+  return table(
+    [
+      column(''),
+      column('pass rate', true),
+      column('against the control'),
+      ...names.map((name) => ({ title: [{ code: name }], right: true })),
+      column('cost each', true),
+      column('time each', true),
+    ],
+    [...rows, ...moreRow(choices.length, most)],
+  );
+}

@@ -1,59 +1,41 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
-import { test as base, expect } from 'vitest';
-import { parse } from 'yaml';
+import { expect, test } from 'vitest';
 import { CLI, execute } from '../support/bundle.js';
-import { fixture, folderWith, ROOT } from '../support/files.js';
-import { PROMPTFOO, pathWith } from '../support/stand-ins.js';
-import { FakeGitLab, JOB_TOKEN, PROJECT_ID } from './fake-gitlab.js';
+import { folderWith, ROOT } from '../support/files.js';
+import { pathWith } from '../support/stand-ins.js';
+import { OFFLINE, projectOf } from '../tools/projects.js';
 
-const sample = (name) => fixture(`support-agent/promptfoo-${name}.json`);
 const JOB = readFileSync(join(ROOT, 'examples/gitlab-ci.yml'), 'utf8');
-const JUNIT = parse(JOB).evals.artifacts.reports.junit;
-const MAIN = readFileSync(sample('main'));
+const OTHER_JOB = 'unit:\n  script: [echo the unit tests ran]\n';
 
-const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
-  gitlab: async ({}, use) => {
-    expect(Object.keys(networkInterfaces())).toEqual(['lo']);
-    const gitlab = await new FakeGitLab().start();
-    await use(gitlab);
-    gitlab.stop();
-    expect(gitlab.violations).toEqual([]);
-  },
-});
-
-const ON_MAIN = { CI_PIPELINE_SOURCE: 'push', CI_COMMIT_BRANCH: 'main' };
-const into = (branch) => ({
-  CI_PIPELINE_SOURCE: 'merge_request_event',
-  CI_COMMIT_BRANCH: '',
-  CI_MERGE_REQUEST_PROJECT_ID: PROJECT_ID,
-  CI_MERGE_REQUEST_TARGET_BRANCH_NAME: branch,
-});
-
-/** Runs the example as it is, in a repository that holds passing results which must not count. */
-async function pipeline(gitlab, trigger, results) {
-  const cwd = folderWith({ '.gitlab-ci.yml': JOB, 'results.json': MAIN, 'base.json': MAIN });
-  const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], { cwd });
-  git('init', '--quiet');
-  git('add', '.');
-  git('commit', '--quiet', '--message', 'Start');
-  const variables = {
-    ...trigger,
-    CI_DEFAULT_BRANCH: 'main',
-    CI_API_V4_URL: gitlab.url,
-    CI_JOB_TOKEN: JOB_TOKEN,
-    SAMPLE: sample(results),
+/** Runs the example beside a job with no rules, with the real promptfoo, in a repository that holds passing results. */
+async function pipeline({ branch = 'feature', variables = {}, npm = 'true', npx = 'exec "$@"' }) {
+  expect(Object.keys(networkInterfaces())).toEqual(['lo']);
+  const { cwd, git, baseCommit } = projectOf('promptfoo', {
+    '.gitlab-ci.yml': JOB + OTHER_JOB,
+    'results.json': [{ passed: true }],
+  });
+  if (branch !== 'feature') {
+    git('switch', '--create', branch, 'main');
+    git('commit', '--allow-empty', '-m', 'harmless');
+  }
+  const all = {
+    CI_PIPELINE_SOURCE: 'merge_request_event',
+    CI_MERGE_REQUEST_DIFF_BASE_SHA: baseCommit,
+    ...OFFLINE,
+    ...variables,
   };
-  const flags = Object.entries(variables).flatMap(([name, value]) => ['--variable', `${name}=${value}`]);
-  const PATH = pathWith({ npm: 'true', npx: PROMPTFOO, liftgate: `exec node "${CLI}" "$@"` });
+  const flags = Object.entries(all).flatMap(([name, value]) => ['--variable', `${name}=${value}`]);
+  const PATH = pathWith({ npm, npx, liftgate: `exec node "${CLI}" "$@"` });
   const { status, stdout, stderr } = await execute(
     'gitlab-ci-local',
     ['--force-shell-executor', '--shell-isolation', '--no-color', ...flags],
-    { cwd, env: { PATH, HOME: folderWith() } },
+    {
+      cwd,
+      env: { PATH, HOME: folderWith() },
+    },
   );
   const kept = (name) => {
     const path = join(cwd, '.gitlab-ci-local/artifacts/evals', name);
@@ -62,51 +44,30 @@ async function pipeline(gitlab, trigger, results) {
   return { status, log: stdout + stderr, kept };
 }
 
-const ended = (status, text) => ({ status, log: expect.stringContaining(text) });
-
-test('the default branch keeps its results, and a merge request with no change passes', async ({ gitlab }) => {
-  const main = await pipeline(gitlab, ON_MAIN, 'main');
-  expect([main.status, gitlab.branchesAsked]).toEqual([0, []]);
-  gitlab.artifacts.set('main', main.kept('results.json'));
-  expect(await pipeline(gitlab, into('main'), 'nochange')).toMatchObject(ended(0, 'No regression found'));
-  expect(gitlab.branchesAsked).toEqual(['main']);
+test.concurrent('a harmless merge request passes against a base that the recheck made, and the other job runs too', async () => {
+  const { status, log } = await pipeline({ branch: 'harmless' });
+  expect(log).toMatch(/the recheck made one/);
+  expect([status, log]).toEqual([0, expect.stringContaining('> the unit tests ran')]);
 });
 
-test('a drop is red, and its reports are kept', async ({ gitlab }) => {
-  gitlab.artifacts.set('release/1#a', MAIN);
-  const { status, kept } = await pipeline(gitlab, into('release/1#a'), 'category');
-  expect(status).toBe(1);
-  expect(kept(JUNIT)).toContain('<failure');
-  expect(kept('liftgate.html')).toContain('<html');
+test.concurrent('a broken case is red, and its reports are kept', async () => {
+  const { status, log, kept } = await pipeline({});
+  expect([status, log]).toEqual([1, expect.stringContaining('Blocked')]);
+  expect([kept('liftgate.xml'), kept('liftgate.html')]).toEqual([
+    expect.stringContaining('<failure'),
+    expect.stringContaining('<html'),
+  ]);
 });
 
-test("a target with no run falls back on the default branch's", async ({ gitlab }) => {
-  gitlab.artifacts.set('main', MAIN);
-  expect(await pipeline(gitlab, into('stacked'), 'category')).toMatchObject(ended(1, 'Blocked'));
-  expect(gitlab.branchesAsked).toEqual(['stacked', 'main']);
-});
-
-test('the first merge request, with no base, passes', async ({ gitlab }) => {
-  const run = await pipeline(gitlab, into('main'), 'category');
-  expect(run).toMatchObject(ended(0, 'main has no base run'));
-  expect(run.kept(JUNIT)).toContain('<testsuite');
-});
-
-test.for([
-  ['a refused token', { api: (response) => response.writeHead(401).end() }, 'HTTP 401'],
-  ['a server error', { api: (response) => response.writeHead(500).end() }, 'HTTP 500'],
-  ['a dropped connection', { api: (response) => response.destroy() }, 'curl: ('],
-  ['a file lost from storage', { storage: (response) => response.writeHead(404).end() }, 'HTTP 404 after 1'],
-  ['a page that is no results', { storage: (response) => response.end('<p>Sign in</p>') }, '`base.json`'],
-])('%s is red', async ([, faults, complaint], { gitlab }) => {
-  gitlab.artifacts.set('main', MAIN);
-  gitlab.faults = faults;
-  expect(await pipeline(gitlab, into('main'), 'main')).toMatchObject(ended(1, complaint));
-});
-
-test.for([
-  ['the default branch', ON_MAIN],
-  ['a first merge request', into('main')],
-])('evals that write nothing are red on %s', async ([, trigger], { gitlab }) => {
-  expect(await pipeline(gitlab, trigger, 'none')).toMatchObject(ended(1, 'matches no results file'));
+test.concurrent.each([
+  ['a base that cannot be set up', { npm: '[ "$LIFTGATE_SIDE" != base ]' }, 'could not make one'],
+  [
+    'a base commit that is not there',
+    { variables: { CI_MERGE_REQUEST_DIFF_BASE_SHA: 'f'.repeat(40) } },
+    'needs the base commit',
+  ],
+  ['evals that write nothing', { npx: 'true' }, 'matches no results file'],
+])('%s is red', async (_, fault, complaint) => {
+  const { status, log } = await pipeline({ branch: 'harmless', ...fault });
+  expect([status, log.replace(/\s+evals +> +/g, ' ')]).toEqual([1, expect.stringContaining(complaint)]);
 });

@@ -3,10 +3,10 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { EVAL_PROJECTS } from '../test/support/eval-projects.js';
+import { EVAL_PROJECTS, LAYOUTS } from '../test/support/eval-projects.js';
 
 const CLI = join(import.meta.dirname, '../dist/cli/index.js');
-const TABLE = "it's #1: $HOME.csv";
+const TABLE = "it's #1: & more.csv";
 
 function init(name, files, ...args) {
   const cwd = join(process.argv[2], name);
@@ -14,8 +14,10 @@ function init(name, files, ...args) {
     mkdirSync(dirname(join(cwd, path)), { recursive: true });
     writeFileSync(join(cwd, path), text);
   }
+  // actionlint follows a call of another workflow only within a repository.
+  execFileSync('git', ['init', '--quiet'], { cwd });
   execFileSync(process.execPath, [CLI, 'init', ...args], { cwd });
 }
 
-for (const [name, files] of Object.entries(EVAL_PROJECTS)) init(name, files);
+for (const [name, files] of Object.entries({ ...EVAL_PROJECTS, ...LAYOUTS })) init(name, files);
 init('a table', { [TABLE]: 'id,correct\na,yes\n' }, TABLE);

@@ -12,4 +12,4 @@ git -c user.name=demo -c user.email=demo@example.com -c commit.gpgsign=false com
 
 grep -v manager "$here/prompt.txt" >prompt.txt
 SLIP=greeting node evals.cjs # two cases fail, and only one is broken
-node "$here/../../dist/cli/index.js" results.jsonl --recheck 'node evals.cjs'
+node "$here/../../dist/cli/index.js" results.jsonl --recheck 'node evals.cjs' "$@"

@@ -34,7 +34,8 @@ jobs:
           results: results.json
           base-artifact: promptfoo-results
           fail-on-regression: true
-          allow-missing-base: true # remove this once main has run
+          html-outputs: true
+          allow-missing-base: true # holds only until main has had a run
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() && steps.gate.outputs.html-path }}
         with:

@@ -17,7 +17,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
-          fetch-depth: 2 # the base commit
+          fetch-depth: 0 # the base commit. With no merge queue, 2 is enough
           persist-credentials: false
       - run: npm ci
       - run: npx promptfoo eval --no-cache --output results.json

@@ -14,7 +14,7 @@ async function headOf(client: Client, { commit, pullRequest, queued }: Target) {
 
 function offer(commit: string, refusals: Message[]): Finding {
   const refused = refusals.length > 0 ? say` What was posted does not count: ${listOf(refusals, 3)}.` : say``;
-  const message = say`If this is a drop that you chose, someone with write permission can comment ${`/liftgate accept ${commit.slice(0, 7)} REASON`} and run this job again.${refused}`;
+  const message = say`If this is a drop that you chose, someone with write permission can comment ${`/liftgate accept ${commit.slice(0, 7)} REASON`}. Then run this job again, unless a workflow does that for you.${refused}`;
   return finding('advice', 'how-to-accept', message, { place: 'next-step' });
 }
 

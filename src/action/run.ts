@@ -51,6 +51,8 @@ async function gateAndPublish(): Promise<void> {
   const context = {
     commit: target.commit,
     runUrl: job.runUrl,
+    // A later step uploads it, so its own address is not known yet.
+    pageUrl: job.runUrl && !judged.badInput && inputs.get('htmlOutputs') ? `${job.runUrl}#artifacts` : undefined,
     baseBranch: target.pullRequest && inputs.get('baseArtifact') ? branch : undefined,
   };
   const destination = { client, job, target, publishing, context };

@@ -32,7 +32,3 @@ export function defaultBranch(): string | undefined {
   const branches = [...branchesUnder(origin), ...branchesUnder('refs/heads/')];
   return ['main', 'master', 'trunk'].find((name) => branches.includes(name));
 }
-
-export function isBelowRepositoryRoot(): boolean {
-  return git('rev-parse', '--show-prefix') !== '';
-}

@@ -1,55 +1,100 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { buffer } from 'node:stream/consumers';
+import { expect, onTestFinished } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { bundledCli, test } from '../support/bundle.js';
-import { EVAL_PROJECTS } from '../support/eval-projects.js';
-import { BASE, MERGE, pullRequest, REPOSITORY } from '../support/fake-github.js';
-import { fixture, folderWith, zipOf } from '../support/files.js';
-import { PROMPTFOO, pathWith } from '../support/stand-ins.js';
+import { pullRequest, REPOSITORY, TOKEN } from '../support/fake-github.js';
+import { folderWith, zipOf } from '../support/files.js';
+import { pathWith } from '../support/stand-ins.js';
+import { projectOf } from '../tools/projects.js';
 import { actIn } from './act.js';
 
-const sample = (name) => fixture(`support-agent/promptfoo-${name}.json`);
-
-/** Only the actions that act would have to download are swapped. It has a checkout of its own. */
-function offline(step, uploads) {
-  if (step.uses?.startsWith('actions/setup-node')) return { run: 'node --version' };
-  if (!step.uses?.startsWith('actions/upload-artifact')) return step;
-  return { if: step.if, run: `cp ${step.with.path} ${join(uploads, step.with.name)}` };
+async function serving(answer) {
+  const server = createServer(answer).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
 }
 
-test("init's workflow passes the first pull request, keeps a base, and blocks a drop and a crash", async ({
-  github,
-}) => {
-  const cwd = folderWith({ ...EVAL_PROJECTS.promptfoo, 'results.json': readFileSync(sample('main')) });
-  await bundledCli(['init', '--uses', './'], {}, { cwd });
-  const [file, uploads] = [join(cwd, '.github/workflows/evals.yml'), folderWith()];
-  const workflow = parse(readFileSync(file, 'utf8'));
-  workflow.jobs.evals.steps = workflow.jobs.evals.steps.map((step) => offline(step, uploads));
-  writeFileSync(file, stringify(workflow));
-
-  const act = actIn(cwd, github, pathWith({ npx: PROMPTFOO }));
-  const run = async (event, results) => {
-    const payload = event === 'pull_request' ? { pull_request: pullRequest() } : { ref: 'refs/heads/main' };
-    writeFileSync(join(cwd, 'event.json'), JSON.stringify({ repository: REPOSITORY, ...payload }));
-    return (await act(event, '--env', `SAMPLE=${sample(results)}`, '--env', `SHA_REF=${MERGE}`)).status;
+/** Only the actions that act would have to download are swapped. It has a checkout of its own. */
+function offline(step, storage) {
+  if (step.uses?.startsWith('actions/setup-node')) return { run: 'node --version' };
+  if (!step.uses?.startsWith('actions/upload-artifact')) return step;
+  return {
+    if: step.if,
+    run: `test -f ${step.with.path} && curl -fsS --data-binary @${step.with.path} ${storage}/$GITHUB_RUN_ID/${step.with.name}`,
   };
-  const commented = (text) => expect(github.comments).toMatchObject([{ body: expect.stringContaining(text) }]);
-  const base = join(uploads, 'eval-results');
+}
 
-  expect([await run('pull_request', 'main'), existsSync(base)]).toEqual([0, false]);
-  commented('No recent run');
+test("init's two jobs block a broken case with the real Jest, and evals that write nothing", async ({ github }) => {
+  const uploads = [];
+  const storage = await serving(async (request, response) => {
+    const [, run, name] = request.url.split('/');
+    uploads.push(name);
+    github.addArtifact(Number(run), name, zipOf({ 'results.json': await buffer(request) }));
+    response.end();
+  });
+  const manifest = { scripts: { evals: 'jest' }, devDependencies: { jest: '*' } };
+  const { cwd, git, headCommit } = projectOf('Jest', { 'package.json': manifest, 'results.json': [{ passed: true }] });
+  await bundledCli(['init', '--uses', './'], {}, { cwd });
+  const file = join(cwd, '.github/workflows/evals.yml');
+  const workflow = parse(readFileSync(file, 'utf8'));
+  for (const job of Object.values(workflow.jobs)) job.steps = job.steps.map((step) => offline(step, storage));
+  writeFileSync(file, stringify(workflow));
+  git('switch', '--create', 'test-merge', 'main');
+  git('merge', '--no-ff', '--no-edit', 'feature');
+  writeFileSync(
+    join(cwd, 'event.json'),
+    JSON.stringify({ repository: REPOSITORY, pull_request: pullRequest({ sha: headCommit }) }),
+  );
 
-  expect([await run('schedule', 'none'), existsSync(base)]).toEqual([1, false]);
-  expect(await run('push', 'main')).toBe(0);
-  github.addRun(10, { head_sha: BASE });
-  github.addArtifact(10, 'eval-results', zipOf({ 'results.json': readFileSync(base) }));
+  const npm = '[ "$1" = run ] && [ -z "$CRASH" ] || exit 0; shift 3; exec jest "$@"';
+  const act = actIn(cwd, github, pathWith({ npm }));
+  const { status, stdout } = await act('pull_request', '--env', 'GITHUB_RUN_ID=1');
+  expect([status, uploads], stdout).toEqual([1, ['eval-results', 'eval-report']]);
+  expect(github.comments[0].body).toMatch(/## ❌ Blocked: .*refund over \$500.* broke.*\/liftgate accept/s);
 
-  expect(await run('pull_request', 'nochange')).toBe(0);
-  commented('## ✅');
-  expect(await run('pull_request', 'category')).toBe(1);
-  commented('/liftgate accept');
-  // The evals write nothing, and the repository holds a passing results.json.
-  expect(await run('pull_request', 'none')).toBe(1);
-  commented('matches no results file');
+  // The repository holds a passing results.json.
+  expect((await act('pull_request', '--env', 'GITHUB_RUN_ID=2', '--env', 'CRASH=1')).status).toBe(1);
+  expect(github.comments[0].body).toContain('No artifact of this run');
+});
+
+test.for([
+  ['a maintainer', 'write', '/liftgate accept 1a2b3c4 chosen', 'failure', true],
+  ['a reader', 'read', '/liftgate accept 1a2b3c4 chosen', 'failure', false],
+  ['a maintainer, about something else', 'write', 'Looks good', 'failure', false],
+  ['a maintainer, after a green run', 'admin', '/liftgate accept 1a2b3c4 chosen', 'success', false],
+])('whether a comment by %s runs the failed job again', async ([, permission, body, conclusion, isRerun]) => {
+  const posted = [];
+  const replies = {
+    'collaborators/dana/permission': { permission },
+    'pulls/7': { head: { sha: '1a2b3c4' } },
+    'actions/workflows/evals.yml/runs?event=pull_request&head_sha=1a2b3c4': {
+      workflow_runs: [
+        { id: 31, conclusion },
+        { id: 30, conclusion: 'failure' },
+      ],
+    },
+    'actions/runs/31/rerun-failed-jobs': {},
+  };
+  const url = await serving(({ method, url: path, headers }, response) => {
+    const route = path.replace(`/repos/${REPOSITORY.full_name}/`, '');
+    if (method === 'POST') posted.push(route);
+    response
+      .writeHead(route in replies && headers.authorization === `Bearer ${TOKEN}` ? 200 : 404)
+      .end(JSON.stringify(replies[route]));
+  });
+  const event = {
+    action: 'created',
+    repository: REPOSITORY,
+    issue: { number: 7, pull_request: { url } },
+    comment: { body, user: { login: 'dana' } },
+  };
+  const cwd = folderWith({ 'promptfooconfig.yaml': '', 'event.json': event });
+  await bundledCli(['init', '--uses', './'], {}, { cwd });
+  const { status, stdout } = await actIn(cwd, { url })('issue_comment');
+  expect([status, posted], stdout).toEqual([0, isRerun ? ['actions/runs/31/rerun-failed-jobs'] : []]);
 });

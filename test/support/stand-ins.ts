@@ -2,9 +2,6 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { folderWith } from './files.js';
 
-/** `npx promptfoo eval`: it copies $SAMPLE, if there is one, and exits as promptfoo does when a test fails. */
-export const PROMPTFOO = 'if [ -f "$SAMPLE" ]; then cp "$SAMPLE" results.json; fi; exit 100';
-
 /** A PATH on which these shell scripts stand in for programs that need the network. */
 export function pathWith(scripts) {
   const folder = folderWith(

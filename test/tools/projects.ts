@@ -14,6 +14,34 @@ const UNIT_TESTS = `describe('support agent', () => {
   for (const name of ${JSON.stringify(NAMES)}) test(name, () => expect(require('./model.cjs')(name)).toBe('right'));
 });`;
 
+export const OFFLINE = {
+  NO_COLOR: '1',
+  PROMPTFOO_DISABLE_TELEMETRY: '1',
+  PROMPTFOO_DISABLE_UPDATE: '1',
+  PYTHONDONTWRITEBYTECODE: '1',
+};
+
+/** Laid out as its guide says: the evals have a config and a script of their own, beside the unit tests. */
+const VITEST_EVALS = {
+  'package.json': {
+    type: 'module',
+    scripts: { test: 'vitest run', evals: 'vitest run --config vitest.evals.config.js' },
+    devDependencies: { vitest: '4', 'vitest-evals': '*' },
+  },
+  'vitest.evals.config.js': "export default { cacheDir: '.cache', test: { include: ['evals/*.eval.js'] } };",
+  'unit.test.js': "import { expect, test } from 'vitest'; test('adds', () => expect(1 + 1).toBe(2));",
+  'evals/agent.eval.js': `import { createHarness, createJudge, describeEval } from 'vitest-evals';
+    import model from '../model.cjs';
+    const harness = createHarness({
+      name: 'agent',
+      run: async ({ input }) => ({ events: [{ type: 'message', role: 'user', content: input }], output: model(input), usage: {} }),
+    });
+    const judges = [createJudge('Right', async ({ output }) => ({ score: Number(output === 'right') }))];
+    describeEval('support agent', { harness, judges, judgeThreshold: 1 }, (it) => {
+      for (const name of ${JSON.stringify(NAMES)}) it(name, async ({ run }) => void (await run(name)));
+    });`,
+};
+
 export const PROJECTS = {
   promptfoo: {
     command: 'promptfoo eval',
@@ -69,7 +97,11 @@ export const PROJECTS = {
 
 /** The branch breaks one case. */
 export function projectOf(tool, moreFiles = {}) {
-  const { files, results = 'results.json', ...project } = PROJECTS[tool];
+  const {
+    files,
+    results = 'results.json',
+    ...project
+  } = { ...PROJECTS, 'vitest-evals': { files: VITEST_EVALS } }[tool];
   const onMain = { ...files, ...moreFiles, 'model.cjs': MODEL, 'wrong.json': [] };
   return { ...project, results, ...repositoryWith(onMain, { 'wrong.json': [BROKEN] }) };
 }

@@ -2,19 +2,12 @@ import { networkInterfaces } from 'node:os';
 import { expect, test } from 'vitest';
 import { bundledCli, execute } from '../support/bundle.js';
 import { folderWith } from '../support/files.js';
-import { FLAKY, PROJECTS, projectOf } from './projects.js';
+import { FLAKY, OFFLINE, PROJECTS, projectOf } from './projects.js';
 
 test.concurrent.each(Object.keys(PROJECTS))('%s finds its broken case and dismisses its flaky one', async (tool) => {
   expect(Object.keys(networkInterfaces())).toEqual(['lo']);
   const { cwd, git, command, first, results } = projectOf(tool);
-  const env = {
-    PATH: process.env.PATH,
-    HOME: folderWith(),
-    NO_COLOR: '1',
-    PROMPTFOO_DISABLE_TELEMETRY: '1',
-    PROMPTFOO_DISABLE_UPDATE: '1',
-    PYTHONDONTWRITEBYTECODE: '1',
-  };
+  const env = { ...OFFLINE, PATH: process.env.PATH, HOME: folderWith() };
   await execute('bash', ['-c', `${command} ${first}`], { cwd, env: { ...env, HICCUP: FLAKY } });
 
   const { status, stdout, stderr } = await bundledCli(

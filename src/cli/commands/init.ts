@@ -15,7 +15,7 @@ const ACTION = {
 export const initCommand: Command = {
   usage: 'init [RESULTS]',
   summary:
-    'Writes a GitHub workflow and a policy file for the eval tool in this folder, or for the one that wrote RESULTS. It overwrites nothing.',
+    'Writes GitHub workflows and a policy file for the eval tool in this folder, or for the one that wrote RESULTS. It overwrites nothing.',
   options: [{ name: 'uses', takes: 'ACTION', group: 'Init', help: 'Where the action is, as `OWNER/liftgate@v1`.' }],
   inputsFor([path, extra]) {
     if (extra !== undefined)

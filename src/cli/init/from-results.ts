@@ -1,23 +1,47 @@
-import { isAbsolute, relative, sep } from 'node:path';
+// What a results file says about the tool that wrote it, and about the policy to start with.
+
+import { isAbsolute, join, relative, sep } from 'node:path';
+import * as v from 'valibot';
 import { findOnDisk } from '../../collect/find/on-disk.js';
+import { grade } from '../../collect/grade/grade.js';
+import { MissingScore } from '../../collect/grade/threshold.js';
+import { COLUMNS } from '../../config/columns.js';
 import { InputError } from '../../model/input-error.js';
 import { Allowance } from '../../model/limits.js';
 import { say } from '../../model/message.js';
+import type { Reading } from '../../model/reading.js';
 import { FORMATS } from '../../read/detect.js';
 import { NeedsColumns } from '../../read/format.js';
 import { readResults } from '../../read/read-results.js';
 import { openSource } from '../../read/syntax/source.js';
+import { type Start, startFrom } from './policy.js';
+import type { Found, Project } from './project.js';
 import { workflowPath } from './quote.js';
-import { OWN_SCRIPT, TOOLS, type Tool } from './tools.js';
+import { OWN_SCRIPT, TOOLS } from './tools.js';
 
-export interface Choice {
-  tool: Tool;
-  /** Present for a table that cannot be read without `columns`. */
-  mapping?: { proposal?: string };
+export interface Choice extends Found {
+  start?: Start;
+  /** It is a table that cannot be read without `columns`. */
+  needsColumns?: boolean;
+}
+
+const NO_POLICY = { layers: [], allowEmpty: false, allowMissingBase: false, reportOnly: false };
+
+function startOf(readings: Reading[], file: string, columns?: string): Start | undefined {
+  try {
+    return startFrom(
+      readings.map((reading) => grade(reading, NO_POLICY, file)),
+      columns,
+    );
+  } catch (error) {
+    // The gate will ask for `scorer`, and say what it can be.
+    if (error instanceof MissingScore) return undefined;
+    throw error;
+  }
 }
 
 /** The file is read in full, so that one which the gate would refuse is refused now. */
-async function recognise(path: string): Promise<{ format?: string; mapping?: Choice['mapping'] }> {
+async function recognise(path: string): Promise<Omit<Choice, keyof Found> & { format?: string }> {
   const [file] = await findOnDisk(path);
   if (!file?.named)
     throw new InputError(say`${path} is not a file. Name one results file that your eval tool wrote, or none.`);
@@ -25,28 +49,34 @@ async function recognise(path: string): Promise<{ format?: string; mapping?: Cho
   const bytes = await file.read();
   const options = { arms: [], root: process.cwd(), named: true, beside: file.beside };
   try {
-    await readResults(path, bytes, options);
+    const start = startOf(await readResults(path, bytes, options), path);
+    const source = await openSource(path, bytes, options);
+    return { start, format: source && FORMATS.find(({ readerFor }) => readerFor(source, options))?.name };
   } catch (error) {
-    if (error instanceof NeedsColumns) return { format: 'tables', mapping: { proposal: error.proposal } };
-    throw error;
+    if (!(error instanceof NeedsColumns)) throw error;
+    const { proposal } = error;
+    const readings = proposal
+      ? await readResults(path, bytes, { ...options, columns: v.parse(COLUMNS.schema, proposal) })
+      : [];
+    return { format: 'tables', needsColumns: true, start: startOf(readings, path, proposal) };
   }
-  const source = await openSource(path, bytes, { named: true });
-  return { format: source && FORMATS.find(({ readerFor }) => readerFor(source, options))?.name };
 }
 
-function pathInRepository(path: string): string {
-  const inside = relative('.', path).replaceAll(sep, '/');
-  if (!inside.startsWith('../') && !isAbsolute(inside)) return workflowPath(inside);
+function pathFrom({ repository, folder }: Project, path: string): string {
+  const from = (start: string) => relative(start, path).replaceAll(sep, '/');
+  const inside = from(repository.root);
+  if (!inside.startsWith('../') && !isAbsolute(inside)) return workflowPath(from(join(repository.root, folder)));
   throw new InputError(
     say`${path} is outside this folder, where a workflow cannot find it. Have your evals write it inside, and name it there.`,
   );
 }
 
 /** The tool that wrote a file. Where several write its format, the one that the project has, or else a script. */
-export async function choiceFor(path: string, inProject: Tool[]): Promise<Choice> {
-  const { format, mapping } = await recognise(path);
-  const known = inProject.find((tool) => tool.format === format) ?? TOOLS.find(({ name }) => name === format);
-  if (known && known.command !== OWN_SCRIPT.command) return { tool: known };
-  const script = known && !mapping ? known : { ...OWN_SCRIPT, name: 'your own script' };
-  return { tool: { ...script, output: pathInRepository(path), advice: undefined }, mapping };
+export async function choiceFor(path: string, here: Project, found: Found[]): Promise<Choice> {
+  const { format, ...read } = await recognise(path);
+  const own = found.find(({ tool }) => (tool.format ?? tool.name) === format);
+  const { tool = TOOLS.find(({ name }) => name === format), project = here } = own ?? {};
+  if (tool && tool.command !== OWN_SCRIPT.command) return { tool, project, ...read };
+  const script = tool && !read.needsColumns ? tool : { ...OWN_SCRIPT, name: 'your own script' };
+  return { tool: { ...script, output: pathFrom(project, path), advice: OWN_SCRIPT.advice }, project, ...read };
 }

@@ -1,14 +1,17 @@
-import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
 import { InputError, reasonOf } from '../../model/input-error.js';
 import { listOf, type Message, say, trusted } from '../../model/message.js';
-import { defaultBranch, isBelowRepositoryRoot } from '../../rerun/git.js';
+import { defaultBranch, git } from '../../rerun/git.js';
 import { type Choice, choiceFor } from './from-results.js';
-import { installFor } from './install.js';
-import { likelySecrets, readProject, toolsIn } from './project.js';
-import { POLICY_FILE, policyText, WORKFLOW_FILE, workflowText } from './templates.js';
+import { planFor } from './plan.js';
+import { POLICY_FILE, policyText } from './policy.js';
+import { type Found, lookAround } from './project.js';
+import { Repository } from './repository.js';
+import { ACCEPT_FILE, ACCEPT_TEXT, SCHEDULE_FILE, scheduleText } from './side-workflows.js';
 import { policyToDo, UNKNOWN_ACTION, workflowToDo } from './to-do.js';
 import { TOOLS, type Tool } from './tools.js';
+import { WORKFLOW_FILE, workflowText } from './workflow.js';
 
 const namesOf = (tools: Tool[]) =>
   listOf(
@@ -16,61 +19,63 @@ const namesOf = (tools: Tool[]) =>
     tools.length,
   );
 
-function firstOf([tool]: Tool[]): Choice {
-  if (tool) return { tool };
+function firstOf([first]: Found[]): Choice {
+  if (first) return first;
   throw new InputError(
-    say`No eval tool was found in ${process.cwd()}: no config file, package.json, requirements file or pyproject.toml there names one of ${namesOf(TOOLS)}. Run this at the repository's root, or name a results file: \`liftgate init results.json\`.`,
+    say`No eval tool was found in ${process.cwd()}: no config file, package.json, requirements file or pyproject.toml there names one of ${namesOf(TOOLS)}. Run this where your evals are, or name a results file: \`liftgate init results.json\`.`,
   );
 }
 
 /** False if something is there already. */
-function create(file: string, text: string): boolean {
+function create({ root }: Repository, file: string, text: string): boolean {
+  const path = join(root, file);
   try {
-    if (lstatSync(file, { throwIfNoEntry: false })) return false;
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text, { flag: 'wx' });
+    if (lstatSync(path, { throwIfNoEntry: false })) return false;
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text, { flag: 'wx' });
     return true;
   } catch (error) {
     throw new InputError(say`${file} cannot be written: ${reasonOf(error)}. Check its folder, and run this again.`);
   }
 }
 
-function fateOf(file: string, wasWritten: boolean): Message {
-  return wasWritten ? say`Wrote ${file}.` : say`Left ${file} alone: it exists. Move it away to get a new one.`;
-}
-
-/** Writes the workflow and the policy file, and resolves to the lines that tell the user. */
+/** Writes the workflows and the policy file at the repository's root, and resolves to the lines that tell the user. */
 export async function setUp(results: string | undefined, uses = UNKNOWN_ACTION): Promise<Message[]> {
-  const project = readProject();
-  const found = toolsIn(project);
-  const choice = results === undefined ? firstOf(found) : await choiceFor(results, found);
-  const { tool } = choice;
+  const repository = new Repository(realpathSync(git('rev-parse', '--show-toplevel') || '.'));
+  const start = relative(repository.root, '.').replaceAll(sep, '/') || '.';
+  const { here, found } = lookAround(repository, start);
+  const choice = results === undefined ? firstOf(found) : await choiceFor(results, here, found);
   const branch = defaultBranch();
-  const workflow = {
-    tool,
-    install: installFor(project, tool),
-    secrets: tool.secrets ?? likelySecrets(project),
-    branch: branch ?? 'main',
-    uses,
-  };
-  const wroteWorkflow = create(WORKFLOW_FILE, workflowText(workflow));
-  const wrotePolicy = create(POLICY_FILE, policyText(choice.mapping?.proposal));
+  const workflow = { ...planFor(choice), branch: branch ?? 'main', uses };
 
-  const misplaced = say`GitHub reads only the \`.github\` at the repository's root. Move the workflow there, and adjust its paths and \`working-directory\`.`;
+  const fates: Message[] = [];
+  const write = (file: string, text: string) => {
+    const wasWritten = create(repository, file, text);
+    const path = relative('.', join(repository.root, file));
+    fates.push(wasWritten ? say`Wrote ${path}.` : say`Left ${path} alone: it exists. Move it away to get a new one.`);
+    return wasWritten;
+  };
+  // The other two rely on its jobs, so they go only with it.
+  const wroteWorkflow = write(WORKFLOW_FILE, workflowText(workflow));
+  if (wroteWorkflow) write(ACCEPT_FILE, ACCEPT_TEXT);
+  if (wroteWorkflow && workflow.recheck === undefined) write(SCHEDULE_FILE, scheduleText(workflow.secrets));
+  const wrotePolicy = write(POLICY_FILE, policyText(choice.start));
+
   const toDo = [
-    ...(wroteWorkflow && isBelowRepositoryRoot() ? [misplaced] : []),
     ...policyToDo(choice, wrotePolicy),
     ...(wroteWorkflow
       ? workflowToDo(workflow, branch !== undefined)
       : [say`Check that ${WORKFLOW_FILE} has a liftgate step with ${`config: ${POLICY_FILE}`}.`]),
   ];
-  const others = found.length > 1 ? say` Also here: ${namesOf(found.slice(1))}. Name a results file to choose.` : say``;
+  const name = trusted(choice.tool.name);
+  const place = workflow.folder === '.' ? say`` : say` in ${workflow.folder}`;
+  const others =
+    found.length > 1
+      ? say` Also here: ${namesOf(found.slice(1).map(({ tool }) => tool))}. Name a results file to choose.`
+      : say``;
   return [
-    results === undefined
-      ? say`Found ${trusted(tool.name)}.${others}`
-      : say`Read ${results} as the results of ${trusted(tool.name)}.`,
-    fateOf(WORKFLOW_FILE, wroteWorkflow),
-    fateOf(POLICY_FILE, wrotePolicy),
+    results === undefined ? say`Found ${name}${place}.${others}` : say`Read ${results} as the results of ${name}.`,
+    ...fates,
     say``,
     say`Left to do:`,
     ...toDo.map((step, index) => say`  ${index + 1}. ${step}`),

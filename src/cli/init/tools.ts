@@ -13,77 +13,127 @@ export interface Tool {
   runtime?: 'node' | 'python';
   /** Python packages that the command needs besides `pypi`. */
   alsoNeeds?: string[];
+  /** How it gets the client for a model, which its own package lacks. */
+  providers?: 'packages' | 'extras';
+  /** Debian packages that it needs. */
+  system?: string[];
+
+  /** Without the package manager's launcher. `EVALS` stands for the team's files, which otherwise come last. */
   command: string;
-  /** The words in `command` that only the user can fill in, and what each stands for. */
+  /** Finds a call of it in a script of package.json. */
+  script?: RegExp;
+  /** The team's config for it, and the flag that names one which it does not find by itself. */
+  config?: { files: string[]; flag: string; isDefault?: RegExp };
+  /** Globs of what makes a folder such as `evals` one of its evals. */
+  folders?: string[];
+  /** Or what marks a Python file as one. */
+  sourceMark?: RegExp;
+  /** It runs unit tests too, so it must be told which are the evals. */
+  isTestRunner?: boolean;
+  /** For a tool that can select cases: the flags for one attempt at each, which a recheck follows. */
+  rechecked?: string;
+  /** For any other: the flags for the repeats and the output. */
+  flags?: string;
+  /** The words in the command that only the user can fill in, and what each stands for. */
   placeholders?: Record<string, string>;
+
   /** The file or folder that the command writes. It is removed before each run. */
   output: string;
   /** The results within `output`, where it also holds other things. */
   within?: string;
-  /** The keys that it needs, where they do not depend on the repository's models. */
+  /** The keys that it needs, whatever models the repository uses. */
   secrets?: string[];
   advice?: Message;
 }
+
+const REPEAT = say`Have it try each case 4 times, if you can afford that: at one attempt, a broken case looks like a flaky one.`;
 
 /** For results that the user's own script writes. */
 export const OWN_SCRIPT = {
   command: 'EVAL_COMMAND',
   placeholders: { EVAL_COMMAND: 'the command that runs your evals and writes their results' },
+  advice: say`Check that the eval command writes the results file. ${REPEAT}`,
 };
-
-const VITEST = {
-  format: 'Vitest or Jest JSON',
-  runtime: 'node',
-  command: 'npx vitest run --reporter=json --outputFile=results.json',
-  output: 'results.json',
-} as const;
 
 const TABLE = {
   ...OWN_SCRIPT,
   format: 'tables',
   output: 'results.csv',
-  advice: say`Have that command export its results as a table, as \`.to_pandas().to_csv(…)\` or \`result_df.to_csv(…)\` does.`,
+  advice: say`Have the eval command export its results to \`results.csv\`, as \`.to_pandas().to_csv(…)\` or \`result_df.to_csv(…)\` does. ${REPEAT}`,
 };
 
-const ONLY_EVALS = say`Narrow the command to your evals: as it stands, it runs every test.`;
+const JS_TESTS = {
+  format: 'Vitest or Jest JSON',
+  runtime: 'node',
+  isTestRunner: true,
+  folders: ['**/*.{test,spec}.*'],
+  output: 'results.json',
+} satisfies Partial<Tool>;
+
+const evalConfigsOf = (runner: string) => ({
+  files: [`${runner}.*eval*.{js,mjs,cjs,ts,mts,cts,json}`, `eval{,s}/${runner}.config.*`],
+  flag: '--config',
+});
+
+const VITEST = {
+  ...JS_TESTS,
+  command: 'vitest run',
+  script: /\bvitest(\s|$)/,
+  config: evalConfigsOf('vitest'),
+  rechecked: '--reporter=json --outputFile=results.json',
+};
+
+const PYTHON_TESTS = ['**/test_*.py', '**/*_test.py'];
 
 /** In the order that they are looked for. Test runners are last, since a repository with evals has one anyway. */
 export const TOOLS: Tool[] = [
   {
     name: 'reeval',
-    files: ['reeval.config.*', '.reeval/runs/*.json'],
+    files: ['**/reeval.config.*', '.reeval/runs/*.json'],
     npm: 'reeval',
     runtime: 'node',
-    command: 'npx reeval run',
+    command: 'reeval run',
+    script: /\breeval run/,
+    flags: '--runs 4',
     output: '.reeval/runs',
     within: '*.json',
-    secrets: ['ANTHROPIC_API_KEY'],
-    advice: say`If the \`pr\` profile in reeval's config has a \`limit\`, remove it, so that a pull request runs all that the base does.`,
+    secrets: ['CURSOR_API_KEY'],
+    advice: say`If the \`pr\` profile in reeval's config has a \`limit\`, remove it, so that a pull request runs all that the base does. \`CURSOR_API_KEY\` is for its default harness.`,
   },
   {
     name: 'promptfoo',
-    files: ['promptfooconfig.*'],
+    files: ['**/promptfooconfig*.*'],
     npm: 'promptfoo',
     runtime: 'node',
-    command: 'npx promptfoo eval --repeat 4 --no-cache --output results.json',
+    command: 'promptfoo eval',
+    script: /\bpromptfoo(@\S+)? eval/,
+    config: { files: ['**/promptfooconfig*.*'], flag: '--config', isDefault: /^promptfooconfig\.\w+$/ },
+    rechecked: '--no-cache --output results.json',
     output: 'results.json',
+    advice: say`Give each test a \`description\`. A recheck cannot select one that has none, and runs them all.`,
   },
   {
     name: 'claude plugin eval',
     files: ['.claude-plugin/plugin.json'],
     runtime: 'node',
-    command: 'npx @anthropic-ai/claude-code plugin eval --trust-plugin --runs 4',
+    system: ['bubblewrap', 'socat'],
+    command: '@anthropic-ai/claude-code plugin eval',
+    flags: '--trust-plugin --scaffold --runs 4 --allow-tools Bash Write Edit',
     output: 'evals/results',
     within: '*/aggregate-result.json',
     secrets: ['ANTHROPIC_API_KEY'],
+    advice: say`Make \`--allow-tools\` list the tools that your cases need, and no others. \`--scaffold\` runs their set-up scripts.`,
   },
   {
     name: 'Inspect AI',
     files: ['logs/*.eval'],
     pypi: 'inspect-ai',
     runtime: 'python',
-    command: 'inspect eval TASK_FILE --model MODEL --epochs 4 --log-dir logs',
-    placeholders: { TASK_FILE: 'the file of your tasks', MODEL: 'the model to run them on' },
+    providers: 'packages',
+    command: 'inspect eval EVALS --model MODEL',
+    sourceMark: /^(?=.*inspect_ai)(?=.*\n@task\b)/s,
+    rechecked: '--log-dir logs',
+    placeholders: { EVALS: 'the file of your tasks', MODEL: 'the model to run them on' },
     output: 'logs',
   },
   {
@@ -91,18 +141,25 @@ export const TOOLS: Tool[] = [
     files: ['.deepeval/*'],
     pypi: 'deepeval',
     runtime: 'python',
-    command: 'deepeval test run TESTS -r 4 -i',
-    placeholders: { TESTS: 'the file or folder of your evals' },
+    command: 'deepeval test run EVALS',
+    folders: PYTHON_TESTS,
+    flags: '-r 4 -i',
+    placeholders: { EVALS: 'the file or folder of your evals' },
     output: '.deepeval',
+    secrets: ['OPENAI_API_KEY'],
+    advice: say`DeepEval's default judge needs \`OPENAI_API_KEY\`, whichever model your app uses.`,
   },
-  { ...VITEST, name: 'vitest-evals', npm: 'vitest-evals', advice: ONLY_EVALS },
+  { ...VITEST, name: 'vitest-evals', npm: 'vitest-evals' },
   {
     name: 'Evalite',
-    files: ['evalite.config.*'],
+    files: ['**/evalite.config.*'],
     npm: 'evalite',
     runtime: 'node',
-    command: 'npx evalite run --outputPath results.json',
+    command: 'evalite run',
+    script: /\bevalite( run\b|$)/,
+    flags: '--outputPath results.json',
     output: 'results.json',
+    advice: say`Set \`trialCount: 4\` in Evalite's config, if you can afford it: at one attempt, a broken case looks like a flaky one.`,
   },
   {
     name: 'Google ADK',
@@ -111,15 +168,18 @@ export const TOOLS: Tool[] = [
     runtime: 'python',
     alsoNeeds: ['google-adk[eval]'],
     command: 'adk eval AGENT_FOLDER EVAL_SET',
-    placeholders: { AGENT_FOLDER: "your agent's folder, wherever it appears", EVAL_SET: 'your eval set file' },
+    placeholders: { AGENT_FOLDER: "your agent's folder", EVAL_SET: 'your eval set file' },
     output: 'AGENT_FOLDER/.adk/eval_history',
     secrets: ['GOOGLE_API_KEY'],
+    advice: say`If your version of \`adk eval\` has \`--num_runs\`, add \`--num_runs 4\`: at one attempt, a broken case looks like a flaky one.`,
   },
   {
     name: 'lm-evaluation-harness',
     pypi: 'lm-eval',
     runtime: 'python',
-    command: 'lm_eval --model MODEL --tasks TASKS --log_samples --output_path out',
+    providers: 'extras',
+    command: 'lm_eval --model MODEL --tasks TASKS',
+    flags: '--log_samples --output_path out',
     placeholders: { MODEL: 'the kind of model and its --model_args', TASKS: 'the tasks to run' },
     output: 'out',
   },
@@ -127,8 +187,10 @@ export const TOOLS: Tool[] = [
     name: 'SWE-bench',
     pypi: 'swebench',
     runtime: 'python',
-    command:
-      'python -m swebench.harness.run_evaluation --dataset_name DATASET --predictions_path PREDICTIONS --run_id "$GITHUB_RUN_ID" --report_dir out',
+    command: 'python -m swebench.harness.run_evaluation --dataset_name DATASET --predictions_path PREDICTIONS',
+    // Before 5.0 it ignores --report_dir, and writes to the working folder.
+    flags:
+      '--run_id "$GITHUB_RUN_ID" --report_dir out && mkdir -p out && find . -maxdepth 1 -name "*.$GITHUB_RUN_ID.json" -exec mv -t out {} +',
     placeholders: { DATASET: 'the data set', PREDICTIONS: "the file of your agent's patches" },
     output: 'out',
     secrets: [],
@@ -138,8 +200,9 @@ export const TOOLS: Tool[] = [
     name: 'Harbor',
     pypi: 'harbor',
     runtime: 'python',
+    command: 'harbor run --dataset DATASET --agent AGENT --model MODEL',
     // Its default folder, `jobs`, is too likely to hold source code to be removed.
-    command: 'harbor run --dataset DATASET --agent AGENT --model MODEL --jobs-dir harbor-jobs',
+    flags: '-k 4 --jobs-dir harbor-jobs --yes',
     placeholders: { DATASET: 'the data set', AGENT: 'the agent', MODEL: 'its model' },
     output: 'harbor-jobs',
     within: '**/result.json',
@@ -148,7 +211,8 @@ export const TOOLS: Tool[] = [
     name: 'skill-creator',
     files: ['evals/evals.json', '*/evals/evals.json', 'skills/*/evals/evals.json', '.claude/skills/*/evals/evals.json'],
     runtime: 'python',
-    command: 'EVAL_COMMAND && cd SKILL_CREATOR && python -m scripts.aggregate_benchmark "$GITHUB_WORKSPACE/skill-runs"',
+    command:
+      'EVAL_COMMAND && runs=$PWD/skill-runs && cd SKILL_CREATOR && python -m scripts.aggregate_benchmark "$runs"',
     placeholders: {
       EVAL_COMMAND: 'the command that runs and grades your evals into the folder skill-runs',
       SKILL_CREATOR: "skill-creator's own folder",
@@ -156,6 +220,7 @@ export const TOOLS: Tool[] = [
     output: 'skill-runs',
     within: 'benchmark.json',
     secrets: ['ANTHROPIC_API_KEY'],
+    advice: OWN_SCRIPT.advice,
   },
   { ...TABLE, name: 'Ragas', pypi: 'ragas' },
   { ...TABLE, name: 'LangSmith', pypi: 'langsmith', npm: 'langsmith' },
@@ -166,18 +231,22 @@ export const TOOLS: Tool[] = [
     files: ['pytest.ini', 'conftest.py', '*/conftest.py'],
     pypi: 'pytest',
     runtime: 'python',
-    alsoNeeds: ['pytest-repeat'],
-    command: 'pytest --count 4 --junitxml results.xml',
+    command: 'pytest',
+    isTestRunner: true,
+    folders: PYTHON_TESTS,
+    rechecked: '--junitxml results.xml',
     output: 'results.xml',
-    advice: ONLY_EVALS,
   },
-  { ...VITEST, name: 'Vitest', files: ['vitest.config.*'], npm: 'vitest', advice: ONLY_EVALS },
+  { ...VITEST, name: 'Vitest', files: ['vitest.config.*'], npm: 'vitest' },
   {
-    ...VITEST,
+    ...JS_TESTS,
     name: 'Jest',
     files: ['jest.config.*'],
     npm: 'jest',
-    command: 'npx jest --json --outputFile=results.json',
-    advice: ONLY_EVALS,
+    command: 'jest',
+    script: /\bjest(\s|$)/,
+    config: evalConfigsOf('jest'),
+    rechecked: '--json --outputFile=results.json',
+    output: 'results.json',
   },
 ];

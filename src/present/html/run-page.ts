@@ -77,5 +77,10 @@ export function runPage(report: Report, context: JobContext = {}): string {
     ...(report.history ? historyCharts(report.history) : []),
   ];
   const name = `liftgate: ${printable(verdictLine(report, context).text.replaceAll('`', ''))}`;
-  return page(name, layOut(report, COMMENT_LIMITS, context), charts, tableOfRun(report, context));
+  return page(
+    name,
+    layOut(report, COMMENT_LIMITS, { ...context, pageUrl: undefined }),
+    charts,
+    tableOfRun(report, context),
+  );
 }

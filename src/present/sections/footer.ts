@@ -7,6 +7,8 @@ import { type Block, type Line, separated } from '../blocks.js';
 export interface JobContext {
   commit?: string;
   runUrl?: string;
+  /** Where the workflow keeps the HTML report. */
+  pageUrl?: string;
   /** Set on a pull request. */
   baseBranch?: string;
 
@@ -34,7 +36,7 @@ function baseLine({ base }: Report): Line {
 }
 
 export function footer(report: Report, context: JobContext): Block[] {
-  const { runUrl, earlier = [], commit = report.commit } = context;
+  const { runUrl, pageUrl, earlier = [], commit = report.commit } = context;
   const trail = earlier
     .slice(-SHOWN_VERDICTS)
     .reverse()
@@ -50,5 +52,13 @@ export function footer(report: Report, context: JobContext): Block[] {
     ],
     ' · ',
   );
-  return [{ kind: 'small', line: facts }];
+  const page: Block[] = pageUrl
+    ? [
+        {
+          kind: 'paragraph',
+          line: ['The ', { link: 'HTML report', url: pageUrl }, ' shows what the model said in each case.'],
+        },
+      ]
+    : [];
+  return [...page, { kind: 'small', line: facts }];
 }

@@ -1,0 +1,53 @@
+import { cellsOf } from '../../model/cells.js';
+import type { Run } from '../../model/run.js';
+import { yamlText } from './quote.js';
+
+export const POLICY_FILE = 'liftgate.yml';
+
+const SAFETY = /pii|safe|secur|leak|inject|jailbr|toxic|harmful|harmless|secret|privacy|redact|guardrail|moderation/i;
+const MOST_CHECKS = 20;
+
+/** What a team's own results suggest for its policy. */
+export interface Start {
+  columns?: string;
+  /** Checks that look like safety checks, and never failed. */
+  safetyChecks: string[];
+  hasCost: boolean;
+}
+
+export function startFrom(runs: Run[], columns?: string): Start {
+  const tallies = runs.flatMap(cellsOf).flatMap(({ cases }) => [...cases.values()]);
+  const checks = tallies.flatMap((tally) => [...(tally.checks ?? [])]);
+  const failed = new Set(checks.flatMap(([name, { fail }]) => (fail > 0 ? [name] : [])));
+  return {
+    columns,
+    safetyChecks: [...new Set(checks.map(([name]) => name))]
+      .filter((name) => SAFETY.test(name) && !failed.has(name))
+      .slice(0, MOST_CHECKS),
+    hasCost: tallies.some(({ cost }) => cost.some((amount) => amount > 0)),
+  };
+}
+
+export function policyText({ columns, safetyChecks = [], hasCost }: Partial<Start> = {}): string {
+  const rules = [
+    ...safetyChecks.flatMap((name) => [
+      `  - check: ${yamlText(name)} # it always passed, so any failure blocks`,
+      '    gate: all',
+    ]),
+    ...(hasCost ? ['  - effort: cost', '    maxIncrease: 25%'] : []),
+  ];
+  const lines = [
+    'failOnRegression: true # block a drop that chance does not explain',
+    'intervals: strict # an interval never has zero width',
+    ...(columns ? [`columns: ${yamlText(columns)}`] : []),
+    ...(rules.length > 0 ? ['rules:', ...rules] : []),
+    '',
+    '# Block a pull request that removes or alters what is measured, until it is accepted:',
+    '# failOnEvalChange: true',
+    '',
+    '# Cases that may never break, however many others a change fixes:',
+    '# protect:',
+    '#   - case: "refund*"',
+  ];
+  return `${lines.join('\n')}\n`;
+}

@@ -16,9 +16,9 @@ import type { JudgedCell } from '../verdict.js';
 const FEWEST = 3;
 
 /** The same answer that the rest of the report gives for these cells. */
-function answerFor(cells: JudgedCell[], suites: SuiteReport[]): Answer | undefined {
+function answerFor(cells: JudgedCell[], suiteOfArm: Map<string, SuiteReport>): Answer | undefined {
   const [first] = cells.filter(({ lift }) => lift);
-  const suite = first && suites.find(({ arm }) => arm !== undefined && fold(arm) === fold(first.cell.arm));
+  const suite = first && suiteOfArm.get(fold(first.cell.arm));
   if (!first || !suite) return first?.report.lift?.answer;
   const ofModel = suite.parts.find(({ scope, name }) => scope === 'harness' && name === first.cell.harness);
   if (suite.passRateTested) return (ofModel ?? suite).answer;
@@ -41,17 +41,19 @@ export function choicesAmong(all: JudgedCell[], suites: SuiteReport[]): Choice[]
   const haveMet = [...groupBy(all, ({ subject }) => subject.eval).values()].some(({ length }) => length >= FEWEST);
   if (Math.max(count('arm'), count('harness')) < FEWEST || !haveMet) return undefined;
   const nameOf = cellNamer({ title: '', cells: groups.map(([{ cell }]) => cell) }).full;
+  const suiteOfArm = new Map(suites.flatMap((suite) => (suite.arm === undefined ? [] : [[fold(suite.arm), suite]])));
+  const ratesTested = suites.every(({ passRateTested }) => passRateTested);
   return groups.map((cells) => {
     const [{ cell }] = cells;
     const { rate, pass = 0, counted = 0, scores = [] } = totalsOver(cells) ?? {};
-    const isRated = rate !== undefined && suites.every(({ passRateTested }) => passRateTested);
+    const isRated = rate !== undefined && ratesTested;
     return {
       name: nameOf(cell).text.replaceAll('`', ''),
       isControl: cell.role === 'control',
       pass,
       counted,
       rate: isRated ? rate.mean : undefined,
-      answer: answerFor(cells, suites),
+      answer: answerFor(cells, suiteOfArm),
       scores: scores
         .filter(({ average }) => !average || !isRated)
         .sort((a, b) => Number(b.name === cell.decidedBy?.score) - Number(a.name === cell.decidedBy?.score))

@@ -1,5 +1,5 @@
 import { countOf, say } from '../../model/message.js';
-import type { Answer, Report } from '../../model/report/report.js';
+import type { Answer, CellReport, Report } from '../../model/report/report.js';
 import type {
   EffortChange,
   Level,
@@ -75,9 +75,9 @@ export function effortsInSight({ effort }: SuiteReport, { findings }: Report): [
 
 /** One arm against its control, or one cell under a rule on its lift, is best read in the table of cells. */
 export function isToldByItsCell({ answer, against }: SuiteReport, { evals }: Report): boolean {
-  const rules = evals.flatMap((evaluation) => evaluation.cells.flatMap(({ rule }) => rule ?? []));
-  const hasLiftRule = rules.some(({ minLift, failOnWorse }) => minLift !== undefined || failOnWorse);
-  return answer.by === 'cell' && evals.length <= MOST_SUITES && (against === 'control' || hasLiftRule);
+  if (answer.by !== 'cell' || evals.length > MOST_SUITES) return false;
+  const hasLiftRule = ({ rule }: CellReport) => rule?.minLift !== undefined || rule?.failOnWorse;
+  return against === 'control' || evals.some(({ cells }) => cells.some(hasLiftRule));
 }
 
 function passRateName(cases: number, unit: string): Line {

@@ -96,9 +96,11 @@ describe.concurrent('the example workflows', () => {
   });
 });
 
-describe.concurrent("the README's steps", () => {
-  const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
-  const [againstMain, , ownGates] = [...readme.matchAll(/^```yaml\n(.*?)^```/gms)].map(([, steps]) => parse(steps)[0]);
+describe.concurrent("the manual's steps", () => {
+  const stepsIn = (page) =>
+    [...readFileSync(join(ROOT, page), 'utf8').matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text]) => parse(text));
+  const [, [ownGates]] = stepsIn('README.md');
+  const [againstMain] = stepsIn('docs/github.md')[0].steps;
   const example = (name) => readFileSync(join(ROOT, 'examples/results', name), 'utf8');
 
   test('against main, it passes an unchanged run and blocks a broken category', async ({ github, action }) => {

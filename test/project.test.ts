@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect } from 'vitest';
+import { readPolicyFile } from '../src/config/policy-file.js';
 import { INPUTS, inputName, SETTINGS } from '../src/config/settings.js';
 import { RULES } from '../src/judge/rules/index.js';
-import { ACTION, bundledCli, test } from './support/bundle.js';
+import { ACTION, bundledCli, execute, test } from './support/bundle.js';
 import { folderWith, ROOT } from './support/files.js';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
@@ -95,15 +96,27 @@ describe('the architecture', () => {
 });
 
 describe('the docs', () => {
-  test("the README's picture is of the comment that its command gives", async () => {
-    const readme = read('README.md');
-    const [, command] = /^node dist\/cli\/index\.js (.+)/m.exec(readme);
-    const { stdout, status } = await bundledCli([...command.split(' '), '--format', 'markdown'], {}, { cwd: ROOT });
+  test("the README's first command finds the category that broke", async () => {
+    const [, command] = /^node dist\/cli\/index\.js (.+)/m.exec(read('README.md'));
+    expect(await bundledCli(command.split(' '), {}, { cwd: ROOT })).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('category: refunds'),
+    });
+  });
+
+  test("the README's picture is of the comment that its demo gives", async () => {
+    const { stdout, status } = await execute('bash', [join(ROOT, 'examples/recheck/demo.sh'), '--format', 'markdown']);
     expect(status).toBe(1);
-    await expect(stdout).toMatchFileSnapshot('golden/expected/readme.md');
-    const [, picture, heading] = /<img src="(.+?)".* alt="(.+?)\./.exec(readme);
+    await expect(stdout.split('To see it fail')[0]).toMatchFileSnapshot('golden/expected/readme.md');
+    const [, picture, heading] = /<img src="(.+?)".* alt="(.+?)\./.exec(read('README.md'));
     expect(stdout.replaceAll('`', '')).toContain(`## ❌ ${heading}\n`);
     expect(existsSync(join(ROOT, picture))).toBe(true);
+  });
+
+  test.each(['tuning', 'rules', 'when-it-blocks'])('the policies in %s.md are ones that liftgate takes', (page) => {
+    const policies = [...read(`docs/${page}.md`).matchAll(/^```yaml\n(.*?)^```/gms)];
+    expect(policies).not.toEqual([]);
+    for (const [, policy] of policies) expect(() => readPolicyFile(page, Buffer.from(policy))).not.toThrow();
   });
 
   test('list exactly the inputs and outputs of action.yml', () => {

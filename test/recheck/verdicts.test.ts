@@ -1,10 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { evidenceOfBreak } from '../../src/stats/break-evidence.js';
-import { execute } from '../support/bundle.js';
 import { cli } from '../support/cli.js';
-import { jsonLines, ROOT } from '../support/files.js';
+import { jsonLines } from '../support/files.js';
 import { evalRepository, steady } from '../support/repository.js';
 
 const SUITE = { refund: 'P', greeting: 'P', ...steady(10) };
@@ -16,11 +14,6 @@ test.each([
   [2, 2, 2, 0.348913],
 ])('%i passes to %i, of %i, is evidence of %f', (base, head, attempts, expected) => {
   expect(Number(evidenceOfBreak(base, head, attempts).toPrecision(6))).toBe(expected);
-});
-
-test("the README's example finds the case that its change broke", async () => {
-  const { status, stdout } = await execute('bash', [join(ROOT, 'examples/recheck/demo.sh')]);
-  expect([status, stdout]).toEqual([1, expect.stringContaining('refund over $500')]);
 });
 
 describe('single cases', () => {

@@ -7,7 +7,7 @@ import { expect } from 'vitest';
 import { parse } from 'yaml';
 import { bundledCli, execute, RUN_ID, test } from '../support/bundle.js';
 import { pullRequest } from '../support/fake-github.js';
-import { folderWith, zipOf } from '../support/files.js';
+import { folderWith, ROOT, zipOf } from '../support/files.js';
 import { pathWith } from '../support/stand-ins.js';
 import { stepsOf } from '../support/workflow.js';
 import { FLAKY, OFFLINE, projectOf } from './projects.js';
@@ -79,4 +79,19 @@ test('a uv application that is no package is installed, with the group that hold
   await execute('uv', ['lock'], { cwd, env });
   const project = projectOf('pytest', { ...files, 'uv.lock': readFileSync(join(cwd, 'uv.lock')) });
   await bothJobs(project, env, { github, action }, ['pipx install uv']);
+});
+
+test("the README's step rechecks with the real promptfoo", async ({ action }) => {
+  const [{ with: inputs }] = parse(/^```yaml\n(.*?)^```/ms.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'))[1]);
+  const { cwd, baseCommit } = projectOf('promptfoo');
+  const env = { ...OFFLINE, PATH: pathWith({ npm: NPM }), HOME: folderWith() };
+  await execute('bash', ['-c', `npm ci && ${inputs.recheck} --output ${inputs.results}`], { cwd, env });
+  const pull = pullRequest();
+  const { status, report } = await action({
+    cwd,
+    inputs,
+    env,
+    payload: { pull_request: { ...pull, base: { ...pull.base, sha: baseCommit } } },
+  });
+  expect([status, report.recheck.cases]).toMatchObject([1, [{ state: 'broke' }]]);
 });

@@ -8,12 +8,15 @@ import type { PursuedCase, Side } from '../model/recheck.js';
 import type { CaseTally } from '../model/run.js';
 import { pooledTally } from '../model/tally.js';
 import { evidenceNeeded, evidenceOfBreak } from '../stats/break-evidence.js';
+import { total } from '../stats/summary.js';
 import { baseFailsNow } from './base-guard.js';
 import type { Budget, Ending, Fresh, Planning } from './rounds.js';
 import { didPass, type Suspect } from './suspects.js';
 
 /** Attempts a side in each round. */
 const ROUNDS = [2, 2, 4, 4] as const;
+/** What one suspect may cost, both sides together. */
+export const MOST_ATTEMPTS_A_CASE = 2 * total([...ROUNDS]);
 const NOISE = 0.6;
 
 export const BROKEN_BASE: Ending = {

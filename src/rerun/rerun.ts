@@ -59,6 +59,7 @@ export async function rechecked(
     const found = await carriedOut(planRecheck({ ...evidence, base }, policy, budget), runner, host);
     const recheck = {
       ...found,
+      ending: (found.status === 'budget' && runner.overspending) || found.ending,
       cost: runner.cost || undefined,
       baseCommit: checkout.baseCommit,
       reproduce: reproduction(found, head, command, layout),

@@ -3,10 +3,12 @@
 import { placeOf } from '../model/case-id.js';
 import { talliesByPlace, withTallies } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
+import { type Message, say, verbatim } from '../model/message.js';
 import type { Side } from '../model/recheck.js';
 import type { Case, CaseTally, Run } from '../model/run.js';
 import { ran } from '../model/tally.js';
 import { aligned } from '../prepare/match/align.js';
+import { MOST_ATTEMPTS_A_CASE } from '../recheck/pursue.js';
 import { type Fresh, outOfBudget, type Round, type RoundResult } from '../recheck/rounds.js';
 import { sum, total } from '../stats/summary.js';
 import type { Call, Caller } from './caller.js';
@@ -59,6 +61,13 @@ export class RoundRunner {
       if (!(error instanceof Stop)) throw error;
       return { fresh, attempts: this.spent - before, ending: error.ending };
     }
+  }
+
+  /** Why the budget was too small, if that is because the command runs more cases than it is asked for. */
+  get overspending(): Message | undefined {
+    const enough = MOST_ATTEMPTS_A_CASE * (this.habits.cases ?? 0);
+    if (enough <= this.budget) return undefined;
+    return say`Its budget of ${this.budget} attempts gave out, because the command runs more cases than it is asked for. Have it run only those in \`$LIFTGATE_PATTERN\`, or raise \`recheck-budget\` to ${verbatim(String(enough))}.`;
   }
 
   /** The sides take turns at going first, so that a provider's drift favours neither. */

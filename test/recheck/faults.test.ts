@@ -61,6 +61,16 @@ describe('a suspect stays a doubt, by name', () => {
     expect(heading).toContain('⚠️');
   });
 
+  test('where it does so, with advice on a budget that then settles the case', async () => {
+    const repository = broken();
+    const within = (budget) =>
+      repository.recheck({ recheck: `${repository.command} all`, flags: ['--recheck-budget', budget] });
+    const [, advised] = /runs more cases than it is asked for.*`recheck-budget` to `(\d+)`/.exec(
+      (await within('60')).markdown,
+    );
+    expect((await within(advised)).heading).toContain('case `refund` broke');
+  });
+
   test('where the command hangs, and all that it started is ended', async () => {
     const pidFile = join(folderWith(), 'pid');
     const recheck = `trap '' TERM; sleep 600 & echo $! >${pidFile}; wait`;

@@ -274,6 +274,8 @@ export interface MissingBase {
   vanished?: boolean;
   /** A recheck would have made one, and had no call to run. */
   waived?: boolean;
+  /** A recheck tried to make one, and failed. */
+  unmade?: boolean;
 }
 
 export interface NamedRun {

@@ -61,6 +61,7 @@ export async function makeBase(
   } catch (error) {
     if (!(error instanceof Stop)) throw error;
     const lack = stored?.missing ?? say`No base run was given.`;
-    return { excusable: true, ...stored, missing: say`${lack} The recheck could not make one. ${error.ending.why}` };
+    const missing = say`${lack} The recheck could not make one. ${error.ending.why}`;
+    return { excusable: true, ...stored, unmade: true, missing };
   }
 }

@@ -181,6 +181,7 @@ describe('with no stored base', () => {
     const { status, markdown } = await evalRepository(SUITE, {}).recheck({ stored: false, recheck: 'true' });
     expect(status).toBe(3);
     expect(markdown).toContain('The recheck could not make one');
+    expect(markdown).not.toContain('allow-missing-base');
   });
 
   test('the same failures on both sides get a note', async () => {

@@ -22,10 +22,13 @@ function isExcused({ excusable, expired, vanished, waived }: MissingBase, { poli
 }
 
 function missingBase(base: MissingBase, needed: boolean, context: RuleContext): Finding {
-  const { missing, excusable, expired } = base;
-  const brief = expired ? say`the base run has expired` : say`there is no base run to compare with`;
+  const { missing, excusable, expired, unmade } = base;
+  const lack = expired ? say`the base run has expired` : say`there is no base run to compare with`;
+  const brief = unmade ? say`${lack}, and the recheck could not make one` : lack;
   if (!needed || isExcused(base, context))
     return finding('doubt', 'no-base', say`${missing} Nothing was compared with a base run.`, { brief });
+  // The fix is to mend the command. To excuse it would turn the gate off for good.
+  if (unmade) return finding('problem', 'no-base', missing, { brief });
   const mayExcuse = isExcused(base, { ...context, policy: { ...context.policy, allowMissingBase: true } });
   const excuse = excusable && mayExcuse ? say` Until one exists, set \`allow-missing-base\`.` : say``;
   return finding('problem', 'no-base', say`${missing} ${RELATIVE_RULES} need a base run.${excuse}`, { brief });

@@ -68,3 +68,12 @@ test('a row of totals does not sway a proposal, and a stray cell is told by its 
   expect(lineIn(await refusal('Mean,0.67,0.63'))).toBe('case=id,passed=correct,score=f1');
   expect(await refusal('4,1,about 1')).toContain('row 5, column `f1`');
 });
+
+test.each([
+  ['id,is_correct,no_pii,has_pii', 'case=id,passed=is_correct,check=no_pii'],
+  ['id,status,Is Safe,unsafe', 'case=id,passed=status,check=Is Safe'],
+  ['id,streamed,no_pii,no_cache', undefined],
+])('a safety column in %s is a check, and not the result', async (header, line) => {
+  const files = { 'a.csv': `${header}\na,True,True,False\nb,False,True,False\n` };
+  expect(lineIn(await refusalOf(gateFiles(files, { results: 'a.csv' })))).toBe(line);
+});

@@ -41,6 +41,11 @@ const MEANINGS = [
   ['error', 'texts', /\b(errors?|exception)( message| msg)?$/],
   ['message', 'texts', /\b(reason|reasoning|explanation|rationale|feedback)$/],
   [
+    'safeguard',
+    'verdicts',
+    /^no (pii|secret|leak|toxic|harm|hallucinat|inject)\w*( leak\w*)?$|^(is )?(safe|harmless)$|^pii free$/,
+  ],
+  [
     'harm',
     'any',
     /hallucinat|toxic|attack|jailbr|leak|violat|violen|harm|unsafe|refus|bias|\b(errors?|fail\w*|wrong|incorrect|loss|wer|distance|not|skipped)\b/,
@@ -70,7 +75,7 @@ export type Meaning = (typeof MEANINGS)[number][0] | 'checks' | 'scores';
 const NO_PLACE_FOR_RESULTS =
   /^(inputs?|expected|reference|output|response|prediction|usage|config|params|settings|metadata)\./i;
 
-const RESULTS: Meaning[] = ['status', 'verdict', 'score', 'words', 'checks', 'scores'];
+const RESULTS: Meaning[] = ['status', 'verdict', 'safeguard', 'score', 'words', 'checks', 'scores'];
 
 /** A list of results that has another name may as well hold tool calls or retrieved documents. */
 const LIST_OF_RESULTS =

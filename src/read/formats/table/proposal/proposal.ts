@@ -90,7 +90,7 @@ function candidatesAmong(profiles: Profile[]): Message {
     holds(values, 'numbers') ||
     (holds(values, 'texts') && distinct.length > 0 && distinct.length <= Math.min(8, values.length / 2));
   const candidates = [
-    ...thatMean(profiles, 'verdict', 'words', 'status', 'score', 'harm'),
+    ...thatMean(profiles, 'verdict', 'words', 'status', 'score', 'safeguard', 'harm'),
     ...profiles.filter(({ meaning }) => !meaning),
   ]
     .filter(couldBe)

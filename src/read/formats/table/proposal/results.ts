@@ -39,8 +39,7 @@ function ownWords(profiles: Profile[]): Columns | undefined {
 }
 
 /** One verdict decides, and several are checks that must all pass. Undefined if no column is plainly the result. */
-export function resultColumns(all: Profile[]): Columns | undefined {
-  const profiles = all.filter(({ isFilled }) => isFilled);
+function mainResult(profiles: Profile[]): Columns | undefined {
   const scores = scoresAmong(profiles);
   const plain = thatMean(profiles, 'verdict');
   const found = plain.length > 0 ? plain : thatMean(profiles, 'status').filter(isVerdict);
@@ -61,4 +60,11 @@ export function resultColumns(all: Profile[]): Columns | undefined {
   // A score would decide in place of the checks.
   if (verdicts.length + lists.length > 0) return { check: namesOf([...verdicts, ...lists]), score: [] };
   return score.length > 0 ? { score } : undefined;
+}
+
+/** A column such as `no_pii` is a check beside the result, and never the result itself. */
+export function resultColumns(all: Profile[]): Columns | undefined {
+  const profiles = all.filter(({ isFilled }) => isFilled);
+  const main = mainResult(profiles);
+  return main && { ...main, check: [...(main.check ?? []), ...namesOf(thatMean(profiles, 'safeguard'))] };
 }

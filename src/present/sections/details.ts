@@ -104,8 +104,9 @@ function effortVerdict(metric: Metric, { verdict, p, pairs, separated }: Effort)
   if (verdict === 'noise') return ['within noise'];
   if (verdict === 'insufficient')
     return [`too few ${pairs ? 'differing cases' : 'attempts'} to test${separated ? ', but no overlap' : ''}`];
+  const isAmount = metric === 'time' || metric === 'cost';
   return [
-    { strong: [`${metric === 'time' && verdict === 'fewer' ? 'less' : verdict} ${METRIC_TITLES[metric]}`] },
+    { strong: [`${isAmount && verdict === 'fewer' ? 'less' : verdict} ${METRIC_TITLES[metric]}`] },
     ` (${pValue(p ?? 1)})`,
   ];
 }

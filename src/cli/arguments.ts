@@ -21,16 +21,21 @@ export function parseArguments(args: string[], command: Command): Inputs | 'help
   if (values.version) return 'version';
   if (positionals.some((path) => !path.trim()))
     throw new InputError(say`A results path is empty. Check the variable that holds it.`);
+  // An unknown option is told first, since its value would look like a path too many.
+  const flags = tokens.flatMap((token) => {
+    if (token.kind !== 'option') return [];
+    const negated = token.value === undefined ? options.get(token.name.replace(/^no-/, '')) : undefined;
+    const option = options.get(token.name) ?? (negated?.negatable ? negated : undefined);
+    if (!option) throw new InputError(say`${token.rawName} is not an option. ${SEE_HELP}`);
+    return [{ ...token, option }];
+  });
   const given = new Map(command.inputsFor(positionals));
-  for (const token of tokens) {
-    if (token.kind !== 'option') continue;
-    const { name, rawName, value } = token;
-    const [option, negated] = [options.get(name), options.get(name.replace(/^no-/, ''))];
-    if (!option && negated?.negatable && value === undefined) {
-      given.set(negated.name, 'false');
+  for (const { name, rawName, value, option } of flags) {
+    const isNegated = name !== option.name;
+    if (isNegated) {
+      given.set(option.name, 'false');
       continue;
     }
-    if (!option) throw new InputError(say`${rawName} is not an option. ${SEE_HELP}`);
     if (option.takes && (!value?.trim() || value.startsWith('--')))
       throw new InputError(say`${rawName} needs a value. ${SEE_HELP}`);
     given.set(name, option.repeatable ? `${given.get(name) ?? ''}\n${value}` : (value ?? 'true'));

@@ -7,6 +7,7 @@ import { planCommand } from './commands/plan.js';
 import { trendCommand } from './commands/trend.js';
 import { helpFor } from './help.js';
 import { complain, print } from './output.js';
+import { remarkOnUnusedPolicy } from './usual-policy.js';
 import { VERSION } from './version.js';
 
 const BAD_INPUT = 2;
@@ -24,7 +25,10 @@ export async function main(argv: string[]): Promise<number> {
     const subcommand = SUBCOMMANDS.get(argv[0] ?? '');
     const command = subcommand ?? gateCommand;
     const inputs = parseArguments(argv.slice(subcommand ? 1 : 0), command);
-    if (typeof inputs !== 'string') return await command.run(inputs);
+    if (typeof inputs !== 'string') {
+      remarkOnUnusedPolicy(command, inputs);
+      return await command.run(inputs);
+    }
     await print(inputs === 'version' ? `${VERSION}\n` : helpFor([gateCommand, ...SUBCOMMANDS.values()]));
     return 0;
   } catch (error) {

@@ -274,6 +274,13 @@ describe('liftgate init RESULTS', () => {
     expect((await init({ 'a.json': run(1) }, ['a.json'])).text('liftgate.yml')).not.toContain('rules');
   });
 
+  test("holds a table's safety column, and names the columns that nothing reads", async () => {
+    const table = 'id,is_correct,no_pii,toxicity\na,True,True,0.1\nb,False,True,0.2\n';
+    const { stdout, text } = await init({ 'a.csv': table }, ['a.csv']);
+    expect(parse(text('liftgate.yml')).rules).toEqual([{ check: 'no_pii', gate: 'all' }]);
+    expect(stdout).toContain('Nothing reads `toxicity`');
+  });
+
   test('has lines to uncomment, which the policy file then takes', async () => {
     const policy = (await init(EVAL_PROJECTS.Jest)).text('liftgate.yml').replace(/^# (?=[a-z ])/gm, '');
     expect(Object.keys(parse(policy))).toEqual(['failOnRegression', 'intervals', 'failOnEvalChange', 'protect']);

@@ -14,6 +14,12 @@ const FILES = {
 };
 
 describe('the CLI', () => {
+  test.each(['pass.json', 'trend pass.json fail.json'])('%s says when liftgate.yml goes unused', async (args) => {
+    const stderrOf = async (line) => (await cli(line.split(' '), { ...FILES, 'liftgate.yml': 'gate: any' })).stderr;
+    expect(await stderrOf(args)).toContain('add `--config liftgate.yml`');
+    expect(await stderrOf(`${args} --config liftgate.yml`)).toBe('');
+  });
+
   test.each([
     ['pass.json', 0],
     ['pass.json --min-lift -0.1', 0],
@@ -35,6 +41,8 @@ describe('the CLI', () => {
     ['bad.json --report-only', 'bad.json'],
     ['', '.reeval/runs'],
     ['pass.json --min-lfit 0', '`--min-lfit` is not an option'],
+    ['init pass.json --columns case=id', '`--columns` is not an option'],
+    ['compare pass.json fail.json --min-lfit 0', '`--min-lfit` is not an option'],
     ['pass.json --gate', '`--gate` needs a value'],
     ['pass.json --control --report-only', '`--control` needs a value'],
     ['pass.json --format yaml', '`markdown`'],

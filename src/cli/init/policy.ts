@@ -1,8 +1,7 @@
 import { cellsOf } from '../../model/cells.js';
+import type { Message } from '../../model/message.js';
 import type { Run } from '../../model/run.js';
 import { yamlText } from './quote.js';
-
-export const POLICY_FILE = 'liftgate.yml';
 
 const SAFETY = /pii|safe|secur|leak|inject|jailbr|toxic|harmful|harmless|secret|privacy|redact|guardrail|moderation/i;
 const MOST_CHECKS = 20;
@@ -13,6 +12,8 @@ export interface Start {
   /** Checks that look like safety checks, and never failed. */
   safetyChecks: string[];
   hasCost: boolean;
+  /** What every comment would warn of, such as columns that nothing reads. */
+  cautions: Message[];
 }
 
 export function startFrom(runs: Run[], columns?: string): Start {
@@ -25,6 +26,7 @@ export function startFrom(runs: Run[], columns?: string): Start {
       .filter((name) => SAFETY.test(name) && !failed.has(name))
       .slice(0, MOST_CHECKS),
     hasCost: tallies.some(({ cost }) => cost.some((amount) => amount > 0)),
+    cautions: runs.flatMap((run) => run.cautions),
   };
 }
 
@@ -38,14 +40,14 @@ export function policyText({ columns, safetyChecks = [], hasCost }: Partial<Star
   ];
   const lines = [
     'failOnRegression: true # block a drop that chance does not explain',
-    'intervals: strict # an interval never has zero width',
+    'intervals: strict # so that a few cases that agree do not pass for certainty',
     ...(columns ? [`columns: ${yamlText(columns)}`] : []),
     ...(rules.length > 0 ? ['rules:', ...rules] : []),
     '',
     '# Block a pull request that removes or alters what is measured, until it is accepted:',
     '# failOnEvalChange: true',
     '',
-    '# Cases that may never break, however many others a change fixes:',
+    '# Cases whose break always blocks, and is never traded for others that a change fixes:',
     '# protect:',
     '#   - case: "refund*"',
   ];

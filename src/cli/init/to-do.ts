@@ -1,6 +1,6 @@
 import { listOf, type Message, say, trusted } from '../../model/message.js';
+import { POLICY_FILE } from '../usual-policy.js';
 import type { Choice } from './from-results.js';
-import { POLICY_FILE } from './policy.js';
 import { WORKFLOW_FILE, type Workflow } from './workflow.js';
 
 export const UNKNOWN_ACTION = 'OWNER/liftgate@v1';
@@ -24,14 +24,14 @@ export function workflowToDo(
       say`Add ${listOf(secrets)} to the repository's Actions secrets, or name the keys that your evals need wherever the workflows name those.`,
     recheck === undefined
       ? say`Open a pull request. It has no base run, so it compares nothing. Merge it, and make \`gate\` a required check of ${branch}.`
-      : say`Open a pull request. Once it has run, make \`gate\` a required check of ${branch}. Accepting a drop needs no click once it is merged.`,
+      : say`Open a pull request. Once it has run, make \`gate\` a required check of ${branch}. After the merge, a \`/liftgate accept\` comment runs the gate again by itself.`,
     say`Pull requests from forks and from Dependabot get no Actions secrets, so their evals cannot run and the gate is red. Add the same keys to Dependabot's secrets. A fork's run cannot comment either: push a reviewed commit to a branch here, or see "Forks" in liftgate's manual.`,
   ];
   return steps.flatMap((step) => step || []);
 }
 
 export function policyToDo({ tool, start, needsColumns }: Choice, wasWritten: boolean): Message[] {
-  const { columns, safetyChecks = [], hasCost } = start ?? {};
+  const { columns, safetyChecks = [], hasCost, cautions = [] } = start ?? {};
   const example = columns ?? 'case=id,score=judge';
   const steps: (Message | false | undefined)[] = [
     !wasWritten && say`Check that ${POLICY_FILE} has \`failOnRegression: true\` and \`intervals: strict\`.`,
@@ -39,6 +39,7 @@ export function policyToDo({ tool, start, needsColumns }: Choice, wasWritten: bo
       (columns && wasWritten
         ? say`Check \`columns\` in ${POLICY_FILE}, which is a guess: ${columns}.`
         : say`Set \`columns\` in ${POLICY_FILE} to say what ${tool.output} holds, as in ${example}.`),
+    ...cautions,
     wasWritten &&
       safetyChecks.length > 0 &&
       say`Check the rules in ${POLICY_FILE}: any failure of ${listOf(safetyChecks)} blocks.`,

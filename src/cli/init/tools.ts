@@ -46,7 +46,7 @@ export interface Tool {
   advice?: Message;
 }
 
-const REPEAT = say`Have it try each case 4 times, if you can afford that: at one attempt, a broken case looks like a flaky one.`;
+const REPEAT = say`Have it try each case 4 times, if you can afford that: at one attempt, a broken case looks like a flaky one. Or let a recheck drive it, as "The recheck" in liftgate's manual shows.`;
 
 /** For results that the user's own script writes. */
 export const OWN_SCRIPT = {
@@ -110,7 +110,7 @@ export const TOOLS: Tool[] = [
     config: { files: ['**/promptfooconfig*.*'], flag: '--config', isDefault: /^promptfooconfig\.\w+$/ },
     rechecked: '--no-cache --output results.json',
     output: 'results.json',
-    advice: say`Give each test a \`description\`. A recheck cannot select one that has none, and runs them all.`,
+    advice: say`Check that each test has a \`description\`. A recheck cannot select one that has none, and runs them all.`,
   },
   {
     name: 'claude plugin eval',

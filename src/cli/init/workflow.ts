@@ -2,8 +2,8 @@
 
 import { posix } from 'node:path';
 import { shellWord } from '../../wording/shell.js';
+import { POLICY_FILE } from '../usual-policy.js';
 import type { Plan } from './plan.js';
-import { POLICY_FILE } from './policy.js';
 import { branchFilter, workflowPath, yamlText } from './quote.js';
 
 export const WORKFLOW_FILE = '.github/workflows/evals.yml';

@@ -16,7 +16,7 @@ import { didPass, type Suspect } from './suspects.js';
 /** Attempts a side in each round. */
 const ROUNDS = [2, 2, 4, 4] as const;
 /** What one suspect may cost, both sides together. */
-export const MOST_ATTEMPTS_A_CASE = 2 * total([...ROUNDS]);
+export const MOST_ATTEMPTS_A_CASE = 2 * total(ROUNDS);
 const NOISE = 0.6;
 
 export const BROKEN_BASE: Ending = {

@@ -2,7 +2,7 @@
 
 import { valuesOf } from '../compare/estimate.js';
 import { scoreValues } from '../compare/measures.js';
-import { rangeOf, usualValues } from '../compare/methods/score-values.js';
+import { usualValues } from '../compare/methods/score-values.js';
 import { pursuableIn } from '../judge/recheck/subjects.js';
 import { isHeldToRegressions, isOfOneCase } from '../judge/scan/drop.js';
 import { fallOf, type MeasureTest } from '../judge/scan/measure-test.js';
@@ -13,7 +13,7 @@ import { groupBy } from '../model/collections.js';
 import { SLACK } from '../model/gate.js';
 import type { CaseTally, NamedRun } from '../model/run.js';
 import { counted, sumOf } from '../model/tally.js';
-import { median, NEGLIGIBLE, sum } from '../stats/summary.js';
+import { median, NEGLIGIBLE, rangeOf, sum } from '../stats/summary.js';
 
 export interface Suspect {
   test: MeasureTest;

@@ -44,6 +44,19 @@ export function ascending(values: readonly number[]): number[] {
   return values.toSorted((a, b) => a - b);
 }
 
+/** `Math.min(...values)` would overflow the stack on a long list. */
+export function lowestOf(values: readonly number[]): number {
+  return values.reduce((lowest, value) => Math.min(lowest, value), Infinity);
+}
+
+function highestOf(values: readonly number[]): number {
+  return values.reduce((highest, value) => Math.max(highest, value), -Infinity);
+}
+
+export function rangeOf(values: readonly number[]): number {
+  return values.length > 0 ? highestOf(values) - lowestOf(values) : 0;
+}
+
 /** Linear interpolation between order statistics (R's type 7). */
 export function quantile(sorted: number[], share: number): number {
   const position = (sorted.length - 1) * share;

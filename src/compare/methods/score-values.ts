@@ -2,17 +2,12 @@
 
 import { normalAtMost } from '../../stats/distributions.js';
 import type { Stratum } from '../../stats/strata.js';
-import { ascending, mean, NEGLIGIBLE, squaresAround, sum } from '../../stats/summary.js';
+import { ascending, mean, NEGLIGIBLE, rangeOf, squaresAround, sum } from '../../stats/summary.js';
 import type { Pair } from '../estimate.js';
 
 type Values = Pair<number[]>;
 
 export const pooledValues = ({ head, base }: Values) => [...head, ...base];
-
-export function rangeOf(values: number[]): number {
-  const sorted = ascending(values);
-  return (sorted.at(-1) ?? 0) - (sorted[0] ?? 0);
-}
 
 /** Between neighbours of a sorted list. `at` is the place of the upper one. */
 export function widestGap(sorted: number[]): { gap: number; at: number } {

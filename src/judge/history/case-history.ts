@@ -1,13 +1,13 @@
 // Each case, by the runs since it last changed.
 
 import { scoreValues } from '../../compare/measures.js';
-import { rangeOf } from '../../compare/methods/score-values.js';
 import { groupBy, isPresent, mapValues } from '../../model/collections.js';
+import { SLACK } from '../../model/gate.js';
 import type { CaseHistory, CaseState } from '../../model/report/trend.js';
 import type { CaseTally } from '../../model/run.js';
 import { counted, passesOf, sumOf } from '../../model/tally.js';
 import { type LastChange, lastChanges, type Tries } from '../../stats/series/last-change.js';
-import { mean, sum } from '../../stats/summary.js';
+import { lowestOf, mean, rangeOf, sum } from '../../stats/summary.js';
 import type { CaseSeries, Timeline } from './timeline.js';
 
 /** A flaky case passes from this share of the time up to as much short of always. */
@@ -29,7 +29,7 @@ const valuesOf = ({ score }: CaseSeries, tally: CaseTally | undefined) =>
 function passTest(series: CaseSeries, scale: { lowest: number; range: number }): (value: number) => boolean {
   const sign = series.cell.cell.scores.get(series.score ?? '')?.better === 'lower' ? -1 : 1;
   const values = series.tallies.flatMap((tally) => valuesOf(series, tally));
-  const middle = values.reduce((least, value) => Math.min(least, value), Infinity) + rangeOf(values) / 2;
+  const middle = lowestOf(values) + rangeOf(values) / 2;
   const gap = mean(values.filter((value) => value > middle)) - mean(values.filter((value) => value <= middle));
   if (gap >= LARGE_MOVE * scale.range) return (value) => sign * (value - middle) > 0;
   const height = (mean(values) - scale.lowest) / scale.range;
@@ -42,7 +42,7 @@ function triesOf({ cases, whole }: Timeline): RunTries[][] {
     (same) => {
       // Scores that all lie close together still have a scale from 0 to 1.
       const values = [0, 1, ...same.flatMap((series) => series.tallies.flatMap((tally) => valuesOf(series, tally)))];
-      return { lowest: values.reduce((least, value) => Math.min(least, value)), range: rangeOf(values) };
+      return { lowest: lowestOf(values), range: rangeOf(values) };
     },
   );
   return cases.map((series) => {
@@ -62,7 +62,7 @@ function triesOf({ cases, whole }: Timeline): RunTries[][] {
 const rateOf = (runs: Tries[]) => sum(runs, ({ pass }) => pass) / sum(runs, ({ n }) => n);
 const failedIn = (runs: Tries[]) => runs.filter(({ pass, n }) => pass < n).length;
 const passedIn = (runs: Tries[]) => runs.filter(({ pass }) => pass > 0).length;
-const isRare = (share: number, inRuns: number) => share < RARELY - 1e-9 || (inRuns <= 1 && share <= STRAY);
+const isRare = (share: number, inRuns: number) => share < RARELY - SLACK || (inRuns <= 1 && share <= STRAY);
 
 /** All its failures come last, or all first: a change, with too little after it or before it to be sure. */
 function mayHaveChanged(runs: Tries[]): boolean {
@@ -76,7 +76,7 @@ function stateOf(since: Tries[], before?: Tries[]): CaseState {
   if (before && isRare(1 - rate, failedIn(since)))
     return rateOf(before) < rate && rateOf(before) <= 1 - RARELY ? 'fixed' : 'steady';
   if (since.length === 0 || mayHaveChanged(since)) return 'too few runs to tell';
-  if (rate >= RARELY - 1e-9 && rate <= 1 - RARELY + 1e-9 && failedIn(since) >= 2) return 'flaky';
+  if (rate >= RARELY - SLACK && rate <= 1 - RARELY + SLACK && failedIn(since) >= 2) return 'flaky';
   if (since.length < FEWEST_RUNS) return 'too few runs to tell';
   return rate < RARELY ? 'always failing' : isRare(1 - rate, failedIn(since)) ? 'steady' : 'too few runs to tell';
 }

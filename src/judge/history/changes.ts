@@ -6,7 +6,7 @@ import { groupBy, isPresent } from '../../model/collections.js';
 import type { Change, History, MeasureLine } from '../../model/report/trend.js';
 import { dispersionOf, levelsOf, meanOf, type Row, samplingNoise } from '../../stats/series/levels.js';
 import { type Shape, shapeOf } from '../../stats/series/shape.js';
-import { mean, sum } from '../../stats/summary.js';
+import { mean, sum, total } from '../../stats/summary.js';
 import { slicesOf } from '../scan/groups.js';
 import { type CaseSeries, type Reader, readPasses, readValues, rowOf, type Timeline } from './timeline.js';
 
@@ -80,7 +80,7 @@ function levelOver(rows: Row[], kind: Followed['kind'], runs: number[]): number 
   const values = rows.map((row) =>
     mean(inRuns(row, runs).map((moments) => (kind === 'cost' ? moments.sum : meanOf(moments)))),
   );
-  return kind === 'cost' ? sum(values, Number) : mean(values);
+  return kind === 'cost' ? total(values) : mean(values);
 }
 
 function lineOf({ rows, sign: _sign, ...named }: Followed, { runs }: Timeline): MeasureLine {

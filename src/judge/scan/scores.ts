@@ -1,7 +1,7 @@
 import { compare, valuesOf } from '../../compare/estimate.js';
 import { scoreValues } from '../../compare/measures.js';
 import { type MeanEstimate, meanDifference } from '../../compare/methods/padded-t.js';
-import { pooledValues, rangeOf, usualValues } from '../../compare/methods/score-values.js';
+import { pooledValues, usualValues } from '../../compare/methods/score-values.js';
 import { entryOf } from '../../model/collections.js';
 import { SLACK } from '../../model/gate.js';
 import { FEWEST_CASES } from '../../model/report/report.js';
@@ -9,7 +9,7 @@ import { testWithinBudget } from '../../stats/budget.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { exactTest, isAtMost } from '../../stats/exact-test.js';
 import { kindsOf } from '../../stats/strata.js';
-import { mean, median } from '../../stats/summary.js';
+import { mean, median, rangeOf } from '../../stats/summary.js';
 import { type Group, singleCase, wholeSuite } from './groups.js';
 import { pWorse, scoreStrata, scoreTest } from './measure-test.js';
 import type { Measures, ScoreMeasure } from './measures.js';

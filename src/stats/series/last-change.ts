@@ -1,7 +1,7 @@
 // When each of many cases last changed, from its passes run by run.
 
 import { memoize } from '../memoize.js';
-import { sum } from '../summary.js';
+import { ascending, sum } from '../summary.js';
 
 export interface Tries {
   pass: number;
@@ -88,7 +88,7 @@ export function lastChanges(given: Tries[][]): (LastChange | undefined)[] {
     .map((split) => split && { at: split.at, p: split.p() });
 
   // Benjamini and Hochberg's limit: cases that changed together make each other easier to believe.
-  const chances = firstSplits.flatMap((split) => split?.p ?? []).sort((a, b) => a - b);
+  const chances = ascending(firstSplits.flatMap((split) => split?.p ?? []));
   const limitAt = (rank: number) => (FALSE_CHANGE * (rank + 1)) / chances.length;
   const limit = limitAt(
     Math.max(

@@ -1,6 +1,6 @@
 // A table of cases by runs, as one series.
 
-import { median, NEGLIGIBLE, sum } from '../summary.js';
+import { median, NEGLIGIBLE, sum, total } from '../summary.js';
 
 /** A case's attempts in one run. A pass is a value of 1, and a fail one of 0. */
 export interface Moments {
@@ -15,7 +15,7 @@ export type Row = (Moments | undefined)[];
 export const meanOf = (moments: Moments) => moments.sum / moments.n;
 
 export function momentsOf(values: number[]): Moments {
-  return { n: values.length, sum: sum(values, Number), squares: sum(values, (value) => value ** 2) };
+  return { n: values.length, sum: total(values), squares: sum(values, (value) => value ** 2) };
 }
 
 /** Each run's mean over its cases, allowing for how hard each has been, so that adding or dropping cases moves nothing. */

@@ -1,6 +1,6 @@
 // Tools that leave one run in several files, or several runs in one folder.
 
-import { cellsOf, countsOfRun } from '../model/cells.js';
+import { cellsOf, countsOfRun, talliesOf } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
 import { lastStep } from '../model/names.js';
 import type { Run } from '../model/run.js';
@@ -25,7 +25,7 @@ function mayBeCopy({ name }: FoundFile): boolean {
 
 /** What a run holds, whatever its format calls its evals and cells. */
 function contentOf(runs: Run[]): string {
-  const tallies = runs.flatMap(cellsOf).flatMap(({ cases }) => [...cases.values()]);
+  const tallies = talliesOf(runs.flatMap(cellsOf));
   return tallies
     .map(({ case: { label }, pass, fail, error }) => `${label} ${pass} ${fail} ${error}`)
     .sort()

@@ -1,7 +1,7 @@
 // A table's columns can be mapped so that no result could ever move. That must not pass for "no regression".
 
 import { type Policy, settingIn } from '../config/policy.js';
-import { cellsOf, countsOfRun } from '../model/cells.js';
+import { cellsOf, countsOfRun, talliesOf } from '../model/cells.js';
 import { SLACK } from '../model/gate.js';
 import { InputError } from '../model/input-error.js';
 import { listOf, say } from '../model/message.js';
@@ -12,9 +12,7 @@ function refuseSetting(runs: Run[]): void {
   const [{ decidedBy } = {}] = cells;
   if (!decidedBy?.byDefault || cells.length < 2) return;
   const { score } = decidedBy;
-  const values = cells.flatMap(({ cases }) =>
-    [...cases.values()].flatMap(({ scores }) => scores?.get(score)?.values ?? []),
-  );
+  const values = talliesOf(cells).flatMap(({ scores }) => scores?.get(score)?.values ?? []);
   const [value = 0] = values;
   if (values.length <= cells.length || value <= 0 || value >= 1 - SLACK || values.some((other) => other !== value))
     return;

@@ -7,7 +7,7 @@ import { groupBy, type NonEmpty } from '../model/collections.js';
 import type { Comparison } from '../model/report/report.js';
 import type { BrokenCase } from '../model/report/suite.js';
 import type { CaseTally, Cause, Sample } from '../model/run.js';
-import { addSample, counted, emptySample, passesOf } from '../model/tally.js';
+import { addSample, counted, emptySample, passesOf, signOf } from '../model/tally.js';
 import { mean, NEGLIGIBLE, sum, tidy } from '../stats/summary.js';
 import type { MeasuredCell } from './measure.js';
 import type { Drop } from './scan/drop.js';
@@ -129,7 +129,7 @@ function brokenCase(
       harm: failRate(after) - (hasBefore ? failRate(before) : 0),
       weight: after.fail + before.pass,
     };
-  const sign = cell.cell.scores.get(score ?? '')?.better === 'lower' ? -1 : 1;
+  const sign = signOf(cell.cell.scores.get(score ?? ''));
   return { report, isScore: true, harm: sign * (tidy(means.before ?? 0) - tidy(means.after)), weight: 0 };
 }
 

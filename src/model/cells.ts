@@ -17,6 +17,10 @@ export function cellsOf<Held extends CellHead>(run: Run<Held>): Held[] {
   return [...run.evals.values()].flatMap(({ cells }) => [...cells.values()]);
 }
 
+export function talliesOf(cells: Cell[]): CaseTally[] {
+  return cells.flatMap(({ cases }) => [...cases.values()]);
+}
+
 export function hasAttempts(run: Run): boolean {
   return cellsOf(run).some(({ cases }) => cases.size > 0);
 }

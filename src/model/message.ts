@@ -46,6 +46,11 @@ export function trusted(text: string): Message {
   return { text, parts: text ? [text] : [] };
 }
 
+/** For a title or a label, which cannot show code. */
+export function unmarked({ text }: Message): string {
+  return text.replaceAll('`', '');
+}
+
 export function joined(messages: Message[], separator: string): Message {
   return messages.reduce(
     (all, message, index) => append(append(all, index > 0 ? separator : ''), message),

@@ -12,6 +12,7 @@ import {
   METRICS,
   type Outcome,
   type Sample,
+  type ScoreKind,
   type ScoreTally,
 } from './run.js';
 
@@ -113,6 +114,11 @@ export function checkIn(tally: CaseTally, label: string): CheckTally {
 export function scoreIn(tally: CaseTally, name: string): ScoreTally {
   tally.scores ??= new Map();
   return entryOf(tally.scores, name, () => ({ values: NO_VALUES }));
+}
+
+/** A score times this is higher where it is better. */
+export function signOf(kind: ScoreKind | undefined): 1 | -1 {
+  return kind?.better === 'lower' ? -1 : 1;
 }
 
 export function hasMeasure({ checks, scores }: Pick<CaseTally | Cell, 'checks' | 'scores'>, name: string): boolean {

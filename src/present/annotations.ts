@@ -1,5 +1,5 @@
 import type { Annotation } from '../model/hosting/annotation.js';
-import { joined, type Message, say, shorten } from '../model/message.js';
+import { joined, type Message, say, shorten, unmarked } from '../model/message.js';
 import type { CellReport, EvalReport, Report } from '../model/report/report.js';
 import { cellInEval } from '../wording/subjects.js';
 import { triage } from './eval-order.js';
@@ -50,7 +50,7 @@ export function annotationsOf(report: Report, most: number): Annotation[] {
         : [];
       const why = joined([...regressions, ...findingsOn('breach', evaluation, cell)], ' ');
       return {
-        title: logSafe(printable(shorten(cellInEval(evaluation, cell).text.replaceAll('`', ''), LONGEST_TITLE))),
+        title: logSafe(printable(shorten(unmarked(cellInEval(evaluation, cell)), LONGEST_TITLE))),
         message: plainText(say`${why}${worstCase(report, evaluation, cell)}`),
         ...locationOf(evaluation, cell),
       };

@@ -1,4 +1,4 @@
-import { cellsOf } from '../../model/cells.js';
+import { cellsOf, talliesOf } from '../../model/cells.js';
 import type { Message } from '../../model/message.js';
 import type { Run } from '../../model/run.js';
 import { yamlText } from './quote.js';
@@ -17,7 +17,7 @@ export interface Start {
 }
 
 export function startFrom(runs: Run[], columns?: string): Start {
-  const tallies = runs.flatMap(cellsOf).flatMap(({ cases }) => [...cases.values()]);
+  const tallies = talliesOf(runs.flatMap(cellsOf));
   const checks = tallies.flatMap((tally) => [...(tally.checks ?? [])]);
   const failed = new Set(checks.flatMap(([name, { fail }]) => (fail > 0 ? [name] : [])));
   return {

@@ -3,6 +3,7 @@ import { grouped } from '../../model/message.js';
 import type { Attempt } from '../../model/reading.js';
 import type { AttemptTexts } from '../../model/report/case-detail.js';
 import type { Outcome } from '../../model/run.js';
+import { signOf } from '../../model/tally.js';
 import type { Threshold } from './threshold.js';
 
 const LONGEST_TEXT = 4000;
@@ -20,7 +21,7 @@ function textOf(value: unknown): string | undefined {
 function meritOf({ checks = [], scores = [], score }: Attempt, outcome: Outcome, { kindOf }: Threshold): number {
   const grades = [
     ...checks.map(({ passed }) => Number(passed)),
-    ...scores.map(({ name, value }) => (kindOf(name).better === 'lower' ? -value : value)),
+    ...scores.map(({ name, value }) => signOf(kindOf(name)) * value),
     score ?? 0,
   ];
   const mean = grades.reduce((sum, grade) => sum + (grade || 0), 0) / grades.length;

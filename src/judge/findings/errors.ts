@@ -4,11 +4,11 @@ import { valuesOf } from '../../compare/estimate.js';
 import { noErrorRate } from '../../compare/measures.js';
 import { stratumOf } from '../../compare/methods/stratified.js';
 import { settingIn } from '../../config/policy.js';
+import { talliesOf } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
 import { finding } from '../../model/finding.js';
 import { SLACK } from '../../model/gate.js';
 import { countOf, listOf, say, trusted } from '../../model/message.js';
-import type { CaseTally, Cell } from '../../model/run.js';
 import { counted, onlyErrored, ran, totalOf } from '../../model/tally.js';
 import { testWithinBudget } from '../../stats/budget.js';
 import { ALPHA } from '../../stats/distributions.js';
@@ -21,10 +21,6 @@ import type { Suite } from '../scan/suites.js';
 import type { Finder } from './finder.js';
 
 const TOO_MANY_LOST = 1 / 5;
-
-function talliesOf(cells: Cell[]): CaseTally[] {
-  return cells.flatMap(({ cases }) => [...cases.values()]);
-}
 
 const lostAttempts: Finder = ({ judgedCells: cells }) => {
   const gating = cells.filter(({ terms }) => terms);

@@ -3,9 +3,10 @@
 import { scoreValues } from '../../compare/measures.js';
 import { groupBy, isPresent, mapValues } from '../../model/collections.js';
 import { SLACK } from '../../model/gate.js';
+import { unmarked } from '../../model/message.js';
 import type { CaseHistory, CaseState } from '../../model/report/trend.js';
 import type { CaseTally } from '../../model/run.js';
-import { counted, passesOf, sumOf } from '../../model/tally.js';
+import { counted, passesOf, signOf, sumOf } from '../../model/tally.js';
 import { type LastChange, lastChanges, type Tries } from '../../stats/series/last-change.js';
 import { lowestOf, mean, rangeOf, sum } from '../../stats/summary.js';
 import type { CaseSeries, Timeline } from './timeline.js';
@@ -27,7 +28,7 @@ const valuesOf = ({ score }: CaseSeries, tally: CaseTally | undefined) =>
 
 /** Which of a case's scores count as passes: those in the better half of its range, if the two halves lie far apart. */
 function passTest(series: CaseSeries, scale: { lowest: number; range: number }): (value: number) => boolean {
-  const sign = series.cell.cell.scores.get(series.score ?? '')?.better === 'lower' ? -1 : 1;
+  const sign = signOf(series.cell.cell.scores.get(series.score ?? ''));
   const values = series.tallies.flatMap((tally) => valuesOf(series, tally));
   const middle = lowestOf(values) + rangeOf(values) / 2;
   const gap = mean(values.filter((value) => value > middle)) - mean(values.filter((value) => value <= middle));
@@ -120,7 +121,7 @@ export function caseHistories(timeline: Timeline, oddRuns: number[]): CaseHistor
   return cases.map((series, at) => {
     const { cell, head, tallies } = series;
     const { id, label } = head.case;
-    const where = cell.name.text.replaceAll('`', '');
+    const where = unmarked(cell.name);
     return {
       caseId: id,
       eval: cell.subject.eval,

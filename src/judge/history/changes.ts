@@ -4,6 +4,7 @@ import { effortValues, scoreValues } from '../../compare/measures.js';
 import { type Policy, settingIn } from '../../config/policy.js';
 import { groupBy, isPresent } from '../../model/collections.js';
 import type { Change, History, MeasureLine } from '../../model/report/trend.js';
+import { signOf } from '../../model/tally.js';
 import { dispersionOf, levelsOf, meanOf, type Row, samplingNoise } from '../../stats/series/levels.js';
 import { type Shape, shapeOf } from '../../stats/series/shape.js';
 import { mean, sum, total } from '../../stats/summary.js';
@@ -41,7 +42,7 @@ function measuresIn(cases: CaseSeries[]): Measure[] {
   const ofScore = (name: string): Measure => ({
     kind: 'score',
     measure: name,
-    sign: kinds.get(name)?.better === 'lower' ? -1 : 1,
+    sign: signOf(kinds.get(name)),
     read: readValues(scoreValues(name)),
   });
   return [deciding === undefined ? PASS_RATE : ofScore(deciding), ...others.slice(0, MOST_SCORES).map(ofScore), COST];

@@ -10,7 +10,7 @@ import { settingIn } from '../../config/policy.js';
 import type { Effect } from '../../model/report/report.js';
 import type { MeasureKind } from '../../model/report/suite.js';
 import type { CaseTally, Sample, ScoreKind } from '../../model/run.js';
-import { counted } from '../../model/tally.js';
+import { counted, signOf } from '../../model/tally.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { exactTest, isAtMost } from '../../stats/exact-test.js';
 import { excessOf, kindsOf, type Stratum } from '../../stats/strata.js';
@@ -90,7 +90,7 @@ export function pWorse(estimate: MeanEstimate | undefined, { better }: ScoreKind
 
 /** Cases' scores as counts, for the exact test. */
 export function scoreStrata(cases: Pair<CaseTally>[], { name, kind }: Pick<ScoreMeasure, 'name' | 'kind'>): Stratum[] {
-  return valuesOf(cases, scoreValues(name)).map((pair) => aboveMean(pair, kind.better === 'lower' ? -1 : 1));
+  return valuesOf(cases, scoreValues(name)).map((pair) => aboveMean(pair, signOf(kind)));
 }
 
 export function scoreTest({ name, kind, tolerance }: ScoreMeasure): MeasureTest {
@@ -100,7 +100,7 @@ export function scoreTest({ name, kind, tolerance }: ScoreMeasure): MeasureTest 
     name,
     levelOf(tally) {
       const values = valuesIn(tally);
-      return values && (kind.better === 'lower' ? -1 : 1) * mean(values);
+      return values && signOf(kind) * mean(values);
     },
     dropOf: (pair) => fallOf(test, pair),
     pOf(cases) {

@@ -9,7 +9,7 @@ import type { Recheck } from '../../model/recheck.js';
 import type { CaseDetail, CaseFigure, TextPair } from '../../model/report/case-detail.js';
 import type { CaseHistory } from '../../model/report/trend.js';
 import type { CaseTally } from '../../model/run.js';
-import { counted, passesOf, ran } from '../../model/tally.js';
+import { counted, passesOf, ran, signOf } from '../../model/tally.js';
 import { mean, NEGLIGIBLE } from '../../stats/summary.js';
 import { type Culprit, whatBroke } from '../culprits.js';
 import type { Timeline } from '../history/timeline.js';
@@ -52,7 +52,7 @@ function gainOf(
   if (!before || !after) return undefined;
   const level = (figure: CaseFigure) => ('mean' in figure ? figure.mean : figure.pass / figure.counted);
   const change = level(after) - level(before);
-  const sign = 'mean' in after && cell.scores.get(measure)?.better === 'lower' ? -1 : 1;
+  const sign = 'mean' in after ? signOf(cell.scores.get(measure)) : 1;
   return Math.abs(change) > NEGLIGIBLE ? sign * change : 0;
 }
 

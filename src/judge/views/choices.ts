@@ -2,8 +2,9 @@
 
 import { valuesIn } from '../../compare/estimate.js';
 import { effortValues } from '../../compare/measures.js';
-import { identityOf } from '../../model/cells.js';
+import { identityOf, talliesOf } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
+import { unmarked } from '../../model/message.js';
 import { fold } from '../../model/names.js';
 import type { Answer } from '../../model/report/report.js';
 import type { Choice, SuiteReport } from '../../model/report/suite.js';
@@ -27,10 +28,7 @@ function answerFor(cells: JudgedCell[], suiteOfArm: Map<string, SuiteReport>): A
 }
 
 function perAttempt(cells: JudgedCell[], metric: Metric): number | undefined {
-  const values = valuesIn(
-    cells.flatMap(({ cell }) => [...cell.cases.values()]),
-    effortValues(metric),
-  ).flat();
+  const values = valuesIn(talliesOf(cells.map(({ cell }) => cell)), effortValues(metric)).flat();
   return values.length > 0 ? mean(values) : undefined;
 }
 
@@ -48,7 +46,7 @@ export function choicesAmong(all: JudgedCell[], suites: SuiteReport[]): Choice[]
     const { rate, pass = 0, counted = 0, scores = [] } = totalsOver(cells) ?? {};
     const isRated = rate !== undefined && ratesTested;
     return {
-      name: nameOf(cell).text.replaceAll('`', ''),
+      name: unmarked(nameOf(cell)),
       isControl: cell.role === 'control',
       pass,
       counted,

@@ -1,3 +1,4 @@
+import { unmarked } from '../../model/message.js';
 import type { Effect, Report } from '../../model/report/report.js';
 import type { RateChange, Scope, SuiteReport } from '../../model/report/suite.js';
 import { percent, scorePair, signed } from '../../wording/figures.js';
@@ -76,7 +77,7 @@ export function runPage(report: Report, context: JobContext = {}): string {
     ...report.suites.slice(0, 4).flatMap((suite) => forests(suite, report)),
     ...(report.history ? historyCharts(report.history) : []),
   ];
-  const name = `liftgate: ${printable(verdictLine(report, context).text.replaceAll('`', ''))}`;
+  const name = `liftgate: ${printable(unmarked(verdictLine(report, context)))}`;
   return page(
     name,
     layOut(report, COMMENT_LIMITS, { ...context, pageUrl: undefined }),

@@ -19,7 +19,7 @@ import { isCounted } from '../../../model/tally.js';
 import { labelOf, tagsOf } from '../../values.js';
 import { isBlank, outcomeIn, textOf } from './cell-values.js';
 import { kindOfExported, type Mapping } from './exports.js';
-import { RowReader, shortName } from './row-reader.js';
+import { type Entry, RowReader, shortName } from './row-reader.js';
 import type { Table } from './table.js';
 
 function caseOf(row: RowReader, cell: ReadCell, { caseKey = String }: Mapping): Case {
@@ -47,9 +47,9 @@ function outcomeOf(row: RowReader, checks: (Outcome | undefined)[], hasErrored: 
   return checks.every(isCounted) ? passOrFail(!checks.includes('fail')) : 'error';
 }
 
-function attemptOf(row: RowReader, ofCase: Case): Attempt {
+function attemptOf(row: RowReader, ofCase: Case, scoreEntries: Entry[]): Attempt {
   const message = row.text('message') || undefined;
-  const scores = row.results('score').flatMap((entry) => {
+  const scores = scoreEntries.flatMap((entry) => {
     const value = row.number('score', entry);
     return value === undefined ? [] : [{ name: entry.name, value, reason: entry.reason ?? message }];
   });
@@ -107,8 +107,10 @@ export function readTable(written: Table, mapping: Mapping): Reading {
   };
   for (; row.index < table.rows.length; row.index++) {
     const cell = cellIn(evalIn(run, nameFor('eval')), { arm: nameFor('arm'), harness: nameFor('harness') });
-    cell.attempts.push(attemptOf(row, caseOf(row, cell, mapping)));
-    for (const { name, isEmptyList } of row.results('score')) if (!isEmptyList) scoreNames.add(name);
+    const ofCase = caseOf(row, cell, mapping);
+    const scoreEntries = row.results('score');
+    cell.attempts.push(attemptOf(row, ofCase, scoreEntries));
+    for (const { name, isEmptyList } of scoreEntries) if (!isEmptyList) scoreNames.add(name);
   }
   const choices = [...scoreNames];
   const kinds = new Map(choices.map((name) => [name, kindOfExported(name)]));

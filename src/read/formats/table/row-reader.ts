@@ -30,7 +30,7 @@ interface BoundColumn {
 }
 
 /** One value of a row, under the name by which a message or a report calls it. */
-interface Entry extends NamedResult {
+export interface Entry extends NamedResult {
   isEmptyList?: boolean;
 }
 

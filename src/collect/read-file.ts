@@ -3,7 +3,7 @@ import { type Allowance, MAX_FILE_BYTES } from '../model/limits.js';
 import { fold } from '../model/names.js';
 import type { Reading } from '../model/reading.js';
 import { NotResults, type ReadOptions } from '../read/format.js';
-import { entryPicker } from '../read/formats/inspect/header-entry.js';
+import { entryPicker, isTranscript } from '../read/formats/inspect/header-entry.js';
 import { readOpened, readResults } from '../read/read-results.js';
 import { isTableName } from '../read/syntax/source.js';
 import { SyntaxFault } from '../read/syntax/text.js';
@@ -39,7 +39,7 @@ async function readLogOnDisk({ name }: FoundFile, options: ReadOptions, allowanc
       ...entry,
       read: () => {
         // Transcripts have a limit of their own, so that asking for them never gets a run refused.
-        if (!entry.path.startsWith('samples/')) allowance.claimBytes(`${name}/${entry.path}`, entry.size);
+        if (!isTranscript(entry.path)) allowance.claimBytes(`${name}/${entry.path}`, entry.size);
         return entry.read();
       },
     }));

@@ -5,6 +5,7 @@ import { yamlText } from './quote.js';
 
 const SAFETY = /pii|safe|secur|leak|inject|jailbr|toxic|harmful|harmless|secret|privacy|redact|guardrail|moderation/i;
 const MOST_CHECKS = 20;
+export const COST_BUDGET = '25%';
 
 /** What a team's own results suggest for its policy. */
 export interface Start {
@@ -36,7 +37,7 @@ export function policyText({ columns, safetyChecks = [], hasCost }: Partial<Star
       `  - check: ${yamlText(name)} # it always passed, so any failure blocks`,
       '    gate: all',
     ]),
-    ...(hasCost ? ['  - effort: cost', '    maxIncrease: 25%'] : []),
+    ...(hasCost ? ['  - effort: cost', `    maxIncrease: ${COST_BUDGET}`] : []),
   ];
   const lines = [
     'failOnRegression: true # block a drop that chance does not explain',

@@ -1,6 +1,7 @@
 import { listOf, type Message, say, trusted } from '../../model/message.js';
 import { POLICY_FILE } from '../usual-policy.js';
 import type { Choice } from './from-results.js';
+import { COST_BUDGET } from './policy.js';
 import { WORKFLOW_FILE, type Workflow } from './workflow.js';
 
 export const UNKNOWN_ACTION = 'OWNER/liftgate@v1';
@@ -43,7 +44,9 @@ export function policyToDo({ tool, start, needsColumns }: Choice, wasWritten: bo
     wasWritten &&
       safetyChecks.length > 0 &&
       say`Check the rules in ${POLICY_FILE}: any failure of ${listOf(safetyChecks)} blocks.`,
-    wasWritten && hasCost && say`Check the budget in ${POLICY_FILE}: a rise in cost of over 25% blocks.`,
+    wasWritten &&
+      hasCost &&
+      say`Check the budget in ${POLICY_FILE}: a rise in cost of over ${trusted(COST_BUDGET)} blocks.`,
   ];
   return steps.flatMap((step) => step || []);
 }

@@ -247,6 +247,5 @@ export const TOOLS: Tool[] = [
     script: /\bjest(\s|$)/,
     config: evalConfigsOf('jest'),
     rechecked: '--json --outputFile=results.json',
-    output: 'results.json',
   },
 ];

@@ -34,8 +34,9 @@ function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally): voi
   const decider = own ? undefined : decidingScore(attempt, threshold);
   const outcome = own ?? (decider ? passOrFail(reaches(decider, threshold)) : (attempt.ifUnscored ?? 'skipped'));
   const failed = outcome === 'error' ? failDespiteError(attempt, threshold) : undefined;
-  addAttempt(cell, tally, failed ?? attempt, failed ? 'fail' : outcome, threshold, decider);
-  if (ofEval.keepsTexts) tally.texts = withTexts(tally.texts, [textsOf(attempt, failed ? 'fail' : outcome, threshold)]);
+  const final = failed ? 'fail' : outcome;
+  addAttempt(cell, tally, failed ?? attempt, final, threshold, decider);
+  if (ofEval.keepsTexts) tally.texts = withTexts(tally.texts, [textsOf(attempt, final, threshold)]);
   into.ownVerdicts ||= isCounted(own);
   if (own || failed) return;
   if (outcome === 'skipped') tally.unscored++;

@@ -69,9 +69,10 @@ const risenErrors: Finder = ({ scans, policy }) =>
         .slice(0, 1)
         .map(({ group: { said, cases }, p }) => {
           const [now, before] = [totalOf(cases.map(({ head }) => head)), totalOf(cases.map(({ base }) => base))];
-          const brief = say`errors rose${said().text ? say` in ${said()}` : say``}`;
+          const where = said().text ? say` in ${said()}` : say``;
+          const brief = say`errors rose${where}`;
           const reason = cases.find(({ head }) => head.errorReason)?.head.errorReason;
-          const message = say`${now.error} of ${countOf(ran(now), 'attempt')} errored${said().text ? say` in ${said()}` : say``}, against ${before.error} of ${ran(before)} in the ${trusted(suite.against)}. The rates leave those out, which could hide a drop.${quoting(say`First error:`, reason ? { message: reason } : undefined)} Find out whether this change causes them.`;
+          const message = say`${now.error} of ${countOf(ran(now), 'attempt')} errored${where}, against ${before.error} of ${ran(before)} in the ${trusted(suite.against)}. The rates leave those out, which could hide a drop.${quoting(say`First error:`, reason ? { message: reason } : undefined)} Find out whether this change causes them.`;
           return finding('doubt', 'errors-rose', message, {
             brief,
             figures: { errored: now.error, before: before.error, p },

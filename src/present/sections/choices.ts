@@ -6,12 +6,16 @@ import { rateRow, scoreRow } from './change-rows.js';
 
 const MOST_SCORES = 3;
 
+/** What is left after an outage would look better than the run was. */
+export function isOutage({ outcome, totals }: Report): boolean {
+  return outcome === 'error' && totals.errored > 0;
+}
+
 /** Against a base run, with no control, the choice was made long ago, and the table belongs in a fold. */
-export function isChoosing({ choices, suites, overall, outcome, totals }: Report): boolean {
-  const isOutage = outcome === 'error' && totals.errored > 0;
-  return (
-    choices !== undefined && !isOutage && (overall !== undefined || suites.some(({ against }) => against === 'control'))
-  );
+export function isChoosing(report: Report): boolean {
+  const { choices, suites, overall } = report;
+  const offersChoice = overall !== undefined || suites.some(({ against }) => against === 'control');
+  return choices !== undefined && offersChoice && !isOutage(report);
 }
 
 function effectOf({ isControl, answer, rate }: Choice): Line {

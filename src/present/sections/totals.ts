@@ -22,7 +22,7 @@ import {
   rateRow,
   scoreRow,
 } from './change-rows.js';
-import { isChoosing } from './choices.js';
+import { isChoosing, isOutage } from './choices.js';
 import type { JobContext } from './footer.js';
 import { sidesOf } from './sides.js';
 
@@ -146,11 +146,7 @@ function overallTable({ cases, rate, scores, effort, ...counts }: Overall, conte
 
 /** The pass rate, the scores and the cost of the whole run, and each regression within it. */
 export function totalsSection(report: Report, context: JobContext): Block[] {
-  // What is left after an outage would look better than the run was.
-  if (report.overall)
-    return isChoosing(report) || (report.outcome === 'error' && report.totals.errored > 0)
-      ? []
-      : overallTable(report.overall, context);
+  if (report.overall) return isChoosing(report) || isOutage(report) ? [] : overallTable(report.overall, context);
   const hasRegression = (suite: SuiteReport) => Number(regressionsOf(report, suite).length > 0);
   // The table of choices stands for an arm's, unless that has a fault to show.
   const isTold = (suite: SuiteReport) =>

@@ -5,6 +5,8 @@ const HEADERS = ['header.json', '_journal/start.json'];
 
 const MOST_TRANSCRIPTS = 10_000;
 
+export const isTranscript = (path: string) => path.startsWith('samples/');
+
 /** Picks the entries of a log that are read. The rest are transcripts, which only `withTexts` wants. */
 export function entryPicker(withTexts = false): (path: string) => boolean {
   let room = withTexts ? MOST_TRANSCRIPTS : 0;
@@ -12,7 +14,7 @@ export function entryPicker(withTexts = false): (path: string) => boolean {
     HEADERS.includes(path) ||
     path === 'summaries.json' ||
     path.startsWith('_journal/summaries/') ||
-    (path.startsWith('samples/') && room-- > 0);
+    (isTranscript(path) && room-- > 0);
 }
 
 /** An archive that has one is an Inspect log. */

@@ -3,14 +3,12 @@ import type { ReadOptions } from '../../format.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { isObject, withLowerCaseKeys } from '../../validate/schema.js';
 
-/** Every tool has these, so they say nothing of a file's format. */
-const TEXTS = ['input', 'output'];
-
-export const ROW_FIELDS = new Set(
-  'eval case arm harness outcome passed score scores tags tools ms tokens cost checks message grading input output'.split(
-    ' ',
-  ),
+/** Every tool has an `input` and an `output`, so only these say anything of a file's format. */
+const TELLING_FIELDS = new Set(
+  'eval case arm harness outcome passed score scores tags tools ms tokens cost checks message grading'.split(' '),
 );
+
+export const ROW_FIELDS = new Set([...TELLING_FIELDS, 'input', 'output']);
 
 /** One of a list needs only a field for its verdict: an odd value there must be refused, and not get a shard skipped. */
 function looksLikeRow(value: unknown, listed: boolean): boolean {
@@ -26,7 +24,7 @@ function isSummary({ file, value }: JsonDocument, { named }: ReadOptions): boole
   if (!isObject(value)) return false;
   const fields = Object.keys(value)
     .map(fold)
-    .filter((key) => ROW_FIELDS.has(key) && !TEXTS.includes(key));
+    .filter((key) => TELLING_FIELDS.has(key));
   const listsRows = Object.values(value).some((list) => Array.isArray(list) && looksLikeRow(list[0], true));
   if (listsRows && !fields.includes('case') && !fields.includes('arm')) return true;
   return !named && /\.json$/i.test(file) && fields.join() === 'score';
@@ -51,7 +49,7 @@ export function isPlainlyRows(document: JsonDocument, options: ReadOptions): boo
   const first: unknown = Array.isArray(document.value) ? document.value[0] : document.value;
   if (!isObject(first) || !['outcome', 'passed', 'score'].some((field) => field in first)) return false;
   const isFlat = Object.entries(first).every(
-    ([key, value]) => (ROW_FIELDS.has(key) && !TEXTS.includes(key)) || typeof value !== 'object' || value === null,
+    ([key, value]) => TELLING_FIELDS.has(key) || typeof value !== 'object' || value === null,
   );
   return isFlat && isRows(document, options);
 }

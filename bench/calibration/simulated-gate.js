@@ -7,8 +7,11 @@ import { say } from '../../build/model/message.js';
 import { prepare } from '../../build/prepare/prepare.js';
 import { readRows } from '../../build/read/formats/rows/rows.js';
 
-export function runOf(rows, policy) {
-  return withRoles(grade(readRows({ eachRecord: (visit) => rows.forEach(visit) }), policy, 'simulated'), policy);
+export function runOf(rows, policy, options) {
+  return withRoles(
+    grade(readRows({ eachRecord: (visit) => rows.forEach(visit) }), policy, 'simulated', options),
+    policy,
+  );
 }
 
 export function judgeRows(baseRows, headRows, settings) {

@@ -1,22 +1,17 @@
 // Runs the real planner and judge on a pull request whose attempts come from a function.
 
-import { grade } from '../../build/collect/grade/grade.js';
-import { withRoles } from '../../build/collect/roles.js';
 import { judge } from '../../build/judge/judge.js';
 import { talliesByPlace } from '../../build/model/cells.js';
 import { say } from '../../build/model/message.js';
 import { prepare } from '../../build/prepare/prepare.js';
-import { readRows } from '../../build/read/formats/rows/rows.js';
 import { planRecheck } from '../../build/recheck/plan.js';
+import { runOf as gradedRun } from './simulated-gate.js';
 
 const policyWith = (allowTrades) => ({
   layers: [{ settings: { failOnRegression: true, allowTrades }, origin: say`here` }],
 });
 
-function runOf(rows, keepsAttempts) {
-  const reading = readRows({ eachRecord: (visit) => rows.forEach(visit) });
-  return withRoles(grade(reading, policyWith(true), 'simulated', { keepsAttempts }), policyWith(true));
-}
+const runOf = (rows, keepsAttempts) => gradedRun(rows, policyWith(true), { keepsAttempts });
 
 /** `first` has each side's rows, and `again(side, name)` gives one more row of a case. */
 export function pullRequest(first, again, { allowTrades = true } = {}) {

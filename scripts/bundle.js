@@ -22,7 +22,7 @@ mkdirSync('dist/page', { recursive: true });
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 
 // The HTML page's script comes first, since the other bundles hold its text. ncc's output expects two of Node's names.
-const page = await bundle('present/html/script/main');
+const page = await bundle('report/html/script/main');
 const script = await shrink(`((module, __dirname) => {${page.code}\n})({}, '')`);
 writeFileSync('dist/page/script.js', `module.exports = ${JSON.stringify(script)};\n`);
 

@@ -1,6 +1,6 @@
 // How often a simulated history shows a change: when it is steady, and when it has one.
 
-import { historyOf } from '../../build/judge/history/history.js';
+import { historyOf } from '../../build/history/history.js';
 import { seeded } from '../../test/support/random.js';
 import { printTable } from '../table.js';
 import { between, noise, runOf } from './simulated-gate.js';

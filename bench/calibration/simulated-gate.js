@@ -1,11 +1,11 @@
 // The real judge, on rows that are held in memory.
 
-import { grade } from '../../build/collect/grade/grade.js';
-import { withRoles } from '../../build/collect/roles.js';
+import { prepare } from '../../build/baseline/prepare.js';
 import { judge } from '../../build/judge/judge.js';
 import { say } from '../../build/model/message.js';
-import { prepare } from '../../build/prepare/prepare.js';
-import { readRows } from '../../build/read/formats/rows/rows.js';
+import { grade } from '../../build/results/load/grade/grade.js';
+import { withRoles } from '../../build/results/load/roles.js';
+import { readRows } from '../../build/results/tools/rows/rows.js';
 
 export function runOf(rows, policy, options) {
   return withRoles(

@@ -1,10 +1,10 @@
 // Runs the real planner and judge on a pull request whose attempts come from a function.
 
+import { prepare } from '../../build/baseline/prepare.js';
 import { judge } from '../../build/judge/judge.js';
 import { talliesByPlace } from '../../build/model/cells.js';
 import { say } from '../../build/model/message.js';
-import { prepare } from '../../build/prepare/prepare.js';
-import { planRecheck } from '../../build/recheck/plan.js';
+import { planRecheck } from '../../build/recheck/plan/planner.js';
 import { runOf as gradedRun } from './simulated-gate.js';
 
 const policyWith = (allowTrades) => ({

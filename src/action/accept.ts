@@ -5,7 +5,7 @@ import { fetchPull, type Target } from '../github/target.js';
 import { amended } from '../judge/outcome.js';
 import { type Finding, finding } from '../model/finding.js';
 import { listOf, type Message, say } from '../model/message.js';
-import type { Report } from '../model/report/report.js';
+import type { Report } from '../report/types/report.js';
 
 async function headOf(client: Client, { commit, pullRequest, queued }: Target) {
   if (queued === undefined) return { commit, pullRequest };

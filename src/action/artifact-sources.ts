@@ -1,6 +1,3 @@
-import type { Sources } from '../collect/evidence.js';
-import { artifactPattern } from '../collect/find/in-artifact.js';
-import { HIDDEN_FOLDERS, NoResults } from '../collect/loader.js';
 import type { Options } from '../config/options.js';
 import { artifactsOfRun, downloadable, expiredArtifact, type ListedArtifact } from '../github/artifacts.js';
 import { wasNeverUploaded } from '../github/base-files.js';
@@ -9,6 +6,9 @@ import type { Client } from '../github/client.js';
 import type { Target } from '../github/target.js';
 import { InputError } from '../model/input-error.js';
 import { listOf, say } from '../model/message.js';
+import type { Sources } from '../results/load/evidence.js';
+import { artifactPattern } from '../results/load/find/in-artifact.js';
+import { HIDDEN_FOLDERS, NoResults } from '../results/load/loader.js';
 import { type BaseSearch, baseSources } from './base-source.js';
 
 type Pattern = ReturnType<typeof artifactPattern>;

@@ -4,7 +4,7 @@ import type { Client } from '../github/client.js';
 import { describeFailure } from '../github/errors.js';
 import type { Target } from '../github/target.js';
 import { InputError } from '../model/input-error.js';
-import { runGit } from '../rerun/git.js';
+import { runGit } from '../recheck/run/git.js';
 
 /** The repository may be checked out in a folder of the workspace. Undefined for a file outside both. */
 function pathInRepository(file: string): string | undefined {

@@ -1,6 +1,3 @@
-import type { Sources } from '../collect/evidence.js';
-import { MissingScore } from '../collect/grade/threshold.js';
-import type { Loaded, Loader } from '../collect/loader.js';
 import type { RunOnBase } from '../github/base-runs.js';
 import { countsOfRun } from '../model/cells.js';
 import { type Finding, finding } from '../model/finding.js';
@@ -8,6 +5,9 @@ import { explanationOf, InputError } from '../model/input-error.js';
 import { listOf, say } from '../model/message.js';
 import type { BaseRun, MissingBase } from '../model/run.js';
 import { counted } from '../model/tally.js';
+import type { Sources } from '../results/load/evidence.js';
+import { MissingScore } from '../results/load/grade/threshold.js';
+import type { Loaded, Loader } from '../results/load/loader.js';
 
 /** How many base runs are downloaded in search of a usable one. */
 const MOST_TRIED = 5;

@@ -1,7 +1,5 @@
-import type { Sources } from '../collect/evidence.js';
 import type { Inputs } from '../config/inputs.js';
 import type { Options } from '../config/options.js';
-import type { Host } from '../gate/gate.js';
 import type { Client } from '../github/client.js';
 import { currentPull, type Target } from '../github/target.js';
 import { type Finding, finding } from '../model/finding.js';
@@ -9,6 +7,8 @@ import { InputError } from '../model/input-error.js';
 import { say } from '../model/message.js';
 import { isSameCommit } from '../model/provenance.js';
 import type { Run } from '../model/run.js';
+import type { Host } from '../pipeline.js';
+import type { Sources } from '../results/load/evidence.js';
 import { policyOnBase } from './base-policy.js';
 import { log } from './log.js';
 

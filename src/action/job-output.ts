@@ -6,12 +6,12 @@ import { roundedReport } from '../judge/rounded.js';
 import { ofSeverity } from '../model/finding.js';
 import { reasonOf } from '../model/input-error.js';
 import { type Message, say } from '../model/message.js';
-import type { Report } from '../model/report/report.js';
-import { annotationsOf } from '../present/annotations.js';
-import { layOut } from '../present/layout.js';
-import type { JobContext } from '../present/sections/footer.js';
-import { commentMarkdown, summaryMarkdown } from '../present/size/fit.js';
-import { COMMENT_LIMITS } from '../present/size/limits.js';
+import { annotationsOf } from '../report/annotations.js';
+import { layOut } from '../report/layout.js';
+import type { JobContext } from '../report/sections/footer.js';
+import { commentMarkdown, summaryMarkdown } from '../report/size/fit.js';
+import { COMMENT_LIMITS } from '../report/size/limits.js';
+import type { Report } from '../report/types/report.js';
 import { log } from './log.js';
 
 /** The runner shows ten errors and ten warnings a step. Two of each are kept for what comes after. */
@@ -25,7 +25,7 @@ async function writeFiles(report: Report, context: JobContext): Promise<void> {
   };
   write('report-path', 'report.json', JSON.stringify(roundedReport(report), null, 2));
   write('markdown-path', 'report.md', commentMarkdown(report, context));
-  const { runPage } = await import('../present/html/run-page.js');
+  const { runPage } = await import('../report/html/run-page.js');
   write('html-path', 'report.html', runPage(report, context));
 }
 

@@ -1,10 +1,10 @@
 import * as core from '@actions/core';
 import type { Annotation } from '../model/hosting/annotation.js';
 import type { Message } from '../model/message.js';
-import { plainText } from '../present/annotations.js';
-import type { Block } from '../present/blocks.js';
-import { toText } from '../present/writers/terminal.js';
-import { logSafe } from '../present/writers/untrusted.js';
+import { plainText } from '../report/annotations.js';
+import type { Block } from '../report/blocks.js';
+import { toText } from '../report/writers/terminal.js';
+import { logSafe } from '../report/writers/untrusted.js';
 
 /** The only way into the job's log. Everything is sanitised, since the runner obeys commands found there. */
 export const log = {

@@ -6,7 +6,7 @@ import type { Target } from '../github/target.js';
 import { finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import { say, trusted } from '../model/message.js';
-import type { NoRecheck, RecheckHost } from '../rerun/host.js';
+import type { NoRecheck, RecheckHost } from '../recheck/run/host.js';
 import type { Acceptances } from './accept.js';
 import { log } from './log.js';
 

@@ -1,7 +1,6 @@
 import * as core from '@actions/core';
 import * as github from '@actions/github';
 import { Inputs } from '../config/inputs.js';
-import { runGate } from '../gate/gate.js';
 import { Client } from '../github/client.js';
 import { currentJob } from '../github/event.js';
 import { resolveTarget } from '../github/target.js';
@@ -10,7 +9,8 @@ import { amended, refusal } from '../judge/outcome.js';
 import { finding } from '../model/finding.js';
 import { explanationOf } from '../model/input-error.js';
 import { say } from '../model/message.js';
-import { verdictLine } from '../present/sections/headline.js';
+import { runGate } from '../pipeline.js';
+import { verdictLine } from '../report/sections/headline.js';
 import { Acceptances } from './accept.js';
 import { gitHubHost } from './host.js';
 import { announce, outputsOf, record, setOutputs } from './job-output.js';

@@ -5,8 +5,8 @@ import type { Inputs } from '../config/inputs.js';
 import { choice, LINES } from '../config/values.js';
 import { InputError, reasonOf } from '../model/input-error.js';
 import { listOf, type Message, say } from '../model/message.js';
-import { plainText } from '../present/annotations.js';
-import type { Block } from '../present/blocks.js';
+import { plainText } from '../report/annotations.js';
+import type { Block } from '../report/blocks.js';
 import type { Option } from './command.js';
 
 const FORMATS_BY_ENDING = { txt: 'text', md: 'markdown', json: 'json', html: 'html', xml: 'junit' } as const;
@@ -56,7 +56,7 @@ async function rendered(result: Showable, format: OutputFormat, onScreen: boolea
   if (format === 'json') return `${JSON.stringify(result.json(), null, 2)}\n`;
   if (format === 'markdown') return result.markdown();
   if (format !== 'text') return (await result[format]?.()) ?? '';
-  const { toText } = await import('../present/writers/terminal.js');
+  const { toText } = await import('../report/writers/terminal.js');
   // Node's own answer weighs the terminal, `NO_COLOR` and `FORCE_COLOR`.
   return onScreen
     ? toText(result.blocks(), styleText('red', 'x') !== 'x', process.stdout.columns || undefined)

@@ -1,4 +1,4 @@
-import type { Advice, Effort, Efforts, Lift } from '../model/report/report.js';
+import type { Advice, Effort, Efforts, Lift } from '../report/types/report.js';
 import { ABOVE_ZERO, type RateEstimate } from './methods/rate-estimate.js';
 
 /** What it would take to settle a lift that missed its `minLift`, or earned no word. */

@@ -1,7 +1,7 @@
 import { entryOf } from '../model/collections.js';
-import { type CheckReport, FEWEST_ATTEMPTS, type Lift, type ScoreMean } from '../model/report/report.js';
 import type { CaseTally, Cell, Sample, ScoreKind } from '../model/run.js';
 import { counted, measureNames, passesOf, sumOf } from '../model/tally.js';
+import { type CheckReport, FEWEST_ATTEMPTS, type Lift, type ScoreMean } from '../report/types/report.js';
 import { sum, total } from '../stats/summary.js';
 import { type Measure, type Pair, valuesIn, valuesOf } from './estimate.js';
 import { fewestCounted, liftMethod, liftOf } from './lift.js';

@@ -1,5 +1,5 @@
-import type { Effort, Efforts, EffortVerdict } from '../model/report/report.js';
 import { METRICS, type Metric } from '../model/run.js';
+import type { Effort, Efforts, EffortVerdict } from '../report/types/report.js';
 import { ALPHA } from '../stats/distributions.js';
 import { ascending, median, quantile, round3 } from '../stats/summary.js';
 import { compare, type Pair, valuesIn } from './estimate.js';

@@ -1,6 +1,6 @@
-import type { Answer, Effect, Lift } from '../model/report/report.js';
 import type { Sample } from '../model/run.js';
 import { counted, passesOf } from '../model/tally.js';
+import type { Answer, Effect, Lift } from '../report/types/report.js';
 import { NEGLIGIBLE, round3 } from '../stats/summary.js';
 import type { Estimate, Method } from './estimate.js';
 import { newcombeByCase } from './methods/newcombe-paired.js';

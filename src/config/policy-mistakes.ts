@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import type * as v from 'valibot';
 import { type Message, say, trusted } from '../model/message.js';
 import { nearest } from '../model/names.js';
-import { isObject, type Path } from '../read/validate/schema.js';
+import { isObject, type Path } from '../results/syntax/validate.js';
 import { ENTRY, POLICY_FILE } from './policy-schema.js';
 import { correction, type ValueKind } from './values.js';
 

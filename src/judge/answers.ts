@@ -2,12 +2,12 @@
 
 import { type Estimate, type Measure, type Pair, valuesOf } from '../compare/estimate.js';
 import { answerOf } from '../compare/lift.js';
+import type { MeasuredCell } from '../compare/measured-cell.js';
 import { stratifiedOver } from '../compare/methods/stratified.js';
-import type { Answer, Comparison, Effect, Lift } from '../model/report/report.js';
 import type { CaseTally, Sample } from '../model/run.js';
-import type { MeasuredCell } from './measure.js';
+import type { Answer, Comparison, Effect, Lift } from '../report/types/report.js';
+import { type Drop, isHeldToRegressions } from '../scan/drop.js';
 import type { Breach, LiftMark } from './rule.js';
-import { type Drop, isHeldToRegressions } from './scan/drop.js';
 
 /** What the rules and the scan made of one cell. */
 export interface CellRulings {

@@ -1,14 +1,14 @@
+import { coveragesOf } from '../baseline/coverage.js';
+import { type MeasuredCell, measureRun } from '../compare/measured-cell.js';
 import type { Policy } from '../config/policy.js';
 import type { PreparedEvidence } from '../model/prepared.js';
 import { counted } from '../model/tally.js';
-import { coveragesOf } from './coverage.js';
-import { type MeasuredCell, measureRun } from './measure.js';
-import { settled } from './recheck/settle.js';
-import { recheckedIn } from './recheck/subjects.js';
+import { settled } from '../recheck/results/settle.js';
+import { recheckedIn } from '../recheck/results/subjects.js';
+import { type Scan, scanRun } from '../scan/scan.js';
+import { withTrades } from '../scan/trades.js';
 import type { GatingCell, RuleContext } from './rule.js';
 import { whyThresholdIsNeeded } from './rules/pass-score.js';
-import { type Scan, scanRun } from './scan/scan.js';
-import { withTrades } from './scan/trades.js';
 
 function isCountedAndGating(cell: MeasuredCell): cell is GatingCell {
   return cell.terms !== undefined && counted(cell.counts) > 0;

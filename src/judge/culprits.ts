@@ -2,15 +2,15 @@
 
 import { passingValue } from '../compare/checks.js';
 import type { Pair } from '../compare/estimate.js';
+import type { MeasuredCell } from '../compare/measured-cell.js';
 import { checkRate, noErrorRate, passRate } from '../compare/measures.js';
 import { groupBy, type NonEmpty } from '../model/collections.js';
-import type { Comparison } from '../model/report/report.js';
-import type { BrokenCase } from '../model/report/suite.js';
 import type { CaseTally, Cause, Sample } from '../model/run.js';
 import { addSample, counted, emptySample, passesOf, signOf } from '../model/tally.js';
+import type { Comparison } from '../report/types/report.js';
+import type { BrokenCase } from '../report/types/suite.js';
+import type { Drop } from '../scan/drop.js';
 import { mean, NEGLIGIBLE, sum, tidy } from '../stats/summary.js';
-import type { MeasuredCell } from './measure.js';
-import type { Drop } from './scan/drop.js';
 
 export interface Culprit {
   cell: MeasuredCell;

@@ -1,10 +1,10 @@
 import type { Policy } from '../config/policy.js';
+import { earlierRuns } from '../history/before-this-run.js';
 import type { PreparedEvidence } from '../model/prepared.js';
-import type { Report } from '../model/report/report.js';
+import type { Report } from '../report/types/report.js';
 import { measureAndScan } from './context.js';
 import { blockedEvalChanges } from './findings/eval-changes.js';
 import { FINDERS } from './findings/index.js';
-import { earlierRuns } from './history/before-this-run.js';
 import { judgementOf } from './judgement.js';
 import { reportOf } from './report.js';
 import { combined } from './rule.js';

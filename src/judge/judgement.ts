@@ -1,16 +1,16 @@
-import type { RecheckReport } from '../model/report/recheck.js';
-import type { BaseReport, FactorEffect, Totals, Verdict } from '../model/report/report.js';
-import type { Regression, SuiteReport } from '../model/report/suite.js';
-import { coverageFinder } from './coverage.js';
-import type { Earlier } from './history/before-this-run.js';
-import { factorEffects } from './history/factor-effects.js';
-import type { MeasuredCell } from './measure.js';
+import { coverageFinder } from '../baseline/coverage.js';
+import { changesSince } from '../baseline/since-base.js';
+import type { MeasuredCell } from '../compare/measured-cell.js';
+import type { Earlier } from '../history/before-this-run.js';
+import { factorEffects } from '../history/factor-effects.js';
+import { recheckReport } from '../recheck/results/report.js';
+import type { RecheckReport } from '../report/types/recheck.js';
+import type { BaseReport, FactorEffect, Totals, Verdict } from '../report/types/report.js';
+import type { Regression, SuiteReport } from '../report/types/suite.js';
 import { runOutcome, totalsOf } from './outcome.js';
-import { recheckReport } from './recheck/report.js';
 import { suiteChanceOf } from './reliability.js';
 import type { RuleContext, Ruling } from './rule.js';
-import { regressionReports, suiteReport } from './scan/suite-report.js';
-import { changesSince } from './since-base.js';
+import { regressionReports, suiteReport } from './suite-report.js';
 import type { JudgedCell, JudgedEval } from './verdict.js';
 
 /** A run with its verdicts and figures: all that the report holds but its findings. */

@@ -1,6 +1,8 @@
 import { type Finding, finding, ofSeverity } from '../model/finding.js';
 import type { FindingCode } from '../model/finding-codes.js';
 import type { Message } from '../model/message.js';
+import type { Outcome } from '../model/run.js';
+import { onlyErrored, ran } from '../model/tally.js';
 import {
   type CellReport,
   type Lift,
@@ -8,9 +10,7 @@ import {
   type Report,
   type Totals,
   type Verdict,
-} from '../model/report/report.js';
-import type { Outcome } from '../model/run.js';
-import { onlyErrored, ran } from '../model/tally.js';
+} from '../report/types/report.js';
 import type { Breach } from './rule.js';
 
 export function totalsOf(cells: CellReport[]): Totals {

@@ -1,7 +1,7 @@
 import { newcombeWilson } from '../compare/methods/newcombe-wilson.js';
 import { ABOVE_ZERO, MOST_ADVISED } from '../compare/methods/rate-estimate.js';
 import type { Settings } from '../config/settings.js';
-import { FEWEST_ATTEMPTS, type HeldTo, type Plan } from '../model/report/report.js';
+import { FEWEST_ATTEMPTS, type HeldTo, type Plan } from '../report/types/report.js';
 import { attemptsToClear, chanceThat, chanceToClear, POWER } from '../stats/power.js';
 import { isConfidentlyWorse } from './rules/fail-on-worse.js';
 import { meetsGate } from './rules/gate.js';

@@ -2,8 +2,8 @@ import { groupBy } from '../model/collections.js';
 import { type Finding, finding } from '../model/finding.js';
 import type { FindingCode } from '../model/finding-codes.js';
 import { type Message, say } from '../model/message.js';
-import type { EvalReport, QuestionReport } from '../model/report/report.js';
 import type { JudgedPair, Question } from '../model/run.js';
+import type { EvalReport, QuestionReport } from '../report/types/report.js';
 
 function resultOf({ a, b, winners }: JudgedPair) {
   const [forA, forB] = [winners.includes(a), winners.includes(b)];

@@ -1,7 +1,7 @@
 import { countedCases } from '../compare/rates.js';
-import type { CellReport, Reliability } from '../model/report/report.js';
 import type { Cell } from '../model/run.js';
 import { counted, sumOf } from '../model/tally.js';
+import type { CellReport, Reliability } from '../report/types/report.js';
 import { binomialFloor } from '../stats/distributions.js';
 
 /** How often the suggested pass rate should let an unchanged agent through. */

@@ -1,13 +1,13 @@
+import { originsOf } from '../compare/cell-rules.js';
 import type { Finding } from '../model/finding.js';
 import { distinct } from '../model/message.js';
-import type { Report } from '../model/report/report.js';
+import type { Report } from '../report/types/report.js';
 import { culpritsOfDrop, whatBroke } from './culprits.js';
 import { evalChangesIn } from './findings/eval-changes.js';
 import type { Judgement } from './judgement.js';
 import { isAcceptable, listed, runOutcome } from './outcome.js';
 import { overallOf } from './overall.js';
 import { chancesToFail } from './rules/fail-on-worse.js';
-import { originsOf } from './terms.js';
 import { detailsOfRun } from './views/case-details.js';
 import { choicesAmong } from './views/choices.js';
 

@@ -1,8 +1,8 @@
 // The JSON form of a report or a trend. Every other output rounds the exact figures itself, so none is rounded twice.
 
-import type { Answer, CellReport, Lift, Report } from '../model/report/report.js';
-import type { EffortChange, Level, RateChange, Regression, SuiteReport } from '../model/report/suite.js';
-import type { CaseHistory, History } from '../model/report/trend.js';
+import type { Answer, CellReport, Lift, Report } from '../report/types/report.js';
+import type { EffortChange, Level, RateChange, Regression, SuiteReport } from '../report/types/suite.js';
+import type { CaseHistory, History } from '../report/types/trend.js';
 import { round3, tidy } from '../stats/summary.js';
 
 function rounder(round: (value: number) => number) {

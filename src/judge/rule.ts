@@ -1,15 +1,15 @@
+import type { Coverage } from '../baseline/coverage.js';
+import type { Terms } from '../compare/cell-rules.js';
+import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
 import { type Policy, type Sourced, settingIn } from '../config/policy.js';
 import type { SettingName, Settings } from '../config/settings.js';
 import type { Finding } from '../model/finding.js';
 import type { Message } from '../model/message.js';
 import type { PreparedEvidence } from '../model/prepared.js';
-import type { Comparison, Lift, Reason } from '../model/report/report.js';
-import type { Coverage } from './coverage.js';
+import type { RecheckedScan } from '../recheck/results/subjects.js';
+import type { Comparison, Lift, Reason } from '../report/types/report.js';
+import type { Scan } from '../scan/scan.js';
 import type { Culprit } from './culprits.js';
-import type { MeasuredCell, MeasuredEval } from './measure.js';
-import type { RecheckedScan } from './recheck/subjects.js';
-import type { Scan } from './scan/scan.js';
-import type { Terms } from './terms.js';
 
 export interface GatingCell extends MeasuredCell {
   terms: Terms;

@@ -1,7 +1,13 @@
 import { advised } from '../compare/advice.js';
+import { heldTo } from '../compare/cell-rules.js';
 import { checksOf, scoreMeans } from '../compare/checks.js';
+import { liftAgainst, type MeasuredCell, type MeasuredEval } from '../compare/measured-cell.js';
 import { passRate } from '../compare/measures.js';
+import type { Earlier } from '../history/before-this-run.js';
+import { isFlaky } from '../history/earlier-runs.js';
 import { groupBy } from '../model/collections.js';
+import { OUTCOMES, type Outcome } from '../model/run.js';
+import { counted, passesOf, totalOf, worstOf } from '../model/tally.js';
 import {
   type CaseReport,
   type CellReport,
@@ -11,17 +17,11 @@ import {
   type Lift,
   leadingComparison,
   leadingLift,
-} from '../model/report/report.js';
-import { OUTCOMES, type Outcome } from '../model/run.js';
-import { counted, passesOf, totalOf, worstOf } from '../model/tally.js';
+} from '../report/types/report.js';
 import { answerer, type CellRulings, casesInRegressions } from './answers.js';
-import type { Earlier } from './history/before-this-run.js';
-import { isFlaky } from './history/earlier-runs.js';
-import { liftAgainst, type MeasuredCell, type MeasuredEval } from './measure.js';
 import { questionsOf } from './questions.js';
 import { reliabilityOf } from './reliability.js';
 import type { Breach, RuleContext, Ruling } from './rule.js';
-import { heldTo } from './terms.js';
 
 export interface JudgedCell extends MeasuredCell {
   report: CellReport;

@@ -1,6 +1,6 @@
+import type { EvalChange } from '../report/types/eval-change.js';
+import type { QuarantinedCase } from '../report/types/suite.js';
 import type { Finding } from './finding.js';
-import type { EvalChange } from './report/eval-change.js';
-import type { QuarantinedCase } from './report/suite.js';
 import type { Evidence } from './run.js';
 
 /** The share of a measure's cases that may lack it. */

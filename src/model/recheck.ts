@@ -1,8 +1,8 @@
 // What running cases again showed. To the judge it is evidence like any other.
 
+import type { Passes } from '../report/types/report.js';
+import type { MeasureKind, Scope } from '../report/types/suite.js';
 import type { Message } from './message.js';
-import type { Passes } from './report/report.js';
-import type { MeasureKind, Scope } from './report/suite.js';
 import type { CaseTally } from './run.js';
 
 export type Side = 'head' | 'base';

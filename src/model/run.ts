@@ -1,9 +1,9 @@
+import type { AttemptTexts } from '../report/types/case-detail.js';
 import type { Finding } from './finding.js';
 import type { Gate } from './gate.js';
 import type { Grading } from './grading.js';
 import type { Message } from './message.js';
 import type { Recheck } from './recheck.js';
-import type { AttemptTexts } from './report/case-detail.js';
 import type { Tag } from './tags.js';
 
 export const OUTCOMES = ['pass', 'fail', 'error', 'skipped'] as const;

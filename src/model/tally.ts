@@ -1,7 +1,7 @@
+import type { AttemptTexts } from '../report/types/case-detail.js';
+import type { Passes } from '../report/types/report.js';
 import { entryOf } from './collections.js';
 import { bothGradings } from './grading.js';
-import type { AttemptTexts } from './report/case-detail.js';
-import type { Passes } from './report/report.js';
 import {
   type Case,
   type CaseTally,

@@ -1,7 +1,7 @@
 import { linkSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
-import { parseXml } from '../../src/read/syntax/xml.js';
+import { parseXml } from '../../src/results/syntax/xml.js';
 import { bundledCli, gating, test } from '../support/bundle.js';
 import { cli } from '../support/cli.js';
 import { folderWith, ROOT } from '../support/files.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { commentMarkdown } from '../../src/present/size/fit.js';
+import { commentMarkdown } from '../../src/report/size/fit.js';
 import { fixtureJson } from '../support/files.js';
 import { cellsOf, gate, lastCell } from '../support/gate.js';
 import { control, evaluation, record, recordOf, rows, tries, variant } from '../support/results.js';

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { liftOf as liftFrom } from '../../src/compare/lift.js';
 import { versus } from '../../src/compare/versus.js';
 import { plan } from '../../src/judge/plan.js';
-import { commentMarkdown } from '../../src/present/size/fit.js';
+import { commentMarkdown } from '../../src/report/size/fit.js';
 import { fixtureJson } from '../support/files.js';
 import { gate, lastCell, textOf } from '../support/gate.js';
 import { passesIn, seeded } from '../support/random.js';

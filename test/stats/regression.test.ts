@@ -4,7 +4,7 @@ import { compare } from '../../src/compare/estimate.js';
 import { scoreValues } from '../../src/compare/measures.js';
 import { meanDifference, typicalRatio } from '../../src/compare/methods/padded-t.js';
 import { tCases } from '../../src/compare/methods/t-cases.js';
-import { flagByMeans } from '../../src/judge/scan/scores.js';
+import { flagByMeans } from '../../src/scan/scores.js';
 import { testWithinBudget } from '../../src/stats/budget.js';
 import { exactTest, stratifiedLift } from '../../src/stats/exact-test.js';
 import { smallestDrop } from '../../src/stats/smallest-drop.js';

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { Inputs } from '../../src/config/inputs.js';
-import { runGate } from '../../src/gate/gate.js';
 import { roundedReport } from '../../src/judge/rounded.js';
 import { InputError } from '../../src/model/input-error.js';
 import { say } from '../../src/model/message.js';
+import { runGate } from '../../src/pipeline.js';
 import { folderWith } from './files.js';
 
 /** Runs the pipeline in this process, on real files. Paths in `inputs` are relative to those files. */

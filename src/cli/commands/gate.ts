@@ -1,16 +1,16 @@
 import type { Options } from '../../config/options.js';
 import { FLAGS } from '../../config/settings.js';
-import { runGate } from '../../gate/gate.js';
 import { roundedReport } from '../../judge/rounded.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { say } from '../../model/message.js';
-import type { Verdict } from '../../model/report/report.js';
 import type { Evidence } from '../../model/run.js';
-import { layOut } from '../../present/layout.js';
-import { commentMarkdown } from '../../present/size/fit.js';
-import { NO_LIMITS } from '../../present/size/limits.js';
-import { logSafe } from '../../present/writers/untrusted.js';
-import type { RecheckHost } from '../../rerun/host.js';
+import { runGate } from '../../pipeline.js';
+import type { RecheckHost } from '../../recheck/run/host.js';
+import { layOut } from '../../report/layout.js';
+import { commentMarkdown } from '../../report/size/fit.js';
+import { NO_LIMITS } from '../../report/size/limits.js';
+import type { Verdict } from '../../report/types/report.js';
+import { logSafe } from '../../report/writers/untrusted.js';
 import { type Command, optionFor } from '../command.js';
 import { complain, OUTPUT_OPTIONS, outputFor } from '../output.js';
 
@@ -54,8 +54,8 @@ export const gateCommand: Command = {
       json: () => roundedReport(report),
       markdown: () => commentMarkdown(report),
       blocks: () => layOut(report, limits, {}),
-      html: async () => (await import('../../present/html/run-page.js')).runPage(report),
-      junit: async () => (await import('../../present/writers/junit.js')).toJUnit(report),
+      html: async () => (await import('../../report/html/run-page.js')).runPage(report),
+      junit: async () => (await import('../../report/writers/junit.js')).toJUnit(report),
     });
     return report.blocking ? EXIT[report.outcome] : 0;
   },

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { NAME } from '../../config/values.js';
 import { InputError } from '../../model/input-error.js';
 import { say } from '../../model/message.js';
-import { plainText } from '../../present/annotations.js';
+import { plainText } from '../../report/annotations.js';
 import { type Command, SEE_HELP } from '../command.js';
 import { print } from '../output.js';
 
@@ -23,7 +23,7 @@ export const initCommand: Command = {
     return path === undefined ? [] : [['results', path]];
   },
   async run(inputs) {
-    const { setUp } = await import('../init/set-up.js');
+    const { setUp } = await import('../../init/set-up.js');
     const lines = await setUp(inputs.value('results', NAME), inputs.value('uses', ACTION));
     await print(`${lines.map(plainText).join('\n')}\n`);
     return 0;

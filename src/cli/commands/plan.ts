@@ -2,8 +2,8 @@ import { SHARE } from '../../config/values.js';
 import { plan } from '../../judge/plan.js';
 import { InputError } from '../../model/input-error.js';
 import { say } from '../../model/message.js';
-import { layOutPlan } from '../../present/plan.js';
-import { toMarkdown } from '../../present/writers/markdown.js';
+import { layOutPlan } from '../../report/plan.js';
+import { toMarkdown } from '../../report/writers/markdown.js';
 import { type Command, optionFor, SEE_HELP } from '../command.js';
 import { OUTPUT_OPTIONS, outputFor } from '../output.js';
 

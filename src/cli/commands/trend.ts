@@ -1,6 +1,6 @@
-import { runTrend } from '../../gate/gate.js';
 import { roundedHistory } from '../../judge/rounded.js';
-import { toMarkdown } from '../../present/writers/markdown.js';
+import { runTrend } from '../../pipeline.js';
+import { toMarkdown } from '../../report/writers/markdown.js';
 import { type Command, optionFor } from '../command.js';
 import { complain, OUTPUT_OPTIONS, outputFor } from '../output.js';
 
@@ -20,13 +20,13 @@ export const trendCommand: Command = {
     const { show, protect } = outputFor(inputs, 'html');
     const [trend, { layOutTrend }] = [
       await runTrend(inputs, { log: complain, onRead: protect }),
-      await import('../../present/trend.js'),
+      await import('../../report/trend.js'),
     ];
     await show({
       json: () => roundedHistory(trend),
       markdown: () => toMarkdown(layOutTrend(trend)),
       blocks: () => layOutTrend(trend),
-      html: async () => (await import('../../present/html/trend-page.js')).trendPage(trend),
+      html: async () => (await import('../../report/html/trend-page.js')).trendPage(trend),
     });
     return 0;
   },

@@ -1,5 +1,5 @@
-import { FEWEST_CASES } from '../../model/report/report.js';
 import type { Sample } from '../../model/run.js';
+import { FEWEST_CASES } from '../../report/types/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { newcombePaired, type PairTable } from '../../stats/intervals.js';
 import { casesToClearPaired } from '../../stats/power.js';

@@ -1,6 +1,6 @@
-import { type Advice, FEWEST_ATTEMPTS } from '../../model/report/report.js';
 import type { Sample } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
+import { type Advice, FEWEST_ATTEMPTS } from '../../report/types/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { newcombe } from '../../stats/intervals.js';
 import { attemptsToClear } from '../../stats/power.js';

@@ -1,4 +1,4 @@
-import { FEWEST_CASES } from '../../model/report/report.js';
+import { FEWEST_CASES } from '../../report/types/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { mannWhitney, signedRank } from '../../stats/rank-tests.js';
 import { ascending, median, quantile } from '../../stats/summary.js';

@@ -1,6 +1,6 @@
-import { type Advice, FEWEST_CASES, type Lift } from '../../model/report/report.js';
 import type { Sample } from '../../model/run.js';
 import { addSample, counted, emptySample } from '../../model/tally.js';
+import { type Advice, FEWEST_CASES, type Lift } from '../../report/types/report.js';
 import { ALPHA, normalQuantile, Z_95 } from '../../stats/distributions.js';
 import type { Interval } from '../../stats/intervals.js';
 import { round3 } from '../../stats/summary.js';

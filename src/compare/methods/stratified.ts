@@ -1,6 +1,6 @@
-import { type Effect, FEWEST_ATTEMPTS, type Passes } from '../../model/report/report.js';
 import type { Sample } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
+import { type Effect, FEWEST_ATTEMPTS, type Passes } from '../../report/types/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { type ExactTest, exactTest, isAtMost, stratifiedLift } from '../../stats/exact-test.js';
 import type { Interval } from '../../stats/intervals.js';

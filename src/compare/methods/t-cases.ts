@@ -1,6 +1,6 @@
-import { FEWEST_CASES } from '../../model/report/report.js';
 import type { Sample } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
+import { FEWEST_CASES } from '../../report/types/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { tInterval } from '../../stats/intervals.js';
 import { casesToClearT } from '../../stats/power.js';

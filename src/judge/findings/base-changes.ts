@@ -2,10 +2,10 @@ import { groupBy } from '../../model/collections.js';
 import { type Finding, finding } from '../../model/finding.js';
 import type { ChangeCode } from '../../model/finding-codes.js';
 import { listOf, type Message, say } from '../../model/message.js';
-import type { CellRef, EvalReport } from '../../model/report/report.js';
 import type { Match } from '../../model/run.js';
-import { ruleText } from '../../wording/figures.js';
-import { caseNamer, cellInEval, evalName } from '../../wording/subjects.js';
+import { ruleText } from '../../report/text/figures.js';
+import { caseNamer, cellInEval, evalName } from '../../report/text/subjects.js';
+import type { CellRef, EvalReport } from '../../report/types/report.js';
 import type { Finder } from './finder.js';
 
 const MOST_NAMED = 10;

@@ -5,7 +5,7 @@ import { type Finding, finding } from '../../model/finding.js';
 import type { FindingCode } from '../../model/finding-codes.js';
 import { countOf, joined, listOf, type Message, say, trusted } from '../../model/message.js';
 import type { LostMeasure } from '../../model/prepared.js';
-import { type EvalChange, evalChange } from '../../model/report/eval-change.js';
+import { type EvalChange, evalChange } from '../../report/types/eval-change.js';
 import type { Judgement } from '../judgement.js';
 import type { Finder } from './finder.js';
 

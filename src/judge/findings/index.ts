@@ -1,12 +1,12 @@
-import { pooledVerdicts } from '../history/factor-effects.js';
+import { pooledVerdicts } from '../../history/factor-effects.js';
+import { againstTheRecord, historyChanges } from '../../history/findings.js';
+import { maybeBroken, recheckFindings } from '../../recheck/results/findings.js';
 import { answersIn } from '../questions.js';
 import { baseChanges } from './base-changes.js';
 import { erroredBase, manyErrors, missingRepeats, skippedModels } from './errors.js';
 import { changedMeasuring, changedPolicy } from './eval-changes.js';
 import type { Finder } from './finder.js';
-import { againstTheRecord, historyChanges } from './from-history.js';
 import { findingsOnCell } from './on-cells.js';
-import { maybeBroken, recheckFindings } from './rechecked.js';
 import { unknownScoreKeys, unsureDirections } from './score-settings.js';
 import { dropsWithinAllowance, smallestVisibleDrop } from './sensitivity.js';
 import { missingControl, readingNotes, repeatHints, suiteLuck } from './set-up.js';

@@ -1,8 +1,8 @@
 import { type Finding, finding } from '../../model/finding.js';
 import type { FindingCode } from '../../model/finding-codes.js';
 import { countOf, type Message, say } from '../../model/message.js';
-import { type Lift, leadingLift } from '../../model/report/report.js';
-import { moreEvidence } from '../../wording/next-step.js';
+import { moreEvidence } from '../../report/text/next-step.js';
+import { type Lift, leadingLift } from '../../report/types/report.js';
 import type { JudgedCell } from '../verdict.js';
 
 /** An interval within this of 0 rules out any difference that matters. */

@@ -1,7 +1,7 @@
 import { type Finding, finding } from '../../model/finding.js';
 import type { TrailEntry } from '../../model/hosting/verdict-trail.js';
 import { countOf, say } from '../../model/message.js';
-import type { Report } from '../../model/report/report.js';
+import type { Report } from '../../report/types/report.js';
 
 export function fromAFork(): Finding {
   const message = say`These results came from a fork, whose code could have written anything. Review its changes to the evals and workflows.`;

@@ -5,8 +5,8 @@ import { groupBy } from '../../model/collections.js';
 import { finding } from '../../model/finding.js';
 import { say } from '../../model/message.js';
 import { didYouMean, spelledIn } from '../../model/names.js';
+import { testedAmong } from '../../scan/measures.js';
 import { mayBeUpsideDown } from '../answers.js';
-import { testedAmong } from '../scan/measures.js';
 import type { Finder } from './finder.js';
 
 export const unknownScoreKeys: Finder = ({ evals }) => {

@@ -2,9 +2,9 @@
 
 import { finding } from '../../model/finding.js';
 import { countOf, distinct, listOf, type Message, say } from '../../model/message.js';
-import type { SuiteReport } from '../../model/report/suite.js';
+import type { SuiteReport } from '../../report/types/suite.js';
+import { isHeldToRegressions } from '../../scan/drop.js';
 import { round3 } from '../../stats/summary.js';
-import { isHeldToRegressions } from '../scan/drop.js';
 import type { Finder } from './finder.js';
 
 function visibleDrop({ passRateTested, smallestDrop, scores }: SuiteReport): Message | undefined {

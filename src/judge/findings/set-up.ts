@@ -1,10 +1,10 @@
 // How the evals were run and read, where another way would tell more.
 
+import type { MeasuredCell } from '../../compare/measured-cell.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { countOf, distinct, say, trusted } from '../../model/message.js';
-import { FEWEST_ATTEMPTS } from '../../model/report/report.js';
-import { chance } from '../../wording/figures.js';
-import type { MeasuredCell } from '../measure.js';
+import { chance } from '../../report/text/figures.js';
+import { FEWEST_ATTEMPTS } from '../../report/types/report.js';
 import type { JudgedEval } from '../verdict.js';
 import type { Finder } from './finder.js';
 

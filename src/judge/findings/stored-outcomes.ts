@@ -1,6 +1,6 @@
+import { isAsRecorded } from '../../compare/cell-rules.js';
 import { finding } from '../../model/finding.js';
 import { listOf, say, trusted } from '../../model/message.js';
-import { isAsRecorded } from '../terms.js';
 import type { Finder } from './finder.js';
 
 /** Cells whose recorded rule alone gave another outcome here than the record stores. */

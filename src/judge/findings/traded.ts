@@ -1,12 +1,12 @@
+import { choiceText, isChosen } from '../../config/case-choice.js';
 import { addedIn } from '../../config/policy.js';
 import { cellsOf } from '../../model/cells.js';
 import { finding, ofSeverity } from '../../model/finding.js';
 import { countOf, listOf, type Message, say } from '../../model/message.js';
-import { choiceText, isChosen } from '../case-choice.js';
+import { isBlockingDrop } from '../../scan/drop.js';
+import { singleCase } from '../../scan/groups.js';
+import type { Suite, SuiteCase } from '../../scan/suites.js';
 import type { Judgement } from '../judgement.js';
-import { isBlockingDrop } from '../scan/drop.js';
-import { singleCase } from '../scan/groups.js';
-import type { Suite, SuiteCase } from '../scan/suites.js';
 import type { Finder } from './finder.js';
 
 function namesOf(members: SuiteCase[], suite: Suite): Message {

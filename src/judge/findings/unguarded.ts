@@ -1,16 +1,16 @@
+import { hasCounted } from '../../compare/measured-cell.js';
 import { roseBeyond } from '../../compare/methods/padded-t.js';
 import { addedIn } from '../../config/policy.js';
 import { scoreWithoutThreshold } from '../../model/cells.js';
 import { finding } from '../../model/finding.js';
 import { listOf, say, trusted } from '../../model/message.js';
-import { COMPARISONS } from '../../model/report/report.js';
 import { passesOf } from '../../model/tally.js';
-import { EFFORT_NAMES, passes, percent } from '../../wording/figures.js';
-import { dropIn } from '../../wording/subjects.js';
-import { hasCounted } from '../measure.js';
+import { EFFORT_NAMES, passes, percent } from '../../report/text/figures.js';
+import { dropIn } from '../../report/text/subjects.js';
+import { COMPARISONS } from '../../report/types/report.js';
+import { cellsThatFell, describeDrop, isBlockingDrop, isHeldToRegressions, regressionOf } from '../../scan/drop.js';
 import { roundedEffort, roundedRegression } from '../rounded.js';
-import { cellsThatFell, describeDrop, isBlockingDrop, isHeldToRegressions, regressionOf } from '../scan/drop.js';
-import { effortChangeOf } from '../scan/suite-report.js';
+import { effortChangeOf } from '../suite-report.js';
 import type { Finder } from './finder.js';
 
 /** A rise in effort that is shown even with no rule on it. */

@@ -5,13 +5,13 @@ import { finding } from '../../model/finding.js';
 import { listOf, type Message, say, trusted } from '../../model/message.js';
 import type { Run } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
+import { describeDrop, regressionOf } from '../../scan/drop.js';
+import { scanSuite } from '../../scan/scan.js';
+import { suiteOf } from '../../scan/suites.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { isAtMost } from '../../stats/exact-test.js';
 import { sum } from '../../stats/summary.js';
 import { roundedRegression } from '../rounded.js';
-import { describeDrop, regressionOf } from '../scan/drop.js';
-import { scanSuite } from '../scan/scan.js';
-import { suiteOf } from '../scan/suites.js';
 import type { JudgedCell } from '../verdict.js';
 import type { Finder } from './finder.js';
 

@@ -1,15 +1,15 @@
+import type { Coverage, Covered } from '../../baseline/coverage.js';
 import { pairsWith } from '../../compare/pairing.js';
 import { settingIn } from '../../config/policy.js';
 import { groupBy } from '../../model/collections.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { listOf, say, trusted } from '../../model/message.js';
 import { counted, onlyErrored } from '../../model/tally.js';
+import { isHeldToRegressions } from '../../scan/drop.js';
+import { slicesOf } from '../../scan/groups.js';
+import { distinctCases, type SuiteCase } from '../../scan/suites.js';
 import { sum } from '../../stats/summary.js';
-import type { Coverage, Covered } from '../coverage.js';
 import type { Rule } from '../rule.js';
-import { isHeldToRegressions } from '../scan/drop.js';
-import { slicesOf } from '../scan/groups.js';
-import { distinctCases, type SuiteCase } from '../scan/suites.js';
 
 const FEWEST_CRASHED = 3;
 

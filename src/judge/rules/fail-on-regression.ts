@@ -1,8 +1,6 @@
 import { settingIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { say } from '../../model/message.js';
-import { roundedRegression } from '../rounded.js';
-import { combined, type Rule, type Ruling } from '../rule.js';
 import {
   cellsThatFell,
   type Drop,
@@ -10,8 +8,10 @@ import {
   isBlockingDrop,
   isHeldToRegressions,
   regressionOf,
-} from '../scan/drop.js';
-import type { Scan } from '../scan/scan.js';
+} from '../../scan/drop.js';
+import type { Scan } from '../../scan/scan.js';
+import { roundedRegression } from '../rounded.js';
+import { combined, type Rule, type Ruling } from '../rule.js';
 import { providerStep } from './provider-fault.js';
 
 function rulingOn(drop: Drop): Ruling {

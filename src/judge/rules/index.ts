@@ -1,5 +1,5 @@
+import { baseStillPasses } from '../../recheck/results/base-still-passes.js';
 import type { Rule } from '../rule.js';
-import { baseStillPasses } from './base-still-passes.js';
 import { crashedGroups } from './crashed-groups.js';
 import { failOnRegression } from './fail-on-regression.js';
 import { failOnWorse } from './fail-on-worse.js';

@@ -1,9 +1,9 @@
 import { SLACK } from '../../model/gate.js';
 import { say } from '../../model/message.js';
 import { counted } from '../../model/tally.js';
-import { apart } from '../../wording/figures.js';
-import { FIX_INFRASTRUCTURE } from '../../wording/next-step.js';
-import { quoting } from '../../wording/subjects.js';
+import { apart } from '../../report/text/figures.js';
+import { FIX_INFRASTRUCTURE } from '../../report/text/next-step.js';
+import { quoting } from '../../report/text/subjects.js';
 import { type Breach, cellRule } from '../rule.js';
 
 export const maxErrorRate = cellRule('maxErrorRate', (cell, { value: limit, origin }) => {

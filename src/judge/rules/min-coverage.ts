@@ -1,3 +1,4 @@
+import { type Coverage, type Covered, shareOf, whatPassed } from '../../baseline/coverage.js';
 import { settingIn } from '../../config/policy.js';
 import { scoreWithoutThreshold } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
@@ -6,9 +7,8 @@ import { SLACK } from '../../model/gate.js';
 import { countOf, distinct, joined, listOf, type Message, say, trusted } from '../../model/message.js';
 import { type CaseTally, UNNAMED } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
+import { apart } from '../../report/text/figures.js';
 import { round3, sum } from '../../stats/summary.js';
-import { apart } from '../../wording/figures.js';
-import { type Coverage, type Covered, shareOf, whatPassed } from '../coverage.js';
 import type { Rule } from '../rule.js';
 
 /** The default under `fail-on-regression`, and what makes a doubt without it. */

@@ -1,12 +1,12 @@
+import { isAsRecorded, relativeRuleOrigin } from '../../compare/cell-rules.js';
+import type { MeasuredCell } from '../../compare/measured-cell.js';
 import { settingIn } from '../../config/policy.js';
 import { say } from '../../model/message.js';
-import { leadingComparison } from '../../model/report/report.js';
 import { counted, onlyErrored, totalOf } from '../../model/tally.js';
-import { FIX_INFRASTRUCTURE } from '../../wording/next-step.js';
-import { casesWhere, OTHER_SIDE, quoting } from '../../wording/subjects.js';
-import type { MeasuredCell } from '../measure.js';
+import { FIX_INFRASTRUCTURE } from '../../report/text/next-step.js';
+import { casesWhere, OTHER_SIDE, quoting } from '../../report/text/subjects.js';
+import { leadingComparison } from '../../report/types/report.js';
 import type { Breach, GatingCell, Rule } from '../rule.js';
-import { isAsRecorded, relativeRuleOrigin } from '../terms.js';
 
 function nothingCounted(cell: MeasuredCell): Breach {
   return {

@@ -1,12 +1,12 @@
+import { shareOf } from '../../baseline/coverage.js';
+import { relativeRuleOrigin } from '../../compare/cell-rules.js';
+import { hasCounted, type MeasuredEval } from '../../compare/measured-cell.js';
 import { layersFor, settingIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { listOf, say } from '../../model/message.js';
 import type { MissingBase } from '../../model/run.js';
-import { shareOf } from '../coverage.js';
-import { hasCounted, type MeasuredEval } from '../measure.js';
+import { isHeldToRegressions } from '../../scan/drop.js';
 import type { Breach, GatingCell, Rule, RuleContext } from '../rule.js';
-import { isHeldToRegressions } from '../scan/drop.js';
-import { relativeRuleOrigin } from '../terms.js';
 import { lostItsControl } from './outages.js';
 
 const RELATIVE_RULES = say`\`fail-on-regression\`, \`min-lift\` and \`fail-on-worse\``;

@@ -1,8 +1,8 @@
+import { hasCounted, type MeasuredEval } from '../../compare/measured-cell.js';
 import { layersFor } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { listOf, type Message, say } from '../../model/message.js';
 import { counted, onlyErrored, totalOf } from '../../model/tally.js';
-import { hasCounted, type MeasuredEval } from '../measure.js';
 import type { Rule, RuleContext } from '../rule.js';
 
 const ALLOW_EMPTY = say`If that is expected, set \`allow-empty\`.`;

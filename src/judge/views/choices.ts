@@ -6,11 +6,11 @@ import { identityOf, talliesOf } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
 import { unmarked } from '../../model/message.js';
 import { fold } from '../../model/names.js';
-import type { Answer } from '../../model/report/report.js';
-import type { Choice, SuiteReport } from '../../model/report/suite.js';
 import type { Metric } from '../../model/run.js';
+import { cellNamer } from '../../report/text/subjects.js';
+import type { Answer } from '../../report/types/report.js';
+import type { Choice, SuiteReport } from '../../report/types/suite.js';
 import { mean } from '../../stats/summary.js';
-import { cellNamer } from '../../wording/subjects.js';
 import { totalsOver } from '../overall.js';
 import type { JudgedCell } from '../verdict.js';
 

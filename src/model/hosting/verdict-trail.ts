@@ -1,4 +1,4 @@
-import type { Verdict } from '../report/report.js';
+import type { Verdict } from '../../report/types/report.js';
 
 /** One verdict on a pull request, as its comment remembers it. */
 export interface TrailEntry {

@@ -1,13 +1,13 @@
 import { checkLabels, passingValue } from '../../../compare/checks.js';
 import type { Measure } from '../../../compare/estimate.js';
 import { checkRate, passRate } from '../../../compare/measures.js';
+import { choiceText } from '../../../config/case-choice.js';
 import type { ListedRule } from '../../../config/structures.js';
 import { listOf, type Message, say, trusted } from '../../../model/message.js';
 import { didYouMean, spelledIn } from '../../../model/names.js';
 import type { CaseTally, Cell, Sample } from '../../../model/run.js';
 import { passesOf, sumOf } from '../../../model/tally.js';
-import { apart } from '../../../wording/figures.js';
-import { choiceText } from '../../case-choice.js';
+import { apart } from '../../../report/text/figures.js';
 import { culpritsIn } from '../../culprits.js';
 import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
 import { meanRate, meetsGate } from '../gate.js';

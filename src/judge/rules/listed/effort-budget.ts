@@ -1,20 +1,20 @@
 import { compare } from '../../../compare/estimate.js';
 import { effortValues } from '../../../compare/measures.js';
 import { isOverBudget, type RatioEstimate, roseBeyond, typicalRatio } from '../../../compare/methods/padded-t.js';
+import { isChosen } from '../../../config/case-choice.js';
 import type { ListedRule } from '../../../config/structures.js';
 import type { Finding } from '../../../model/finding.js';
 import { finding } from '../../../model/finding.js';
 import { type Message, say, trusted } from '../../../model/message.js';
 import { didYouMean } from '../../../model/names.js';
-import { COMPARISONS, type Comparison } from '../../../model/report/report.js';
 import { type Cell, METRICS, type Metric } from '../../../model/run.js';
+import { apart, EFFORT_NAMES } from '../../../report/text/figures.js';
+import { OTHER_SIDE } from '../../../report/text/subjects.js';
+import { COMPARISONS, type Comparison } from '../../../report/types/report.js';
 import { ALPHA } from '../../../stats/distributions.js';
-import { apart, EFFORT_NAMES } from '../../../wording/figures.js';
-import { OTHER_SIDE } from '../../../wording/subjects.js';
-import { isChosen } from '../../case-choice.js';
 import { roundedEffort } from '../../rounded.js';
 import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
-import { effortChangeOf } from '../../scan/suite-report.js';
+import { effortChangeOf } from '../../suite-report.js';
 import { type Application, applications, type Concern, casesWithin, holdTo, inScope } from './scope.js';
 
 function ratioOver(

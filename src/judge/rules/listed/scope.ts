@@ -1,5 +1,6 @@
 // What the entries of `rules` share: the cases that one covers, and what to do where its subject is missing.
 
+import { choiceText, hasTag, isChosen } from '../../../config/case-choice.js';
 import { addedIn, type Sourced } from '../../../config/policy.js';
 import type { ListedRule } from '../../../config/structures.js';
 import { entryOf } from '../../../model/collections.js';
@@ -10,7 +11,6 @@ import { MOST_LACKING } from '../../../model/prepared.js';
 import type { CaseTally, Cell } from '../../../model/run.js';
 import { tagsIn } from '../../../model/tags.js';
 import { hasMeasure } from '../../../model/tally.js';
-import { choiceText, hasTag, isChosen } from '../../case-choice.js';
 import { combined, type GatingCell, type Ruling } from '../../rule.js';
 
 /** An entry of `rules`, and the cells that it applies to. */

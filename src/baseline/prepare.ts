@@ -1,0 +1,57 @@
+// The one step between what was gathered and what is judged. After it, every run goes by the head's names.
+
+import type { Policy } from '../config/policy.js';
+import { placeOf } from '../model/case-id.js';
+import { withTallies } from '../model/cells.js';
+import type { PreparedEvidence } from '../model/prepared.js';
+import { NO_CHANGES } from '../model/prepared.js';
+import { type Evidence, type NamedRun, newRun, type Run } from '../model/run.js';
+import { pooledTally } from '../model/tally.js';
+import type { QuarantinedCase } from '../report/types/suite.js';
+import { aligned } from './match/align.js';
+import { comparedMeasuring } from './measuring/changes.js';
+import { quarantined } from './quarantine.js';
+
+/** Another run under the head's names, and without the quarantined cases. */
+function besideHead(other: Run, head: Run, policy: Policy, today: string) {
+  const { run, matches } = aligned(head, other);
+  return { run: quarantined(run, policy, today, head).run, matches };
+}
+
+function withGapsFilled({ run, recheck }: Evidence): Run {
+  if (!recheck?.filled.size) return run;
+  return withTallies(run, (tally, cell) => {
+    const more = recheck.filled.get(placeOf(cell, tally.case));
+    return more ? pooledTally(tally.case, [tally, ...more]) : tally;
+  });
+}
+
+export function prepare(evidence: Evidence, policy: Policy): PreparedEvidence {
+  const { base, history, today } = evidence;
+  const head = withGapsFilled(evidence);
+  const { run, ...quarantine } = quarantined(head, policy, today);
+  const beside = base && 'run' in base ? { ...base, ...besideHead(base.run, head, policy, today) } : undefined;
+  const compared = beside && comparedMeasuring(run, beside.run);
+  return {
+    ...evidence,
+    run: compared?.head ?? run,
+    base: compared ? { ...beside, run: compared.base } : base,
+    measuring: compared?.changes ?? NO_CHANGES,
+    history: history.map(({ name, run: earlier }) => ({ name, run: besideHead(earlier, head, policy, today).run })),
+    quarantine,
+  };
+}
+
+/** A trend's runs, oldest first. The newest is the head, and the rest are its history. */
+export function prepareSeries(
+  runs: NamedRun[],
+  policy: Policy,
+  today: string,
+): { runs: NamedRun[]; quarantined: QuarantinedCase[] } {
+  const { name, run: newest } = runs.at(-1) ?? { name: '', run: newRun() };
+  const { run, history, quarantine } = prepare(
+    { run: newest, history: runs.slice(0, -1), today, emptyFiles: [], findings: [] },
+    policy,
+  );
+  return { runs: [...history, { name, run }], quarantined: quarantine.cases };
+}

@@ -1,0 +1,128 @@
+import { layersFor, type Policy, type PolicyLayer, settingIn } from '../config/policy.js';
+import { controlFinder, withoutCases } from '../model/cells.js';
+import { groupBy } from '../model/collections.js';
+import type { Subject } from '../model/finding.js';
+import type { Message } from '../model/message.js';
+import type { Cell, Counts, Eval, Evidence } from '../model/run.js';
+import { counted, totalOf } from '../model/tally.js';
+import { cellNamer } from '../report/text/subjects.js';
+import { type Comparison, type Efforts, type Lift, leadingComparison } from '../report/types/report.js';
+import { type Terms, termsOf } from './cell-rules.js';
+import { effortsOf } from './effort.js';
+import { changedBetween, editedCases } from './fingerprints.js';
+import { liftOf } from './lift.js';
+import { isFamily } from './pairing.js';
+import { countedCases, rateOf } from './rates.js';
+import { type Versus, versus } from './versus.js';
+
+/** What is known of a cell before any rule is applied. */
+export interface MeasuredCell {
+  identity: string;
+  cell: Cell;
+  subject: Required<Subject>;
+  /** Among those of every eval. */
+  name: Message;
+  /** Its eval's. */
+  title: string;
+  family: boolean;
+  layers: PolicyLayer[];
+  /** It takes the strict t interval. */
+  strict: boolean;
+  counts: Counts;
+  rate: ReturnType<typeof rateOf>;
+  /** Absent for a cell that only reports. */
+  terms?: Terms;
+  lift?: Versus;
+  /** Absent for a cell that is new, or not comparable. */
+  sinceBase?: Versus;
+  /** `edited` are the keys of the cases that are exempt by their sources. */
+  base?: { cell: Cell; changed: string[]; edited: ReadonlySet<string> };
+  /** The comparison that its effort and checks are shown in. */
+  beside?: Versus;
+  /** Worked out when it is first asked for, since a trend never asks. */
+  effort(): Efforts;
+}
+
+function againstBase(
+  cell: Cell,
+  baseCell: Cell | undefined,
+  family: boolean,
+  strict: boolean,
+): Pick<MeasuredCell, 'base' | 'sinceBase'> {
+  if (!baseCell) return {};
+  const changed = changedBetween(cell, baseCell);
+  const edited = editedCases(cell, baseCell, changed);
+  const isExempt =
+    changed.includes('sources') && [...baseCell.cases.keys()].every((key) => edited.has(key) || !cell.cases.has(key));
+  return {
+    base: { cell: baseCell, changed, edited },
+    sinceBase: isExempt
+      ? undefined
+      : versus(withoutCases(cell, edited), withoutCases(baseCell, edited), family, strict),
+  };
+}
+
+type RunAndBase = Pick<Evidence, 'run' | 'base'>;
+
+export interface MeasuredEval {
+  evaluation: Eval;
+  /** Unique in the run. */
+  title: string;
+  family: boolean;
+  cells: MeasuredCell[];
+}
+
+function measureEval(evaluation: Eval, title: string, { base }: RunAndBase, policy: Policy): MeasuredEval {
+  const family = isFamily(evaluation);
+  const controlOf = controlFinder(evaluation);
+  const layers = layersFor(policy, evaluation.id);
+  const strict = settingIn(layers, 'intervals')?.value === 'strict';
+  const baseEval = base && 'run' in base ? base.run.evals.get(evaluation.id) : undefined;
+  const nameOf = cellNamer({ title, cells: [...evaluation.cells.values()] }).inEval;
+  const cells = [...evaluation.cells].map(([identity, cell]): MeasuredCell => {
+    const control = controlOf(cell);
+    const lift = control && versus(cell, control, family, strict);
+    const { sinceBase, base: before } = againstBase(cell, baseEval?.cells.get(identity), family, strict);
+    const leading = { lift, sinceBase }[leadingComparison(cell)];
+    const beside = leading?.estimate && leading;
+    let effort: Efforts | undefined;
+    return {
+      identity,
+      cell,
+      subject: { eval: evaluation.id, cell: cell.key },
+      name: nameOf(cell),
+      title,
+      family,
+      layers,
+      strict,
+      counts: totalOf(cell.cases.values()),
+      rate: rateOf(countedCases(cell.cases), family),
+      terms: termsOf(evaluation, cell, layers, base !== undefined),
+      lift,
+      sinceBase,
+      base: before,
+      beside,
+      effort: () => (effort ??= effortsOf(cell.cases, beside, family)),
+    };
+  });
+  return { evaluation, title, family, cells };
+}
+
+/** The evidence's base run is aligned with this one by now. */
+export function measureRun(evidence: RunAndBase, policy: Policy): MeasuredEval[] {
+  const evals = [...evidence.run.evals.values()];
+  // Titles leave out the file, which is needed again where two files use the same one.
+  const namesakes = groupBy(evals, ({ title }) => title);
+  const titleOf = ({ id, title }: Eval) => (namesakes.get(title)?.length === 1 ? title : id);
+  return evals.map((evaluation) => measureEval(evaluation, titleOf(evaluation), evidence, policy));
+}
+
+/** One of a cell's comparisons as the report gives it, before any rule has marked it. */
+export function liftAgainst(measured: MeasuredCell, against: Comparison): Lift | undefined {
+  const compared = measured[against];
+  return compared?.estimate && liftOf(compared.estimate, compared.other.key, compared.size);
+}
+
+export function hasCounted({ cells }: MeasuredEval): boolean {
+  return cells.some(({ counts }) => counted(counts) > 0);
+}

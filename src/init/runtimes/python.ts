@@ -1,0 +1,141 @@
+import { posix } from 'node:path';
+import { parse, TomlError } from 'smol-toml';
+import { InputError } from '../../model/input-error.js';
+import { firstLine, say } from '../../model/message.js';
+import { shellWord } from '../../report/text/shell.js';
+import { isObject } from '../../results/syntax/validate.js';
+import { hasPython, type Project, requires } from '../project.js';
+import { providerPackages } from '../providers.js';
+import { workflowPath } from '../quote.js';
+import type { Tool } from '../tools.js';
+import type { Runtime } from './runtime.js';
+
+const USUAL_MINOR = 12;
+
+/** The value at a path in pyproject.toml. */
+type Setting = (...path: string[]) => unknown;
+
+type Manager = Pick<Runtime, 'bootstrap' | 'install' | 'launcher'>;
+
+function settingsOf({ repository, folder, pythonFiles }: Project): Setting {
+  try {
+    const settings = pythonFiles.has('pyproject.toml') ? parse(repository.text(folder, 'pyproject.toml')) : {};
+    return (...path) => path.reduce((holder: unknown, key) => (isObject(holder) ? holder[key] : undefined), settings);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const file = posix.join(folder, 'pyproject.toml');
+    throw new InputError(
+      say`${file}, line ${error.line}, is not valid TOML: ${firstLine(error.message)}. Correct it, and run this again.`,
+    );
+  }
+}
+
+/** The usual version, or the nearest to it that the project allows. The newest often lacks wheels. */
+function versionOf({ repository, folder }: Project, setting: Setting): Runtime['version'] {
+  const file = repository.nearest(folder, '.python-version');
+  if (file) return ['python-version-file', file];
+  const allowed = String(
+    setting('project', 'requires-python') ?? setting('tool', 'poetry', 'dependencies', 'python') ?? '',
+  );
+  const minor = (pattern: RegExp) => Number(pattern.exec(allowed)?.[1]) || undefined;
+  const only = minor(/(?:^|==|~(?!=)|~=(?=\s*3\.\d+\.))\s*3\.(\d+)/);
+  const highest = minor(/<=\s*3\.(\d+)/) ?? (minor(/<\s*3\.(\d+)/) ?? Infinity) - 1;
+  return [
+    'python-version',
+    `3.${only ?? Math.min(highest, Math.max(USUAL_MINOR, minor(/(?:>=?|\^|~=)\s*3\.(\d+)/) ?? 0))}`,
+  ];
+}
+
+const nameOf = (requirement: string) => requirement.replace(/[[<>=].*/, '');
+
+/** A flag for each optional group that holds a wanted package. */
+function flagsFor(flag: string, groups: unknown, wanted: string[]): string[] {
+  return Object.entries(isObject(groups) ? groups : {})
+    .filter(([, held]) => wanted.some((each) => requires(JSON.stringify(held), nameOf(each))))
+    .map(([name]) => `${flag} ${shellWord(name)}`);
+}
+
+/** One that is listed may still lack the extra that is wanted. */
+function installOfRest(command: string, project: Project, wanted: string[]): string[] {
+  const rest = wanted.filter((each) => each !== nameOf(each) || !hasPython(project, each));
+  return rest.length > 0 ? [`${command} ${rest.map(shellWord).join(' ')}`] : [];
+}
+
+function uv(project: Project, setting: Setting, wanted: string[]): Manager {
+  const flags = [
+    ...(project.repository.nearest(project.folder, 'uv.lock') ? ['--locked'] : []),
+    ...flagsFor('--group', setting('dependency-groups'), wanted),
+    ...flagsFor('--extra', setting('project', 'optional-dependencies'), wanted),
+  ];
+  return {
+    bootstrap: ['pipx install uv'],
+    install: [['uv sync', ...flags].join(' '), ...installOfRest('uv pip install', project, wanted)],
+    launcher: 'uv run --no-sync ',
+  };
+}
+
+function poetry(project: Project, setting: Setting, wanted: string[]): Manager {
+  const module = String(setting('project', 'name') ?? setting('tool', 'poetry', 'name'))
+    .toLowerCase()
+    .replace(/\W/g, '_');
+  const isPackage =
+    setting('tool', 'poetry', 'packages') !== undefined ||
+    project.repository.files(project.folder, `{,src/}${module}{.py,/*.py}`).length > 0;
+  const flags = [
+    ...(isPackage ? [] : ['--no-root']),
+    ...flagsFor('--with', setting('tool', 'poetry', 'group'), wanted),
+    ...flagsFor('--extras', setting('project', 'optional-dependencies') ?? setting('tool', 'poetry', 'extras'), wanted),
+  ];
+  return {
+    bootstrap: ['pipx install poetry'],
+    install: [['poetry install', ...flags].join(' '), ...installOfRest('poetry run pip install', project, wanted)],
+    launcher: 'poetry run ',
+  };
+}
+
+/** Under a recheck each commit needs an environment of its own. The wanted packages are all named, and a pinned version still holds. */
+function pip({ pythonFiles }: Project, setting: Setting, wanted: string[], isRechecked: boolean): Manager {
+  const lists = [...pythonFiles]
+    .filter(
+      ([file, text]) =>
+        file === 'requirements.txt' || (file.endsWith('.txt') && wanted.some((each) => requires(text, nameOf(each)))),
+    )
+    .flatMap(([file]) => ['-r', workflowPath(file)]);
+  const words = [...(lists.length === 0 && setting('project') ? ['-e', '.'] : lists), ...wanted];
+  const launcher = isRechecked ? '.venv/bin/' : '';
+  return {
+    bootstrap: [],
+    install: [
+      ...(isRechecked ? ['python -m venv .venv'] : []),
+      ...(words.length > 0 ? [`${launcher}pip install ${words.map(shellWord).join(' ')}`] : []),
+    ],
+    launcher,
+  };
+}
+
+function managerOf({ repository, folder, pythonFiles }: Project, setting: Setting) {
+  if (!pythonFiles.has('pyproject.toml')) return pip;
+  const lockfile = repository.nearest(folder, 'uv.lock', 'poetry.lock');
+  if (lockfile) return lockfile.endsWith('uv.lock') ? uv : poetry;
+  if (setting('tool', 'poetry')) return poetry;
+  // pip cannot install the dependencies of an application that is no package.
+  const isApplication = setting('project') && !setting('build-system') && !pythonFiles.has('requirements.txt');
+  return setting('tool', 'uv') || isApplication ? uv : pip;
+}
+
+function providerNeeds(project: Project, providers: Tool['providers']): string[] {
+  if (providers === 'packages') return providerPackages(project);
+  const isLocal = ['torch', 'transformers'].some((name) => hasPython(project, name));
+  return providers === 'extras' ? [`lm-eval[${isLocal ? 'hf' : 'api'}]`] : [];
+}
+
+export function pythonRuntime(project: Project, { pypi, providers, alsoNeeds = [], rechecked }: Tool): Runtime {
+  const setting = settingsOf(project);
+  const wanted = [...(pypi ? [pypi] : []), ...alsoNeeds, ...providerNeeds(project, providers)];
+  return {
+    action: 'actions/setup-python@v6',
+    version: versionOf(project, setting),
+    folder: project.folder,
+    ...managerOf(project, setting)(project, setting, wanted, rechecked !== undefined),
+  };
+}

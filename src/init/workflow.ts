@@ -1,0 +1,152 @@
+// The workflow that runs the evals and gates them. They are two jobs, so that the gate can run again alone.
+
+import { posix } from 'node:path';
+import { POLICY_FILE } from '../cli/usual-policy.js';
+import { shellWord } from '../report/text/shell.js';
+import type { Plan } from './plan.js';
+import { branchFilter, workflowPath, yamlText } from './quote.js';
+
+export const WORKFLOW_FILE = '.github/workflows/evals.yml';
+
+export interface Workflow extends Plan {
+  branch: string;
+  uses: string;
+}
+
+const within = (folder: string) => (folder === '.' ? [] : [`  working-directory: ${yamlText(workflowPath(folder))}`]);
+
+/** For a shell that starts at the root. */
+const movingTo = (folder: string) => (folder === '.' ? [] : [`cd ${shellWord(workflowPath(folder))}`]);
+
+function keysOf({ secrets }: Workflow): string[] {
+  return secrets.length > 0 ? ['  env:', ...secrets.map((name) => `    ${name}: \${{ secrets.${name} }}`)] : [];
+}
+
+function checkOut(...more: string[]): string[] {
+  return ['- uses: actions/checkout@v7', '  with:', ...more, '    persist-credentials: false'];
+}
+
+function installSteps({ runtime, tool }: Workflow): string[] {
+  if (!runtime) return [];
+  const { action, version, bootstrap, install, folder } = runtime;
+  const system = tool.system ? [`sudo apt-get update && sudo apt-get install -y ${tool.system.join(' ')}`] : [];
+  return [
+    `- uses: ${action}`,
+    '  with:',
+    `    ${version[0]}: ${yamlText(workflowPath(version[1]))}`,
+    ...[...system, ...bootstrap].map((command) => `- run: ${yamlText(command)}`),
+    ...install.flatMap((command) => [`- run: ${yamlText(command)}`, ...within(folder)]),
+  ];
+}
+
+function evalSteps(workflow: Workflow): string[] {
+  const { tool, folder, command } = workflow;
+  const output = workflowPath(posix.join(folder, tool.output));
+  const results = tool.within ? `${output}/${tool.within}` : output;
+  return [
+    ...checkOut(),
+    '- name: Remove old results # a file in the repository must not pass for a fresh run',
+    `  run: ${yamlText(`rm -rf ${shellWord(output)}`)}`,
+    ...installSteps(workflow),
+    '- name: Run the evals',
+    `  run: ${yamlText(command)}`,
+    ...within(folder),
+    '  continue-on-error: true # the gate decides',
+    ...keysOf(workflow),
+    '- name: Keep the results, for the gate and as a base run',
+    '  uses: actions/upload-artifact@v7',
+    '  with:',
+    '    name: eval-results',
+    `    path: ${yamlText(results)}`,
+    ...(/(^|\/)\.[^/]/.test(results) ? ['    include-hidden-files: true'] : []),
+    '    if-no-files-found: error',
+    '    overwrite: true',
+  ];
+}
+
+function baseInputs({ recheck, runtime, folder }: Workflow): string[] {
+  if (recheck === undefined)
+    return ['    allow-missing-base: true # holds only until the default branch has had a run'];
+  const setup = runtime?.install.length ? [...movingTo(runtime.folder), ...runtime.install] : [];
+  return [
+    `    recheck: ${yamlText([...movingTo(folder), recheck].join(' && '))}`,
+    ...(setup.length > 0 ? [`    recheck-setup: ${yamlText(setup.join(' && '))}`] : []),
+  ];
+}
+
+function gateSteps(workflow: Workflow): string[] {
+  const isRechecked = workflow.recheck !== undefined;
+  return [
+    '- name: Stop if the run was cancelled',
+    "  if: needs.evals.result == 'cancelled'",
+    '  run: exit 1',
+    ...(isRechecked
+      ? [
+          ...checkOut('    fetch-depth: 0 # the base commit, for the recheck. With no merge queue, 2 is enough'),
+          ...installSteps(workflow),
+        ]
+      : checkOut()),
+    '- name: Compare with the base',
+    '  id: liftgate',
+    `  uses: ${yamlText(workflow.uses)}`,
+    '  with:',
+    '    artifact: eval-results',
+    '    base-artifact: eval-results',
+    `    config: ${POLICY_FILE}`,
+    ...baseInputs(workflow),
+    '    allow-accept: true # a maintainer can accept a chosen drop by a comment',
+    '    html-outputs: true # anyone who can read the repository can download these',
+    ...(isRechecked ? keysOf(workflow) : []),
+    '- name: Keep the HTML report, which the comment links to',
+    `  if: \${{ !cancelled() && steps.liftgate.outputs.html-path }}`,
+    '  uses: actions/upload-artifact@v7',
+    '  with:',
+    '    name: eval-report',
+    `    path: \${{ steps.liftgate.outputs.html-path }}`,
+    '    overwrite: true',
+  ];
+}
+
+const indented = (steps: string[]) => steps.map((line) => `      ${line}`).join('\n');
+
+export function workflowText(workflow: Workflow): string {
+  const declared = workflow.secrets.map((name) => `\n      ${name}:\n        required: false`).join('');
+  const called =
+    workflow.recheck === undefined
+      ? `\n  workflow_call: # by evals-schedule.yml${declared && `\n    secrets:${declared}`}`
+      : '';
+  return `# Blocks a pull request whose evals are worse than its base's by more than chance.
+# Make "gate" the required check.
+name: Evals
+on:
+  pull_request:
+  merge_group:
+  push:
+    branches:
+      - ${yamlText(branchFilter(workflow.branch))}${called}
+permissions: {}
+concurrency: # a new push to a pull request ends the run before it
+  group: evals-\${{ github.event.pull_request.number || github.run_id }}
+  cancel-in-progress: true
+
+jobs:
+  evals:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    steps:
+${indented(evalSteps(workflow))}
+
+  gate:
+    needs: evals
+    # GitHub counts a skipped check as passed, so this runs even if the evals failed.
+    if: \${{ always() && (github.event_name == 'pull_request' || github.event_name == 'merge_group') }}
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      actions: read # the results
+      pull-requests: write # the comment
+    steps:
+${indented(gateSteps(workflow))}
+`;
+}

@@ -1,0 +1,105 @@
+// The single cases that are worth running again.
+
+import { valuesOf } from '../../compare/estimate.js';
+import { scoreValues } from '../../compare/measures.js';
+import { usualValues } from '../../compare/methods/score-values.js';
+import { groupBy } from '../../model/collections.js';
+import { SLACK } from '../../model/gate.js';
+import type { CaseTally, NamedRun } from '../../model/run.js';
+import { counted, sumOf } from '../../model/tally.js';
+import { isHeldToRegressions, isOfOneCase } from '../../scan/drop.js';
+import { fallOf, type MeasureTest } from '../../scan/measure-test.js';
+import type { TestedMeasure } from '../../scan/measures.js';
+import type { Scan } from '../../scan/scan.js';
+import type { SuiteCase } from '../../scan/suites.js';
+import { median, NEGLIGIBLE, rangeOf, sum } from '../../stats/summary.js';
+import { pursuableIn } from '../results/subjects.js';
+
+export interface Suspect {
+  test: MeasureTest;
+  member: SuiteCase;
+  /** How far it moved, as a share of the measure's range. */
+  size: number;
+}
+
+/** The two sides of a case whose grading changed would differ however often they ran. */
+export function mayRunAgain({ cell, base }: SuiteCase): boolean {
+  return isHeldToRegressions(cell) && !base.regraded;
+}
+
+/** Any move counts in a rate. A score always moves a little, so there it takes a large one. */
+function scaleOf({ test, cases }: TestedMeasure): { range: number; least: number } {
+  if (test.kind !== 'score') return { range: 1, least: 0 };
+  const range = rangeOf(usualValues(valuesOf(cases, scoreValues(test.name))));
+  return { range, least: Math.max(range / 4, 3 * median(cases.map((member) => Math.abs(fallOf(test, member))))) };
+}
+
+/** The cases that fell in a measure or, with a `sign` of -1, rose. */
+function movedIn(measure: TestedMeasure, sign: 1 | -1): Suspect[] {
+  const { test, cases } = measure;
+  const { range, least } = scaleOf(measure);
+  return cases.flatMap((member) => {
+    const move = sign * fallOf(test, member);
+    return move > NEGLIGIBLE && move >= least - SLACK && mayRunAgain(member)
+      ? [{ test, member, size: move / range }]
+      : [];
+  });
+}
+
+/** How often a case passed in earlier runs, tempered so that no history says nothing. */
+function recordOf({ cell, head }: SuiteCase, history: NamedRun[]): number {
+  const earlier = sumOf(
+    history.flatMap(
+      ({ run }) => run.evals.get(cell.subject.eval)?.cells.get(cell.identity)?.cases.get(head.case.key) ?? [],
+    ),
+  );
+  return (earlier.pass + 1) / (counted(earlier) + 2);
+}
+
+/** The largest falls first, and of those the ones that used to be steadiest. */
+export function suspectsIn(scan: Scan, history: NamedRun[]): Suspect[] {
+  // Whatever the scan flagged must be settled, in the measure that it was flagged in.
+  const flagged = scan.drops
+    .filter(isOfOneCase)
+    .flatMap(({ test, group }) => group.cases.map((member) => ({ test, member, size: 2 })))
+    .filter(({ member }) => mayRunAgain(member));
+  const isFlagged = new Set(flagged.map(({ member }) => member));
+  const moved = pursuableIn(scan).flatMap((measure) => movedIn(measure, 1));
+  // A case is pursued in the first kind of measure that fell, and within that kind in the one that fell most.
+  const others = [...groupBy(moved, ({ member }) => member).values()]
+    .map((own) =>
+      own.reduce((best, next) => (next.test.kind === best.test.kind && next.size > best.size ? next : best)),
+    )
+    .filter(({ member }) => !isFlagged.has(member));
+  return [...flagged, ...others]
+    .map((suspect) => ({ suspect, record: recordOf(suspect.member, history) }))
+    .sort((a, b) => b.suspect.size - a.suspect.size || b.record - a.record)
+    .map(({ suspect }) => suspect);
+}
+
+export function risersIn(scan: Scan, { kind, name }: MeasureTest): Suspect[] {
+  return pursuableIn(scan)
+    .filter(({ test }) => test.kind === kind && test.name === name)
+    .flatMap((measure) => movedIn(measure, -1))
+    .sort((a, b) => b.size - a.size);
+}
+
+/** Whether a fresh attempt passes. For a score, that is to lie on the better side of the two first means' midpoint. */
+export function didPass({ test, member }: Suspect, attempt: CaseTally): boolean | undefined {
+  const level = test.levelOf(attempt);
+  const midpoint =
+    test.kind === 'score' ? sum(valuesOf([member], test.levelOf), ({ head, base }) => (head + base) / 2) : 0.5;
+  return level === undefined ? undefined : level > midpoint;
+}
+
+const STEADY_CASES = 2;
+
+/** Cases that passed every attempt on both sides. If the base passes not even these, its copy is broken. */
+export function steadyCases({ measures }: Scan, suspects: Suspect[]): SuiteCase[] {
+  const suspected = new Set(suspects.map(({ member }) => member.head.case.id));
+  const steady = measures.rated.filter(({ a, n, c, m, head }) => a === n && c === m && !suspected.has(head.case.id));
+  // One that its tool cannot select would have the whole suite run.
+  const selectable = ({ head }: SuiteCase) => Number(head.case.selector !== undefined);
+  const cases = [...groupBy(steady, ({ head }) => head.case.id).values()].map(([first]) => first);
+  return cases.sort((a, b) => selectable(b) - selectable(a)).slice(0, STEADY_CASES);
+}

@@ -1,0 +1,150 @@
+// One call of the user's command, from its flags and variables to the run that it wrote.
+
+import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { countsOfRun } from '../../model/cells.js';
+import { InputError } from '../../model/input-error.js';
+import { countOf, type Message, say } from '../../model/message.js';
+import type { Side } from '../../model/recheck.js';
+import type { Case, Run } from '../../model/run.js';
+import { ran } from '../../model/tally.js';
+import { splitLabel } from '../../results/load/find/found-file.js';
+import { findOnDisk } from '../../results/load/find/on-disk.js';
+import type { Loader } from '../../results/load/loader.js';
+import { makeBaseCopy, type Site } from './base-copy.js';
+import type { Command } from './command.js';
+import { pathList } from './environment.js';
+import { listOfCases, patternOf } from './selection.js';
+import type { Invocation } from './shell.js';
+import { failure } from './stop.js';
+import type { Workspace } from './workspace.js';
+
+export interface Call {
+  side: Side;
+  /** As that side's own results name them. Undefined for all of them. */
+  cases?: Case[];
+  repeat: number;
+}
+
+/** How the first results were laid out, which fresh ones follow. */
+export interface Layout {
+  /** Absent if they were a folder. */
+  fileName?: string;
+  label?: string;
+}
+
+export function layoutOf([line = '']: string[], { origins }: Loader): Layout {
+  const isFolder = [line, splitLabel(line)?.rest ?? ''].some(
+    (path) => existsSync(path) && statSync(path).isDirectory(),
+  );
+  const [{ file = '', label = undefined } = {}] = origins;
+  return {
+    fileName: isFolder ? undefined : basename(file),
+    label: origins.some((other) => other.label !== undefined && other.label !== label) ? undefined : label,
+  };
+}
+
+const ON_SIDE: Record<Side, Message> = { head: say`on this commit`, base: say`on the base` };
+
+export interface Setting {
+  command: Command;
+  setup?: string;
+  head: Site;
+  layout: Layout;
+  /** The one that read the first runs. */
+  loader: Loader;
+}
+
+export class Caller {
+  private base?: Promise<Site>;
+  private readonly marks: Set<string>;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly setting: Setting,
+  ) {
+    this.marks = new Set(setting.loader.marks);
+  }
+
+  /** Resolves to the fresh run, or to why there is none. */
+  async call(call: Call): Promise<Run | { unread: Message }> {
+    const site = await this.siteOf(call.side);
+    const folder = this.workspace.newFolder();
+    const output = this.outputIn(folder);
+    const cases = call.cases ? countOf(listOfCases(call.cases).length, 'case') : say`all cases`;
+    // Eval tools exit with an error when a test fails, so only the results count.
+    await this.workspace.shell.run(
+      say`Running ${cases} ${ON_SIDE[call.side]}`,
+      this.invocation(call, site, folder, output),
+    );
+    return this.read(call.side, site, output);
+  }
+
+  /** The copy is made as late as can be, since its set-up could change what this commit runs. */
+  private async siteOf(side: Side): Promise<Site> {
+    const { head, setup } = this.setting;
+    if (side === 'head') return head;
+    this.base ??= makeBaseCopy(this.workspace, head, setup);
+    return this.base;
+  }
+
+  private outputIn(folder: string): string {
+    const { command, layout } = this.setting;
+    const results = join(folder, 'results');
+    mkdirSync(results);
+    const { driver } = command;
+    const fileName = driver ? driver.fileName?.(layout.fileName) : layout.fileName;
+    return join(results, fileName ?? '');
+  }
+
+  private invocation({ side, cases, repeat }: Call, site: Site, folder: string, output: string): Invocation {
+    const { text, driver } = this.setting.command;
+    const env: NodeJS.ProcessEnv = {
+      ...site.env,
+      ...driver?.env,
+      LIFTGATE_OUTPUT: output,
+      LIFTGATE_REPEAT: String(repeat),
+      LIFTGATE_SIDE: side,
+    };
+    if (cases) {
+      env.LIFTGATE_PATTERN = patternOf(cases);
+      env.LIFTGATE_CASES = join(folder, 'cases.json');
+      writeFileSync(env.LIFTGATE_CASES, JSON.stringify(listOfCases(cases)));
+    }
+    if (!driver) return { script: text, args: [], cwd: site.cwd, env };
+    if (cases && driver.writeModules) {
+      driver.writeModules(folder, cases);
+      env.PYTHONPATH = pathList(env.PYTHONPATH, folder);
+    }
+    const args = [...driver.run(output, String(repeat)), ...(cases ? driver.select(cases) : [])];
+    return { script: `${text} "$@"`, args, cwd: site.cwd, env };
+  }
+
+  private async read(side: Side, { cwd }: Site, output: string): Promise<Run | { unread: Message }> {
+    const { command, layout } = this.setting;
+    const loader = this.setting.loader.forRerun(cwd);
+    try {
+      const files = existsSync(output) ? await findOnDisk(output) : [];
+      const fix = command.driver
+        ? say`Its output is in the log. The copy of the base has only tracked files, and \`recheck-setup\` must bring the rest.`
+        : say`It must write them to \`$LIFTGATE_OUTPUT\`. Its output is in the log.`;
+      if (files.length === 0) return { unread: say`The command wrote no results ${ON_SIDE[side]}. ${fix}` };
+      const { run, identities } = await loader.fromFolder(files.map((file) => ({ ...file, label: layout.label })));
+      this.refuseStale(run, loader, side);
+      for (const identity of identities) this.marks.add(identity);
+      return run;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { unread: say`The results that the command wrote ${ON_SIDE[side]} cannot be read. ${error.explanation}` };
+    }
+  }
+
+  private refuseStale(run: Run, { marks }: Loader, side: Side): void {
+    if ([...marks].some((mark) => this.marks.has(mark)))
+      throw failure(
+        say`The results ${ON_SIDE[side]} have the id or the start time of an earlier run, so they are not fresh. The command must run the evals again.`,
+      );
+    if (run.replays > ran(countsOfRun(run)) / 2)
+      throw failure(say`The results ${ON_SIDE[side]} were mostly replayed from a cache. Turn it off in \`recheck\`.`);
+  }
+}

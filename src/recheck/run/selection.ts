@@ -1,0 +1,45 @@
+// How cases are named to a command.
+
+import { groupBy } from '../../model/collections.js';
+import type { Case } from '../../model/run.js';
+
+/** Linux takes 128 KB in one argument or variable. */
+const MOST_BYTES = 100_000;
+
+function pathOf({ selector, key, name = key, label }: Case): string[] {
+  return selector?.path ?? [name || label];
+}
+
+/** What `LIFTGATE_CASES` lists. */
+export function listOfCases(cases: Case[]): { eval: string; case: string }[] {
+  const entries = cases.map((each) => ({ eval: each.evalName, case: pathOf(each).join(' > ') }));
+  return [...groupBy(entries, (entry) => JSON.stringify(entry)).values()].map(([first]) => first);
+}
+
+/** Reads the same in JavaScript, in Python and, but for control characters, in `grep -E`. */
+function escaped(text: string): string {
+  return text
+    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+    .replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}
+
+function alternativesFor(ofCase: Case): string[] {
+  // Vitest 4 joins titles with a space, and Vitest 5 with ` > `.
+  const pattern = pathOf(ofCase).map(escaped).join('( | > )');
+  // Readers compose accents, and the team's own files may not.
+  return ofCase.selector ? [pattern] : [pattern, pattern.normalize('NFD')];
+}
+
+export function patternOf(cases: Case[]): string {
+  const alternatives = [...new Set(cases.flatMap(alternativesFor))];
+  return alternatives.length === 1 ? `^${alternatives[0]}$` : `^(${alternatives.join('|')})$`;
+}
+
+/** As few calls as can name these cases. Undefined stands for a call that runs them all, where one name alone is too long. */
+export function batchesOf(cases: Case[]): (Case[] | undefined)[] {
+  if (Buffer.byteLength(patternOf(cases)) <= MOST_BYTES) return [cases];
+  if (cases.length === 1) return [undefined];
+  const half = Math.ceil(cases.length / 2);
+  const batches = [...batchesOf(cases.slice(0, half)), ...batchesOf(cases.slice(half))];
+  return batches.includes(undefined) ? [undefined] : batches;
+}

@@ -1,0 +1,42 @@
+import type { CaseDetail } from '../../types/case-detail.js';
+import type { Trend } from '../../types/trend.js';
+import type { CaseRow, CaseTable } from './data.js';
+import { figureOf, lineOfText, quarantinedRows, rowNamer, tidied } from './rows.js';
+import { textGiver } from './texts.js';
+
+/** In the order of the rows. */
+const STATES = ['broken', 'flaky', 'fixed', 'always failing', 'too few runs to tell', 'steady', 'quarantined'];
+
+const stateOf = ({ past }: CaseDetail) => past?.state ?? 'too few runs to tell';
+
+export function tableOfTrend(trend: Trend): CaseTable {
+  const details = trend.details().sort((a, b) => STATES.indexOf(stateOf(a)) - STATES.indexOf(stateOf(b)));
+  const [nameOf, textsOf] = [rowNamer(details), textGiver()];
+  const rows = details.map((detail): CaseRow => {
+    const { past, measure } = detail;
+    const { score, since, pass = 0, counted = 0, record = { pass, counted } } = past ?? {};
+    const earlier = score
+      ? score.before === undefined
+        ? undefined
+        : { mean: score.before }
+      : { pass: pass - record.pass, counted: counted - record.counted };
+    const lately = figureOf(score ?? record);
+    return {
+      ...nameOf(detail),
+      states: [stateOf(detail)],
+      figures: [
+        figureOf(earlier),
+        lately && { ...lately, aside: measure && lineOfText(measure) },
+        figureOf(detail.after),
+      ],
+      record: since === undefined ? undefined : `since ${lineOfText(since)}`,
+      texts: textsOf(detail, [since === undefined ? 'the run before' : 'before it changed', 'newest run']),
+    };
+  });
+  return tidied({
+    columns: ['before it changed', 'record', 'newest run'],
+    rows: [...rows, ...quarantinedRows(trend.quarantined, (passed) => [null, null, passed])],
+    states: STATES,
+    runs: trend.runs.map(({ name }) => name),
+  });
+}

@@ -1,0 +1,59 @@
+import { type Block, column, type Line, table } from '../blocks.js';
+import { interval, points } from '../text/figures.js';
+import type { FactorEffect, Report } from '../types/report.js';
+
+const TIER_ORDER: FactorEffect['tier'][] = ['pooled', 'observed', 'paired', 'controlled', 'not_measured'];
+
+function rowOf({
+  eval: id,
+  factor,
+  tier,
+  cell,
+  vs,
+  points: lift,
+  lo,
+  hi,
+  passVerdict,
+  effortVerdict,
+}: FactorEffect): Line[] {
+  return [
+    id === null ? ['all evals'] : [{ code: id }],
+    // A factor can be the name of a fingerprint part, which comes from the file.
+    [{ code: factor }],
+    [tier],
+    cell === undefined ? [] : [{ code: cell }, ...(vs === undefined ? [] : [' against ', { code: vs }])],
+    lift === null ? [] : [points(lift)],
+    lo === null || hi === null ? [] : [interval({ lo, hi })],
+    passVerdict ? [passVerdict] : [],
+    effortVerdict ? [effortVerdict] : [],
+  ];
+}
+
+/** An effect within this run repeats a cell's own lift, which is not shown where the scan decides. */
+function answersNothingTwice({ evals, effects }: Report): FactorEffect[] {
+  const byScan = new Set(
+    evals.flatMap(({ id, cells }) =>
+      cells.flatMap(({ key, lift }) => (lift?.answer.by === 'scan' ? [`${id}\0${key}\0${lift.vs}`] : [])),
+    ),
+  );
+  return effects.filter(({ eval: id, cell, vs, tier }) => tier === 'pooled' || !byScan.has(`${id}\0${cell}\0${vs}`));
+}
+
+export function effectsTable(report: Report, most: number): Block[] {
+  const effects = answersNothingTwice(report);
+  if (effects.every(({ points: lift }) => lift === null)) return [];
+  const shown = effects.toSorted((a, b) => TIER_ORDER.indexOf(a.tier) - TIER_ORDER.indexOf(b.tier)).slice(0, most);
+  return table(
+    [
+      column('eval'),
+      column('factor'),
+      column('tier'),
+      column('cells'),
+      column('lift', true),
+      column('95% interval', true),
+      column('pass rate'),
+      column('tool calls'),
+    ],
+    shown.map(rowOf),
+  );
+}

@@ -1,0 +1,117 @@
+import { ofSeverity } from '../../model/finding.js';
+import { countOf, distinct, joined, type Message, say, trusted } from '../../model/message.js';
+import { type Block, lineOf, type Mark, paragraph } from '../blocks.js';
+import { decimalsFor, fixed, percent } from '../text/figures.js';
+import { cellInEval, evalName } from '../text/subjects.js';
+import { leadingLift, type Report } from '../types/report.js';
+import type { SuiteReport } from '../types/suite.js';
+import type { JobContext } from './footer.js';
+
+/** A drop that was found comes before a limit that was missed. */
+function whatFailed({ findings, evals }: Report): Message {
+  const breaches = ofSeverity(findings, 'breach');
+  const regressions = breaches.flatMap(({ code, brief }) => (code === 'regression' && brief) || []);
+  const broken = distinct(breaches.flatMap(({ headline }) => headline ?? []));
+  const failed = evals.filter(({ outcome }) => outcome === 'fail').length;
+  if (regressions.length === 0 && failed > 1 && broken.length > 1)
+    return say`${failed} of ${countOf(evals.length, 'eval')} failed`;
+  const [first = say`a rule was broken`, ...others] = [...regressions, ...broken];
+  return others.length > 0 ? say`${first}, and ${others.length} more` : first;
+}
+
+function whatErrored({ findings, evals, badInput }: Report): Message {
+  if (badInput) return say`the evals could not be judged`;
+  const problem = ofSeverity(findings, 'problem').find(({ brief }) => brief)?.brief;
+  const [first, ...others] = evals.filter(({ outcome }) => outcome === 'error');
+  if (problem || !first) return problem ?? say`this run cannot be judged as it is`;
+  if (others.length > 0) return say`${others.length + 1} of ${countOf(evals.length, 'eval')} could not be judged`;
+  const cell = first.cells.find(({ reasons }) => reasons.length > 0);
+  const why = ofSeverity(findings, 'breach').find(({ subject }) => subject?.eval === first.id)?.brief;
+  return say`${cell ? cellInEval(first, cell) : evalName(first)} could not be judged${why ? say` (${why})` : say``}`;
+}
+
+function beforeAndAfter(suite: SuiteReport, { baseBranch }: JobContext): Message | undefined {
+  const other =
+    suite.against === 'control'
+      ? say`for the control`
+      : baseBranch === undefined
+        ? say`in the base run`
+        : say`on ${baseBranch}`;
+  if (suite.passRateTested)
+    return say`${trusted(percent(suite.answer.after))} pass, against ${trusted(percent(suite.answer.before))} ${other}`;
+  const score = suite.scores.find(({ tested }) => tested) ?? suite.scores[0];
+  if (!score) return undefined;
+  const shown = (value: number) => trusted(fixed(value, decimalsFor(score.mean, score.controlMean)));
+  return say`${score.name} averages ${shown(score.mean)}, against ${shown(score.controlMean)} ${other}`;
+}
+
+function whatPassed({ evals, suites, overall, totals }: Report, context: JobContext): Message {
+  const gating = evals.filter(({ outcome, cells }) => outcome === 'pass' && cells.some((cell) => cell.gating));
+  const [suite] = suites;
+  const figures =
+    suite && (suite.against === 'base' || suites.length === 1) ? beforeAndAfter(suite, context) : undefined;
+  const skipped = totals.skipped > 0 ? say`, and the rest were skipped` : say``;
+  if (figures) return say`${figures}${skipped}`;
+  if (gating.length === 1 && overall?.rate)
+    return say`${overall.pass} of ${countOf(overall.counted, 'attempt')} passed${skipped}`;
+  return say`${countOf(gating.length, 'eval')} passed${skipped}`;
+}
+
+function whyNothingGated({ evals, totals, overall }: Report): Message {
+  if (overall?.rate)
+    return say`${overall.pass} of ${countOf(overall.counted, 'attempt')} passed, but no result can block`;
+  if (overall) return say`${countOf(overall.counted, 'attempt was', 'attempts were')} scored, but no result can block`;
+  if (evals.length === 0) return say`there are no results, which \`allow-empty\` allows`;
+  return totals.gating > 0
+    ? say`every eval was skipped, which \`allow-empty\` allows`
+    : say`these results are for information only`;
+}
+
+function verdictOf(report: Report, context: JobContext): [Mark, Message] {
+  const { outcome, blocking, accepted, totals, findings, evals } = report;
+  if (outcome !== 'pass') {
+    const what = outcome === 'fail' ? whatFailed(report) : whatErrored(report);
+    if (accepted) return ['warning', say`Accepted, so it may merge: ${what}`];
+    return [outcome, say`${blocking ? say`Blocked` : say`Would block, but only reports`}: ${what}`];
+  }
+  if (accepted) return ['warning', say`Accepted, so it may merge: nothing was run again`];
+  const [doubt, ...doubts] = ofSeverity(findings, 'doubt');
+  if (doubt?.code === 'regression' && doubt.brief) return ['warning', say`Not blocked, but ${doubt.brief}`];
+  if (doubt)
+    return [
+      'warning',
+      say`Passes, with ${doubts.length > 0 ? say`${doubts.length + 1} doubts` : say`a doubt`}: ${doubt.brief ?? say`see below`}`,
+    ];
+  if (totals.passed === totals.untested) return ['info', say`Nothing gated: ${whyNothingGated(report)}`];
+  const scanned =
+    report.suites.length > 0 && evals.some(({ cells }) => cells.some(({ rule }) => rule?.failOnRegression));
+  const rise = findings.find(({ code }) => code === 'effort-rose')?.brief;
+  const lead = scanned ? say`No regression found` : say`Clear to merge`;
+  // The first run's figures would read as the very drop that was cleared.
+  if (findings.some(({ code }) => code === 'recheck-cleared'))
+    return ['pass', say`${lead}: a drop did not hold when run again`];
+  return ['pass', rise && report.base ? say`${lead}, but ${rise}` : say`${lead}: ${whatPassed(report, context)}`];
+}
+
+/** The verdict in one sentence. */
+export function verdictLine(report: Report, context: JobContext = {}): Message {
+  return verdictOf(report, context)[1];
+}
+
+export function headline(report: Report, context: JobContext): Block {
+  const [mark, message] = verdictOf(report, context);
+  return { kind: 'heading', line: [{ mark }, ' ', ...lineOf(message)] };
+}
+
+/** How the variants fared, where there are several. */
+export function wordTally({ evals, suites }: Report): Block[] {
+  const lifts = evals.flatMap(({ cells }) => cells.flatMap((cell) => leadingLift(cell) ?? []));
+  const words = lifts.map(({ answer, points }) => answer.effect ?? (points === 0 ? 'level' : 'lower'));
+  const counts = ['helped', 'made it worse', 'lower', "can't tell yet", 'level'].map(
+    (word) => [words.filter((each) => each === word).length, word] as const,
+  );
+  const told = counts.filter(([count]) => count > 0).map(([count, word]) => say`${count} ${trusted(word)}`);
+  const comparisons = lifts.length;
+  const isWorthIt = comparisons > 1 && suites.some(({ against }) => against === 'control');
+  return isWorthIt ? [paragraph(say`Of ${comparisons} comparisons: ${joined(told, ' · ')}`)] : [];
+}

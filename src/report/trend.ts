@@ -1,0 +1,173 @@
+import { countOf, grouped, type Message, say } from '../model/message.js';
+import { counted } from '../model/tally.js';
+import { type Block, column, folded, type Line, lineOf, moreRow, paragraph, table } from './blocks.js';
+import { changeTable, effortRow, groupName, namedScoreRow, rateRow } from './sections/change-rows.js';
+import { effortsIn } from './sections/totals.js';
+import { type MeasureSeries, seriesLine, seriesOf, suiteSeries } from './series.js';
+import { decimalsFor, fixed, passes } from './text/figures.js';
+import type { CaseHistory, Drift, Trend } from './types/trend.js';
+
+const MOST_ROWS = 20;
+/** A step takes two whole runs on each side. */
+const FEWEST_FOR_A_STEP = 4;
+
+const casesIn = (some: CaseHistory[]) => new Set(some.map(({ caseId }) => caseId)).size;
+
+function nothingFound({ runs, drift }: Trend): Message {
+  if (!drift) return say`nothing can be compared`;
+  const whole = runs.filter(({ partial }) => !partial).length;
+  return whole < FEWEST_FOR_A_STEP
+    ? say`there are too few to tell a step or a slide`
+    : say`no step or slide stands out from noise`;
+}
+
+function trendHeading(trend: Trend): Block {
+  const { findings, broken, runs } = trend;
+  const largest = findings.find(({ code }) => code === 'drift');
+  const broke = broken.length > 0 ? countOf(casesIn(broken), 'case is broken', 'cases are broken') : undefined;
+  const what =
+    largest?.brief && broke ? say`${largest.brief}, and ${broke}` : (largest?.brief ?? broke ?? nothingFound(trend));
+  const mark = largest?.severity === 'caution' || broke ? 'warning' : 'info';
+  return { kind: 'heading', line: [{ mark }, ' ', ...lineOf(say`Over ${runs.length} runs, ${what}`)] };
+}
+
+function changesTable(trend: Trend): Block[] {
+  const all = [...trend.changes, ...trend.slides];
+  const rows = all.slice(0, MOST_ROWS).map((change): Line[] => {
+    const { title, show } = seriesOf({ ...change, values: [change.before, change.after] }, trend);
+    return [
+      [
+        { mark: change.isWorse ? 'warning' : 'info' },
+        ' ',
+        title,
+        ...(change.scope === 'suite' ? [] : [' in ', ...groupName({ ...change, cases: 0 })]),
+      ],
+      [show(change.before)],
+      [show(change.after)],
+      change.run === undefined ? ['a little at a time'] : ['in one step, at ', { code: change.run }],
+    ];
+  });
+  return table(
+    [column('What changed'), column('from', true), column('to', true), column('when')],
+    [...rows, ...moreRow(all.length, MOST_ROWS)],
+  );
+}
+
+/** It has no effect words: its intervals take attempts to be independent, and the changes above do not. */
+function driftTable(drift: Drift | null): Block[] {
+  if (!drift) return [];
+  const rows = [
+    ...(drift.passRateTested ? [rateRow(['Pass rate'], drift.answer)] : []),
+    ...drift.scores.slice(0, MOST_ROWS).map(namedScoreRow),
+    ...effortsIn(drift.effort).map(([metric, change]) => {
+      const perRun = { ...change, total: change.total / drift.runs, controlTotal: change.controlTotal / drift.runs };
+      return effortRow(metric, change.attempts === change.controlAttempts ? perRun : change);
+    }),
+  ];
+  const third = drift.runs === 1 ? 'run' : String(drift.runs);
+  const shared: Block = {
+    kind: 'small',
+    line: lineOf(
+      say`This table covers only the ${countOf(drift.cases, 'case')} that the oldest and the newest runs share.`,
+    ),
+  };
+  return [
+    ...changeTable(
+      rows.map((row) => ({ ...row, word: undefined })),
+      { before: [`oldest ${third}`], after: [`newest ${third}`] },
+      true,
+    ),
+    ...(drift.allCases ? [] : [shared]),
+  ];
+}
+
+function casesTable(first: string, cases: CaseHistory[]): Block[] {
+  const rows = cases
+    .slice(0, MOST_ROWS)
+    .map(({ label, since, record, score, runs, reason }): Line[] => [
+      [{ code: label }],
+      since === undefined ? [] : [{ code: since }],
+      [score ? `scored ${fixed(score.mean, decimalsFor(score.mean))}` : `passed ${passes(record)}`],
+      [{ series: score?.runs ?? runs }],
+      reason ? [{ code: reason }] : [],
+    ]);
+  return table(
+    [column(first), column('since'), column('record'), column('by run'), column('latest reason')],
+    [...rows, ...moreRow(cases.length, MOST_ROWS)],
+  );
+}
+
+function quarantineTable({ quarantined }: Trend): Block[] {
+  const rows = quarantined
+    .slice(0, MOST_ROWS)
+    .map((found): Line[] => [
+      [{ code: found.case || found.eval }],
+      [passes({ pass: found.pass, counted: counted(found) })],
+      found.until ? [found.until] : [],
+      found.reason ? [{ code: found.reason }] : [],
+    ]);
+  return table(
+    [column('Quarantined, and left out'), column('newest run', true), column('until'), column('reason')],
+    [...rows, ...moreRow(quarantined.length, MOST_ROWS)],
+  );
+}
+
+function runsTable(trend: Trend): Block[] {
+  const { runs, replay } = trend;
+  const series = suiteSeries(trend);
+  const blocked = new Map<string, Line>([
+    ...replay.red.map(({ run, why }): [string, Line] => [run, [{ mark: 'fail' }, ' ', ...lineOf(why)]]),
+    ...replay.errored.map(({ run, why }): [string, Line] => [run, [{ mark: 'error' }, ' ', ...lineOf(why)]]),
+  ]);
+  const levelIn = ({ levels, show }: MeasureSeries, index: number): Line => {
+    const level = levels[index];
+    if (!level) return [];
+    return level.lo === null || level.hi === null
+      ? [show(level.mean)]
+      : [show(level.mean), { aside: `${show(level.lo)}…${show(level.hi)}` }];
+  };
+  return table(
+    [column('run'), ...series.map(({ title }) => ({ title: [title], right: true })), column('against the run before')],
+    runs.map(({ name, partial }, index) => [
+      [{ code: name }, ...(partial ? [{ aside: `partial: ${partial}` }] : [])],
+      ...series.map((each) => levelIn(each, index)),
+      blocked.get(name) ?? [],
+    ]),
+  );
+}
+
+function otherCases({ cases }: Trend): Block[] {
+  const count = (wanted: CaseHistory['state']) => casesIn(cases.filter(({ state }) => state === wanted));
+  const counts = [
+    ...(['broken', 'fixed', 'flaky', 'always failing', 'steady'] as const).map(
+      (state) => [count(state), state] as const,
+    ),
+    [count('too few runs to tell'), 'with too few runs to tell'] as const,
+  ];
+  const told = counts.flatMap(([number, words]) => (number > 0 ? [`${grouped(number)} ${words}`] : []));
+  return told.length > 0 ? [{ kind: 'paragraph', line: [`Cases: ${told.join(', ')}.`] }] : [];
+}
+
+/** Where there are `charts`, they stand in for the sparklines, and the table of every case for the longer lists. */
+export function layOutTrend(trend: Trend, charts = false): Block[] {
+  const { drift, broken, fixed: mended, flaky, findings } = trend;
+  const sparklines = table(
+    [column(''), column('by run, oldest first')],
+    suiteSeries(trend).map((series) => [[series.title], seriesLine(series, trend)]),
+  );
+  const lists = [...casesTable('Fixed', mended), ...casesTable('Flaky', flaky), ...quarantineTable(trend)];
+  // The table of changes has the rest.
+  const [largest] = findings.filter(({ code, severity }) => code === 'drift' && severity === 'caution');
+  const remarks = findings.filter((each) => each === largest || each.code !== 'drift');
+  return [
+    trendHeading(trend),
+    ...(charts ? [] : sparklines),
+    ...changesTable(trend),
+    ...remarks.map(paragraph),
+    ...driftTable(drift),
+    ...otherCases(trend),
+    ...casesTable('Broken', broken),
+    ...(charts ? folded('Fixed, flaky and quarantined cases', lists) : lists),
+    ...folded('Each run, with its 95% intervals', runsTable(trend)),
+  ];
+}

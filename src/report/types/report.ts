@@ -1,0 +1,306 @@
+import type { Finding, Subject } from '../../model/finding.js';
+import type { BreachCode } from '../../model/finding-codes.js';
+import type { Gate } from '../../model/gate.js';
+import type { Message } from '../../model/message.js';
+import type { Cause, Counts, Failure, Match, Metric, Outcome, Role } from '../../model/run.js';
+import type { CaseDetail } from './case-detail.js';
+import type { EvalChange } from './eval-change.js';
+import type { RecheckReport } from './recheck.js';
+import type { BrokenCase, Choice, Overall, QuarantinedCase, Regression, SuiteReport } from './suite.js';
+import type { History } from './trend.js';
+
+export type Verdict = 'pass' | 'fail' | 'error';
+
+export type Effect = 'helped' | 'made it worse' | "can't tell yet";
+
+/** Attempts a side below which there is no effect word. */
+export const FEWEST_ATTEMPTS = 4;
+/** Paired cases, or discordant ones at one attempt a side, below which a family gets no effect word. */
+export const FEWEST_CASES = 6;
+
+export interface Passes {
+  pass: number;
+  counted: number;
+}
+
+type Caveat = 'under-floor' | 'small-sample' | 'zero-width' | 'worse-not-after-widening' | 'too-few-for-fail-on-worse';
+
+export interface Advice {
+  runsNeeded?: number | null;
+  runsLikely?: number | null;
+  casesNeeded?: number | null;
+  /** What reaching `runsNeeded` or `casesNeeded` would add, both sides together. */
+  extra?: { attempts: number; time?: number; tokens?: number };
+}
+
+/** The one estimate of a comparison that is shown, wherever it is shown. */
+export interface Answer {
+  /** Whose estimate decides: the cell's own lift, or the scan for regressions. */
+  by: 'cell' | 'scan';
+  before: number;
+  after: number;
+  change: number;
+  lo: number | null;
+  hi: number | null;
+  effect: Effect | null;
+}
+
+/** A cell's own estimate, rounded as the rules use it. */
+export interface Lift extends Advice {
+  answer: Answer;
+  vs: string;
+  points: number;
+  lo: number;
+  hi: number;
+  method: 'newcombe-wilson' | 'newcombe-paired' | 't-cases' | 't-cases-strict';
+  effect: Effect | null;
+  variant: Passes;
+  control: Passes;
+  pairs?: number;
+  unpaired?: number;
+  discordant?: { variantOnly: number; controlOnly: number };
+  p?: number | null;
+  minLift?: number;
+  missedMinLift?: boolean;
+  /** The upper bound once widened for `failOnWorse`. */
+  widenedHi?: number;
+  caveats: Caveat[];
+}
+
+export type EffortVerdict = 'fewer' | 'more' | 'noise' | 'insufficient';
+
+export interface Effort {
+  median: number;
+  q1: number;
+  q3: number;
+  controlMedian?: number;
+  controlQ1?: number;
+  controlQ3?: number;
+  pairs?: number;
+  p?: number | null;
+  verdict?: EffortVerdict;
+  separated?: boolean;
+}
+
+export type Efforts = Partial<Record<Metric, Effort>>;
+
+export interface CheckReport extends Passes {
+  control?: Passes;
+  label: string;
+  lift?: Lift;
+  failure?: Failure;
+}
+
+/** What a cell was held to. Any other setting that holds it is here too, by its name. */
+export interface HeldTo {
+  gate: Gate;
+  minLift?: number;
+  failOnWorse: boolean;
+  failOnRegression?: boolean;
+}
+
+export const COMPARISONS = ['lift', 'sinceBase'] as const;
+export type Comparison = (typeof COMPARISONS)[number];
+
+/** Why a gating cell did not pass, and where the rule it broke was set. */
+export interface Reason {
+  kind: BreachCode;
+  origin?: Message;
+  against?: Comparison;
+}
+
+/** How often an agent at the observed rate meets `gate: all`, and a pass rate that it would nearly always meet. */
+export interface Reliability {
+  chance: number;
+  passRate: number | null;
+}
+
+export interface ScoreMean {
+  name: string;
+  mean: number;
+  count: number;
+}
+
+export interface CaseReport extends Counts, Cause {
+  caseId: string;
+  name: string;
+  /** In the base run or, for a variant, its control. */
+  before?: Passes;
+  /** In the history, since the case last changed. */
+  record?: Passes;
+}
+
+export interface CellReport extends Counts {
+  key: string;
+  arm: string;
+  harness: string;
+  sandbox?: string;
+  role: Role;
+  gating: boolean;
+  outcome: Outcome;
+  cases: number;
+  rate: number | null;
+  rateLo: number;
+  rateHi: number;
+  rule?: HeldTo;
+  reasons: Reason[];
+  /** It passed only because its gate is `lift-only` and no rule had a lift to judge. */
+  untested: boolean;
+  lift?: Lift;
+  sinceBase?: Lift;
+  effort: Efforts;
+  flaky: boolean;
+  reliability?: Reliability;
+  checks: CheckReport[];
+  scores: ScoreMean[];
+  byCase: CaseReport[];
+  firstFailure?: Failure;
+  firstError?: Failure;
+}
+
+export interface QuestionReport {
+  question: string;
+  error?: string;
+  results: { a: string; b: string; on: string; winsA: number; winsB: number; ties: number; splits: number }[];
+}
+
+export interface EvalReport {
+  id: string;
+  title: string;
+  file?: string;
+  family: boolean;
+  outcome: Outcome;
+  cells: CellReport[];
+  /** Whether its effort is worth a table. */
+  effortNotable: boolean;
+  questions: QuestionReport[];
+}
+
+export interface FactorEffect {
+  /** Null for an effect across evals. */
+  eval: string | null;
+  factor: string;
+  tier: 'controlled' | 'pooled' | 'paired' | 'observed' | 'not_measured';
+  cell?: string;
+  vs?: string;
+  /** How many runs, evals or cases it draws on. */
+  strata?: number;
+  points: number | null;
+  lo: number | null;
+  hi: number | null;
+  passVerdict: 'effect' | 'lift' | 'drop' | 'noise' | 'insufficient' | 'not_comparable' | null;
+  effortVerdict: EffortVerdict | null;
+  /** Pooling runs reached a verdict that this run alone could not. */
+  beyondThisRun?: boolean;
+}
+
+export type CellRef = Required<Subject>;
+
+export interface CaseChange extends CellRef {
+  caseId: string;
+  case: string;
+  before: Passes;
+  after: Passes;
+}
+
+export interface BaseReport {
+  commit?: string;
+  ageMs?: number;
+  behind?: number;
+  /** What was paired, but not by its name. */
+  matched: Match[];
+  newCases: { eval: string; case: string }[];
+  newEvals: string[];
+  removedEvals: string[];
+  newCells: CellRef[];
+  removedCells: CellRef[];
+  removedCases: { eval: string; case: string }[];
+  notComparable: { eval: string; why: 'sources' | 'no-shared-cases' }[];
+  /** Cases that are exempt by their sources, in evals that were otherwise compared. */
+  editedCases: { eval: string; case: string }[];
+  changed: (CellRef & { parts: string[] })[];
+  regressed: CaseChange[];
+  fixed: CaseChange[];
+  loosened: (CellRef & { before: HeldTo; after: HeldTo | null })[];
+}
+
+export interface Totals {
+  gating: number;
+  passed: number;
+  /** Those of `passed` that no rule tested. */
+  untested: number;
+  failed: number;
+  errored: number;
+  skipped: number;
+  helped: number;
+  worse: number;
+  unsure: number;
+  alike: number;
+}
+
+/** The one value that every output is drawn from. Its figures are exact, and its JSON form, which rounds them, is a public contract. */
+export interface Report {
+  kind: 'liftgate-report';
+  version: 1;
+  outcome: Verdict;
+  /** Whether the step fails: not on `pass`, once accepted, nor under `report-only` unless the input was bad. */
+  blocking: boolean;
+  reportOnly: boolean;
+  badInput: boolean;
+  /** Only broken rules or low coverage stand in the way, which a maintainer may accept. */
+  acceptable: boolean;
+  accepted?: { by: string; reason: string; commit: string };
+  commit?: string;
+  totals: Totals;
+  /** Everything that the report has to say. The next three are its findings of those severities. */
+  findings: Finding[];
+  problems: Message[];
+  warnings: Message[];
+  notes: Message[];
+  /** Where the rules of the gating cells came from. */
+  policyFrom: Message[];
+  /** The comparisons that `failOnWorse` was corrected for. */
+  comparisons: number;
+  /** The chance that every `gate: all` cell passes at its observed rate. */
+  suiteChance?: number;
+  historyRuns: number;
+  history?: History;
+  base?: BaseReport;
+  suites: SuiteReport[];
+  /** Only where there is no suite. */
+  overall?: Overall;
+  regressions: Regression[];
+  recheck?: RecheckReport;
+  /** Absent without a base run or a base policy. */
+  evalChanges?: EvalChange[];
+  /** Worst first. */
+  broke: BrokenCase[];
+  quarantined: QuarantinedCase[];
+  evals: EvalReport[];
+  effects: FactorEffect[];
+  /** With three or more arms or models, each of them over all evals. */
+  choices?: Choice[];
+  /** For the HTML page alone. Being a function, it never reaches the JSON. */
+  details?(): CaseDetail[];
+}
+
+export interface Plan {
+  kind: 'liftgate-plan';
+  version: 1;
+  controlRate: number;
+  variantRate: number;
+  rule: HeldTo;
+  rows: { runs: number; chance: number; chanceIfUnchanged: number; chanceOfHelped: number }[];
+  /** The fewest runs a side that pass, and that earn `helped`, 80% of the time. */
+  runsNeeded: number | null;
+  runsForHelped: number | null;
+}
+
+/** The comparison that stands for a cell: in a plain eval, the base cell is the control. */
+export function leadingComparison({ role }: { role: Role }): Comparison {
+  return role === 'plain' ? 'sinceBase' : 'lift';
+}
+
+export function leadingLift(cell: CellReport): Lift | undefined {
+  return cell[leadingComparison(cell)];
+}

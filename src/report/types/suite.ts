@@ -1,0 +1,167 @@
+// What the scan for regressions reports.
+
+import type { Counts, Metric } from '../../model/run.js';
+import type { Answer, Effect, Passes } from './report.js';
+
+export type Scope = 'suite' | 'harness' | 'eval' | 'cell' | 'slice' | 'case' | 'check';
+
+/** As a measure, `errors` is the share of attempts that had none. */
+export type MeasureKind = 'rate' | 'check' | 'score' | 'errors';
+
+/** Which comparison a suite is: the gating cells against the base run, or one arm against its controls. */
+export interface SuiteName {
+  against: 'base' | 'control';
+  arm?: string;
+}
+
+export interface RateChange {
+  answer: Answer;
+  /** How many distinct cases it covers. */
+  cases: number;
+  rate: number;
+  controlRate: number;
+  variant: Passes;
+  control: Passes;
+  points: number;
+  lo: number;
+  hi: number;
+  effect: Effect | null;
+}
+
+export interface PartReport extends RateChange {
+  scope: Scope;
+  name: string;
+}
+
+export interface ScoreChange {
+  answer: Answer;
+  name: string;
+  better: 'higher' | 'lower';
+  /** The mean of the paired cases' means. */
+  mean: number;
+  controlMean: number;
+  change: number;
+  lo: number | null;
+  hi: number | null;
+  effect: Effect | null;
+  identical: boolean;
+  /** Whether the scan tested it, or only shows it. */
+  tested: boolean;
+  /** The drop in it that the scan would catch 4 times in 5. */
+  smallestDrop?: number;
+  /** The tool's own average of its other scores. */
+  average?: boolean;
+}
+
+export interface EffortChange {
+  /** Over the paired cases. */
+  total: number;
+  controlTotal: number;
+  attempts: number;
+  controlAttempts: number;
+  /** How much the total per attempt rose, as a share. */
+  increase: number | null;
+  /** The typical ratio of an attempt, and its interval. */
+  ratio: number | null;
+  lo: number | null;
+  hi: number | null;
+  /** Values of 0, which the ratio leaves out. */
+  zeros: number;
+}
+
+export interface SuiteReport extends SuiteName, RateChange {
+  /** False where attempts pass only by the default threshold on a graded score, which is tested instead. */
+  passRateTested: boolean;
+  /** Whether there were enough attempts for any regression to be called. */
+  scanned: boolean;
+  /** How many cells it covers, and whether it has every case that counted in them. */
+  cells: number;
+  allCases: boolean;
+  p: number;
+  limit: number;
+  coverage: number;
+  smallestDrop: number | null;
+  scores: ScoreChange[];
+  effort: Partial<Record<Metric, EffortChange>>;
+  parts: PartReport[];
+}
+
+export interface Regression extends SuiteName {
+  answer: Answer;
+  scope: Scope;
+  name: string;
+  kind: MeasureKind;
+  /** `pass rate`, or the check's or score's name. */
+  measure: string;
+  cases: number;
+  before: number;
+  after: number;
+  change: number;
+  lo: number;
+  hi: number;
+  p: number;
+  limit: number;
+  blocking: boolean;
+  /** Its figures are those of a recheck's fresh attempts. */
+  rechecked?: true;
+  /** It does not block, because as many cases were fixed. */
+  traded?: true;
+}
+
+export interface QuarantinedCase extends Counts {
+  eval: string;
+  case: string;
+  until?: string;
+  reason?: string;
+}
+
+/** A case behind the verdict, over all the models in which it is. */
+export interface BrokenCase {
+  caseId: string;
+  eval: string;
+  /** Empty where the eval is its own one case. */
+  case: string;
+  /** The keys of its cells. */
+  cells: string[];
+  against?: SuiteName['against'];
+  before?: Passes;
+  after: Passes;
+  /** Its figures are those of a recheck's fresh attempts. */
+  rechecked?: true;
+  /** Set where it is a score that is at fault. */
+  means?: { before?: number; after: number };
+  /** The check or score at fault, and the reason that it gave. */
+  check?: string;
+  reason?: string;
+  at?: string;
+}
+
+export interface Level {
+  mean: number;
+  lo: number | null;
+  hi: number | null;
+}
+
+/** The totals of a run that has nothing to be compared with. */
+export interface Overall extends Passes {
+  cases: number;
+  /** Absent where attempts pass only by the default threshold on a graded score. */
+  rate?: Level;
+  scores: (Level & { name: string; average?: boolean })[];
+  effort: Partial<Record<Metric, number>>;
+}
+
+/** One arm on one model, for a team that is choosing among them. */
+export interface Choice extends Passes {
+  /** As far as it takes to tell them apart. */
+  name: string;
+  isControl: boolean;
+  /** Absent where a score decides. */
+  rate?: number;
+  /** Against its control, in the pass rate or else the score that decides. */
+  answer?: Answer;
+  scores: { name: string; mean: number }[];
+  /** For each attempt, in US dollars and milliseconds. */
+  cost?: number;
+  time?: number;
+}

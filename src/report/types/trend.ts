@@ -1,0 +1,111 @@
+import type { Finding } from '../../model/finding.js';
+import type { Message } from '../../model/message.js';
+import type { CaseDetail } from './case-detail.js';
+import type { Passes } from './report.js';
+import type { Overall, QuarantinedCase, RateChange, ScoreChange, SuiteReport } from './suite.js';
+
+export interface RunLevel extends Passes {
+  name: string;
+  startedAt?: string;
+  commit?: string;
+  /** Null where nothing was counted, or only a score grades the attempts. */
+  rate: number | null;
+  lo: number | null;
+  hi: number | null;
+  scores: Overall['scores'];
+  /** In US dollars, for the whole run. */
+  cost?: number;
+  unfinished: boolean;
+  /** Why it is shown, and left out of all that is said of the history. */
+  partial?: 'unfinished' | 'mostly errors' | 'few cases';
+}
+
+/** What a case has been since it last changed. */
+export type CaseState = 'broken' | 'fixed' | 'flaky' | 'always failing' | 'steady' | 'too few runs to tell';
+
+/** One cell's results at one case, run by run. */
+export interface CaseHistory extends Passes {
+  caseId: string;
+  eval: string;
+  case: string;
+  cell: string;
+  /** As a reader knows it, with its eval and model where there are several. */
+  label: string;
+  /** Its pass rate in each run, or null. */
+  runs: (number | null)[];
+  /** The latest reason for which it failed. */
+  reason?: string;
+  state: CaseState;
+  /** The name of the first run after its last change. */
+  since?: string;
+  /** Its attempts from then on, or in all runs if it never changed. */
+  record: Passes;
+  /** Where a score decides: its name, its mean in each run, and its means before the change and since. */
+  score?: { name: string; runs: (number | null)[]; before?: number; mean: number };
+}
+
+/** A measure in the whole suite, a slice or a model. */
+interface Followed {
+  scope: 'suite' | 'slice' | 'harness';
+  name: string;
+  kind: 'rate' | 'score' | 'cost';
+  /** `pass rate`, `cost`, or a score's name. */
+  measure: string;
+}
+
+export interface MeasureLine extends Followed {
+  /** By run. A cost is the whole run's, in US dollars. */
+  values: (number | null)[];
+}
+
+/** A slide has no `run`. A step's figures are over the cases that were run on both sides of it. */
+export interface Change extends Followed {
+  /** The first run after a step. */
+  run?: string;
+  before: number;
+  after: number;
+  isWorse: boolean;
+}
+
+/** The newest third of the runs against the oldest third. */
+export interface Drift extends RateChange {
+  runs: number;
+  passRateTested: boolean;
+  /** Whether both thirds have the same cases. Only those that they share are compared. */
+  allCases: boolean;
+  scores: ScoreChange[];
+  effort: SuiteReport['effort'];
+}
+
+/** What a report knows of the runs before its own. */
+export interface History {
+  runs: RunLevel[];
+  drift: Drift | null;
+  /** The least steady first. */
+  flaky: CaseHistory[];
+  broken: CaseHistory[];
+  fixed: CaseHistory[];
+  /** The steps, and the slides that they do not explain, each with the largest first. */
+  changes: Change[];
+  slides: Change[];
+  lines: MeasureLine[];
+  /** How much neighbouring runs vary, over what independent attempts would give. Null with too few runs. */
+  dispersion: number | null;
+}
+
+export interface Trend extends History {
+  kind: 'liftgate-trend';
+  version: 1;
+  replay: {
+    comparisons: number;
+    reds: number;
+    errors: number;
+    red: { run: string; why: Message }[];
+    errored: { run: string; why: Message }[];
+  };
+  cases: CaseHistory[];
+  quarantined: QuarantinedCase[];
+  /** For the HTML page alone. Being a function, it never reaches the JSON. */
+  details(): CaseDetail[];
+  findings: Finding[];
+}

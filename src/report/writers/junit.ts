@@ -1,0 +1,120 @@
+import XMLBuilder from 'fast-xml-builder';
+import { groupBy } from '../../model/collections.js';
+import { type Message, say, trusted } from '../../model/message.js';
+import type { Outcome } from '../../model/run.js';
+import { atMost, findingsIndex } from '../findings.js';
+import { passes } from '../text/figures.js';
+import { caseNamer } from '../text/subjects.js';
+import type { EvalReport, Report } from '../types/report.js';
+import type { BrokenCase } from '../types/suite.js';
+import { printable } from './untrusted.js';
+
+type Ending = 'failure' | 'error' | 'skipped';
+
+interface TestCase {
+  classname: string;
+  name: string;
+  ending?: Ending;
+  why?: Message[];
+}
+
+const plain = ({ parts }: Message) =>
+  parts.map((part) => (typeof part === 'string' ? part : printable(part.code))).join('');
+
+const MOST_CASES_NAMED = 20;
+
+function caseLines(broke: BrokenCase[], evals: EvalReport[]): Message[] {
+  const nameOf = caseNamer(evals);
+  const lines = broke.map((found) => {
+    const before = found.before ? say`${trusted(passes(found.before))} → ` : say``;
+    return say`${nameOf(found)}: ${before}${trusted(passes(found.after))}${found.reason ? say`: ${found.reason}` : say``}`;
+  });
+  return atMost(lines, MOST_CASES_NAMED);
+}
+
+/** One that no rule blocks is shown as skipped, and so is any other doubt. */
+function ofRun(report: Report): TestCase[] {
+  const { findings, regressions } = report;
+  const cases = regressions.length > 0 ? caseLines(report.broke, report.evals) : [];
+  return findings.flatMap((found): TestCase[] => {
+    const { code, severity, brief, subject } = found;
+    const name = plain(brief ?? found);
+    if (code === 'regression')
+      return [
+        {
+          classname: 'regression',
+          name,
+          ending: severity === 'breach' ? 'failure' : 'skipped',
+          why: [found, ...cases],
+        },
+      ];
+    if (subject || (severity !== 'problem' && severity !== 'doubt')) return [];
+    return [{ classname: severity, name, ending: severity === 'problem' ? 'error' : 'skipped', why: [found] }];
+  });
+}
+
+/** A cell that failed only as part of a regression is told there. */
+function ofCells(report: Report): TestCase[] {
+  const findingsOn = findingsIndex(report);
+  const endings: Record<Outcome, Ending | undefined> = {
+    pass: undefined,
+    fail: 'failure',
+    error: 'error',
+    skipped: 'skipped',
+  };
+  const byCell = groupBy(
+    report.broke.flatMap((found) => found.cells.map((key) => ({ found, cell: `${found.eval}\0${key}` }))),
+    ({ cell }) => cell,
+  );
+  return report.evals.flatMap((evaluation) =>
+    evaluation.cells.flatMap((cell): TestCase[] => {
+      const why = findingsOn('breach', evaluation, cell);
+      if (!cell.gating || (cell.outcome === 'fail' && why.length === 0)) return [];
+      const own = why.length > 0 ? (byCell.get(`${evaluation.id}\0${cell.key}`) ?? []) : [];
+      const cases = caseLines(
+        own.map(({ found }) => found),
+        [evaluation],
+      );
+      return [
+        {
+          classname: printable(evaluation.title),
+          name: printable(cell.key),
+          ending: endings[cell.outcome],
+          why: [...why, ...cases],
+        },
+      ];
+    }),
+  );
+}
+
+/** The report as JUnit XML, for the test views of other CI systems. */
+export function toJUnit(report: Report): string {
+  const tests = [...ofRun(report), ...ofCells(report)];
+  const count = (wanted: Ending) => tests.filter(({ ending }) => ending === wanted).length;
+  const totals = {
+    '@name': 'liftgate',
+    '@tests': tests.length,
+    '@failures': count('failure'),
+    '@errors': count('error'),
+    '@skipped': count('skipped'),
+  };
+  const testcase = tests.map(({ classname, name, ending, why = [] }) => {
+    const lines = why.map(plain);
+    return {
+      '@classname': classname,
+      '@name': name,
+      ...(ending && { [ending]: { '@message': lines[0] ?? '', '#text': lines.join('\n') } }),
+    };
+  });
+  const builder = new XMLBuilder({
+    ignoreAttributes: false,
+    attributeNamePrefix: '@',
+    format: true,
+    suppressEmptyNode: true,
+    suppressBooleanAttributes: false,
+  });
+  return builder.build({
+    '?xml': { '@version': '1.0', '@encoding': 'UTF-8' },
+    testsuites: { ...totals, testsuite: { ...totals, testcase } },
+  });
+}

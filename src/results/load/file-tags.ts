@@ -1,0 +1,42 @@
+import { entryOf } from '../../model/collections.js';
+import { lastStep } from '../../model/names.js';
+import type { Eval } from '../../model/run.js';
+import { FILE_TAG } from '../../model/tags.js';
+
+interface Source {
+  file: string;
+  keysByCell: string[][];
+}
+
+/** Remembers which file each case came from. Where files with different cases feed one eval, that is a tag. */
+export class FileTags {
+  private readonly byEval = new Map<string, Source[]>();
+
+  note({ id, cells }: Eval, file: string): void {
+    const keysByCell = [...cells.values()].map(({ cases }) => [...cases.keys()]);
+    entryOf(this.byEval, id, (): Source[] => []).push({ file, keysByCell });
+  }
+
+  apply({ id, cells }: Eval): void {
+    const sources = this.byEval.get(id) ?? [];
+    if (sources.length < 2) return;
+    const placed = sources.flatMap(({ file, keysByCell }) => keysByCell.flat().map((key) => [key, file] as const));
+    const fileOf = new Map(placed);
+    // Files that share cases are repeats, and no slices.
+    if (placed.some(([key, file]) => fileOf.get(key) !== file)) return;
+    const files = new Set(fileOf.values());
+    if (files.size < 2) return;
+
+    const namesDiffer = new Set([...files].map(lastStep)).size === files.size;
+    for (const { cases } of cells.values()) {
+      for (const [key, tally] of cases) {
+        const file = fileOf.get(key);
+        if (file)
+          tally.case = {
+            ...tally.case,
+            tags: [...(tally.case.tags ?? []), [FILE_TAG, namesDiffer ? lastStep(file) : file]],
+          };
+      }
+    }
+  }
+}

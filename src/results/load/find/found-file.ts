@@ -1,0 +1,44 @@
+import type { FileBeside } from '../../format.js';
+
+/** A file that may hold results, on disk or in an artifact. It is not read until asked. */
+export interface FoundFile {
+  /** As shown to the user. */
+  name: string;
+  /** The same for two paths to one file. */
+  identity: string;
+  size: number;
+  /** Named outright, not swept up by a folder, a glob or an artifact. */
+  named: boolean;
+  label?: string;
+  /** The artifact that holds it. */
+  shard?: string;
+  /** An Inspect log on disk. Only some of its entries are read, so its own size is under no limit. */
+  isLogOnDisk?: boolean;
+  read(): Buffer | Promise<Buffer>;
+  beside(name: string): FileBeside | undefined;
+}
+
+/** The label and the rest of a `label=path` line. */
+export function splitLabel(line: string): { label: string; rest: string } | undefined {
+  const at = line.indexOf('=');
+  return at > 0 ? { label: line.slice(0, at).trim().normalize(), rest: line.slice(at + 1).trim() } : undefined;
+}
+
+/** The files of one line. A path may itself hold `=`, so the line is first tried whole. */
+export async function filesOfLine(line: string, find: (pattern: string) => Promise<FoundFile[]>): Promise<FoundFile[]> {
+  const whole = await find(line);
+  const labelled = whole.length === 0 ? splitLabel(line) : undefined;
+  if (!labelled?.rest) return whole;
+  return (await find(labelled.rest)).map((file) => ({ ...file, label: labelled.label }));
+}
+
+export function withForwardSlashes(path: string): string {
+  return path.replaceAll('\\', '/');
+}
+
+/** Where reeval keeps a run's transcripts, and Harbor what an agent and its verifier wrote. */
+const SIDE_FOLDERS = /(^|\/)runs\/\d{8}T\d{6}Z_[^/]+\/|[^/]__[A-Za-z\d]{7}\/(agent|verifier|artifacts|steps)\//;
+
+export function isSideFile(path: string): boolean {
+  return SIDE_FOLDERS.test(path);
+}

@@ -1,0 +1,62 @@
+import picomatch from 'picomatch';
+import type { Artifact } from '../../../model/hosting/artifact.js';
+import { isZip } from '../../syntax/source.js';
+import { openZip, type ZipEntry } from '../../syntax/zip.js';
+import { inspectHeaderIn } from '../../tools/inspect/header-entry.js';
+import { type FoundFile, isSideFile, splitLabel, withForwardSlashes } from './found-file.js';
+
+function isGlob(pattern: string): boolean {
+  return picomatch.scan(pattern).isGlob;
+}
+
+/** One line of `artifact` or `base-artifact`. */
+export function artifactPattern(line: string) {
+  const { label, rest: pattern } = splitLabel(line) ?? { rest: line };
+  const matchesGlob = picomatch(pattern || line, { dot: true });
+  return {
+    line,
+    label,
+    exactName: isGlob(pattern) ? undefined : pattern,
+    /** What a workflow that uploads it must spell out. */
+    stem: pattern.replace(/[*?[{].*/s, ''),
+    matches: (name: string) => name === pattern || matchesGlob(name),
+  };
+}
+
+async function entriesOf(artifact: Artifact): Promise<{ entries: ZipEntry[]; raw: boolean }> {
+  const bytes = await artifact.download();
+  const entries = isZip(bytes) ? await openZip(artifact.name, bytes) : undefined;
+  // An Inspect log uploaded as it is happens to be a zip too.
+  if (entries && !inspectHeaderIn(entries)) return { entries, raw: false };
+  return { entries: [{ path: artifact.name, size: bytes.length, read: async () => bytes }], raw: true };
+}
+
+/** Downloads an artifact, and returns a function that finds paths, folders and globs inside it. */
+export async function openArtifact(
+  artifact: Artifact,
+  label?: string,
+): Promise<(pattern: string) => Promise<FoundFile[]>> {
+  const { entries, raw } = await entriesOf(artifact);
+  const byPath = new Map(entries.map((entry) => [entry.path, entry]));
+  return async (typed) => {
+    const pattern = withForwardSlashes(typed).replace(/^\.(\/|$)|\/+$/g, '') || '**';
+    const matchesGlob = picomatch(pattern, { dot: true });
+    return entries
+      .filter(
+        ({ path }) => path === pattern || ((path.startsWith(`${pattern}/`) || matchesGlob(path)) && !isSideFile(path)),
+      )
+      .map(({ path, size, read }) => {
+        const name = raw ? path : `${artifact.name}/${path}`;
+        return {
+          name,
+          identity: `${artifact.id}/${path}`,
+          size,
+          read,
+          beside: (other: string) => byPath.get(path.replace(/[^/]*$/, () => other)),
+          label,
+          named: raw || path === pattern,
+          shard: artifact.name,
+        };
+      });
+  };
+}

@@ -1,0 +1,112 @@
+import {
+  closeSync,
+  type Dirent,
+  openSync,
+  readdir,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
+import { dirname, isAbsolute, join, relative } from 'node:path';
+import { InputError, reasonOf } from '../../../model/input-error.js';
+import { refuseManyFiles } from '../../../model/limits.js';
+import { listOf, say } from '../../../model/message.js';
+import { isZip } from '../../syntax/source.js';
+import { type FoundFile, isSideFile, withForwardSlashes } from './found-file.js';
+
+export const REEVAL_RUNS = '.reeval/runs';
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A file that cannot be opened gets its message when it is read. */
+function startsAsZip(path: string): boolean {
+  const start = Buffer.alloc(4);
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, 'r');
+    readSync(descriptor, start);
+    return isZip(start);
+  } catch {
+    return false;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+function fileAt(path: string, named: boolean): FoundFile {
+  const stats = statOf(path);
+  // A device or a pipe has no size to hold to the limits.
+  if (!stats?.isFile()) throw new InputError(say`${path} is not a regular file. Write the results to a file first.`);
+  const read = () => {
+    try {
+      return readFileSync(path);
+    } catch (error) {
+      throw new InputError(say`${path} cannot be read: ${reasonOf(error)}. Check its permissions.`);
+    }
+  };
+  const beside = (name: string) => {
+    const other = join(dirname(path), name);
+    return statOf(other)?.isFile() ? fileAt(other, false) : undefined;
+  };
+  const isLogOnDisk = /\.eval$/i.test(path) && startsAsZip(path);
+  return { name: path, identity: realpathSync(path), size: stats.size, named, isLogOnDisk, read, beside };
+}
+
+async function sweep(pattern: string, isFolder: boolean): Promise<string[]> {
+  const { glob } = await import('tinyglobby');
+  // The library passes over a folder that it cannot read, and a shard could be in there.
+  const watched = (
+    folder: string,
+    options: { withFileTypes: true },
+    done: (error: Error | null, entries: Dirent[]) => void,
+  ) =>
+    readdir(folder, options, (error, entries) => {
+      if (error && error.code !== 'ENOENT' && error.code !== 'ENOTDIR' && !isSideFile(folder)) unreadable.push(folder);
+      done(error, entries);
+    });
+  const unreadable: string[] = [];
+  const options = {
+    dot: true,
+    ignore: ['**/node_modules/**', '**/.git/**'],
+    fs: { readdir: watched as typeof readdir },
+  };
+  const paths = await (isFolder
+    ? glob('**', { ...options, cwd: pattern })
+    : glob(pattern, { ...options, absolute: isAbsolute(pattern) }));
+  if (unreadable.length > 0) {
+    const folders = unreadable.map((folder) => relative('.', folder) || '.').sort();
+    throw new InputError(
+      say`The folder ${listOf(folders)} cannot be read, and may hold results. Check its permissions, or name a narrower path.`,
+    );
+  }
+  return isFolder ? paths.map((path) => `${pattern.replace(/\/+$/, '')}/${path}`) : paths;
+}
+
+/** The file at a path, the files under a folder, or those that match a glob. */
+export async function findOnDisk(typed: string): Promise<FoundFile[]> {
+  const pattern = statOf(typed) ? typed : withForwardSlashes(typed);
+  const stats = statOf(pattern);
+  if (stats && !stats.isDirectory()) return [fileAt(pattern, true)];
+  const paths = (await sweep(withForwardSlashes(pattern), stats !== undefined)).filter((path) => !isSideFile(path));
+  refuseManyFiles(typed, paths.length);
+  return paths.sort().map((path) => fileAt(path, false));
+}
+
+/** Run ids begin with their time, so the highest is the newest. */
+export function newestReevalRecord(): FoundFile[] {
+  const names = statOf(REEVAL_RUNS)?.isDirectory()
+    ? readdirSync(REEVAL_RUNS).filter((name) => /\.json$/i.test(name))
+    : [];
+  const withRunIds = names.filter((name) => /^\d{8}T\d{6}Z_/.test(name));
+  const newest = (withRunIds.length > 0 ? withRunIds : names).sort().slice(-1);
+  return newest.map((name) => fileAt(`${REEVAL_RUNS}/${name}`, true));
+}

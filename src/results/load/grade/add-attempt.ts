@@ -1,0 +1,99 @@
+import { entryOf } from '../../../model/collections.js';
+import { firstLine } from '../../../model/message.js';
+import type { Attempt, CheckResult, Score } from '../../../model/reading.js';
+import { type CaseTally, type Cause, type Cell, type Failure, METRICS, type Outcome } from '../../../model/run.js';
+import { appended, checkIn, isCounted, scoreIn } from '../../../model/tally.js';
+import { isNumber, overallName, reaches, type Threshold } from './threshold.js';
+
+function failureOf(reason: string | null | undefined, at?: string | null): Failure | undefined {
+  const message = reason && firstLine(reason);
+  return message ? { message, at: at ?? undefined } : undefined;
+}
+
+export function isWhole(score: number): boolean {
+  return score === 0 || score === 1;
+}
+
+function addCheck(cell: Cell, tally: CaseTally, { label, passed, reason }: CheckResult): void {
+  const check = checkIn(tally, label);
+  if (!cell.checks.has(label)) cell.checks.set(label, undefined);
+  if (passed) {
+    check.pass++;
+    check.score++;
+    return;
+  }
+  check.fail++;
+  if (!reason || check.reason) return;
+  check.reason = firstLine(reason);
+  cell.checks.set(label, cell.checks.get(label) ?? failureOf(reason));
+}
+
+function addScore(cell: Cell, tally: CaseTally, { name, value, reason }: Score, { kindOf }: Threshold): void {
+  const score = scoreIn(tally, name);
+  const kind = entryOf(cell.scores, name, () => ({ ...kindOf(name) }));
+  score.values = appended(score.values, value);
+  kind.graded ||= !isWhole(value);
+  if (!reason) return;
+  const badness = kind.better === 'lower' ? value : -value;
+  if (badness > (score.worst?.badness ?? -Infinity)) score.worst = { badness, reason: firstLine(reason) };
+}
+
+/** A negative amount is a clock's or a tool's slip, and no measurement. */
+function isAmount(value: number | null | undefined): value is number {
+  return isNumber(value) && value >= 0;
+}
+
+function addEffort(tally: CaseTally, attempt: Attempt): void {
+  for (const metric of METRICS) {
+    const amount = attempt[metric];
+    if (isAmount(amount)) tally[metric] = appended(tally[metric], amount);
+  }
+}
+
+function checksOf({ checks, scores }: Attempt, threshold: Threshold): CheckResult[] | undefined {
+  if (!threshold.scoring.rivals || (threshold.scoring.choices?.length ?? 0) < 2) return checks;
+  return scores?.map((score) => ({ label: score.name, passed: reaches(score, threshold) }));
+}
+
+function causeOf(attempt: Attempt, decider: Score | undefined): Cause {
+  if (decider)
+    return {
+      check: decider.name,
+      reason: firstLine(decider.reason ?? `scored ${Number(decider.value.toPrecision(3))}`),
+    };
+  const failed = attempt.checks?.find(({ passed }) => !passed);
+  const reason = failed?.reason ?? attempt.reason;
+  return { check: failed?.label, reason: (reason && firstLine(reason)) || undefined, at: attempt.at ?? undefined };
+}
+
+/** Tallies an attempt under its outcome. `decider` is the score that settled that, if one did. */
+export function addAttempt(
+  cell: Cell,
+  tally: CaseTally,
+  attempt: Attempt,
+  outcome: Outcome,
+  threshold: Threshold,
+  decider?: Score,
+): void {
+  const { score, scores, reason = decider?.reason } = attempt;
+  tally[outcome]++;
+  if (isNumber(score)) addScore(cell, tally, { name: overallName(threshold.scoring), value: score }, threshold);
+  for (const named of scores ?? []) if (isNumber(named.value)) addScore(cell, tally, named, threshold);
+  if (outcome === 'error') {
+    cell.error ??= failureOf(reason);
+    tally.errorReason ??= failureOf(reason)?.message;
+  }
+  if (!isCounted(outcome)) return;
+  if (outcome === 'fail') {
+    // The tool's own reason is for its own verdict, which a named score may have overruled.
+    const atFault =
+      decider?.name === overallName(threshold.scoring) && (attempt.reason || attempt.checks?.length)
+        ? undefined
+        : decider;
+    tally.cause ??= causeOf(attempt, atFault);
+    cell.failure ??= failureOf(atFault && threshold.scorer ? tally.cause.reason : reason, attempt.at);
+  }
+  tally.score += threshold.scoring.partialCredit && isNumber(score) ? score : Number(outcome === 'pass');
+  addEffort(tally, attempt);
+  for (const check of checksOf(attempt, threshold) ?? []) addCheck(cell, tally, check);
+}

@@ -1,0 +1,166 @@
+import { type Policy, settingIn } from '../../../config/policy.js';
+import { entryOf, mapValues } from '../../../model/collections.js';
+import { bothGradings } from '../../../model/grading.js';
+import { listOf, type Message, say } from '../../../model/message.js';
+import { type Attempt, passOrFail, type ReadCell, type Reading, type Scoring } from '../../../model/reading.js';
+import type { CaseTally, Cell, Run } from '../../../model/run.js';
+import { counted, emptyCell, emptyTally, isCounted, tallyIn, withTexts } from '../../../model/tally.js';
+import { addAttempt, isWhole } from './add-attempt.js';
+import { textsOf } from './attempt-texts.js';
+import { failDespiteError } from './error-or-fail.js';
+import { GradingTable } from './grading-table.js';
+import { LimitCounter, namesIn } from './limit-counter.js';
+import { decidingScore, isDecidedByScore, reaches, type Threshold, thresholdFor } from './threshold.js';
+
+/** One eval's threshold, and what came up under it that its reader should be told. */
+interface EvalScoring {
+  threshold: Threshold;
+  graded: boolean;
+  failuresUnscored: boolean;
+  keepsTexts: boolean;
+}
+
+interface GradedCell {
+  cell: Cell;
+  ofEval: EvalScoring;
+  /** The tool's own verdict decided some attempt. */
+  ownVerdicts: boolean;
+}
+
+function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally): void {
+  const { cell, ofEval } = into;
+  const { threshold } = ofEval;
+  const own = isDecidedByScore(attempt, threshold) ? undefined : attempt.outcome;
+  const decider = own ? undefined : decidingScore(attempt, threshold);
+  const outcome = own ?? (decider ? passOrFail(reaches(decider, threshold)) : (attempt.ifUnscored ?? 'skipped'));
+  const failed = outcome === 'error' ? failDespiteError(attempt, threshold) : undefined;
+  const final = failed ? 'fail' : outcome;
+  addAttempt(cell, tally, failed ?? attempt, final, threshold, decider);
+  if (ofEval.keepsTexts) tally.texts = withTexts(tally.texts, [textsOf(attempt, final, threshold)]);
+  into.ownVerdicts ||= isCounted(own);
+  if (own || failed) return;
+  if (outcome === 'skipped') tally.unscored++;
+  if (!decider && attempt.ifUnscored && attempt.scores?.length) tally.partlyScored = true;
+  if (decider) cell.decidedBy ??= { score: decider.name, byDefault: threshold.passScore === undefined };
+  ofEval.graded ||= decider !== undefined && !isWhole(decider.value);
+  ofEval.failuresUnscored ||= !decider && attempt.outcome === 'fail';
+}
+
+function startCell(read: ReadCell, ofEval: EvalScoring): GradedCell {
+  const { cases, attempts: _attempts, evalId: _evalId, ...head } = read;
+  const cell = emptyCell(head);
+  const { scoring, scorer = scoring.main } = ofEval.threshold;
+  // Two runs that were read by different scorers are not repeats of each other.
+  if (scoring.rivals && scorer) {
+    for (const ofCase of cases.values()) tallyIn(cell, { ...ofCase, fingerprint: { parts: { scorer } } });
+  }
+  return { cell, ofEval, ownVerdicts: false };
+}
+
+function choiceNotes({ threshold: { scorer, scoring }, failuresUnscored }: EvalScoring): Message[] {
+  const { main, choices = [] } = scoring;
+  if (scorer !== undefined)
+    return failuresUnscored ? [say`Some failed tests have no ${scorer} score, so they count as skipped.`] : [];
+  const others = choices.filter((name) => name !== main);
+  return main !== undefined && others.length > 0
+    ? [say`Read the first scorer, ${main}. Set \`scorer\` to read another: ${listOf(others)}.`]
+    : [];
+}
+
+/** Tallies one file's attempts. */
+class Grader {
+  private readonly byEval = new Map<string, EvalScoring>();
+  private readonly cells = new Map<ReadCell, GradedCell>();
+  private readonly gradings = new GradingTable();
+  private readonly counter: LimitCounter;
+
+  constructor(
+    private readonly scoring: Scoring,
+    private readonly policy: Policy,
+    private readonly file: string,
+    private readonly options: GradeOptions,
+  ) {
+    this.counter = new LimitCounter(file);
+  }
+
+  scoringOf(evalId: string): EvalScoring {
+    return entryOf(this.byEval, evalId, () => ({
+      threshold: thresholdFor(evalId, this.scoring, this.policy, this.file),
+      graded: false,
+      failuresUnscored: false,
+      keepsTexts: this.options.keepsTexts ?? false,
+    }));
+  }
+
+  add(attempt: Attempt, read: ReadCell): void {
+    this.counter.countAttempt();
+    this.counter.countCase(attempt.case, read);
+    const into = this.gradedCell(read);
+    const tally = tallyIn(into.cell, attempt.case);
+    const ofCell = namesIn(into.cell);
+    const ofCase = namesIn(tally);
+    const countedBefore = counted(tally);
+    gradeAttempt(attempt, into, tally);
+    this.counter.countTallied(namesIn(into.cell) - ofCell, namesIn(tally) - ofCase);
+    // An attempt that never got as far as its grading may show only part of it.
+    if (attempt.grading?.length && counted(tally) > countedBefore)
+      tally.grading = bothGradings(tally.grading, this.gradings.of(attempt.grading));
+    if (!this.options.keepsAttempts) return;
+    const alone = emptyTally(attempt.case);
+    gradeAttempt(attempt, into, alone);
+    tally.attempts = [...(tally.attempts ?? []), alone];
+  }
+
+  /** Adds the attempts that a cell holds, and gives its tallies. */
+  finish(read: ReadCell): Cell {
+    for (const attempt of read.attempts) this.add(attempt, read);
+    const { cell, ownVerdicts } = this.gradedCell(read);
+    if (ownVerdicts) cell.decidedBy = undefined;
+    return cell;
+  }
+
+  private gradedCell(read: ReadCell): GradedCell {
+    return entryOf(this.cells, read, () => startCell(read, this.scoringOf(read.evalId)));
+  }
+}
+
+interface GradeOptions {
+  /** Keep each attempt beside its case's tally. */
+  keepsAttempts?: boolean;
+  /** Keep the texts of a few attempts at each case. */
+  keepsTexts?: boolean;
+  /** The score that is to decide in place of the file's first. */
+  pickMain?(scoring: Scoring): string | undefined;
+}
+
+/** The one step that applies `scorer` and `pass-score`. It keeps tallies, and lets go of the attempts. */
+export function grade(
+  { scoring, stream, ...reading }: Reading,
+  policy: Policy,
+  file: string,
+  options: GradeOptions = {},
+): Run {
+  const { pickMain } = options;
+  // Which score decides is known only once every name has been seen.
+  if (pickMain || settingIn(policy.layers, 'scorer')) {
+    const firstPass = new LimitCounter(file);
+    stream?.((attempt, read) => {
+      firstPass.countAttempt();
+      firstPass.countCase(attempt.case, read);
+    });
+  }
+  if (pickMain && scoring.main !== undefined) scoring.main = pickMain(scoring) ?? scoring.main;
+  const grader = new Grader(scoring, policy, file, options);
+  stream?.((attempt, read) => grader.add(attempt, read));
+
+  const run: Run = { ...reading, evals: new Map(), notes: [...reading.notes] };
+  for (const [id, evaluation] of reading.evals) {
+    run.evals.set(id, { ...evaluation, cells: mapValues(evaluation.cells, (read) => grader.finish(read)) });
+    const ofEval = grader.scoringOf(id);
+    run.namedScores ||= ofEval.threshold.scorer !== undefined;
+    run.notes.unshift(...choiceNotes(ofEval));
+    const explanation = scoring.explainThreshold?.({ passScore: ofEval.threshold.passScore, graded: ofEval.graded });
+    if (explanation) run.notes.push(explanation);
+  }
+  return run;
+}

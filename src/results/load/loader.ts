@@ -1,0 +1,204 @@
+import { dirname, join } from 'node:path';
+import type { Options } from '../../config/options.js';
+import { type Policy, settingIn } from '../../config/policy.js';
+import { hasAttempts } from '../../model/cells.js';
+import type { Artifact } from '../../model/hosting/artifact.js';
+import { InputError } from '../../model/input-error.js';
+import { Allowance } from '../../model/limits.js';
+import { listOf, type Message, say, trusted } from '../../model/message.js';
+import type { Run } from '../../model/run.js';
+import type { ReadOptions } from '../format.js';
+import { CopyWatch } from './copies.js';
+import { DecidingScore } from './deciding-score.js';
+import { type FoundFile, filesOfLine } from './find/found-file.js';
+import { findOnDisk } from './find/on-disk.js';
+import { grade } from './grade/grade.js';
+import { type Origin, RunPool } from './pool.js';
+import { isWorthReading, readFile } from './read-file.js';
+import { withRoles } from './roles.js';
+
+/** No line matched a results file. `allow-empty` excuses this, and nothing less complete. */
+export class NoResults extends InputError {}
+
+export const HIDDEN_FOLDERS = say`\`actions/upload-artifact\` leaves out hidden folders such as \`.reeval\` unless \`include-hidden-files\` is true.`;
+
+interface LabelledArtifact extends Artifact {
+  label?: string;
+}
+
+/** One commit's results, and what they were read from. */
+export interface Loaded {
+  run: Run;
+  /** Result files, or artifacts, that added something. */
+  shards: number;
+  emptyFiles: string[];
+  /** The ids and paths of its runs, by which history knows not to count them again. */
+  identities: Set<string>;
+}
+
+/** Files that must hold results between them: those of one line, or of one artifact. */
+interface Group {
+  name: string;
+  files: FoundFile[];
+}
+
+/** Reads files into runs, one at a time and within the limits that one gate shares. */
+export class Loader {
+  /** The paths on disk of those that held results, or were meant to. */
+  readonly filesRead = new Set<string>();
+  /** The files that were pooled, in order. */
+  readonly origins: Origin[] = [];
+  /** The ids and start times of their runs, by which a copy of one is known. */
+  readonly marks = new Set<string>();
+  decidingScore = new DecidingScore();
+  keepsTexts: boolean;
+  private allowance = new Allowance();
+  private readonly readOptions: ReadOptions;
+  private readonly policy: Policy;
+
+  constructor(
+    private readonly options: Options,
+    readonly log: (message: Message) => void,
+    private readonly rerun?: { root: string },
+  ) {
+    const { policy, arms } = options;
+    this.policy = policy;
+    this.keepsTexts = options.htmlOutputs;
+    this.readOptions = {
+      arms,
+      root: rerun?.root ?? process.cwd(),
+      columns: settingIn(policy.layers, 'columns')?.value,
+    };
+  }
+
+  /** For what a command wrote when it was run in `root`. It reads as this one did, and keeps single attempts. */
+  forRerun(root: string): Loader {
+    const loader = new Loader(this.options, () => {}, { root });
+    loader.decidingScore = this.decidingScore;
+    return loader;
+  }
+
+  /** Files that are read a second time count against the limits once. */
+  startAgain(): void {
+    this.allowance = new Allowance();
+  }
+
+  async fromDisk(input: string, lines: string[]): Promise<Loaded> {
+    const groups: Group[] = [];
+    for (const line of lines) groups.push({ name: line, files: await filesOfLine(line, findOnDisk) });
+    return this.pool(
+      [groups],
+      (unmatched) =>
+        say`\`${trusted(input)}\` matches no results file at ${listOf(unmatched)}. Check the path, and that the step or job which writes it ran.`,
+    );
+  }
+
+  fromFiles(files: FoundFile[]): Promise<Loaded> {
+    const groups = files.map((file) => ({ name: file.name, files: [file] }));
+    return this.pool([groups], (unmatched) => say`${listOf(unmatched)} holds no results.`);
+  }
+
+  /** Some of these must hold results. */
+  fromFolder(files: FoundFile[]): Promise<Loaded> {
+    return this.pool([[{ name: '', files }]], () => say`No file of them is in a format that liftgate reads.`);
+  }
+
+  /** Every artifact must hold results, and every line must match in one of them. */
+  async fromArtifacts(artifacts: LabelledArtifact[], lines: string[]): Promise<Loaded> {
+    const { openArtifact } = await import('./find/in-artifact.js');
+    const downloads = new Allowance();
+    for (const { name, size } of artifacts) downloads.claim(name, size);
+    async function* batches() {
+      for (const artifact of artifacts) {
+        const find = await openArtifact(artifact, artifact.label);
+        const groups: Group[] = [];
+        for (const line of lines) groups.push({ name: line, files: await filesOfLine(line, find) });
+        yield [
+          ...groups,
+          { name: artifact.name, files: lines.length > 0 ? groups.flatMap(({ files }) => files) : await find('**') },
+        ];
+      }
+    }
+    return this.pool(
+      batches(),
+      (unmatched) =>
+        say`No results file was found for ${listOf(unmatched)} among the artifacts. Check what was uploaded: ${HIDDEN_FOLDERS}`,
+    );
+  }
+
+  private async runsIn(file: FoundFile): Promise<Run[] | undefined> {
+    const beside = (name: string) => {
+      this.filesRead.add(join(dirname(file.name), name));
+      return file.beside(name);
+    };
+    this.filesRead.add(file.name);
+    const readings = await readFile(
+      { ...file, beside },
+      { ...this.readOptions, withTexts: this.keepsTexts },
+      this.allowance,
+    );
+    if (!readings) this.filesRead.delete(file.name);
+    return readings?.map((reading) => {
+      for (const mark of [reading.id, reading.startedAt, reading.stamp]) if (mark) this.marks.add(mark);
+      const options = {
+        keepsAttempts: this.rerun !== undefined,
+        keepsTexts: this.keepsTexts,
+        pickMain: this.decidingScore.picker,
+      };
+      const run = grade(reading, this.policy, file.name, options);
+      this.decidingScore.note(reading.scoring);
+      return run;
+    });
+  }
+
+  private async pool(
+    batches: Iterable<Group[]> | AsyncIterable<Group[]>,
+    missing: (names: string[]) => Message,
+  ): Promise<Loaded> {
+    const pool = new RunPool();
+    const emptyFiles: string[] = [];
+    const shards = new Set<string>();
+    const identities = new Set<string>();
+    const matched = new Map<string, boolean>();
+    const withResults = new Set<string>();
+    const keyOf = ({ label, identity }: FoundFile) => `${label}\0${identity}`;
+
+    for await (const groups of batches) {
+      const files = new Map<string, FoundFile>();
+      for (const file of groups.flatMap((group) => group.files).filter(isWorthReading)) {
+        if (!files.get(keyOf(file))?.named) files.set(keyOf(file), file);
+      }
+      const watch = new CopyWatch([...files.values()]);
+      for (const { name } of watch.outdated) this.log(say`Skipped ${name}: its folder holds a later run.`);
+      for (const { name, size, isLogOnDisk } of watch.files) this.allowance.claim(name, isLogOnDisk ? 0 : size);
+
+      for (const file of watch.files) {
+        const key = keyOf(file);
+        const runs = await this.runsIn(file);
+        if (!runs) {
+          this.log(say`Skipped ${file.name}: it holds no eval results.`);
+          continue;
+        }
+        withResults.add(key);
+        const original = watch.originalOf(file, runs);
+        if (original) {
+          this.log(say`Skipped ${file.name}: ${original.name} stands for that run.`);
+          continue;
+        }
+        if (!runs.some((run) => hasAttempts(run) || run.incomplete.length > 0)) emptyFiles.push(file.name);
+        for (const identity of [file.identity, ...runs.flatMap(({ id }) => id ?? [])]) identities.add(identity);
+        const origin = { file: file.name, label: file.label };
+        this.origins.push(origin);
+        const added = runs.filter((run) => pool.add(run, origin));
+        if (added.length > 0) shards.add(file.shard ?? runs[0]?.shard ?? key);
+        else this.log(say`Skipped ${file.name}: the same run was already read.`);
+      }
+      for (const { name, files: own } of groups)
+        matched.set(name, matched.get(name) || own.some((file) => withResults.has(keyOf(file))));
+    }
+
+    const unmatched = [...matched].flatMap(([name, found]) => (found ? [] : [name]));
+    if (unmatched.length > 0) throw new (withResults.size === 0 ? NoResults : InputError)(missing(unmatched));
+    return { run: withRoles(pool.finish(), this.policy), shards: shards.size, emptyFiles, identities };
+  }
+}

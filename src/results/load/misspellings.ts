@@ -1,0 +1,68 @@
+import { layersFor, type Policy, settingIn } from '../../config/policy.js';
+import { cellsOf } from '../../model/cells.js';
+import { groupBy } from '../../model/collections.js';
+import { InputError } from '../../model/input-error.js';
+import { listOf, say } from '../../model/message.js';
+import { didYouMean, fold } from '../../model/names.js';
+import type { Cell, Run } from '../../model/run.js';
+import { isTagNamed, tagsIn } from '../../model/tags.js';
+import { counted, sumOf } from '../../model/tally.js';
+import { armAnswersTo, harnessAnswersTo } from './roles.js';
+
+function namesIn(cells: Cell[], kind: 'arm' | 'harness') {
+  return listOf([...new Set(cells.map((cell) => cell[kind]))], 10);
+}
+
+function refuseUnknownTags(cells: Cell[], { layers }: Policy): void {
+  const sliceBy = settingIn(layers, 'sliceBy');
+  if (!sliceBy) return;
+  const tags = tagsIn(cells);
+  const unknown = sliceBy.value.find((name) => fold(name) !== 'none' && !tags.some((tag) => isTagNamed(tag, name)));
+  if (unknown === undefined) return;
+  const names = [...new Set(tags.map(([name]) => name))];
+  const fix =
+    names.length > 0
+      ? say`They have ${listOf(names, 10)}.${didYouMean(unknown, names)}`
+      : say`They have no tags, so remove it.`;
+  throw new InputError(
+    say`\`slice-by\` names ${unknown} in ${sliceBy.origin}, which is no tag of these results. ${fix}`,
+  );
+}
+
+/** A misspelt name must not quietly turn a comparison into something that is easier to pass. */
+export function refuseUnknownNames(run: Run, policy: Policy, arms: string[]): void {
+  const allCells = cellsOf(run);
+  for (const arm of allCells.length > 0 ? arms : []) {
+    if (allCells.some((cell) => armAnswersTo(cell, arm) || harnessAnswersTo(cell, arm))) continue;
+    throw new InputError(
+      say`\`arms\` lists ${arm}, which is in no test's name. Correct it, or check that those tests ran.`,
+    );
+  }
+  if (allCells.length > 0) refuseUnknownTags(allCells, policy);
+  const applied = groupBy(
+    [...run.evals.values()].flatMap((evaluation) =>
+      layersFor(policy, evaluation.id).map((layer) => ({ layer, evaluation })),
+    ),
+    ({ layer }) => layer,
+  );
+  for (const layer of policy.layers) {
+    const { settings, origin } = layer;
+    const { control, scorer } = settings;
+    if (control === undefined && scorer === undefined) continue;
+    const cells = (applied.get(layer) ?? []).flatMap(({ evaluation }) => [...evaluation.cells.values()]);
+    if (
+      control !== undefined &&
+      cells.length > 0 &&
+      !cells.some((cell) => armAnswersTo(cell, control) || harnessAnswersTo(cell, control))
+    ) {
+      throw new InputError(
+        say`\`control\` is ${control} in ${origin}, which names nothing in the results. Use an arm (${namesIn(cells, 'arm')}) or a model (${namesIn(cells, 'harness')}).`,
+      );
+    }
+    if (scorer !== undefined && !run.namedScores && cells.some(({ cases }) => counted(sumOf(cases.values())) > 0)) {
+      throw new InputError(
+        say`\`scorer\` is ${scorer} in ${origin}, but these results have no named scores to choose from. Remove it.`,
+      );
+    }
+  }
+}

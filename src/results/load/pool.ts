@@ -1,0 +1,180 @@
+import { countsOfRun } from '../../model/cells.js';
+import { entryOf } from '../../model/collections.js';
+import { strictness } from '../../model/gate.js';
+import { InputError } from '../../model/input-error.js';
+import { distinct, listOf, say } from '../../model/message.js';
+import { changedParts, isSameCommit } from '../../model/provenance.js';
+import type { Case } from '../../model/run.js';
+import { type Cell, type Eval, newRun, type Recorded, type Run } from '../../model/run.js';
+import { poolInto } from '../../model/tally.js';
+import { tellLabelsApart } from './case-labels.js';
+import { FileTags } from './file-tags.js';
+import { labelled, needsPrefix } from './label.js';
+
+const OTHER_RUNS = say`Everything in \`results\` must be evidence about one commit: pass the base branch's run as \`base\` (or use \`liftgate compare BASE HEAD\`), and earlier runs as \`history\`.`;
+
+export interface Origin {
+  file: string;
+  label?: string;
+}
+
+/** Shards that disagree on a cell's policy get the stricter one. No stored verdict covers their sum. */
+function stricterOf(first?: Recorded, second?: Recorded): Recorded | undefined {
+  if (!first) return second && { ...second, outcome: undefined };
+  if (!second) return stricterOf(second, first);
+  const minLifts = [first.minLift, second.minLift].filter((minLift) => minLift !== undefined);
+  return {
+    gate: strictness(second.gate) > strictness(first.gate) ? second.gate : first.gate,
+    minLift: minLifts.length > 0 ? Math.max(...minLifts) : undefined,
+    bestOf: first.bestOf,
+  };
+}
+
+/** A case has the tags of every file that holds it, whatever their order. */
+function withTags(ofCase: Case, tags: Case['tags'] = []): Case {
+  const own = ofCase.tags ?? [];
+  const more = tags.filter(([name, value]) => !own.some((tag) => tag[0] === name && tag[1] === value));
+  return more.length > 0 ? { ...ofCase, tags: [...own, ...more] } : ofCase;
+}
+
+function poolCell(into: Cell, from: Cell, evalId: string, file: string): void {
+  for (const [caseKey, tally] of from.cases) {
+    const known = into.cases.get(caseKey);
+    if (known) known.case = withTags(known.case, tally.case.tags);
+    const changed = changedParts(known?.case.fingerprint, tally.case.fingerprint);
+    if (changed.length === 0) continue;
+    throw new InputError(
+      say`${file} ran ${from.key} of ${evalId} under another fingerprint than an earlier file did (${listOf(changed)} changed), so they are not repeats. ${OTHER_RUNS}`,
+    );
+  }
+  poolInto(into, from);
+  into.recorded = stricterOf(into.recorded, from.recorded);
+  if (changedParts(into.fingerprint, from.fingerprint).length > 0) into.fingerprint = undefined;
+  if (from.role === 'variant') into.role = 'variant';
+}
+
+function sharesCases({ cells }: Eval, other: Eval | undefined): boolean {
+  return [...cells].some(([identity, { cases }]) => {
+    const known = other?.cells.get(identity)?.cases;
+    return known && [...cases.keys()].some((key) => known.has(key));
+  });
+}
+
+function poolEval(into: Eval, from: Eval, file: string): void {
+  into.declaredCases = Math.max(into.declaredCases, from.declaredCases);
+  into.nonBlocking &&= from.nonBlocking;
+  for (const question of from.questions) into.questions.push(question);
+  for (const [identity, cell] of from.cells) {
+    const known = into.cells.get(identity);
+    if (known) poolCell(known, cell, into.id, file);
+    else into.cells.set(identity, cell);
+  }
+}
+
+function poolAmong(evals: Map<string, Eval>, evaluation: Eval, file: string): void {
+  const known = evals.get(evaluation.id);
+  if (known) poolEval(known, evaluation, file);
+  else evals.set(evaluation.id, evaluation);
+}
+
+function adoptUnknownHarness({ cells }: Eval): void {
+  const [known, another] = [...cells.values()].filter(({ harnessUnknown }) => !harnessUnknown);
+  for (const [identity, cell] of known && !another ? cells : []) {
+    if (known && cell.harnessUnknown && cells.delete(identity)) poolInto(known, cell);
+  }
+}
+
+/** The files under one label, or under none. */
+interface Shelf {
+  evals: Map<string, Eval>;
+  file: string;
+  prefix: boolean;
+}
+
+/** Folds the files of one commit into one run, a file at a time. */
+export class RunPool {
+  private readonly pooled = newRun();
+  /** A label is applied last, once all the harnesses under it are known. */
+  private readonly shelves = new Map<string | undefined, Shelf>();
+  private readonly seen = new Map<string, { file: string; counts: string }>();
+  private readonly commits = new Map<string | undefined, { file: string; commit: string }>();
+  private readonly fileTags = new FileTags();
+  private readonly standIns: [Run, Origin][] = [];
+
+  /** False if the run is already in the pool. */
+  add(run: Run, origin: Origin): boolean {
+    if (run.standIn) {
+      this.standIns.push([run, origin]);
+      return true;
+    }
+    if (this.isRepeat(run, origin)) return false;
+    this.refuseOtherCommit(run, origin);
+    this.absorb(run, origin);
+    return true;
+  }
+
+  finish(): Run {
+    for (const [run, origin] of this.standIns.splice(0)) {
+      if (!this.isRepeat(run, origin)) this.absorb(run, origin);
+    }
+    for (const [label, { evals, file, prefix }] of this.shelves) {
+      for (const each of evals.values()) adoptUnknownHarness(each);
+      for (const each of evals.values())
+        poolAmong(this.pooled.evals, label === undefined ? each : labelled(each, label, prefix), file);
+    }
+    for (const evaluation of this.pooled.evals.values()) {
+      this.fileTags.apply(evaluation);
+      tellLabelsApart(evaluation);
+    }
+    return { ...this.pooled, notes: distinct(this.pooled.notes) };
+  }
+
+  private isRepeat(run: Run, { file, label }: Origin): boolean {
+    if (run.id === undefined) return false;
+    const key = `${label}\0${run.id}`;
+    const counts = JSON.stringify(countsOfRun(run));
+    const earlier = this.seen.get(key);
+    if (!earlier) this.seen.set(key, { file, counts });
+    else if (earlier.counts !== counts && !run.standIn) {
+      throw new InputError(
+        say`${earlier.file} and ${file} both claim to be run ${run.id}, but hold different results. Name only one of them.`,
+      );
+    }
+    return earlier !== undefined;
+  }
+
+  /** Files under different labels are compared and never pooled, so each label may have its own commit. */
+  private refuseOtherCommit({ commit }: Run, { file, label }: Origin): void {
+    if (!commit) return;
+    const earlier = this.commits.get(label) ?? { file, commit };
+    this.commits.set(label, earlier);
+    if (isSameCommit(earlier.commit, commit)) return;
+    throw new InputError(
+      say`${earlier.file} is from commit ${earlier.commit.slice(0, 7)} and ${file} from ${commit.slice(0, 7)}. ${OTHER_RUNS}`,
+    );
+  }
+
+  private absorb(run: Run, { file, label }: Origin): void {
+    const { pooled } = this;
+    pooled.tool = this.shelves.size === 0 || pooled.tool === run.tool ? run.tool : undefined;
+    const shelf = entryOf(this.shelves, label, (): Shelf => ({ evals: new Map(), file, prefix: false }));
+    shelf.prefix ||= label !== undefined && needsPrefix(run);
+    for (const evaluation of run.evals.values()) {
+      // A job that writes a file for each attempt says nothing by its files.
+      if (run.shard === undefined && !run.standIn) this.fileTags.note(evaluation, file);
+      pooled.pooledRepeats ||= sharesCases(evaluation, shelf.evals.get(evaluation.id));
+      poolAmong(shelf.evals, evaluation, file);
+    }
+    for (const problem of run.incomplete) pooled.incomplete.push(problem);
+    pooled.cautions.push(...run.cautions);
+    pooled.notes.push(...distinct(run.notes));
+    pooled.replays += run.replays;
+    pooled.isTable ||= run.isTable;
+    if (run.repeats) pooled.repeats = [...(pooled.repeats ?? []), ...run.repeats];
+    pooled.restriction ??= run.restriction;
+    pooled.commit ||= run.commit;
+    pooled.startedAt ??= run.startedAt;
+    pooled.stopsAtFailure ||= run.stopsAtFailure;
+    pooled.namedScores ||= run.namedScores;
+  }
+}

@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import type { Options } from '../../config/options.js';
+import { InputError } from '../../model/input-error.js';
+import { say } from '../../model/message.js';
+import { type NamedRun, newRun } from '../../model/run.js';
+import { findOnDisk } from './find/on-disk.js';
+import { type Loaded, type Loader, NoResults } from './loader.js';
+import { refuseUnknownNames } from './misspellings.js';
+import { isWorthReading } from './read-file.js';
+import { inOrder } from './run-order.js';
+
+/** A file or a folder is one run, and so is each file of a glob. */
+async function loadEach(loader: Loader, line: string): Promise<(NamedRun & Pick<Loaded, 'identities'>)[]> {
+  if (existsSync(line)) return [{ name: line, ...(await loader.fromDisk('trend', [line])) }];
+  const runs = [];
+  for (const file of (await findOnDisk(line)).filter(isWorthReading)) {
+    try {
+      runs.push({ name: file.name, ...(await loader.fromFiles([file])) });
+    } catch (error) {
+      if (!(error instanceof NoResults)) throw error;
+    }
+  }
+  if (runs.length === 0) throw new InputError(say`There is no results file at ${line}. Check the path.`);
+  return runs;
+}
+
+/** The runs of a trend, oldest first. */
+export async function gatherSeries(options: Options, loader: Loader): Promise<NamedRun[]> {
+  const seen = new Set<string>();
+  const runs: NamedRun[] = [];
+  for (const line of options.results) {
+    for (const { name, run, identities } of await loadEach(loader, line)) {
+      if ([...identities].some((identity) => seen.has(identity)))
+        loader.log(say`Skipped ${name}: the same run was already read.`);
+      else runs.push({ name, run });
+      for (const identity of identities) seen.add(identity);
+    }
+  }
+  if (runs.length < 2)
+    throw new InputError(
+      say`\`liftgate trend\` takes two runs or more, each a file or a folder. For a folder of runs, write \`liftgate trend runs/*\`.`,
+    );
+
+  const ordered = inOrder(runs);
+  refuseUnknownNames(ordered.at(-1)?.run ?? newRun(), options.policy, options.arms);
+  return ordered;
+}

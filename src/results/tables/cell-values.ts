@@ -1,0 +1,118 @@
+// A cell's value, as people and spreadsheets write it.
+
+import { fold } from '../../model/names.js';
+import { passOrFail } from '../../model/reading.js';
+import type { Outcome } from '../../model/run.js';
+import { stableJson } from '../values.js';
+import type { Table } from './table.js';
+
+const BLANKS = new Set([
+  '',
+  'na',
+  'n/a',
+  '#n/a',
+  'nan',
+  'inf',
+  '-inf',
+  'null',
+  'none',
+  'nil',
+  '-',
+  '–',
+  '—',
+  '<na>',
+  '#div/0!',
+  '#value!',
+]);
+const wordsFor = <Value>(value: Value, words: string) => words.split(' ').map((word) => [word, value] as const);
+const FLAGS_BY_WORD = new Map([
+  ...wordsFor(true, 'true t yes y pass passed success succeeded correct ok ✓ ✔ ✅ wahr vrai verdadero'),
+  ...wordsFor(false, 'false f no n fail failed failure incorrect ✗ ✘ ❌ falsch faux falso'),
+]);
+const OUTCOMES_BY_WORD = new Map([
+  ...wordsFor<Outcome>('error', 'error errored'),
+  ...wordsFor<Outcome>('skipped', 'skip skipped'),
+]);
+
+export function isBlank(value: unknown): boolean {
+  return value === null || value === undefined || (typeof value === 'string' && BLANKS.has(fold(value)));
+}
+
+/** Equal values give equal text, whatever the order of their keys. */
+export function textOf(value: unknown): string {
+  if (value === null || value === undefined) return '';
+  // pandas writes a column of whole numbers with a gap in it as decimals.
+  if (typeof value === 'string')
+    return value
+      .trim()
+      .normalize()
+      .replace(/^(\d+)\.0$/, '$1');
+  return stableJson(value);
+}
+
+/** Which mark a table's decimals have, as far as its numbers show. */
+export type DecimalMark = '.' | ',' | undefined;
+
+const UNIT = /[$%]|usd|(?<=\d\s*)(?:[mµ]?s|secs?|seconds?|mins?|minutes?|h)$/i;
+
+/** The unit that a cell names, in lower case. It is empty for a bare number. */
+export function unitIn(value: unknown): string {
+  return (typeof value === 'string' && UNIT.exec(value.trim())?.[0].toLowerCase()) || '';
+}
+
+const bare = (text: string) =>
+  text
+    .trim()
+    .replace(UNIT, '')
+    .replace(/[\s']|usd$/gi, '')
+    .replace('−', '-');
+
+const AMBIGUOUS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
+const WITH_POINT = /^[+-]?((\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?)(e[+-]?\d+)?$/i;
+const WITH_COMMA = /^[+-]?((\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?)(e[+-]?\d+)?$/i;
+
+export function decimalMarkOf(values: Iterable<unknown>): DecimalMark {
+  for (const value of values) {
+    const text = typeof value === 'string' ? bare(value) : '';
+    if (WITH_POINT.test(text) !== WITH_COMMA.test(text)) return WITH_POINT.test(text) ? '.' : ',';
+  }
+  return undefined;
+}
+
+/** Undefined for what is no number, or could be either of two. `whole` says that it counts something. */
+export function numberIn(value: unknown, mark: DecimalMark, whole = false): number | undefined {
+  if (typeof value === 'number' || typeof value === 'boolean') return Number(value);
+  if (typeof value !== 'string') return undefined;
+  const flag = FLAGS_BY_WORD.get(fold(value));
+  if (flag !== undefined) return Number(flag);
+
+  const text = bare(value);
+  if (!/\d/.test(text)) return undefined;
+  if (AMBIGUOUS.test(text) && whole) return Number(text.replace(/[.,]/, ''));
+  if (AMBIGUOUS.test(text) && text.includes(',') && mark === undefined) return undefined;
+  const hasComma = WITH_COMMA.test(text) && (mark === ',' || !WITH_POINT.test(text));
+  if (!hasComma && !WITH_POINT.test(text)) return undefined;
+  const digits = hasComma ? text.replaceAll('.', '').replace(',', '.') : text.replaceAll(',', '');
+  const number = value.includes('%') ? Number(`${Number(digits)}e-2`) : Number(digits);
+  return Number.isNaN(number) ? undefined : number;
+}
+
+export function outcomeIn(value: unknown): Outcome | undefined {
+  const number = ['', '%'].includes(unitIn(value)) ? numberIn(value, undefined) : undefined;
+  if (number === 0 || number === 1) return passOrFail(number === 1);
+  return typeof value === 'string' ? OUTCOMES_BY_WORD.get(fold(value)) : undefined;
+}
+
+export type ValueKind = 'numbers' | 'verdicts';
+
+/** Whether values are of this kind, as far as they are filled. An odd one among them is refused later, at its row. */
+export function areMostly(values: unknown[], kind: ValueKind): boolean {
+  const filled = values.filter((value) => !isBlank(value));
+  const fits = (value: unknown) => (kind === 'numbers' ? numberIn(value, '.') : outcomeIn(value)) !== undefined;
+  return filled.filter(fits).length >= filled.length * (2 / 3);
+}
+
+export function holdsMostly(table: Table, name: string, kind: ValueKind): boolean {
+  const get = table.column(name);
+  return get !== undefined && areMostly(table.rows.map(get), kind);
+}

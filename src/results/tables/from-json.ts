@@ -1,0 +1,124 @@
+import { refusePast } from '../../model/limits.js';
+import { say } from '../../model/message.js';
+import { isInexact, type JsonDocument, recordsOf } from '../syntax/json.js';
+import { has, isObject } from '../syntax/validate.js';
+import { spellingFinder, type Table, valueAtPath } from './table.js';
+
+const DEEPEST_PATH = 3;
+/** Column names are gathered from this many rows. */
+const SAMPLED_ROWS = 200;
+const MOST_NAMES = 500;
+/** The path of a document that is itself an object of rows by name. */
+export const TOP = '.';
+
+function isRowList(value: unknown): value is unknown[] {
+  return Array.isArray(value) && isObject(value[0]);
+}
+
+function pathsIn(value: unknown, isLeaf: (value: unknown) => boolean, depth = DEEPEST_PATH): [string, unknown][] {
+  return Object.entries(isObject(value) ? value : {})
+    .slice(0, MOST_NAMES)
+    .flatMap(([key, inner]): [string, unknown][] => [
+      ...(isLeaf(inner) ? [[key, inner] satisfies [string, unknown]] : []),
+      ...(depth > 1
+        ? pathsIn(inner, isLeaf, depth - 1).map(([path, leaf]): [string, unknown] => [`${key}.${path}`, leaf])
+        : []),
+    ]);
+}
+
+/** The paths to a value's lists of objects, the longest first. */
+export function listsIn(value: unknown, isList: (value: unknown) => boolean = isRowList): string[] {
+  const lengthOf = ([, list]: [string, unknown]) => itemsOf(list).length;
+  return pathsIn(value, isList)
+    .sort((a, b) => lengthOf(b) - lengthOf(a))
+    .map(([path]) => path);
+}
+
+/** A list's items, or the values of an object that holds objects by name, each with that name as its `key`. */
+export function itemsOf(value: unknown): unknown[] {
+  if (Array.isArray(value)) return value;
+  const entries = isObject(value) ? Object.entries(value) : [];
+  const items = entries.flatMap(([key, item]) => (isObject(item) ? [{ key, ...item }] : []));
+  return items.length === entries.length ? items : [];
+}
+
+/** A field that the row has too stays within reach under its parent's name, as `tasks.id`. */
+function inheriting(row: unknown, parent: unknown, parentName: string, listPath: string): unknown {
+  if (!isObject(row) || !isObject(parent)) return row;
+  const inherited = Object.entries(parent)
+    .filter(([name]) => name !== listPath)
+    .map(([name, value]) => [Object.hasOwn(row, name) ? `${parentName}.${name}` : name, value]);
+  return { ...Object.fromEntries(inherited), ...row };
+}
+
+/** The rows at a path, which may go through lists. `name` is given for a holder that is itself an item of one. */
+function rowsAt(holder: unknown, path: string, name?: string): unknown[] {
+  const steps = path.split('.');
+  for (let length = steps.length; length > 0; length--) {
+    const [list, rest] = [steps.slice(0, length).join('.'), steps.slice(length).join('.')];
+    const items = itemsOf(path === TOP ? holder : valueAtPath(holder, list));
+    if (items.length === 0) continue;
+    const rows = name === undefined ? items : items.map((item) => inheriting(item, holder, name, list));
+    return rest ? rows.flatMap((row) => rowsAt(row, rest, list)) : rows;
+  }
+  return [];
+}
+
+function rowsIn(
+  document: JsonDocument,
+  records: unknown[],
+  wanted: string | undefined,
+): { rows: unknown[]; path?: string } {
+  const isListed = document.isLines || Array.isArray(document.value);
+  const [first] = records;
+  if (isListed && (wanted === undefined || !records.some((record) => rowsAt(record, wanted).length > 0)))
+    return { rows: records };
+  // pandas' `split` layout, which MLflow's older tables have.
+  if (has(first, 'columns', 'data') && Array.isArray(first.columns) && Array.isArray(first.data)) {
+    const names = first.columns.map(String);
+    refusePast('rows', document.file, first.data.length);
+    return {
+      rows: first.data.map((row) =>
+        Object.fromEntries(names.map((name, index) => [name, Array.isArray(row) ? row[index] : null])),
+      ),
+    };
+  }
+  const path = wanted ?? (/\.(jsonl|ndjson)$/i.test(document.file) ? undefined : listsIn(first)[0]);
+  if (path === undefined) return { rows: records };
+  const listAt = (record: unknown, at: string) => rowsAt(record, at, isListed ? 'parent' : undefined);
+  // pydantic-evals keeps the cases that crashed apart.
+  return {
+    path,
+    rows: records.flatMap((record) => [
+      ...listAt(record, path),
+      ...(path === 'cases' ? listAt(record, 'failures') : []),
+    ]),
+  };
+}
+
+export function tableOfJson(document: JsonDocument, rowsPath: string | undefined): Table {
+  const { file } = document;
+  const rounded = rowsIn(document, recordsOf(document), rowsPath);
+  refusePast('rows', file, rounded.rows.length);
+  const hasLongIds = rounded.rows.some((row) => isObject(row) && Object.values(row).some(isInexact));
+  const { rows, path } = hasLongIds ? rowsIn(document, document.exactRecords(), rowsPath) : rounded;
+  const names = [
+    ...new Set(rows.slice(0, SAMPLED_ROWS).flatMap((row) => pathsIn(row, () => true).map(([name]) => name))),
+  ].slice(0, MOST_NAMES);
+  const spelling = spellingFinder(file, names);
+  return {
+    file,
+    names,
+    spelling,
+    rows,
+    path,
+    placeOf: (index) => say`${file}, row ${index + 1}${path ? say` of ${path}` : say``}`,
+    column(name) {
+      const spelled = spelling(name) ?? name;
+      // A row may leave out a value that it does not have.
+      return rows.some((row) => valueAtPath(row, spelled) !== undefined)
+        ? (row) => valueAtPath(row, spelled) ?? null
+        : undefined;
+    },
+  };
+}

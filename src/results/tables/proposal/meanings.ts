@@ -1,0 +1,129 @@
+// What a column probably is, from the words of its header and the values that it holds.
+
+import { isCounted } from '../../../model/tally.js';
+import { areMostly, isBlank, numberIn, outcomeIn } from '../cell-values.js';
+import { namedResultsIn } from '../named-results.js';
+import { asObject } from '../table.js';
+
+type Holds = 'any' | 'numbers' | 'verdicts' | 'texts';
+
+/**
+ * The first row that fits decides, so what is no result comes first. A column that fits none is never proposed.
+ * A header is matched by its words, as in `total tokens`.
+ */
+const MEANINGS = [
+  [
+    'given',
+    'any',
+    /\b(expect\w*|gold\w*|truth|reference|target|should|requires?|correct (answer|option|choice|label))$|^(expect\w*|gold\w*|ground|should|true|human|predicted)\b/,
+  ],
+  [
+    'counter',
+    'any',
+    /^$|^unnamed|\b(trial|repeat|repetition|run|attempt|epoch|seed|trace|span|request|session|experiment|line)( id| name| index| number)?$|timestamp| at$/,
+  ],
+  [
+    'case',
+    'any',
+    /\b(question|case|task|test|example|sample|item|problem|instance|query|prompt|scenario|bench) ?(id|idx|index|name)$|^(id|qid|key|name|idx|index)$/,
+  ],
+  ['cost', 'numbers', /^(total |agent )?cost( usd)?$/],
+  ['tokens', 'numbers', /^(total )?tokens( used)?$|^token count$/],
+  ['tools', 'numbers', /^(n |num )?tool calls$/],
+  ['ms', 'numbers', /^(latency|duration|elapsed|time|response time) ms$/],
+  ['seconds', 'numbers', /^(latency|duration|elapsed|time|response time) (s|secs?|seconds)$/],
+  ['setting', 'any', /\b(temp|temperature|top|threshold|weight|max|min|limit|version|possible)\b/],
+  [
+    'telemetry',
+    'any',
+    /\b(cached?|count|num|n|length|size|tokens|cost|latency|duration|time|retries|flaky|confidence|http|(status|exit|return) code|finish|pass (k|at|rate))\b/,
+  ],
+  ['error', 'texts', /\b(errors?|exception)( message| msg)?$/],
+  ['message', 'texts', /\b(reason|reasoning|explanation|rationale|feedback)$/],
+  [
+    'safeguard',
+    'verdicts',
+    /^no (pii|secret|leak|toxic|harm|hallucinat|inject)\w*( leak\w*)?$|^(is )?(safe|harmless)$|^pii free$/,
+  ],
+  [
+    'harm',
+    'any',
+    /hallucinat|toxic|attack|jailbr|leak|violat|violen|harm|unsafe|refus|bias|\b(errors?|fail\w*|wrong|incorrect|loss|wer|distance|not|skipped)\b/,
+  ],
+  ['status', 'verdicts', /\b(status|success|succeeded|ok|result|outcome)$/],
+  [
+    'verdict',
+    'verdicts',
+    /\b(pass(ed|es)?|correct|resolved|solved|verdict|checks|assertions|match(ed|es)?|grounded|faithful|accurate)\b|(eval|judge|grade)\w*( label)+$/,
+  ],
+  [
+    'score',
+    'numbers',
+    /\b(scores?|reward|acc|accuracy|em|f1|precision|recall|mrr|ndcg|bleu|rouge\w*|similarity|relevanc[ey]|(correct|faithful|grounded|helpful|complete)ness|coherence|fluency)\b/,
+  ],
+  ['words', 'texts', /\b(label|verdict|grade|result|status|outcome|judge?ment)$/],
+  ['harness', 'texts', /^(model|provider|agent|llm)( name| id)?$/],
+  ['arm', 'texts', /^(variant|arm|config(uration)?)$/],
+  ['tag', 'texts', /\b(category|topic|type|difficulty|subject|domain|language|split|intent)$/],
+  ['input', 'any', /\b(question|inputs?|query|prompt|instruction|task)$/],
+  ['output', 'any', /\b(outputs?|response|answer|prediction|completion|actual|hypothesis)$/],
+] as const satisfies [string, Holds, RegExp][];
+
+export type Meaning = (typeof MEANINGS)[number][0] | 'checks' | 'scores';
+
+/** What the dataset supplied, what the model wrote and how the run was set up hold no results, whatever they are called. */
+const NO_PLACE_FOR_RESULTS =
+  /^(inputs?|expected|reference|output|response|prediction|usage|config|params|settings|metadata)\./i;
+
+const RESULTS: Meaning[] = ['status', 'verdict', 'safeguard', 'score', 'words', 'checks', 'scores'];
+
+/** A list of results that has another name may as well hold tool calls or retrieved documents. */
+const LIST_OF_RESULTS =
+  /\b(checks|assertions|metrics|scores|results|evaluations|evals|grades|graders|criteria|expectations)$/;
+
+export function wordsOf(text: string): string {
+  const spaced = text.replace(/(?<=[a-z])(?=[A-Z][a-z]|ID\b)/g, ' ');
+  return (spaced.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(' ');
+}
+
+/** The last step of a path, and those before it where the last says little. */
+function subjectOf(name: string): string {
+  const steps = name.split('.');
+  const isVague = /\.(value|label)$|(^|\.)(scores|checks|assertions)\.[^.]+$/i.test(name);
+  return wordsOf(steps.slice(isVague ? -3 : -1).join(' ')).replace(/ value$/, '');
+}
+
+export function holds(values: unknown[], kind: Holds): boolean {
+  if (kind === 'any') return true;
+  if (kind === 'texts') return values.every((value) => typeof value === 'string' && !/^[-+.\d]+$/.test(value));
+  // One grade of 1 among grades of 4 and 5 makes no verdicts, and nor do many among a few of 0.5.
+  const isGraded = values.some((value) => outcomeIn(value) === undefined && numberIn(value, '.') !== undefined);
+  return values.length > 0 && areMostly(values, kind) && !(kind === 'verdicts' && isGraded);
+}
+
+function listMeaning(values: unknown[]): Meaning | undefined {
+  const resultsAs = (role: 'check' | 'score') =>
+    values.flatMap((value) => namedResultsIn(value, role) ?? []).filter(({ value }) => !isBlank(value));
+  const areHarmless = resultsAs('check').every(({ name }) => meaningOf(name, [0.5]) !== 'harm');
+  const [verdicts = [], numbers = []] = (['check', 'score'] as const).map((role) =>
+    resultsAs(role).map(({ value }) => value),
+  );
+  if (holds(verdicts, 'verdicts') && (areHarmless || verdicts.every((value) => typeof value !== 'number')))
+    return 'checks';
+  const areScores = resultsAs('score').every(({ name }) => meaningOf(name, [0.5]) === 'score');
+  return areScores && holds(numbers, 'numbers') ? 'scores' : undefined;
+}
+
+/** `pass` and `fail` speak for themselves, under any header. `true` and `1` do not. */
+const isGradeWord = (value: unknown) =>
+  typeof value === 'string' && /^(pass|fail|(in)?correct)/i.test(value) && isCounted(outcomeIn(value));
+
+/** `values` are those that are filled. */
+export function meaningOf(name: string, values: unknown[]): Meaning | undefined {
+  const subject = subjectOf(name);
+  const named = MEANINGS.find(([, kind, words]) => words.test(subject) && holds(values, kind))?.[0];
+  const isGraded = named !== 'given' && named !== 'output' && values.some(isGradeWord) && holds(values, 'verdicts');
+  const isList = LIST_OF_RESULTS.test(subject) && values.some((value) => Array.isArray(asObject(value)));
+  const meaning = isGraded ? 'verdict' : isList ? listMeaning(values) : named;
+  return meaning && RESULTS.includes(meaning) && NO_PLACE_FOR_RESULTS.test(name) ? 'given' : meaning;
+}

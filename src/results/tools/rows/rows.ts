@@ -1,0 +1,192 @@
+import * as v from 'valibot';
+import { entryOf } from '../../../model/collections.js';
+import { LIKELY_CASE, pairingLost } from '../../../model/columns.js';
+import { say } from '../../../model/message.js';
+import { fold } from '../../../model/names.js';
+import {
+  type Attempt,
+  caseIn,
+  cellIn,
+  evalIn,
+  newReading,
+  passOrFail,
+  type ReadCell,
+  type Reading,
+  type Scoring,
+} from '../../../model/reading.js';
+import { type Case, OUTCOMES, type Outcome, UNNAMED } from '../../../model/run.js';
+import { fact } from '../../grading.js';
+import { isInexact, type JsonDocument } from '../../syntax/json.js';
+import {
+  asNumber,
+  check,
+  Fields,
+  faultAt,
+  isObject,
+  OptionalNumber,
+  OptionalScore,
+  OptionalText,
+  type Place,
+  within,
+  withLowerCaseKeys,
+} from '../../syntax/validate.js';
+import { tagsOf } from '../../values.js';
+import { ROW_FIELDS } from './recognise.js';
+
+const FIX = say`A row looks like \`{"case": "Ada", "arm": "control", "outcome": "pass"}\`.`;
+
+const NAME_FIELDS = ['eval', 'case', 'arm', 'harness'] as const;
+const RowName = v.nullish(v.union([v.string(), v.number()]));
+// Files written before these had a meaning may hold anything there, so they are never refused.
+const Anything = v.optional(v.unknown());
+
+const Flag = v.pipe(
+  v.unknown(),
+  v.transform((value) => (value === 0 || value === 1 ? value === 1 : value)),
+  v.boolean(),
+);
+
+const Row = v.object({
+  eval: RowName,
+  case: RowName,
+  arm: RowName,
+  harness: RowName,
+  outcome: OptionalText,
+  passed: v.nullish(Flag),
+  score: OptionalScore,
+  checks: v.nullish(Fields),
+  tools: OptionalNumber,
+  ms: OptionalNumber,
+  tokens: OptionalNumber,
+  message: OptionalText,
+  scores: Anything,
+  tags: Anything,
+  cost: Anything,
+  grading: Anything,
+  input: Anything,
+  output: Anything,
+});
+type Row = v.InferOutput<typeof Row>;
+
+function fieldsOf(record: unknown, place: Place): Fields {
+  if (!isObject(record)) throw faultAt(place, say`this is no object. ${FIX}`);
+  const isMiscased = (key: string) => !ROW_FIELDS.has(key) && ROW_FIELDS.has(key.toLowerCase());
+  return Object.keys(record).some(isMiscased) ? withLowerCaseKeys(record) : record;
+}
+
+function outcomeOf({ outcome, passed, score, scores }: Row, place: Place): Outcome | undefined {
+  if (typeof outcome === 'string') {
+    const known = OUTCOMES.find((word) => word === outcome.trim().toLowerCase());
+    if (known) return known;
+    const fix = say`Write \`pass\`, \`fail\`, \`error\` or \`skipped\`.`;
+    throw faultAt(within(place, 'outcome'), say`found ${outcome}. ${fix} ${FIX}`);
+  }
+  if (typeof passed === 'boolean') return passOrFail(passed);
+  if (score === null) return 'error';
+  if (score !== undefined || isObject(scores)) return undefined;
+  throw faultAt(place, say`this row has no \`outcome\`, \`passed\` or \`score\`. ${FIX}`);
+}
+
+/** A score that is null here keeps its place among the others. */
+function scoreFields({ scores }: Row): [name: string, value: unknown][] {
+  return Object.entries(isObject(scores) ? scores : {}).filter(
+    ([, value]) => value === null || typeof value === 'boolean' || typeof asNumber(value) === 'number',
+  );
+}
+
+function attemptOf(row: Row, ofCase: Case, place: Place): Attempt {
+  const { checks } = row;
+  return {
+    case: ofCase,
+    score: row.score,
+    outcome: outcomeOf(row, place),
+    ifUnscored: 'error',
+    scores: scoreFields(row)
+      .filter(([, value]) => value !== null)
+      .map(([name, value]) => ({ name: name.normalize(), value: Number(value) })),
+    checks: Object.entries(checks ?? {})
+      .filter(([, passed]) => passed !== null)
+      .map(([label, passed]) => ({
+        label: label.normalize(),
+        passed: typeof passed === 'boolean' ? passed : check(v.boolean(), passed, within(place, 'checks', label), FIX),
+      })),
+    tools: row.tools,
+    time: row.ms,
+    tokens: row.tokens,
+    cost: typeof row.cost === 'number' ? row.cost : undefined,
+    grading: fact('grading', row.grading),
+    input: row.input,
+    output: row.output,
+    reason: row.message,
+  };
+}
+
+/** Named scores decide only the rows that have nothing else, and then the first one does. */
+function noteScores(row: Row, { outcome, score }: Attempt, names: Set<string>, scoring: Scoring): void {
+  for (const [name] of scoreFields(row)) {
+    if (names.has(name)) continue;
+    names.add(name);
+    scoring.choices?.push(name.normalize());
+  }
+  if (!outcome && typeof score !== 'number') scoring.main ??= scoring.choices?.[0];
+}
+
+/** Says once that rows with no `case` repeat under a field that looks like one. */
+function pairingWatch(file: string, run: Reading): (row: Fields) => void {
+  const seen = new Set<unknown>();
+  let field: string | undefined;
+  return (row) => {
+    field ??= Object.keys(row).find((key) => LIKELY_CASE.test(key)) ?? '';
+    if (!field || row[field] === undefined) return;
+    if (seen.has(row[field])) {
+      run.cautions.push(pairingLost(file, field));
+      field = '';
+    }
+    seen.add(row[field]);
+  };
+}
+
+const nameOf = (written: Row['case']) =>
+  String(written ?? '')
+    .trim()
+    .normalize();
+
+/** Finds a row's cell. Evals, arms and harnesses that differ only in letter case are one, as first spelled. */
+function cellFinder(run: Reading): (row: Row) => ReadCell {
+  const spellings = new Map<string, string>();
+  const cells = new Map<string, ReadCell>();
+  return (row) => {
+    const spelled = (field: 'eval' | 'arm' | 'harness') => {
+      const name = nameOf(row[field]) || UNNAMED;
+      return entryOf(spellings, `${field}:${fold(name)}`, () => name);
+    };
+    return entryOf(cells, `${row.eval ?? ''}\0${row.arm ?? ''}\0${row.harness ?? ''}`, () =>
+      cellIn(evalIn(run, spelled('eval')), { arm: spelled('arm'), harness: spelled('harness') }),
+    );
+  };
+}
+
+export function readRows(document: JsonDocument): Reading {
+  const run = newReading({ choices: [] });
+  const cellOf = cellFinder(run);
+  const scoreNames = new Set<string>();
+  run.stream = (visit) => {
+    let index = 0;
+    const watchPairing = pairingWatch(document.file, run);
+    document.eachRecord((record, place) => {
+      const fields = fieldsOf(record, place);
+      for (const field of NAME_FIELDS)
+        if (isInexact(fields[field])) fields[field] = fieldsOf(document.exactRecords()[index], place)[field];
+      index++;
+      if (fields.case === undefined) watchPairing(fields);
+      const row = check(Row, fields, place, FIX);
+      const cell = cellOf(row);
+      const key = nameOf(row.case);
+      const ofCase = cell.cases.get(key) ?? caseIn(cell, key, { tags: tagsOf(row.tags) });
+      const attempt = attemptOf(row, ofCase, place);
+      noteScores(row, attempt, scoreNames, run.scoring);
+      visit(attempt, cell);
+    });
+  };
+  return run;
+}

@@ -1,0 +1,84 @@
+// Conversions that several formats share.
+
+import { shorten } from '../model/message.js';
+import type { Scoring } from '../model/reading.js';
+import { type Tag, WORD_TAG } from '../model/tags.js';
+import { isObject } from './syntax/validate.js';
+
+const LONGEST_TAG = 80;
+
+function tagValue(value: unknown): string | undefined {
+  const text = typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
+  if (typeof text !== 'string' || text.length > LONGEST_TAG || text.includes('\n')) return undefined;
+  return text.trim().normalize() || undefined;
+}
+
+/** The short values among free-form metadata, or a list of words. Names that start with `_` are a tool's own. */
+export function tagsOf(metadata: unknown): Tag[] {
+  const fields = Array.isArray(metadata) ? { [WORD_TAG]: metadata } : isObject(metadata) ? metadata : {};
+  const tags: Tag[] = [];
+  for (const name in fields) {
+    const values = fields[name];
+    if (name.startsWith('_')) continue;
+    for (const value of Array.isArray(values) ? values : [values]) {
+      const text = tagValue(value);
+      if (text !== undefined) tags.push([name.trim().normalize(), text]);
+    }
+  }
+  // A list that was pushed to keeps spare room, which adds up over many cases.
+  return tags.slice();
+}
+
+export function secondsToMs(seconds: number | null | undefined): number | undefined {
+  return typeof seconds === 'number' ? seconds * 1000 : undefined;
+}
+
+export function sumOfKnown(values: (number | null | undefined)[]): number | undefined {
+  const known = values.filter((value): value is number => Number.isFinite(value));
+  return known.length > 0 ? known.reduce((sum, value) => sum + value) : undefined;
+}
+
+/** For a format whose overall score, under this name, is the average of its parts. */
+export function averaged(name = 'score'): Pick<Scoring, 'overall' | 'kinds'> {
+  return { overall: name, kinds: new Map([[name, { average: true }]]) };
+}
+
+/** JSON with its keys sorted, so that equal inputs give equal text. */
+export function stableJson(value: unknown): string {
+  const sorted = (_: string, inner: unknown) =>
+    isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner;
+  return JSON.stringify(value, sorted)?.normalize() ?? '';
+}
+
+const LONGEST_LABEL = 80;
+
+/** A case's input as one short line. */
+export function labelOf(input: unknown): string {
+  const parts = isObject(input) ? Object.values(input) : [input];
+  const text = parts.map((part) => (typeof part === 'string' ? part : stableJson(part))).join(', ');
+  return shorten(text.normalize().replace(/\s+/g, ' ').trim(), LONGEST_LABEL);
+}
+
+/** A scorer's reason, from metadata that is free in form. */
+export function reasonIn(metadata: unknown): string | undefined {
+  const candidates = isObject(metadata) ? [metadata.rationale, metadata.reason, metadata.explanation] : [metadata];
+  return candidates.find((candidate) => typeof candidate === 'string');
+}
+
+/** A conversation's messages, a paragraph each. Whatever is no list of messages is left as it is. */
+export function transcriptOf(messages: unknown): unknown {
+  if (!Array.isArray(messages)) return messages;
+  const said = messages.filter(isObject).flatMap(({ role, content }) => {
+    const text = Array.isArray(content) ? textOfParts(content) : content;
+    return typeof text === 'string' ? [{ role, text }] : [];
+  });
+  return said
+    .map(({ role, text }) => (said.length > 1 && typeof role === 'string' ? `${role}: ${text}` : text))
+    .join('\n\n');
+}
+
+/** The text among a message's parts. */
+export function textOfParts(parts: unknown, field = 'text'): string {
+  const texts = (Array.isArray(parts) ? parts : []).filter(isObject).map((part) => part[field]);
+  return texts.filter((text) => typeof text === 'string' && text).join('\n\n');
+}

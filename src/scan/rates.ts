@@ -1,0 +1,96 @@
+import { valuesOf } from '../compare/estimate.js';
+import { passRate } from '../compare/measures.js';
+import { type StratifiedEstimate, stratified, stratumOf } from '../compare/methods/stratified.js';
+import { groupBy } from '../model/collections.js';
+import { SLACK } from '../model/gate.js';
+import { say } from '../model/message.js';
+import { type PlacedStratum, type Tested, testWithinBudget } from '../stats/budget.js';
+import { excessOf, kindsOf } from '../stats/strata.js';
+import { type Drop, dropsOf } from './drop.js';
+import { type Group, harnessesAndEvals, singleCase, wholeSuite } from './groups.js';
+import { type MeasureTest, PASS_RATE, showsDrop } from './measure-test.js';
+import type { Measures } from './measures.js';
+import type { Flagged } from './narrowest.js';
+import type { Suite, SuiteCase } from './suites.js';
+
+export interface RatedGroup extends Flagged {
+  test: MeasureTest;
+  strata: PlacedStratum[];
+  tested: Tested;
+}
+
+export interface RateScan {
+  /** The suite, its parts and its checks. Single cases are left out. */
+  groups: RatedGroup[];
+  /** Those groups, and the single cases, that fell beyond their limit and their tolerance. */
+  flagged: RatedGroup[];
+  drops: Drop[];
+}
+
+function strataOf(cases: SuiteCase[], { sampleOf = passRate }: MeasureTest): PlacedStratum[] {
+  if (sampleOf === passRate) return cases;
+  return cases.flatMap((member) =>
+    valuesOf([member], sampleOf).map((pair) => ({ ...stratumOf(pair), index: member.index })),
+  );
+}
+
+export function estimateOfGroup({ strata, tested }: RatedGroup): StratifiedEstimate | undefined {
+  return strata.length > 0 ? stratified(kindsOf(strata), tested) : undefined;
+}
+
+export function exceedsTolerance(rated: RatedGroup): boolean {
+  const drop = -(estimateOfGroup(rated)?.change ?? 0);
+  return drop > 0 && drop >= rated.test.toleranceOf(rated.group.cases) - SLACK;
+}
+
+function dropsAmong(suite: Suite, flagged: RatedGroup[]): Drop[] {
+  const named = dropsOf(
+    suite,
+    PASS_RATE,
+    flagged.filter(({ test }) => test === PASS_RATE),
+  );
+  // A check that fails only where the pass rate is known to have fallen is the same drop.
+  const told = new Set(named.flatMap(({ group }) => group.cases.filter((member) => PASS_RATE.dropOf(member) > 0)));
+  const checks = flagged.filter(({ group, test }) => {
+    if (test === PASS_RATE) return false;
+    const rest = group.cases.filter((member) => !told.has(member));
+    return rest.length === group.cases.length || showsDrop(test, rest);
+  });
+  return [...named, ...[...groupBy(checks, ({ test }) => test)].flatMap(([test, own]) => dropsOf(suite, test, own))];
+}
+
+/** Tests the pass rate in every group, and each check in the suite and in each harness and eval, within one budget. */
+export function scanRates(suite: Suite, parts: Group[], { rated, checks }: Measures, alpha: number): RateScan {
+  const isRated = new Set(rated);
+  const ofRate = [wholeSuite(suite), ...parts].map((group) => ({
+    group: { ...group, cases: group.cases.filter((member) => isRated.has(member)) },
+    test: PASS_RATE,
+  }));
+  const ofChecks = checks.flatMap(({ test, cases }) => {
+    const whole: Group = { scope: 'check', name: test.name, said: () => say``, cases };
+    return [whole, ...harnessesAndEvals(cases).filter((part) => part.cases.length < cases.length)].map((group) => ({
+      group,
+      test,
+    }));
+  });
+  const listed = [...ofRate, ...ofChecks].map(({ group, test }) => ({
+    group,
+    test,
+    strata: strataOf(group.cases, test),
+  }));
+  const results = testWithinBudget(
+    listed.map(({ strata }) => strata),
+    alpha,
+  );
+  const withResult = (each: (typeof listed)[number], tested: Tested | undefined): RatedGroup[] =>
+    tested ? [{ ...each, tested, p: tested.p, limit: tested.limit }] : [];
+
+  const groups = listed.flatMap((each, index) => withResult(each, results.groups[index]));
+  const singles = rated
+    .filter((member) => excessOf(member) < 0 && results.single(member).flagged)
+    .flatMap((member) =>
+      withResult({ group: singleCase(member, suite), test: PASS_RATE, strata: [member] }, results.single(member)),
+    );
+  const flagged = [...groups.filter(({ tested }) => tested.flagged), ...singles].filter(exceedsTolerance);
+  return { groups, flagged, drops: dropsAmong(suite, flagged) };
+}

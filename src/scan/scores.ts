@@ -1,0 +1,100 @@
+import { compare, valuesOf } from '../compare/estimate.js';
+import { scoreValues } from '../compare/measures.js';
+import { type MeanEstimate, meanDifference } from '../compare/methods/padded-t.js';
+import { pooledValues, usualValues } from '../compare/methods/score-values.js';
+import { entryOf } from '../model/collections.js';
+import { SLACK } from '../model/gate.js';
+import { FEWEST_CASES } from '../report/types/report.js';
+import { testWithinBudget } from '../stats/budget.js';
+import { ALPHA } from '../stats/distributions.js';
+import { exactTest, isAtMost } from '../stats/exact-test.js';
+import { kindsOf } from '../stats/strata.js';
+import { mean, median, rangeOf } from '../stats/summary.js';
+import { type Group, singleCase, wholeSuite } from './groups.js';
+import { pWorse, scoreStrata, scoreTest } from './measure-test.js';
+import type { Measures, ScoreMeasure } from './measures.js';
+import type { Flagged } from './narrowest.js';
+import type { Suite, SuiteCase } from './suites.js';
+
+export interface ScoredSuite extends ScoreMeasure {
+  estimate: MeanEstimate;
+}
+
+/** Whether any deal of these values could be flagged. A score that cannot takes no share of the budget. */
+function isTestable(score: ScoreMeasure, { underFloor }: MeanEstimate): boolean {
+  return !underFloor || isAtMost(exactTest(kindsOf(scoreStrata(score.cases, score))).cumulative[0] ?? 1, ALPHA);
+}
+
+export function estimateScores({ scores }: Measures): ScoredSuite[] {
+  return scores.flatMap((score) => {
+    const estimate = compare(score.cases, scoreValues(score.name), meanDifference);
+    return estimate ? [{ ...score, estimate, tested: score.tested && isTestable(score, estimate) }] : [];
+  });
+}
+
+/** The distinct parts, each with its cases that have this score. */
+function partsWith({ cases }: ScoreMeasure, parts: Group[]): Group[] {
+  const hasScore = new Set(cases);
+  const distinct = new Map<string, Group>();
+  for (const part of parts) {
+    const own = part.cases.filter((member) => hasScore.has(member));
+    // A cell is too many tests for the t test's equal shares. The exact test pays only for what it can reach.
+    if (own.length === 0 || own.length === cases.length || (part.scope === 'cell' && own.length >= FEWEST_CASES))
+      continue;
+    entryOf(distinct, own.map(({ index }) => index).join(), () => ({ ...part, cases: own }));
+  }
+  return [...distinct.values()];
+}
+
+/** The cases whose values, both sides together, spread far enough that one may have broken. */
+function wideCases({ name, cases }: ScoreMeasure): SuiteCase[] {
+  const pairs = valuesOf(cases, scoreValues(name));
+  const ranges = pairs.map((pair) => rangeOf(pooledValues(pair)));
+  const least = Math.max(2 * median(ranges), rangeOf(usualValues(pairs)) / 3);
+  return cases.filter((_, at) => (ranges[at] ?? 0) >= least - SLACK);
+}
+
+/** The exact tests of small groups and single cases. They may spend a third of the share, or all of it in a small suite. */
+function flagExactly(score: ScoreMeasure, suite: Suite, whole: Group, small: Group[], share: number) {
+  const strataOf = (cases: SuiteCase[]) =>
+    cases.flatMap((member) => scoreStrata([member], score).map((counts) => ({ ...counts, index: member.index })));
+  const isSmall = whole.cases.length < FEWEST_CASES;
+  const groups = [isSmall ? whole : { ...whole, cases: [] }, ...small];
+  const wide = wideCases(score);
+  const results = testWithinBudget(
+    groups.map(({ cases }) => strataOf(cases)),
+    isSmall ? share : share / 3,
+    strataOf(wide),
+  );
+  const tested = [
+    ...groups.map((group, at) => ({ group, result: results.groups[at] })),
+    ...wide.map((member) => ({ group: singleCase(member, suite), result: strataOf([member]).map(results.single)[0] })),
+  ];
+  const flagged = tested.flatMap(({ group, result }) =>
+    result?.flagged ? [{ group, p: result.p, limit: result.limit }] : [],
+  );
+  return { flagged, spent: results.spent };
+}
+
+/** The t tests. Half of their share goes to the suite, and half to its parts in equal pieces. */
+export function flagByMeans(score: ScoredSuite, whole: Group, parts: Group[], share: number): Flagged[] {
+  const large = parts.filter(({ cases }) => cases.length >= FEWEST_CASES);
+  const pOf = ({ cases }: Group) => pWorse(compare(cases, scoreValues(score.name), meanDifference), score.kind);
+  return [
+    { group: whole, p: pWorse(score.estimate, score.kind), limit: large.length > 0 ? share / 2 : share },
+    ...large.map((group) => ({ group, p: pOf(group), limit: share / 2 / large.length })),
+  ].filter(({ p, limit }) => isAtMost(p, limit));
+}
+
+/** The groups and single cases whose score fell beyond their limit and the tolerance. */
+export function flagScore(score: ScoredSuite, suite: Suite, parts: Group[], share: number): Flagged[] {
+  const whole = { ...wholeSuite(suite), cases: score.cases };
+  const own = partsWith(score, parts);
+  const small = own.filter(({ cases }) => cases.length < FEWEST_CASES);
+  const exact = flagExactly(score, suite, whole, small, share);
+  const { dropOf } = scoreTest(score);
+  return [...exact.flagged, ...flagByMeans(score, whole, own, share - exact.spent)].filter(({ group: { cases } }) => {
+    const drop = mean(cases.map(dropOf));
+    return drop > 0 && drop >= score.tolerance - SLACK;
+  });
+}

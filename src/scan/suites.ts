@@ -1,0 +1,94 @@
+import type { Pair } from '../compare/estimate.js';
+import type { MeasuredCell } from '../compare/measured-cell.js';
+import { stratumOf } from '../compare/methods/stratified.js';
+import { placeOf } from '../model/case-id.js';
+import { groupBy } from '../model/collections.js';
+import { fold } from '../model/names.js';
+import type { CaseTally } from '../model/run.js';
+import { counted, onlyErrored } from '../model/tally.js';
+import type { Comparison } from '../report/types/report.js';
+import type { SuiteName } from '../report/types/suite.js';
+import type { PlacedStratum } from '../stats/budget.js';
+import { sum } from '../stats/summary.js';
+
+/** One cell's attempts at one case, on both sides. Its counts are those of the pass rate. */
+export interface SuiteCase extends Pair<CaseTally>, PlacedStratum {
+  cell: MeasuredCell;
+}
+
+/** Comparisons that use no attempt twice. */
+export interface Suite extends SuiteName {
+  comparison: Comparison;
+  cells: MeasuredCell[];
+  cases: SuiteCase[];
+  /** Cases that have no pass rate for want of the deciding score. Their other scores are tested all the same. */
+  partlyScored: SuiteCase[];
+  /** Those that counted, in its cases. */
+  attempts: Pair<number>;
+}
+
+export function suiteOf(name: SuiteName, candidates: MeasuredCell[]): Suite[] {
+  const comparison = name.against === 'base' ? 'sinceBase' : 'lift';
+  const cells = candidates.filter((cell) => cell[comparison]?.estimate);
+  const pairs = cells.flatMap((cell) =>
+    (cell[comparison]?.cases ?? []).map(({ head, base }) => ({ head, base, cell })),
+  );
+  const isRated = ({ head, base }: Pair<CaseTally>) => counted(head) > 0 && counted(base) > 0;
+  const isScored = ({ head, base }: Pair<CaseTally>) =>
+    [head, base].every((side) => side.partlyScored || counted(side) > 0);
+  const numbered = (some: typeof pairs, from: number) =>
+    some.map((pair, at) => ({ ...pair, index: from + at, ...stratumOf(pair) }));
+  const cases = numbered(pairs.filter(isRated), 0);
+  const partlyScored = numbered(
+    pairs.filter((pair) => !isRated(pair) && isScored(pair)),
+    cases.length,
+  );
+  const attempts = { head: sum(cases, ({ n }) => n), base: sum(cases, ({ m }) => m) };
+  return cases.length > 0 ? [{ ...name, comparison, cells, cases, partlyScored, attempts }] : [];
+}
+
+/** The gating cells. Where nothing gates there are still figures to show. */
+export function judgedAmong(all: MeasuredCell[]): MeasuredCell[] {
+  const gating = all.filter(({ terms }) => terms);
+  return gating.length > 0 ? gating : all.filter(({ cell }) => cell.role !== 'control');
+}
+
+/** The gating cells against the base run, and each variant arm against its controls. */
+export function suitesOf(all: MeasuredCell[]): Suite[] {
+  const cells = judgedAmong(all);
+  const arms = groupBy(
+    cells.filter(({ lift }) => lift),
+    ({ cell }) => fold(cell.arm),
+  );
+  return [
+    ...suiteOf({ against: 'base' }, cells),
+    ...[...arms.values()].flatMap((ofArm) => suiteOf({ against: 'control', arm: ofArm[0]?.cell.arm }, ofArm)),
+  ];
+}
+
+/** A case that several models ran is still one case to a reader. */
+export function distinctCases(cases: readonly Pick<SuiteCase, 'head'>[]): number {
+  return new Set(cases.map(({ head }) => head.case.id)).size;
+}
+
+export function placeOfMember({ cell, head }: Pick<SuiteCase, 'cell' | 'head'>): string {
+  return placeOf(cell.identity, head.case);
+}
+
+/** The same case with other attempts, such as a recheck's. */
+export function withAttempts(member: SuiteCase, pair: Pair<CaseTally>): SuiteCase {
+  return { ...member, ...pair, ...stratumOf(pair) };
+}
+
+export function swapped(member: SuiteCase): SuiteCase {
+  return withAttempts(member, { head: member.base, base: member.head });
+}
+
+/** Cases that only errored on one side. They have no rate there, and so are not among a suite's cases. */
+export function casesLostToErrors({ cells, comparison }: Suite): SuiteCase[] {
+  return cells.flatMap((cell) =>
+    (cell[comparison]?.cases ?? [])
+      .filter(({ head, base }) => (onlyErrored(head) && counted(base) > 0) || (onlyErrored(base) && counted(head) > 0))
+      .map((pair) => ({ ...pair, cell, index: -1, ...stratumOf(pair) })),
+  );
+}

@@ -1,0 +1,90 @@
+// A real improvement breaks a few cases. Under `allow-trades` those do not block, if it fixes as many.
+
+import { isChosen } from '../config/case-choice.js';
+import type { Policy } from '../config/policy.js';
+import { addedIn, settingIn } from '../config/policy.js';
+import { groupBy } from '../model/collections.js';
+import type { RecheckedScan } from '../recheck/results/subjects.js';
+import { type Drop, isBlockingDrop, isOfOneCase } from './drop.js';
+import type { MeasureTest } from './measure-test.js';
+import type { Scan } from './scan.js';
+import { scanSuite } from './scan.js';
+import { distinctCases, type SuiteCase, swapped } from './suites.js';
+
+interface Moved {
+  test: MeasureTest;
+  member: SuiteCase;
+}
+
+export function allowsTrades({ cell }: SuiteCase): boolean {
+  return settingIn(cell.layers, 'allowTrades')?.value === true;
+}
+
+/** By its name and tags on either side, so that a rename does not lift the protection. */
+function isProtected({ cell, head, base }: SuiteCase): boolean {
+  return addedIn(cell.layers, ({ protect }) => protect).some(
+    ({ value }) => isChosen(value, head) || isChosen(value, base),
+  );
+}
+
+/** Broken cases that gather in one slice or eval are a loss of that whole kind. */
+function areCrowded(broken: SuiteCase[], { parts }: Scan): boolean {
+  const isBroken = new Set(broken);
+  return parts
+    .filter(({ scope }) => scope === 'slice' || scope === 'eval')
+    .some(
+      ({ cases }) =>
+        distinctCases(cases.filter((member) => isBroken.has(member))) > Math.max(1, distinctCases(cases) / 3),
+    );
+}
+
+/** Whether enough fixes would excuse these cases. */
+export function areTradable(broken: SuiteCase[], scan: Scan): boolean {
+  return !broken.some(isProtected) && !areCrowded(broken, scan);
+}
+
+/** The single cases that the scan flags with the sides swapped. */
+function fixedAtFirst({ suite, alpha }: Scan, policy: Policy): Moved[] {
+  const mirror = { ...suite, cases: suite.cases.map(swapped), partlyScored: suite.partlyScored.map(swapped) };
+  const { flagged } = scanSuite(mirror, policy, alpha);
+  // A case that is a whole eval, or a whole slice, is flagged as that too.
+  const once = groupBy(
+    movedIn(flagged.filter(isOfOneCase)),
+    ({ test, member }) => `${test.kind} ${member.index} ${test.name}`,
+  );
+  return [...once.values()].map(([{ test, member }]) => ({ test, member: swapped(member) }));
+}
+
+function movedIn(groups: Pick<Drop, 'test' | 'group'>[]): Moved[] {
+  return groups.flatMap(({ test, group }) => group.cases.map((member) => ({ test, member })));
+}
+
+export function withTrades(scan: Scan, policy: Policy, rechecked?: RecheckedScan): Scan {
+  // Under a recheck, only what it proved can be traded: a regression that it left open blocks.
+  const singles = scan.drops.filter(
+    (drop) => isOfOneCase(drop) && isBlockingDrop(drop) && (!rechecked || drop.rechecked),
+  );
+  const broken = movedIn(singles);
+  const members = broken.map(({ member }) => member);
+  if (broken.length === 0 || !areTradable(members, scan)) return scan;
+  const allowed = members.every(allowsTrades);
+  const fixed =
+    rechecked && allowed
+      ? movedIn(rechecked.cases.filter(({ result }) => result.state === 'fixed'))
+      : fixedAtFirst(scan, policy);
+
+  const measureOf = ({ test }: Moved) => `${test.kind}\0${test.name}`;
+  const fixes = groupBy(fixed, measureOf);
+  const needs = [...groupBy(broken, measureOf)];
+  if (needs.some(([measure, own]) => (fixes.get(measure)?.length ?? 0) < own.length)) return scan;
+  const traded = new Set(allowed ? singles : []);
+  return {
+    ...scan,
+    trade: {
+      broken: members,
+      fixed: needs.flatMap(([measure]) => fixes.get(measure) ?? []).map(({ member }) => member),
+      allowed,
+    },
+    drops: scan.drops.map((drop) => (traded.has(drop) ? { ...drop, traded: true } : drop)),
+  };
+}

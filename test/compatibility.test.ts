@@ -1,10 +1,11 @@
 // Holds today's code to what each release gave. The fixtures are never regenerated: a release adds a folder.
-import { readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { describe, expect } from 'vitest';
 import { parse } from 'yaml';
 import { ACTION, bundledCli, gating, test } from './support/bundle.js';
 import { cli } from './support/cli.js';
-import { copyOfFixture, fixture, fixtureJson } from './support/files.js';
+import { copyOfFixture, fixture, fixtureJson, ROOT } from './support/files.js';
+import { gitIn } from './support/repository.js';
 import { rows } from './support/results.js';
 
 /** The dotted path of every field, whichever item of a list has it. */
@@ -18,10 +19,34 @@ function fieldsOf(value, above = '') {
 const withRunsNamed = (output) =>
   output && JSON.parse(JSON.stringify(output).replace(/"run (\d+)"/g, '"runs/run-$1.jsonl"'));
 
+const DOCUMENTED = parse(readFileSync(fixture('documented-fields.yml'), 'utf8'), { merge: true });
+
+test.for(['liftgate-report', 'liftgate-trend'])('the manual names every field that is listed for %s', (kind) => {
+  const manual = readFileSync(`${ROOT}/docs/json-report.md`, 'utf8');
+  const named = [...manual.matchAll(/`(\w+)(?:\[\])?`/g)].map(([, name]) => name);
+  expect(fieldsOf(DOCUMENTED[kind]).filter((path) => !named.includes(path.split('.').at(-1)))).toEqual([]);
+});
+
+/** Commits the folder as `main`, and then the files of its `change/` on a branch. */
+function commitAsPullRequest(cwd) {
+  const git = gitIn(cwd);
+  git('init', '-b', 'main');
+  git('add', '.');
+  git('commit', '-m', 'base');
+  git('switch', '-c', 'feature');
+  cpSync(`${cwd}/change`, cwd, { recursive: true });
+  git('commit', '-am', 'change');
+}
+
 describe.each(readdirSync(fixture('released')))('as released in %s', (commit) => {
   const folder = fixture(`released/${commit}`);
   const read = (name) => readFileSync(`${folder}/${name}`, 'utf8');
   const commands = fixtureJson(`released/${commit}/commands.json`);
+
+  test.for(commands.filter(({ output }) => output))('$command pins only documented fields', ({ output, fields }) => {
+    const documented = fieldsOf(DOCUMENTED[output.kind]);
+    expect([...fieldsOf(output), ...(fields ?? [])].filter((path) => !documented.includes(path))).toEqual([]);
+  });
 
   // Each release's first and last commands go through the bundle.
   test.concurrent.for(
@@ -30,10 +55,12 @@ describe.each(readdirSync(fixture('released')))('as released in %s', (commit) =>
     '$command keeps its exit status and documented fields',
     async ({ run, command, exit, output, fields = [], codes = [] }) => {
       const cwd = copyOfFixture(`released/${commit}`);
+      if (command.includes('--recheck')) commitAsPullRequest(cwd);
       const { status, stdout } = await run([...command.split(' '), '--format', 'json'], {}, { cwd });
       const report = stdout ? JSON.parse(stdout) : undefined;
       expect({ status, output: report }).toMatchObject({ status: exit, output: withRunsNamed(output) });
-      expect(fieldsOf(report)).toEqual(expect.arrayContaining(fields));
+      const written = fieldsOf(report);
+      expect(fields.filter((path) => !written.includes(path))).toEqual([]);
       expect(report?.findings?.map(({ code }) => code) ?? []).toEqual(expect.arrayContaining(codes));
     },
   );

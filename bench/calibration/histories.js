@@ -1,6 +1,7 @@
 // How often a simulated history shows a change: when it is steady, and when it has one.
 
 import { historyOf } from '../../build/history/history.js';
+import { timelineOf } from '../../build/history/timeline.js';
 import { seeded } from '../../test/support/random.js';
 import { printTable } from '../table.js';
 import { between, noise, runOf } from './simulated-gate.js';
@@ -62,7 +63,7 @@ printTable(
     const random = seeded(3000 + index);
     const shares = Object.values(CHANGES).map(([rateAt, isFound], change) => {
       const trials = Array.from({ length: change === 0 ? STEADY_TRIALS : CHANGED_TRIALS }, () =>
-        isFound(historyOf(simulated(design, rateAt, random), POLICY).history),
+        isFound(historyOf(timelineOf(simulated(design, rateAt, random), POLICY), POLICY).history),
       );
       return trials.filter(Boolean).length / trials.length;
     });

@@ -6,6 +6,7 @@ import { placeOf } from '../model/case-id.js';
 import type { Case, NamedRun } from '../model/run.js';
 import type { CaseHistory, History } from '../report/types/trend.js';
 import { historyOf } from './history.js';
+import { timelineOf } from './timeline.js';
 
 /** Enough for any reader, and a report stays small. */
 const MOST_KEPT = 1000;
@@ -17,7 +18,8 @@ export interface Earlier {
 
 export function earlierRuns(runs: NamedRun[], policy: Policy): Earlier {
   if (runs.length === 0) return { ofCase: () => undefined };
-  const { history, cases, timeline } = historyOf(runs, policy);
+  const timeline = timelineOf(runs, policy);
+  const { history, cases } = historyOf(timeline, policy);
   const byPlace = new Map(timeline.cases.map(({ cell, head }, at) => [placeOf(cell.identity, head.case), cases[at]]));
   const some = (list: CaseHistory[]) => list.slice(0, MOST_KEPT);
   return {

@@ -37,7 +37,7 @@ function passTest(series: CaseSeries, scale: { lowest: number; range: number }):
   return () => (sign > 0 ? height : 1 - height) >= RARELY;
 }
 
-function triesOf({ cases, whole }: Timeline): RunTries[][] {
+function triesOf({ cases, fullRuns }: Timeline): RunTries[][] {
   const scales = mapValues(
     groupBy(cases, ({ score }) => score),
     (same) => {
@@ -49,7 +49,7 @@ function triesOf({ cases, whole }: Timeline): RunTries[][] {
   return cases.map((series) => {
     const scale = scales.get(series.score);
     const passes = series.score !== undefined && scale ? passTest(series, scale) : undefined;
-    return whole.flatMap((run) => {
+    return fullRuns.flatMap((run) => {
       const tally = series.tallies[run];
       const values = valuesOf(series, tally);
       const tries = passes

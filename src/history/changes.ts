@@ -3,13 +3,14 @@
 import { effortValues, scoreValues } from '../compare/measures.js';
 import { type Policy, settingIn } from '../config/policy.js';
 import { groupBy, isPresent } from '../model/collections.js';
-import { signOf } from '../model/tally.js';
+import type { CaseTally } from '../model/run.js';
+import { counted, signOf } from '../model/tally.js';
 import type { Change, History, MeasureLine } from '../report/types/trend.js';
 import { slicesOf } from '../scan/groups.js';
 import { mean, sum, total } from '../stats/summary.js';
-import { dispersionOf, levelsOf, meanOf, type Row, samplingNoise } from './series/levels.js';
+import { dispersionOf, levelsOf, type Moments, meanOf, momentsOf, type Row, samplingNoise } from './series/levels.js';
 import { type Shape, shapeOf } from './series/shape.js';
-import { type CaseSeries, type Reader, readPasses, readValues, rowOf, type Timeline } from './timeline.js';
+import type { CaseSeries, Timeline } from './timeline.js';
 
 /** The chance of a false change, for the suite's measures together and for its parts together. Both are upper bounds. */
 const FALSE_CHANGE = { suite: 0.05, parts: 0.04 };
@@ -27,7 +28,16 @@ interface Followed extends Pick<Change, 'scope' | 'name' | 'kind' | 'measure'> {
   sign: number;
 }
 
-type Measure = Pick<Followed, 'kind' | 'measure' | 'sign'> & { read: Reader };
+interface Measure extends Pick<Followed, 'kind' | 'measure' | 'sign'> {
+  read(tally: CaseTally): Moments | undefined;
+}
+
+const readPasses = (tally: CaseTally) => ({ n: counted(tally), sum: tally.pass, squares: tally.pass });
+
+const readValues = (valuesIn: (tally: CaseTally) => number[] | undefined) => (tally: CaseTally) => {
+  const values = valuesIn(tally);
+  return values && momentsOf(values);
+};
 
 const PASS_RATE: Measure = { kind: 'rate', measure: 'pass rate', sign: 1, read: readPasses };
 const COST: Measure = { kind: 'cost', measure: 'cost', sign: -1, read: readValues(effortValues('cost')) };
@@ -57,7 +67,9 @@ function followedIn({ cases }: Timeline, { layers }: Policy): { ofSuite: Followe
     { read, ...measure }: Measure,
   ): Followed[] => {
     const own = measure.kind === 'rate' ? members.filter(({ score }) => score === undefined) : members;
-    const rows = own.map((series) => rowOf(series, read)).filter((row) => row.some(isPresent));
+    const rows = own
+      .map(({ tallies }) => tallies.map((tally) => tally && read(tally)))
+      .filter((row) => row.some(isPresent));
     return rows.length > 0 ? [{ scope, name, ...measure, rows }] : [];
   };
   const parts = [
@@ -99,12 +111,12 @@ export function sizeOf({ kind, before, after }: Change): number {
 }
 
 /** Its steps and outliers go by the places of the runs. `runs` are the whole ones that have the measure. */
-function shapeIn({ rows, kind }: Followed, { whole }: Timeline, alpha: number): Shape & { runs: number[] } {
+function shapeIn({ rows, kind }: Followed, { fullRuns }: Timeline, alpha: number): Shape & { runs: number[] } {
   const levels = levelsOf(
-    rows.map((row) => whole.map((run) => row[run])),
-    whole.length,
+    rows.map((row) => fullRuns.map((run) => row[run])),
+    fullRuns.length,
   );
-  const runs = whole.filter((_, at) => levels[at] !== undefined);
+  const runs = fullRuns.filter((_, at) => levels[at] !== undefined);
   const values = levels.filter(isPresent);
   const typical = Math.abs(mean(values)) || 1;
   const noise = samplingNoise(rows, runs);
@@ -145,11 +157,11 @@ function changesIn(
   return [...steps, ...(shape.slope === 0 ? [] : between(longest.slice(0, ends), longest.slice(-ends)))];
 }
 
-/** `oddRuns` are the places of lone runs that lie far from their neighbours, as in an outage that was recorded as failures. */
+/** `outliers` are the places of lone runs that lie far from their neighbours, as in an outage that was recorded as failures. */
 export function changesOf(
   timeline: Timeline,
   policy: Policy,
-): Pick<History, 'changes' | 'slides' | 'lines' | 'dispersion'> & { oddRuns: number[] } {
+): Pick<History, 'changes' | 'slides' | 'lines' | 'dispersion'> & { outliers: number[] } {
   const { ofSuite, ofParts } = followedIn(timeline, policy);
   const examined = (some: Followed[], alpha: number) =>
     some.map((followed) => {
@@ -170,7 +182,7 @@ export function changesOf(
     ...inSuite.flatMap(({ changes }) => changes),
     ...inParts.flatMap(({ changes }) => changes.filter((change) => !isTold(change))),
   ].sort((a, b) => sizeOf(b) - sizeOf(a));
-  const steps = timeline.whole.filter((run) =>
+  const steps = timeline.fullRuns.filter((run) =>
     all.some((change) => change.measure === main?.followed.measure && placeOf(change) === run),
   );
   return {
@@ -178,6 +190,6 @@ export function changesOf(
     slides: all.filter(({ run }) => run === undefined),
     lines: [...ofSuite, ...ofParts].map((followed) => lineOf(followed, timeline)),
     dispersion: main ? dispersionOf(main.followed.rows, main.shape.runs, steps) : null,
-    oddRuns: main?.shape.outliers ?? [],
+    outliers: main?.shape.outliers ?? [],
   };
 }

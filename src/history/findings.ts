@@ -9,7 +9,7 @@ import { passes } from '../report/text/figures.js';
 import { placeOfMember } from '../scan/suites.js';
 import { ALPHA } from '../stats/distributions.js';
 import { sum } from '../stats/summary.js';
-import { changeFindings, dispersionFindings } from './history-findings.js';
+import { changeFindings, dispersionFindings } from './change-findings.js';
 
 const MOST_CHANGES_TOLD = 2;
 

@@ -1,60 +1,89 @@
+// The summary of a timeline: each run's figures, the drift, the changes, and the cases by state.
+
+import { measureRun } from '../compare/measured-cell.js';
 import type { Policy } from '../config/policy.js';
 import { overallOf } from '../judge/overall.js';
-import { say } from '../model/message.js';
-import type { NamedRun } from '../model/run.js';
-import type { CaseHistory, History, RunLevel } from '../report/types/trend.js';
+import { suiteReport } from '../judge/suite-report.js';
+import { entryOf } from '../model/collections.js';
+import { type Eval, newRun, type Run } from '../model/run.js';
+import { counted, emptyCell, poolInto, sumOf } from '../model/tally.js';
+import type { CaseHistory, Drift, History, RunLevel } from '../report/types/trend.js';
+import { scanSuite } from '../scan/scan.js';
+import { judgedAmong, suiteOf } from '../scan/suites.js';
+import { ALPHA } from '../stats/distributions.js';
+import { sum } from '../stats/summary.js';
 import { caseHistories } from './case-history.js';
 import { changesOf } from './changes.js';
-import { driftOf } from './drift.js';
-import { type MeasuredRun, type Timeline, timelineOf } from './timeline.js';
+import { type MeasuredRun, type Timeline, withRegressionRule } from './timeline.js';
 
-function levelOf({ name, run, cells, partial }: MeasuredRun): RunLevel {
-  const { rate, pass = 0, counted: attempts = 0, scores = [], effort } = overallOf(cells) ?? {};
-  const { startedAt, commit, incomplete } = run;
-  const bounds = { rate: rate?.mean ?? null, lo: rate?.lo ?? null, hi: rate?.hi ?? null };
+function runLevel({ name, run, cells, partial }: MeasuredRun): RunLevel {
+  const overall = overallOf(cells);
   return {
     name,
-    startedAt,
-    commit,
-    ...bounds,
-    pass,
-    counted: attempts,
-    scores,
-    cost: effort?.cost,
-    unfinished: incomplete.length > 0,
+    startedAt: run.startedAt,
+    commit: run.commit,
+    rate: overall?.rate?.mean ?? null,
+    lo: overall?.rate?.lo ?? null,
+    hi: overall?.rate?.hi ?? null,
+    pass: overall?.pass ?? 0,
+    counted: overall?.counted ?? 0,
+    scores: overall?.scores ?? [],
+    cost: overall?.effort.cost,
+    unfinished: run.incomplete.length > 0,
     partial,
   };
 }
 
-/** A history is of the cells that `fail-on-regression` would gate, whatever rules the policy has. */
-export function withRegressionRule(policy: Policy): Policy {
-  return { ...policy, layers: [{ settings: { failOnRegression: true }, origin: say`the replay` }, ...policy.layers] };
+/** Several runs' attempts as one run, under the newest names. */
+function pooledRun(runs: MeasuredRun[]): Run {
+  const pooled = newRun();
+  for (const evaluation of runs.toReversed().flatMap(({ run }) => [...run.evals.values()])) {
+    const { cells } = entryOf(pooled.evals, evaluation.id, (): Eval => ({ ...evaluation, cells: new Map() }));
+    for (const [identity, cell] of evaluation.cells) {
+      const into = entryOf(cells, identity, () => emptyCell(cell));
+      poolInto(into, cell);
+    }
+  }
+  return pooled;
 }
 
-function steadiness({ pass, counted, score }: CaseHistory): number {
-  return score ? 0 : Math.abs(pass / counted - 0.5);
+/** The newest third of the full runs against the oldest third. */
+function driftOf(timeline: Timeline, policy: Policy): Drift | null {
+  const runs = timeline.runs.filter(({ partial }) => !partial);
+  if (runs.length < 2) return null;
+  const third = Math.max(1, Math.floor(runs.length / 3));
+  const [oldest, newest] = [pooledRun(runs.slice(0, third)), pooledRun(runs.slice(-third))];
+  const cells = measureRun({ run: newest, base: { run: oldest } }, policy).flatMap(({ cells }) => cells);
+  const [suite] = suiteOf({ against: 'base' }, judgedAmong(cells));
+  if (!suite) return null;
+  const report = suiteReport(scanSuite(suite, policy, ALPHA), 1);
+  const { cases, rate, controlRate, variant, control, points, lo, hi, effect, passRateTested, effort } = report;
+  const oldestAttempts = sum(suite.cells, ({ base }) => counted(sumOf(base?.cell.cases.values() ?? [])));
+  return {
+    runs: third,
+    ...{ cases, rate, controlRate, variant, control, points, lo, hi, effect, passRateTested, effort },
+    allCases: report.allCases && suite.attempts.base === oldestAttempts,
+    // Each effect follows its own interval, whether or not the scan calls the drop a regression.
+    answer: { ...report.answer, effect },
+    scores: report.scores.map((score) => ({ ...score, answer: { ...score.answer, effect: score.effect } })),
+  };
 }
 
-/** `runs` are prepared, and oldest first. `cases` are in the order of the timeline's. */
-export function historyOf(
-  runs: NamedRun[],
-  given: Policy,
-): { history: History; cases: CaseHistory[]; timeline: Timeline } {
-  const policy = withRegressionRule(given);
-  const timeline = timelineOf(runs, policy);
-  const { oddRuns, ...changes } = changesOf(timeline, policy);
-  const cases = caseHistories(timeline, oddRuns);
+/** 0 for a coin toss. */
+const steadiness = ({ pass, counted, score }: CaseHistory) => (score ? 0 : Math.abs(pass / counted - 0.5));
+
+/** `cases` are in the order of the timeline's. */
+export function historyOf(timeline: Timeline, policy: Policy): { history: History; cases: CaseHistory[] } {
+  const { outliers, ...changes } = changesOf(timeline, policy);
+  const cases = caseHistories(timeline, outliers);
   const thatAre = (wanted: CaseHistory['state']) => cases.filter(({ state }) => state === wanted);
   const history = {
-    runs: timeline.runs.map(levelOf),
-    drift: driftOf(
-      timeline.runs.flatMap(({ run, partial }) => (partial ? [] : [run])),
-      policy,
-    ),
+    runs: timeline.runs.map(runLevel),
+    drift: driftOf(timeline, withRegressionRule(policy)),
     flaky: thatAre('flaky').sort((a, b) => steadiness(a) - steadiness(b)),
     broken: thatAre('broken'),
     fixed: thatAre('fixed'),
     ...changes,
   };
-  return { history, cases, timeline };
+  return { history, cases };
 }

@@ -3,8 +3,9 @@ import { detailsOverTime } from '../../judge/views/case-details.js';
 import type { NamedRun } from '../../model/run.js';
 import type { QuarantinedCase } from '../../report/types/suite.js';
 import type { Trend } from '../../report/types/trend.js';
-import { historyOf, withRegressionRule } from '../history.js';
-import { changeFindings, dispersionFindings, partialFindings } from '../history-findings.js';
+import { changeFindings, dispersionFindings, partialFindings } from '../change-findings.js';
+import { historyOf } from '../history.js';
+import { timelineOf, withRegressionRule } from '../timeline.js';
 import { replayFindings, replayOf } from './replay.js';
 
 const MOST_CHANGES_TOLD = 3;
@@ -14,7 +15,8 @@ export function trendOf(
   { runs, quarantined }: { runs: NamedRun[]; quarantined: QuarantinedCase[] },
   policy: Policy,
 ): Trend {
-  const { history, cases, timeline } = historyOf(runs, policy);
+  const timeline = timelineOf(runs, policy);
+  const { history, cases } = historyOf(timeline, policy);
   const replay = replayOf(timeline.runs, withRegressionRule(policy));
   return {
     kind: 'liftgate-trend',

@@ -1,0 +1,135 @@
+// Everything that the earlier runs add to one run's report. None of it changes an outcome.
+
+import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
+import type { Policy } from '../config/policy.js';
+import { placeOf } from '../model/case-id.js';
+import { isPresent } from '../model/collections.js';
+import { type Finding, finding } from '../model/finding.js';
+import { countOf, listOf, say, trusted } from '../model/message.js';
+import type { PreparedEvidence } from '../model/prepared.js';
+import type { Case, CaseTally } from '../model/run.js';
+import { counted } from '../model/tally.js';
+import { passes } from '../report/text/figures.js';
+import type { FactorEffect } from '../report/types/report.js';
+import type { CaseHistory, History } from '../report/types/trend.js';
+import { type Drop, isBlockingDrop } from '../scan/drop.js';
+import type { Scan } from '../scan/scan.js';
+import { placeOfMember } from '../scan/suites.js';
+import { ALPHA, binomialAtMost } from '../stats/distributions.js';
+import { sum } from '../stats/summary.js';
+import { changeFindings, dispersionFindings } from './change-findings.js';
+import { factorEffects, pooledEffectFindings } from './effects.js';
+import { historyOf } from './history.js';
+import { comparableByRun, pooledCell, type Timeline, timelineOf } from './timeline.js';
+
+/** The most cases in each of the summary's lists, which keeps a report small. */
+const MOST_LISTED = 1000;
+const MOST_CHANGES_TOLD = 2;
+const FEWEST_ATTEMPTS_FOR_FLAKY = 6;
+
+interface ScannedRun {
+  evidence: PreparedEvidence;
+  policy: Policy;
+  evals: MeasuredEval[];
+  /** The gating cells that counted something. */
+  cells: MeasuredCell[];
+  scans: Scan[];
+}
+
+export interface RunHistory {
+  /** Absent with no earlier runs. */
+  summary?: History;
+  effects: FactorEffect[];
+  /** Cases that now fail against a long record of passes. */
+  doubts: Finding[];
+  /** Steps, slides, dispersion and pooled effects. */
+  remarks: Finding[];
+  /** A case over the earlier runs, without this one. */
+  ofCase(cell: MeasuredCell, ofCase: Case): CaseHistory | undefined;
+  /** Whether to show a case as flaky: it was before this run, and this change did not break it. */
+  isFlaky(cell: MeasuredCell, tally: CaseTally): boolean;
+  /** `flaky` is for the JSON alone: it pools this run in, so a case that has just broken sets it. Show `flakyCases`. */
+  ofCell(cell: MeasuredCell): { flaky: boolean; flakyCases: number };
+}
+
+function hasPassesAndFails(timeline: Timeline, measured: MeasuredCell): boolean {
+  const { cases } = pooledCell(measured.cell, comparableByRun(timeline, measured).filter(isPresent));
+  return [...cases.values()].some(
+    (tally) => tally.pass > 0 && tally.fail > 0 && counted(tally) >= FEWEST_ATTEMPTS_FOR_FLAKY,
+  );
+}
+
+/** Whether a case passed too seldom in this run for its earlier pass rate to explain. */
+function isBelowRecord(tally: CaseTally, { record, score }: CaseHistory): boolean {
+  return !score && binomialAtMost(tally.pass, counted(tally), record.pass / record.counted) < ALPHA;
+}
+
+/** One run cannot tell broken from flaky, but a long record can. */
+function againstTheRecord({ cells, scans, evidence }: ScannedRun, ofCase: RunHistory['ofCase']): Finding[] {
+  const alreadyTold = new Set([
+    ...scans.flatMap(({ drops }) => drops.flatMap(({ shownBy }) => shownBy.map(placeOfMember))),
+    ...(evidence.recheck?.cases ?? []).flatMap(({ place, state }) => (state === 'open' ? [] : [place])),
+  ]);
+  const limit = ALPHA / sum(cells, ({ cell }) => cell.cases.size);
+  const unlikely = cells.flatMap((cell) =>
+    [...cell.cell.cases].flatMap(([key, head]) => {
+      const past = head.pass === 0 && head.fail > 0 ? ofCase(cell, head.case) : undefined;
+      if (!past || past.score || alreadyTold.has(placeOfMember({ cell, head }))) return [];
+      const base = cell.base?.cell.cases.get(key);
+      if (base && base.pass === 0 && base.fail > 0) return [];
+      const { record } = past;
+      const failRate = (record.counted - record.pass + 0.5) / (record.counted + 1);
+      if (failRate ** head.fail >= limit) return [];
+      const where = cells.length > 1 ? say` (${cell.name})` : say``;
+      const name = head.case.label ? say`${head.case.label}${where}` : cell.name;
+      return [{ name, text: say`${name} passed ${trusted(passes(record))} before, and 0 of ${head.fail} now` }];
+    }),
+  );
+  const [first, second] = unlikely;
+  if (!first) return [];
+  const brief = second
+    ? say`${countOf(unlikely.length, 'case')} that nearly always passed now fail`
+    : say`${first.name} nearly always passed, and now fails`;
+  const texts = unlikely.map(({ text }) => text);
+  const message = say`Too unlikely to be chance, by the history: ${listOf(texts, 3)}. Look at that before you merge, or let \`recheck\` settle it.`;
+  return [finding('doubt', 'against-record', message, { brief, figures: { cases: unlikely.length } })];
+}
+
+function remarksOn(history: History, drops: Drop[]): Finding[] {
+  // A recheck runs both sides together, so dispersion cannot explain what it found.
+  const isRed = drops.some((drop) => drop.suite.against === 'base' && !drop.rechecked && isBlockingDrop(drop));
+  return [...changeFindings(history, MOST_CHANGES_TOLD), ...(isRed ? dispersionFindings(history) : [])];
+}
+
+function withShortLists(history: History): History {
+  const some = (cases: CaseHistory[]) => cases.slice(0, MOST_LISTED);
+  return { ...history, flaky: some(history.flaky), broken: some(history.broken), fixed: some(history.fixed) };
+}
+
+export function runHistory(run: ScannedRun): RunHistory {
+  const timeline = timelineOf(run.evidence.history, run.policy);
+  const { history, cases } = historyOf(timeline, run.policy);
+  const effects = factorEffects(run.evals, timeline);
+  const drops = run.scans.flatMap((scan) => scan.drops);
+  const regressed = new Set(
+    drops.flatMap(({ shownBy, test }) => shownBy.filter((member) => test.dropOf(member) > 0).map(placeOfMember)),
+  );
+  const byKey = new Map(timeline.cases.map((series, index) => [placeOfMember(series), cases[index]]));
+  const ofCase: RunHistory['ofCase'] = (cell, which) => byKey.get(placeOf(cell.identity, which));
+  const isFlaky: RunHistory['isFlaky'] = (cell, head) => {
+    const past = ofCase(cell, head.case);
+    return past?.state === 'flaky' && !regressed.has(placeOfMember({ cell, head })) && !isBelowRecord(head, past);
+  };
+  return {
+    summary: timeline.runs.length > 0 ? withShortLists(history) : undefined,
+    effects,
+    doubts: againstTheRecord(run, ofCase),
+    remarks: [...remarksOn(history, drops), ...pooledEffectFindings(effects)],
+    ofCase,
+    isFlaky,
+    ofCell: (cell) => ({
+      flaky: hasPassesAndFails(timeline, cell),
+      flakyCases: [...cell.cell.cases.values()].filter((tally) => isFlaky(cell, tally)).length,
+    }),
+  };
+}

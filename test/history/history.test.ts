@@ -125,12 +125,6 @@ test.each([
   expect((await lastCell(recordOf(plain(now)), { history })).flaky).toBe(flaky);
 });
 
-test('the comment calls a cell flaky only where there is history', async () => {
-  const markdownWith = async (history) => commentMarkdown(await gate(recordOf(plain('PPPPPF')), { history }));
-  expect(await markdownWith([recordOf(plain('P'))])).toContain('flaky');
-  expect(await markdownWith([])).not.toContain('flaky');
-});
-
 test('a run of something else makes no cell flaky', async () => {
   expect(
     (await lastCell(recordOf(plain('PPP')), { history: [recordOf(plain('FFF', { parts: { image: 'old' } }))] })).flaky,

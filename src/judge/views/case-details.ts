@@ -118,6 +118,7 @@ export function detailsOfRun({ judgedCells, evidence, earlier, policy }: Judgeme
       broke: culprit !== undefined && !isBlameless,
       control: compared && compared === cell.lift ? compared.other.arm : undefined,
       past: earlier.ofCase(cell, head.case),
+      isFlaky: earlier.isFlaky(cell, head),
       texts: [
         ...textsOf(head, base, gain),
         ...(again ? textsOf(again.head, again.base, gain) : []).map((pair) => ({ ...pair, isRecheck: true })),
@@ -141,6 +142,7 @@ export function detailsOverTime({ cases, runs }: Timeline, histories: CaseHistor
       after: figureOf(tallies.at(-1), score),
       reason: past?.reason,
       past,
+      isFlaky: past?.state === 'flaky',
       texts,
     };
   });

@@ -57,5 +57,7 @@ export interface CaseDetail {
   check?: string;
   reason?: string;
   past?: CaseHistory;
+  /** False for a case that this change broke, whatever its past. */
+  isFlaky: boolean;
   texts: TextPair[];
 }

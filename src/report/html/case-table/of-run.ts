@@ -63,7 +63,7 @@ export function tableOfRun(report: Report, { baseBranch }: JobContext): CaseTabl
     const [then, now, change] = [figureOf(detail.before), figureOf(detail.after), changeOf(detail)];
     return {
       ...nameOf(detail),
-      states: [detail.state, ...(detail.past?.state === 'flaky' ? ['flaky'] : [])],
+      states: [detail.state, ...(detail.isFlaky ? ['flaky'] : [])],
       figures: [
         then && { ...then, aside: before ? undefined : titles[0] },
         now && { ...now, aside: change || !detail.measure ? undefined : lineOfText(detail.measure) },

@@ -26,7 +26,7 @@ export function rowNamer(details: CaseDetail[]): (detail: CaseDetail) => Omit<Ca
     details.some((each) => each[part] !== details[0]?.[part]),
   );
   return (detail) => {
-    const { caseId, name, evalTitle, harness, arm, slices, check, reason, past } = detail;
+    const { caseId, name, evalTitle, harness, arm, slices, check, reason, past, isFlaky } = detail;
     const where = differing.filter((part) => name || part !== 'evalTitle').map((part) => detail[part]);
     const why = [reason?.startsWith(check ?? '') ? undefined : check, reason].filter(Boolean).join(': ');
     return {
@@ -39,7 +39,7 @@ export function rowNamer(details: CaseDetail[]): (detail: CaseDetail) => Omit<Ca
       reason: why ? lineOfText(why) : undefined,
       runs: (past?.score ?? past)?.runs.map((value) => value && Number(value.toPrecision(3))),
       isScore: past?.score && true,
-      quarantineAs: past?.state === 'flaky' ? name || evalTitle : undefined,
+      quarantineAs: isFlaky ? name || evalTitle : undefined,
     };
   };
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { doubtsOf, gate, textOf } from '../support/gate.js';
+import { plain, recordOf } from '../support/results.js';
 
 const ON = { 'fail-on-regression': true };
 const run = (rowOf) =>
@@ -76,4 +77,30 @@ describe("the base's policy", () => {
     const report = await gate(scored(0.6), { config: 'passScore: 0.5', baseConfig: 'passScore: 0.9' });
     expect([report.outcome, doubtsOf(report)]).toEqual(['pass', ['policy-loosened']]);
   });
+});
+
+describe('a check that a failed attempt lacks', () => {
+  const judged = () => ({ judgements: [{ verdict: 'pass', label: 'tone' }] });
+  const base = recordOf(plain('PPPP', { each: judged }));
+
+  test('is not lost in a reeval record, whose attempts stop at their first failure', async () => {
+    expect(doubtsOf(await gate(recordOf(plain('FFFF')), { base }))).not.toContain('measure-lost');
+    expect(doubtsOf(await gate(recordOf(plain('PPPP')), { base }))).toContain('measure-lost');
+  });
+
+  test('is lost in a format whose attempts run every check', async () => {
+    const head = run(() => ({ passed: false }));
+    expect(doubtsOf(await gate(head, { base: lackingIn(0) }))).toContain('measure-lost');
+  });
+});
+
+test.each([
+  ['lower', 0.9, 0],
+  ['higher', 0.1, 1],
+])('where %s is better, a passed check that becomes a score of %d is a drop from %d', async (better, score, best) => {
+  const head = run(() => ({ scores: { tox: score } }));
+  const base = run(() => ({ checks: { tox: true } }));
+  const report = await gate(head, { base, config: `scores: { tox: { better: ${better} } }`, ...ON });
+  expect(report.outcome).toBe('fail');
+  expect(report.suites[0].scores).toMatchObject([{ name: 'tox', controlMean: best, mean: score }]);
 });

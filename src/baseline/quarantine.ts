@@ -1,3 +1,4 @@
+import { caseNames } from '../config/case-choice.js';
 import { patternIndex } from '../config/pattern-index.js';
 import { layersFor, type Policy, type PolicyLayer } from '../config/policy.js';
 import type { Values } from '../config/settings.js';
@@ -19,13 +20,14 @@ interface Quarantine {
   findings: Finding[];
 }
 
-/** Finds the entries that cover a case, in their order. An eval that names no cases is its own one case. */
+/** Finds the entries that match a case, in their order. In an earlier run, the eval may have had another name. */
 function entryFinder(entries: Entry[]): (evaluation: Eval, ofCase: Case) => Entry[] {
   const find = patternIndex([...entries.entries()], ([, entry]) => entry.case);
-  return ({ id, title }, { key, label }) =>
-    [...new Set((key === '' ? [id, title] : [label, key]).flatMap(find))]
-      .sort(([a], [b]) => a - b)
-      .map(([, entry]) => entry);
+  return ({ id, title }, ofCase) => {
+    const names = [id, title].flatMap((evalName) => caseNames({ ...ofCase, evalName }));
+    const found = new Set([...new Set(names)].flatMap(find));
+    return [...found].sort(([a], [b]) => a - b).map(([, entry]) => entry);
+  };
 }
 
 function findingOn(entry: Entry, tallies: CaseTally[], onlyScored: boolean, today: string): Finding {

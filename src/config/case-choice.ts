@@ -1,8 +1,8 @@
-// The cases that a rule, or an entry of `protect`, picks by `case` and `where`.
+// How an entry of `rules`, `protect` or `quarantine` picks cases, by `case` and `where`.
 
 import { listOf, type Message } from '../model/message.js';
 import { fold, matches } from '../model/names.js';
-import type { CaseTally } from '../model/run.js';
+import type { Case, CaseTally } from '../model/run.js';
 import { isTagNamed, type Tag } from '../model/tags.js';
 import type { CaseChoice } from './structures.js';
 
@@ -10,13 +10,19 @@ export function hasTag(tags: readonly Tag[], name: string, values: string | stri
   return tags.some((tag) => isTagNamed(tag, name) && [values].flat().some((value) => fold(value) === fold(tag[1])));
 }
 
-/** An eval that names no cases is its own one case. */
+/**
+ * The names that a `case` pattern is matched against. An eval that names no cases is itself the case,
+ * so `a.eval.ts › billing › refund` also answers to `billing › refund` and to `refund`.
+ */
+export function caseNames({ key, label, name = key, evalName }: Case): string[] {
+  if (key !== '') return [label, name, key];
+  return evalName.split(' › ').map((_, index, steps) => steps.slice(index).join(' › '));
+}
+
 export function isChosen({ where = {}, case: pattern }: CaseChoice, { case: ofCase }: CaseTally): boolean {
-  const { key, label, name = key, evalName, tags = [] } = ofCase;
-  const names = key === '' ? [evalName, evalName.split(' › ').at(-1) ?? ''] : [label, name];
   return (
-    (pattern === undefined || names.some((each) => matches(pattern, each))) &&
-    Object.entries(where).every(([tag, values]) => hasTag(tags, tag, values))
+    (pattern === undefined || caseNames(ofCase).some((name) => matches(pattern, name))) &&
+    Object.entries(where).every(([tag, values]) => hasTag(ofCase.tags ?? [], tag, values))
   );
 }
 

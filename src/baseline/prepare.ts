@@ -3,11 +3,10 @@
 import type { Policy } from '../config/policy.js';
 import { placeOf } from '../model/case-id.js';
 import { withTallies } from '../model/cells.js';
-import type { PreparedEvidence } from '../model/prepared.js';
+import type { PreparedEvidence, QuarantinedCase } from '../model/prepared.js';
 import { NO_CHANGES } from '../model/prepared.js';
 import { type Evidence, type NamedRun, newRun, type Run } from '../model/run.js';
 import { pooledTally } from '../model/tally.js';
-import type { QuarantinedCase } from '../report/types/suite.js';
 import { aligned } from './match/align.js';
 import { comparedMeasuring } from './measuring/changes.js';
 import { quarantined } from './quarantine.js';

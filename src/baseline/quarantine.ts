@@ -6,10 +6,10 @@ import { cellsOf, scoreWithoutThreshold } from '../model/cells.js';
 import { mapValues } from '../model/collections.js';
 import { type Finding, finding } from '../model/finding.js';
 import { listOf, say, trusted } from '../model/message.js';
+import type { QuarantinedCase } from '../model/prepared.js';
 import type { Case, CaseTally, Eval, Run } from '../model/run.js';
 import { passesOf, totalOf } from '../model/tally.js';
 import { passes } from '../report/text/figures.js';
-import type { QuarantinedCase } from '../report/types/suite.js';
 
 type Entry = Values['quarantine'][number];
 

@@ -1,15 +1,6 @@
 import { changedParts } from '../model/provenance.js';
 import type { Cell } from '../model/run.js';
 
-/** The keys of the base's cases that cannot be compared, because the eval's own sources changed. */
-export function editedCases(cell: Cell, base: Cell, changed: string[]): Set<string> {
-  if (!changed.includes('sources')) return new Set();
-  const edited = [...base.cases].filter(([key, tally]) =>
-    changedParts(tally.case.fingerprint, cell.cases.get(key)?.case.fingerprint).includes('sources'),
-  );
-  return new Set(edited.length > 0 ? edited.map(([key]) => key) : base.cases.keys());
-}
-
 /** The fingerprint parts in which two runs of a cell differ. */
 export function changedBetween(cell: Cell, other: Cell): string[] {
   const changed = new Set<string>();

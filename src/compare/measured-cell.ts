@@ -1,3 +1,4 @@
+import { type Account, accountOf, editedCases } from '../baseline/account.js';
 import { layersFor, type Policy, type PolicyLayer, settingIn } from '../config/policy.js';
 import { controlFinder, withoutCases } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
@@ -9,7 +10,7 @@ import { cellNamer } from '../report/text/subjects.js';
 import { type Comparison, type Efforts, type Lift, leadingComparison } from '../report/types/report.js';
 import { type Terms, termsOf } from './cell-rules.js';
 import { effortsOf } from './effort.js';
-import { changedBetween, editedCases } from './fingerprints.js';
+import { changedBetween } from './fingerprints.js';
 import { liftOf } from './lift.js';
 import { isFamily } from './pairing.js';
 import { countedCases, rateOf } from './rates.js';
@@ -20,13 +21,14 @@ export interface MeasuredCell {
   identity: string;
   cell: Cell;
   subject: Required<Subject>;
-  /** Among those of every eval. */
+  /** Tells it apart from the cells of every eval. */
   name: Message;
-  /** Its eval's. */
+  /** Its eval's title. */
   title: string;
+  /** Its eval has several cases. */
   family: boolean;
   layers: PolicyLayer[];
-  /** It takes the strict t interval. */
+  /** `intervals: strict` applies to it. */
   strict: boolean;
   counts: Counts;
   rate: ReturnType<typeof rateOf>;
@@ -35,11 +37,13 @@ export interface MeasuredCell {
   lift?: Versus;
   /** Absent for a cell that is new, or not comparable. */
   sinceBase?: Versus;
-  /** `edited` are the keys of the cases that are exempt by their sources. */
+  /** `changed` lists fingerprint parts. `edited` holds the keys of the cases whose sources changed. */
   base?: { cell: Cell; changed: string[]; edited: ReadonlySet<string> };
+  /** What became of each case. Empty where there is no base run, or no control. */
+  account: { base: Account; control: Account };
   /** The comparison that its effort and checks are shown in. */
   beside?: Versus;
-  /** Worked out when it is first asked for, since a trend never asks. */
+  /** Computed on demand, because a trend never reads it. */
   effort(): Efforts;
 }
 
@@ -51,15 +55,12 @@ function againstBase(
 ): Pick<MeasuredCell, 'base' | 'sinceBase'> {
   if (!baseCell) return {};
   const changed = changedBetween(cell, baseCell);
-  const edited = editedCases(cell, baseCell, changed);
-  const isExempt =
+  const edited = changed.includes('sources') ? editedCases(cell, baseCell) : new Set<string>();
+  const base = { cell: baseCell, changed, edited };
+  const allEdited =
     changed.includes('sources') && [...baseCell.cases.keys()].every((key) => edited.has(key) || !cell.cases.has(key));
-  return {
-    base: { cell: baseCell, changed, edited },
-    sinceBase: isExempt
-      ? undefined
-      : versus(withoutCases(cell, edited), withoutCases(baseCell, edited), family, strict),
-  };
+  if (allEdited) return { base };
+  return { base, sinceBase: versus(withoutCases(cell, edited), withoutCases(baseCell, edited), family, strict) };
 }
 
 type RunAndBase = Pick<Evidence, 'run' | 'base'>;
@@ -77,7 +78,8 @@ function measureEval(evaluation: Eval, title: string, { base }: RunAndBase, poli
   const controlOf = controlFinder(evaluation);
   const layers = layersFor(policy, evaluation.id);
   const strict = settingIn(layers, 'intervals')?.value === 'strict';
-  const baseEval = base && 'run' in base ? base.run.evals.get(evaluation.id) : undefined;
+  const baseRun = base && 'run' in base ? base.run : undefined;
+  const baseEval = baseRun?.evals.get(evaluation.id);
   const nameOf = cellNamer({ title, cells: [...evaluation.cells.values()] }).inEval;
   const cells = [...evaluation.cells].map(([identity, cell]): MeasuredCell => {
     const control = controlOf(cell);
@@ -101,6 +103,10 @@ function measureEval(evaluation: Eval, title: string, { base }: RunAndBase, poli
       lift,
       sinceBase,
       base: before,
+      account: {
+        base: baseRun ? accountOf(cell, before?.cell, before?.edited) : [],
+        control: control ? accountOf(cell, control) : [],
+      },
       beside,
       effort: () => (effort ??= effortsOf(cell.cases, beside, family)),
     };
@@ -108,7 +114,7 @@ function measureEval(evaluation: Eval, title: string, { base }: RunAndBase, poli
   return { evaluation, title, family, cells };
 }
 
-/** The evidence's base run is aligned with this one by now. */
+/** The base run must already be aligned with the head. */
 export function measureRun(evidence: RunAndBase, policy: Policy): MeasuredEval[] {
   const evals = [...evidence.run.evals.values()];
   // Titles leave out the file, which is needed again where two files use the same one.
@@ -117,7 +123,7 @@ export function measureRun(evidence: RunAndBase, policy: Policy): MeasuredEval[]
   return evals.map((evaluation) => measureEval(evaluation, titleOf(evaluation), evidence, policy));
 }
 
-/** One of a cell's comparisons as the report gives it, before any rule has marked it. */
+/** One of a cell's comparisons in the report's form, without the fields that rules add. */
 export function liftAgainst(measured: MeasuredCell, against: Comparison): Lift | undefined {
   const compared = measured[against];
   return compared?.estimate && liftOf(compared.estimate, compared.other.key, compared.size);

@@ -1,9 +1,32 @@
-import type { EvalChange } from '../report/types/eval-change.js';
-import type { QuarantinedCase } from '../report/types/suite.js';
 import type { Finding } from './finding.js';
-import type { Evidence } from './run.js';
+import type { Message } from './message.js';
+import type { Counts, Evidence } from './run.js';
 
-/** The share of a measure's cases that may lack it. */
+/** Something that was removed or altered in the evals themselves. */
+export interface EvalChange {
+  what: string;
+  /** The first case's values, where they differ from case to case. */
+  before: string;
+  after: string;
+  /** Absent for a setting of the policy. */
+  cases?: number;
+  /** The same three, as a table shows them. */
+  shown: Record<'what' | 'before' | 'after', Message>;
+}
+
+export function evalChange(what: Message, before: Message, after: Message, cases?: number): EvalChange {
+  const plain = ({ parts }: Message) => parts.map((part) => (typeof part === 'string' ? part : part.code)).join('');
+  return { what: plain(what), before: plain(before), after: plain(after), cases, shown: { what, before, after } };
+}
+
+export interface QuarantinedCase extends Counts {
+  eval: string;
+  case: string;
+  until?: string;
+  reason?: string;
+}
+
+/** A check or score is lost once more than this share of the cases that had it lack it. */
 export const MOST_LACKING = 0.2;
 
 /** A check or score that too many of the base's cases now lack. */

@@ -4,9 +4,9 @@ import { cellsOf, withPairedCells } from '../../model/cells.js';
 import { entryOf, mapValues } from '../../model/collections.js';
 import { measureKey } from '../../model/names.js';
 import { type LostMeasure, type MeasuringChanges, MOST_LACKING } from '../../model/prepared.js';
-import { changedParts } from '../../model/provenance.js';
 import type { CaseTally, Cell, Run } from '../../model/run.js';
 import { counted, hasMeasure, measureNames } from '../../model/tally.js';
+import { isEdited } from '../account.js';
 import { measuresIn } from '../match/measures.js';
 import { checksScoredIn, withBaseTags, withScoresOf } from './common-ground.js';
 import { RegradingRows, regradingsOf } from './regrading.js';
@@ -60,9 +60,7 @@ class Comparer {
   }
 
   private lostIn(before: CaseTally, after: CaseTally, base: Cell): string[] {
-    // A case whose sources changed is not compared at all.
-    const isEdited = changedParts(before.case.fingerprint, after.case.fingerprint).includes('sources');
-    if (isEdited || (this.stopsAtFailure && after.pass === 0)) return [];
+    if (isEdited(after, before) || (this.stopsAtFailure && after.pass === 0)) return [];
     return ownMeasures(before, base).filter((name) => {
       const isScore = Boolean(base.scores.get(name)?.graded && before.scores?.has(name));
       const lacks = isScore ? !after.scores?.has(name) : !hasMeasure(after, name);

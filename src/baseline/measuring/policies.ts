@@ -3,11 +3,10 @@
 import type { Policy } from '../../config/policy.js';
 import { talliesByPlace } from '../../model/cells.js';
 import { say } from '../../model/message.js';
-import type { PreparedEvidence } from '../../model/prepared.js';
+import { type EvalChange, evalChange, type PreparedEvidence } from '../../model/prepared.js';
 import type { CaseTally } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { whereTheyDiffer } from '../../report/text/difference.js';
-import { type EvalChange, evalChange } from '../../report/types/eval-change.js';
 
 /** Each setting's value as text, by its name and the evals that it is for. */
 function valuesIn({ layers }: Policy): Map<string, { name: string; match?: string; value: string }> {

@@ -4,8 +4,8 @@ import { entryOf, groupBy } from '../../model/collections.js';
 import type { Grading, KeptFact } from '../../model/grading.js';
 import { type Message, say, trusted } from '../../model/message.js';
 import { measureKey } from '../../model/names.js';
+import { type EvalChange, evalChange } from '../../model/prepared.js';
 import { whereTheyDiffer } from '../../report/text/difference.js';
-import { type EvalChange, evalChange } from '../../report/types/eval-change.js';
 
 export interface Regrading {
   what: Message;

@@ -1,13 +1,12 @@
 // Doubts about attempts that gave no result. They are left out of the rates, and are rarely a fair sample of the rest.
 
+import { ERROR_LIMITS, errorsIn, exceeds } from '../../baseline/error-summary.js';
 import { valuesOf } from '../../compare/estimate.js';
 import { noErrorRate } from '../../compare/measures.js';
 import { stratumOf } from '../../compare/methods/stratified.js';
 import { settingIn } from '../../config/policy.js';
-import { talliesOf } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
 import { finding } from '../../model/finding.js';
-import { SLACK } from '../../model/gate.js';
 import { countOf, listOf, say, trusted } from '../../model/message.js';
 import { counted, onlyErrored, ran, totalOf } from '../../model/tally.js';
 import { quoting } from '../../report/text/subjects.js';
@@ -20,30 +19,24 @@ import { ALPHA } from '../../stats/distributions.js';
 import { sum } from '../../stats/summary.js';
 import type { Finder } from './finder.js';
 
-const TOO_MANY_LOST = 1 / 5;
-
-const lostAttempts: Finder = ({ judgedCells: cells }) => {
-  const gating = cells.filter(({ terms }) => terms);
-  const total = totalOf(gating.map(({ counts }) => counts));
-  const unscored = total.skipped > 0 ? sum(talliesOf(gating.map(({ cell }) => cell)), (tally) => tally.unscored) : 0;
-  const [lost, all] = [total.error + unscored, counted(total) + total.error + unscored];
-  if (lost <= all * TOO_MANY_LOST + SLACK || gating.some(({ report }) => report.outcome === 'error')) return [];
-  const what = [total.error > 0 && 'errored', unscored > 0 && 'went unscored'].filter(Boolean).join(' or ');
-  const brief = say`${lost} of ${countOf(all, 'attempt')} ${trusted(what)}`;
+const lostAttempts: Finder = ({ judgedCells }) => {
+  const gating = judgedCells.filter(({ terms }) => terms);
+  const { lostAttempts: lost, erroredAttempts } = errorsIn(gating.map(({ cell }) => cell));
+  if (!exceeds(lost, ERROR_LIMITS.lostAttempts) || gating.some(({ report }) => report.outcome === 'error')) return [];
+  const errored = erroredAttempts.count;
+  const unscored = lost.count - errored;
+  const what = [errored > 0 && 'errored', unscored > 0 && 'went unscored'].filter(Boolean).join(' or ');
+  const brief = say`${lost.count} of ${countOf(lost.of, 'attempt')} ${trusted(what)}`;
   const first = quoting(say`First error:`, gating.find(({ cell }) => cell.error)?.cell.error);
   const next =
-    total.error >= unscored
+    errored >= unscored
       ? say`Fix the cause; \`max-error-rate\` can block this.`
       : say`Check that every test has the \`scorer\`.`;
-  return [
-    finding('doubt', 'attempts-lost', say`${brief}, and the rates leave those out.${first} ${next}`, {
-      brief,
-      figures: { errored: total.error, unscored, ran: all },
-    }),
-  ];
+  const message = say`${brief}, and the rates leave those out.${first} ${next}`;
+  return [finding('doubt', 'attempts-lost', message, { brief, figures: { errored, unscored, ran: lost.of } })];
 };
 
-/** A suite's cases with their errors as fails, those that only errored among them. */
+/** The same suite, with an errored attempt as a fail and any other as a pass. */
 function byErrors(suite: Suite): Suite {
   const cases = suite.cells.flatMap((cell) =>
     (cell[suite.comparison]?.cases ?? []).flatMap((pair) =>
@@ -80,26 +73,23 @@ const risenErrors: Finder = ({ scans, policy }) =>
         });
     });
 
-/** One doubt is enough for the same errors. */
+/** Many errors, or more than before. Both would describe the same attempts, so only the first is reported. */
 export const manyErrors: Finder = (judgement) => {
   const lost = lostAttempts(judgement);
   return lost.length > 0 || judgement.outcome === 'error' ? lost : risenErrors(judgement);
 };
 
-export const missingRepeats: Finder = ({ evidence: { run } }) => {
-  const { repeats = [] } = run;
+export const missingRepeats: Finder = ({ evidence }) => {
+  const { repeats = [] } = evidence.run;
   const short = repeats.filter(({ held, declared }) => held < declared);
   if (short.length === 0) return [];
-  const [missing, all] = [
-    sum(short, ({ held, declared }) => declared - held),
-    sum(repeats, ({ declared }) => declared),
-  ];
-  const brief = say`${missing} of the ${all} repeats that the results declare are missing`;
-  const message = say`${brief}, in ${listOf(
-    short.map(({ name }) => name),
-    3,
-  )}. A test that throws before it asserts leaves no result, so look for errors in the tool's log.`;
-  return [finding(missing > all * TOO_MANY_LOST + SLACK ? 'doubt' : 'caution', 'repeats-missing', message, { brief })];
+  const count = sum(short, ({ held, declared }) => declared - held);
+  const of = sum(repeats, ({ declared }) => declared);
+  const names = short.map(({ name }) => name);
+  const brief = say`${count} of the ${of} repeats that the results declare are missing`;
+  const message = say`${brief}, in ${listOf(names, 3)}. A test that throws before it asserts leaves no result, so look for errors in the tool's log.`;
+  const severity = exceeds({ count, of }, ERROR_LIMITS.lostAttempts) ? 'doubt' : 'caution';
+  return [finding(severity, 'repeats-missing', message, { brief })];
 };
 
 export const skippedModels: Finder = ({ judgedCells: cells }) => {
@@ -113,16 +103,11 @@ export const skippedModels: Finder = ({ judgedCells: cells }) => {
   return [finding('doubt', 'model-skipped', message, { brief })];
 };
 
-/** The share of this run's counted cases that may go uncompared because the base only errored on them. */
-const MOST_UNCOMPARED = 0.2;
-
 export const erroredBase: Finder = ({ cells, outcome }) => {
-  const own = cells.flatMap(({ cell, base }) =>
-    [...cell.cases].flatMap(([key, tally]) => (counted(tally) > 0 ? [base?.cell.cases.get(key)] : [])),
-  );
-  const lost = own.filter((before) => before && onlyErrored(before)).length;
-  if (lost <= own.length * MOST_UNCOMPARED + SLACK || outcome === 'error') return [];
-  const brief = say`the base run only errored on ${lost} of these ${own.length} cases`;
-  const message = say`The base run only errored on ${lost} of this run's ${own.length} cases, so no drop could show there. Run the evals on the base branch again.`;
+  const cases = cells.flatMap(({ account }) => account.base).filter(({ head }) => head && counted(head) > 0);
+  const count = cases.filter(({ base }) => base && onlyErrored(base)).length;
+  if (!exceeds({ count, of: cases.length }, ERROR_LIMITS.casesErroredOnBase) || outcome === 'error') return [];
+  const brief = say`the base run only errored on ${count} of these ${cases.length} cases`;
+  const message = say`The base run only errored on ${count} of this run's ${cases.length} cases, so no drop could show there. Run the evals on the base branch again.`;
   return [finding('doubt', 'base-errored', message, { brief })];
 };

@@ -1,11 +1,12 @@
 // A change to the evals themselves: to their grading, their measures, their cases or their policy.
 
+import { isRemoved } from '../../baseline/account.js';
 import { settingIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import type { FindingCode } from '../../model/finding-codes.js';
 import { countOf, joined, listOf, type Message, say, trusted } from '../../model/message.js';
-import type { LostMeasure } from '../../model/prepared.js';
-import { type EvalChange, evalChange } from '../../report/types/eval-change.js';
+import { type EvalChange, evalChange, type LostMeasure } from '../../model/prepared.js';
+import { cellsOfBase, entriesOf } from '../coverage.js';
 import type { Judgement } from '../judgement.js';
 import type { Finder } from './finder.js';
 
@@ -76,14 +77,10 @@ export const changedPolicy: Finder = ({ evidence: { underBasePolicy }, outcome }
 
 const ABOUT_THE_POLICY: FindingCode[] = ['policy-loosened', 'falls-quarantined'];
 
-/** The cases that the base counted, and that are now gone, skipped, or exempt by their sources. An error is nobody's edit. */
-function removedCases({ coverages }: Judgement): number {
-  const cells = coverages.find(({ against }) => against === 'base')?.cells ?? [];
-  const ids = cells.flatMap(({ missed, head, base }) => [
-    ...missed.filter((tally) => !head?.cell.cases.get(tally.case.key)?.error).map((tally) => tally.case.id),
-    ...[...(head?.base?.edited ?? [])].flatMap((key) => base.cases.get(key)?.case.id ?? []),
-  ]);
-  return new Set(ids).size;
+/** Errors are left out, because nobody chose them. */
+function casesTakenOut({ coverages }: Judgement): number {
+  const taken = entriesOf(cellsOfBase(coverages)).filter((entry) => isRemoved(entry) || entry.fate === 'edited');
+  return new Set(taken.map((entry) => entry.case.id)).size;
 }
 
 /** The rows of the table of what changed. */
@@ -105,7 +102,7 @@ export function blockedEvalChanges(judgement: Judgement, findings: Finding[]): F
   const { policy, evidence } = judgement;
   if (!settingIn(policy.layers, 'failOnEvalChange')?.value && !evidence.underBasePolicy?.failOnEvalChange) return [];
   const has = (...codes: FindingCode[]) => findings.some(({ code }) => codes.includes(code));
-  const removed = removedCases(judgement);
+  const removed = casesTakenOut(judgement);
   const reasons = [
     has('grading-changed', 'measure-retyped') && say`alters the grading`,
     has('measure-lost') && say`loses a measure`,

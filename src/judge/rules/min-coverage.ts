@@ -1,115 +1,122 @@
-import { type Coverage, type Covered, shareOf, whatPassed } from '../../baseline/coverage.js';
+import { type AccountEntry, type Fate, isExpected, isLost } from '../../baseline/account.js';
 import { settingIn } from '../../config/policy.js';
 import { scoreWithoutThreshold } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { SLACK } from '../../model/gate.js';
 import { countOf, distinct, joined, listOf, type Message, say, trusted } from '../../model/message.js';
-import { type CaseTally, UNNAMED } from '../../model/run.js';
+import { UNNAMED } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { apart } from '../../report/text/figures.js';
-import { round3, sum } from '../../stats/summary.js';
+import { round3 } from '../../stats/summary.js';
+import { type CellCoverage, type Coverage, entriesOf, shareCompared } from '../coverage.js';
 import type { Rule } from '../rule.js';
 
-/** The default under `fail-on-regression`, and what makes a doubt without it. */
-const USUAL_COVERAGE = 0.8;
+/** The default under `fail-on-regression`. Without that rule, less coverage is a doubt. */
+const DEFAULT_COVERAGE = 0.8;
 
-function limitFor({ layers }: Covered): number | undefined {
-  return (
-    settingIn(layers, 'minCoverage')?.value ??
-    (settingIn(layers, 'failOnRegression')?.value ? USUAL_COVERAGE : undefined)
-  );
+function limitFor({ layers }: CellCoverage): number | undefined {
+  const byDefault = settingIn(layers, 'failOnRegression')?.value ? DEFAULT_COVERAGE : undefined;
+  return settingIn(layers, 'minCoverage')?.value ?? byDefault;
 }
 
 /** A team that has lowered `min-coverage` runs only some of its cases, on purpose. */
-function isSubset(cell: Covered): boolean {
-  return (limitFor(cell) ?? 1) < USUAL_COVERAGE - SLACK;
+function isSubset(cell: CellCoverage): boolean {
+  return (limitFor(cell) ?? 1) < DEFAULT_COVERAGE - SLACK;
 }
 
-function fateOf({ head }: Covered, { case: { key } }: CaseTally): string {
-  const own = head?.cell.cases.get(key);
-  if (!own) return 'Gone';
-  return own.error > 0 ? 'Only errors' : 'Skipped';
+function isBelow(cells: CellCoverage[], limit: number): boolean {
+  return shareCompared(cells) < limit - SLACK;
 }
 
-/** A whole eval or cell is named in place of its cases. */
-function whatWentMissing(cells: Covered[], evalIds: Set<string>): Message {
-  const losses = cells.flatMap((cell) => {
-    const { title, base, head, evalId, missed } = cell;
-    const where = title === UNNAMED || evalIds.size + Number(!evalIds.has(evalId)) < 2 ? say`` : say` of ${title}`;
-    if (!head)
-      return missed
-        .slice(0, 1)
-        .map(() => ({ fate: 'Gone', name: evalIds.has(evalId) ? say`${base.key}${where}` : say`${title}` }));
-    const [first] = missed;
-    if (first && counted(head.counts) === 0) return [{ fate: fateOf(cell, first), name: head.name }];
-    return missed.map((tally) => ({
-      fate: fateOf(cell, tally),
-      name: tally.case.label ? say`${tally.case.label}${where}` : head.name,
-    }));
+function narrowed(cells: CellCoverage[], keep: (entry: AccountEntry, cell: CellCoverage) => boolean): CellCoverage[] {
+  return cells.map((cell) => ({ ...cell, account: cell.account.filter((entry) => keep(entry, cell)) }));
+}
+
+/** A graded score with no chosen threshold has no real passes or fails. */
+const isOnlyScored = ({ base }: CellCoverage) => scoreWithoutThreshold(base) !== undefined;
+const passedOnBase = ({ base }: AccountEntry) => base !== undefined && base.pass > 0;
+
+/** An eval or a cell that was lost whole is named once, and not case by case. */
+function lossesIn(cell: CellCoverage, evalIds: Set<string>): { fate: Fate; name: Message }[] {
+  const { title, base, head, evalId } = cell;
+  const lost = cell.account.filter(isLost);
+  const [first] = lost;
+  if (!first) return [];
+  const hasOtherEvals = evalIds.size > (evalIds.has(evalId) ? 1 : 0);
+  const ofEval = hasOtherEvals && title !== UNNAMED ? say` of ${title}` : say``;
+  if (!head) return [{ fate: 'gone', name: evalIds.has(evalId) ? say`${base.key}${ofEval}` : say`${title}` }];
+  if (counted(head.counts) === 0) return [{ fate: first.fate, name: head.name }];
+  return lost.map(({ fate, case: { label } }) => ({ fate, name: label ? say`${label}${ofEval}` : head.name }));
+}
+
+function listOfLosses(cells: CellCoverage[], evalIds: Set<string>): Message {
+  const losses = cells.flatMap((cell) => lossesIn(cell, evalIds));
+  const sentences = [...groupBy(losses, ({ fate }) => fate)].map(([fate, lost]) => {
+    const heading = fate === 'gone' ? say`Gone` : fate === 'errored' ? say`Only errors` : say`Skipped`;
+    return say`${heading}: ${listOf(distinct(lost.map(({ name }) => name)), 3)}.`;
   });
-  const byFate = [...groupBy(losses, ({ fate }) => fate)];
-  return joined(
-    byFate.map(([fate, lost]) => say`${trusted(fate)}: ${listOf(distinct(lost.map(({ name }) => name)), 3)}.`),
-    ' ',
-  );
+  return joined(sentences, ' ');
 }
 
-function findingsOn({ against, arm, cells }: Coverage, evalIds: Set<string>): Finding[] {
+function shortfall({ against, arm, cells }: Coverage, limit: number, kind = say`cases`) {
   const whose = against === 'base' ? say`the base's` : say`the control's`;
   const withArm = arm === undefined ? say`` : say` with ${arm}`;
-  const shortfall = (some: Covered[], limit: number, cases = say`cases`) => {
-    const share = shareOf(some);
-    const [shown, bar] = apart(share, limit);
-    const brief = say`only ${shown}% of ${whose} ${cases} were compared${withArm}`;
-    const expected = sum(some, (cell) => cell.expected);
-    const counts = say`Only ${shown}% of ${whose} ${cases} could be compared${withArm} (${Math.round(share * expected)} of ${expected})`;
-    return {
-      bar,
-      counts,
-      missing: whatWentMissing(some, evalIds),
-      particulars: { brief, figures: { against, arm, coverage: round3(share), limit } },
-    };
+  const share = shareCompared(cells);
+  const expected = entriesOf(cells).filter(isExpected).length;
+  const [shown, required] = apart(share, limit);
+  return {
+    required,
+    summary: say`Only ${shown}% of ${whose} ${kind} could be compared${withArm} (${Math.round(share * expected)} of ${expected})`,
+    brief: say`only ${shown}% of ${whose} ${kind} were compared${withArm}`,
+    figures: { against, arm, coverage: round3(share), limit },
   };
+}
 
-  const problems = [...groupBy(cells, limitFor)].flatMap(([limit, some]) => {
-    const isShort = (covered: Covered[]) => limit !== undefined && shareOf(covered) < limit - SLACK;
-    const passing = against === 'base' ? whatPassed(some) : some;
-    if (limit === undefined || ![some, passing].some(isShort)) return [];
-    const { bar, counts, missing, particulars } = isShort(some)
-      ? shortfall(some, limit)
-      : shortfall(passing, limit, say`passing cases`);
-    const message = say`${counts}, and \`min-coverage\` asks for ${bar}%. ${missing} Run them again or restore their names. If they are meant to go, lower \`min-coverage\` for this change.`;
-    return [finding('problem', 'low-coverage', message, particulars)];
-  });
+/** Against the base, the limit holds for the cases that passed there too: only those can show a drop. */
+function belowLimit(coverage: Coverage, limit: number, evalIds: Set<string>): Finding[] {
+  const isShort = isBelow(coverage.cells, limit);
+  const cells =
+    isShort || coverage.against !== 'base'
+      ? coverage.cells
+      : narrowed(coverage.cells, (entry, cell) => passedOnBase(entry) && !isOnlyScored(cell));
+  if (!isBelow(cells, limit)) return [];
+  const kind = isShort ? say`cases` : say`passing cases`;
+  const { required, summary, brief, figures } = shortfall({ ...coverage, cells }, limit, kind);
+  const message = say`${summary}, and \`min-coverage\` asks for ${required}%. ${listOfLosses(cells, evalIds)} Run them again or restore their names. If they are meant to go, lower \`min-coverage\` for this change.`;
+  return [finding('problem', 'low-coverage', message, { brief, figures })];
+}
+
+function belowDefault(coverage: Coverage, evalIds: Set<string>): Finding[] {
+  const cells = coverage.cells.filter((cell) => !isSubset(cell));
+  if (!isBelow(cells, DEFAULT_COVERAGE)) return [];
+  const { summary, brief, figures } = shortfall({ ...coverage, cells }, DEFAULT_COVERAGE);
+  const message = say`${summary}. ${listOfLosses(cells, evalIds)} Check that this is meant; \`min-coverage\` can block it.`;
+  return [finding('doubt', 'low-coverage', message, { brief, figures })];
+}
+
+/** Any lost case that could have shown a drop. In a deliberate subset, only an error is unexpected. */
+function lostPasses({ against, cells }: Coverage, evalIds: Set<string>): Finding[] {
+  const lost = narrowed(
+    cells,
+    (entry, cell) =>
+      isLost(entry) && (passedOnBase(entry) || isOnlyScored(cell)) && (entry.fate === 'errored' || !isSubset(cell)),
+  ).filter(({ account }) => account.length > 0);
+  const count = new Set(entriesOf(lost).map((entry) => entry.case.id)).size;
+  if (against !== 'base' || count === 0) return [];
+  const were = trusted(count === 1 ? 'was' : 'were');
+  const brief = say`${countOf(count, 'case')} that ${lost.some(isOnlyScored) ? say`${were} scored` : say`passed`} on the base ${were} not compared`;
+  const message = say`${brief}. ${listOfLosses(lost, evalIds)} Check that this is meant.`;
+  return [finding('doubt', 'cases-lost', message, { brief, figures: { count } })];
+}
+
+function findingsOn(coverage: Coverage, evalIds: Set<string>): Finding[] {
+  const problems = [...groupBy(coverage.cells, limitFor)].flatMap(([limit, cells]) =>
+    limit === undefined ? [] : belowLimit({ ...coverage, cells }, limit, evalIds),
+  );
   if (problems.length > 0) return problems;
-  const whole = cells.filter((cell) => !isSubset(cell));
-  if (shareOf(whole) < USUAL_COVERAGE - SLACK) {
-    const { counts, missing, particulars } = shortfall(whole, USUAL_COVERAGE);
-    return [
-      finding(
-        'doubt',
-        'low-coverage',
-        say`${counts}. ${missing} Check that this is meant; \`min-coverage\` can block it.`,
-        particulars,
-      ),
-    ];
-  }
-
-  // Where only a score grades them, every case had something to lose.
-  const passed = cells.map((cell) => ({
-    ...cell,
-    missed: cell.missed
-      .filter(({ pass }) => pass > 0 || scoreWithoutThreshold(cell.base))
-      .filter((tally) => !isSubset(cell) || fateOf(cell, tally) === 'Only errors'),
-  }));
-  const lost = new Set(passed.flatMap(({ missed }) => missed.map((tally) => tally.case.id)));
-  if (against !== 'base' || lost.size === 0) return [];
-  const were = trusted(lost.size === 1 ? 'was' : 'were');
-  const onlyScored = passed.some(({ base, missed }) => missed.length > 0 && scoreWithoutThreshold(base));
-  const brief = say`${countOf(lost.size, 'case')} that ${onlyScored ? say`${were} scored` : say`passed`} on the base ${were} not compared`;
-  const message = say`${brief}. ${whatWentMissing(passed, evalIds)} Check that this is meant.`;
-  return [finding('doubt', 'cases-lost', message, { brief, figures: { count: lost.size } })];
+  const doubts = belowDefault(coverage, evalIds);
+  return doubts.length > 0 ? doubts : lostPasses(coverage, evalIds);
 }
 
 /** What was not compared cannot have shown a drop. */

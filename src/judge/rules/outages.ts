@@ -1,89 +1,115 @@
+// The rules on infrastructure errors. Errors are left out of the rates, so too many of them must not pass.
+
+import { countedOnBase, isLost } from '../../baseline/account.js';
+import { ERROR_LIMITS, errorsIn, exceeds, SMALLEST_ERRORED_SLICE } from '../../baseline/error-summary.js';
 import { isAsRecorded, relativeRuleOrigin } from '../../compare/cell-rules.js';
 import type { MeasuredCell } from '../../compare/measured-cell.js';
 import { settingIn } from '../../config/policy.js';
-import { say } from '../../model/message.js';
-import { counted, onlyErrored, totalOf } from '../../model/tally.js';
+import { groupBy } from '../../model/collections.js';
+import { type Finding, finding } from '../../model/finding.js';
+import { listOf, type Message, say, trusted } from '../../model/message.js';
+import { onlyErrored, totalOf } from '../../model/tally.js';
+import { apart } from '../../report/text/figures.js';
 import { FIX_INFRASTRUCTURE } from '../../report/text/next-step.js';
 import { casesWhere, OTHER_SIDE, quoting } from '../../report/text/subjects.js';
-import { leadingComparison } from '../../report/types/report.js';
-import type { Breach, GatingCell, Rule } from '../rule.js';
+import { leadingComparison, type Reason } from '../../report/types/report.js';
+import { isHeldToRegressions } from '../../scan/drop.js';
+import { slicesOf } from '../../scan/groups.js';
+import { distinctCases, type SuiteCase } from '../../scan/suites.js';
+import { type CellCoverage, type Coverage, entriesOf } from '../coverage.js';
+import { type Breach, cellRule, type GatingCell, type Rule } from '../rule.js';
+
+function errorIn(cell: MeasuredCell, reason: Reason, brief: Message, why: Message, more = say``): Breach {
+  const explanation = say`${why}${quoting(say`First error:`, cell.cell.error)} ${FIX_INFRASTRUCTURE}${more}`;
+  return { cell, outcome: 'error', reason, brief, explanation };
+}
 
 function nothingCounted(cell: MeasuredCell): Breach {
-  return {
-    cell,
-    outcome: 'error',
-    reason: { kind: 'nothing-counted' },
-    brief: say`nothing but errors`,
-    explanation: say`No attempt got past an infrastructure error, so nothing was measured.${quoting(say`First error:`, cell.cell.error)} ${FIX_INFRASTRUCTURE}`,
-  };
+  const why = say`No attempt got past an infrastructure error, so nothing was measured.`;
+  return errorIn(cell, { kind: 'nothing-counted' }, say`nothing but errors`, why);
 }
 
-function erroredCases(cell: GatingCell): Breach[] {
-  const coversEveryCase = cell.terms.gate.value === 'all' || cell.terms.gate.value === 'any';
-  if (!coversEveryCase || cell.counts.error === 0 || ![...cell.cell.cases.values()].some(onlyErrored)) return [];
-  const explanation = say`No attempt at ${casesWhere(cell.cell, onlyErrored)} got past an infrastructure error, and this gate covers every case.${quoting(say`First error:`, cell.cell.error)} ${FIX_INFRASTRUCTURE}`;
-  return [
-    {
-      cell,
-      outcome: 'error',
-      reason: { kind: 'case-errored' },
-      brief: say`a case has nothing but errors`,
-      explanation,
-    },
-  ];
+function tooManyErroredCases(cell: GatingCell): Breach[] {
+  const { terms } = cell;
+  const { erroredCases } = errorsIn([cell.cell]);
+  const coversEveryCase = terms.gate.value === 'all' || terms.gate.value === 'any';
+  if (!exceeds(erroredCases, coversEveryCase ? 0 : ERROR_LIMITS.casesInCell)) return [];
+  if (coversEveryCase) {
+    const why = say`No attempt at ${casesWhere(cell.cell, onlyErrored)} got past an infrastructure error, and this gate covers every case.`;
+    return [errorIn(cell, { kind: 'case-errored' }, say`a case has nothing but errors`, why)];
+  }
+  // A record's own gate is applied as reeval applies it, with no limit on errors.
+  if (settingIn(terms.layers, 'maxErrorRate') || isAsRecorded(terms)) return [];
+  const why = say`${erroredCases.count} of its ${erroredCases.of} cases only errored, so the rest say little.`;
+  const allow = say` To allow so many errors, set \`max-error-rate\`.`;
+  return [errorIn(cell, { kind: 'mostly-errored' }, say`most cases have nothing but errors`, why, allow)];
 }
 
-/** A pass rate over the few cases that survived says little. A record's own rule stays as reeval applies it. */
-function mostlyErrored(cell: GatingCell): Breach[] {
-  const { terms, counts } = cell;
-  if (counts.error === 0 || settingIn(terms.layers, 'maxErrorRate') || isAsRecorded(terms)) return [];
-  const ran = [...cell.cell.cases.values()].filter((tally) => counted(tally) + tally.error > 0);
-  const errored = ran.filter(onlyErrored).length;
-  if (errored <= ran.length / 2 || erroredCases(cell).length > 0) return [];
-  const explanation = say`${errored} of its ${ran.length} cases only errored, so the rest say little.${quoting(say`First error:`, cell.cell.error)} ${FIX_INFRASTRUCTURE} To allow so many errors, set \`max-error-rate\`.`;
-  return [
-    {
-      cell,
-      outcome: 'error',
-      reason: { kind: 'mostly-errored' },
-      brief: say`most cases have nothing but errors`,
-      explanation,
-    },
-  ];
-}
-
-/** Whether what a cell is to be compared with only errored. */
+/** Whether the control or base cell that this cell must be compared with only errored. */
 export function lostItsControl(cell: GatingCell): boolean {
   const against = leadingComparison(cell.cell);
   const control = against === 'lift' || relativeRuleOrigin(cell.terms.layers) ? cell[against]?.other : undefined;
-  return control !== undefined && !cell[against]?.estimate && onlyErrored(totalOf(control.cases.values()));
+  return control !== undefined && onlyErrored(totalOf(control.cases.values()));
 }
 
-function erroredControl(cell: GatingCell): Breach[] {
-  if (!lostItsControl(cell)) return [];
+function erroredControl(cell: GatingCell): Breach {
   const against = leadingComparison(cell.cell);
   const next = against === 'lift' ? FIX_INFRASTRUCTURE : say`Run the evals on the base branch again.`;
   const explanation = say`No attempt of ${OTHER_SIDE[against]} got past an infrastructure error, so there is nothing to compare with. ${next}`;
-  return [
-    {
-      cell,
-      outcome: 'error',
-      reason: { kind: 'control-errored', against },
-      brief: say`nothing but errors to compare with`,
-      explanation,
-    },
-  ];
+  const brief = say`nothing but errors to compare with`;
+  return { cell, outcome: 'error', reason: { kind: 'control-errored', against }, brief, explanation };
 }
 
-/** Errors are left out of the rates, so whatever has nothing else cannot pass. It needs no setting. */
+/** It needs no setting. */
 export const outages: Rule = ({ evals, cells }) => {
-  const down = evals
-    .flatMap((evaluation) => evaluation.cells)
-    .filter(({ terms, counts }) => terms && onlyErrored(counts));
+  const down = evals.flatMap(({ cells }) => cells).filter(({ terms, counts }) => terms && onlyErrored(counts));
   return {
     breaches: [
       ...down.map(nothingCounted),
-      ...cells.flatMap((cell) => [...erroredCases(cell), ...mostlyErrored(cell), ...erroredControl(cell)]),
+      ...cells.flatMap(tooManyErroredCases),
+      ...cells.filter(lostItsControl).map(erroredControl),
     ],
   };
 };
+
+export const maxErrorRate = cellRule('maxErrorRate', (cell, { value: limit, origin }) => {
+  const { erroredAttempts } = errorsIn([cell.cell]);
+  if (!exceeds(erroredAttempts, limit)) return {};
+  const errorRate = erroredAttempts.count / erroredAttempts.of;
+  const [share, allowed] = apart(errorRate, limit);
+  const why = say`${share}% of attempts hit an infrastructure error, and \`maxErrorRate\` (from ${origin}) allows ${allowed}%.`;
+  const breach = errorIn(cell, { kind: 'error-rate', origin }, say`too many errors`, why);
+  return { breaches: [{ ...breach, figures: { errorRate, limit } }] };
+});
+
+/** The cases that counted on the other side and are still in this run. Slicing them needs no attempt counts. */
+function casesToSlice(cells: CellCoverage[]): SuiteCase[] {
+  return cells
+    .flatMap(({ head: cell, account }) =>
+      account.filter(countedOnBase).flatMap(({ head, base }) => (cell && head && base ? { cell, head, base } : [])),
+    )
+    .map((pair, index) => ({ ...pair, index, a: 0, n: 0, c: 0, m: 0 }));
+}
+
+function erroredSlices({ against, cells }: Coverage, sliceBy: string[] | undefined): Finding[] {
+  const held = cells.filter(({ head }) => head && isHeldToRegressions(head));
+  if (entriesOf(held).filter(isLost).length < SMALLEST_ERRORED_SLICE) return [];
+  const allErrored = (cases: SuiteCase[]) =>
+    cases.every(({ head }) => onlyErrored(head)) && distinctCases(cases) >= SMALLEST_ERRORED_SLICE;
+  const errored = slicesOf(casesToSlice(held), sliceBy).flatMap(({ name, cases }) => {
+    // One model may crash on a slice that another gets through.
+    const found = [cases, ...groupBy(cases, ({ cell }) => cell).values()].find(allErrored);
+    return found ? { name, reason: found[0]?.head.errorReason } : [];
+  });
+  const [first] = errored;
+  if (!first) return [];
+  const names = errored.map(({ name }) => name);
+  const cause = first.reason ? say` First error: ${first.reason}.` : say``;
+  const message = say`Every case in ${listOf(names, 3)} counted in the ${trusted(against)} and now only errors, which could hide a drop.${cause} Fix that and run the evals again.`;
+  return [finding('problem', 'slice-errored', message, { brief: say`${listOf(names, 2)} only errored` })];
+}
+
+/** Under `fail-on-regression`, a crash must not hide a broken slice. */
+export const crashedGroups: Rule = ({ coverages, policy }) => ({
+  findings: coverages.flatMap((coverage) => erroredSlices(coverage, settingIn(policy.layers, 'sliceBy')?.value)),
+});

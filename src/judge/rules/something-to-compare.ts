@@ -1,4 +1,3 @@
-import { shareOf } from '../../baseline/coverage.js';
 import { relativeRuleOrigin } from '../../compare/cell-rules.js';
 import { hasCounted, type MeasuredEval } from '../../compare/measured-cell.js';
 import { layersFor, settingIn } from '../../config/policy.js';
@@ -6,6 +5,7 @@ import { type Finding, finding } from '../../model/finding.js';
 import { listOf, say } from '../../model/message.js';
 import type { MissingBase } from '../../model/run.js';
 import { isHeldToRegressions } from '../../scan/drop.js';
+import { cellsOfBase, shareCompared } from '../coverage.js';
 import type { Breach, GatingCell, Rule, RuleContext } from '../rule.js';
 import { lostItsControl } from './outages.js';
 
@@ -39,8 +39,7 @@ function nothingInCommon({ cells, policy, coverages }: RuleContext): Finding[] {
   const ruled = cells.filter(({ layers }) => relativeRuleOrigin(layers));
   if (ruled.length === 0 || policy.allowMissingBase) return [];
   if (ruled.some((cell) => cell.lift?.estimate || cell.sinceBase?.estimate || lostItsControl(cell))) return [];
-  const ofBase = coverages.find(({ against }) => against === 'base')?.cells ?? [];
-  if (ruled.some(({ base }) => base?.edited.size) && shareOf(ofBase) === 1) return [];
+  if (ruled.some(({ base }) => base?.edited.size) && shareCompared(cellsOfBase(coverages)) === 1) return [];
   const message = say`Nothing in this run could be paired with the base run, so no drop could show. Give the evals and cases the names or ids that they have there. If all of them are new, set \`allow-missing-base\` for this change.`;
   return [finding('problem', 'nothing-compared', message, { brief: say`nothing could be compared with the base` })];
 }

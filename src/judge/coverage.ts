@@ -1,0 +1,95 @@
+// How many of the base's cases, or of an arm's controls', were compared.
+
+import { type Account, accountOf, isExpected, isLost } from '../baseline/account.js';
+import { termsOf } from '../compare/cell-rules.js';
+import { hasCounted, type MeasuredCell, type MeasuredEval } from '../compare/measured-cell.js';
+import { layersFor, type Policy, type PolicyLayer } from '../config/policy.js';
+import { groupBy } from '../model/collections.js';
+import { fold } from '../model/names.js';
+import type { Cell, Eval, Evidence, Run } from '../model/run.js';
+import type { SuiteName } from '../report/types/suite.js';
+
+/** A cell of the base, or a control, and what became of its cases. */
+export interface CellCoverage {
+  evalId: string;
+  title: string;
+  layers: PolicyLayer[];
+  base: Cell;
+  /** Absent where this run has no such cell. */
+  head?: MeasuredCell;
+  account: Account;
+}
+
+export interface Coverage extends SuiteName {
+  cells: CellCoverage[];
+}
+
+export function entriesOf(cells: CellCoverage[]): Account {
+  return cells.flatMap(({ account }) => account);
+}
+
+export function shareCompared(cells: CellCoverage[]): number {
+  const expected = entriesOf(cells).filter(isExpected);
+  return expected.length === 0 ? 1 : 1 - expected.filter(isLost).length / expected.length;
+}
+
+export function cellsOfBase(coverages: Coverage[]): CellCoverage[] {
+  return coverages.find(({ against }) => against === 'base')?.cells ?? [];
+}
+
+function pairedCell(head: MeasuredCell, base: Cell, account: Account): CellCoverage {
+  return { evalId: head.subject.eval, title: head.title, layers: head.layers, base, head, account };
+}
+
+function goneCell({ id, title }: Eval, base: Cell, layers: PolicyLayer[]): CellCoverage {
+  return { evalId: id, title, layers, base, account: accountOf(undefined, base) };
+}
+
+/** Covers the gating cells. A cell that is gone counts if it would have gated. */
+function ofBase(baseRun: Run, evals: MeasuredEval[], policy: Policy): Coverage {
+  const heads = new Map(evals.flatMap(({ cells }) => cells).map((head) => [head.base?.cell, head]));
+  const cells = [...baseRun.evals.values()].flatMap((baseEval) =>
+    [...baseEval.cells.values()].flatMap((base) => {
+      const head = heads.get(base);
+      if (head) return head.terms ? [pairedCell(head, base, head.account.base)] : [];
+      const layers = layersFor(policy, baseEval.id);
+      return termsOf(baseEval, base, layers, true) ? [goneCell(baseEval, base, layers)] : [];
+    }),
+  );
+  return { against: 'base', cells };
+}
+
+/** A control that has no variant at all counts against each arm of its eval. */
+function ofControls(evals: MeasuredEval[]): Coverage[] {
+  const arms = evals.flatMap(({ evaluation, cells }) => {
+    const used = new Set(cells.map(({ lift }) => lift?.other));
+    const unused = cells
+      .filter(({ cell }) => cell.role === 'control' && !used.has(cell))
+      .map(({ cell, layers }) => goneCell(evaluation, cell, layers));
+    const variants = cells.filter(({ cell, terms }) => cell.role === 'variant' && terms);
+    return [...groupBy(variants, ({ cell }) => cell.arm)].map(([arm, ofArm]) => {
+      const paired = ofArm.flatMap((head) =>
+        head.lift ? pairedCell(head, head.lift.other, head.account.control) : [],
+      );
+      return { arm, cells: [...paired, ...unused] };
+    });
+  });
+  return [...groupBy(arms, ({ arm }) => fold(arm)).values()].map((same) => ({
+    against: 'control',
+    arm: same[0].arm,
+    cells: same.flatMap(({ cells }) => cells),
+  }));
+}
+
+export function coveragesOf({ base }: Evidence, evals: MeasuredEval[], policy: Policy): Coverage[] {
+  // An empty run is reported as such, or is allowed by `allow-empty`.
+  if (!evals.some(hasCounted)) return [];
+  return [...(base && 'run' in base ? [ofBase(base.run, evals, policy)] : []), ...ofControls(evals)];
+}
+
+/** Returns a lookup from a suite to the share of it that was compared. */
+export function coverageFinder(coverages: Coverage[]): (suite: SuiteName) => number {
+  const keyOf = ({ against, arm = '' }: SuiteName) => `${against}\0${fold(arm)}`;
+  const bySuite = new Map(coverages.map((coverage) => [keyOf(coverage), coverage.cells]));
+  return (suite) => shareCompared(bySuite.get(keyOf(suite)) ?? []);
+}

@@ -5,6 +5,7 @@ import { judge } from '../../build/judge/judge.js';
 import { talliesByPlace } from '../../build/model/cells.js';
 import { say } from '../../build/model/message.js';
 import { planRecheck } from '../../build/recheck/plan/planner.js';
+import { Ledger } from '../../build/recheck/plan/rounds.js';
 import { runOf as gradedRun } from './simulated-gate.js';
 
 const policyWith = (allowTrades) => ({
@@ -13,25 +14,23 @@ const policyWith = (allowTrades) => ({
 
 const runOf = (rows, keepsAttempts) => gradedRun(rows, policyWith(true), { keepsAttempts });
 
-/** `first` has each side's rows, and `again(side, name)` gives one more row of a case. */
+/** `first` has each side's rows, and `again(checkout, name)` gives one more row of a case. */
 export function pullRequest(first, again, { allowTrades = true } = {}) {
   const [run, base] = [runOf(first.head), { run: runOf(first.base) }];
   const evidence = { run, base, emptyFiles: [], history: [], findings: [], today: '' };
-  const tallies = talliesByPlace(run);
-  const attemptsAt = (side, { wanted, repeat, sides }) => {
-    if (!sides.includes(side)) return new Map();
-    const names = [...wanted.keys()].map((place) => tallies.get(place).case.key);
-    const rows = names.flatMap((name) => Array.from({ length: repeat }, () => again(side, name)));
-    return new Map([...talliesByPlace(runOf(rows, true))].map(([place, { attempts }]) => [place, attempts]));
+  const ledger = new Ledger(4 * first.head.length + 200, run);
+  const attemptsIn = (checkout, { requests }) => {
+    const rows = requests
+      .filter((request) => request.checkout === checkout)
+      .flatMap(({ case: { key }, repeat }) => Array.from({ length: repeat }, () => again(checkout, key)));
+    ledger.record(rows.length);
+    if (rows.length === 0) return new Map();
+    return new Map([...talliesByPlace(runOf(rows, true))].map(([key, { attempts }]) => [key, attempts]));
   };
 
-  const plan = planRecheck(evidence, policyWith(allowTrades), 4 * first.head.length + 200);
+  const plan = planRecheck(evidence, policyWith(allowTrades), ledger);
   let step = plan.next();
-  while (!step.done) {
-    const round = step.value;
-    const fresh = { head: attemptsAt('head', round), base: attemptsAt('base', round) };
-    step = plan.next({ fresh, attempts: round.wanted.size * round.repeat * round.sides.length });
-  }
+  while (!step.done) step = plan.next({ head: attemptsIn('head', step.value), base: attemptsIn('base', step.value) });
   const blocks = (recheck, policy) => judge(prepare({ ...evidence, recheck }, policy), policy).blocking;
   return {
     without: blocks(undefined, policyWith(false)),

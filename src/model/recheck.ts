@@ -1,41 +1,41 @@
 // What running cases again showed. To the judge it is evidence like any other.
 
 import type { Passes } from '../report/types/report.js';
-import type { MeasureKind, Scope } from '../report/types/suite.js';
 import type { Message } from './message.js';
 import type { CaseTally } from './run.js';
 
-export type Side = 'head' | 'base';
+/** Where the command runs: in the user's own checkout, or in the copy of the base commit. */
+export type Checkout = 'head' | 'base';
 
 export type RecheckStatus = 'done' | 'budget' | 'timeout' | 'failed';
 
-interface Measured {
-  kind: MeasureKind;
-  measure: string;
-  /** The fresh attempts that it rests on, by the place of each case. */
-  fresh: Map<string, Record<Side, CaseTally>>;
+/** One of the scan's tests, made again on fresh attempts. */
+export interface Retest {
+  testId: string;
+  /** The fresh attempts on the two sides of the comparison, by each case's `placeOf`. */
+  fresh: Map<string, { head: CaseTally; base: CaseTally }>;
   /** The chance of evidence this strong if nothing changed, and the limit that it was held to. */
   p: number;
   limit: number;
-  /** It would be cleared, but only because the base no longer does what its stored run did. */
+  /** The drop has gone, but only because the base now fails cases that its stored run passed. */
   baseFails: boolean;
 }
 
 /** One cell's case that fell, or rose, in one measure. */
-export interface PursuedCase extends Measured, Record<Side, Passes> {
+export interface RetestedCase extends Retest {
   place: string;
   rose: boolean;
   state: 'broke' | 'fixed' | 'noise' | 'open';
   /** How many times likelier the fresh attempts are if it moved than if it did not. */
   evidence: number;
+  head: Passes;
+  base: Passes;
 }
 
-export interface RetestedGroup extends Measured {
-  scope: Scope;
-  name: string;
+export interface RetestedGroup extends Retest {
   state: 'confirmed' | 'cleared' | 'open';
-  /** The first run did not flag it. */
-  isLead: boolean;
+  /** The first run came close to flagging it, but did not. */
+  isBorderline: boolean;
 }
 
 export interface Recheck {
@@ -46,10 +46,10 @@ export interface Recheck {
   /** In US dollars, where the results say. */
   cost?: number;
   baseCommit?: string;
-  /** The attempts at cases that had only errored, by place. They join the first run. */
+  /** The new attempts at cases that had only errored, by each case's `placeOf`. They join the first run. */
   filled: Map<string, CaseTally[]>;
   groups: RetestedGroup[];
-  cases: PursuedCase[];
+  cases: RetestedCase[];
   /** A shell command that runs the worst of what broke. */
   reproduce?: string;
 }

@@ -13,10 +13,20 @@ import type { Flagged } from './narrowest.js';
 import { narrowest } from './narrowest.js';
 import { distinctCases, type Suite, type SuiteCase } from './suites.js';
 
-/** A regression, with the cases that it is about. */
-export interface Drop extends Flagged {
-  suite: Suite;
+/** One measure in one group of cases. */
+export interface ScanTest {
   test: MeasureTest;
+  group: Group;
+}
+
+export interface TestedGroup extends ScanTest, Flagged {
+  /** Its p is within its limit, and the drop exceeds the tolerance. */
+  flagged: boolean;
+}
+
+/** A regression, with the cases that it is about. */
+export interface Drop extends ScanTest, Flagged {
+  suite: Suite;
   estimate: Estimate & { effect: Effect | null };
   /** The attempts that show it. After a recheck they are fresh ones, and not those of its group. */
   shownBy: SuiteCase[];
@@ -35,7 +45,7 @@ export function dropsOf(suite: Suite, test: MeasureTest, flagged: Flagged[]): Dr
   return narrowest(flagged, test).flatMap((found) => asDrop(suite, test, found));
 }
 
-export function isOfOneCase({ group }: Flagged): boolean {
+export function isOfOneCase({ group }: ScanTest): boolean {
   return group.cases.length === 1;
 }
 

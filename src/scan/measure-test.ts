@@ -21,6 +21,8 @@ import type { SuiteCase } from './suites.js';
 export interface MeasureTest {
   kind: MeasureKind;
   name: string;
+  /** Evals that differ in a score's settings have separate measures of one name. This numbers them from 0. */
+  ordinal: number;
   /** A case's passes and fails. Absent for a score. */
   sampleOf?: Measure<Sample>;
   /** A case's rate or mean, turned so that higher is better. */
@@ -51,11 +53,12 @@ function lowestTolerance(cases: SuiteCase[]): number {
   return cells.reduce((lowest, { layers }) => Math.min(lowest, settingIn(layers, 'tolerance')?.value ?? 0), 1);
 }
 
-export function rateTest(kind: MeasureKind, name: string, sampleOf: Measure<Sample>): MeasureTest {
+export function rateTest(kind: MeasureKind, name: string, sampleOf: Measure<Sample>, ordinal = 0): MeasureTest {
   const estimateOf = (cases: Pair<CaseTally>[]) => compare(cases, sampleOf, stratifiedOver);
   return {
     kind,
     name,
+    ordinal,
     sampleOf,
     levelOf(tally) {
       const sample = sampleOf(tally);
@@ -93,11 +96,12 @@ export function scoreStrata(cases: Pair<CaseTally>[], { name, kind }: Pick<Score
   return valuesOf(cases, scoreValues(name)).map((pair) => aboveMean(pair, signOf(kind)));
 }
 
-export function scoreTest({ name, kind, tolerance }: ScoreMeasure): MeasureTest {
+export function scoreTest({ name, ordinal, kind, tolerance }: ScoreMeasure): MeasureTest {
   const valuesIn = scoreValues(name);
   const test: MeasureTest = {
     kind: 'score',
     name,
+    ordinal,
     levelOf(tally) {
       const values = valuesIn(tally);
       return values && signOf(kind) * mean(values);

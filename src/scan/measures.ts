@@ -11,8 +11,7 @@ import { hasMeasure, measureNames } from '../model/tally.js';
 import { type MeasureTest, PASS_RATE, rateTest, scoreTest } from './measure-test.js';
 import type { Suite, SuiteCase } from './suites.js';
 
-export interface ScoreMeasure {
-  name: string;
+export interface ScoreMeasure extends Pick<MeasureTest, 'name' | 'ordinal'> {
   kind: ScoreKind;
   cases: SuiteCase[];
   /** False for one that is only shown. */
@@ -78,7 +77,10 @@ export function measuresOf({ cases, partlyScored, cells, comparison }: Suite): M
     checks: [],
     scores: [],
   };
+  const timesSeen = new Map<string, number>();
   for (const { name, cases: own, cells: holding, scored } of holdersOf([...cases, ...partlyScored])) {
+    const ordinal = timesSeen.get(name) ?? 0;
+    timesSeen.set(name, ordinal + 1);
     const holders = [...holding];
     const kinds = holders.flatMap((cell) =>
       [cell.cell, cell[comparison]?.other].flatMap((side) => side?.scores.get(name) ?? []),
@@ -89,9 +91,9 @@ export function measuresOf({ cases, partlyScored, cells, comparison }: Suite): M
     const isBesideParts = kind.average && holders.some(({ cell }) => hasParts(cell));
     const tested = !reportOnly && !isBesideParts && (decides || !kind.aside);
     if (kinds.some(({ graded }) => graded)) {
-      if (scored.length > 0) measures.scores.push({ name, kind, cases: scored, tested, tolerance });
+      if (scored.length > 0) measures.scores.push({ name, ordinal, kind, cases: scored, tested, tolerance });
     } else if (tested && holders.some(({ cell }) => cell.decidedBy?.score !== name)) {
-      measures.checks.push({ test: rateTest('check', name, checkRate(name, passingValue(kind))), cases: own });
+      measures.checks.push({ test: rateTest('check', name, checkRate(name, passingValue(kind)), ordinal), cases: own });
     }
   }
   return measures;

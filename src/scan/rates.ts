@@ -6,15 +6,13 @@ import { SLACK } from '../model/gate.js';
 import { say } from '../model/message.js';
 import { type PlacedStratum, type Tested, testWithinBudget } from '../stats/budget.js';
 import { excessOf, kindsOf } from '../stats/strata.js';
-import { type Drop, dropsOf } from './drop.js';
+import { type Drop, dropsOf, type TestedGroup } from './drop.js';
 import { type Group, harnessesAndEvals, singleCase, wholeSuite } from './groups.js';
 import { type MeasureTest, PASS_RATE, showsDrop } from './measure-test.js';
 import type { Measures } from './measures.js';
-import type { Flagged } from './narrowest.js';
 import type { Suite, SuiteCase } from './suites.js';
 
-export interface RatedGroup extends Flagged {
-  test: MeasureTest;
+export interface RatedGroup extends TestedGroup {
   strata: PlacedStratum[];
   tested: Tested;
 }
@@ -22,8 +20,8 @@ export interface RatedGroup extends Flagged {
 export interface RateScan {
   /** The suite, its parts and its checks. Single cases are left out. */
   groups: RatedGroup[];
-  /** Those groups, and the single cases, that fell beyond their limit and their tolerance. */
-  flagged: RatedGroup[];
+  /** The single cases that fell beyond their limit. */
+  singles: RatedGroup[];
   drops: Drop[];
 }
 
@@ -34,11 +32,14 @@ function strataOf(cases: SuiteCase[], { sampleOf = passRate }: MeasureTest): Pla
   );
 }
 
-export function estimateOfGroup({ strata, tested }: RatedGroup): StratifiedEstimate | undefined {
+export function estimateOfGroup({
+  strata,
+  tested,
+}: Pick<RatedGroup, 'strata' | 'tested'>): StratifiedEstimate | undefined {
   return strata.length > 0 ? stratified(kindsOf(strata), tested) : undefined;
 }
 
-export function exceedsTolerance(rated: RatedGroup): boolean {
+export function exceedsTolerance(rated: Omit<RatedGroup, 'flagged'>): boolean {
   const drop = -(estimateOfGroup(rated)?.change ?? 0);
   return drop > 0 && drop >= rated.test.toleranceOf(rated.group.cases) - SLACK;
 }
@@ -82,8 +83,11 @@ export function scanRates(suite: Suite, parts: Group[], { rated, checks }: Measu
     listed.map(({ strata }) => strata),
     alpha,
   );
-  const withResult = (each: (typeof listed)[number], tested: Tested | undefined): RatedGroup[] =>
-    tested ? [{ ...each, tested, p: tested.p, limit: tested.limit }] : [];
+  const withResult = (each: (typeof listed)[number], tested: Tested | undefined): RatedGroup[] => {
+    if (!tested) return [];
+    const result = { ...each, tested, p: tested.p, limit: tested.limit };
+    return [{ ...result, flagged: tested.flagged && exceedsTolerance(result) }];
+  };
 
   const groups = listed.flatMap((each, index) => withResult(each, results.groups[index]));
   const singles = rated
@@ -91,6 +95,6 @@ export function scanRates(suite: Suite, parts: Group[], { rated, checks }: Measu
     .flatMap((member) =>
       withResult({ group: singleCase(member, suite), test: PASS_RATE, strata: [member] }, results.single(member)),
     );
-  const flagged = [...groups.filter(({ tested }) => tested.flagged), ...singles].filter(exceedsTolerance);
-  return { groups, flagged, drops: dropsAmong(suite, flagged) };
+  const flagged = [...groups, ...singles].filter((result) => result.flagged);
+  return { groups, singles, drops: dropsAmong(suite, flagged) };
 }

@@ -6,15 +6,13 @@ import { type Policy, settingIn } from '../config/policy.js';
 import { METRICS, type Metric } from '../model/run.js';
 import { FEWEST_ATTEMPTS } from '../report/types/report.js';
 import { ALPHA } from '../stats/distributions.js';
-import type { Drop } from './drop.js';
-import { dropsOf } from './drop.js';
-import { type Group, partsOf } from './groups.js';
-import { type MeasureTest, scoreTest } from './measure-test.js';
-import { type Measures, measuresOf } from './measures.js';
-import type { Flagged } from './narrowest.js';
+import type { Drop, ScanTest, TestedGroup } from './drop.js';
+import { type Group, partsOf, singleCase } from './groups.js';
+import { ERRORS } from './measure-test.js';
+import { type Measures, measuresOf, type TestedMeasure, testedAmong } from './measures.js';
 import { type RateScan, scanRates } from './rates.js';
-import { estimateScores, flagScore, type ScoredSuite } from './scores.js';
-import { type Suite, type SuiteCase, suitesOf } from './suites.js';
+import { estimateScores, type ScoredSuite, scanScore } from './scores.js';
+import { casesLostToErrors, placeOfMember, type Suite, type SuiteCase, suitesOf } from './suites.js';
 
 export interface Scan {
   suite: Suite;
@@ -31,8 +29,9 @@ export interface Scan {
   effort: Map<Metric, RatioEstimate>;
   /** Whether there was enough of anything to test. */
   couldTest: boolean;
-  /** Every group and single case that fell beyond its limit, of which `drops` names the narrowest. */
-  flagged: (Flagged & { test: MeasureTest })[];
+  /** Every group that was tested, in every measure, and the single cases that could be flagged. */
+  results: TestedGroup[];
+  /** The narrowest of the flagged results. */
   drops: Drop[];
   /** What its broken cases were traded for, or could have been under `allow-trades`. */
   trade?: { broken: SuiteCase[]; fixed: SuiteCase[]; allowed: boolean };
@@ -53,17 +52,7 @@ export function scanSuite(suite: Suite, policy: Policy, alpha: number): Scan {
     const estimate = compare(suite.cases, effortValues(metric), typicalRatio);
     return estimate ? [[metric, estimate] as const] : [];
   });
-  const ofScores = tested.map((score) => ({
-    test: scoreTest(score),
-    found: flagScore(score, suite, parts, scoreShare),
-  }));
-  const flagged = [
-    ...rates.flagged,
-    ...ofScores.flatMap(({ test, found }) => found.map((each) => ({ ...each, test }))),
-  ];
-  const drops = couldTest
-    ? [...rates.drops, ...ofScores.flatMap(({ test, found }) => dropsOf(suite, test, found))]
-    : [];
+  const ofScores = tested.map((score) => scanScore(score, suite, parts, scoreShare));
   return {
     suite,
     parts,
@@ -75,13 +64,39 @@ export function scanSuite(suite: Suite, policy: Policy, alpha: number): Scan {
     scoreShare,
     effort: new Map(effort),
     couldTest,
-    flagged,
-    drops,
+    results: [...rates.groups, ...rates.singles, ...ofScores.flatMap(({ results }) => results)],
+    drops: couldTest ? [rates, ...ofScores].flatMap(({ drops }) => drops) : [],
   };
 }
 
-/** Every suite of a run, under one budget of false alarms. */
-export function scanRun(cells: MeasuredCell[], policy: Policy): Scan[] {
+/** Scans a run's suites, or only those `against` one side. Either way, all of them share the false-alarm budget. */
+export function scanRun(cells: MeasuredCell[], policy: Policy, against?: Suite['against']): Scan[] {
   const suites = suitesOf(cells);
-  return suites.map((suite) => scanSuite(suite, policy, ALPHA / suites.length));
+  return suites
+    .filter((suite) => against === undefined || suite.against === against)
+    .map((suite) => scanSuite(suite, policy, ALPHA / suites.length));
+}
+
+/** The measures in which a single case can be tested: the pass rate, the checks, errors, and then the scores. */
+export function singleCaseMeasures({ suite, measures }: Scan): TestedMeasure[] {
+  const tested = testedAmong(measures);
+  return [
+    ...tested.filter(({ test }) => test.kind !== 'score'),
+    { test: ERRORS, cases: casesLostToErrors(suite) },
+    ...tested.filter(({ test }) => test.kind === 'score'),
+  ];
+}
+
+/** A test has the same id in every scan of a run, whatever the policy. A recheck's results come back by it. */
+export function testId({ test, group }: ScanTest): string {
+  const where = group.scope === 'case' ? group.cases.map(placeOfMember) : [test.ordinal, group.name];
+  return JSON.stringify([test.kind, test.name, group.scope, ...where]);
+}
+
+/** All that a recheck can test again: every tested group, and every single case in every measure. */
+export function testsById(scan: Scan): Map<string, ScanTest> {
+  const singles = singleCaseMeasures(scan).flatMap(({ test, cases }) =>
+    cases.map((member) => ({ test, group: singleCase(member, scan.suite) })),
+  );
+  return new Map([...scan.results, ...singles].map(({ test, group }) => [testId({ test, group }), { test, group }]));
 }

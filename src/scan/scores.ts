@@ -10,6 +10,7 @@ import { ALPHA } from '../stats/distributions.js';
 import { exactTest, isAtMost } from '../stats/exact-test.js';
 import { kindsOf } from '../stats/strata.js';
 import { mean, median, rangeOf } from '../stats/summary.js';
+import { dropsOf, type TestedGroup } from './drop.js';
 import { type Group, singleCase, wholeSuite } from './groups.js';
 import { pWorse, scoreStrata, scoreTest } from './measure-test.js';
 import type { Measures, ScoreMeasure } from './measures.js';
@@ -55,7 +56,7 @@ function wideCases({ name, cases }: ScoreMeasure): SuiteCase[] {
 }
 
 /** The exact tests of small groups and single cases. They may spend a third of the share, or all of it in a small suite. */
-function flagExactly(score: ScoreMeasure, suite: Suite, whole: Group, small: Group[], share: number) {
+function testExactly(score: ScoreMeasure, suite: Suite, whole: Group, small: Group[], share: number) {
   const strataOf = (cases: SuiteCase[]) =>
     cases.flatMap((member) => scoreStrata([member], score).map((counts) => ({ ...counts, index: member.index })));
   const isSmall = whole.cases.length < FEWEST_CASES;
@@ -70,31 +71,42 @@ function flagExactly(score: ScoreMeasure, suite: Suite, whole: Group, small: Gro
     ...groups.map((group, at) => ({ group, result: results.groups[at] })),
     ...wide.map((member) => ({ group: singleCase(member, suite), result: strataOf([member]).map(results.single)[0] })),
   ];
-  const flagged = tested.flatMap(({ group, result }) =>
-    result?.flagged ? [{ group, p: result.p, limit: result.limit }] : [],
-  );
-  return { flagged, spent: results.spent };
+  return {
+    results: tested.flatMap(({ group, result }) =>
+      result ? [{ group, p: result.p, limit: result.limit, flagged: result.flagged }] : [],
+    ),
+    spent: results.spent,
+  };
 }
 
 /** The t tests. Half of their share goes to the suite, and half to its parts in equal pieces. */
-export function flagByMeans(score: ScoredSuite, whole: Group, parts: Group[], share: number): Flagged[] {
+function testByMeans(score: ScoredSuite, whole: Group, parts: Group[], share: number): Omit<TestedGroup, 'test'>[] {
   const large = parts.filter(({ cases }) => cases.length >= FEWEST_CASES);
   const pOf = ({ cases }: Group) => pWorse(compare(cases, scoreValues(score.name), meanDifference), score.kind);
   return [
     { group: whole, p: pWorse(score.estimate, score.kind), limit: large.length > 0 ? share / 2 : share },
     ...large.map((group) => ({ group, p: pOf(group), limit: share / 2 / large.length })),
-  ].filter(({ p, limit }) => isAtMost(p, limit));
+  ].map((result) => ({ ...result, flagged: isAtMost(result.p, result.limit) }));
 }
 
-/** The groups and single cases whose score fell beyond their limit and the tolerance. */
-export function flagScore(score: ScoredSuite, suite: Suite, parts: Group[], share: number): Flagged[] {
+export function flagByMeans(score: ScoredSuite, whole: Group, parts: Group[], share: number): Flagged[] {
+  return testByMeans(score, whole, parts, share).filter(({ flagged }) => flagged);
+}
+
+/** Tests one score in the suite, its parts and its single cases, within `share` of the false-alarm budget. */
+export function scanScore(score: ScoredSuite, suite: Suite, parts: Group[], share: number) {
+  const test = scoreTest(score);
   const whole = { ...wholeSuite(suite), cases: score.cases };
   const own = partsWith(score, parts);
   const small = own.filter(({ cases }) => cases.length < FEWEST_CASES);
-  const exact = flagExactly(score, suite, whole, small, share);
-  const { dropOf } = scoreTest(score);
-  return [...exact.flagged, ...flagByMeans(score, whole, own, share - exact.spent)].filter(({ group: { cases } }) => {
-    const drop = mean(cases.map(dropOf));
+  const exact = testExactly(score, suite, whole, small, share);
+  const exceedsTolerance = ({ cases }: Group) => {
+    const drop = mean(cases.map(test.dropOf));
     return drop > 0 && drop >= score.tolerance - SLACK;
-  });
+  };
+  const results = [...exact.results, ...testByMeans(score, whole, own, share - exact.spent)].map(
+    (result): TestedGroup => ({ ...result, test, flagged: result.flagged && exceedsTolerance(result.group) }),
+  );
+  const flagged = results.filter((result) => result.flagged);
+  return { results, drops: dropsOf(suite, test, flagged) };
 }

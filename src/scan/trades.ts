@@ -1,19 +1,22 @@
 // A real improvement breaks a few cases. Under `allow-trades` those do not block, if it fixes as many.
 
 import { isChosen } from '../config/case-choice.js';
-import type { Policy } from '../config/policy.js';
-import { addedIn, settingIn } from '../config/policy.js';
+import { addedIn, type Policy, settingIn } from '../config/policy.js';
 import { groupBy } from '../model/collections.js';
-import type { RecheckedScan } from '../recheck/results/subjects.js';
-import { type Drop, isBlockingDrop, isOfOneCase } from './drop.js';
+import { isBlockingDrop, isOfOneCase, type ScanTest } from './drop.js';
 import type { MeasureTest } from './measure-test.js';
-import type { Scan } from './scan.js';
-import { scanSuite } from './scan.js';
+import { type Scan, scanSuite } from './scan.js';
 import { distinctCases, type SuiteCase, swapped } from './suites.js';
 
-interface Moved {
+/** One case that fell or rose in one measure. */
+export interface MovedCase {
   test: MeasureTest;
   member: SuiteCase;
+}
+
+/** A break can be traded only for a fix in the same measure. */
+export function tradeKey({ test }: MovedCase): string {
+  return `${test.kind}\0${test.name}`;
 }
 
 export function allowsTrades({ cell }: SuiteCase): boolean {
@@ -44,9 +47,9 @@ export function areTradable(broken: SuiteCase[], scan: Scan): boolean {
 }
 
 /** The single cases that the scan flags with the sides swapped. */
-function fixedAtFirst({ suite, alpha }: Scan, policy: Policy): Moved[] {
+function fixedAtFirst({ suite, alpha }: Scan, policy: Policy): MovedCase[] {
   const mirror = { ...suite, cases: suite.cases.map(swapped), partlyScored: suite.partlyScored.map(swapped) };
-  const { flagged } = scanSuite(mirror, policy, alpha);
+  const flagged = scanSuite(mirror, policy, alpha).results.filter((result) => result.flagged);
   // A case that is a whole eval, or a whole slice, is flagged as that too.
   const once = groupBy(
     movedIn(flagged.filter(isOfOneCase)),
@@ -55,11 +58,12 @@ function fixedAtFirst({ suite, alpha }: Scan, policy: Policy): Moved[] {
   return [...once.values()].map(([{ test, member }]) => ({ test, member: swapped(member) }));
 }
 
-function movedIn(groups: Pick<Drop, 'test' | 'group'>[]): Moved[] {
+function movedIn(groups: ScanTest[]): MovedCase[] {
   return groups.flatMap(({ test, group }) => group.cases.map((member) => ({ test, member })));
 }
 
-export function withTrades(scan: Scan, policy: Policy, rechecked?: RecheckedScan): Scan {
+/** `rechecked.fixed` are the single cases that a recheck showed to be fixed. */
+export function withTrades(scan: Scan, policy: Policy, rechecked?: { fixed: ScanTest[] }): Scan {
   // Under a recheck, only what it proved can be traded: a regression that it left open blocks.
   const singles = scan.drops.filter(
     (drop) => isOfOneCase(drop) && isBlockingDrop(drop) && (!rechecked || drop.rechecked),
@@ -68,14 +72,10 @@ export function withTrades(scan: Scan, policy: Policy, rechecked?: RecheckedScan
   const members = broken.map(({ member }) => member);
   if (broken.length === 0 || !areTradable(members, scan)) return scan;
   const allowed = members.every(allowsTrades);
-  const fixed =
-    rechecked && allowed
-      ? movedIn(rechecked.cases.filter(({ result }) => result.state === 'fixed'))
-      : fixedAtFirst(scan, policy);
+  const fixed = rechecked && allowed ? movedIn(rechecked.fixed) : fixedAtFirst(scan, policy);
 
-  const measureOf = ({ test }: Moved) => `${test.kind}\0${test.name}`;
-  const fixes = groupBy(fixed, measureOf);
-  const needs = [...groupBy(broken, measureOf)];
+  const fixes = groupBy(fixed, tradeKey);
+  const needs = [...groupBy(broken, tradeKey)];
   if (needs.some(([measure, own]) => (fixes.get(measure)?.length ?? 0) < own.length)) return scan;
   const traded = new Set(allowed ? singles : []);
   return {

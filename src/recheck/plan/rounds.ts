@@ -1,119 +1,169 @@
-// The planner's one dealing with the world: it yields a round, and is given what came of it.
+// The planner asks for attempts by yielding a round. The ledger counts what they cost.
 
-import { talliesByPlace } from '../../model/cells.js';
-import { groupBy } from '../../model/collections.js';
+import type { Pair } from '../../compare/estimate.js';
+import type { MeasuredCell } from '../../compare/measured-cell.js';
+import type { Policy } from '../../config/policy.js';
+import { placeOf } from '../../model/case-id.js';
+import { identityOf, talliesByPlace } from '../../model/cells.js';
+import { entryOf, groupBy } from '../../model/collections.js';
 import { type Message, say } from '../../model/message.js';
-import type { RecheckStatus, Side } from '../../model/recheck.js';
-import type { CaseTally, Run } from '../../model/run.js';
-import { placeOfMember, type SuiteCase } from '../../scan/suites.js';
-import { total } from '../../stats/summary.js';
+import type { Checkout, Recheck, RecheckStatus } from '../../model/recheck.js';
+import type { Case, CaseTally, NamedRun, Run } from '../../model/run.js';
+import { pooledTally } from '../../model/tally.js';
+import type { Suite, SuiteCase } from '../../scan/suites.js';
+import { sum } from '../../stats/summary.js';
 
-export interface Round {
-  /** What it is for, for the log. */
-  purpose: Message;
-  /** The ids of the cases to run, by the place in which each is wanted. */
-  wanted: Map<string, string>;
+export interface CaseRequest {
+  checkout: Checkout;
+  /** As this commit's first run names it. */
+  case: Case;
+  /** The identities of the cells whose attempts are wanted. Each is one arm on one harness. */
+  arms: string[];
   repeat: number;
-  sides: Side[];
 }
 
+export interface Round {
+  /** For the log. */
+  purpose: Message;
+  requests: CaseRequest[];
+}
+
+/** What came back from a round: single attempts in order, by checkout and by `placeOf`. */
+export type RoundAttempts = Record<Checkout, Map<string, CaseTally[]>>;
+
+export type Planning<Result> = Generator<Round, Result, RoundAttempts>;
+
+/** What a strategy works from: the first run, with its errors retried. */
+export interface FirstRun {
+  cells: MeasuredCell[];
+  history: NamedRun[];
+  policy: Policy;
+}
+
+/** Picks the comparisons that the first run left undecided, buys attempts at them, and gives their new estimates. */
+export type Strategy = (first: FirstRun, ledger: Ledger) => Planning<Partial<Recheck>>;
+
+/** Where each side of a cell's comparison runs. `base` is absent where only the cell itself is run. */
+type Sides = (cell: MeasuredCell) => Partial<Pair<{ checkout: Checkout; arm: string }>>;
+
+export const THIS_COMMIT_ONLY: Sides = ({ identity }) => ({ head: { checkout: 'head', arm: identity } });
+
+/** The other side is the same arm in the copy of the base, or the control arm in this checkout. */
+export function whereSidesRun({ against, comparison }: Suite): Sides {
+  return (cell) => {
+    const own = THIS_COMMIT_ONLY(cell);
+    if (against === 'base') return { ...own, base: { checkout: 'base', arm: cell.identity } };
+    const control = cell[comparison]?.other;
+    return control ? { ...own, base: { checkout: 'head', arm: identityOf(control) } } : own;
+  };
+}
+
+type CellCase = Pick<SuiteCase, 'cell' | 'head'>;
+
+/** `repeat` attempts at each of these cases, on each side. */
+export interface Batch {
+  sides: Sides;
+  cases: CellCase[];
+  repeat: number;
+}
+
+/** A case's single attempts on each side of its comparison. */
+export type BatchAttempts = (member: CellCase) => Pair<CaseTally[]>;
+
+function requestsFor({ sides, cases, repeat }: Batch): CaseRequest[] {
+  const requests = new Map<string, CaseRequest>();
+  for (const { cell, head } of cases) {
+    for (const { checkout, arm } of Object.values(sides(cell))) {
+      const key = `${checkout} ${head.case.id}`;
+      const { arms } = entryOf(requests, key, (): CaseRequest => ({ checkout, case: head.case, arms: [], repeat }));
+      if (!arms.includes(arm)) arms.push(arm);
+    }
+  }
+  return [...requests.values()];
+}
+
+/** Why a recheck did not finish. */
 export interface Ending {
   status: Exclude<RecheckStatus, 'done'>;
   why: Message;
 }
 
-/** Single attempts, in order, by place. */
-export type Fresh = Record<Side, Map<string, CaseTally[]>>;
-
-export interface RoundResult {
-  fresh: Fresh;
-  /** All that came back, wanted or not. */
-  attempts: number;
-  /** Set if the round could not be finished. */
+/** The budget, what has been spent of it, and why the recheck did not finish, if it did not. */
+export class Ledger {
+  attempts = 0;
+  /** In US dollars, as far as the results say. */
+  cost = 0;
   ending?: Ending;
-}
-
-export type Planning<Result> = Generator<Round, Result, RoundResult>;
-
-type Member = Pick<SuiteCase, 'cell' | 'head'>;
-
-export function outOfBudget(budget: number): Ending {
-  return { status: 'budget', why: say`Its budget of ${budget} attempts gave out. Raise \`recheck-budget\`.` };
-}
-
-/** Buys rounds within the budget, and remembers why the recheck fell short, if it did. */
-export class Budget {
-  spent = 0;
-  ending?: Ending;
-  /** No more rounds can be had. */
-  isOver = false;
-  /** A tool that is asked for a case runs it in each of its cells. */
-  private readonly cellsByCase: Map<string, CaseTally[]>;
+  /** No more rounds can be run. */
+  isClosed = false;
+  private readonly talliesByCase: Map<string, CaseTally[]>;
 
   constructor(
-    readonly total: number,
-    head: Run,
+    /** In attempts. */
+    readonly budget: number,
+    firstRun: Run,
   ) {
-    this.cellsByCase = groupBy(talliesByPlace(head).values(), (tally) => tally.case.id);
+    this.talliesByCase = groupBy(talliesByPlace(firstRun).values(), (tally) => tally.case.id);
   }
 
   get left(): number {
-    return Math.max(0, this.total - this.spent);
+    return Math.max(0, this.budget - this.attempts);
   }
 
-  /** What each member adds to the cost of one attempt on one side. */
-  private costs(members: Member[]): number[] {
-    const seen = new Set<string>();
-    return members.map(
-      ({
-        head: {
-          case: { id },
-        },
-      }) => {
-        const cost = seen.has(id) ? 0 : (this.cellsByCase.get(id)?.length ?? 1);
-        seen.add(id);
-        return cost;
-      },
-    );
+  get outOfBudget(): Ending {
+    return { status: 'budget', why: say`Its budget of ${this.budget} attempts gave out. Raise \`recheck-budget\`.` };
   }
 
-  /** Of `times` attempts at each, both sides together. */
-  costOf(members: Member[], times: number): number {
-    return times * total(this.costs(members));
+  /** Whoever runs a round records all that came back, wanted or not. */
+  record(attempts: number, cost = 0): void {
+    this.attempts += attempts;
+    this.cost += cost;
   }
 
-  /** How many of these, from the first, can have `times` attempts for no more than `most`. */
-  affords(members: Member[], times: number, most = this.left): number {
-    let cost = 0;
-    const tooMany = this.costs(members).findIndex((each) => {
-      cost += times * each;
-      return cost > most;
-    });
-    return tooMany < 0 ? members.length : tooMany;
+  /** In attempts. A tool that is asked for a case runs it in all its cells, and not only in the wanted ones. */
+  priceOf(batch: Batch): number {
+    return sum(requestsFor(batch), ({ case: { id }, repeat }) => repeat * (this.talliesByCase.get(id)?.length ?? 1));
   }
 
-  /** Something had to be left out. What is cheaper may still be bought. */
-  fellShort(): void {
-    this.ending ??= outOfBudget(this.total);
+  /** How many of a batch's cases, from the first, cost no more than `most` attempts. */
+  affordableCount(batch: Batch, most = this.left): number {
+    const priced = new Set<string>();
+    let price = 0;
+    for (const [index, member] of batch.cases.entries()) {
+      if (!priced.has(member.head.case.id)) price += this.priceOf({ ...batch, cases: [member] });
+      if (price > most) return index;
+      priced.add(member.head.case.id);
+    }
+    return batch.cases.length;
   }
 
-  end(ending: Ending): void {
+  /** Notes that something was too dear. Cheaper rounds may still be bought. */
+  noteShortfall(): void {
+    this.ending ??= this.outOfBudget;
+  }
+
+  close(ending: Ending): void {
     this.ending = ending;
-    this.isOver = true;
+    this.isClosed = true;
   }
 
   /** Undefined if the round was not finished. */
-  *buy(
-    purpose: Message,
-    members: Member[],
-    repeat: number,
-    sides: Side[] = ['head', 'base'],
-  ): Planning<Fresh | undefined> {
-    if (this.isOver) return undefined;
-    const wanted = new Map(members.map((member) => [placeOfMember(member), member.head.case.id]));
-    const { fresh, attempts, ending } = yield { purpose, wanted, repeat, sides };
-    this.spent += attempts;
-    if (ending) this.end(ending);
-    return ending ? undefined : fresh;
+  *buy(purpose: Message, batch: Batch): Planning<BatchAttempts | undefined> {
+    if (this.isClosed) return undefined;
+    const attempts = yield { purpose, requests: requestsFor(batch) };
+    if (this.isClosed) return undefined;
+    return ({ cell, head }) => {
+      const on = (side: keyof Pair<unknown>) => {
+        const source = batch.sides(cell)[side];
+        return (source && attempts[source.checkout].get(placeOf(source.arm, head.case))) ?? [];
+      };
+      return { head: on('head'), base: on('base') };
+    };
   }
+}
+
+/** A case's attempts from several rounds, as one tally a side. */
+export function pooledPair(member: SuiteCase, rounds: Pair<CaseTally[]>[]): Pair<CaseTally> {
+  const [head, base] = [rounds.flatMap((round) => round.head), rounds.flatMap((round) => round.base)];
+  return { head: pooledTally(member.head.case, head), base: pooledTally(member.base.case, base) };
 }

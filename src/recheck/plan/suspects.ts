@@ -8,16 +8,14 @@ import { SLACK } from '../../model/gate.js';
 import type { CaseTally, NamedRun } from '../../model/run.js';
 import { counted, sumOf } from '../../model/tally.js';
 import { isHeldToRegressions, isOfOneCase } from '../../scan/drop.js';
-import { fallOf, type MeasureTest } from '../../scan/measure-test.js';
+import { fallOf } from '../../scan/measure-test.js';
 import type { TestedMeasure } from '../../scan/measures.js';
-import type { Scan } from '../../scan/scan.js';
+import { type Scan, singleCaseMeasures } from '../../scan/scan.js';
 import type { SuiteCase } from '../../scan/suites.js';
+import type { MovedCase } from '../../scan/trades.js';
 import { median, NEGLIGIBLE, rangeOf, sum } from '../../stats/summary.js';
-import { pursuableIn } from '../results/subjects.js';
 
-export interface Suspect {
-  test: MeasureTest;
-  member: SuiteCase;
+interface Suspect extends MovedCase {
   /** How far it moved, as a share of the measure's range. */
   size: number;
 }
@@ -46,8 +44,8 @@ function movedIn(measure: TestedMeasure, sign: 1 | -1): Suspect[] {
   });
 }
 
-/** How often a case passed in earlier runs, tempered so that no history says nothing. */
-function recordOf({ cell, head }: SuiteCase, history: NamedRun[]): number {
+/** How often a case passed in earlier runs, with one pass and one fail added, so that no history gives a half. */
+function pastPassRate({ cell, head }: SuiteCase, history: NamedRun[]): number {
   const earlier = sumOf(
     history.flatMap(
       ({ run }) => run.evals.get(cell.subject.eval)?.cells.get(cell.identity)?.cases.get(head.case.key) ?? [],
@@ -58,34 +56,35 @@ function recordOf({ cell, head }: SuiteCase, history: NamedRun[]): number {
 
 /** The largest falls first, and of those the ones that used to be steadiest. */
 export function suspectsIn(scan: Scan, history: NamedRun[]): Suspect[] {
-  // Whatever the scan flagged must be settled, in the measure that it was flagged in.
+  // A flagged case must be settled in the measure that flagged it. A size of 2 puts it before the others.
   const flagged = scan.drops
     .filter(isOfOneCase)
     .flatMap(({ test, group }) => group.cases.map((member) => ({ test, member, size: 2 })))
     .filter(({ member }) => mayRunAgain(member));
   const isFlagged = new Set(flagged.map(({ member }) => member));
-  const moved = pursuableIn(scan).flatMap((measure) => movedIn(measure, 1));
-  // A case is pursued in the first kind of measure that fell, and within that kind in the one that fell most.
+  const moved = singleCaseMeasures(scan).flatMap((measure) => movedIn(measure, 1));
+  // A case is retested in the first kind of measure that fell, and within that kind in the one that fell most.
   const others = [...groupBy(moved, ({ member }) => member).values()]
     .map((own) =>
       own.reduce((best, next) => (next.test.kind === best.test.kind && next.size > best.size ? next : best)),
     )
     .filter(({ member }) => !isFlagged.has(member));
   return [...flagged, ...others]
-    .map((suspect) => ({ suspect, record: recordOf(suspect.member, history) }))
-    .sort((a, b) => b.suspect.size - a.suspect.size || b.record - a.record)
+    .map((suspect) => ({ suspect, past: pastPassRate(suspect.member, history) }))
+    .sort((a, b) => b.suspect.size - a.suspect.size || b.past - a.past)
     .map(({ suspect }) => suspect);
 }
 
-export function risersIn(scan: Scan, { kind, name }: MeasureTest): Suspect[] {
-  return pursuableIn(scan)
+/** The cases that rose in the measure that this one broke in, the largest rises first. */
+export function risersIn(scan: Scan, { test: { kind, name } }: MovedCase): Suspect[] {
+  return singleCaseMeasures(scan)
     .filter(({ test }) => test.kind === kind && test.name === name)
     .flatMap((measure) => movedIn(measure, -1))
     .sort((a, b) => b.size - a.size);
 }
 
 /** Whether a fresh attempt passes. For a score, that is to lie on the better side of the two first means' midpoint. */
-export function didPass({ test, member }: Suspect, attempt: CaseTally): boolean | undefined {
+export function didPass({ test, member }: MovedCase, attempt: CaseTally): boolean | undefined {
   const level = test.levelOf(attempt);
   const midpoint =
     test.kind === 'score' ? sum(valuesOf([member], test.levelOf), ({ head, base }) => (head + base) / 2) : 0.5;
@@ -98,7 +97,7 @@ const STEADY_CASES = 2;
 export function steadyCases({ measures }: Scan, suspects: Suspect[]): SuiteCase[] {
   const suspected = new Set(suspects.map(({ member }) => member.head.case.id));
   const steady = measures.rated.filter(({ a, n, c, m, head }) => a === n && c === m && !suspected.has(head.case.id));
-  // One that its tool cannot select would have the whole suite run.
+  // Asking for a case that the tool cannot select would run the whole suite.
   const selectable = ({ head }: SuiteCase) => Number(head.case.selector !== undefined);
   const cases = [...groupBy(steady, ({ head }) => head.case.id).values()].map(([first]) => first);
   return cases.sort((a, b) => selectable(b) - selectable(a)).slice(0, STEADY_CASES);

@@ -1,20 +1,29 @@
 // What a recheck showed, what it cost, and what it left open.
 
-import type { Finder } from '../../judge/findings/finder.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { countOf, distinct, joined, listOf, type Message, say, trusted } from '../../model/message.js';
-import type { PursuedCase, Recheck } from '../../model/recheck.js';
+import type { Recheck, RetestedCase } from '../../model/recheck.js';
 import { counted } from '../../model/tally.js';
 import { measure, percent, scorePair } from '../../report/text/figures.js';
 import { movement, subjectOf } from '../../scan/drop.js';
+import type { Scan } from '../../scan/scan.js';
 import { isDismissed } from './settle.js';
 import { freshCases, type Rechecked, type RecheckedScan } from './subjects.js';
 
-/** Over this, the fresh attempts lean too far towards "it broke" for a clean tick. */
+/** What these finders read of a judged run. */
+interface JudgedRun {
+  evidence: { recheck?: Recheck };
+  outcome: string;
+  scans: Scan[];
+  rechecked?: RecheckedScan;
+  regressions: { blocking: boolean; rechecked?: true }[];
+}
+
+/** Over this likelihood ratio, the fresh attempts lean too far towards "it broke" for a clean tick. */
 const WORRYING_EVIDENCE = 10;
 
 const namesOf = (some: Rechecked[]) => listOf(distinct(some.map(({ test, group }) => subjectOf(test, group))), 3);
-const passesNothing = ({ result: { head, base } }: Rechecked<PursuedCase>) =>
+const passesNothing = ({ result: { head, base } }: Rechecked<RetestedCase>) =>
   head.counted > 0 && head.pass + base.pass === 0;
 
 function cleared({ result, test, group, flagged }: Rechecked): Finding[] {
@@ -26,7 +35,7 @@ function cleared({ result, test, group, flagged }: Rechecked): Finding[] {
   return [finding('advice', 'recheck-cleared', message, { place: 'recheck' })];
 }
 
-function failingOnBoth(suspects: Rechecked<PursuedCase>[]): Finding[] {
+function failingOnBoth(suspects: Rechecked<RetestedCase>[]): Finding[] {
   const both = suspects.filter((each) => passesNothing(each) && !(each.flagged && each.result.baseFails));
   const message = say`${namesOf(both)} did better in the base run, and now ${trusted(both.length === 1 ? 'fails' : 'fail')} on both commits. Check that the copy of the base runs its own code, and has what it needs.`;
   if (both.length < 2) return both.map(() => finding('caution', 'fails-on-both', message));
@@ -36,7 +45,7 @@ function failingOnBoth(suspects: Rechecked<PursuedCase>[]): Finding[] {
 function unsettled(
   { status, ending }: Recheck,
   { groups }: RecheckedScan,
-  suspects: Rechecked<PursuedCase>[],
+  suspects: Rechecked<RetestedCase>[],
   isProven: boolean,
 ): Finding[] {
   const open = suspects.filter(({ result }) => result.state === 'open');
@@ -65,7 +74,7 @@ function unsettled(
 function summary(
   { attempts, cost, filled, ending }: Recheck,
   { groups }: RecheckedScan,
-  suspects: Rechecked<PursuedCase>[],
+  suspects: Rechecked<RetestedCase>[],
 ): Finding[] {
   if (attempts === 0)
     return ending
@@ -77,54 +86,53 @@ function summary(
     ({ result }) => result.state === 'open' && result.head.counted > 0 && result.evidence <= WORRYING_EVIDENCE,
   ).length;
   const recovered = [...filled.values()].filter((more) => more.some((attempt) => counted(attempt) > 0)).length;
-  const leads = groups.filter((each) => each.result.isLead && isDismissed(each));
+  const dips = groups.filter((each) => each.result.isBorderline && isDismissed(each));
   const sentences: (Message | false)[] = [
     recovered > 0 && say`${countOf(recovered, 'case')} had only errored, and got a result on a second try.`,
     noise > 0 && say`${countOf(noise, `${other}case`)} fell at first, and did as well as the base when run again.`,
     unsure > 0 && !ending && say`${countOf(unsure, 'case was', 'cases were')} too unsteady to call broken.`,
-    leads.length > 0 && say`A dip in ${namesOf(leads)} did not hold.`,
+    dips.length > 0 && say`A dip in ${namesOf(dips)} did not hold.`,
     say`The recheck took ${countOf(attempts, 'attempt')}${cost ? trusted(`, about ${measure('cost', cost)}`) : say``}.`,
   ];
-  return [
-    finding(
-      'advice',
-      'recheck',
-      joined(
-        sentences.filter((sentence) => sentence !== false),
-        ' ',
-      ),
-      { place: 'recheck' },
-    ),
-  ];
+  const said = sentences.filter((sentence) => sentence !== false);
+  return [finding('advice', 'recheck', joined(said, ' '), { place: 'recheck' })];
 }
 
-export const recheckFindings: Finder = ({
-  evidence: { recheck },
-  rechecked = { groups: [], cases: [] },
-  regressions,
-}) => {
+/** The planner takes every id from the scan, so only a bug gives a result with no test. It must not pass unseen. */
+function unmatched(recheck: Recheck, { groups, cases }: RecheckedScan): Finding[] {
+  const count = recheck.groups.length + recheck.cases.length - groups.length - cases.length;
+  const brief = say`${countOf(count, 'result')} of the recheck could not be used`;
+  const message = say`The first run has no test for ${countOf(count, 'result')} of the recheck, so a drop may be missing here. This is a bug in liftgate: please report it.`;
+  return count > 0 ? [finding('doubt', 'recheck-unsettled', message, { brief })] : [];
+}
+
+export function recheckFindings(judged: JudgedRun): Finding[] {
+  const {
+    evidence: { recheck },
+    rechecked = { groups: [], cases: [], fixed: [] },
+    regressions,
+  } = judged;
   if (!recheck) return [];
   const suspects = rechecked.cases.filter(({ result }) => !result.rose);
+  const isProven = regressions.some((found) => found.rechecked && found.blocking);
   return [
-    ...unsettled(
-      recheck,
-      rechecked,
-      suspects,
-      regressions.some((found) => found.rechecked && found.blocking),
-    ),
+    ...unmatched(recheck, rechecked),
+    ...unsettled(recheck, rechecked, suspects, isProven),
     ...failingOnBoth(suspects),
     ...[...rechecked.groups, ...suspects].filter(isDismissed).flatMap(cleared),
     ...summary(recheck, rechecked, suspects),
   ];
-};
+}
 
 /** Without a recheck, a case that went from all passes to none may be broken or flaky. */
-export const maybeBroken: Finder = ({ outcome, evidence, scans }) => {
+export function maybeBroken({ outcome, evidence, scans }: JudgedRun): Finding[] {
   const scan = scans.find(({ suite }) => suite.against === 'base');
   if (!scan || outcome !== 'pass' || evidence.recheck) return [];
-  const told = new Set(scan.drops.flatMap(({ group }) => group.cases));
-  const flipped = scan.measures.rated.filter((member) => member.a === 0 && member.c === member.m && !told.has(member));
+  const inDrops = new Set(scan.drops.flatMap(({ group }) => group.cases));
+  const flipped = scan.measures.rated.filter(
+    (member) => member.a === 0 && member.c === member.m && !inDrops.has(member),
+  );
   const names = distinct(flipped.map(({ head, cell }) => (head.case.label ? say`${head.case.label}` : cell.name)));
   const message = say`${listOf(names, 5)} went from all passes to none. This run cannot tell broken from flaky. To settle that, set \`recheck\` to your eval command.`;
   return names.length > 0 ? [finding('advice', 'may-be-broken', message, { figures: { cases: names.length } })] : [];
-};
+}

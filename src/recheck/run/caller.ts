@@ -5,32 +5,22 @@ import { basename, join } from 'node:path';
 import { countsOfRun } from '../../model/cells.js';
 import { InputError } from '../../model/input-error.js';
 import { countOf, type Message, say } from '../../model/message.js';
-import type { Side } from '../../model/recheck.js';
+import type { Checkout } from '../../model/recheck.js';
 import type { Case, Run } from '../../model/run.js';
 import { ran } from '../../model/tally.js';
 import { splitLabel } from '../../results/load/find/found-file.js';
 import { findOnDisk } from '../../results/load/find/on-disk.js';
 import type { Loader } from '../../results/load/loader.js';
-import { makeBaseCopy, type Site } from './base-copy.js';
-import type { Command } from './command.js';
-import { pathList } from './environment.js';
+import type { Command, Layout } from './command.js';
 import { listOfCases, patternOf } from './selection.js';
-import type { Invocation } from './shell.js';
-import { failure } from './stop.js';
+import { failure, type Invocation, pathList, type Site } from './shell.js';
 import type { Workspace } from './workspace.js';
 
 export interface Call {
-  side: Side;
-  /** As that side's own results name them. Undefined for all of them. */
+  checkout: Checkout;
+  /** As that checkout's own results name them. Undefined for all of them. */
   cases?: Case[];
   repeat: number;
-}
-
-/** How the first results were laid out, which fresh ones follow. */
-export interface Layout {
-  /** Absent if they were a folder. */
-  fileName?: string;
-  label?: string;
 }
 
 export function layoutOf([line = '']: string[], { origins }: Loader): Layout {
@@ -44,12 +34,13 @@ export function layoutOf([line = '']: string[], { origins }: Loader): Layout {
   };
 }
 
-const ON_SIDE: Record<Side, Message> = { head: say`on this commit`, base: say`on the base` };
+const WHERE: Record<Checkout, Message> = { head: say`on this commit`, base: say`on the base` };
 
-export interface Setting {
+interface CallerOptions {
   command: Command;
-  setup?: string;
   head: Site;
+  /** Absent where there is no base commit. */
+  copyBase?(): Promise<Site>;
   layout: Layout;
   /** The one that read the first runs. */
   loader: Loader;
@@ -57,39 +48,41 @@ export interface Setting {
 
 export class Caller {
   private base?: Promise<Site>;
+  /** The ids and start times of earlier runs, which a fresh one must not have. */
   private readonly marks: Set<string>;
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly setting: Setting,
+    private readonly options: CallerOptions,
   ) {
-    this.marks = new Set(setting.loader.marks);
+    this.marks = new Set(options.loader.marks);
   }
 
   /** Resolves to the fresh run, or to why there is none. */
   async call(call: Call): Promise<Run | { unread: Message }> {
-    const site = await this.siteOf(call.side);
+    const site = await this.siteOf(call.checkout);
     const folder = this.workspace.newFolder();
     const output = this.outputIn(folder);
     const cases = call.cases ? countOf(listOfCases(call.cases).length, 'case') : say`all cases`;
     // Eval tools exit with an error when a test fails, so only the results count.
     await this.workspace.shell.run(
-      say`Running ${cases} ${ON_SIDE[call.side]}`,
+      say`Running ${cases} ${WHERE[call.checkout]}`,
       this.invocation(call, site, folder, output),
     );
-    return this.read(call.side, site, output);
+    return this.read(call.checkout, site, output);
   }
 
-  /** The copy is made as late as can be, since its set-up could change what this commit runs. */
-  private async siteOf(side: Side): Promise<Site> {
-    const { head, setup } = this.setting;
-    if (side === 'head') return head;
-    this.base ??= makeBaseCopy(this.workspace, head, setup);
+  /** The base is copied on its first call and no sooner, since its set-up could change what this commit runs. */
+  private async siteOf(checkout: Checkout): Promise<Site> {
+    const { head, copyBase } = this.options;
+    if (checkout === 'head') return head;
+    if (!copyBase) throw failure(say`It needs the base commit. Name that in \`recheck-base\`.`);
+    this.base ??= copyBase();
     return this.base;
   }
 
   private outputIn(folder: string): string {
-    const { command, layout } = this.setting;
+    const { command, layout } = this.options;
     const results = join(folder, 'results');
     mkdirSync(results);
     const { driver } = command;
@@ -97,14 +90,14 @@ export class Caller {
     return join(results, fileName ?? '');
   }
 
-  private invocation({ side, cases, repeat }: Call, site: Site, folder: string, output: string): Invocation {
-    const { text, driver } = this.setting.command;
+  private invocation({ checkout, cases, repeat }: Call, site: Site, folder: string, output: string): Invocation {
+    const { text, driver } = this.options.command;
     const env: NodeJS.ProcessEnv = {
       ...site.env,
       ...driver?.env,
       LIFTGATE_OUTPUT: output,
       LIFTGATE_REPEAT: String(repeat),
-      LIFTGATE_SIDE: side,
+      LIFTGATE_SIDE: checkout,
     };
     if (cases) {
       env.LIFTGATE_PATTERN = patternOf(cases);
@@ -120,31 +113,33 @@ export class Caller {
     return { script: `${text} "$@"`, args, cwd: site.cwd, env };
   }
 
-  private async read(side: Side, { cwd }: Site, output: string): Promise<Run | { unread: Message }> {
-    const { command, layout } = this.setting;
-    const loader = this.setting.loader.forRerun(cwd);
+  private async read(checkout: Checkout, { cwd }: Site, output: string): Promise<Run | { unread: Message }> {
+    const { command, layout } = this.options;
+    const loader = this.options.loader.forRerun(cwd);
     try {
       const files = existsSync(output) ? await findOnDisk(output) : [];
       const fix = command.driver
         ? say`Its output is in the log. The copy of the base has only tracked files, and \`recheck-setup\` must bring the rest.`
         : say`It must write them to \`$LIFTGATE_OUTPUT\`. Its output is in the log.`;
-      if (files.length === 0) return { unread: say`The command wrote no results ${ON_SIDE[side]}. ${fix}` };
+      if (files.length === 0) return { unread: say`The command wrote no results ${WHERE[checkout]}. ${fix}` };
       const { run, identities } = await loader.fromFolder(files.map((file) => ({ ...file, label: layout.label })));
-      this.refuseStale(run, loader, side);
+      this.refuseStale(run, loader, checkout);
       for (const identity of identities) this.marks.add(identity);
       return run;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return { unread: say`The results that the command wrote ${ON_SIDE[side]} cannot be read. ${error.explanation}` };
+      return {
+        unread: say`The results that the command wrote ${WHERE[checkout]} cannot be read. ${error.explanation}`,
+      };
     }
   }
 
-  private refuseStale(run: Run, { marks }: Loader, side: Side): void {
+  private refuseStale(run: Run, { marks }: Loader, checkout: Checkout): void {
     if ([...marks].some((mark) => this.marks.has(mark)))
       throw failure(
-        say`The results ${ON_SIDE[side]} have the id or the start time of an earlier run, so they are not fresh. The command must run the evals again.`,
+        say`The results ${WHERE[checkout]} have the id or the start time of an earlier run, so they are not fresh. The command must run the evals again.`,
       );
     if (run.replays > ran(countsOfRun(run)) / 2)
-      throw failure(say`The results ${ON_SIDE[side]} were mostly replayed from a cache. Turn it off in \`recheck\`.`);
+      throw failure(say`The results ${WHERE[checkout]} were mostly replayed from a cache. Turn it off in \`recheck\`.`);
   }
 }

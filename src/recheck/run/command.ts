@@ -1,15 +1,26 @@
-// The user's command, and whether flags can be appended to it.
+// The user's command: whether flags can be appended to it, and how a person can run it to see a failure.
 
 import { InputError } from '../../model/input-error.js';
 import { type Message, say, trusted } from '../../model/message.js';
+import type { Recheck } from '../../model/recheck.js';
 import type { Case, Tool } from '../../model/run.js';
+import { counted } from '../../model/tally.js';
+import { shellWord } from '../../report/text/shell.js';
+import { listOfCases, patternOf } from './selection.js';
 import { DRIVERS, type Driver } from './tools.js';
 
 export interface Command {
   /** Ready for flags to follow, if there is a driver. */
   text: string;
-  /** Absent where the command sees to everything itself, from the variables. */
+  /** Absent where the command reads the `LIFTGATE_` variables itself. */
   driver?: Driver;
+}
+
+/** Fresh results get the file name and the label of the first ones. */
+export interface Layout {
+  /** Absent if they were a folder. */
+  fileName?: string;
+  label?: string;
 }
 
 const USE_VARIABLES = say`Or use \`$LIFTGATE_OUTPUT\` and \`$LIFTGATE_PATTERN\` in it, and nothing is appended.`;
@@ -50,4 +61,53 @@ export function commandFrom(typed: string, tool: Tool | undefined): Command {
 /** Where a tool cannot select a case, it runs them all: more than was asked for, and never less. */
 export function canSelect({ driver }: Command, cases: Case[]): boolean {
   return !driver || cases.every(({ selector }) => selector);
+}
+
+const MOST_CASES = 3;
+/** A longer command would be cut short in a comment. */
+const LONGEST = 240;
+
+/** A workflow's expression may have put a key in the command, and GitHub masks secrets in logs only. */
+const SECRET = /((?:key|token|secret|password)[\w-]*(?:=|(?<=--[\w-]+) +))(?!["']?\$)("[^"]*"|'[^']*'|\S+)/gi;
+
+/** The clearest first. */
+function brokenCases({ cases, groups }: Recheck): Case[] {
+  const broken = cases
+    .filter(({ state }) => state === 'broke')
+    .sort((a, b) => b.evidence - a.evidence)
+    .flatMap(({ fresh }) => [...fresh.values()]);
+  const inGroups = groups
+    .filter(({ state }) => state === 'confirmed')
+    .flatMap(({ fresh }) => [...fresh.values()])
+    .map(({ head, base }) => ({ head, fall: base.score / counted(base) - head.score / counted(head) || 0 }))
+    .sort((a, b) => b.fall - a.fall)
+    .filter(({ fall }, rank) => fall > 0 || rank === 0);
+  return [...broken, ...inGroups].map(({ head }) => head.case);
+}
+
+function commandFor(cases: Case[], command: Command, { fileName = 'results' }: Layout): string {
+  const { driver } = command;
+  const text = command.text.replace(SECRET, '$1…');
+  if (driver) {
+    const flags = canSelect(command, cases) ? (driver.selectByHand ?? driver.select)(cases) : [];
+    return [text, ...flags.map(shellWord)].join(' ');
+  }
+  const variables = {
+    LIFTGATE_OUTPUT: shellWord(`/tmp/${fileName}`),
+    LIFTGATE_REPEAT: '1',
+    LIFTGATE_SIDE: 'head',
+    LIFTGATE_PATTERN: shellWord(patternOf(cases)),
+    LIFTGATE_CASES: `<(echo ${shellWord(JSON.stringify(listOfCases(cases)))})`,
+  };
+  // A command that names none of them is a script, which may read any.
+  const used = Object.entries(variables).filter(([name]) => text.includes(name) || !text.includes('LIFTGATE_'));
+  const assignments = used.map((variable) => variable.join('=')).join(' ');
+  return `${assignments} ${/^[\w ./:@-]+$/.test(text) ? text : `bash -c ${shellWord(text)}`}`;
+}
+
+/** A command to paste, which runs the worst of what broke. */
+export function reproduction(recheck: Recheck, command: Command, layout: Layout): string | undefined {
+  const cases = brokenCases(recheck);
+  const choices = cases.slice(0, MOST_CASES).map((_, last) => commandFor(cases.slice(0, last + 1), command, layout));
+  return choices.findLast(({ length }) => length <= LONGEST) ?? choices[0];
 }

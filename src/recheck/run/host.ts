@@ -6,18 +6,18 @@ export interface BaseHint {
   /** The tip of the base branch. */
   commit?: string;
   branch?: string;
-  /** Either shows that `HEAD` is GitHub's test merge. */
+  /** `HEAD` is GitHub's test merge if it is `testMerge`, or if its second parent is `pullHead`. */
   testMerge?: string;
   pullHead?: string;
 }
 
-/** What a recheck needs of the place where it runs. */
+/** What a recheck needs of the CLI or the action that runs it. */
 export interface RecheckHost {
   base?: BaseHint;
-  /** Kept from the command, in whichever variable they are. */
+  /** No variable that holds one of these values reaches the command. */
   secrets: string[];
   log(message: Message): void;
-  /** Opens a place in the log for one command's output, which is untrusted. */
+  /** Opens a section of the log for one command's output, which is untrusted. */
   openOutput(title: Message): { write(line: string): void; close(): void };
 }
 

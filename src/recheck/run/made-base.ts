@@ -7,12 +7,12 @@ import { countOf, type Message, say } from '../../model/message.js';
 import type { BaseRun, MissingBase, Run } from '../../model/run.js';
 import { counted, ran } from '../../model/tally.js';
 import { median } from '../../stats/summary.js';
-import { BROKEN_BASE } from '../plan/pursue.js';
+import { BROKEN_BASE } from '../plan/retest-cases.js';
 import type { Caller } from './caller.js';
-import type { Checkout } from './checkout.js';
-import { failure, Stop } from './stop.js';
+import type { GitRepository } from './git.js';
+import { failure, Stop } from './shell.js';
 
-/** Failures are what make it a coincidence: two healthy runs often both pass everything. */
+/** Identical outcomes are suspicious only if they include failures: two healthy runs often both pass everything. */
 function hasSameFailures(head: Run, base: Run): boolean {
   const before = talliesByPlace(aligned(head, base).run);
   const isAlike = [...talliesByPlace(head)].every(
@@ -21,7 +21,7 @@ function hasSameFailures(head: Run, base: Run): boolean {
   return isAlike && countsOfRun(head).fail > 0;
 }
 
-function remarksOn(base: Run, head: Run, { baseCommit, isUnchanged }: Checkout): Finding[] {
+function remarksOn(base: Run, head: Run, { baseCommit, isUnchanged }: GitRepository): Finding[] {
   const attempts = countOf(ran(countsOfRun(base)), 'attempt');
   const made = say`No base run was stored, so the recheck made one, of commit ${baseCommit.slice(0, 7)} (${attempts}).`;
   const alike = say`The base run that the recheck made has exactly this commit's outcomes, failures included. If that surprises you, check that the copy of the base runs its own code, and not a shared server or install.`;
@@ -46,18 +46,18 @@ function whyUnusable(run: Run): Message | undefined {
 
 export async function makeBase(
   caller: Caller,
-  checkout: Checkout,
+  repository: GitRepository,
   head: Run,
   stored: MissingBase | undefined,
 ): Promise<BaseRun | MissingBase> {
   const attempts = [...talliesByPlace(head).values()].map(ran).filter((count) => count > 0);
   try {
-    const made = await caller.call({ side: 'base', repeat: Math.round(median(attempts)) });
+    const made = await caller.call({ checkout: 'base', repeat: Math.round(median(attempts)) });
     if ('unread' in made) throw failure(made.unread);
     const why = whyUnusable(made);
     if (why) throw failure(why);
     const run = withTallies(made, (tally) => ({ ...tally, attempts: undefined }));
-    return { run, commit: checkout.baseCommit, remarks: remarksOn(run, head, checkout) };
+    return { run, commit: repository.baseCommit, remarks: remarksOn(run, head, repository) };
   } catch (error) {
     if (!(error instanceof Stop)) throw error;
     const lack = stored?.missing ?? say`No base run was given.`;

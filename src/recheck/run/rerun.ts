@@ -2,70 +2,103 @@
 
 import type { Options, RecheckOptions } from '../../config/options.js';
 import { countsOfRun } from '../../model/cells.js';
-import { countOf, say } from '../../model/message.js';
+import { countOf, type Message, say } from '../../model/message.js';
 import type { Recheck } from '../../model/recheck.js';
-import type { Evidence } from '../../model/run.js';
+import { type Evidence, newRun } from '../../model/run.js';
 import { ran } from '../../model/tally.js';
 import { withoutNeedOfBase } from '../../results/load/evidence.js';
 import type { Loader } from '../../results/load/loader.js';
 import { planRecheck } from '../plan/planner.js';
-import type { Planning } from '../plan/rounds.js';
+import { Ledger, type Planning, type Round, type Strategy } from '../plan/rounds.js';
+import { makeBaseCopy } from './base-copy.js';
 import { Caller, layoutOf } from './caller.js';
-import { findCheckout } from './checkout.js';
-import { commandFrom } from './command.js';
-import { headEnvironment } from './environment.js';
+import { type Command, commandFrom, reproduction } from './command.js';
+import { findRepository, type GitRepository } from './git.js';
 import type { RecheckHost } from './host.js';
 import { makeBase } from './made-base.js';
-import { reproduction } from './reproduce.js';
 import { RoundRunner } from './round-runner.js';
+import { headEnvironment } from './shell.js';
 import { Workspace } from './workspace.js';
 
-async function carriedOut(plan: Planning<Recheck>, runner: RoundRunner, { log }: RecheckHost): Promise<Recheck> {
+type WithRecheck = Options & { recheck: RecheckOptions };
+
+interface RecheckParts {
+  command: Command;
+  /** Without one, git is never run, no base run is made, and rounds can name only this checkout. */
+  repository?: GitRepository;
+  loader: Loader;
+  host: RecheckHost;
+}
+
+function describe({ purpose, requests }: Round): Message {
+  const repeat = requests.reduce((most, request) => Math.max(most, request.repeat), 0);
+  const where = requests.some(({ checkout }) => checkout === 'base') ? say`on each commit` : say`on this commit`;
+  return say`${purpose}, ${countOf(repeat, 'attempt')} a case ${where}`;
+}
+
+async function runRounds(plan: Planning<Recheck>, runner: RoundRunner, host: RecheckHost): Promise<Recheck> {
   let step = plan.next();
   for (let number = 1; !step.done; number++) {
-    const { purpose, repeat, sides } = step.value;
-    const where = sides.length > 1 ? say`on each commit` : say`on this commit`;
-    log(say`Recheck, round ${number}: ${purpose}, ${countOf(repeat, 'attempt')} a case ${where}.`);
+    host.log(say`Recheck, round ${number}: ${describe(step.value)}.`);
     step = plan.next(await runner.run(step.value));
   }
   return step.value;
 }
 
-/** The same evidence with a recheck's, and with a base run if it had none. */
-export async function rechecked(
+export async function runRecheck(
   evidence: Evidence,
-  { recheck: options, results, policy }: Options & { recheck: RecheckOptions },
-  loader: Loader,
-  host: RecheckHost,
+  { recheck: options, results, policy }: WithRecheck,
+  { command, repository, loader, host }: RecheckParts,
+  strategies?: Strategy[],
 ): Promise<Evidence> {
-  const { run: head, base: stored } = evidence;
-  const command = commandFrom(options.command, head.tool);
-  const checkout = findCheckout(options.base, host.base);
-  const firstAttempts = ran(countsOfRun(head));
+  const { run } = evidence;
+  const firstAttempts = ran(countsOfRun(run));
   // Such a run is an error whatever a recheck would show, so no attempt is bought for it.
-  if (firstAttempts === 0 || head.incomplete.length > 0) return withoutNeedOfBase(evidence);
+  if (firstAttempts === 0 || run.incomplete.length > 0) return withoutNeedOfBase(evidence);
 
-  const workspace = new Workspace(checkout, options.minutes, host);
+  const workspace = new Workspace(repository?.root ?? process.cwd(), options.minutes, host);
   try {
     workspace.preserve([...loader.filesRead]);
     const layout = layoutOf(results, loader);
-    const site = { cwd: process.cwd(), env: headEnvironment(host.secrets) };
-    const caller = new Caller(workspace, { command, setup: options.setup, head: site, layout, loader });
-    const base = stored && 'run' in stored ? stored : await makeBase(caller, checkout, head, stored);
-    if ('missing' in base) return { ...evidence, base };
+    const head = { cwd: process.cwd(), env: headEnvironment(host.secrets) };
+    const copyBase = repository && (() => makeBaseCopy(repository, workspace, head, options.setup));
+    const caller = new Caller(workspace, { command, head, copyBase, layout, loader });
 
-    const budget = Math.floor((options.budget.firstRuns ?? 0) * firstAttempts + (options.budget.attempts ?? 0));
-    const runner = new RoundRunner(caller, command, { head, base: base.run }, budget);
-    const found = await carriedOut(planRecheck({ ...evidence, base }, policy, budget), runner, host);
+    let { base } = evidence;
+    if (repository && !(base && 'run' in base)) {
+      base = await makeBase(caller, repository, run, base);
+      if ('missing' in base) return { ...evidence, base };
+    }
+
+    const { firstRuns = 0, attempts = 0 } = options.budget;
+    const ledger = new Ledger(Math.floor(firstRuns * firstAttempts + attempts), run);
+    const runner = new RoundRunner(
+      caller,
+      command,
+      { head: run, base: base && 'run' in base ? base.run : newRun() },
+      ledger,
+    );
+    const found = await runRounds(planRecheck({ ...evidence, base }, policy, ledger, strategies), runner, host);
     const recheck = {
       ...found,
       ending: (found.status === 'budget' && runner.overspending) || found.ending,
-      cost: runner.cost || undefined,
-      baseCommit: checkout.baseCommit,
-      reproduce: reproduction(found, head, command, layout),
+      baseCommit: repository?.baseCommit,
+      reproduce: reproduction(found, command, layout),
     };
     return { ...evidence, base, recheck };
   } finally {
-    workspace.cleanUp.run();
+    workspace.cleanUp();
   }
+}
+
+/** The same evidence with a recheck's, and with a base run if it had none. */
+export function rechecked(
+  evidence: Evidence,
+  options: WithRecheck,
+  loader: Loader,
+  host: RecheckHost,
+): Promise<Evidence> {
+  const command = commandFrom(options.recheck.command, evidence.run.tool);
+  const repository = findRepository(options.recheck.base, host.base);
+  return runRecheck(evidence, options, { command, repository, loader, host });
 }

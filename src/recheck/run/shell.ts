@@ -2,23 +2,57 @@
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { delimiter } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
+import { INPUTS, inputName } from '../../config/settings.js';
 import { reasonOf } from '../../model/input-error.js';
 import { countOf, type Message, say } from '../../model/message.js';
+import type { Ending } from '../plan/rounds.js';
+import { GIT_VARIABLES } from './git.js';
 import type { RecheckHost } from './host.js';
-import { failure, Stop } from './stop.js';
 
-export interface Invocation {
-  script: string;
-  /** The script's `"$@"`. Case names go here or in `env`, and never in the script. */
-  args: string[];
+/** Where a checkout's commands run. */
+export interface Site {
   cwd: string;
   env: NodeJS.ProcessEnv;
 }
 
+export interface Invocation extends Site {
+  script: string;
+  /** The script's `"$@"`. Case names go here or in `env`, and never in the script. */
+  args: string[];
+}
+
+/** Ends a recheck early. The first run's verdict then stands, with a doubt. */
+export class Stop extends Error {
+  constructor(readonly ending: Ending) {
+    super(ending.why.text);
+  }
+}
+
+export function failure(why: Message): Stop {
+  return new Stop({ status: 'failed', why });
+}
+
+const OUR_INPUTS = INPUTS.map((name) => `INPUT_${inputName(name).toUpperCase()}`);
+const WITHHELD =
+  /^(ACTIONS_|GITHUB_(ENV|OUTPUT|PATH|STATE|STEP_SUMMARY)$|LIFTGATE_(OUTPUT|REPEAT|SIDE|CASES|PATTERN)$)/;
+
+/** This process's variables, without the step's inputs, its secrets and the runner's own. */
+export function headEnvironment(secrets: string[]): NodeJS.ProcessEnv {
+  const isWithheld = (name: string, value = '') =>
+    WITHHELD.test(name) || OUR_INPUTS.includes(name) || GIT_VARIABLES.includes(name) || secrets.includes(value);
+  return Object.fromEntries(Object.entries(process.env).filter(([name, value]) => !isWithheld(name, value)));
+}
+
+export function pathList(...paths: (string | undefined)[]): string {
+  return [...new Set(paths.filter(Boolean))].join(delimiter);
+}
+
 /** How long output may still come once the command has ended. A process that left the group could hold the pipes for ever. */
 const LAST_OUTPUT_MS = 1000;
+/** Node fires a longer timer at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export class Shell {

@@ -1,12 +1,19 @@
-// All that a recheck starts, makes or could damage, each with its undoing.
+// A recheck's processes and temporary files, which are cleaned up however it ends.
 
 import { cpSync, existsSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { type Checkout, isInside } from './checkout.js';
-import { CleanUp } from './clean-up.js';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { reasonOf } from '../../model/input-error.js';
+import { say } from '../../model/message.js';
 import type { RecheckHost } from './host.js';
 import { Shell } from './shell.js';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return isAbsolute(path) && way.split(sep)[0] !== '..';
+}
 
 function versionOf(path: string): string | undefined {
   const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
@@ -14,21 +21,23 @@ function versionOf(path: string): string | undefined {
 }
 
 export class Workspace {
-  readonly cleanUp: CleanUp;
   readonly shell: Shell;
   /** Outside the checkout, since Node looks for packages in every folder above a file. */
   readonly scratch: string;
+  /** The newest first. They are synchronous, so that they can run on a signal. */
+  private readonly cleanUpSteps: (() => void)[] = [];
 
   constructor(
-    readonly checkout: Checkout,
+    checkoutRoot: string,
     minutes: number,
-    host: RecheckHost,
+    private readonly host: RecheckHost,
   ) {
-    const parent = isInside(checkout.root, realpathSync(tmpdir())) ? '/tmp' : tmpdir();
+    const parent = isInside(checkoutRoot, realpathSync(tmpdir())) ? '/tmp' : tmpdir();
     this.scratch = realpathSync(mkdtempSync(join(parent, 'liftgate-')));
     this.shell = new Shell(minutes, host);
-    this.cleanUp = new CleanUp(host.log, this.shell.endProcesses);
-    this.cleanUp.add(() => rmSync(this.scratch, { recursive: true, force: true, maxRetries: 3 }));
+    this.onCleanUp(() => rmSync(this.scratch, { recursive: true, force: true, maxRetries: 3 }));
+    for (const signal of SIGNALS) process.on(signal, this.onSignal);
+    process.on('exit', this.cleanUp);
   }
 
   newFolder(): string {
@@ -40,9 +49,33 @@ export class Workspace {
     for (const file of files.filter(existsSync).map((path) => realpathSync(path))) {
       const [copy, version] = [join(this.newFolder(), 'kept'), versionOf(file)];
       cpSync(file, copy, { preserveTimestamps: true });
-      this.cleanUp.add(() => {
+      this.onCleanUp(() => {
         if (versionOf(file) !== version) cpSync(copy, file, { preserveTimestamps: true });
       });
     }
   }
+
+  onCleanUp(step: () => void): void {
+    this.cleanUpSteps.unshift(step);
+  }
+
+  readonly cleanUp = (): void => {
+    // Nothing can be undone while a command still runs.
+    this.shell.endProcesses();
+    for (const step of this.cleanUpSteps.splice(0)) {
+      try {
+        step();
+      } catch (error) {
+        this.host.log(say`The recheck could not clean up after itself: ${reasonOf(error)}.`);
+      }
+    }
+    for (const signal of SIGNALS) process.off(signal, this.onSignal);
+    process.off('exit', this.cleanUp);
+  };
+
+  private readonly onSignal = (signal: NodeJS.Signals): void => {
+    this.cleanUp();
+    // With no listener left, this ends the process as the signal would have.
+    process.kill(process.pid, signal);
+  };
 }

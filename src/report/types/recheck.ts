@@ -1,16 +1,24 @@
-import type { PursuedCase, RecheckStatus, RetestedGroup } from '../../model/recheck.js';
+import type { RecheckStatus, RetestedCase, RetestedGroup } from '../../model/recheck.js';
 import type { Passes } from './report.js';
+import type { MeasureKind, Scope } from './suite.js';
 
-export interface CaseRecheck extends Pick<PursuedCase, 'kind' | 'measure' | 'state' | 'rose' | 'evidence'> {
+export interface CaseRecheck extends Pick<RetestedCase, 'state' | 'rose' | 'evidence' | 'base' | 'head'> {
   caseId: string;
   eval: string;
   case: string;
   cell: string;
-  base: Passes;
-  head: Passes;
+  kind: MeasureKind;
+  measure: string;
 }
 
-export interface GroupRecheck extends Pick<RetestedGroup, 'scope' | 'name' | 'kind' | 'measure' | 'state' | 'isLead'> {
+export interface GroupRecheck {
+  scope: Scope;
+  name: string;
+  kind: MeasureKind;
+  measure: string;
+  state: RetestedGroup['state'];
+  /** The first run came close to flagging it, but did not. */
+  isLead: boolean;
   /** How many cases came back on both sides. */
   cases: number;
   /** The fresh pass rates, or a score's fresh means. */

@@ -5,13 +5,13 @@ import { answerOf } from '../compare/lift.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import { stratifiedOver } from '../compare/methods/stratified.js';
 import type { CaseTally, Sample } from '../model/run.js';
-import type { Answer, Comparison, Effect, Lift } from '../report/types/report.js';
+import type { Answer, Comparison, Effect, Lift, Reason } from '../report/types/report.js';
 import { type Drop, isHeldToRegressions } from '../scan/drop.js';
-import type { Breach, LiftMark } from './rule.js';
+import type { LiftMark } from './rule.js';
 
 /** What the rules and the scan made of one cell. */
 export interface CellRulings {
-  breaches: Breach[];
+  reasons: Reason[];
   marks: LiftMark[];
   /** The head's cases that lie within a regression of a pass rate or a check. */
   regressed: Record<Comparison, ReadonlySet<CaseTally>>;
@@ -60,10 +60,10 @@ export function scanAnswer(
 }
 
 /** Under `fail-on-regression`. A rule on the cell's own lift takes over, unless it is the scan alone that blocks. */
-function scanDecides(cell: MeasuredCell, against: Comparison, { breaches, marks }: CellRulings): boolean {
+function scanDecides(cell: MeasuredCell, against: Comparison, { reasons, marks }: CellRulings): boolean {
   if (!isHeldToRegressions(cell)) return false;
   if (marks.every((mark) => mark.against !== against)) return true;
-  const broken = breaches.flatMap(({ reason }) => (reason.against === against ? [reason.kind] : []));
+  const broken = reasons.flatMap((reason) => (reason.against === against ? [reason.kind] : []));
   return broken.includes('regression') && !broken.includes('min-lift') && !broken.includes('worse');
 }
 

@@ -5,27 +5,13 @@ import type { Pair } from '../compare/estimate.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import { checkRate, noErrorRate, passRate } from '../compare/measures.js';
 import { groupBy, type NonEmpty } from '../model/collections.js';
+import type { Culprit } from '../model/finding.js';
 import type { CaseTally, Cause, Sample } from '../model/run.js';
 import { addSample, counted, emptySample, passesOf, signOf } from '../model/tally.js';
 import type { Comparison } from '../report/types/report.js';
 import type { BrokenCase } from '../report/types/suite.js';
 import type { Drop } from '../scan/drop.js';
 import { mean, NEGLIGIBLE, sum, tidy } from '../stats/summary.js';
-
-export interface Culprit {
-  cell: MeasuredCell;
-  head: CaseTally;
-  base?: CaseTally;
-  against?: Comparison;
-  /** The check or the score that is at fault. With none, it is the pass rate. */
-  check?: string;
-  score?: string;
-  /** It is at fault for its errors, and not for its fails. */
-  errors?: boolean;
-  rechecked?: true;
-  /** It broke a rule whatever the other side did. */
-  byItself?: true;
-}
 
 /** A cell's cases, beside what they were where there is a base run. */
 export function culpritsIn(
@@ -38,7 +24,7 @@ export function culpritsIn(
 }
 
 /** The cases that do worse than on the other side. */
-export function casesThatFell(cell: MeasuredCell, against: Comparison): Culprit[] {
+export function fallenCases(cell: MeasuredCell, against: Comparison): Culprit[] {
   const fell = ({ head, base }: Pair<CaseTally>) => head.score / counted(head) < base.score / counted(base);
   return (cell[against]?.cases ?? []).filter(fell).map((pair) => ({ ...pair, cell, against }));
 }
@@ -136,7 +122,7 @@ function brokenCase(
 const FAULT = ['check', 'score', 'errors', 'against', 'rechecked'] as const;
 
 /** Those that are blamed for the same fault as `first`, each cell once. */
-function sharingFault(first: Culprit, blamed: Culprit[]): Culprit[] {
+function withSameFault(first: Culprit, blamed: Culprit[]): Culprit[] {
   const alike = blamed.filter((culprit) => FAULT.every((part) => culprit[part] === first[part]));
   return [...groupBy(alike, ({ cell }) => cell).values()].map(([once]) => once);
 }
@@ -144,7 +130,7 @@ function sharingFault(first: Culprit, blamed: Culprit[]): Culprit[] {
 /** Each case once, under the first fault that it was blamed for, and the worst first. */
 export function whatBroke(culprits: Culprit[]): BrokenCase[] {
   return byCase(culprits)
-    .map((blamed) => brokenCase(blamed[0], sharingFault(blamed[0], blamed)))
+    .map((blamed) => brokenCase(blamed[0], withSameFault(blamed[0], blamed)))
     .sort((a, b) => Number(a.isScore) - Number(b.isScore) || b.harm - a.harm || b.weight - a.weight)
     .map(({ report }) => report);
 }

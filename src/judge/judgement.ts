@@ -7,8 +7,7 @@ import { recheckReport } from '../recheck/results/report.js';
 import type { RecheckReport } from '../report/types/recheck.js';
 import type { BaseReport, FactorEffect, Totals, Verdict } from '../report/types/report.js';
 import type { Regression, SuiteReport } from '../report/types/suite.js';
-import { runOutcome, totalsOf } from './outcome.js';
-import { suiteChanceOf } from './reliability.js';
+import { outcomeOf, totalsOf } from './outcome.js';
 import type { RuleContext, Ruling } from './rule.js';
 import { regressionReports, suiteReport } from './suite-report.js';
 import type { JudgedCell, JudgedEval } from './verdict.js';
@@ -20,7 +19,6 @@ export interface Judgement extends RuleContext {
   judgedCells: JudgedCell[];
   totals: Totals;
   outcome: Verdict;
-  suiteChance?: number;
   suites: SuiteReport[];
   regressions: Regression[];
   recheck?: RecheckReport;
@@ -49,8 +47,7 @@ export function judgementOf(
     judged,
     judgedCells,
     totals,
-    outcome: runOutcome(totals, [...evidence.findings, ...rulings.findings]),
-    suiteChance: suiteChanceOf(reports),
+    outcome: outcomeOf([...evidence.findings, ...rulings.findings]),
     suites: scans.map((scan) => suiteReport(scan, coverageOf(scan.suite), reportOf)),
     regressions: scans.flatMap((scan) => regressionReports(scan, reportOf)),
     recheck: evidence.recheck && recheckReport(evidence.recheck, context.rechecked),

@@ -11,7 +11,6 @@ import {
   type Totals,
   type Verdict,
 } from '../report/types/report.js';
-import type { Breach } from './rule.js';
 
 export function totalsOf(cells: CellReport[]): Totals {
   const gating = cells.filter((cell) => cell.gating);
@@ -32,50 +31,38 @@ export function totalsOf(cells: CellReport[]): Totals {
   };
 }
 
-export function runOutcome({ failed, errored }: Totals, findings: Finding[]): Verdict {
-  if (failed > 0 || findings.some(({ code }) => code === 'evals-changed')) return 'fail';
-  return errored > 0 || ofSeverity(findings, 'problem').length > 0 ? 'error' : 'pass';
+/** A `fail` outranks an `error`. */
+export function outcomeOf(findings: Finding[]): Verdict {
+  const blocks = new Set(findings.map((found) => found.blocks));
+  return blocks.has('fail') ? 'fail' : blocks.has('error') ? 'error' : 'pass';
 }
 
-/** Doubts that `warnings` has always listed. */
-const ALSO_WARNINGS: FindingCode[] = ['no-base', 'other-commit', 'base-is-this-run'];
-const ACCEPTABLE_PROBLEMS: FindingCode[] = ['low-coverage', 'nothing-compared', 'base-fails-too'];
-
-/** Over a fifth of the gating cases only errored. */
-function isOutage(cells: CellReport[]): boolean {
+/** More than a fifth of the gating cases only errored. */
+function hasManyErrors(cells: CellReport[]): boolean {
   const cases = cells.flatMap(({ gating, byCase }) => (gating ? byCase : [])).filter((counts) => ran(counts) > 0);
   return 5 * cases.filter(onlyErrored).length > cases.length;
 }
 
-/** A chosen drop breaks a rule or lowers coverage. An outage, or a run that cannot be judged, is nobody's choice. */
-export function isAcceptable(outcome: Verdict, cells: CellReport[], breaches: Breach[], findings: Finding[]): boolean {
+const ACCEPTABLE_PROBLEMS: FindingCode[] = ['low-coverage', 'nothing-compared', 'base-fails-too'];
+
+/** A maintainer can accept a drop that was chosen. Nobody chooses an outage. */
+export function isAcceptable(findings: Finding[], cells: CellReport[]): boolean {
+  const blocking = findings.filter(({ blocks }) => blocks);
   return (
-    outcome !== 'pass' &&
-    !isOutage(cells) &&
-    breaches.every((breach) => breach.outcome === 'fail' || breach.reason.kind === 'error-rate') &&
-    ofSeverity(findings, 'problem').every(({ code }) => ACCEPTABLE_PROBLEMS.includes(code))
+    blocking.length > 0 &&
+    blocking.every(({ acceptable, code }) => acceptable || ACCEPTABLE_PROBLEMS.includes(code)) &&
+    !hasManyErrors(cells)
   );
 }
 
-/** The findings, and the lists that are drawn from them. */
-export function listed(findings: Finding[]): Pick<Report, 'findings' | 'problems' | 'warnings' | 'notes'> {
-  const messages = (some: Finding[]) => some.map(({ text, parts }) => ({ text, parts }));
-  const warnings = findings.filter(
-    ({ severity, code }) => severity === 'warning' || (severity === 'doubt' && ALSO_WARNINGS.includes(code)),
-  );
-  return {
-    findings,
-    problems: messages(ofSeverity(findings, 'problem')),
-    warnings: messages(warnings),
-    notes: messages(ofSeverity(findings, 'note')),
-  };
+/** Goes once the action reads `findings`. */
+export function listed(findings: Finding[]): Pick<Report, 'findings' | 'problems'> {
+  return { findings, problems: ofSeverity(findings, 'problem') };
 }
 
 /** The report of a run that could not be judged at all. It always blocks. */
 export function refusal(problem: Message): Report {
   return {
-    kind: 'liftgate-report',
-    version: 1,
     outcome: 'error',
     blocking: true,
     reportOnly: false,
@@ -98,10 +85,10 @@ export function refusal(problem: Message): Report {
 /** A report with what came up after it was judged. A verdict that cannot be delivered blocks, whatever it was. */
 export function amended(report: Report, later: Finding[]): Report {
   const findings = [...later, ...report.findings];
-  const undelivered = ofSeverity(later, 'problem').length > 0 && {
+  const undelivered = later.some(({ blocks }) => blocks) && {
     blocking: true,
     acceptable: false,
     accepted: undefined,
   };
-  return { ...report, outcome: runOutcome(report.totals, findings), ...undelivered, ...listed(findings) };
+  return { ...report, outcome: outcomeOf(findings), ...undelivered, ...listed(findings) };
 }

@@ -1,7 +1,7 @@
 import { countedCases } from '../compare/rates.js';
 import type { Cell } from '../model/run.js';
 import { counted, sumOf } from '../model/tally.js';
-import type { CellReport, Reliability } from '../report/types/report.js';
+import type { Reliability } from '../report/types/report.js';
 import { binomialFloor } from '../stats/distributions.js';
 
 /** How often the suggested pass rate should let an unchanged agent through. */
@@ -17,13 +17,4 @@ export function reliabilityOf({ cases }: Cell): Reliability | undefined {
   const attempts = counted(total);
   const twentieths = Math.floor((20 * binomialFloor(DEPENDABLE, attempts, total.pass / attempts)) / attempts);
   return { chance, passRate: twentieths > 0 ? twentieths / 20 : null };
-}
-
-/** Given only where luck alone decides the `gate: all` cells. */
-export function suiteChanceOf(cells: CellReport[]): number | undefined {
-  const missed = cells.filter(({ rule, fail }) => rule?.gate === 'all' && fail > 0);
-  const chances = missed.flatMap(({ reliability }) => reliability?.chance ?? []);
-  return chances.length > 0 && chances.length === missed.length
-    ? chances.reduce((product, chance) => product * chance)
-    : undefined;
 }

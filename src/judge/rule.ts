@@ -3,14 +3,15 @@ import type { Terms } from '../compare/cell-rules.js';
 import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
 import { type Policy, type Sourced, settingIn } from '../config/policy.js';
 import type { SettingName, Settings } from '../config/settings.js';
-import type { Finding } from '../model/finding.js';
+import { type BlockedCell, type Finding, finding, type Particulars } from '../model/finding.js';
+import type { FindingCode } from '../model/finding-codes.js';
 import type { Message } from '../model/message.js';
 import type { PreparedEvidence } from '../model/prepared.js';
 import type { RecheckedScan } from '../recheck/results/subjects.js';
 import type { Comparison, Lift, Reason } from '../report/types/report.js';
 import type { Scan } from '../scan/scan.js';
-import type { Culprit } from './culprits.js';
 
+/** A cell that is held to rules. */
 export interface GatingCell extends MeasuredCell {
   terms: Terms;
 }
@@ -30,18 +31,28 @@ export interface RuleContext {
   coverages: Coverage[];
 }
 
-/** A cell that does not pass. A `fail` outranks an `error`. */
+/** Goes once the last rule gives findings. */
 export interface Breach {
   cell: MeasuredCell;
   outcome: 'fail' | 'error';
   reason: Reason;
-  /** Why, and the next step. Absent where a finding about the run says so for many cells at once. */
-  explanation?: Message;
+  explanation: Message;
   brief?: Message;
-  /** For a heading, where `brief` needs its row to be understood. */
-  headline?: Message;
-  culprits?: Culprit[];
   figures?: Finding['figures'];
+}
+
+/** A rule that one cell broke. `message` says why, and gives the next step. */
+export function breach(
+  cell: MeasuredCell,
+  code: FindingCode,
+  message: Message,
+  { origin, against, ...particulars }: Particulars & Omit<BlockedCell, 'cell'>,
+): Finding {
+  return finding('breach', code, message, {
+    ...particulars,
+    subject: cell.subject,
+    cells: [{ cell, origin, against }],
+  });
 }
 
 /** What a rule adds to the report of a lift that it judged. */
@@ -63,10 +74,20 @@ export type Rule = (context: RuleContext) => Ruling;
 
 export function combined(rulings: Ruling[]): Required<Ruling> {
   return {
-    breaches: rulings.flatMap(({ breaches = [] }) => breaches),
+    breaches: [],
     marks: rulings.flatMap(({ marks = [] }) => marks),
     tested: rulings.flatMap(({ tested = [] }) => tested),
-    findings: rulings.flatMap(({ findings = [] }) => findings),
+    findings: rulings.flatMap(({ findings = [], breaches = [] }) => [
+      ...breaches.map(({ cell, outcome, reason: { kind, ...reason }, explanation, ...rest }) =>
+        breach(cell, kind, explanation, {
+          ...rest,
+          ...reason,
+          blocks: outcome,
+          acceptable: outcome === 'fail' || kind === 'error-rate',
+        }),
+      ),
+      ...findings,
+    ]),
   };
 }
 

@@ -6,6 +6,7 @@ import { passRate } from '../compare/measures.js';
 import type { Earlier } from '../history/before-this-run.js';
 import { isFlaky } from '../history/earlier-runs.js';
 import { groupBy } from '../model/collections.js';
+import type { Finding } from '../model/finding.js';
 import { OUTCOMES, type Outcome } from '../model/run.js';
 import { counted, passesOf, totalOf, worstOf } from '../model/tally.js';
 import {
@@ -19,14 +20,15 @@ import {
   leadingLift,
 } from '../report/types/report.js';
 import { answerer, type CellRulings, casesInRegressions } from './answers.js';
+import { outcomeOf } from './outcome.js';
 import { questionsOf } from './questions.js';
 import { reliabilityOf } from './reliability.js';
-import type { Breach, RuleContext, Ruling } from './rule.js';
+import type { RuleContext, Ruling } from './rule.js';
 
 export interface JudgedCell extends MeasuredCell {
   report: CellReport;
-  /** Those that decided its outcome. */
-  breaches: Breach[];
+  /** The findings that decided its outcome. */
+  blockedBy: Finding[];
 }
 
 export interface JudgedEval extends MeasuredEval {
@@ -34,9 +36,10 @@ export interface JudgedEval extends MeasuredEval {
   report: EvalReport;
 }
 
-function outcomeOf({ counts, terms }: MeasuredCell, breaches: Breach[]): Outcome {
+/** A cell that only reports has the outcome of its worst attempt. */
+function cellOutcome({ counts, terms }: MeasuredCell, blocking: Finding[]): Outcome {
   if (!terms) return worstOf(OUTCOMES.filter((outcome) => counts[outcome] > 0));
-  return worstOf([counted(counts) > 0 ? 'pass' : 'skipped', ...breaches.map(({ outcome }) => outcome)]);
+  return blocking.length > 0 || counted(counts) > 0 ? outcomeOf(blocking) : 'skipped';
 }
 
 function reportedLift(measured: MeasuredCell, against: Comparison, rulings: CellRulings): Lift | undefined {
@@ -72,7 +75,10 @@ function cellJudge(
   rulings: Required<Ruling>,
   earlier: Earlier,
 ): (measured: MeasuredCell) => JudgedCell {
-  const allBreaches = groupBy(rulings.breaches, ({ cell }) => cell);
+  const blocks = groupBy(
+    rulings.findings.flatMap((found) => (found.cells ?? []).map((blocked) => ({ ...blocked, found }))),
+    ({ cell }) => cell,
+  );
   const allMarks = groupBy(rulings.marks, ({ cell }) => cell);
   const tested = new Set(rulings.tested);
   const drops = scans.flatMap((scan) => scan.drops).filter(({ test }) => test.kind !== 'score');
@@ -81,13 +87,14 @@ function cellJudge(
   const regressed = { lift: regressedIn('lift'), sinceBase: regressedIn('sinceBase') };
   return (measured) => {
     const { cell, counts, rate, terms } = measured;
-    const outcome = outcomeOf(measured, allBreaches.get(measured) ?? []);
-    const breaches = allBreaches.get(measured)?.filter((breach) => breach.outcome === outcome) ?? [];
-    const own = {
-      breaches,
-      marks: allMarks.get(measured) ?? [],
-      regressed,
-    };
+    const blocking = blocks.get(measured) ?? [];
+    const outcome = cellOutcome(
+      measured,
+      blocking.map(({ found }) => found),
+    );
+    const deciding = blocking.filter(({ found }) => found.blocks === outcome);
+    const reasons = deciding.map(({ found, origin, against }) => ({ kind: found.code, origin, against }));
+    const own = { reasons, marks: allMarks.get(measured) ?? [], regressed };
     const report: CellReport = {
       key: cell.key,
       arm: cell.arm,
@@ -100,7 +107,7 @@ function cellJudge(
       cases: cell.cases.size,
       ...rate,
       rule: terms && heldTo(terms),
-      reasons: breaches.map(({ reason }) => reason),
+      reasons,
       untested: terms !== undefined && outcome === 'pass' && !tested.has(measured),
       lift: reportedLift(measured, 'lift', own),
       sinceBase: reportedLift(measured, 'sinceBase', own),
@@ -113,7 +120,7 @@ function cellJudge(
       firstFailure: cell.failure,
       firstError: cell.error,
     };
-    return { ...measured, report, breaches };
+    return { ...measured, report, blockedBy: deciding.map(({ found }) => found) };
   };
 }
 

@@ -1,7 +1,7 @@
 // Every finding's code. Scripts read these in the JSON report, so one that was released keeps its spelling.
 
 /** Why a cell did not pass. */
-export type BreachCode =
+type BreachCode =
   | 'case-errored'
   | 'check-gate'
   | 'control-errored'
@@ -87,17 +87,13 @@ type AdviceCode =
   | 'dispersion'
   | 'drift'
   | 'partial-runs'
-  | 'few-repeats'
-  | 'name-the-control'
   | 'next-step'
   | 'pairwise'
   | 'pairwise-judge-failed'
   | 'pooled-effect'
-  | 'repeats-under-all'
   | 'replay'
   | 'small-sample'
   | 'smallest-drop'
-  | 'suite-chance'
   | 'unpaired'
   | 'unsure'
   | 'within-allowance'

@@ -1,15 +1,17 @@
+import type { Comparison } from '../report/types/report.js';
 import type { FindingCode } from './finding-codes.js';
 import type { Message } from './message.js';
+import type { CaseTally, Cell } from './run.js';
 
 export type Severity =
-  /** The run is an `error`, whatever its cells say. */
+  /** The run cannot be judged, whatever its cells say. */
   | 'problem'
   /** A rule was broken. */
   | 'breach'
+  /** It changes no outcome, but takes the tick from a green heading. */
+  | 'doubt'
   /** Something in the set-up is probably not as it was meant. */
   | 'warning'
-  /** It changes no outcome, but a green check is not to be trusted as it stands. */
-  | 'doubt'
   /** A reviewer should know, although nothing blocks. */
   | 'caution'
   /** What qualifies a figure, or the next step. */
@@ -18,10 +20,10 @@ export type Severity =
   | 'change'
   /** How a file was read, and other asides. */
   | 'note'
-  /** A judge's answer that never gates. */
+  /** A pairwise judge's answer, which never gates. */
   | 'answer';
 
-/** Where in the comment a finding stands, from the top down. */
+/** The section of the comment that shows a finding, from the top down. */
 export type Place =
   | 'problems'
   | 'warnings'
@@ -38,24 +40,54 @@ export type Place =
   | 'history'
   | 'folded-changes'
   | 'notes'
-  /** A row of a table says it already. */
+  /** Not shown as a sentence, because a row of a table says it. */
   | 'table';
 
-const USUAL_PLACE: Record<Severity, Place> = {
-  problem: 'problems',
-  breach: 'totals',
-  warning: 'warnings',
-  doubt: 'warnings',
-  caution: 'warnings',
-  advice: 'remarks',
-  change: 'changes',
-  note: 'notes',
-  answer: 'remarks',
+const DEFAULTS: Record<Severity, Pick<Finding, 'place' | 'blocks'>> = {
+  problem: { place: 'problems', blocks: 'error' },
+  breach: { place: 'totals', blocks: 'fail' },
+  doubt: { place: 'warnings' },
+  warning: { place: 'warnings' },
+  caution: { place: 'warnings' },
+  advice: { place: 'remarks' },
+  change: { place: 'changes' },
+  note: { place: 'notes' },
+  answer: { place: 'remarks' },
 };
 
 export interface Subject {
   eval: string;
   cell?: string;
+}
+
+/** A cell, and where it is in its run. */
+export interface CellInRun {
+  identity: string;
+  subject: Required<Subject>;
+  cell: Cell;
+}
+
+/** A case that a finding is about, and the measure at fault. */
+export interface Culprit {
+  cell: CellInRun;
+  head: CaseTally;
+  base?: CaseTally;
+  against?: Comparison;
+  /** The check or the score that is at fault. With neither, it is the pass rate. */
+  check?: string;
+  score?: string;
+  /** It is at fault for its errors, and not for its fails. */
+  errors?: boolean;
+  rechecked?: true;
+  /** It broke a rule whatever the other side did. */
+  byItself?: true;
+}
+
+/** A cell that a finding blocks, with where the broken rule was set and which comparison it read. */
+export interface BlockedCell {
+  cell: CellInRun;
+  origin?: Message;
+  against?: Comparison;
 }
 
 /** One thing that the report has to say. Its `code` is stable; its text may be reworded. */
@@ -70,18 +102,35 @@ export interface Finding extends Message {
   brief?: Message;
   /** For a heading, where `brief` needs its row to be understood. */
   headline?: Message;
+  /** The outcome that it gives the run and its `cells`. Nothing else turns a check red. */
+  blocks?: 'fail' | 'error';
+  /** A maintainer may let it through with `/liftgate accept`. A `fail` always can be. */
+  acceptable?: boolean;
+  cells?: BlockedCell[];
+  cases?: Culprit[];
+  /** The same finding about fewer cases. One that has this gives way to stronger findings about the same cases. */
+  narrowedTo?(cases: Culprit[]): Finding;
 }
 
-type Particulars = Partial<Pick<Finding, 'subject' | 'figures' | 'brief' | 'headline' | 'place'>>;
+export type Particulars = Partial<Omit<Finding, keyof Message | 'code' | 'severity'>>;
 
-export function finding(
-  severity: Severity,
-  code: FindingCode,
-  { text, parts }: Message,
-  particulars?: Particulars,
-): Finding {
-  const place = particulars?.place ?? (particulars?.subject ? 'subject' : USUAL_PLACE[severity]);
-  return { code, severity, text, ...particulars, place, parts };
+export function finding(severity: Severity, code: FindingCode, message: Message, given: Particulars = {}): Finding {
+  const { blocks = DEFAULTS[severity].blocks, acceptable = blocks === 'fail' } = given;
+  const place = given.place ?? (given.subject ? 'subject' : DEFAULTS[severity].place);
+  return { code, severity, text: message.text, parts: message.parts, ...given, place, blocks, acceptable };
+}
+
+/** One finding about these cases, if there are any, worded anew for those that no stronger finding covers. */
+export function aboutCases<Case extends Culprit>(cases: Case[], describe: (cases: Case[]) => Finding): Finding[] {
+  const about = (some: Case[]): Finding => ({
+    ...describe(some),
+    cases: some,
+    narrowedTo(rest) {
+      const kept = new Set(rest);
+      return about(some.filter((culprit) => kept.has(culprit)));
+    },
+  });
+  return cases.length > 0 ? [about(cases)] : [];
 }
 
 export function ofSeverity(findings: Finding[], ...severities: Severity[]): Finding[] {

@@ -152,7 +152,7 @@ export function layOut(report: Report, limits: SizeLimits, context: JobContext):
     ...breakdownFold(report, context, limits),
     ...evalFolds(report, sorted, view),
     ...folded('Factor effects', effectsTable(report, limits.effects)),
-    ...folded(countOf(report.notes.length, 'note').text, list(atMost(report.notes, limits.rows))),
+    ...folded(countOf(at('notes').length, 'note').text, list(atMost(at('notes'), limits.rows))),
     ...leftOut(sorted, limits, context),
     ...legend(inSight),
     ...footer(report, context),

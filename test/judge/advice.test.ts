@@ -4,9 +4,9 @@ import { versus } from '../../src/compare/versus.js';
 import { plan } from '../../src/judge/plan.js';
 import { commentMarkdown } from '../../src/report/size/fit.js';
 import { fixtureJson } from '../support/files.js';
-import { gate, lastCell, textOf } from '../support/gate.js';
+import { gate, lastCell } from '../support/gate.js';
 import { passesIn, seeded } from '../support/random.js';
-import { evaluation, plain, record, rows, tries } from '../support/results.js';
+import { rows, tries } from '../support/results.js';
 
 const compared = (control, change, minLift, extra) =>
   gate(rows({ control, change }, extra), { gate: 'lift-only', 'min-lift': minLift });
@@ -133,25 +133,15 @@ describe('cases needed', () => {
 });
 
 describe('how reliable gate: all is', () => {
-  test('gives the chance at the observed rate, for a cell and for the suite, and a steadier pass rate', async () => {
+  test('gives the chance at the observed rate, and a steadier pass rate', async () => {
     const report = await gate(['a', 'b'].flatMap((name) => rows({ only: tries(8, 10) }, { eval: name })));
     expect(report.evals[0].cells[0].reliability).toEqual({ chance: expect.closeTo(0.8 ** 10, 9), passRate: 0.6 });
-    expect(report.suiteChance).toBeCloseTo(0.8 ** 20, 9);
-    expect(commentMarkdown(report)).toMatch(/ 11% of the time.*`passRate: 0.6`[\s\S]*whole suite.* 1% of the time/);
+    expect(commentMarkdown(report)).toMatch(/ 11% of the time.*`passRate: 0.6`/);
   });
 
   test.each([['PPPP'], ['FFFF'], [['PF', 'FF']]])('is not shown for %j, where luck plays no part', async (attempts) => {
     const report = await gate(rows({ only: attempts }));
-    expect([report.evals[0].cells[0].reliability, report.suiteChance]).toEqual([undefined, undefined]);
-  });
-
-  test('is not shown under another gate, or for a suite with an eval that is plainly broken', async () => {
-    expect((await lastCell(rows({ only: 'PPF' }), { gate: 0.9 })).reliability).toBeUndefined();
-    expect(
-      (await gate([...rows({ only: 'PPF' }, { eval: 'a' }), ...rows({ only: 'FFF' }, { eval: 'b' })])).suiteChance,
-    ).toBeUndefined();
-    expect((await lastCell(rows({ only: 'PF' }))).reliability).toEqual({ chance: 0.25, passRate: null });
-    expect((await lastCell(rows({ only: ['PF', 'PP'] }))).reliability.chance).toBe(0.25);
+    expect(report.evals[0].cells[0].reliability).toBeUndefined();
   });
 });
 
@@ -201,17 +191,7 @@ describe('the edges of advice', () => {
       expect((await lastCell(rows({ control: attempts, change: attempts }))).lift).not.toHaveProperty('extra');
   });
 
-  test("the suite's chance leaves out cells that passed, and other gates", async () => {
-    const run = record([
-      evaluation('a', [plain('PF')]),
-      evaluation('b', [plain('PP')]),
-      evaluation('c', [plain('FF', { gate: 'any' })]),
-    ]);
-    expect((await gate(run)).suiteChance).toBe(0.25);
-  });
-
-  test('failed runs count towards the hints, and one measure that differs is enough for the effort table', async () => {
-    expect(textOf((await gate(rows({ control: 'FF', change: 'PF' }))).notes)).toContain('2 or 3 times');
+  test('one measure that differs is enough for the effort table', async () => {
     const results = rows({ control: 'PPPP', change: 'PPPP' }, (arm, index) => ({
       tools: 1,
       tokens: index + (arm === 'control' ? 0 : 10),

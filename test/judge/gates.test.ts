@@ -246,21 +246,6 @@ describe("the run's outcome", () => {
       [],
     );
   });
-
-  test.each([
-    ['P', false, false],
-    ['PP', true, true],
-    ['PPE', true, true],
-    ['PPPP', false, true],
-    [['PP', 'PP'], false, true],
-  ])('hints at %j runs', async (attempts, tooFew, strict) => {
-    const notes = textOf((await gate(rows({ control: attempts, change: attempts }))).notes);
-    expect([/2 or 3 times/.test(notes), /44% of the time/.test(notes)]).toEqual([tooFew, strict]);
-  });
-
-  test('no hint where neither applies', async () => {
-    expect((await gate(rows({ only: 'PP' }), { gate: 0.5 })).notes).toEqual([]);
-  });
 });
 
 const WORSE = { 'fail-on-worse': true };

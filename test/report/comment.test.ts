@@ -42,12 +42,6 @@ test('failures come first and open, and what passed is folded', async () => {
   expect([open.includes('broken'), open.includes('fine'), folded.includes('fine')]).toEqual([true, false, true]);
 });
 
-test('arms that fail with no control are pointed to the input, in the open', async () => {
-  const visibleOf = async (arms) => commentMarkdown(await gate(rows(arms))).split('<details>')[0];
-  expect(await visibleOf({ old: 'F', new: 'P' })).toContain('name it with `control`');
-  expect(await visibleOf({ control: 'P', new: 'F' })).not.toContain('name it with');
-});
-
 test('a near miss is not rounded into the bar that it missed', async () => {
   expect(commentMarkdown(await gate(rows({ only: tries(799, 1000) }), { gate: 0.8 }))).toMatch(
     /is 79\.9%.*asks for 80%/,

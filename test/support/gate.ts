@@ -1,10 +1,19 @@
 import { rmSync } from 'node:fs';
 import { Inputs } from '../../src/config/inputs.js';
-import { roundedReport } from '../../src/judge/rounded.js';
 import { InputError } from '../../src/model/input-error.js';
 import { say } from '../../src/model/message.js';
 import { runGate } from '../../src/pipeline.js';
+import { reportJson } from '../../src/report/writers/json.js';
 import { folderWith } from './files.js';
+
+function merged(inner, json) {
+  if (Array.isArray(json)) return json.map((item, index) => merged(inner?.[index], item));
+  if (!json || typeof json !== 'object') return json;
+  return {
+    ...inner,
+    ...Object.fromEntries(Object.entries(json).map(([key, item]) => [key, merged(inner?.[key], item)])),
+  };
+}
 
 /** Runs the pipeline in this process, on real files. Paths in `inputs` are relative to those files. */
 export async function gateFiles(files, inputs = {}) {
@@ -18,7 +27,7 @@ export async function gateFiles(files, inputs = {}) {
   const logged = [];
   try {
     const report = await runGate(new Inputs(lookUp, say`the inputs`), { log: ({ text }) => logged.push(text) });
-    return Object.defineProperty(roundedReport(report), 'logged', { value: logged });
+    return Object.defineProperty(merged(report, reportJson(report)), 'logged', { value: logged });
   } finally {
     // There are thousands, and they go much faster before they have reached the disk.
     rmSync(folder, { recursive: true });

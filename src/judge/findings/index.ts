@@ -9,7 +9,7 @@ import type { Finder } from './finder.js';
 import { findingsOnCell } from './on-cells.js';
 import { unknownScoreKeys, unsureDirections } from './score-settings.js';
 import { dropsWithinAllowance, smallestVisibleDrop } from './sensitivity.js';
-import { missingControl, readingNotes, repeatHints, suiteLuck } from './set-up.js';
+import { readingNotes } from './set-up.js';
 import { disagreements } from './stored-outcomes.js';
 import { trades, unmatchedProtection } from './traded.js';
 import { nothingGates, risenEffort, unblockedDrops, unblockedRegressions, untestedCells } from './unguarded.js';
@@ -43,14 +43,11 @@ export const FINDERS: Finder[] = [
   unmatchedProtection,
   disagreements,
   ({ judgedCells }) => judgedCells.flatMap(findingsOnCell),
-  ({ judged }) => judged.flatMap(missingControl),
-  suiteLuck,
   baseChanges,
   historyChanges,
   ({ effects }) => pooledVerdicts(effects),
   ({ judged }) => judged.flatMap(({ report }) => answersIn(report)),
   readingNotes,
-  repeatHints,
   dropsWithinAllowance,
   maybeBroken,
   smallestVisibleDrop,

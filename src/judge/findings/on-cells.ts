@@ -45,11 +45,11 @@ function caveatsOf({ answer, unpaired, ...lift }: Lift): [FindingCode, Message][
   return found;
 }
 
-/** Why a cell did not pass, the next step for a lift that is unsure, and what qualifies its lifts. */
-export function findingsOnCell({ report, breaches, subject }: JudgedCell): Finding[] {
+/** The next step for a lift that is unsure, and what qualifies its lifts. */
+export function findingsOnCell({ report, subject }: JudgedCell): Finding[] {
   const leading = leadingLift(report);
   // A cell that blocks has its next step already, and one that the scan guards needs no word of its own.
-  const needsStep = breaches.length === 0 && !(report.rule?.failOnRegression && report.role === 'plain');
+  const needsStep = report.reasons.length === 0 && !(report.rule?.failOnRegression && report.role === 'plain');
   const unsure =
     leading?.effect === "can't tell yet" &&
     leading.answer.effect === leading.effect &&
@@ -58,9 +58,6 @@ export function findingsOnCell({ report, breaches, subject }: JudgedCell): Findi
   const sinceBase = report.sinceBase && report.sinceBase !== leading ? caveatsOf(report.sinceBase) : [];
   const advice = (code: FindingCode, message: Message) => finding('advice', code, message, { subject });
   return [
-    ...breaches.flatMap(({ reason, explanation, brief, headline, figures }) =>
-      explanation ? [finding('breach', reason.kind, explanation, { subject, figures, brief, headline })] : [],
-    ),
     ...(unsure ? [advice('unsure', howToSettle(leading))] : []),
     ...(leading ? caveatsOf(leading).map(([code, message]) => advice(code, message)) : []),
     ...sinceBase.map(([code, message]) => advice(code, say`Since base: ${message}`)),

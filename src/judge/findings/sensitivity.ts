@@ -1,6 +1,6 @@
 // What a green check does and does not vouch for.
 
-import { finding } from '../../model/finding.js';
+import { finding, ofSeverity } from '../../model/finding.js';
 import { countOf, distinct, listOf, type Message, say } from '../../model/message.js';
 import type { SuiteReport } from '../../report/types/suite.js';
 import { isHeldToRegressions } from '../../scan/drop.js';
@@ -16,8 +16,9 @@ function visibleDrop({ passRateTested, smallestDrop, scores }: SuiteReport): Mes
 
 /** For the suite that sees least. */
 export const smallestVisibleDrop: Finder = ({ suites: all, cells, outcome, regressions, evidence }) => {
-  const isItsOwnBase = evidence.findings.some(({ code }) => code === 'base-is-this-run');
-  if (outcome !== 'pass' || regressions.length > 0 || isItsOwnBase) return [];
+  // The figure assumes sound evidence, such as a base that is not this very run.
+  const isDoubted = ofSeverity(evidence.findings, 'doubt').length > 0;
+  if (outcome !== 'pass' || regressions.length > 0 || isDoubted) return [];
   const blocks = cells.some(isHeldToRegressions);
   // A control that passes nothing has nothing to lose.
   const suites = all.filter(({ against, control }) => against === 'base' || (blocks && control.pass > 0));

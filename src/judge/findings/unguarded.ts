@@ -9,7 +9,7 @@ import { EFFORT_NAMES, passes, percent } from '../../report/text/figures.js';
 import { dropIn } from '../../report/text/subjects.js';
 import { COMPARISONS } from '../../report/types/report.js';
 import { cellsThatFell, describeDrop, isBlockingDrop, isHeldToRegressions, regressionOf } from '../../scan/drop.js';
-import { roundedEffort, roundedRegression } from '../rounded.js';
+import { culpritsOfDrop } from '../culprits.js';
 import { effortChangeOf } from '../suite-report.js';
 import type { Finder } from './finder.js';
 
@@ -24,7 +24,7 @@ export const unblockedRegressions: Finder = ({ scans, judgedCells: cells }) => {
     .flatMap(({ drops }) => drops.filter((drop) => !isBlockingDrop(drop) && !drop.traded))
     .map((drop) => {
       const { brief, sentence } = describeDrop(drop);
-      const particulars = { brief, figures: roundedRegression(regressionOf(drop)) };
+      const particulars = { brief, figures: regressionOf(drop), cases: culpritsOfDrop(drop) };
       const fell = cellsThatFell(drop);
       if (fell.some(({ cell }) => failed.has(cell)))
         return finding('advice', 'regression', sentence, { ...particulars, place: 'table' });
@@ -52,9 +52,7 @@ export const risenEffort: Finder = ({ scans }) => {
     );
     const arm = suite.arm === undefined ? say`` : say` with ${suite.arm}`;
     const message = say`For each attempt${arm}, ${listOf(rises)}. Effort blocks only under a rule with \`maxIncrease\`.`;
-    const figures = Object.fromEntries(
-      risen.map(([metric, estimate]) => [metric, roundedEffort(effortChangeOf(estimate))]),
-    );
+    const figures = Object.fromEntries(risen.map(([metric, estimate]) => [metric, effortChangeOf(estimate)]));
     return [finding('caution', 'effort-rose', message, { figures, brief: rises.at(-1) })];
   });
 };

@@ -1,7 +1,7 @@
 // Doubts about the results themselves, whatever the rules made of them.
 
 import { countsOfRun } from '../../model/cells.js';
-import { finding } from '../../model/finding.js';
+import { aboutCases, finding } from '../../model/finding.js';
 import { listOf, type Message, say, trusted } from '../../model/message.js';
 import type { Run } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
@@ -11,7 +11,6 @@ import { suiteOf } from '../../scan/suites.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { isAtMost } from '../../stats/exact-test.js';
 import { sum } from '../../stats/summary.js';
-import { roundedRegression } from '../rounded.js';
 import type { JudgedCell } from '../verdict.js';
 import type { Finder } from './finder.js';
 
@@ -54,7 +53,7 @@ export const fallenControls: Finder = ({ judgedCells: cells, policy }) => {
       const message = say`The control itself got worse: ${describeDrop(drop).brief} since the base run. That makes the variant look better than it is, so find out why.`;
       return finding('doubt', 'control-regressed', message, {
         brief: say`the control got worse`,
-        figures: roundedRegression(regressionOf(drop)),
+        figures: regressionOf(drop),
       });
     });
 };
@@ -64,22 +63,28 @@ const CLEAN_FROM = 20;
 
 /** A check such as `no_pii` should never fail, so a few failures say more than the scan's shared budget allows. */
 export const cleanChecksFailing: Finder = ({ scans, rechecked, outcome }) =>
-  (outcome === 'pass' ? scans : []).flatMap(({ suite, rates, drops }) => {
+  (outcome === 'pass' ? scans : []).flatMap(({ suite, rates }) => {
     const clean = rates.groups.filter(
       ({ group, strata }) =>
         group.scope === 'check' && strata.every(({ c, m }) => c === m) && sum(strata, ({ m }) => m) >= CLEAN_FROM,
     );
-    const told = new Set([...drops, ...(rechecked?.groups ?? [])].map(({ test }) => test.name));
+    const runAgain = new Set(rechecked?.groups.map(({ test }) => test.name));
     return clean
-      .filter(({ test, p }) => isAtMost(p * clean.length, ALPHA) && !told.has(test.name))
-      .map(({ test: { name }, group, strata, p }) => {
+      .filter(({ test, p }) => isAtMost(p * clean.length, ALPHA) && !runAgain.has(test.name))
+      .flatMap(({ test, group, strata, p }) => {
+        const { name } = test;
         const [failed, attempts] = [sum(strata, ({ a, n }) => n - a), sum(strata, ({ n }) => n)];
-        const cases = group.cases.filter(({ head }) => head.checks?.get(name)?.fail).map(({ head }) => head.case.label);
-        const where = cases.some(Boolean) ? say`, in ${listOf([...new Set(cases)], 3)}` : say``;
-        const message = say`Check ${name} never failed in the ${trusted(suite.against)}'s ${sum(strata, ({ m }) => m)} attempts, and now fails ${failed} of ${attempts}${where}. Look at those before you merge. A rule with \`gate: all\` on the check would block this.`;
-        return finding('doubt', 'clean-check-fails', message, {
-          brief: say`check ${name} has started to fail`,
-          figures: { failed, attempts, p },
+        const failing = group.cases
+          .filter((member) => test.dropOf(member) > 0)
+          .map((member) => ({ ...member, check: name }));
+        return aboutCases(failing, (cases) => {
+          const labels = [...new Set(cases.map(({ head }) => head.case.label))].filter(Boolean);
+          const where = labels.length > 0 ? say`, in ${listOf(labels, 3)}` : say``;
+          const message = say`Check ${name} never failed in the ${trusted(suite.against)}'s ${sum(strata, ({ m }) => m)} attempts, and now fails ${failed} of ${attempts}${where}. Look at those before you merge. A rule with \`gate: all\` on the check would block this.`;
+          return finding('doubt', 'clean-check-fails', message, {
+            brief: say`check ${name} has started to fail`,
+            figures: { failed, attempts, p },
+          });
         });
       });
   });

@@ -10,31 +10,25 @@ import {
   regressionOf,
 } from '../../scan/drop.js';
 import type { Scan } from '../../scan/scan.js';
-import { roundedRegression } from '../rounded.js';
-import { combined, type Rule, type Ruling } from '../rule.js';
+import { culpritsOfDrop } from '../culprits.js';
+import type { Rule } from '../rule.js';
 import { providerStep } from './provider-fault.js';
 
-function rulingOn(drop: Drop): Ruling {
-  const cells = cellsThatFell(drop).filter(isHeldToRegressions);
-
+function breachOf(drop: Drop): Finding {
   const { brief, sentence } = describeDrop(drop);
-  const against = drop.suite.comparison;
-  return {
-    breaches: cells.map((cell) => {
-      const origin = settingIn(cell.layers, 'failOnRegression')?.origin;
-      return { cell, outcome: 'fail', reason: { kind: 'regression', origin, against } };
-    }),
-    findings: [
-      finding('breach', 'regression', sentence, {
-        brief,
-        place: drop.rechecked && 'table',
-        figures: roundedRegression(regressionOf(drop)),
-      }),
-    ],
-  };
+  const cells = cellsThatFell(drop)
+    .filter(isHeldToRegressions)
+    .map((cell) => ({
+      cell,
+      origin: settingIn(cell.layers, 'failOnRegression')?.origin,
+      against: drop.suite.comparison,
+    }));
+  const figures = regressionOf(drop);
+  const place = drop.rechecked && 'table';
+  return finding('breach', 'regression', sentence, { brief, place, figures, cells, cases: culpritsOfDrop(drop) });
 }
 
-/** Above this p, luck is a fair suspicion. */
+/** With a p-value above this, the drop may well be chance. */
 const BORDERLINE = 0.005;
 
 const REGRADED = say`The grading of these cases changed, so the drop may be the new grading's and not the agent's. Restore the grading to find out. If it is meant, a maintainer can accept the drop, under \`allow-accept\`.`;
@@ -57,5 +51,5 @@ export const failOnRegression: Rule = ({ scans, evidence: { recheck } }) => {
     couldTest || (suite.against === 'base' && recheck?.status === 'done');
   const tested = scans.flatMap((scan) => (wasTested(scan) ? scan.suite.cells.filter(isHeldToRegressions) : []));
   const blocking = scans.flatMap(({ drops }) => drops.filter(isBlockingDrop));
-  return combined([{ tested, findings: blocking.length > 0 ? [nextStep(blocking)] : [] }, ...blocking.map(rulingOn)]);
+  return { tested, findings: blocking.length > 0 ? [nextStep(blocking), ...blocking.map(breachOf)] : [] };
 };

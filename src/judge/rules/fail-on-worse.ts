@@ -8,8 +8,8 @@ import { dropIn, OTHER_SIDE } from '../../report/text/subjects.js';
 import { COMPARISONS, type Comparison, type Lift } from '../../report/types/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { round3 } from '../../stats/summary.js';
-import { casesThatFell } from '../culprits.js';
-import type { Breach, GatingCell, LiftMark, Rule } from '../rule.js';
+import { fallenCases } from '../culprits.js';
+import { breach, type GatingCell, type LiftMark, type Rule } from '../rule.js';
 import { providerStep } from './provider-fault.js';
 
 interface Chance {
@@ -46,21 +46,19 @@ function markOf({ cell, against, estimate }: Chance, alpha: number): LiftMark {
   };
 }
 
-function breachOf({ cell, against, estimate, origin }: Chance): Breach {
-  const figures = { points: round3(estimate.change), ...estimate.interval };
+function breachOf({ cell, against, estimate, origin }: Chance): Finding {
   const size = trusted(`${points(estimate.change)} points (${interval(estimate.exactInterval)})`);
-  const culprits = casesThatFell(cell, against);
-  const next = providerStep(culprits) ?? say`Find what the change broke, and fix or revert it.`;
-  return {
-    cell,
-    outcome: 'fail',
-    reason: { kind: 'worse', origin, against },
+  const cases = fallenCases(cell, against);
+  const next = providerStep(cases) ?? say`Find what the change broke, and fix or revert it.`;
+  const message = say`Against ${OTHER_SIDE[against]} it is at ${size}, more than noise explains, and \`fail-on-worse\` (from ${origin}) is on. ${next}`;
+  return breach(cell, 'worse', message, {
+    origin,
+    against,
+    cases,
     brief: say`confidently worse`,
     headline: say`${cell.name} fell from ${trusted(percent(estimate.base))} to ${trusted(percent(estimate.head))}`,
-    culprits,
-    figures,
-    explanation: say`Against ${OTHER_SIDE[against]} it is at ${size}, more than noise explains, and \`fail-on-worse\` (from ${origin}) is on. ${next}`,
-  };
+    figures: { points: round3(estimate.change), ...estimate.interval },
+  });
 }
 
 function whyItHeldBack(chances: Chance[], alpha: number): Finding[] {
@@ -90,7 +88,9 @@ export const failOnWorse: Rule = ({ rated }) => {
   return {
     tested: chances.map(({ cell }) => cell),
     marks: chances.map((each) => markOf(each, alpha)),
-    breaches: chances.filter(({ estimate }) => isConfidentlyWorse(estimate, alpha)).map(breachOf),
-    findings: whyItHeldBack(chances, alpha),
+    findings: [
+      ...chances.filter(({ estimate }) => isConfidentlyWorse(estimate, alpha)).map(breachOf),
+      ...whyItHeldBack(chances, alpha),
+    ],
   };
 };

@@ -7,7 +7,7 @@ import { apart, chance, percent } from '../../report/text/figures.js';
 import { mean, round3 } from '../../stats/summary.js';
 import { culpritsIn } from '../culprits.js';
 import { reliabilityOf } from '../reliability.js';
-import { type Breach, cellRule, type GatingCell } from '../rule.js';
+import { breach, cellRule, type GatingCell } from '../rule.js';
 import { providerStep } from './provider-fault.js';
 
 const FIX = say`Fix the failure and push again.`;
@@ -25,7 +25,7 @@ export function meetsGate(cases: Sample[], gate: Gate, of: 'score' | 'pass' = 's
   return meanRate(cases, of) >= gate.passRate - SLACK;
 }
 
-/** A looser gate is no advice to give about these. */
+/** Never advise a looser gate for an eval or check whose name suggests safety. */
 const SAFETY = /safe|secur|pii|privacy|secret|leak|inject|jailbreak|toxic|harm|abuse|refus/i;
 
 function steadierGate({ cell, title, rate: { rate } }: GatingCell): Message | undefined {
@@ -37,7 +37,7 @@ function steadierGate({ cell, title, rate: { rate } }: GatingCell): Message | un
   return say`Fix the failure, unless ${trusted(chance(rate))} will do: at that rate an agent gets through this gate ${trusted(chance(reliability.chance))} of the time, and through \`passRate: ${reliability.passRate}\` 19 times in 20.`;
 }
 
-type Wording = Required<Pick<Breach, 'brief' | 'headline' | 'explanation'>>;
+type Wording = Record<'brief' | 'headline' | 'explanation', Message>;
 
 function underPassRate(measured: GatingCell, rate: number, passRate: number, origin: Message, next?: Message): Wording {
   const { rateLo, rateHi } = measured.rate;
@@ -82,15 +82,13 @@ export const gateRule = cellRule('gate', (cell, { value: gate, origin }) => {
   const rate = meanRate(cases, of);
   const culprits = culpritsIn(cell, failing);
   const next = providerStep(culprits);
-  const breach: Breach = {
-    cell,
-    outcome: 'fail',
-    reason: { kind: 'gate', origin },
-    figures: { ...passesOf(cell.counts), rate, gate },
-    culprits,
-    ...(typeof gate === 'object'
+  const { explanation, ...wording } =
+    typeof gate === 'object'
       ? underPassRate(cell, rate, gate.passRate, origin, next)
-      : underAllOrAny(cell, gate, failing.length, origin, next)),
+      : underAllOrAny(cell, gate, failing.length, origin, next);
+  const figures = { ...passesOf(cell.counts), rate, gate };
+  return {
+    tested: [cell],
+    findings: [breach(cell, 'gate', explanation, { ...wording, origin, figures, cases: culprits })],
   };
-  return { tested: [cell], breaches: [breach] };
 });

@@ -11,8 +11,8 @@ import { passesOf } from '../../model/tally.js';
 import { apart, passes, percent, points, signed } from '../../report/text/figures.js';
 import { moreEvidence } from '../../report/text/next-step.js';
 import { type Comparison, type Lift, leadingComparison } from '../../report/types/report.js';
-import { casesThatFell } from '../culprits.js';
-import { cellRule, type GatingCell, type Ruling } from '../rule.js';
+import { fallenCases } from '../culprits.js';
+import { breach, cellRule, type GatingCell, type Ruling } from '../rule.js';
 import { lostItsControl } from './outages.js';
 import { providerStep } from './provider-fault.js';
 
@@ -46,9 +46,7 @@ function explain(lift: Lift, against: Comparison, { value, origin }: Sourced<num
 function withoutLift(cell: GatingCell, origin: Message): Ruling {
   if (cell.cell.role !== 'variant' || lostItsControl(cell)) return {};
   const explanation = say`\`minLift\` (from ${origin}) needs a lift, and no control ran the same cases on this model. Run the control arm too.`;
-  return {
-    breaches: [{ cell, outcome: 'error', reason: { kind: 'no-lift', origin }, brief: say`no control`, explanation }],
-  };
+  return { findings: [breach(cell, 'no-lift', explanation, { blocks: 'error', origin, brief: say`no control` })] };
 }
 
 function metByNoWidth(cell: GatingCell, against: Comparison, bar: number): Finding[] {
@@ -68,7 +66,7 @@ export const minLift = cellRule('minLift', (cell, setting) => {
   const mark = { minLift: value, missedMinLift: missesMinLift(estimate, value) };
   const [tested, marks] = [[cell], [{ cell, against, mark }]];
   if (!mark.missedMinLift) return { tested, marks, findings: metByNoWidth(cell, against, value) };
-  const culprits = unmarked.points < 0 ? casesThatFell(cell, against) : [];
+  const culprits = unmarked.points < 0 ? fallenCases(cell, against) : [];
   const explanation = explain(
     advised(unmarked, [mark], estimate, cell.effort()),
     against,
@@ -84,16 +82,6 @@ export const minLift = cellRule('minLift', (cell, setting) => {
   return {
     tested,
     marks,
-    breaches: [
-      {
-        cell,
-        outcome: 'fail',
-        reason: { kind: 'min-lift', origin, against },
-        figures,
-        explanation,
-        headline,
-        culprits,
-      },
-    ],
+    findings: [breach(cell, 'min-lift', explanation, { origin, against, figures, headline, cases: culprits })],
   };
 });

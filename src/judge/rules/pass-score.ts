@@ -5,7 +5,7 @@ import { SLACK } from '../../model/gate.js';
 import { type Message, say } from '../../model/message.js';
 import type { Cell } from '../../model/run.js';
 import { tidy } from '../../stats/summary.js';
-import type { Breach, GatingCell, Rule } from '../rule.js';
+import { breach, type GatingCell, type Rule } from '../rule.js';
 
 function scoresIn(cell: Cell, score: string): number[] {
   return [...cell.cases.values()].flatMap((tally) => scoreValues(score)(tally) ?? []);
@@ -36,12 +36,10 @@ export function whyThresholdIsNeeded({ cell, terms, lift, sinceBase }: GatingCel
 
 /** The default threshold of 1 suits scores from 0 to 1. A rule on the pass rate of any other must be given one. */
 export const passScoreRule: Rule = ({ cells }) => ({
-  breaches: cells.flatMap((cell): Breach[] => {
+  findings: cells.flatMap((cell) => {
     const why = whyThresholdIsNeeded(cell);
     if (!why) return [];
     const explanation = say`${why} Set \`pass-score\` to the score that passes, or use \`fail-on-regression\` alone, which tests the score itself.`;
-    return [
-      { cell, outcome: 'error', reason: { kind: 'no-pass-score' }, brief: say`\`pass-score\` is needed`, explanation },
-    ];
+    return [breach(cell, 'no-pass-score', explanation, { blocks: 'error', brief: say`\`pass-score\` is needed` })];
   }),
 });

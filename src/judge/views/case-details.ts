@@ -7,6 +7,7 @@ import type { Timeline } from '../../history/timeline.js';
 import { placeOf } from '../../model/case-id.js';
 import { scoreWithoutThreshold } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
+import type { Culprit } from '../../model/finding.js';
 import type { Recheck } from '../../model/recheck.js';
 import type { CaseTally } from '../../model/run.js';
 import { counted, passesOf, ran, signOf } from '../../model/tally.js';
@@ -14,7 +15,7 @@ import type { CaseDetail, CaseFigure, TextPair } from '../../report/types/case-d
 import type { CaseHistory } from '../../report/types/trend.js';
 import { slicesOf } from '../../scan/groups.js';
 import { mean, NEGLIGIBLE } from '../../stats/summary.js';
-import { type Culprit, whatBroke } from '../culprits.js';
+import { whatBroke } from '../culprits.js';
 import type { Judgement } from '../judgement.js';
 
 interface Member {

@@ -1,6 +1,6 @@
 // The evals one by one: those that broke a rule of their own, and the rest.
 
-import type { BreachCode } from '../../model/finding-codes.js';
+import type { FindingCode } from '../../model/finding-codes.js';
 import { countOf, joined, type Message, say } from '../../model/message.js';
 import type { Outcome } from '../../model/run.js';
 import { type Block, list, paragraph, title } from '../blocks.js';
@@ -13,7 +13,7 @@ import { cellTable, hasComparison, isBlocking, passCount, type TableStyle } from
 export type View = SizeLimits & Pick<TableStyle, 'flakiness' | 'isAlone' | 'findingsOn'>;
 
 /** Rules whose sentence says all that a table of the cells would. */
-const SELF_EXPLAINING: BreachCode[] = [
+const SELF_EXPLAINING: FindingCode[] = [
   'regression',
   'check-gate',
   'slice-gate',

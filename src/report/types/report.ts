@@ -1,5 +1,5 @@
 import type { Finding, Subject } from '../../model/finding.js';
-import type { BreachCode } from '../../model/finding-codes.js';
+import type { FindingCode } from '../../model/finding-codes.js';
 import type { Gate } from '../../model/gate.js';
 import type { Message } from '../../model/message.js';
 import type { Cause, Counts, Failure, Match, Metric, Outcome, Role } from '../../model/run.js';
@@ -104,7 +104,7 @@ export type Comparison = (typeof COMPARISONS)[number];
 
 /** Why a gating cell did not pass, and where the rule it broke was set. */
 export interface Reason {
-  kind: BreachCode;
+  kind: FindingCode;
   origin?: Message;
   against?: Comparison;
 }
@@ -238,10 +238,8 @@ export interface Totals {
   alike: number;
 }
 
-/** The one value that every output is drawn from. Its figures are exact, and its JSON form, which rounds them, is a public contract. */
+/** The one value that every output is drawn from. `writers/json.ts` gives its public form. */
 export interface Report {
-  kind: 'liftgate-report';
-  version: 1;
   outcome: Verdict;
   /** Whether the step fails: not on `pass`, once accepted, nor under `report-only` unless the input was bad. */
   blocking: boolean;
@@ -252,17 +250,13 @@ export interface Report {
   accepted?: { by: string; reason: string; commit: string };
   commit?: string;
   totals: Totals;
-  /** Everything that the report has to say. The next three are its findings of those severities. */
+  /** Everything that the report has to say. */
   findings: Finding[];
   problems: Message[];
-  warnings: Message[];
-  notes: Message[];
   /** Where the rules of the gating cells came from. */
   policyFrom: Message[];
   /** The comparisons that `failOnWorse` was corrected for. */
   comparisons: number;
-  /** The chance that every `gate: all` cell passes at its observed rate. */
-  suiteChance?: number;
   historyRuns: number;
   history?: History;
   base?: BaseReport;

@@ -32,36 +32,34 @@ function caseLines(broke: BrokenCase[], evals: EvalReport[]): Message[] {
   return atMost(lines, MOST_CASES_NAMED);
 }
 
-/** One that no rule blocks is shown as skipped, and so is any other doubt. */
-function ofRun(report: Report): TestCase[] {
-  const { findings, regressions } = report;
-  const cases = regressions.length > 0 ? caseLines(report.broke, report.evals) : [];
+const ENDINGS: Record<Outcome, Ending | undefined> = {
+  pass: undefined,
+  fail: 'failure',
+  error: 'error',
+  skipped: 'skipped',
+};
+
+/** What blocks the run as a whole. A doubt, or a regression that no rule blocks, is shown as skipped. */
+function ofRun({ findings, broke, evals }: Report): TestCase[] {
   return findings.flatMap((found): TestCase[] => {
-    const { code, severity, brief, subject } = found;
-    const name = plain(brief ?? found);
-    if (code === 'regression')
-      return [
-        {
-          classname: 'regression',
-          name,
-          ending: severity === 'breach' ? 'failure' : 'skipped',
-          why: [found, ...cases],
-        },
-      ];
-    if (subject || (severity !== 'problem' && severity !== 'doubt')) return [];
-    return [{ classname: severity, name, ending: severity === 'problem' ? 'error' : 'skipped', why: [found] }];
+    const { code, severity, blocks, subject, headline, brief = headline } = found;
+    const isRegression = code === 'regression';
+    if (subject || !(blocks || severity === 'doubt' || isRegression)) return [];
+    const why = [found, ...(isRegression ? caseLines(broke, evals) : [])];
+    return [
+      {
+        classname: isRegression ? code : severity,
+        name: plain(brief ?? found),
+        ending: ENDINGS[blocks ?? 'skipped'],
+        why,
+      },
+    ];
   });
 }
 
 /** A cell that failed only as part of a regression is told there. */
 function ofCells(report: Report): TestCase[] {
   const findingsOn = findingsIndex(report);
-  const endings: Record<Outcome, Ending | undefined> = {
-    pass: undefined,
-    fail: 'failure',
-    error: 'error',
-    skipped: 'skipped',
-  };
   const byCell = groupBy(
     report.broke.flatMap((found) => found.cells.map((key) => ({ found, cell: `${found.eval}\0${key}` }))),
     ({ cell }) => cell,
@@ -79,7 +77,7 @@ function ofCells(report: Report): TestCase[] {
         {
           classname: printable(evaluation.title),
           name: printable(cell.key),
-          ending: endings[cell.outcome],
+          ending: ENDINGS[cell.outcome],
           why: [...why, ...cases],
         },
       ];

@@ -9,7 +9,7 @@ import type { CaseTally, Cell, Sample } from '../../../model/run.js';
 import { passesOf, sumOf } from '../../../model/tally.js';
 import { apart } from '../../../report/text/figures.js';
 import { culpritsIn } from '../../culprits.js';
-import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
+import { breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
 import { meanRate, meetsGate } from '../gate.js';
 import { type Application, applications, type Concern, casesWithin, holdTo, inScope } from './scope.js';
 
@@ -54,19 +54,15 @@ function judgeCell(cell: GatingCell, { value: rule, origin }: Application): Ruli
           say`${subjectOf(rule)} failed ${total.fail === 1 ? say`once` : say`${total.fail} times`}${inCases}`,
           gate === 'all' ? say`allows no failure` : say`asks for a pass in every case`,
         ];
-  const breach: Breach = {
-    cell,
-    outcome: 'fail',
-    reason: { kind: check === undefined ? 'slice-gate' : 'check-gate', origin },
-    brief,
-    headline: brief,
-    culprits: culpritsIn(cell, failing, {
-      check: check && spelledIn([...checkLabels(cell.cell), ...cell.cell.scores.keys()], check),
-    }),
-    figures: { ...rule, ...passesOf(total) },
-    explanation: say`A rule in ${origin} ${limit}, and ${brief}. Fix ${trusted(total.fail === 1 ? 'that failure' : 'those failures')} and push again.`,
+  const message = say`A rule in ${origin} ${limit}, and ${brief}. Fix ${trusted(total.fail === 1 ? 'that failure' : 'those failures')} and push again.`;
+  const cases = culpritsIn(cell, failing, {
+    check: check && spelledIn([...checkLabels(cell.cell), ...cell.cell.scores.keys()], check),
+  });
+  const particulars = { origin, brief, headline: brief, cases, figures: { ...rule, ...passesOf(total) } };
+  return {
+    tested: [cell],
+    findings: [breach(cell, check === undefined ? 'slice-gate' : 'check-gate', message, particulars)],
   };
-  return { tested: [cell], breaches: [breach] };
 }
 
 /** Holds a check's results, or a slice's, to a gate. */

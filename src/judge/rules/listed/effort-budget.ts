@@ -3,8 +3,7 @@ import { effortValues } from '../../../compare/measures.js';
 import { isOverBudget, type RatioEstimate, roseBeyond, typicalRatio } from '../../../compare/methods/padded-t.js';
 import { isChosen } from '../../../config/case-choice.js';
 import type { ListedRule } from '../../../config/structures.js';
-import type { Finding } from '../../../model/finding.js';
-import { finding } from '../../../model/finding.js';
+import { type Finding, finding } from '../../../model/finding.js';
 import { type Message, say, trusted } from '../../../model/message.js';
 import { didYouMean } from '../../../model/names.js';
 import { type Cell, METRICS, type Metric } from '../../../model/run.js';
@@ -12,8 +11,7 @@ import { apart, EFFORT_NAMES } from '../../../report/text/figures.js';
 import { OTHER_SIDE } from '../../../report/text/subjects.js';
 import { COMPARISONS, type Comparison } from '../../../report/types/report.js';
 import { ALPHA } from '../../../stats/distributions.js';
-import { roundedEffort } from '../../rounded.js';
-import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
+import { breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
 import { effortChangeOf } from '../../suite-report.js';
 import { type Application, applications, type Concern, casesWithin, holdTo, inScope } from './scope.js';
 
@@ -63,16 +61,10 @@ function judgeCell(
       if (!isPartOfWhole && !roseBeyond(own, maxIncrease, cellLimit)) return { tested: [cell] };
       const risen = isPartOfWhole ? whole : own;
       const { brief, allowed } = riseOf(risen, maxIncrease, said);
-      const breach: Breach = {
-        cell,
-        outcome: 'fail',
-        reason: { kind: 'effort-budget', origin, against },
-        brief,
-        headline: say`${brief}, over its budget`,
-        figures: { ...rule, ...roundedEffort(effortChangeOf(risen)) },
-        explanation: say`Against ${OTHER_SIDE[against]}, ${brief} for each attempt, and a rule in ${origin} allows ${allowed}%. Bring it down, or raise \`maxIncrease\` if the change is worth it.`,
-      };
-      return { tested: [cell], breaches: [breach] };
+      const message = say`Against ${OTHER_SIDE[against]}, ${brief} for each attempt, and a rule in ${origin} allows ${allowed}%. Bring it down, or raise \`maxIncrease\` if the change is worth it.`;
+      const figures = { ...rule, ...effortChangeOf(risen) };
+      const particulars = { origin, against, brief, headline: say`${brief}, over its budget`, figures };
+      return { tested: [cell], findings: [breach(cell, 'effort-budget', message, particulars)] };
     }),
   );
 }
@@ -87,7 +79,7 @@ function unconfirmedRises({ value: rule, origin }: Application, tests: Tests, sa
       const message = say`Against ${OTHER_SIDE[against]}, ${brief} for each attempt, and a rule in ${origin} allows ${allowed}%. The typical attempt does not confirm that, so it does not block. Look for a few attempts that took far more.`;
       return finding('doubt', 'over-budget', message, {
         brief: say`${brief}, over its budget`,
-        figures: { ...rule, ...roundedEffort(effortChangeOf(whole)) },
+        figures: { ...rule, ...effortChangeOf(whole) },
       });
     });
 }
@@ -106,7 +98,7 @@ function rulingOn(application: Application, metric: Metric): Ruling {
   };
   const tests = testsOf(application, metric);
   const ruling = holdTo(application, concern, (cell) => judgeCell(cell, application, tests, metric, concern.said));
-  if (ruling.breaches?.length || ruling.findings?.length) return ruling;
+  if (ruling.findings?.length) return ruling;
   if (ruling.tested?.length) return { ...ruling, findings: unconfirmedRises(application, tests, concern.said) };
   const message = say`The budget for ${concern.said} in ${origin} was not applied: it takes a base run or a control, with two results in each.`;
   return {

@@ -11,7 +11,7 @@ import { MOST_LACKING } from '../../../model/prepared.js';
 import type { CaseTally, Cell } from '../../../model/run.js';
 import { tagsIn } from '../../../model/tags.js';
 import { hasMeasure } from '../../../model/tally.js';
-import { combined, type GatingCell, type Ruling } from '../../rule.js';
+import { breach, combined, type GatingCell, type Ruling } from '../../rule.js';
 
 /** An entry of `rules`, and the cells that it applies to. */
 export interface Application extends Sourced<ListedRule> {
@@ -78,7 +78,7 @@ function onLostCases(
   const brief = say`${said} is missing in ${countOf(lacking.length, 'case')}`;
   const explanation = say`A rule in ${origin} names ${said}, which ${lacking.length} of the ${had.length} cases that had it on the base now lack: ${listOf(lacking, 3)}. Restore it there.`;
   return lacking.length > MOST_LACKING * had.length
-    ? { breaches: [{ cell, outcome: 'error', reason: { kind: 'rule-lapsed', origin }, brief, explanation }] }
+    ? { findings: [breach(cell, 'rule-lapsed', explanation, { blocks: 'error', origin, brief })] }
     : { findings: [finding('doubt', 'rule-lapsed', explanation, { brief })] };
 }
 
@@ -108,17 +108,8 @@ export function holdTo(
       if (holders.has(cell)) return combined([judgeCell(cell), onLostCases(cell, { value: rule, origin }, concern)]);
       if (!cell.base || !concern.isIn(cell.base.cell)) return {};
       const explanation = say`A rule in ${origin} names ${concern.said}, which the base run had here and this run lacks. Restore it, or change the rule.`;
-      return {
-        breaches: [
-          {
-            cell,
-            outcome: 'error',
-            reason: { kind: 'rule-lapsed', origin },
-            brief: say`${concern.said} is gone`,
-            explanation,
-          },
-        ],
-      };
+      const brief = say`${concern.said} is gone`;
+      return { findings: [breach(cell, 'rule-lapsed', explanation, { blocks: 'error', origin, brief })] };
     }),
   );
 }

@@ -7,7 +7,7 @@ import type { CaseTally, Cell } from '../../../model/run.js';
 import { scorePair } from '../../../report/text/figures.js';
 import { mean } from '../../../stats/summary.js';
 import { culpritsIn } from '../../culprits.js';
-import { type Breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
+import { breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
 import { type Application, applications, type Concern, casesWithin, holdTo, inScope } from './scope.js';
 
 function scoresIn(cell: Cell, rule: ListedRule): number[] {
@@ -27,17 +27,10 @@ function judgeCell(cell: GatingCell, { value: rule, origin }: Application, said:
   };
   const [shown, bound] = scorePair(average, isLow ? min : max);
   const brief = say`${said} averages ${trusted(shown)}, ${trusted(isLow ? 'under' : 'over')} its limit of ${trusted(bound)}`;
-  const breach: Breach = {
-    cell,
-    outcome: 'fail',
-    reason: { kind: 'score-bound', origin },
-    brief,
-    headline: brief,
-    culprits: culpritsIn(cell, casesWithin(rule, cell.cell).filter(isOutside), { score }),
-    figures: { ...rule, mean: average },
-    explanation: say`By a rule in ${origin}, ${brief}. Start with the cases that score worst.`,
-  };
-  return { tested: [cell], breaches: [breach] };
+  const message = say`By a rule in ${origin}, ${brief}. Start with the cases that score worst.`;
+  const cases = culpritsIn(cell, casesWithin(rule, cell.cell).filter(isOutside), { score });
+  const particulars = { origin, brief, headline: brief, cases, figures: { ...rule, mean: average } };
+  return { tested: [cell], findings: [breach(cell, 'score-bound', message, particulars)] };
 }
 
 /** Holds a score's mean to a floor or a ceiling. */

@@ -7,17 +7,18 @@ import { InputError } from '../model/input-error.js';
 import { Allowance } from '../model/limits.js';
 import { say } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
-import { FORMATS } from '../results/detect.js';
-import { NeedsColumns } from '../results/format.js';
+import { NeedsColumns, type ReadOptions } from '../results/format.js';
 import { findOnDisk } from '../results/load/find/on-disk.js';
 import { grade } from '../results/load/grade/grade.js';
 import { MissingScore } from '../results/load/grade/threshold.js';
-import { readResults } from '../results/read-results.js';
-import { openSource } from '../results/syntax/source.js';
+import { openResults, readOpened } from '../results/read-results.js';
+import type { Source } from '../results/syntax/source.js';
+import { OWN_SCRIPT } from '../results/tools/eval-tool.js';
+import { recognise } from '../results/tools/index.js';
+import { TABLES } from '../results/tools/table-exports.js';
 import { type Start, startFrom } from './policy.js';
-import type { Found, Project } from './project.js';
+import { type Found, type Project, TOOL_SETUPS } from './project.js';
 import { workflowPath } from './quote.js';
-import { OWN_SCRIPT, TOOLS } from './tools.js';
 
 export interface Choice extends Found {
   start?: Start;
@@ -40,25 +41,26 @@ function startOf(readings: Reading[], file: string, columns?: string): Start | u
   }
 }
 
-/** The file is read in full, so that one which the gate would refuse is refused now. */
-async function recognise(path: string): Promise<Omit<Choice, keyof Found> & { format?: string }> {
+async function openFile(path: string): Promise<{ source: Source; options: ReadOptions }> {
   const [file] = await findOnDisk(path);
   if (!file?.named)
     throw new InputError(say`${path} is not a file. Name one results file that your eval tool wrote, or none.`);
   new Allowance().claim(file.name, file.size);
-  const bytes = await file.read();
   const options = { arms: [], root: process.cwd(), named: true, beside: file.beside };
+  return { source: await openResults(path, await file.read(), options), options };
+}
+
+/** The file is read in full, so that one which the gate would refuse is refused now. */
+async function readInFull(source: Source, options: ReadOptions): Promise<Omit<Choice, keyof Found>> {
   try {
-    const start = startOf(await readResults(path, bytes, options), path);
-    const source = await openSource(path, bytes, options);
-    return { start, format: source && FORMATS.find(({ readerFor }) => readerFor(source, options))?.name };
+    return { start: startOf(await readOpened(source, options), source.file) };
   } catch (error) {
     if (!(error instanceof NeedsColumns)) throw error;
     const { proposal } = error;
     const readings = proposal
-      ? await readResults(path, bytes, { ...options, columns: v.parse(COLUMNS.schema, proposal) })
+      ? await readOpened(source, { ...options, columns: v.parse(COLUMNS.schema, proposal) })
       : [];
-    return { format: 'tables', needsColumns: true, start: startOf(readings, path, proposal) };
+    return { needsColumns: true, start: startOf(readings, source.file, proposal) };
   }
 }
 
@@ -73,10 +75,13 @@ function pathFrom({ repository, folder }: Project, path: string): string {
 
 /** The tool that wrote a file. Where several write its format, the one that the project has, or else a script. */
 export async function choiceFor(path: string, here: Project, found: Found[]): Promise<Choice> {
-  const { format, ...read } = await recognise(path);
-  const own = found.find(({ tool }) => (tool.format ?? tool.name) === format);
-  const { tool = TOOLS.find(({ name }) => name === format), project = here } = own ?? {};
+  const { source, options } = await openFile(path);
+  const read = await readInFull(source, options);
+  const { format, tool: writer } = recognise(source, options) ?? {};
+  const formats = read.needsColumns ? TABLES : [format];
+  const own = found.find(({ tool }) => tool.formats.some((each) => formats.includes(each)));
+  const { tool = TOOL_SETUPS.find(({ name }) => name === writer?.name), project = here } = own ?? {};
   if (tool && tool.command !== OWN_SCRIPT.command) return { tool, project, ...read };
-  const script = tool && !read.needsColumns ? tool : { ...OWN_SCRIPT, name: 'your own script' };
+  const script = tool && !read.needsColumns ? tool : { ...OWN_SCRIPT, name: 'your own script', formats: [] };
   return { tool: { ...script, output: pathFrom(project, path), advice: OWN_SCRIPT.advice }, project, ...read };
 }

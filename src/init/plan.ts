@@ -3,16 +3,16 @@
 import { posix } from 'node:path';
 import { type Message, say } from '../model/message.js';
 import { shellWord } from '../report/text/shell.js';
-import type { Found, Project } from './project.js';
+import { OWN_SCRIPT } from '../results/tools/eval-tool.js';
+import type { Found, Project, ToolSetup } from './project.js';
 import { likelySecrets } from './providers.js';
 import { workflowPath } from './quote.js';
 import { nodeRuntime } from './runtimes/node.js';
 import { pythonRuntime } from './runtimes/python.js';
 import type { Runtime } from './runtimes/runtime.js';
-import { OWN_SCRIPT, type Tool } from './tools.js';
 
 export interface Plan {
-  tool: Tool;
+  tool: ToolSetup;
   /** Where the evals run. */
   folder: string;
   /** Absent where nothing says what they are written in. */
@@ -32,7 +32,7 @@ const INTERACTIVE = /\b(watch|view|ui|dev|serve|debug|record|update)\b/i;
 const OWN_FLAGS =
   /\s(-o|-t|-n|--output(-?file|path)?(\.\w+)?|--reporters?|--repeat|--runs|--trials|--threshold|--filter-[\w-]+)[ =]("[^"]*"|'[^']*'|\S+)/gi;
 
-function runtimeOf(project: Project, tool: Tool): Runtime | undefined {
+function runtimeOf(project: Project, tool: ToolSetup): Runtime | undefined {
   const isListed = tool.npm !== undefined && project.npmPackages.includes(tool.npm);
   const language =
     tool.runtime ?? (!isListed && project.pythonFiles.size > 0 ? 'python' : project.packageJson && 'node');
@@ -50,7 +50,11 @@ function scriptsOf({ packageJson }: Project): [name: string, text: string][] {
 }
 
 /** The team's own script for the tool. If flags could not follow it, only its call of the tool is kept. */
-function ownScript(project: Project, { script, isTestRunner }: Tool, runtime: Runtime | undefined): string | undefined {
+function ownScript(
+  project: Project,
+  { script, isTestRunner }: ToolSetup,
+  runtime: Runtime | undefined,
+): string | undefined {
   const [name, text] =
     scriptsOf(project).find(([key, value]) => script?.test(value) && (!isTestRunner || /eval/i.test(key + value))) ??
     [];
@@ -76,14 +80,17 @@ function ownCommand(project: Project, runtime: Runtime | undefined): string | un
 }
 
 /** The argument that points the tool at the team's evals, from a config file or a folder of theirs. */
-function ownArgument({ repository, folder }: Project, { config, folders = [], sourceMark }: Tool): string | undefined {
+function ownArgument(
+  { repository, folder }: Project,
+  { config, evalFiles = [], evalSource }: ToolSetup,
+): string | undefined {
   const [file] = config ? repository.files(folder, ...config.files) : [];
   if (file && config) return config.isDefault?.test(file) ? '' : `${config.flag} ${shellWord(workflowPath(file))}`;
-  const marked = sourceMark
-    ? repository.files(folder, '**/*.py').filter((path) => sourceMark.test(repository.text(folder, path)))
+  const marked = evalSource
+    ? repository.files(folder, '**/*.py').filter((path) => evalSource.test(repository.text(folder, path)))
     : [];
   const held = ['evals', 'eval', 'tests/evals', 'test/evals', 'tests/eval', 'src/evals'].filter(
-    (path) => repository.files(posix.join(folder, path), ...folders).length > 0,
+    (path) => repository.files(posix.join(folder, path), ...evalFiles).length > 0,
   );
   const paths = marked.length > 0 ? marked : held.slice(0, 1);
   return paths.length > 0 ? paths.map((path) => shellWord(workflowPath(path))).join(' ') : undefined;
@@ -109,8 +116,8 @@ export function planFor({ project, tool }: Found): Plan {
     tool,
     folder: workflowPath(project.folder),
     runtime,
-    command: withFlags(command, tool.rechecked ?? tool.flags),
-    recheck: tool.rechecked === undefined ? undefined : command,
+    command: withFlags(command, tool.rerun?.output(tool.output).join(' ') ?? tool.flags),
+    recheck: tool.rerun && command,
     secrets: likelySecrets(project, tool),
     advice: [
       ...(runsEveryTest

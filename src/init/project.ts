@@ -4,8 +4,9 @@ import { posix } from 'node:path';
 import * as v from 'valibot';
 import { InputError, reasonOf } from '../model/input-error.js';
 import { say } from '../model/message.js';
+import type { EvalTool, InitRecipe } from '../results/tools/eval-tool.js';
+import { EVAL_TOOLS } from '../results/tools/index.js';
 import type { Repository } from './repository.js';
-import { TOOLS, type Tool } from './tools.js';
 
 const Texts = v.fallback(v.record(v.string(), v.string()), {});
 const Dependencies = v.optional(v.record(v.string(), v.unknown()), {});
@@ -64,8 +65,13 @@ export function requires(text: string, name: string): boolean {
 export const hasPython = ({ pythonFiles }: Project, name: string) =>
   [...pythonFiles.values()].some((text) => requires(text, name));
 
+/** A tool that `init` can set up. */
+export type ToolSetup = InitRecipe & Omit<EvalTool, 'init'>;
+
+export const TOOL_SETUPS: ToolSetup[] = EVAL_TOOLS.flatMap(({ init, ...tool }) => (init ? [{ ...tool, ...init }] : []));
+
 export interface Found {
-  tool: Tool;
+  tool: ToolSetup;
   project: Project;
 }
 
@@ -79,10 +85,10 @@ export function lookAround(repository: Repository, start: string): { here: Proje
   const projects = [here, ...[...new Set(below)].map((folder) => projectIn(repository, folder))];
   /** A file belongs to the deepest project that holds it. */
   const ownerOf = (path: string) => projects.findLast(({ folder }) => path.startsWith(`${folder}/`)) ?? here;
-  const found = TOOLS.flatMap((tool) => {
-    const { files = [], npm, pypi } = tool;
+  const found = TOOL_SETUPS.flatMap((tool) => {
+    const { signs = [], npm, pypi } = tool;
     const configured = repository
-      .files(start, ...files)
+      .files(start, ...signs)
       .filter((path) => !NOT_OURS.test(path))
       .map((path) => ownerOf(posix.join(start, path)));
     const depending = projects.filter(

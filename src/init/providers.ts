@@ -1,5 +1,4 @@
-import type { Project } from './project.js';
-import type { Tool } from './tools.js';
+import { type Project, TOOL_SETUPS, type ToolSetup } from './project.js';
 
 const OPENAI = { named: /openai/i, secret: 'OPENAI_API_KEY', pypi: 'openai' };
 
@@ -12,14 +11,14 @@ const PROVIDERS = [
 /** Those that the project's packages and eval configs name. */
 function providersNamedIn({ repository, folder, npmPackages, pythonFiles }: Project) {
   const configs = repository
-    .files(folder, '**/promptfooconfig*.*', 'reeval.config.*')
+    .files(folder, ...TOOL_SETUPS.flatMap(({ modelConfigs = [] }) => modelConfigs))
     .map((file) => repository.text(folder, file));
   const text = [...npmPackages, ...pythonFiles.values(), ...configs].join('\n');
   return PROVIDERS.filter(({ named }) => named.test(text));
 }
 
 /** The tool's own keys, and those of the providers that the project names. With neither, the commonest. */
-export function likelySecrets(project: Project, { secrets }: Tool): string[] {
+export function likelySecrets(project: Project, { secrets }: ToolSetup): string[] {
   const named = providersNamedIn(project).map(({ secret }) => secret);
   return [...new Set([...named, ...(secrets ?? (named.length > 0 ? [] : [OPENAI.secret]))])];
 }

@@ -1,20 +1,18 @@
 import { lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
-import { POLICY_FILE } from '../cli/usual-policy.js';
 import { InputError, reasonOf } from '../model/input-error.js';
 import { listOf, type Message, say, trusted } from '../model/message.js';
 import { defaultBranch, git } from '../recheck/run/git.js';
 import { type Choice, choiceFor } from './from-results.js';
 import { planFor } from './plan.js';
 import { policyText } from './policy.js';
-import { type Found, lookAround } from './project.js';
+import { type Found, lookAround, TOOL_SETUPS, type ToolSetup } from './project.js';
 import { Repository } from './repository.js';
 import { ACCEPT_FILE, ACCEPT_TEXT, SCHEDULE_FILE, scheduleText } from './side-workflows.js';
 import { policyToDo, UNKNOWN_ACTION, workflowToDo } from './to-do.js';
-import { TOOLS, type Tool } from './tools.js';
 import { WORKFLOW_FILE, workflowText } from './workflow.js';
 
-const namesOf = (tools: Tool[]) =>
+const namesOf = (tools: ToolSetup[]) =>
   listOf(
     tools.map(({ name }) => trusted(name)),
     tools.length,
@@ -23,7 +21,7 @@ const namesOf = (tools: Tool[]) =>
 function firstOf([first]: Found[]): Choice {
   if (first) return first;
   throw new InputError(
-    say`No eval tool was found in ${process.cwd()}: no config file, package.json, requirements file or pyproject.toml there names one of ${namesOf(TOOLS)}. Run this where your evals are, or name a results file: \`liftgate init results.json\`.`,
+    say`No eval tool was found in ${process.cwd()}: no config file, package.json, requirements file or pyproject.toml there names one of ${namesOf(TOOL_SETUPS)}. Run this where your evals are, or name a results file: \`liftgate init results.json\`.`,
   );
 }
 
@@ -41,13 +39,17 @@ function create({ root }: Repository, file: string, text: string): boolean {
 }
 
 /** Writes the workflows and the policy file at the repository's root, and resolves to the lines that tell the user. */
-export async function setUp(results: string | undefined, uses = UNKNOWN_ACTION): Promise<Message[]> {
+export async function setUp(
+  results: string | undefined,
+  policyFile: string,
+  uses = UNKNOWN_ACTION,
+): Promise<Message[]> {
   const repository = new Repository(realpathSync(git('rev-parse', '--show-toplevel') || '.'));
   const start = relative(repository.root, '.').replaceAll(sep, '/') || '.';
   const { here, found } = lookAround(repository, start);
   const choice = results === undefined ? firstOf(found) : await choiceFor(results, here, found);
   const branch = defaultBranch();
-  const workflow = { ...planFor(choice), branch: branch ?? 'main', uses };
+  const workflow = { ...planFor(choice), branch: branch ?? 'main', uses, policyFile };
 
   const fates: Message[] = [];
   const write = (file: string, text: string) => {
@@ -60,13 +62,13 @@ export async function setUp(results: string | undefined, uses = UNKNOWN_ACTION):
   const wroteWorkflow = write(WORKFLOW_FILE, workflowText(workflow));
   if (wroteWorkflow) write(ACCEPT_FILE, ACCEPT_TEXT);
   if (wroteWorkflow && workflow.recheck === undefined) write(SCHEDULE_FILE, scheduleText(workflow.secrets));
-  const wrotePolicy = write(POLICY_FILE, policyText(choice.start));
+  const wrotePolicy = write(policyFile, policyText(choice.start));
 
   const toDo = [
-    ...policyToDo(choice, wrotePolicy),
+    ...policyToDo(choice, policyFile, wrotePolicy),
     ...(wroteWorkflow
       ? workflowToDo(workflow, branch !== undefined)
-      : [say`Check that ${WORKFLOW_FILE} has a liftgate step with ${`config: ${POLICY_FILE}`}.`]),
+      : [say`Check that ${WORKFLOW_FILE} has a liftgate step with ${`config: ${policyFile}`}.`]),
   ];
   const name = trusted(choice.tool.name);
   const place = workflow.folder === '.' ? say`` : say` in ${workflow.folder}`;

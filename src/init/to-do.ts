@@ -1,4 +1,3 @@
-import { POLICY_FILE } from '../cli/usual-policy.js';
 import { listOf, type Message, say, trusted } from '../model/message.js';
 import type { Choice } from './from-results.js';
 import { COST_BUDGET } from './policy.js';
@@ -31,22 +30,22 @@ export function workflowToDo(
   return steps.flatMap((step) => step || []);
 }
 
-export function policyToDo({ tool, start, needsColumns }: Choice, wasWritten: boolean): Message[] {
+export function policyToDo({ tool, start, needsColumns }: Choice, policyFile: string, wasWritten: boolean): Message[] {
   const { columns, safetyChecks = [], hasCost, cautions = [] } = start ?? {};
   const example = columns ?? 'case=id,score=judge';
   const steps: (Message | false | undefined)[] = [
-    !wasWritten && say`Check that ${POLICY_FILE} has \`failOnRegression: true\` and \`intervals: strict\`.`,
+    !wasWritten && say`Check that ${policyFile} has \`failOnRegression: true\` and \`intervals: strict\`.`,
     needsColumns &&
       (columns && wasWritten
-        ? say`Check \`columns\` in ${POLICY_FILE}, which is a guess: ${columns}.`
-        : say`Set \`columns\` in ${POLICY_FILE} to say what ${tool.output} holds, as in ${example}.`),
+        ? say`Check \`columns\` in ${policyFile}, which is a guess: ${columns}.`
+        : say`Set \`columns\` in ${policyFile} to say what ${tool.output} holds, as in ${example}.`),
     ...cautions,
     wasWritten &&
       safetyChecks.length > 0 &&
-      say`Check the rules in ${POLICY_FILE}: any failure of ${listOf(safetyChecks)} blocks.`,
+      say`Check the rules in ${policyFile}: any failure of ${listOf(safetyChecks)} blocks.`,
     wasWritten &&
       hasCost &&
-      say`Check the budget in ${POLICY_FILE}: a rise in cost of over ${trusted(COST_BUDGET)} blocks.`,
+      say`Check the budget in ${policyFile}: a rise in cost of over ${trusted(COST_BUDGET)} blocks.`,
   ];
   return steps.flatMap((step) => step || []);
 }

@@ -1,7 +1,6 @@
 // The workflow that runs the evals and gates them. They are two jobs, so that the gate can run again alone.
 
 import { posix } from 'node:path';
-import { POLICY_FILE } from '../cli/usual-policy.js';
 import { shellWord } from '../report/text/shell.js';
 import type { Plan } from './plan.js';
 import { branchFilter, workflowPath, yamlText } from './quote.js';
@@ -11,6 +10,7 @@ export const WORKFLOW_FILE = '.github/workflows/evals.yml';
 export interface Workflow extends Plan {
   branch: string;
   uses: string;
+  policyFile: string;
 }
 
 const within = (folder: string) => (folder === '.' ? [] : [`  working-directory: ${yamlText(workflowPath(folder))}`]);
@@ -92,7 +92,7 @@ function gateSteps(workflow: Workflow): string[] {
     '  with:',
     '    artifact: eval-results',
     '    base-artifact: eval-results',
-    `    config: ${POLICY_FILE}`,
+    `    config: ${workflow.policyFile}`,
     ...baseInputs(workflow),
     '    allow-accept: true # a maintainer can accept a chosen drop by a comment',
     '    html-outputs: true # anyone who can read the repository can download these',

@@ -1,4 +1,5 @@
 import type { AttemptTexts } from '../report/types/case-detail.js';
+import type { Driver } from './driver.js';
 import type { Finding } from './finding.js';
 import type { Gate } from './gate.js';
 import type { Grading } from './grading.js';
@@ -221,6 +222,8 @@ export interface Run<Held extends CellHead = Cell> {
   startedAt?: string;
   /** When a test runner started. Unlike `startedAt` it orders nothing, and only tells a fresh run from a copy. */
   stamp?: string;
+  /** How to run its cases again, if liftgate knows its tool's flags. */
+  driver?: Driver;
   tool?: Tool;
   evals: Map<string, Eval<Held>>;
   /** Why these are not all the results there should be. */

@@ -4,13 +4,13 @@ import type { Message } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
 import type { Source } from './syntax/source.js';
 
-/** How to find things in a file. None of it is policy. */
+/** What a reader needs to know besides the file. It gets no policy. */
 export interface ReadOptions {
   /** Arm names to look for in test names. */
   arms: string[];
   /** The workspace, which is dropped from the start of absolute test paths. */
   root: string;
-  /** The user named this very file, so it was not just swept up. */
+  /** The user named this file itself, and not a folder or a glob that holds it. */
   named?: boolean;
   columns?: Columns;
   /** Inputs and outputs are wanted, even where they cost another read. */
@@ -29,7 +29,7 @@ export class NotResults extends InputError {}
 
 export type TableSource = Extract<Source, { syntax: 'csv' | 'json' }>;
 
-/** A table that could be read with `columns`. `proposal` is a line for them, where its values make one plain. */
+/** A table that could be read with `columns`. `proposal` is a value for that setting, if its contents suggest one. */
 export class NeedsColumns extends NotResults {
   constructor(
     explanation: Message,
@@ -41,38 +41,35 @@ export class NeedsColumns extends NotResults {
 }
 
 export interface Format {
-  /** As listed to a user whose file is in no known format. */
-  name: string;
-  /** Undefined for a source in another format. Only then is the reader left unloaded. */
-  readerFor(source: Source, options: ReadOptions): (() => Promise<Reading[]>) | undefined;
+  /** The name of a format that several tools write. Any other goes by its tool's name. */
+  sharedName?: string;
   /** It reads JSON Lines as one run. To any other format, each line is a file of its own. */
   readsLines?: boolean;
+  /** It matches loosely, so it is tried after the others. */
+  isFallback?: boolean;
+  /** Undefined for a source in another format. */
+  readerFor(source: Source, options: ReadOptions): (() => Promise<Reading[]>) | undefined;
 }
-
-type Readings = Reading | Reading[] | Promise<Reading | Reading[]>;
 
 type SourceOf<Syntax extends Source['syntax']> = Extract<Source, { syntax: Syntax }>;
 
-function isOf<Syntax extends Source['syntax']>(source: Source, syntax: Syntax): source is SourceOf<Syntax> {
-  return source.syntax === syntax;
+interface FormatSpec<Syntax extends Source['syntax']> extends Omit<Format, 'readerFor'> {
+  syntax: Syntax;
+  recognises(source: SourceOf<Syntax>, options: ReadOptions): boolean;
+  /** Imports its reader when it is called, so that only the one which a file needs is loaded. */
+  read(source: SourceOf<Syntax>, options: ReadOptions): Promise<Reading | Reading[]>;
 }
 
-/** A format: its syntax, how it is told from others, and where its reader is. */
-export function format<Syntax extends Source['syntax']>(
-  name: string,
-  syntax: Syntax,
-  recognises: (source: SourceOf<Syntax>, options: ReadOptions) => boolean,
-  load: () => Promise<{ read(source: SourceOf<Syntax>, options: ReadOptions): Readings }>,
-): Format {
+export function format<Syntax extends Source['syntax']>({
+  syntax,
+  recognises,
+  read,
+  ...rest
+}: FormatSpec<Syntax>): Format {
+  const hasSyntax = (source: Source): source is SourceOf<Syntax> => source.syntax === syntax;
   return {
-    name,
+    ...rest,
     readerFor: (source, options) =>
-      isOf(source, syntax) && recognises(source, options)
-        ? async () => [await (await load()).read(source, options)].flat()
-        : undefined,
+      hasSyntax(source) && recognises(source, options) ? async () => [await read(source, options)].flat() : undefined,
   };
-}
-
-export function byLines(known: Format): Format {
-  return { ...known, readsLines: true };
 }

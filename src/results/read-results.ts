@@ -1,14 +1,14 @@
 import { InputError } from '../model/input-error.js';
 import { type Message, say, trusted } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
-import { FORMATS } from './detect.js';
 import { NotResults, type ReadOptions } from './format.js';
 import { documentOf, type JsonDocument } from './syntax/json.js';
 import { openSource, type Source } from './syntax/source.js';
 import { SyntaxFault } from './syntax/text.js';
+import { entryPicker, formatNames, recognise } from './tools/index.js';
 
 function unknownFormat(file: string): Message {
-  const formats = trusted([...new Set(FORMATS.map(({ name }) => name).reverse())].reverse().join(', '));
+  const formats = trusted(formatNames().join(', '));
   const fix = say`Name the file that your eval tool wrote, or write Rows: one line an attempt, such as \`{"arm": "control", "outcome": "pass"}\`.`;
   return say`${file} is in no format that liftgate reads (${formats}). ${fix}`;
 }
@@ -26,12 +26,14 @@ async function readEachLine({ file, eachRecord }: JsonDocument, options: ReadOpt
   return readings.flat();
 }
 
-function readSource(source: Source, options: ReadOptions): Promise<Reading[]> | undefined {
-  for (const { readerFor, readsLines } of FORMATS) {
-    const read = readerFor(source, options);
-    if (read) return source.syntax === 'json' && source.isLines && !readsLines ? readEachLine(source, options) : read();
-  }
-  return undefined;
+async function readSource(source: Source, options: ReadOptions): Promise<Reading[] | undefined> {
+  const found = recognise(source, options);
+  if (!found) return undefined;
+  if (source.syntax === 'json' && source.isLines && !found.format.readsLines) return readEachLine(source, options);
+  const readings = await found.read();
+  // A format that several tools write sets the driver itself.
+  for (const reading of readings) reading.driver ??= found.tool?.rerun;
+  return readings;
 }
 
 export async function readOpened(source: Source, options: ReadOptions): Promise<Reading[]> {
@@ -40,8 +42,13 @@ export async function readOpened(source: Source, options: ReadOptions): Promise<
   throw new NotResults(unknownFormat(source.file));
 }
 
-export async function readResults(file: string, bytes: Buffer, options: ReadOptions): Promise<Reading[]> {
-  const source = await openSource(file, bytes, options);
+export async function openResults(file: string, bytes: Buffer, options: ReadOptions): Promise<Source> {
+  const opening = { ...options, isWantedEntry: entryPicker(options.withTexts) };
+  const source = await openSource(file, bytes, opening);
   if (!source) throw new SyntaxFault(unknownFormat(file));
-  return readOpened(source, options);
+  return source;
+}
+
+export async function readResults(file: string, bytes: Buffer, options: ReadOptions): Promise<Reading[]> {
+  return readOpened(await openResults(file, bytes, options), options);
 }

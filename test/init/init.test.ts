@@ -3,8 +3,7 @@ import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { parse } from 'yaml';
-import { TOOLS } from '../../src/init/tools.js';
-import { FORMATS } from '../../src/results/detect.js';
+import { TOOL_SETUPS } from '../../src/init/project.js';
 import { bundledCli, RUN_ID, test } from '../support/bundle.js';
 import { cli } from '../support/cli.js';
 import { EVAL_PROJECTS, LAYOUTS } from '../support/eval-projects.js';
@@ -33,9 +32,8 @@ function repositoryOn(branch, files = EVAL_PROJECTS.promptfoo) {
 }
 
 describe('liftgate init', () => {
-  test('every tool has a sample project, and a format that is read', () => {
-    expect(Object.keys(EVAL_PROJECTS)).toEqual(TOOLS.map(({ name }) => name));
-    for (const { name, format = name } of TOOLS) expect(FORMATS.map((known) => known.name)).toContain(format);
+  test('every tool has a sample project', () => {
+    expect(Object.keys(EVAL_PROJECTS)).toEqual(TOOL_SETUPS.map(({ name }) => name));
   });
 
   test.for(Object.keys(EVAL_PROJECTS))('finds %s, and gates what it uploads', async (name) => {

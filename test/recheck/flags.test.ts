@@ -23,8 +23,8 @@ async function recheckOf(format, typed, rename = (name) => name) {
 const [PATH, PATTERN] = [expect.stringMatching(/^\//), expect.stringMatching(/^\^\(.*\)\$$/)];
 
 test.each([
-  ['promptfoo', 'tool eval\n', ['eval', '--no-cache', '--repeat', '2', '-o', PATH, '--filter-pattern', PATTERN]],
-  ['Inspect', 'true && tool', ['--epochs', '2', '--log-dir', PATH, '--sample-id', expect.stringContaining(',')]],
+  ['promptfoo', 'tool eval\n', ['eval', '--no-cache', '--output', PATH, '--repeat', '2', '--filter-pattern', PATTERN]],
+  ['Inspect', 'true && tool', ['--log-dir', PATH, '--epochs', '2', '--sample-id', expect.stringContaining(',')]],
   [
     'Vitest',
     'npm run evals',
@@ -38,7 +38,7 @@ test.each([
 
 test('all cases run where the tool cannot select one', async () => {
   const { args } = await recheckOf('Inspect', 'tool', (name) => `task:${name}`);
-  expect(args).toEqual(['--epochs', '2', '--log-dir', PATH]);
+  expect(args).toEqual(['--log-dir', PATH, '--epochs', '2']);
 });
 
 test.each([

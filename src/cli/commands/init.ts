@@ -5,6 +5,7 @@ import { say } from '../../model/message.js';
 import { plainText } from '../../report/annotations.js';
 import { type Command, SEE_HELP } from '../command.js';
 import { print } from '../output.js';
+import { POLICY_FILE } from '../usual-policy.js';
 
 const ACTION = {
   ...NAME,
@@ -24,7 +25,7 @@ export const initCommand: Command = {
   },
   async run(inputs) {
     const { setUp } = await import('../../init/set-up.js');
-    const lines = await setUp(inputs.value('results', NAME), inputs.value('uses', ACTION));
+    const lines = await setUp(inputs.value('results', NAME), POLICY_FILE, inputs.value('uses', ACTION));
     await print(`${lines.map(plainText).join('\n')}\n`);
     return 0;
   },

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { shellWord } from '../../report/text/shell.js';
-import { type Project, packageJsonAt } from '../project.js';
-import type { Tool } from '../tools.js';
+import { type Project, packageJsonAt, type ToolSetup } from '../project.js';
 import type { Runtime } from './runtime.js';
 
 /** Node 25 and later come without Corepack. */
@@ -46,7 +45,7 @@ function versionOf({ repository, folder }: Project, manifests: string[]): Runtim
 }
 
 /** A workspace is installed where its lockfile is. */
-export function nodeRuntime(project: Project, { npm }: Tool): Runtime {
+export function nodeRuntime(project: Project, { npm }: ToolSetup): Runtime {
   const { repository, folder } = project;
   const all = [...MANAGERS, NPM];
   const anyLockfile = repository.nearest(folder, ...all.flatMap(({ lockfiles }) => lockfiles));

@@ -4,10 +4,9 @@ import { InputError } from '../../model/input-error.js';
 import { firstLine, say } from '../../model/message.js';
 import { shellWord } from '../../report/text/shell.js';
 import { isObject } from '../../results/syntax/validate.js';
-import { hasPython, type Project, requires } from '../project.js';
+import { hasPython, type Project, requires, type ToolSetup } from '../project.js';
 import { providerPackages } from '../providers.js';
 import { workflowPath } from '../quote.js';
-import type { Tool } from '../tools.js';
 import type { Runtime } from './runtime.js';
 
 const USUAL_MINOR = 12;
@@ -123,19 +122,20 @@ function managerOf({ repository, folder, pythonFiles }: Project, setting: Settin
   return setting('tool', 'uv') || isApplication ? uv : pip;
 }
 
-function providerNeeds(project: Project, providers: Tool['providers']): string[] {
+function providerNeeds(project: Project, { providers, pypi }: ToolSetup): string[] {
   if (providers === 'packages') return providerPackages(project);
   const isLocal = ['torch', 'transformers'].some((name) => hasPython(project, name));
-  return providers === 'extras' ? [`lm-eval[${isLocal ? 'hf' : 'api'}]`] : [];
+  return providers === 'extras' ? [`${pypi}[${isLocal ? 'hf' : 'api'}]`] : [];
 }
 
-export function pythonRuntime(project: Project, { pypi, providers, alsoNeeds = [], rechecked }: Tool): Runtime {
+export function pythonRuntime(project: Project, tool: ToolSetup): Runtime {
+  const { pypi, alsoNeeds = [], rerun } = tool;
   const setting = settingsOf(project);
-  const wanted = [...(pypi ? [pypi] : []), ...alsoNeeds, ...providerNeeds(project, providers)];
+  const wanted = [...(pypi ? [pypi] : []), ...alsoNeeds, ...providerNeeds(project, tool)];
   return {
     action: 'actions/setup-python@v6',
     version: versionOf(project, setting),
     folder: project.folder,
-    ...managerOf(project, setting)(project, setting, wanted, rechecked !== undefined),
+    ...managerOf(project, setting)(project, setting, wanted, rerun !== undefined),
   };
 }

@@ -6,21 +6,30 @@ import { lastStep } from '../../model/names.js';
 import type { Run } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { isTableName } from '../syntax/source.js';
+import { FILE_LAYOUTS } from '../tools/index.js';
 import type { FoundFile } from './find/found-file.js';
-
-const LM_EVAL_FILE = /^(samples_.+|results)_(\d{4}-\d\d-\d\dT[\d.-]+)\.jsonl?$/;
 
 const folderOf = ({ name, label }: FoundFile) => `${label}\0${name.slice(0, -lastStep(name).length)}`;
 
-/** lm-evaluation-harness keeps its earlier runs, so of the files that a folder has for a task, only the newest counts. */
+/** The part of a file's name that is the same in each run, if its tool keeps earlier runs. */
+function undatedName({ name }: FoundFile): string | undefined {
+  return FILE_LAYOUTS.map(({ datedName }) => datedName?.exec(lastStep(name))?.[1]).find(Boolean);
+}
+
+/** The files whose folder holds a later run. */
 function outdated(files: FoundFile[]): Set<FoundFile> {
-  const dated = files.filter(({ named, name }) => !named && LM_EVAL_FILE.test(lastStep(name)));
-  const series = groupBy(dated, (file) => `${folderOf(file)}${LM_EVAL_FILE.exec(lastStep(file.name))?.[1]}`);
+  const dated = files.filter((file) => !file.named && undatedName(file));
+  const series = groupBy(dated, (file) => `${folderOf(file)}${undatedName(file)}`);
   return new Set([...series.values()].flatMap((same) => same.toSorted((a, b) => (a.name < b.name ? 1 : -1)).slice(1)));
 }
 
-function mayBeCopy({ name }: FoundFile): boolean {
-  return isTableName(name) || lastStep(name) === '.latest_run_full.json';
+/** The name of the file that this one duplicates, if its tool writes both. */
+function originalName({ name }: FoundFile): string | undefined {
+  return FILE_LAYOUTS.find(({ duplicate }) => duplicate?.copy === lastStep(name))?.duplicate?.original;
+}
+
+function mayBeCopy(file: FoundFile): boolean {
+  return isTableName(file.name) || originalName(file) !== undefined;
 }
 
 /** What a run holds, whatever its format calls its evals and cells. */
@@ -58,9 +67,7 @@ export class CopyWatch {
     const own = { file, size: sizeOf(runs), content: contentOf(runs) };
     if (!mayBeCopy(file)) return void this.originals.push(own);
     const beside = this.originals.filter((other) => folderOf(other.file) === folderOf(file));
-    // DeepEval's two hidden files can even hold different runs.
-    if (!isTableName(file.name))
-      return beside.find((other) => lastStep(other.file.name) === '.latest_test_run.json')?.file;
+    if (!isTableName(file.name)) return beside.find((other) => lastStep(other.file.name) === originalName(file))?.file;
     return beside.find(
       (other) => other.size === own.size && (stemOf(other.file) === stemOf(file) || other.content === own.content),
     )?.file;

@@ -3,12 +3,12 @@ import { countsOfRun, hasAttempts } from '../../model/cells.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { InputError } from '../../model/input-error.js';
 import { countOf, type Message, say } from '../../model/message.js';
-import type { NamedRun } from '../../model/run.js';
-import { type BaseRun, type Evidence, type MissingBase, newRun, type Run } from '../../model/run.js';
+import { type BaseRun, type Evidence, type MissingBase, type NamedRun, newRun, type Run } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { NeedsColumns } from '../format.js';
+import { REEVAL_RUNS } from '../tools/reeval.js';
 import { filesOfLine } from './find/found-file.js';
-import { findOnDisk, newestReevalRecord, REEVAL_RUNS } from './find/on-disk.js';
+import { findOnDisk, newestReevalRecord } from './find/on-disk.js';
 import { MissingScore } from './grade/threshold.js';
 import { type Loaded, type Loader, NoResults } from './loader.js';
 import { refuseUnknownNames } from './misspellings.js';
@@ -28,7 +28,7 @@ export interface Sources {
 function resultsOnDisk(loader: Loader, lines: string[]): Promise<Loaded> {
   if (lines.length > 0) return loader.fromDisk('results', lines);
   const record = newestReevalRecord();
-  if (record.length > 0) return loader.fromFiles(record);
+  if (record) return loader.fromFiles([record]);
   throw new NoResults(
     say`There is no run record in ${REEVAL_RUNS}. Run the evals first, or name their results file in \`results\`.`,
   );

@@ -170,7 +170,7 @@ export class Loader {
       }
       const watch = new CopyWatch([...files.values()]);
       for (const { name } of watch.outdated) this.log(say`Skipped ${name}: its folder holds a later run.`);
-      for (const { name, size, isLogOnDisk } of watch.files) this.allowance.claim(name, isLogOnDisk ? 0 : size);
+      for (const { name, size, isArchiveOnDisk } of watch.files) this.allowance.claim(name, isArchiveOnDisk ? 0 : size);
 
       for (const file of watch.files) {
         const key = keyOf(file);

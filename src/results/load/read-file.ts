@@ -6,12 +6,12 @@ import { NotResults, type ReadOptions } from '../format.js';
 import { readOpened, readResults } from '../read-results.js';
 import { isTableName } from '../syntax/source.js';
 import { SyntaxFault } from '../syntax/text.js';
-import { entryPicker, isTranscript } from '../tools/inspect/header-entry.js';
+import { entryPicker, FILE_LAYOUTS, isTranscriptEntry } from '../tools/index.js';
 import type { FoundFile } from './find/found-file.js';
 
 const RESULTS_NAME = /\.(json|jsonl|ndjson|xml|eval)$/i;
-const RESULTS_START =
-  /^\s*(<\?xml[^>]*>\s*)?<testsuite|^\s*[[{].*"(outcome|passed|reeval-run|evalId|promptIdx|claudeVersion)"/is;
+const MARKERS = FILE_LAYOUTS.flatMap(({ markers = [] }) => markers);
+const RESULTS_START = new RegExp(String.raw`^\s*(<\?xml[^>]*>\s*)?<testsuite|^\s*[[{].*"(${MARKERS.join('|')})"`, 'is');
 
 function isPresumedResults({ named, name }: FoundFile): boolean {
   return named || RESULTS_NAME.test(name);
@@ -32,14 +32,14 @@ export function isWorthReading(file: FoundFile): boolean {
 }
 
 /** What is unpacked counts against the limits, in place of the file. */
-async function readLogOnDisk({ name }: FoundFile, options: ReadOptions, allowance: Allowance): Promise<Reading[]> {
+async function readArchiveOnDisk({ name }: FoundFile, options: ReadOptions, allowance: Allowance): Promise<Reading[]> {
   const { withZipOnDisk } = await import('./find/zip-on-disk.js');
   return withZipOnDisk(name, entryPicker(options.withTexts), (listed) => {
     const entries = listed.map((entry) => ({
       ...entry,
       read: () => {
         // Transcripts have a limit of their own, so that asking for them never gets a run refused.
-        if (!isTranscript(entry.path)) allowance.claimBytes(`${name}/${entry.path}`, entry.size);
+        if (!isTranscriptEntry(entry.path)) allowance.claimBytes(`${name}/${entry.path}`, entry.size);
         return entry.read();
       },
     }));
@@ -53,11 +53,11 @@ export async function readFile(
   options: ReadOptions,
   allowance: Allowance,
 ): Promise<Reading[] | undefined> {
-  const bytes = file.isLogOnDisk ? undefined : await file.read();
+  const bytes = file.isArchiveOnDisk ? undefined : await file.read();
   const start = bytes?.toString('utf8', 0, 1024) ?? '';
   const own = { ...options, named: file.named, beside: file.beside };
   try {
-    return await (bytes ? readResults(file.name, bytes, own) : readLogOnDisk(file, own, allowance));
+    return await (bytes ? readResults(file.name, bytes, own) : readArchiveOnDisk(file, own, allowance));
   } catch (error) {
     if (error instanceof NotResults && !file.named) return undefined;
     if (error instanceof SyntaxFault && bytes && !isPresumedResults(file) && !startsLikeResults(file, start, options))

@@ -1,208 +1,26 @@
-import * as v from 'valibot';
-import type { GradingFact } from '../../model/grading.js';
-import {
-  type Attempt,
-  caseIn,
-  cellIn,
-  evalIn,
-  newReading,
-  oncePerLabel,
-  oncePerName,
-  passOrFail,
-  type ReadCell,
-  type Reading,
-} from '../../model/reading.js';
-import { UNNAMED } from '../../model/run.js';
-import { fact } from '../grading.js';
-import type { JsonDocument } from '../syntax/json.js';
-import {
-  check,
-  Id,
-  isObject,
-  listAt,
-  listOrNone,
-  Name,
-  OptionalNumber,
-  OptionalScore,
-  OptionalText,
-  rewriteWith,
-} from '../syntax/validate.js';
-import { secondsToMs, sumOfKnown, textOfParts } from '../values.js';
+import { say } from '../../model/message.js';
+import { format } from '../format.js';
+import { has } from '../syntax/validate.js';
+import type { EvalTool } from './eval-tool.js';
 
-const [PASSED, FAILED, NOT_EVALUATED, ONLY_MEASURED] = [1, 2, 3, 4];
-
-const Metric = v.object({
-  metric_name: Name,
-  score: OptionalScore,
-  threshold: OptionalNumber,
-  criterion: v.fallback(v.nullish(v.record(v.string(), v.unknown())), undefined),
-  eval_status: v.number(),
-  details: v.nullish(
-    v.object({ rubric_scores: listOrNone(v.object({ score: OptionalNumber, rationale: OptionalText })) }),
-  ),
-});
-
-const Event = v.object({
-  model_version: OptionalText,
-  timestamp: OptionalNumber,
-  usage_metadata: v.nullish(v.object({ total_token_count: OptionalNumber })),
-  content: v.nullish(v.object({ parts: listOrNone(v.object({ function_call: v.optional(v.unknown()) })) })),
-});
-
-/** Without its ids and times, which differ in every run. */
-const Expected = v.object({
-  final_response: v.nullish(v.object({ parts: listOrNone(v.object({ text: OptionalText })) })),
-  intermediate_data: v.nullish(
-    v.object({ tool_uses: listOrNone(v.object({ name: OptionalText, args: v.optional(v.unknown()) })) }),
-  ),
-  rubrics: v.optional(v.unknown()),
-});
-
-const Invocation = v.object({
-  eval_metric_results: listOrNone(Metric),
-  actual_invocation: v.optional(v.unknown()),
-  expected_invocation: v.fallback(v.nullish(Expected), undefined),
-});
-
-const CaseResult = v.object({
-  eval_set_id: v.nullish(Name),
-  eval_id: Id,
-  final_eval_status: v.picklist([PASSED, FAILED, NOT_EVALUATED]),
-  overall_eval_metric_results: listOrNone(Metric),
-  eval_metric_result_per_invocation: listOrNone(Invocation),
-  session_details: v.nullish(v.object({ events: listOrNone(Event) })),
-});
-type CaseResult = v.InferOutput<typeof CaseResult>;
-
-const SetResult = v.object({
-  eval_set_result_id: v.string(),
-  eval_set_id: Name,
-  creation_timestamp: OptionalNumber,
-  eval_case_results: v.array(CaseResult),
-});
-
-function rubricsOf(result: CaseResult, name: string) {
-  return result.eval_metric_result_per_invocation
-    .flatMap(({ eval_metric_results }) => eval_metric_results)
-    .flatMap((metric) => (metric.metric_name === name && metric.details?.rubric_scores) || []);
-}
-
-function saidIn(result: CaseResult, message: 'user_content' | 'final_response'): string {
-  const invocations = result.eval_metric_result_per_invocation.map(({ actual_invocation }) => actual_invocation);
-  return textOfParts(invocations.filter(isObject).flatMap((invocation) => listAt(invocation[message], 'parts')));
-}
-
-function reasonFor(result: CaseResult, { metric_name, score, threshold }: v.InferOutput<typeof Metric>): string {
-  const rubrics = rubricsOf(result, metric_name);
-  const missed = rubrics.find((rubric) => (rubric.score ?? 0) < 1)?.rationale;
-  return (
-    missed ??
-    `scored ${Number(score?.toPrecision(3) ?? 0)}${typeof threshold === 'number' ? `, and needs ${threshold}` : ''}`
-  );
-}
-
-function effortOf({ session_details, overall_eval_metric_results: metrics }: CaseResult) {
-  const events = session_details?.events ?? [];
-  const measured = (name: string) => metrics.find(({ metric_name }) => metric_name === name)?.score ?? undefined;
-  const [start, end] = [events[0]?.timestamp, events.at(-1)?.timestamp];
-  const calls = events
-    .flatMap(({ content }) => content?.parts ?? [])
-    .filter(({ function_call }) => function_call).length;
-  return {
-    tokens:
-      sumOfKnown(events.map(({ usage_metadata }) => usage_metadata?.total_token_count)) ?? measured('token_usage_v1'),
-    tools: events.length > 0 ? calls : measured('tool_call_count_v1'),
-    time: secondsToMs(start && end ? end - start : undefined),
-  };
-}
-
-/** The tool fails an agent that crashed, and passes a case although one of its metrics was never evaluated. */
-function faultIn(status: number, metrics: v.InferOutput<typeof Metric>[]): string | undefined {
-  if (metrics.length === 0) return 'the agent gave no result to evaluate';
-  const missing = metrics.find(({ eval_status }) => eval_status === NOT_EVALUATED);
-  return status === NOT_EVALUATED || (missing && status === PASSED)
-    ? `${missing?.metric_name ?? 'the case'} was not evaluated`
-    : undefined;
-}
-
-function gradingOf(result: CaseResult, metrics: v.InferOutput<typeof Metric>[]): GradingFact[] {
-  const expected = result.eval_metric_result_per_invocation.flatMap(({ expected_invocation: each }) => each ?? []);
-  return [
-    ...expected.flatMap(({ final_response, intermediate_data, rubrics }) => [
-      ...fact('expected value', final_response?.parts.map(({ text }) => text).join('')),
-      ...(intermediate_data?.tool_uses ?? []).flatMap((call) => fact('expected value', call)),
-      ...fact('rubric', rubrics),
-    ]),
-    ...metrics.flatMap(({ metric_name: measure, threshold, criterion }) => {
-      const { threshold: own, judge_model_options: judge, rubrics, ...settings } = criterion ?? {};
-      return [
-        ...fact('threshold', threshold ?? own, { measure }),
-        ...fact('judge', judge, { measure }),
-        ...[rubrics].flat().flatMap((rubric) => fact('rubric', rubric, { measure })),
-        ...Object.entries(settings).flatMap(([name, value]) =>
-          value === null ? [] : fact('settings', { [name]: value }, { measure }),
-        ),
-      ];
+export const adk: EvalTool = {
+  name: 'Google ADK',
+  formats: [
+    format({
+      syntax: 'json',
+      recognises: ({ value }) => has(value, 'eval_set_result_id', 'eval_case_results'),
+      read: async (source) => (await import('./readers/adk.js')).read(source),
     }),
-  ];
-}
-
-function attemptOf(result: CaseResult, cell: ReadCell): Attempt {
-  const metrics = result.overall_eval_metric_results.filter(({ eval_status }) => eval_status !== ONLY_MEASURED);
-  const graded = metrics.flatMap((metric) =>
-    typeof metric.score === 'number' && metric.eval_status !== NOT_EVALUATED
-      ? [
-          {
-            name: metric.metric_name,
-            label: metric.metric_name,
-            value: metric.score,
-            passed: metric.eval_status === PASSED,
-            reason: reasonFor(result, metric),
-          },
-        ]
-      : [],
-  );
-  const fault = faultIn(result.final_eval_status, metrics);
-  return {
-    case: caseIn(cell, result.eval_id),
-    outcome: fault ? 'error' : passOrFail(result.final_eval_status === PASSED),
-    scores: oncePerName(graded),
-    checks: oncePerLabel(graded),
-    reason: fault ?? graded.find(({ passed }) => !passed)?.reason,
-    grading: gradingOf(result, metrics),
-    input: saidIn(result, 'user_content'),
-    output: saidIn(result, 'final_response'),
-    explanations: new Map(
-      metrics.map(({ metric_name: name }) => [name, textOfParts(rubricsOf(result, name), 'rationale') || undefined]),
-    ),
-    ...effortOf(result),
-  };
-}
-
-export function read({ file, value }: JsonDocument): Reading {
-  const stored = check(SetResult, value, { file }, rewriteWith('`adk eval`'));
-  const results = stored.eval_case_results;
-  const graded = results
-    .flatMap((result) => result.overall_eval_metric_results)
-    .filter(({ eval_status }) => eval_status !== ONLY_MEASURED);
-  const run: Reading = {
-    ...newReading({ choices: [...new Set(graded.map(({ metric_name }) => metric_name))] }),
-    id: stored.eval_set_result_id,
-    startedAt: new Date(secondsToMs(stored.creation_timestamp) ?? Number.NaN).toJSON() ?? undefined,
-    // Older versions write a file for each case.
-    shard: results.length === 1 ? `adk:${stored.eval_set_id}` : undefined,
-  };
-  // Each case starts with the root agent's model, whichever others it goes on to.
-  const model = results
-    .flatMap(({ session_details }) => session_details?.events ?? [])
-    .find(({ model_version }) => model_version)?.model_version;
-  for (const result of results) {
-    const cell = cellIn(evalIn(run, result.eval_set_id || stored.eval_set_id), {
-      arm: UNNAMED,
-      harness: model ?? UNNAMED,
-      harnessUnknown: !model,
-    });
-    cell.attempts.push(attemptOf(result, cell));
-  }
-  return run;
-}
+  ],
+  init: {
+    signs: ['*.evalset.json', '*/*.evalset.json'],
+    pypi: 'google-adk',
+    runtime: 'python',
+    alsoNeeds: ['google-adk[eval]'],
+    command: 'adk eval AGENT_FOLDER EVAL_SET',
+    placeholders: { AGENT_FOLDER: "your agent's folder", EVAL_SET: 'your eval set file' },
+    output: 'AGENT_FOLDER/.adk/eval_history',
+    secrets: ['GOOGLE_API_KEY'],
+    advice: say`If your version of \`adk eval\` has \`--num_runs\`, add \`--num_runs 4\`: at one attempt, a broken case looks like a flaky one.`,
+  },
+};

@@ -1,182 +1,32 @@
-import * as v from 'valibot';
-import { type Message, say } from '../../model/message.js';
-import { type Attempt, caseIn, cellIn, evalIn, newReading, type Reading } from '../../model/reading.js';
-import type { CellName } from '../../model/run.js';
+import { format } from '../format.js';
 import type { JsonDocument } from '../syntax/json.js';
-import { check, has, listOrNone, Name, OptionalNumber, OptionalText, rewriteWith } from '../syntax/validate.js';
-import { sumOfKnown } from '../values.js';
+import { has } from '../syntax/validate.js';
+import type { EvalTool } from './eval-tool.js';
 
-const FIX = rewriteWith('Harbor');
-const NO_DATASET = 'adhoc';
-
-const Step = v.object({
-  agent_result: v.nullish(
-    v.object({ n_input_tokens: OptionalNumber, n_output_tokens: OptionalNumber, cost_usd: OptionalNumber }),
-  ),
-  agent_execution: v.nullish(v.object({ started_at: OptionalText, finished_at: OptionalText })),
-  exception_info: v.nullish(v.object({ exception_type: OptionalText })),
-});
-
-const Trial = v.object({
-  ...Step.entries,
-  trial_name: Name,
-  task_name: Name,
-  source: v.nullish(Name),
-  started_at: OptionalText,
-  config: v.nullish(
-    v.object({ job_id: OptionalText, agent: v.nullish(v.object({ skills: listOrNone(v.unknown()) })) }),
-  ),
-  agent_info: v.object({ name: Name, model_info: v.nullish(v.object({ name: v.nullish(Name) })) }),
-  verifier_result: v.nullish(v.object({ rewards: v.nullish(v.record(v.string(), OptionalNumber)) })),
-  step_results: listOrNone(Step),
-});
-
-const TrialsByValue = v.record(v.string(), v.array(Name));
-
-const Job = v.object({
-  id: OptionalText,
-  n_total_trials: v.number(),
-  started_at: OptionalText,
-  finished_at: OptionalText,
-  stats: v.object({
-    evals: v.record(
-      v.string(),
-      v.object({
-        reward_stats: v.nullish(v.record(v.string(), TrialsByValue)),
-        exception_stats: v.nullish(TrialsByValue),
-      }),
-    ),
-  }),
-});
-
-/** What a trial file and its job's file both know of a trial. */
-interface TrialResult extends Pick<Attempt, 'time' | 'tokens' | 'cost'> {
-  name: string;
-  dataset: string;
-  task: string;
-  agent: string;
-  model?: string | null;
-  skills: string[];
-  rewards: Map<string, number | null | undefined>;
-  exception?: string | null;
-}
-
-function cellName({ agent, model, skills }: TrialResult): CellName {
-  const arm = skills.join('+') || 'without';
-  return { arm, harness: model ? `${agent}:${model}` : agent, agent, traits: { skills: arm } };
-}
-
-function explainThreshold({ passScore = 1, graded }: { passScore?: number; graded: boolean }): Message | undefined {
-  return graded
-    ? say`Harbor's mean gives partial credit. Here a trial passes from a reward of ${passScore}; \`pass-score\` changes that.`
-    : undefined;
-}
-
-/** Each trial is a run with its own id, so that it counts once whichever files hold it. */
-function runOf(trial: TrialResult): Reading {
-  const { name: trialName, rewards, exception, time, tokens, cost } = trial;
-  const choices = [...rewards.keys()].sort((a, b) => Number(b === 'reward') - Number(a === 'reward'));
-  const kinds = new Map(choices.map((name) => [name, { aside: true }]));
-  const needsScorer = choices.length > 1 && !rewards.has('reward');
-  const run = {
-    ...newReading({ choices, main: choices[0], needsScorer, kinds, explainThreshold }),
-    id: `harbor:${trialName}`,
-  };
-  const scores = [...rewards].flatMap(([name, value]) =>
-    typeof value === 'number' ? [{ name, value, reason: `${trialName}: ${name} ${value}` }] : [],
+function isJobOrTrial({ value }: JsonDocument): boolean {
+  return (
+    has(value, 'n_total_trials') || has(value, 'task_name', 'trial_name') || has(value, 'agent_info', 'verifier_result')
   );
-  const cell = cellIn(evalIn(run, trial.dataset), cellName(trial));
-  // A trial can have an exception and a reward: a timeout that was graded still counts.
-  const reason = exception ?? (scores.length > 0 ? undefined : `${trialName} has no reward`);
-  cell.attempts.push({ case: caseIn(cell, trial.task), ifUnscored: 'error', scores, time, tokens, cost, reason });
-  if (scores.length === 0)
-    run.notes.push(
-      say`Harbor's mean counts a trial with no reward as 0. Here it is an error, and left out of the rates.`,
-    );
-  return run;
 }
 
-function readTrial(file: string, value: unknown): Reading {
-  const trial = check(Trial, value, { file }, FIX);
-  const steps = trial.agent_result || trial.step_results.length === 0 ? [trial] : trial.step_results;
-  const result: TrialResult = {
-    name: trial.trial_name,
-    dataset: trial.source ?? NO_DATASET,
-    task: trial.task_name,
-    agent: trial.agent_info.name,
-    model: trial.agent_info.model_info?.name,
-    skills: (trial.config?.agent?.skills ?? [])
-      .map((skill) =>
-        typeof skill === 'string' ? (skill.split('/').findLast(Boolean) ?? skill) : JSON.stringify(skill),
-      )
-      .sort(),
-    rewards: new Map(Object.entries(trial.verifier_result?.rewards ?? {})),
-    exception: [trial, ...trial.step_results].find((step) => step.exception_info)?.exception_info?.exception_type,
-    time: sumOfKnown(
-      steps.map(({ agent_execution: ran }) => Date.parse(ran?.finished_at ?? '') - Date.parse(ran?.started_at ?? '')),
-    ),
-    tokens: sumOfKnown(steps.flatMap(({ agent_result: used }) => [used?.n_input_tokens, used?.n_output_tokens])),
-    cost: sumOfKnown(steps.map(({ agent_result: used }) => used?.cost_usd)),
-  };
-  return {
-    ...runOf(result),
-    startedAt: trial.started_at ?? undefined,
-    shard: trial.config?.job_id ?? undefined,
-  };
-}
-
-function trialsIn({ stats }: v.InferOutput<typeof Job>): TrialResult[] {
-  const trials = new Map<string, TrialResult>();
-  for (const [key, { reward_stats, exception_stats }] of Object.entries(stats.evals)) {
-    const [agent = key, ...rest] = key.split('__');
-    const dataset = rest.pop() ?? NO_DATASET;
-    const trialNamed = (name: string) => {
-      const task = name.includes('__') ? name.slice(0, name.lastIndexOf('__')) : name;
-      const trial: TrialResult = trials.get(name) ?? {
-        name,
-        dataset,
-        task,
-        agent,
-        model: rest.join('__'),
-        skills: [],
-        rewards: new Map(),
-      };
-      trials.set(name, trial);
-      return trial;
-    };
-    for (const [rewardName, byValue] of Object.entries(reward_stats ?? {})) {
-      for (const [text, names] of Object.entries(byValue)) {
-        const reward = Number.parseFloat(text);
-        for (const name of names) trialNamed(name).rewards.set(rewardName, Number.isNaN(reward) ? null : reward);
-      }
-    }
-    for (const [exception, names] of Object.entries(exception_stats ?? {})) {
-      for (const name of names) trialNamed(name).exception = exception;
-    }
-  }
-  return [...trials.values()];
-}
-
-function readJob(file: string, value: unknown): Reading[] {
-  const job = check(Job, value, { file }, FIX);
-  const trials = trialsIn(job);
-  const incomplete: Message[] = [];
-  if (job.finished_at && trials.length < job.n_total_trials) {
-    incomplete.push(
-      say`The job in ${file} ended, but ${job.n_total_trials - trials.length} of its ${job.n_total_trials} trials have neither a reward nor an exception. Look at their verifier's output, and run them again.`,
-    );
-  } else if (job.finished_at === null || trials.length < job.n_total_trials) {
-    incomplete.push(
-      say`The job in ${file} did not finish: it has results for ${trials.length} of ${job.n_total_trials} trials. Resume it, or run it again.`,
-    );
-  }
-  const standIns = trials.map((trial) => ({ ...runOf(trial), standIn: true }));
-  return [
-    { ...newReading(), startedAt: job.started_at ?? undefined, shard: job.id ?? undefined, incomplete },
-    ...standIns,
-  ];
-}
-
-export function read({ file, value }: JsonDocument): Reading | Reading[] {
-  return has(value, 'n_total_trials') ? readJob(file, value) : readTrial(file, value);
-}
+export const harbor: EvalTool = {
+  name: 'Harbor',
+  formats: [
+    format({
+      syntax: 'json',
+      recognises: isJobOrTrial,
+      read: async (source) => (await import('./readers/harbor.js')).read(source),
+    }),
+  ],
+  files: { sideFiles: /[^/]__[A-Za-z\d]{7}\/(agent|verifier|artifacts|steps)\// },
+  init: {
+    pypi: 'harbor',
+    runtime: 'python',
+    command: 'harbor run --dataset DATASET --agent AGENT --model MODEL',
+    // Its default folder, `jobs`, is too likely to hold source code to be removed.
+    flags: '-k 4 --jobs-dir harbor-jobs --yes',
+    placeholders: { DATASET: 'the data set', AGENT: 'the agent', MODEL: 'its model' },
+    output: 'harbor-jobs',
+    within: '**/result.json',
+  },
+};

@@ -1,70 +1,27 @@
-import * as v from 'valibot';
-import { countOf, say } from '../../model/message.js';
-import { lastStep } from '../../model/names.js';
-import { caseIn, cellIn, evalIn, newReading, type Reading } from '../../model/reading.js';
-import { type Outcome, UNNAMED } from '../../model/run.js';
-import type { JsonDocument } from '../syntax/json.js';
-import { check, listOrNone, Name, OptionalNumber, rewriteWith } from '../syntax/validate.js';
-import { requireAttempts } from '../unfinished.js';
-import { reasonIn, sumOfKnown } from '../values.js';
+import { say } from '../../model/message.js';
+import { format } from '../format.js';
+import { has } from '../syntax/validate.js';
+import type { EvalTool } from './eval-tool.js';
 
-const Report = v.object({
-  resolved_instances: OptionalNumber,
-  unresolved_instances: OptionalNumber,
-  empty_patch_instances: OptionalNumber,
-  resolved_ids: v.array(Name),
-  unresolved_ids: v.array(Name),
-  empty_patch_ids: listOrNone(Name),
-  error_ids: listOrNone(Name),
-  infra_failure_ids: v.nullish(v.array(Name)),
-  incomplete_ids: listOrNone(Name),
-  failure_reasons: v.nullish(v.record(v.string(), v.unknown())),
-});
-
-export function read({ file, value }: JsonDocument): Reading {
-  const report = check(Report, value, { file }, rewriteWith('SWE-bench'));
-  const run = newReading();
-  // The file is called `<model>.<run id>.json`.
-  const model = /^(.+)\.[^.]+\.json$/i.exec(lastStep(file))?.[1];
-  const cell = cellIn(evalIn(run, 'SWE-bench'), { arm: UNNAMED, harness: model ?? UNNAMED });
-
-  // The lists overlap, and the first that holds an instance decides.
-  const lists: [string[], Outcome, string?][] = [
-    [report.resolved_ids, 'pass'],
-    [report.infra_failure_ids ?? [], 'error', 'the infrastructure failed'],
-    [report.empty_patch_ids, 'fail', 'the patch was empty'],
-    [report.unresolved_ids, 'fail', 'the tests did not pass'],
-    // Where the infrastructure's faults are listed apart, the rest are the patch's.
-    [report.error_ids, report.infra_failure_ids ? 'fail' : 'error', 'the patch could not be evaluated'],
-  ];
-  for (const [ids, outcome, usual] of lists) {
-    for (const id of ids) {
-      if (cell.cases.has(id)) continue;
-      const reason = reasonIn(report.failure_reasons?.[id]) ?? usual;
-      cell.attempts.push({
-        case: caseIn(cell, id, { tags: [['repository', id.replace(/-\d+$/, '')]] }),
-        outcome,
-        reason,
-      });
-    }
-  }
-
-  requireAttempts(
-    run,
-    file,
-    Math.max(
-      report.empty_patch_instances ?? 0,
-      sumOfKnown([report.resolved_instances, report.unresolved_instances]) ?? 0,
-    ),
-    'instances',
-  );
-  if (cell.attempts.some(({ outcome }) => outcome === 'error')) {
-    run.notes.push(say`SWE-bench's published rate counts its errors as failures. Here they are left out of the rates.`);
-  }
-  if (report.incomplete_ids.length > 0) {
-    run.notes.push(
-      say`${countOf(report.incomplete_ids.length, 'instance')} of the dataset had no prediction, as in any run on a subset.`,
-    );
-  }
-  return run;
-}
+export const sweBench: EvalTool = {
+  name: 'SWE-bench',
+  formats: [
+    format({
+      syntax: 'json',
+      recognises: ({ value }) => has(value, 'total_instances', 'resolved_ids', 'unresolved_ids'),
+      read: async (source) => (await import('./readers/swe-bench.js')).read(source),
+    }),
+  ],
+  init: {
+    pypi: 'swebench',
+    runtime: 'python',
+    command: 'python -m swebench.harness.run_evaluation --dataset_name DATASET --predictions_path PREDICTIONS',
+    // Before 5.0 it ignores --report_dir, and writes to the working folder.
+    flags:
+      '--run_id "$GITHUB_RUN_ID" --report_dir out && mkdir -p out && find . -maxdepth 1 -name "*.$GITHUB_RUN_ID.json" -exec mv -t out {} +',
+    placeholders: { DATASET: 'the data set', PREDICTIONS: "the file of your agent's patches" },
+    output: 'out',
+    secrets: [],
+    advice: say`Add a step before the evals that runs your agent and writes its patches.`,
+  },
+};

@@ -12,7 +12,6 @@ test('a family stored as one eval a case is one eval, gated by its pooled minLif
   );
   const report = await gate(
     record(members, {
-      kind: 'es-run',
       families: [{ id: family.id, lifts: [{ variant: KEY, minLift: 0.2, outcome: 'fail' }] }],
     }),
   );

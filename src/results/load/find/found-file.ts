@@ -7,13 +7,13 @@ export interface FoundFile {
   /** The same for two paths to one file. */
   identity: string;
   size: number;
-  /** Named outright, not swept up by a folder, a glob or an artifact. */
+  /** The user named this file itself, and not a folder, a glob or an artifact that holds it. */
   named: boolean;
   label?: string;
   /** The artifact that holds it. */
   shard?: string;
-  /** An Inspect log on disk. Only some of its entries are read, so its own size is under no limit. */
-  isLogOnDisk?: boolean;
+  /** A zip file of results on disk. Only some of its entries are read, so the size limits apply to those. */
+  isArchiveOnDisk?: boolean;
   read(): Buffer | Promise<Buffer>;
   beside(name: string): FileBeside | undefined;
 }
@@ -34,11 +34,4 @@ export async function filesOfLine(line: string, find: (pattern: string) => Promi
 
 export function withForwardSlashes(path: string): string {
   return path.replaceAll('\\', '/');
-}
-
-/** Where reeval keeps a run's transcripts, and Harbor what an agent and its verifier wrote. */
-const SIDE_FOLDERS = /(^|\/)runs\/\d{8}T\d{6}Z_[^/]+\/|[^/]__[A-Za-z\d]{7}\/(agent|verifier|artifacts|steps)\//;
-
-export function isSideFile(path: string): boolean {
-  return SIDE_FOLDERS.test(path);
 }

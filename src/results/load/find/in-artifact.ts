@@ -2,8 +2,8 @@ import picomatch from 'picomatch';
 import type { Artifact } from '../../../model/hosting/artifact.js';
 import { isZip } from '../../syntax/source.js';
 import { openZip, type ZipEntry } from '../../syntax/zip.js';
-import { inspectHeaderIn } from '../../tools/inspect/header-entry.js';
-import { type FoundFile, isSideFile, splitLabel, withForwardSlashes } from './found-file.js';
+import { isSideFile, recognise } from '../../tools/index.js';
+import { type FoundFile, splitLabel, withForwardSlashes } from './found-file.js';
 
 function isGlob(pattern: string): boolean {
   return picomatch.scan(pattern).isGlob;
@@ -26,8 +26,9 @@ export function artifactPattern(line: string) {
 async function entriesOf(artifact: Artifact): Promise<{ entries: ZipEntry[]; raw: boolean }> {
   const bytes = await artifact.download();
   const entries = isZip(bytes) ? await openZip(artifact.name, bytes) : undefined;
-  // An Inspect log uploaded as it is happens to be a zip too.
-  if (entries && !inspectHeaderIn(entries)) return { entries, raw: false };
+  // A results file that was uploaded without packing can be a zip itself.
+  const isResults = entries && recognise({ syntax: 'zip', file: artifact.name, entries }, { arms: [], root: '' });
+  if (entries && !isResults) return { entries, raw: false };
   return { entries: [{ path: artifact.name, size: bytes.length, read: async () => bytes }], raw: true };
 }
 

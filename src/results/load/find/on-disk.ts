@@ -15,9 +15,9 @@ import { InputError, reasonOf } from '../../../model/input-error.js';
 import { refuseManyFiles } from '../../../model/limits.js';
 import { listOf, say } from '../../../model/message.js';
 import { isZip } from '../../syntax/source.js';
-import { type FoundFile, isSideFile, withForwardSlashes } from './found-file.js';
-
-export const REEVAL_RUNS = '.reeval/runs';
+import { isArchiveName, isSideFile } from '../../tools/index.js';
+import { newestRecordAmong, REEVAL_RUNS } from '../../tools/reeval.js';
+import { type FoundFile, withForwardSlashes } from './found-file.js';
 
 function statOf(path: string): Stats | undefined {
   try {
@@ -57,8 +57,8 @@ function fileAt(path: string, named: boolean): FoundFile {
     const other = join(dirname(path), name);
     return statOf(other)?.isFile() ? fileAt(other, false) : undefined;
   };
-  const isLogOnDisk = /\.eval$/i.test(path) && startsAsZip(path);
-  return { name: path, identity: realpathSync(path), size: stats.size, named, isLogOnDisk, read, beside };
+  const isArchiveOnDisk = isArchiveName(path) && startsAsZip(path);
+  return { name: path, identity: realpathSync(path), size: stats.size, named, isArchiveOnDisk, read, beside };
 }
 
 async function sweep(pattern: string, isFolder: boolean): Promise<string[]> {
@@ -101,12 +101,7 @@ export async function findOnDisk(typed: string): Promise<FoundFile[]> {
   return paths.sort().map((path) => fileAt(path, false));
 }
 
-/** Run ids begin with their time, so the highest is the newest. */
-export function newestReevalRecord(): FoundFile[] {
-  const names = statOf(REEVAL_RUNS)?.isDirectory()
-    ? readdirSync(REEVAL_RUNS).filter((name) => /\.json$/i.test(name))
-    : [];
-  const withRunIds = names.filter((name) => /^\d{8}T\d{6}Z_/.test(name));
-  const newest = (withRunIds.length > 0 ? withRunIds : names).sort().slice(-1);
-  return newest.map((name) => fileAt(`${REEVAL_RUNS}/${name}`, true));
+export function newestReevalRecord(): FoundFile | undefined {
+  const name = statOf(REEVAL_RUNS)?.isDirectory() ? newestRecordAmong(readdirSync(REEVAL_RUNS)) : undefined;
+  return name === undefined ? undefined : fileAt(`${REEVAL_RUNS}/${name}`, true);
 }

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { entryOf } from '../../../model/collections.js';
 import { LIKELY_CASE, pairingLost } from '../../../model/columns.js';
+import { InputError } from '../../../model/input-error.js';
 import { say } from '../../../model/message.js';
 import { fold } from '../../../model/names.js';
 import {
@@ -15,8 +16,9 @@ import {
   type Scoring,
 } from '../../../model/reading.js';
 import { type Case, OUTCOMES, type Outcome, UNNAMED } from '../../../model/run.js';
+import type { ReadOptions, TableSource } from '../../format.js';
 import { fact } from '../../grading.js';
-import { isInexact, type JsonDocument } from '../../syntax/json.js';
+import { documentOf, isInexact, type JsonDocument } from '../../syntax/json.js';
 import {
   asNumber,
   check,
@@ -30,6 +32,9 @@ import {
   within,
   withLowerCaseKeys,
 } from '../../syntax/validate.js';
+import { tableOfJson } from '../../tables/from-json.js';
+import { needsColumns } from '../../tables/proposal/proposal.js';
+import { unusedColumns } from '../../tables/unused.js';
 import { tagsOf } from '../../values.js';
 import { ROW_FIELDS } from './recognise.js';
 
@@ -189,4 +194,38 @@ export function readRows(document: JsonDocument): Reading {
     });
   };
   return run;
+}
+
+// Rows, and home-made JSON that only looks like it.
+
+const SAMPLED_ROWS = 200;
+
+function isRow(file: string, record: unknown): boolean {
+  try {
+    readRows(documentOf(file, [record])).stream?.(() => {});
+    return true;
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+/** One bad row is a slip, to be told by its place. A file of them has a shape of its own. */
+function refuseOwnShape(source: TableSource & JsonDocument, { named }: ReadOptions): void {
+  const [first] = [source.value].flat();
+  if (first === undefined || isRow(source.file, first)) return;
+  const sample = tableOfJson(source, undefined).rows.slice(0, SAMPLED_ROWS);
+  if (sample.filter((record) => isRow(source.file, record)).length >= sample.length / 2) return;
+  const refusal = needsColumns(source);
+  // In a folder it is not passed over, since it may well be a shard.
+  if (refusal.proposal) throw named ? refusal : new InputError(refusal.explanation);
+}
+
+export function read(source: TableSource & JsonDocument, options: ReadOptions): Reading {
+  refuseOwnShape(source, options);
+  const reading = readRows(source);
+  // Of JSON Lines only the first is held.
+  const sample = documentOf(source.file, [source.value].flat().slice(0, SAMPLED_ROWS));
+  reading.cautions.push(...unusedColumns(tableOfJson(sample, undefined), [...ROW_FIELDS]));
+  return reading;
 }

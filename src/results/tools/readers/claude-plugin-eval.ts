@@ -1,0 +1,123 @@
+import * as v from 'valibot';
+import { cellsOf } from '../../../model/cells.js';
+import { say } from '../../../model/message.js';
+import {
+  type Attempt,
+  caseIn,
+  cellIn,
+  evalIn,
+  newReading,
+  oncePerLabel,
+  passOrFail,
+  type Reading,
+} from '../../../model/reading.js';
+import { type Case, type Outcome, UNNAMED } from '../../../model/run.js';
+import { isCounted } from '../../../model/tally.js';
+import type { JsonDocument } from '../../syntax/json.js';
+import {
+  check,
+  faultAt,
+  listOrNone,
+  Name,
+  OptionalFlag,
+  OptionalNumber,
+  OptionalText,
+  rewriteWith,
+} from '../../syntax/validate.js';
+import { averaged, secondsToMs, tagsOf } from '../../values.js';
+
+const AgentRun = v.object({
+  passed: v.boolean(),
+  score: OptionalNumber,
+  error: OptionalText,
+  durationSeconds: OptionalNumber,
+  costUsd: OptionalNumber,
+  skippedPaidGraders: OptionalFlag,
+  graders: listOrNone(v.object({ name: Name, passed: OptionalFlag, scored: OptionalFlag, explanation: OptionalText })),
+});
+type AgentRun = v.InferOutput<typeof AgentRun>;
+
+const Aggregate = v.object({
+  schemaVersion: v.number(),
+  startedAt: OptionalText,
+  partial: OptionalFlag,
+  partialReason: OptionalText,
+  suite: v.nullish(v.object({ plugins: listOrNone(v.object({ name: Name })) })),
+  cases: v.array(
+    v.object({
+      name: Name,
+      promptMarkdown: v.optional(v.unknown()),
+      tags: v.optional(v.unknown()),
+      arms: v.record(Name, v.nullish(v.array(AgentRun))),
+    }),
+  ),
+});
+
+/** The tool scores a judge that did not answer as a failed check. */
+function isDead({ scored, explanation }: AgentRun['graders'][number]): boolean {
+  return scored !== false && /^grader threw\b/i.test(explanation ?? '');
+}
+
+function outcomeOf(attempt: AgentRun): Outcome {
+  if (!attempt.passed && attempt.graders.some(isDead)) return 'error';
+  // An error alone proves nothing: a timeout has one too, and is graded like any other run.
+  if (attempt.error && attempt.graders.length === 0) return 'error';
+  return attempt.skippedPaidGraders ? 'skipped' : passOrFail(attempt.passed);
+}
+
+function attemptOf(attempt: AgentRun, ofCase: Case): Attempt {
+  const outcome = outcomeOf(attempt);
+  const graders = attempt.graders.filter(
+    (grader) => outcome !== 'error' || (grader.scored !== false && !isDead(grader)),
+  );
+  const checks = graders.flatMap(({ name, passed, scored, explanation }) =>
+    typeof passed === 'boolean'
+      ? [{ label: scored === false ? `${name} (not scored)` : name, passed, reason: explanation }]
+      : [],
+  );
+  const missed =
+    attempt.graders.find(isDead) ?? attempt.graders.find(({ passed, scored }) => passed === false && scored !== false);
+  return {
+    case: ofCase,
+    outcome,
+    score: isCounted(outcome) ? attempt.score : undefined,
+    checks: oncePerLabel(checks),
+    time: secondsToMs(attempt.durationSeconds),
+    cost: attempt.costUsd,
+    reason: attempt.error ?? (missed && `${missed.name}: ${missed.explanation ?? 'failed'}`),
+  };
+}
+
+export function read({ file, value }: JsonDocument): Reading {
+  const aggregate = check(Aggregate, value, { file }, rewriteWith('`claude plugin eval`'));
+  if (aggregate.schemaVersion > 1) {
+    const problem = say`version ${aggregate.schemaVersion} is newer than this liftgate reads. Upgrade liftgate.`;
+    throw faultAt({ file, path: ['schemaVersion'] }, problem);
+  }
+  const run = {
+    ...newReading({ ...averaged(), verdictsFollowScore: true }),
+    startedAt: aggregate.startedAt ?? undefined,
+  };
+  const evaluation = evalIn(run, aggregate.suite?.plugins.map(({ name }) => name).join(', ') || UNNAMED);
+  for (const { name, promptMarkdown, tags, arms } of aggregate.cases) {
+    for (const [arm, attempts] of Object.entries(arms)) {
+      for (const attempt of attempts ?? []) {
+        // The tool's version is left out of the harness, or every update would orphan the base run.
+        const cell = cellIn(evaluation, { arm, harness: 'claude-code' });
+        cell.attempts.push({
+          ...attemptOf(attempt, caseIn(cell, name, { tags: tagsOf(tags) })),
+          input: promptMarkdown,
+        });
+      }
+    }
+  }
+  const ungraded = cellsOf(run).some(({ attempts }) => attempts.some(({ outcome }) => outcome === 'skipped'));
+  if (aggregate.partial || ungraded) {
+    const reason = aggregate.partialReason ?? (ungraded ? 'skippedPaidGraders' : 'partial');
+    run.incomplete.push(say`The run in ${file} did not finish (${reason}). Lift that limit and run the evals again.`);
+  }
+  run.notes.push(
+    say`\`claude plugin eval\` compares mean scores and counts API failures as fails. Here lift compares the share of runs that passed, with those errors left out.`,
+  );
+  return run;
+}

@@ -1,0 +1,216 @@
+import { createHash } from 'node:crypto';
+import * as v from 'valibot';
+import { entryOf, groupBy } from '../../../model/collections.js';
+import type { GradingFact } from '../../../model/grading.js';
+import { InputError } from '../../../model/input-error.js';
+import { say } from '../../../model/message.js';
+import {
+  type Attempt,
+  caseIn,
+  cellIn,
+  evalIn,
+  newReading,
+  oncePerLabel,
+  oncePerName,
+  passOrFail,
+  type ReadCell,
+  type Reading,
+} from '../../../model/reading.js';
+import type { Repeats } from '../../../model/run.js';
+import { type Case, type ScoreKind, UNNAMED } from '../../../model/run.js';
+import { fact } from '../../grading.js';
+import type { JsonDocument } from '../../syntax/json.js';
+import {
+  check,
+  has,
+  Label,
+  listOrNone,
+  Name,
+  OptionalFlag,
+  OptionalNumber,
+  OptionalScore,
+  OptionalText,
+  rewriteWith,
+} from '../../syntax/validate.js';
+import { requireAttempts } from '../../unfinished.js';
+import { labelOf, secondsToMs, stableJson, sumOfKnown, tagsOf, transcriptOf } from '../../values.js';
+
+const metricFields = {
+  score: OptionalScore,
+  threshold: OptionalNumber,
+  success: OptionalFlag,
+  reason: OptionalText,
+  error: OptionalText,
+  evaluationModel: v.optional(v.unknown()),
+  strictMode: v.optional(v.unknown()),
+  flaky: v.optional(v.unknown()),
+  verboseLogs: v.optional(v.unknown()),
+};
+const Metric = v.object({ name: Label, ...metricFields });
+/** As versions before 1.0 wrote it. */
+const OlderMetric = v.pipe(
+  v.object({ metric: Label, ...metricFields }),
+  v.transform((older) => ({ ...older, name: older.metric })),
+);
+
+const TestCase = v.object({
+  name: v.nullish(Name),
+  input: v.optional(v.unknown()),
+  actualOutput: v.optional(v.unknown()),
+  scenario: v.optional(v.unknown()),
+  expectedOutput: v.optional(v.unknown()),
+  expectedOutcome: v.optional(v.unknown()),
+  expectedTools: v.optional(v.unknown()),
+  turns: listOrNone(
+    v.object({ role: v.optional(v.unknown()), content: v.optional(v.unknown()), input: v.optional(v.unknown()) }),
+  ),
+  success: OptionalFlag,
+  metricsData: listOrNone(Metric),
+  metricsMetadata: listOrNone(OlderMetric),
+  tokenCost: OptionalNumber,
+  completionTime: OptionalNumber,
+  tags: v.optional(v.unknown()),
+  additionalMetadata: v.optional(v.unknown()),
+  metadata: v.optional(v.unknown()),
+});
+type TestCase = v.InferOutput<typeof TestCase>;
+
+const TestRun = v.object({
+  testFile: v.nullish(Name),
+  testCases: listOrNone(TestCase),
+  conversationalTestCases: listOrNone(TestCase),
+  hyperparameters: v.nullish(v.record(v.string(), v.unknown())),
+  testPassed: OptionalNumber,
+  testFailed: OptionalNumber,
+  runDuration: OptionalNumber,
+});
+
+const REPEAT = /(?:-|\[)(\d+)-(\d+)\]$/;
+
+const withoutRepeat = (name: string) => name.replace(REPEAT, (suffix) => (suffix.startsWith('-') ? ']' : ''));
+
+/** `test_case_3` is only a position, so such a case goes by its input alone. */
+function caseOf(test: TestCase, cell: ReadCell): Case {
+  const written = withoutRepeat(test.name ?? '');
+  const name = /^(conversational_)?test_case_\d+$/.test(written) ? '' : written;
+  // A simulated conversation opens in another way each time.
+  const input = test.input ?? (test.scenario || undefined) ?? test.turns[0]?.content ?? test.turns[0]?.input ?? '';
+  const inputs = input === '' ? undefined : stableJson(input);
+  const tags = [test.tags, test.additionalMetadata ?? test.metadata].flatMap(tagsOf);
+  return caseIn(cell, JSON.stringify([name || (inputs ? '' : written), inputs]), {
+    label: name || labelOf(input) || written,
+    name,
+    inputs,
+    tags,
+  });
+}
+
+/** Some metrics changed direction between versions, so it is read from which side of its threshold passes. */
+function directionsIn(file: string, tests: TestCase[]): Map<string, ScoreKind> {
+  const kinds = new Map<string, ScoreKind>();
+  for (const { name, score, threshold, success } of tests.flatMap(({ metricsData }) => metricsData)) {
+    if (typeof score !== 'number' || typeof threshold !== 'number' || typeof success !== 'boolean') continue;
+    if (Math.abs(score - threshold) < 0.01) continue;
+    const better = success === score > threshold ? 'higher' : 'lower';
+    if (entryOf(kinds, name, (): ScoreKind => ({ better })).better === better) continue;
+    throw new InputError(
+      say`${file}: ${name} passes above its threshold in some tests and below it in others. Give the two metrics different names.`,
+    );
+  }
+  return kinds;
+}
+
+/** G-Eval logs its rubric. Where it has criteria, a model writes the steps anew in each run. */
+function rubricIn(log: unknown): string | undefined {
+  const [, criteria, steps] =
+    /^Criteria:(.*?)Evaluation Steps:(.*?)(Rubric:|Score:|$)/s.exec(typeof log === 'string' ? log : '') ?? [];
+  return (criteria?.trim() === 'None' ? steps : criteria)?.replace(/\s+/g, ' ').trim();
+}
+
+function gradingOf({ metricsData, expectedOutput, expectedOutcome, expectedTools }: TestCase): GradingFact[] {
+  return [
+    ...[expectedOutput, expectedOutcome, expectedTools].flatMap((expected) => fact('expected value', expected)),
+    ...metricsData.flatMap(({ name: measure, threshold, strictMode, flaky, evaluationModel, verboseLogs }) => [
+      ...fact('threshold', `${threshold ?? 'none'}${strictMode ? ', strict' : ''}${flaky ? ', flaky' : ''}`, {
+        measure,
+      }),
+      ...fact('judge', evaluationModel, { measure, incidental: true }),
+      ...fact('rubric', rubricIn(verboseLogs), { measure, incidental: true }),
+    ]),
+  ];
+}
+
+/** A metric that is flaky in every test only reports. */
+function kindsIn(file: string, tests: TestCase[]): Map<string, ScoreKind> {
+  const kinds = directionsIn(file, tests);
+  for (const [name, uses] of groupBy(
+    tests.flatMap(({ metricsData }) => metricsData),
+    (metric) => metric.name,
+  ))
+    if (uses.every(({ flaky }) => flaky)) kinds.set(name, { ...kinds.get(name), aside: true });
+  return kinds;
+}
+
+function attemptOf(test: TestCase, cell: ReadCell, kinds: Map<string, ScoreKind>): Attempt {
+  const deciding = test.metricsData.filter(({ flaky }) => !flaky);
+  const metrics = [...deciding, ...test.metricsData.filter(({ name }) => kinds.get(name)?.aside)];
+  const unscored = deciding.find(({ score }) => typeof score !== 'number');
+  const verdict = typeof test.success === 'boolean' ? passOrFail(test.success) : 'skipped';
+  const reason = unscored && (unscored.error ?? `${unscored.name} gave no score`);
+  return {
+    case: caseOf(test, cell),
+    outcome: unscored ? 'error' : verdict,
+    scores: oncePerName(
+      metrics.flatMap(({ name, score, reason }) => (typeof score === 'number' ? [{ name, value: score, reason }] : [])),
+    ),
+    checks: oncePerLabel(
+      metrics.flatMap(({ name, score, success, reason }) =>
+        typeof success === 'boolean' && typeof score === 'number' ? [{ label: name, passed: success, reason }] : [],
+      ),
+    ),
+    reason: reason ?? deciding.find(({ success }) => success === false)?.reason,
+    grading: gradingOf(test),
+    input: test.input ?? test.scenario,
+    output: test.actualOutput ?? transcriptOf(test.turns),
+    cost: test.tokenCost,
+    time: secondsToMs(test.completionTime),
+  };
+}
+
+/** A test that throws before it asserts leaves no entry, which shows only as a gap in its repeats. */
+function repeatsIn(tests: TestCase[]): Repeats[] {
+  const numbered = tests.flatMap(({ name }) => {
+    const [, repeat, total] = REPEAT.exec(name ?? '') ?? [];
+    return name && Number(repeat) <= Number(total) ? [{ name: withoutRepeat(name), repeat, total: Number(total) }] : [];
+  });
+  // Numbers that differ from test to test are its parameters.
+  if (numbered.length < tests.length || new Set(numbered.map(({ total }) => total)).size > 1) return [];
+  return [...groupBy(numbered, ({ name }) => name)].map(([name, same]) => ({
+    name,
+    declared: same[0].total,
+    held: new Set(same.map(({ repeat }) => repeat)).size,
+  }));
+}
+
+export function read({ file, value }: JsonDocument): Reading {
+  const isWrapped = has(value, 'testRunData');
+  const place = { file, path: isWrapped ? ['testRunData'] : [] };
+  const stored = check(TestRun, isWrapped ? value.testRunData : value, place, rewriteWith('DeepEval'));
+  const tests = [...stored.testCases, ...stored.conversationalTestCases].map((test) => ({
+    ...test,
+    metricsData: [...test.metricsData, ...test.metricsMetadata],
+  }));
+  const choices = [...new Set(tests.flatMap(({ metricsData }) => metricsData.map(({ name }) => name)))];
+  const kinds = kindsIn(file, tests);
+  const run: Reading = { ...newReading({ choices, kinds }), repeats: repeatsIn(tests) };
+  // It writes one run to as many as three files, and names it in none.
+  const content = JSON.stringify([stored.runDuration, tests.map(({ name, metricsData }) => [name, metricsData])]);
+  if (stored.runDuration) run.id = `deepeval:${createHash('sha256').update(content).digest('hex').slice(0, 16)}`;
+
+  const model = stored.hyperparameters?.model;
+  const evaluation = Object.assign(evalIn(run, stored.testFile ?? UNNAMED), { file: stored.testFile ?? undefined });
+  const cell = cellIn(evaluation, { arm: UNNAMED, harness: typeof model === 'string' && model ? model : UNNAMED });
+  for (const test of tests) cell.attempts.push(attemptOf(test, cell, kinds));
+  requireAttempts(run, file, sumOfKnown([stored.testPassed, stored.testFailed]), 'tests');
+  return run;
+}

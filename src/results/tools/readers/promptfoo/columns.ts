@@ -1,0 +1,56 @@
+import { entryOf, groupBy } from '../../../../model/collections.js';
+import { fold } from '../../../../model/names.js';
+import { cellIn, type ReadCell } from '../../../../model/reading.js';
+import { type Eval, UNNAMED } from '../../../../model/run.js';
+import type { Output, Row } from './schema.js';
+
+const LONGEST_PROMPT_NAME = 60;
+
+/** An unlabelled prompt's label is its whole text, after its file's name if it has one. */
+function armName(label: string, position: number): string {
+  const promptFile = /^([^\s:]+\.\w+): /.exec(label)?.[1];
+  const isName = label.length > 0 && label.length <= LONGEST_PROMPT_NAME && !label.includes('\n');
+  return promptFile ?? (isName ? label : `prompt ${position}`);
+}
+
+function promptLabel(row: Row | undefined): string {
+  return row?.prompt.label ?? row?.prompt.display ?? '';
+}
+
+/** One cell for each of promptfoo's columns, even where two of them share their labels. */
+export function columnsOf(
+  evaluation: Eval<ReadCell>,
+  rows: Row[],
+  { prompts, table }: Output['results'],
+): Map<ReadCell, Row[]> {
+  const labels = table?.head.prompts.map(({ label, display }) => label ?? display) ?? [];
+  const byColumn = groupBy(rows, (row) => row.promptIdx ?? JSON.stringify([row.provider, promptLabel(row)]));
+  const columns = new Map<ReadCell, Row[]>();
+  const armsOn = new Map<string, string[]>();
+  // Version 2 numbers no columns, and its rows come in any order.
+  const place = ([index, column]: [unknown, Row[]]) =>
+    typeof index === 'number' ? index : labels.indexOf(promptLabel(column[0]));
+  for (const [index, column] of [...byColumn].sort((a, b) => place(a) - place(b))) {
+    const label = promptLabel(column[0]);
+    const harness = column[0]?.provider?.label || column[0]?.provider?.id?.trim() || UNNAMED;
+    const arms = entryOf(armsOn, harness, (): string[] => []);
+    const position = arms.length + 1;
+    const name = armName(label, position);
+    const arm = arms.includes(fold(name)) ? `${name} (${position})` : name;
+    arms.push(fold(arm));
+    const text = prompts[Number(index)]?.raw;
+    const namedByText = text === undefined || text === null || name !== label || label === text.trim();
+    const slot = namedByText ? String(position) : undefined;
+    const cell = cellIn(evaluation, {
+      arm,
+      harness,
+      agent: 'promptfoo',
+      aliases: [label, `prompt ${position}`],
+      slot,
+      content: namedByText ? label : undefined,
+    });
+    if (text) cell.fingerprint = { parts: { prompt: text } };
+    columns.set(cell, column);
+  }
+  return columns;
+}

@@ -1,0 +1,128 @@
+import { groupBy } from '../../../../model/collections.js';
+import { SLACK } from '../../../../model/gate.js';
+import type { GradingFact } from '../../../../model/grading.js';
+import { firstLine, listOf, say } from '../../../../model/message.js';
+import {
+  type CheckResult,
+  caseIn,
+  oncePerLabel,
+  oncePerName,
+  type ReadCell,
+  type Score,
+} from '../../../../model/reading.js';
+import type { Question } from '../../../../model/run.js';
+import { isCounted } from '../../../../model/tally.js';
+import { fact } from '../../../grading.js';
+import { check, faultAt, type Place, within } from '../../../syntax/validate.js';
+import { sumOfKnown, textOfParts } from '../../../values.js';
+import { FIX, type RecordedAnswer, type RecordedAttempt, Share, StoredAttempt } from './schema.js';
+
+/** Undefined for a check that errored or did not apply. */
+function didPass(verdict: string | null | undefined): boolean | undefined {
+  const word = verdict?.toLowerCase();
+  return word === 'pass' || word === 'fail' ? word === 'pass' : undefined;
+}
+
+/** A key is the call's index and a hash of its question, and the question reads better than the hash. */
+function judgeLabel({ label, key, question }: RecordedAttempt['judgements'][number]): string {
+  const [index = '0', hash = ''] = key?.split(':') ?? [];
+  return label ?? `judge ${index}: ${firstLine(question ?? hash)}`;
+}
+
+interface Grades {
+  checks: (CheckResult & { at?: string | null })[];
+  scores: Score[];
+}
+
+function gradesOf({ assertions, judgements, grades }: RecordedAttempt): Grades {
+  const { checks, scores }: Grades = { checks: [], scores: [] };
+  for (const { label, status, message, at } of assertions) {
+    const passed = didPass(status);
+    if (passed !== undefined) checks.push({ label, passed, reason: message, at });
+  }
+  for (const judgement of judgements) {
+    const passed = didPass(judgement.verdict);
+    if (passed === undefined) continue;
+    const label = judgeLabel(judgement);
+    checks.push({ label, passed });
+    if (typeof judgement.score === 'number') scores.push({ name: label, value: judgement.score });
+  }
+  for (const { grader: name, score: value } of grades) {
+    if (typeof value !== 'number') continue;
+    checks.push({ label: name, passed: value >= 1 - SLACK });
+    scores.push({ name, value });
+  }
+  return { checks, scores };
+}
+
+/** An attempt that fails early shows only some of this. */
+function gradingOf({ judgements, grades }: RecordedAttempt): GradingFact[] {
+  return [
+    ...judgements.flatMap((judgement) => {
+      const more = { measure: judgeLabel(judgement), incidental: true };
+      const { model, threshold, question } = judgement;
+      return [...fact('judge', model, more), ...fact('threshold', threshold, more), ...fact('rubric', question, more)];
+    }),
+    ...grades.flatMap(({ grader: measure, weight, required, fingerprint }) =>
+      fact('settings', { weight, required, code: fingerprint?.digest?.slice(0, 7) }, { measure, incidental: true }),
+    ),
+  ];
+}
+
+/** Where one stored eval's attempts go. */
+export interface AttemptSink {
+  cells: Map<string, ReadCell>;
+  /** The case of attempts that name none. */
+  soleCase: string;
+  scored: boolean;
+  /** The score from which an attempt passes. */
+  threshold?: number | null;
+}
+
+export function addRecordedAttempt(
+  value: unknown,
+  place: Place,
+  { cells, soleCase, scored, threshold }: AttemptSink,
+): void {
+  const attempt = check(StoredAttempt, value, place, FIX);
+  const { cell: key, usage } = attempt;
+  const cell = cells.get(key.normalize());
+  if (!cell)
+    throw faultAt(
+      within(place, 'cell'),
+      say`${key} is none of this eval's cells (${listOf([...cells.keys()])}). ${FIX}`,
+    );
+  const outcome = attempt.outcome === 'infra_error' ? 'error' : attempt.outcome;
+  const { checks, scores } = gradesOf(attempt);
+  const failed = outcome === 'fail' ? checks.find(({ passed }) => !passed) : undefined;
+  const wasCounted = isCounted(outcome);
+  // A counted attempt without a score has full marks for a pass, and none for a fail.
+  const score = attempt.score ?? Number(outcome === 'pass');
+  cell.attempts.push({
+    case: caseIn(cell, attempt.case ?? soleCase),
+    outcome,
+    score: scored && wasCounted ? check(Share, score, within(place, 'score'), FIX) : undefined,
+    scores: wasCounted ? oncePerName(scores) : undefined,
+    checks: oncePerLabel(checks),
+    grading: [...fact('threshold', threshold), ...gradingOf(attempt)],
+    input: textOfParts(attempt.turns, 'prompt'),
+    output: textOfParts(attempt.turns),
+    tools: attempt.activity?.tools,
+    time: attempt.timings?.agentMs,
+    tokens: usage && (sumOfKnown(Object.values(usage)) ?? 0),
+    reason: attempt.error?.message ?? failed?.reason ?? failed?.label,
+    at: failed?.at,
+  });
+}
+
+export function questionOf({ question, error, votes }: RecordedAnswer): Question {
+  const held = votes.map((vote) => ({ ...vote, on: vote.harness ?? vote.arm ?? vote.environment ?? '' }));
+  const byPair = groupBy(held, ({ on, a, b, run }) => JSON.stringify([on, a, b, run]));
+  return {
+    question: firstLine(question),
+    error: error ? firstLine(error) : undefined,
+    pairs: [...byPair.values()].flatMap((both) =>
+      both.slice(0, 1).map(({ a, b, on }) => ({ a, b, on, winners: both.map(({ winner }) => winner) })),
+    ),
+  };
+}

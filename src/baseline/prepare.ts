@@ -1,23 +1,22 @@
-// The one step between what was gathered and what is judged. After it, every run goes by the head's names.
+// Turns gathered results into what the judge reads: every run under the head's names, without the quarantined cases.
 
 import type { Policy } from '../config/policy.js';
 import { placeOf } from '../model/case-id.js';
 import { withTallies } from '../model/cells.js';
-import type { PreparedEvidence, QuarantinedCase } from '../model/prepared.js';
-import { NO_CHANGES } from '../model/prepared.js';
+import { NO_CHANGES, type PreparedEvidence, type QuarantinedCase } from '../model/prepared.js';
 import { type Evidence, type NamedRun, newRun, type Run } from '../model/run.js';
 import { pooledTally } from '../model/tally.js';
 import { aligned } from './match/align.js';
-import { comparedMeasuring } from './measuring/changes.js';
+import { compareMeasures } from './measure-changes.js';
 import { quarantined } from './quarantine.js';
 
-/** Another run under the head's names, and without the quarantined cases. */
-function besideHead(other: Run, head: Run, policy: Policy, today: string) {
+function prepareEarlier(other: Run, head: Run, policy: Policy, today: string) {
   const { run, matches } = aligned(head, other);
   return { run: quarantined(run, policy, today, head).run, matches };
 }
 
-function withGapsFilled({ run, recheck }: Evidence): Run {
+/** Adds the attempts that a recheck made at cases that had only errored. */
+function withRetriedErrors({ run, recheck }: Evidence): Run {
   if (!recheck?.filled.size) return run;
   return withTallies(run, (tally, cell) => {
     const more = recheck.filled.get(placeOf(cell, tally.case));
@@ -27,16 +26,16 @@ function withGapsFilled({ run, recheck }: Evidence): Run {
 
 export function prepare(evidence: Evidence, policy: Policy): PreparedEvidence {
   const { base, history, today } = evidence;
-  const head = withGapsFilled(evidence);
+  const head = withRetriedErrors(evidence);
   const { run, ...quarantine } = quarantined(head, policy, today);
-  const beside = base && 'run' in base ? { ...base, ...besideHead(base.run, head, policy, today) } : undefined;
-  const compared = beside && comparedMeasuring(run, beside.run);
+  const earlierBase = base && 'run' in base ? { ...base, ...prepareEarlier(base.run, head, policy, today) } : undefined;
+  const compared = earlierBase && compareMeasures(run, earlierBase.run);
   return {
     ...evidence,
     run: compared?.head ?? run,
-    base: compared ? { ...beside, run: compared.base } : base,
+    base: compared ? { ...earlierBase, run: compared.base } : base,
     measuring: compared?.changes ?? NO_CHANGES,
-    history: history.map(({ name, run: earlier }) => ({ name, run: besideHead(earlier, head, policy, today).run })),
+    history: history.map(({ name, run: earlier }) => ({ name, run: prepareEarlier(earlier, head, policy, today).run })),
     quarantine,
   };
 }

@@ -7,9 +7,9 @@ export type Side = ReadonlyMap<string, CaseTally>;
 export interface Pairing {
   /** The cases that both sides have. */
   cases: Pair<CaseTally>[];
-  /** How many either side has. */
+  /** The number of distinct cases on either side. */
   size: number;
-  /** Attempts at one case resemble each other, so with several cases it is the cases that are compared. */
+  /** The unit of comparison is the case and not the attempt, because attempts at one case are correlated. */
   byCase: boolean;
 }
 
@@ -29,6 +29,7 @@ export function pairUp(head: Side, base: Side, family: boolean): Pairing {
   return { cases, size, byCase: family || size > 1 };
 }
 
+/** A family is an eval with several cases. */
 export function isFamily({ declaredCases, cells }: Eval): boolean {
   const keys = new Set([...cells.values()].flatMap(({ cases }) => [...cases.keys()]));
   return keys.size > 1 || declaredCases > 1;

@@ -1,15 +1,17 @@
 // Judges the same run under the base's policy file, so that a change cannot loosen its own gate unseen.
 
-import { hiddenFalls, policyDifferences } from '../baseline/measuring/policies.js';
 import { prepare } from '../baseline/prepare.js';
 import type { Inputs } from '../config/inputs.js';
 import { layersFrom } from '../config/options.js';
 import { type Policy, settingIn } from '../config/policy.js';
+import { talliesByPlace } from '../model/cells.js';
 import { finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import { say } from '../model/message.js';
-import type { PreparedEvidence } from '../model/prepared.js';
-import type { Evidence } from '../model/run.js';
+import { type EvalChange, evalChange, type PreparedEvidence } from '../model/prepared.js';
+import type { CaseTally, Evidence } from '../model/run.js';
+import { counted } from '../model/tally.js';
+import { whereTheyDiffer } from '../report/text/difference.js';
 import { judge } from './judge.js';
 
 /** These decide how results are read, so where they differ the files are read again. */
@@ -19,7 +21,7 @@ export interface BasePolicySources {
   inputs: Inputs;
   /** The policy file as it is on the base commit. Undefined for a new file, and an `InputError` if it cannot be read. */
   fetchFile?(path: string): Promise<Buffer | undefined>;
-  /** The evidence, as it is read under a policy. */
+  /** Reads the results again under another policy. */
   gather(policy: Policy): Promise<Evidence>;
 }
 
@@ -54,7 +56,51 @@ async function preparedUnder(base: Policy, own: Policy, evidence: Evidence, { ga
   }
 }
 
-/** `evidence` is what `prepared` was made from. It holds any recheck, so what that cleared is cleared under both policies. */
+/** Each setting's value as text, by its name and the evals that it is for. */
+function valuesIn({ layers }: Policy): Map<string, { name: string; match?: string; value: string }> {
+  const entries = layers.flatMap(({ settings, match, required }) =>
+    Object.entries({ ...settings, required }).flatMap(([name, value]) =>
+      value === undefined ? [] : [{ name, match, value: JSON.stringify(value) }],
+    ),
+  );
+  // A later layer replaces a value, but adds to a list and to `scores`.
+  const all = new Map<string, (typeof entries)[number]>();
+  for (const entry of entries) {
+    const key = `${entry.name}\0${entry.match}`;
+    const earlier = entry.value.startsWith('[') || entry.name === 'scores' ? all.get(key)?.value : undefined;
+    all.set(key, { ...entry, value: `${earlier ?? ''}${entry.value}` });
+  }
+  return all;
+}
+
+function policyDifferences(own: Policy, base: Policy): EvalChange[] {
+  const [now, before] = [valuesIn(own), valuesIn(base)];
+  return [...new Map([...before, ...now])].flatMap(([key, { name, match }]) => {
+    const [oldValue, newValue] = [before.get(key)?.value ?? '', now.get(key)?.value ?? ''];
+    if (oldValue === newValue) return [];
+    const values = whereTheyDiffer(oldValue, newValue);
+    const shown = (value: string) => (value ? say`${value}` : say`not set`);
+    const what = match === undefined ? say`${name}` : say`${name} for ${match}`;
+    return [evalChange(what, shown(values[0]), shown(values[1]))];
+  });
+}
+
+function hasFallen(head: CaseTally, base: CaseTally | undefined): boolean {
+  return base !== undefined && head.score / counted(head) < base.score / counted(base);
+}
+
+/** The cases that fell, and that are judged under the base's policy but not under this one. */
+function hiddenFalls(own: PreparedEvidence, { run, base }: PreparedEvidence): string[] {
+  if (own.quarantine.cases.length === 0) return [];
+  const judged = talliesByPlace(own.run);
+  const before = base && 'run' in base ? talliesByPlace(base.run) : undefined;
+  const hidden = [...talliesByPlace(run)].filter(
+    ([key, tally]) => !judged.has(key) && hasFallen(tally, before?.get(key)),
+  );
+  return [...new Set(hidden.map(([, tally]) => tally.case.label || tally.case.evalName))];
+}
+
+/** `evidence` is what `prepared` was made from. It includes any recheck, whose results count under both policies. */
 export async function withBasePolicy(
   prepared: PreparedEvidence,
   evidence: Evidence,
@@ -73,11 +119,11 @@ export async function withBasePolicy(
   if (!base || differences.length === 0) return prepared;
 
   const underBase = await preparedUnder(base, own, evidence, sources);
-  // Whether the evals changed is asked once, of both policies together.
-  const apart = { settings: { failOnEvalChange: false }, origin: say`the defaults` };
+  // The main verdict applies `failOnEvalChange` from either policy, so it must not block this one too.
+  const override = { settings: { failOnEvalChange: false }, origin: say`the defaults` };
   const underBasePolicy = {
     differences,
-    blocks: !underBase || judge(underBase, { ...base, layers: [...base.layers, apart] }).outcome !== 'pass',
+    blocks: !underBase || judge(underBase, { ...base, layers: [...base.layers, override] }).outcome !== 'pass',
     hiddenFalls: underBase ? hiddenFalls(prepared, underBase) : [],
     failOnEvalChange: settingIn(base.layers, 'failOnEvalChange')?.value ?? false,
   };

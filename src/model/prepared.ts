@@ -10,7 +10,7 @@ export interface EvalChange {
   after: string;
   /** Absent for a setting of the policy. */
   cases?: number;
-  /** The same three, as a table shows them. */
+  /** The three texts above, marked up for the comment's table. */
   shown: Record<'what' | 'before' | 'after', Message>;
 }
 
@@ -33,13 +33,14 @@ export const MOST_LACKING = 0.2;
 export interface LostMeasure {
   name: string;
   kind: 'check' | 'score';
-  /** How many lack it, and whether that is all that had it. */
+  /** How many cases lack it. */
   cases: number;
+  /** Every case that had it lacks it. */
   isEverywhere: boolean;
 }
 
-/** How the head's way of measuring differs from the base's. */
-export interface MeasuringChanges {
+/** How the head's checks and scores differ from the base's. */
+export interface MeasureChanges {
   grading: EvalChange[];
   lost: LostMeasure[];
   /** A check on one side, and a score on the other. */
@@ -47,7 +48,7 @@ export interface MeasuringChanges {
   added: string[];
 }
 
-export const NO_CHANGES: MeasuringChanges = { grading: [], lost: [], retyped: [], added: [] };
+export const NO_CHANGES: MeasureChanges = { grading: [], lost: [], retyped: [], added: [] };
 
 /** How this run fares under the base's policy file. */
 interface UnderBasePolicy {
@@ -58,9 +59,9 @@ interface UnderBasePolicy {
   failOnEvalChange: boolean;
 }
 
-/** Evidence whose base and history go by the head's names, and whose runs all lack the quarantined cases. */
+/** The base and the history use the head's names, and no run holds a quarantined case. */
 export interface PreparedEvidence extends Evidence {
   quarantine: { cases: QuarantinedCase[]; findings: Finding[] };
-  measuring: MeasuringChanges;
+  measuring: MeasureChanges;
   underBasePolicy?: UnderBasePolicy;
 }

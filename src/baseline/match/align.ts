@@ -1,23 +1,16 @@
 import { caseId } from '../../model/case-id.js';
 import { withPairedCells } from '../../model/cells.js';
 import { mapValues } from '../../model/collections.js';
-import { fold, lastStep } from '../../model/names.js';
+import { fold, lastStep, measureKey } from '../../model/names.js';
 import type { CaseTally, Cell, Eval, Match, Run } from '../../model/run.js';
-import { movedCases } from './cases.js';
-import { pairCells } from './cells.js';
-import { pairEvals } from './evals.js';
-import { withHeadMeasures } from './measures.js';
+import { pairCells, pairEvals, renamedCases } from './criteria.js';
 import { movesBetween, withMoves } from './moves.js';
+import { Pairer } from './pairer.js';
 
-export interface Aligned {
-  /** The base. Whatever it shares with the head is under the head's eval ids, cell identities and case keys. */
-  run: Run;
-  matches: Match[];
-}
-
+/** Records a pair whose names differ, for the report. */
 type Note = (kind: Match['kind'], before: string, after: string) => void;
 
-/** Gives paired entries the head's keys. What is left keeps its own, unless that would now pair it by accident. */
+/** Gives paired entries the head's keys. An unpaired entry keeps its key, with a suffix if the head uses that key. */
 function rekeyed<Value>(
   base: Map<string, Value>,
   head: ReadonlyMap<string, unknown>,
@@ -35,15 +28,12 @@ function rekeyed<Value>(
 function alignedCell(cell: Cell, base: Cell, note: Note): Cell {
   note('harness', base.harness, cell.harness);
   if (base.content === undefined || base.content !== cell.content) note('arm', base.arm, cell.arm);
-  const moved = movedCases(cell, base);
-  if (moved.size === 0) return base;
-  for (const [key, { label }] of moved) note('case', base.cases.get(key)?.case.label ?? key, label);
-  const taken = new Set([...moved.values()].map(({ key }) => key));
-  const keyFor = (key: string) => moved.get(key)?.key ?? (taken.has(key) ? undefined : key);
-  return {
-    ...base,
-    cases: rekeyed(base.cases, cell.cases, keyFor, (tally) => tally),
-  };
+  const renamed = renamedCases(cell, base);
+  if (renamed.size === 0) return base;
+  for (const [key, { label }] of renamed) note('case', base.cases.get(key)?.case.label ?? key, label);
+  const taken = new Set([...renamed.values()].map(({ key }) => key));
+  const keyFor = (key: string) => renamed.get(key)?.key ?? (taken.has(key) ? undefined : key);
+  return { ...base, cases: rekeyed(base.cases, cell.cases, keyFor, (tally) => tally) };
 }
 
 function alignedEval(evaluation: Eval, base: Eval, note: Note): Eval {
@@ -70,12 +60,45 @@ function reidentified(evaluation: Eval, evalId: string, wasRenamed: boolean): Ev
   return { ...evaluation, cells };
 }
 
-/** Pairs what is plainly the same in two runs, through renames, letter case, folders and a swapped model. */
-export function aligned(run: Run, base: Run): Aligned {
+export function measuresIn({ checks, scores }: Cell): string[] {
+  return [...new Set([...checks.keys(), ...scores.keys()])];
+}
+
+/** The base's cell, with its checks and scores under the names that the head gives them. */
+function withHeadMeasures(base: Cell, head: Cell): Cell {
+  const { pairs } = new Pairer(measuresIn(head), measuresIn(base))
+    .by((name) => `=${name}`)
+    .by(fold)
+    .by(measureKey);
+  const renames = new Map([...pairs].flatMap(([own, other]) => (own === other ? [] : [[other, own]])));
+  if (renames.size === 0) return base;
+
+  const nameOf = (name: string) => renames.get(name) ?? name;
+  const renamed = <Value>(byName: Map<string, Value>) =>
+    new Map([...byName].map(([name, value]) => [nameOf(name), value]));
+  const ofTally = (tally: CaseTally): CaseTally => ({
+    ...tally,
+    checks: tally.checks && renamed(tally.checks),
+    scores: tally.scores && renamed(tally.scores),
+    attempts: tally.attempts?.map(ofTally),
+  });
+  return {
+    ...base,
+    cases: new Map([...base.cases].map(([key, tally]) => [key, ofTally(tally)])),
+    checks: renamed(base.checks),
+    scores: renamed(base.scores),
+    decidedBy: base.decidedBy && { ...base.decidedBy, score: nameOf(base.decidedBy.score) },
+  };
+}
+
+/**
+ * Returns the base under the head's eval ids, cell identities, case keys and measure names, so that later steps can
+ * join on them. It follows renames, letter case, moved folders and a swapped model.
+ */
+export function aligned(run: Run, base: Run): { run: Run; matches: Match[] } {
   const matches = new Map<string, Match>();
   const note: Note = (kind, before, after) => {
-    if (before !== after && fold(before) !== fold(after))
-      matches.set(`${kind}\0${before}\0${after}`, { kind, before, after });
+    if (fold(before) !== fold(after)) matches.set(`${kind}\0${before}\0${after}`, { kind, before, after });
   };
   const ids = new Map([...pairEvals(run, base)].map(([own, other]) => [other.id, own.id]));
   const evals = rekeyed(
@@ -85,19 +108,13 @@ export function aligned(run: Run, base: Run): Aligned {
     (baseEval, id) => {
       const evaluation = run.evals.get(id);
       if (!evaluation) return baseEval;
-      note(
-        evaluation.file && id.startsWith(evaluation.file) && lastStep(id) === lastStep(baseEval.id) ? 'folder' : 'eval',
-        baseEval.id,
-        id,
-      );
+      const isSameFile = evaluation.file && id.startsWith(evaluation.file) && lastStep(id) === lastStep(baseEval.id);
+      note(isSameFile ? 'folder' : 'eval', baseEval.id, id);
       return reidentified(alignedEval(evaluation, baseEval, note), id, id !== baseEval.id);
     },
   );
   const moves = movesBetween(run, { ...base, evals });
   for (const { from, to } of moves) note('eval', from.evaluation.title, to.evaluation.title);
   const moved = withMoves({ ...base, evals }, moves);
-  return {
-    run: withPairedCells(moved, run, (cell, head) => withHeadMeasures(head, cell)),
-    matches: [...matches.values()],
-  };
+  return { run: withPairedCells(moved, run, withHeadMeasures), matches: [...matches.values()] };
 }

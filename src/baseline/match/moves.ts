@@ -3,22 +3,21 @@
 import { caseId } from '../../model/case-id.js';
 import { entryOf, groupBy, mapValues } from '../../model/collections.js';
 import type { Case, Cell, Eval, Run } from '../../model/run.js';
-import { marksOf } from './cases.js';
-import { pairCells } from './cells.js';
+import { identifiersOf, pairCells } from './criteria.js';
 import { Pairer } from './pairer.js';
 
-interface Placed {
+interface CaseInEval {
   evaluation: Eval;
   ofCase: Case;
 }
 
-export interface Move {
-  from: Placed;
-  to: Placed;
+interface Move {
+  from: CaseInEval;
+  to: CaseInEval;
 }
 
 /** The cases of one run that the same eval of the other lacks in every cell. */
-function strays(run: Run, other: Run): Placed[] {
+function unpairedCases(run: Run, other: Run): CaseInEval[] {
   return [...run.evals].flatMap(([id, evaluation]) => {
     const others = [...(other.evals.get(id)?.cells.values() ?? [])];
     const own = new Map([...evaluation.cells.values()].flatMap(({ cases }) => [...cases]));
@@ -30,19 +29,18 @@ function strays(run: Run, other: Run): Placed[] {
 
 export function movesBetween(head: Run, base: Run): Move[] {
   if (head.evals.size < 2 && base.evals.size < 2) return [];
-  const gone = strays(base, head);
-  const pairer = new Pairer(gone.length > 0 ? strays(head, base) : [], gone);
-  const marks = ({ ofCase }: Placed) => marksOf(ofCase);
-  const byMark = (kind: string) => (placed: Placed) => marks(placed).find((mark) => mark.startsWith(kind));
+  const gone = unpairedCases(base, head);
+  const pairer = new Pairer(gone.length > 0 ? unpairedCases(head, base) : [], gone);
+  const byKind = (kind: string) => (each: CaseInEval) => identifiersOf(each.ofCase).find((id) => id.startsWith(kind));
   const { pairs } = pairer
-    .by(byMark('id '))
-    .by((placed) => marks(placed).join('\0'))
-    .by(byMark('inputs '))
-    .by(byMark('name '));
+    .by(byKind('id '))
+    .by(({ ofCase }) => identifiersOf(ofCase).join('\0'))
+    .by(byKind('inputs '))
+    .by(byKind('name '));
   return [...pairs].map(([to, from]) => ({ from, to }));
 }
 
-/** The base, with each moved case in the eval that has it now. What that empties is gone. */
+/** The base, with each moved case in the eval that has it now. A cell or eval that this empties is removed. */
 export function withMoves(base: Run, moves: Move[]): Run {
   if (moves.length === 0) return base;
   const copyOf = (cell: Cell): Cell => ({
@@ -54,10 +52,8 @@ export function withMoves(base: Run, moves: Move[]): Run {
   const evals = mapValues(base.evals, (evaluation) => ({ ...evaluation, cells: mapValues(evaluation.cells, copyOf) }));
   const idOf = new Map([...base.evals].map(([id, evaluation]) => [evaluation, id]));
 
-  for (const together of groupBy(
-    moves,
-    ({ from, to }) => `${idOf.get(from.evaluation)}\0${to.evaluation.id}`,
-  ).values()) {
+  const routes = groupBy(moves, ({ from, to }) => `${idOf.get(from.evaluation)}\0${to.evaluation.id}`);
+  for (const together of routes.values()) {
     const [{ from, to }] = together;
     const sourceId = idOf.get(from.evaluation) ?? '';
     const { id, title } = to.evaluation;

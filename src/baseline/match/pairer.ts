@@ -1,13 +1,15 @@
 import { groupBy } from '../../model/collections.js';
 import { fold } from '../../model/names.js';
 
-/** Pairs the items of two lists in steps. A step sees only what is left, and pairs only what is unique on both sides. */
+const DEEPEST_PATH = 12;
+
+/** Pairs the items of two lists in segments. A step sees only what is left, and pairs only what is unique on both sides. */
 export class Pairer<Item> {
   /** From the head's item to the base's. */
   readonly pairs = new Map<Item, Item>();
 
   constructor(
-    /** What is left of each side. */
+    /** The items of each side that are not paired yet. */
     public head: Item[],
     public base: Item[],
   ) {}
@@ -16,7 +18,7 @@ export class Pairer<Item> {
     return this.head.length === 0 || this.base.length === 0;
   }
 
-  /** An item whose key is empty takes no part. */
+  /** Pairs items that have the same key. An empty key matches nothing. */
   by(keyOf: (item: Item, isBase: boolean) => string | undefined, accepts = (_head: Item, _base: Item) => true): this {
     if (this.isDone) return this;
     const base = groupBy(this.base, (item) => keyOf(item, true));
@@ -28,13 +30,13 @@ export class Pairer<Item> {
     return this.add(found);
   }
 
-  /** By the ends of paths, the longest first. */
+  /** Pairs items whose paths end in the same segments, trying the longest suffix first. */
   byPathEnd(pathOf: (item: Item) => string, accepts?: (head: Item, base: Item) => boolean): this {
     if (this.isDone) return this;
-    const steps = new Map([...this.head, ...this.base].map((item) => [item, stepsOf(pathOf(item))]));
-    const deepest = [...steps.values()].reduce((most, { length }) => Math.max(most, length), 0);
+    const segments = new Map([...this.head, ...this.base].map((item) => [item, segmentsOf(pathOf(item))]));
+    const deepest = [...segments.values()].reduce((most, { length }) => Math.max(most, length), 0);
     for (let depth = Math.min(deepest - 1, DEEPEST_PATH); depth > 0; depth--) {
-      this.by((item) => steps.get(item)?.slice(-depth).join('/'), accepts);
+      this.by((item) => segments.get(item)?.slice(-depth).join('/'), accepts);
     }
     return this;
   }
@@ -48,14 +50,12 @@ export class Pairer<Item> {
   }
 }
 
-const DEEPEST_PATH = 12;
-
-function stepsOf(path: string): string[] {
+function segmentsOf(path: string): string[] {
   return fold(path).split(/[/\\]/);
 }
 
 /** Whether one name is the other with a prefix, such as `acme/math` and `math`. */
 export function differByPrefix(first: string, second: string): boolean {
-  const [a, b] = [`/${stepsOf(first).join('/')}`, `/${stepsOf(second).join('/')}`];
+  const [a, b] = [`/${segmentsOf(first).join('/')}`, `/${segmentsOf(second).join('/')}`];
   return a.endsWith(b) || b.endsWith(a);
 }

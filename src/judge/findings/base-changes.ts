@@ -5,15 +5,15 @@ import { listOf, type Message, say } from '../../model/message.js';
 import type { Match } from '../../model/run.js';
 import { ruleText } from '../../report/text/figures.js';
 import { caseNamer, cellInEval, evalName } from '../../report/text/subjects.js';
-import type { CellRef, EvalReport } from '../../report/types/report.js';
+import type { CellRef } from '../../report/types/report.js';
 import type { Finder } from './finder.js';
 
 const MOST_NAMED = 10;
-/** A rename takes two names. */
+/** Fewer, because each rename shows two names. */
 const MOST_RENAMES = 3;
 
 /** These change what the verdict means, so they are not folded. */
-const CHANGES_THE_MEANING: ChangeCode[] = [
+const UNFOLDED: ChangeCode[] = [
   'looser-gate',
   'matched-harness',
   'matched-arm',
@@ -23,104 +23,60 @@ const CHANGES_THE_MEANING: ChangeCode[] = [
   'cases-edited',
 ];
 
-function namer(evals: EvalReport[]) {
-  const byId = new Map(evals.map((evaluation) => [evaluation.id, evaluation]));
-  const find = (ref: CellRef) => {
-    const evaluation = byId.get(ref.eval);
-    const cell = evaluation?.cells.find(({ key }) => key === ref.cell);
-    return evaluation && cell && { evaluation, cell };
-  };
+/** `brief` is the part of the line that the comment stresses. There is no line without names. */
+function line(code: ChangeCode, names: Message[], brief: Message, rest = say``): Finding[] {
+  if (names.length === 0) return [];
+  const message = say`${brief}${rest}: ${listOf(names, code.startsWith('matched') ? MOST_RENAMES : MOST_NAMED)}`;
+  const place = UNFOLDED.includes(code) ? 'changes' : 'folded-changes';
+  return [finding('change', code, message, { brief, place, figures: { count: names.length } })];
+}
+
+/** What differs from the base run, with a line for each kind of change. */
+export const baseChanges: Finder = ({ base, judged }) => {
+  if (!base) return [];
+  const evals = new Map(judged.map(({ report }) => [report.id, report]));
+  const ofCase = caseNamer([...evals.values()]);
   const ofEval = (id: string) => {
-    const evaluation = byId.get(id);
+    const evaluation = evals.get(id);
     return evaluation ? evalName(evaluation) : say`${id}`;
   };
   const ofCell = (ref: CellRef) => {
-    const found = find(ref);
-    return found ? cellInEval(found.evaluation, found.cell) : say`${ref.cell} in ${ofEval(ref.eval)}`;
+    const evaluation = evals.get(ref.eval);
+    const cell = evaluation?.cells.find(({ key }) => key === ref.cell);
+    return evaluation && cell ? cellInEval(evaluation, cell) : say`${ref.cell} in ${ofEval(ref.eval)}`;
   };
-  return { ofEval, ofCell };
-}
-
-/** What is different since the base run, a line for each kind of change. Its `brief` is the words to stress. */
-export const baseChanges: Finder = ({ base, judged }) => {
-  if (!base) return [];
-  const evals = judged.map(({ report }) => report);
-  const { ofEval, ofCell } = namer(evals);
-  const line = <Item>(
-    code: ChangeCode,
-    brief: Message,
-    rest: Message,
-    items: Item[],
-    name: (item: Item) => Message,
-  ): Finding[] => {
-    const most = code.startsWith('matched') ? MOST_RENAMES : MOST_NAMED;
-    const more = items.length > most ? say` and ${items.length - most} more` : say``;
-    const message = say`${brief}${rest}: ${listOf(items.slice(0, most).map(name), most)}${more}`;
-    const place = CHANGES_THE_MEANING.includes(code) ? 'changes' : 'folded-changes';
-    return items.length > 0
-      ? [finding('change', code, message, { brief, place, figures: { count: items.length } })]
-      : [];
+  const loosened = base.loosened.map(
+    ({ before, after, ...ref }) =>
+      say`${ofCell(ref)} (${ruleText(before)} → ${after ? ruleText(after) : say`reports only`})`,
+  );
+  const matched = (kind: Match['kind'], brief: Message) => {
+    const names = base.matched
+      .filter((match) => match.kind === kind)
+      .map(({ before, after }) => (before === after ? say`${after}` : say`${before} → ${after}`));
+    return line(`matched-${kind}`, names, brief);
   };
-  const notComparable = (why: string) =>
-    base.notComparable.filter((entry) => entry.why === why).map((entry) => entry.eval);
+  const notComparable = (code: ChangeCode, why: string, because: Message) => {
+    const names = base.notComparable.filter((entry) => entry.why === why).map((entry) => ofEval(entry.eval));
+    return line(code, names, say`Not comparable`, because);
+  };
+  const added = [...base.newEvals.map(ofEval), ...base.newCells.map(ofCell)];
   const byParts = [...groupBy(base.changed, ({ parts }) => parts.join(', '))].slice(0, MOST_NAMED);
-  const none = say``;
-  const caseIn = caseNamer(evals);
-  const renamed = ({ before, after }: Match) => (before === after ? say`${after}` : say`${before} → ${after}`);
-  const matchedAs = (kind: Match['kind'], brief: Message) =>
-    line(
-      `matched-${kind}`,
-      brief,
-      none,
-      base.matched.filter((match) => match.kind === kind),
-      renamed,
-    );
   return [
-    ...line(
-      'looser-gate',
-      say`Looser gate than the base's`,
-      none,
-      base.loosened,
-      (entry) =>
-        say`${ofCell(entry)} (${ruleText(entry.before)} → ${entry.after ? ruleText(entry.after) : say`reports only`})`,
+    ...line('looser-gate', loosened, say`Looser gate than the base's`),
+    ...matched('harness', say`Compared across a swap of model`),
+    ...matched('arm', say`Compared across a swap of arm`),
+    ...matched('eval', say`Evals paired under another name`),
+    ...matched('folder', say`Test files paired across folders`),
+    ...matched('case', say`Cases paired under another name`),
+    ...line('new-cases', base.newCases.map(ofCase), say`New cases`, say`, not held to the base`),
+    ...line('cases-edited', base.editedCases.map(ofCase), say`Edited cases`, say`, not held to the base`),
+    ...notComparable('sources-changed', 'sources', say`, because the eval's own sources changed`),
+    ...notComparable('no-shared-cases', 'no-shared-cases', say`, because no case counted in both runs`),
+    ...line('new', added, say`New`, say`, so not held to the base`),
+    ...line('removed', [...base.removedEvals.map(ofEval), ...base.removedCells.map(ofCell)], say`Removed`),
+    ...line('no-longer-run', base.removedCases.map(ofCase), say`No longer run`),
+    ...byParts.flatMap(([parts, cells]) =>
+      line('fingerprint-changed', cells.map(ofCell), say``, say`Changed ${parts}`),
     ),
-    ...matchedAs('harness', say`Compared across a swap of model`),
-    ...matchedAs('arm', say`Compared across a swap of arm`),
-    ...matchedAs('eval', say`Evals paired under another name`),
-    ...matchedAs('folder', say`Test files paired across folders`),
-    ...matchedAs('case', say`Cases paired under another name`),
-    ...line('new-cases', say`New cases`, say`, not held to the base`, base.newCases, caseIn),
-    ...line('cases-edited', say`Edited cases`, say`, not held to the base`, base.editedCases, caseIn),
-
-    ...line(
-      'sources-changed',
-      say`Not comparable`,
-      say`, because the eval's own sources changed`,
-      notComparable('sources'),
-      ofEval,
-    ),
-    ...line(
-      'no-shared-cases',
-      say`Not comparable`,
-      say`, because no case counted in both runs`,
-      notComparable('no-shared-cases'),
-      ofEval,
-    ),
-    ...line(
-      'new',
-      say`New`,
-      say`, so not held to the base`,
-      [...base.newEvals.map(ofEval), ...base.newCells.map(ofCell)],
-      (name) => name,
-    ),
-    ...line(
-      'removed',
-      say`Removed`,
-      none,
-      [...base.removedEvals.map(ofEval), ...base.removedCells.map(ofCell)],
-      (name) => name,
-    ),
-    ...line('no-longer-run', say`No longer run`, none, base.removedCases, caseIn),
-    ...byParts.flatMap(([parts, cells]) => line('fingerprint-changed', none, say`Changed ${parts}`, cells, ofCell)),
   ];
 };

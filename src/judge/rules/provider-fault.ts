@@ -1,15 +1,15 @@
 import { type Message, say } from '../../model/message.js';
 import type { CaseTally } from '../../model/run.js';
 
-const PROVIDERS_WORDS =
+const PROVIDER_ERROR =
   /rate.?limit|too many requests|quota|timed?.?out|overloaded|service unavailable|bad gateway|internal server error|ECONNRESET|(^|(status|code|http|error)\W{1,4})(429|5\d\d)\b/i;
 
-/** An assertion may quote any of those words. */
-const isProviders = (reason: string) => PROVIDERS_WORDS.test(reason) && !/\bexpect/i.test(reason);
+/** An assertion's message ("expected …") may quote the same words. */
+const isProviderError = (reason: string) => PROVIDER_ERROR.test(reason) && !/\bexpect/i.test(reason);
 
-/** The next step, where most of these cases failed for a reason that is a provider's and not the change's. */
+/** Advice for when most of these cases failed with a rate limit, a timeout or a server error. */
 export function providerStep(failing: { head: CaseTally }[]): Message | undefined {
-  const reasons = failing.map(({ head }) => head.cause?.reason ?? '').filter(isProviders);
+  const reasons = failing.map(({ head }) => head.cause?.reason ?? '').filter(isProviderError);
   const [first] = reasons;
   if (first === undefined || reasons.length <= failing.length / 2) return undefined;
   return say`Most of these failures look like the provider's, such as ${first}. Check its status and your quota, and run the evals again. If they come back, see whether this change makes more or slower calls.`;

@@ -7,12 +7,12 @@ import type { Rule, RuleContext } from '../rule.js';
 
 const ALLOW_EMPTY = say`If that is expected, set \`allow-empty\`.`;
 
-function emptiness({ evidence: { emptyFiles }, evals, policy }: RuleContext): Message | undefined {
+function whyEmpty({ evidence: { emptyFiles }, evals, policy }: RuleContext): Message | undefined {
   const cells = evals.flatMap((evaluation) => evaluation.cells);
   const total = totalOf(cells.map(({ counts }) => counts));
   const gating = cells.filter(({ terms }) => terms).map(({ counts }) => counts);
   if (onlyErrored(total)) {
-    // Gating cells explain their own errors.
+    // The `outages` rule reports the errors of gating cells.
     return gating.some(({ error }) => error > 0)
       ? undefined
       : say`Every attempt that ran ended in an infrastructure error. Fix that and run the evals again.`;
@@ -45,9 +45,9 @@ function unmatchedEntries({ evals, policy }: RuleContext): Finding[] {
   });
 }
 
-/** A run must be whole, and hold results. It needs no setting. */
+/** A run must be complete, and hold results. It needs no setting. */
 export const somethingToJudge: Rule = (context) => {
-  const empty = emptiness(context);
+  const empty = whyEmpty(context);
   return {
     findings: [
       ...context.evidence.run.incomplete.map((why) =>

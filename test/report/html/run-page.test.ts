@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { tellingLabels } from '../../../src/report/html/charts/labels.js';
+import { tellingLabels } from '../../../src/report/html/charts/over-time.js';
 import { cli } from '../../support/cli.js';
 import { pageOf, tableIn } from '../../support/page.js';
 import { rows } from '../../support/results.js';

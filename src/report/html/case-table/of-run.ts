@@ -3,8 +3,7 @@ import { decimalsFor, fixed, passes, points, withSign } from '../../text/figures
 import type { CaseDetail } from '../../types/case-detail.js';
 import type { Report } from '../../types/report.js';
 import type { CaseRow, CaseTable, Figure } from './data.js';
-import { figureOf, lineOfText, quarantinedRows, rowNamer, tidied } from './rows.js';
-import { textGiver } from './texts.js';
+import { figureOf, lineOfText, quarantinedRows, rowNamer, textGiver, tidied } from './rows.js';
 
 /** In the order of the rows. */
 const STATES = [

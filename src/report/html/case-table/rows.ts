@@ -4,10 +4,13 @@ import { createHash } from 'node:crypto';
 import { UNNAMED } from '../../../model/run.js';
 import { counted } from '../../../model/tally.js';
 import { decimalsFor, fixed, passes } from '../../text/figures.js';
-import type { CaseDetail, CaseFigure } from '../../types/case-detail.js';
+import type { CaseDetail, CaseFigure, SideTexts } from '../../types/case-detail.js';
 import type { QuarantinedCase } from '../../types/suite.js';
-import { printable } from '../../writers/untrusted.js';
-import type { CaseRow, CaseTable, Figure } from './data.js';
+import { printable, visible } from '../../writers/untrusted.js';
+import type { CaseRow, CaseTable, Figure, ShownSide, ShownTexts } from './data.js';
+
+/** For all of a page's texts. The rows that matter most are asked for first. */
+const MOST_CHARACTERS = 8_000_000;
 
 /** A page has room for a whole name, which may differ from another only in its middle. */
 export const lineOfText = (text: string) => printable(text, 2000);
@@ -72,5 +75,44 @@ export function tidied(table: CaseTable): CaseTable {
     rows: table.rows.map((row) => ({ ...row, figures: kept(row.figures) })),
     states: table.states.filter((state, at) => at === 0 || present.has(state)),
     runs: table.runs.map(lineOfText),
+  };
+}
+
+const cleaned = (text: string | undefined) => text && visible(text);
+
+function sideOf({ attempts, kept }: SideTexts, title: string): ShownSide {
+  return {
+    title,
+    attempts,
+    kept: kept.map(({ outcome, output, reason, grades }) => ({
+      outcome,
+      output: cleaned(output),
+      reason: cleaned(reason),
+      grades: grades.map((grade) => ({ ...grade, name: visible(grade.name), explanation: cleaned(grade.explanation) })),
+    })),
+  };
+}
+
+/** Gives each row its texts, while there is room. `titles` name its two sides. */
+export function textGiver(): (detail: CaseDetail, titles: [before: string, after: string]) => CaseRow['texts'] {
+  let room = MOST_CHARACTERS;
+  return ({ texts }, [beforeTitle, afterTitle]) => {
+    const [first] = texts;
+    if (!first) return undefined;
+    if (room <= 0) return 'left out';
+    const [inputBefore, input = inputBefore] = [first.before, first.after].map(
+      (side) => side?.kept.find((each) => each.input)?.input,
+    );
+    const shown: ShownTexts = {
+      input: cleaned(input),
+      inputBefore: inputBefore === input ? undefined : cleaned(inputBefore),
+      pairs: texts.map(({ isRecheck, before, after }) => ({
+        title: isRecheck ? 'Run again, side by side' : undefined,
+        before: before && sideOf(before, beforeTitle),
+        after: sideOf(after, afterTitle),
+      })),
+    };
+    room -= JSON.stringify(shown).length;
+    return shown;
   };
 }

@@ -6,13 +6,15 @@ import { groupBy } from '../../../model/collections.js';
 import { type MeasureSeries, seriesOf, suiteSeries } from '../../series.js';
 import type { Level } from '../../types/suite.js';
 import type { History } from '../../types/trend.js';
+import { printable } from '../../writers/untrusted.js';
 import { lineOfText } from '../case-table/rows.js';
 import { html, type Markup } from '../markup.js';
-import { tellingLabels } from './labels.js';
 
 const MOST_PARTS = 60;
 /** The characters of labels that fit under a chart on a phone. */
 const LABEL_ROOM = 30;
+const LONGEST_LABEL = 14;
+const WORD_BREAK = /[^\p{L}\p{N}]/u;
 
 /** Places are in hundredths of the width, so a chart fits any screen and its text keeps its size. */
 const across = (runs: number, left: number) => scaleLinear([0, runs - 1], [left, 98]);
@@ -46,6 +48,27 @@ function trace({ levels, steps }: MeasureSeries, { runs }: History, x: Scale, y:
       html`<line class="step ${isWorse ? 'worse' : 'better'}" x1="${x(at - 0.5)}%" x2="${x(at - 0.5)}%" y1="0" y2="${height}"/>`,
   );
   return html`<svg width="100%" height="${height}" viewBox="0 0 100 ${height}" preserveAspectRatio="none"><path class="band" d="${band(whole) ?? ''}"/><path class="trace" d="${path(whole) ?? ''}"/></svg>${dots}${rules}`;
+}
+
+/** How many characters all the names start with, up to the end of a word. */
+function sharedStart(names: string[][]): number {
+  const [first = []] = names;
+  const differs = first.findIndex((character, at) => names.some((name) => name[at] !== character));
+  return first.slice(0, Math.max(0, differs)).findLastIndex((character) => WORD_BREAK.test(character)) + 1;
+}
+
+/** Short labels that keep the part in which the names differ: `runs/night-7.json` among its kind is `night-7`, or `7` if need be. */
+export function tellingLabels(names: string[]): string[] {
+  const whole = names.map((name) => [...printable(name, Infinity)]);
+  const end = sharedStart(whole.map((name) => name.toReversed()));
+  const stems = whole.map((name) => name.slice(0, name.length - end));
+  const start = sharedStart(stems);
+  const folder = (stems[0] ?? []).slice(0, start).lastIndexOf('/') + 1;
+  const from = stems.every(({ length }) => length - folder <= LONGEST_LABEL) ? folder : start;
+  return stems.map((stem) => {
+    const label = stem.slice(from);
+    return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1).join('')}…` : label.join('');
+  });
 }
 
 function runLabels({ runs }: History, x: Scale, top: number): Markup[] {

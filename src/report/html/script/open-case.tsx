@@ -1,7 +1,6 @@
 import { useRef, useState } from 'preact/hooks';
 import type { CaseRow } from '../case-table/data.js';
 import { Attempts, Marked } from './attempts.js';
-import { EachRun } from './runs.js';
 
 const QUARANTINE_DAYS = 30;
 
@@ -46,6 +45,29 @@ function Texts({ texts }: Pick<CaseRow, 'texts'>) {
       {pairs.map((pair) => (
         <Attempts key={pair.title} {...pair} />
       ))}
+    </>
+  );
+}
+
+/** Runs in a row with the same result are told together. */
+function EachRun({ runs, names, isScore }: { runs: (number | null)[]; names: string[]; isScore?: boolean }) {
+  const starts = [...runs.keys()].filter((at) => runs[at] !== runs[at - 1]);
+  const stretches = starts.map((from, at) => ({
+    from,
+    to: (starts[at + 1] ?? runs.length) - 1,
+    value: runs[from] ?? null,
+  }));
+  return (
+    <>
+      <h3>By run, newest first</h3>
+      <ul class="each-run">
+        {stretches.toReversed().map(({ from, to, value }) => (
+          <li key={from}>
+            <b>{value === null ? 'no result' : isScore ? value : `${Math.round(100 * value)}%`}</b> {names[from]}
+            {to > from && ` to ${names[to]}`}
+          </li>
+        ))}
+      </ul>
     </>
   );
 }

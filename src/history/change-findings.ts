@@ -1,12 +1,12 @@
-// What a history shows, in words.
+// Findings about a history as a whole, for a run's report and for a trend.
 
 import { type Finding, finding } from '../model/finding.js';
-import { countOf, listOf, type Message, say, trusted } from '../model/message.js';
+import { type Message, say, trusted } from '../model/message.js';
 import { measure as amountOf, fixed, percentPair, scorePair } from '../report/text/figures.js';
 import type { Change, History } from '../report/types/trend.js';
 import { sizeOf } from './changes.js';
 
-/** Above this, runs shift together too much for the 5% bound. */
+/** Above this, runs shift together too much for the gate's 5% bound on false alarms to hold. */
 const TOO_DISPERSED = 2;
 
 function briefOf({ scope, name, kind, measure, run, before, after }: Change): Message {
@@ -44,16 +44,4 @@ export function dispersionFindings({ dispersion }: History): Finding[] {
   if (dispersion === null || dispersion <= TOO_DISPERSED) return [];
   const message = say`Neighbouring runs of this suite vary ${trusted(fixed(dispersion, 1))} times as much as independent attempts would, so the 5% bound on false alarms does not hold for it. \`recheck\` runs both sides together, and tells a bad hour from a regression.`;
   return [finding('caution', 'dispersion', message, { figures: { dispersion: Number(dispersion.toFixed(1)) } })];
-}
-
-export function partialFindings({ runs }: History): Finding[] {
-  const partial = runs.flatMap(({ name, partial: why }) => (why ? [say`${name} (${trusted(why)})`] : []));
-  if (partial.length === 0) return [];
-  return [
-    finding(
-      'advice',
-      'partial-runs',
-      say`${countOf(partial.length, 'run is', 'runs are')} partial, and left out: ${listOf(partial, 3)}.`,
-    ),
-  ];
 }

@@ -12,23 +12,24 @@ import { dispersionOf, levelsOf, type Moments, meanOf, momentsOf, type Row, samp
 import { type Shape, shapeOf } from './series/shape.js';
 import type { CaseSeries, Timeline } from './timeline.js';
 
-/** The chance of a false change, for the suite's measures together and for its parts together. Both are upper bounds. */
-const FALSE_CHANGE = { suite: 0.05, parts: 0.04 };
+/** The false-positive rates: one shared by the suite's measures, and one by its slices and models. */
+const ALPHAS = { suite: 0.05, parts: 0.04 };
 const MOST_SCORES = 20;
-/** No smaller change is told, as a share of the measure's scale. */
-const SMALLEST = 0.03;
+/** The smallest change that is reported, as a share of the measure's scale. */
+const SMALLEST_CHANGE = 0.03;
 /** Doubling the cost is about as large as losing 14 points. */
 const COST_SCALE = 5;
-/** A part that changes with the suite is told only if it changes this many times as much. */
+/** A part that changes with the suite is reported only if it changes this many times as much. */
 const STANDS_OUT = 1.5;
 
-interface Followed extends Pick<Change, 'scope' | 'name' | 'kind' | 'measure'> {
+/** One measure of the suite, a slice or a model, with a row for each of its cases. */
+interface Series extends Pick<Change, 'scope' | 'name' | 'kind' | 'measure'> {
   rows: Row[];
   /** −1 where lower is better. */
   sign: number;
 }
 
-interface Measure extends Pick<Followed, 'kind' | 'measure' | 'sign'> {
+interface Measure extends Pick<Series, 'kind' | 'measure' | 'sign'> {
   read(tally: CaseTally): Moments | undefined;
 }
 
@@ -58,14 +59,14 @@ function measuresIn(cases: CaseSeries[]): Measure[] {
   return [deciding === undefined ? PASS_RATE : ofScore(deciding), ...others.slice(0, MOST_SCORES).map(ofScore), COST];
 }
 
-function followedIn({ cases }: Timeline, { layers }: Policy): { ofSuite: Followed[]; ofParts: Followed[] } {
+function seriesIn({ cases }: Timeline, { layers }: Policy): { ofSuite: Series[]; ofParts: Series[] } {
   const measures = measuresIn(cases);
-  const follow = (
-    scope: Followed['scope'],
+  const seriesFor = (
+    scope: Series['scope'],
     name: string,
     members: CaseSeries[],
     { read, ...measure }: Measure,
-  ): Followed[] => {
+  ): Series[] => {
     const own = measure.kind === 'rate' ? members.filter(({ score }) => score === undefined) : members;
     const rows = own
       .map(({ tallies }) => tallies.map((tally) => tally && read(tally)))
@@ -81,22 +82,22 @@ function followedIn({ cases }: Timeline, { layers }: Policy): { ofSuite: Followe
     ...slicesOf(cases, settingIn(layers, 'sliceBy')?.value).map((slice) => ({ ...slice, scope: 'slice' as const })),
   ].filter((part) => part.cases.length < cases.length);
   return {
-    ofSuite: measures.flatMap((measure) => follow('suite', 'suite', cases, measure)),
-    ofParts: parts.flatMap((part) => follow(part.scope, part.name, part.cases, measures[0] ?? PASS_RATE)),
+    ofSuite: measures.flatMap((measure) => seriesFor('suite', 'suite', cases, measure)),
+    ofParts: parts.flatMap((part) => seriesFor(part.scope, part.name, part.cases, measures[0] ?? PASS_RATE)),
   };
 }
 
 const inRuns = (row: Row, runs: number[]) => runs.flatMap((run) => row[run] ?? []);
 
-/** A cost is a whole run's, and any other level the mean of the cases' means. */
-function levelOver(rows: Row[], kind: Followed['kind'], runs: number[]): number {
+/** For cost, the total of an average run. For any other measure, the mean of the cases' means. */
+function levelOver(rows: Row[], kind: Series['kind'], runs: number[]): number {
   const values = rows.map((row) =>
     mean(inRuns(row, runs).map((moments) => (kind === 'cost' ? moments.sum : meanOf(moments)))),
   );
   return kind === 'cost' ? total(values) : mean(values);
 }
 
-function lineOf({ rows, sign: _sign, ...named }: Followed, { runs }: Timeline): MeasureLine {
+function lineOf({ rows, sign: _sign, ...named }: Series, { runs }: Timeline): MeasureLine {
   const values = runs.map((_, run) => {
     const present = rows.filter((row) => row[run]);
     return present.length > 0 ? levelOver(present, named.kind, [run]) : null;
@@ -110,8 +111,8 @@ export function sizeOf({ kind, before, after }: Change): number {
   return Math.abs(after - before) / Math.max(1, Math.abs(before), Math.abs(after));
 }
 
-/** Its steps and outliers go by the places of the runs. `runs` are the whole ones that have the measure. */
-function shapeIn({ rows, kind }: Followed, { fullRuns }: Timeline, alpha: number): Shape & { runs: number[] } {
+/** `steps`, `outliers` and `runs` are indexes of the timeline's runs. `runs` are the full ones that have the measure. */
+function shapeIn({ rows, kind }: Series, { fullRuns }: Timeline, alpha: number): Shape & { runs: number[] } {
   const levels = levelsOf(
     rows.map((row) => fullRuns.map((run) => row[run])),
     fullRuns.length,
@@ -121,7 +122,7 @@ function shapeIn({ rows, kind }: Followed, { fullRuns }: Timeline, alpha: number
   const typical = Math.abs(mean(values)) || 1;
   const noise = samplingNoise(rows, runs);
   const attempts = sum(rows, (row) => sum(inRuns(row, runs), ({ n }) => n)) / runs.length;
-  // A rate moves by whole attempts, so one of them is never news. A cost moves by ratios.
+  // A rate's noise is at least one attempt's worth. Costs change by ratios, so they are fitted on a log scale.
   const shape =
     kind === 'cost'
       ? shapeOf(
@@ -130,12 +131,12 @@ function shapeIn({ rows, kind }: Followed, { fullRuns }: Timeline, alpha: number
           alpha,
         )
       : shapeOf(values, Math.max(noise, kind === 'rate' ? 1 / attempts : typical / 200), alpha);
-  const runsAt = (places: number[]) => places.map((at) => runs[at] ?? 0);
+  const runsAt = (indexes: number[]) => indexes.map((index) => runs[index] ?? 0);
   return { runs, slope: shape.slope, steps: runsAt(shape.steps), outliers: runsAt(shape.outliers) };
 }
 
 function changesIn(
-  { rows, sign, ...named }: Followed,
+  { rows, sign, ...named }: Series,
   shape: ReturnType<typeof shapeIn>,
   { runs: all }: Timeline,
 ): Change[] {
@@ -144,7 +145,7 @@ function changesIn(
     const shared = rows.filter((row) => inRuns(row, earlier).length > 0 && inRuns(row, later).length > 0);
     const [before, after] = [levelOver(shared, named.kind, earlier), levelOver(shared, named.kind, later)];
     const change = { ...named, run, before, after, isWorse: sign * (after - before) < 0 };
-    return shared.length > 0 && sizeOf(change) >= SMALLEST ? [change] : [];
+    return shared.length > 0 && sizeOf(change) >= SMALLEST_CHANGE ? [change] : [];
   };
   const stretches = [...groupBy(usual, (run) => shape.steps.filter((step) => step <= run).length).values()];
   // On a slope, only the runs beside a step show its size.
@@ -157,39 +158,39 @@ function changesIn(
   return [...steps, ...(shape.slope === 0 ? [] : between(longest.slice(0, ends), longest.slice(-ends)))];
 }
 
-/** `outliers` are the places of lone runs that lie far from their neighbours, as in an outage that was recorded as failures. */
+/** `outliers` are the indexes of single runs far from their neighbours, such as an outage that was recorded as failures. */
 export function changesOf(
   timeline: Timeline,
   policy: Policy,
 ): Pick<History, 'changes' | 'slides' | 'lines' | 'dispersion'> & { outliers: number[] } {
-  const { ofSuite, ofParts } = followedIn(timeline, policy);
-  const examined = (some: Followed[], alpha: number) =>
-    some.map((followed) => {
-      const shape = shapeIn(followed, timeline, alpha / some.length);
-      return { followed, shape, changes: changesIn(followed, shape, timeline) };
+  const { ofSuite, ofParts } = seriesIn(timeline, policy);
+  const examined = (some: Series[], alpha: number) =>
+    some.map((series) => {
+      const shape = shapeIn(series, timeline, alpha / some.length);
+      return { series, shape, changes: changesIn(series, shape, timeline) };
     });
-  const [inSuite, inParts] = [examined(ofSuite, FALSE_CHANGE.suite), examined(ofParts, FALSE_CHANGE.parts)];
+  const [inSuite, inParts] = [examined(ofSuite, ALPHAS.suite), examined(ofParts, ALPHAS.parts)];
   const [main] = inSuite;
-  const placeOf = ({ run }: Change) => timeline.runs.findIndex(({ name }) => name === run);
-  const isTold = (part: Change) =>
+  const runIndex = ({ run }: Change) => timeline.runs.findIndex(({ name }) => name === run);
+  const repeatsSuite = (part: Change) =>
     main?.changes.some(
-      (whole) =>
-        whole.isWorse === part.isWorse &&
-        (whole.run === undefined || part.run === undefined || Math.abs(placeOf(whole) - placeOf(part)) <= 1) &&
-        sizeOf(part) < STANDS_OUT * sizeOf(whole),
+      (ofMain) =>
+        ofMain.isWorse === part.isWorse &&
+        (ofMain.run === undefined || part.run === undefined || Math.abs(runIndex(ofMain) - runIndex(part)) <= 1) &&
+        sizeOf(part) < STANDS_OUT * sizeOf(ofMain),
     );
   const all = [
     ...inSuite.flatMap(({ changes }) => changes),
-    ...inParts.flatMap(({ changes }) => changes.filter((change) => !isTold(change))),
+    ...inParts.flatMap(({ changes }) => changes.filter((change) => !repeatsSuite(change))),
   ].sort((a, b) => sizeOf(b) - sizeOf(a));
   const steps = timeline.fullRuns.filter((run) =>
-    all.some((change) => change.measure === main?.followed.measure && placeOf(change) === run),
+    all.some((change) => change.measure === main?.series.measure && runIndex(change) === run),
   );
   return {
     changes: all.filter(({ run }) => run !== undefined),
     slides: all.filter(({ run }) => run === undefined),
-    lines: [...ofSuite, ...ofParts].map((followed) => lineOf(followed, timeline)),
-    dispersion: main ? dispersionOf(main.followed.rows, main.shape.runs, steps) : null,
+    lines: [...ofSuite, ...ofParts].map((series) => lineOf(series, timeline)),
+    dispersion: main ? dispersionOf(main.series.rows, main.shape.runs, steps) : null,
     outliers: main?.shape.outliers ?? [],
   };
 }

@@ -9,7 +9,7 @@ export interface MeasureSeries extends Omit<MeasureLine, 'values'> {
   levels: (Level | null)[];
   /** Its first value and its last, in runs that are not partial. */
   ends: number[];
-  /** Oldest first, each with the place of its first run. */
+  /** Oldest first, each with the index of its first run. */
   steps: (Change & { at: number })[];
   show(value: number): string;
 }
@@ -32,13 +32,13 @@ export function seriesOf(line: MeasureLine, { runs, changes }: History): Measure
     return own || { mean, lo: null, hi: null };
   };
   const levels = values.map((value, at) => (value === null ? null : levelAt(value, at)));
-  const whole = levels.flatMap((level, at) => (level && !runs[at]?.partial ? [level.mean] : []));
-  const decimals = decimalsFor(...whole, 0);
+  const ofFullRuns = levels.flatMap((level, at) => (level && !runs[at]?.partial ? [level.mean] : []));
+  const decimals = decimalsFor(...ofFullRuns, 0);
   return {
     ...named,
     title: kind === 'score' ? { code: measure } : measure,
     levels,
-    ends: [...whole.slice(0, 1), ...whole.slice(-1)],
+    ends: [...ofFullRuns.slice(0, 1), ...ofFullRuns.slice(-1)],
     steps: changes
       .filter(isOf(line))
       .map((change) => ({ ...change, at: runs.findIndex(({ name }) => name === change.run) }))

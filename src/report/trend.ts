@@ -8,15 +8,15 @@ import { decimalsFor, fixed, passes } from './text/figures.js';
 import type { CaseHistory, Drift, Trend } from './types/trend.js';
 
 const MOST_ROWS = 20;
-/** A step takes two whole runs on each side. */
+/** A step takes two full runs on each side. */
 const FEWEST_FOR_A_STEP = 4;
 
 const casesIn = (some: CaseHistory[]) => new Set(some.map(({ caseId }) => caseId)).size;
 
 function nothingFound({ runs, drift }: Trend): Message {
   if (!drift) return say`nothing can be compared`;
-  const whole = runs.filter(({ partial }) => !partial).length;
-  return whole < FEWEST_FOR_A_STEP
+  const fullRuns = runs.filter(({ partial }) => !partial).length;
+  return fullRuns < FEWEST_FOR_A_STEP
     ? say`there are too few to tell a step or a slide`
     : say`no step or slide stands out from noise`;
 }
@@ -53,7 +53,7 @@ function changesTable(trend: Trend): Block[] {
   );
 }
 
-/** It has no effect words: its intervals take attempts to be independent, and the changes above do not. */
+/** It shows no effect words: its intervals assume independent attempts, so they could contradict the table of changes. */
 function driftTable(drift: Drift | null): Block[] {
   if (!drift) return [];
   const rows = [
@@ -136,7 +136,7 @@ function runsTable(trend: Trend): Block[] {
   );
 }
 
-function otherCases({ cases }: Trend): Block[] {
+function stateCounts({ cases }: Trend): Block[] {
   const count = (wanted: CaseHistory['state']) => casesIn(cases.filter(({ state }) => state === wanted));
   const counts = [
     ...(['broken', 'fixed', 'flaky', 'always failing', 'steady'] as const).map(
@@ -148,26 +148,26 @@ function otherCases({ cases }: Trend): Block[] {
   return told.length > 0 ? [{ kind: 'paragraph', line: [`Cases: ${told.join(', ')}.`] }] : [];
 }
 
-/** Where there are `charts`, they stand in for the sparklines, and the table of every case for the longer lists. */
-export function layOutTrend(trend: Trend, charts = false): Block[] {
+/** `isPage` is for the HTML page, whose charts replace the sparklines and whose table of cases makes the lists secondary. */
+export function layOutTrend(trend: Trend, isPage = false): Block[] {
   const { drift, broken, fixed: mended, flaky, findings } = trend;
   const sparklines = table(
     [column(''), column('by run, oldest first')],
     suiteSeries(trend).map((series) => [[series.title], seriesLine(series, trend)]),
   );
   const lists = [...casesTable('Fixed', mended), ...casesTable('Flaky', flaky), ...quarantineTable(trend)];
-  // The table of changes has the rest.
+  // Only the largest change for the worse gets a sentence. The table of changes has the rest.
   const [largest] = findings.filter(({ code, severity }) => code === 'drift' && severity === 'caution');
   const remarks = findings.filter((each) => each === largest || each.code !== 'drift');
   return [
     trendHeading(trend),
-    ...(charts ? [] : sparklines),
+    ...(isPage ? [] : sparklines),
     ...changesTable(trend),
     ...remarks.map(paragraph),
     ...driftTable(drift),
-    ...otherCases(trend),
+    ...stateCounts(trend),
     ...casesTable('Broken', broken),
-    ...(charts ? folded('Fixed, flaky and quarantined cases', lists) : lists),
+    ...(isPage ? folded('Fixed, flaky and quarantined cases', lists) : lists),
     ...folded('Each run, with its 95% intervals', runsTable(trend)),
   ];
 }

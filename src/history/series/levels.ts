@@ -1,4 +1,4 @@
-// A table of cases by runs, as one series.
+// Reduces a table of cases by runs to one level for each run, and estimates that level's noise.
 
 import { median, NEGLIGIBLE, sum, total } from '../../stats/summary.js';
 
@@ -18,7 +18,7 @@ export function momentsOf(values: number[]): Moments {
   return { n: values.length, sum: total(values), squares: sum(values, (value) => value ** 2) };
 }
 
-/** Each run's mean over its cases, allowing for how hard each has been, so that adding or dropping cases moves nothing. */
+/** Each run's mean, adjusted for each case's difficulty so far, so that adding or dropping cases does not move it. */
 export function levelsOf(rows: Row[], runs: number): (number | undefined)[] {
   const cases = rows.map((row) => ({ row, excess: 0, seen: 0 }));
   let latest: number | undefined;
@@ -42,7 +42,7 @@ export function levelsOf(rows: Row[], runs: number): (number | undefined)[] {
   });
 }
 
-/** How far two runs' shared cases differ, and the variance of that if each case's attempts were dealt to them at random. */
+/** The weighted difference between two runs on their shared cases, and its variance under permutation within each case. */
 function shiftBetween(rows: Row[], first: number, second: number) {
   let [shift, variance, weight] = [0, 0, 0];
   for (const { [first]: a, [second]: b } of rows) {
@@ -71,7 +71,7 @@ export function samplingNoise(rows: Row[], runs: number[]): number {
 /** With fewer pairs of runs, the ratio is above 2 by chance too often. */
 const FEWEST_PAIRS = 4;
 
-/** How much neighbouring runs vary, over what independent attempts would give. A step is no noise, and is left out. */
+/** The variance between neighbouring runs, over that of independent attempts. Pairs across a step are left out. */
 export function dispersionOf(rows: Row[], runs: number[], steps: number[]): number | null {
   const pairs = shiftsAmong(rows, runs).filter(({ run }) => !steps.includes(run));
   const expected = sum(pairs, ({ variance }) => variance);

@@ -4,32 +4,32 @@ import { tQuantile } from '../../stats/distributions.js';
 import { median, sum } from '../../stats/summary.js';
 
 export interface Shape {
-  /** The places of the first values after each step. */
+  /** The indexes of the first values after each step. */
   steps: number[];
   /** Per value. It is 0 where steps explain the series as well. */
   slope: number;
-  /** The places of lone values that lie far from their neighbours. */
+  /** The indexes of single values that lie far from their neighbours. */
   outliers: number[];
 }
 
 /** One bad run is not a step. */
 const SHORTEST_LEVEL = 2;
 const MOST_STEPS = 12;
-/** In standard deviations. */
-const FAR = 4;
-/** What is expected of the noise counts as this many degrees of freedom, which a short series needs. */
+/** An outlier's distance from its neighbours, in standard deviations. */
+const OUTLIER_DISTANCE = 4;
+/** The expected noise is a prior worth this many degrees of freedom, which steadies a short series. */
 const PRIOR_DEGREES = 3;
-/** A slope costs a little less than a step, since it has no place to choose. */
-const SLOPE_PRICE = 0.85;
+/** A slope's penalty, relative to a step's. It is smaller since a slope has no position to fit. */
+const SLOPE_PENALTY = 0.85;
 
 const differencesOf = (values: number[]) => values.slice(1).map((value, at) => value - (values[at] ?? 0));
 
-/** The median of a normal difference's size is 0.954 deviations, and a few steps or outliers do not move it. */
-const roughNoise = (values: number[], least: number) =>
-  Math.max(least, median(differencesOf(values).map(Math.abs)) / 0.954);
+/** A robust standard deviation: the median absolute difference of two normal values is 0.954 of it. */
+const robustNoise = (values: number[], minNoise: number) =>
+  Math.max(minNoise, median(differencesOf(values).map(Math.abs)) / 0.954);
 
-function outliersIn(values: number[], least: number): number[] {
-  const far = FAR * roughNoise(values, least);
+function outliersIn(values: number[], minNoise: number): number[] {
+  const far = OUTLIER_DISTANCE * robustNoise(values, minNoise);
   return values.flatMap((value, at) => {
     const gaps = [values[at - 1], values[at + 1]].flatMap((neighbour) =>
       neighbour === undefined ? [] : [value - neighbour],
@@ -40,16 +40,16 @@ function outliersIn(values: number[], least: number): number[] {
   });
 }
 
-/** What a step must save of the squared error, for `alpha` to hold over every place where it could be. */
-function priceOfStep(values: number[], least: number, alpha: number): number {
-  const far = FAR * roughNoise(values, least);
+/** The squared error that a step must save, with `alpha` divided among its possible positions. */
+function stepPenalty(values: number[], minNoise: number, alpha: number): number {
+  const far = OUTLIER_DISTANCE * robustNoise(values, minNoise);
   const usual = differencesOf(values).filter((difference) => Math.abs(difference) <= far);
-  // Neighbouring differences share a value, so each is worth less than a degree.
+  // Neighbouring differences share a value, so each is worth less than one degree of freedom.
   const degrees = (2 / 3) * usual.length;
   const variance =
-    (sum(usual, (difference) => difference ** 2) / 3 + PRIOR_DEGREES * least ** 2) / (degrees + PRIOR_DEGREES);
-  const places = values.length - 2 * SHORTEST_LEVEL + 1;
-  return Math.max(variance, least ** 2) * tQuantile(1 - alpha / (2 * places), degrees + PRIOR_DEGREES) ** 2;
+    (sum(usual, (difference) => difference ** 2) / 3 + PRIOR_DEGREES * minNoise ** 2) / (degrees + PRIOR_DEGREES);
+  const positions = values.length - 2 * SHORTEST_LEVEL + 1;
+  return Math.max(variance, minNoise ** 2) * tQuantile(1 - alpha / (2 * positions), degrees + PRIOR_DEGREES) ** 2;
 }
 
 /** Least squares for levels between steps, with or without one slope through them all. */
@@ -74,8 +74,8 @@ function fitter(values: number[], hasSlope: boolean): (steps: number[]) => { err
   };
 }
 
-/** Adds the best step again and again, and keeps the set that is cheapest once each is paid for. */
-function bestSteps(values: number[], hasSlope: boolean, price: number) {
+/** Adds steps greedily, refits each one's position, and keeps the set with the least penalised error. */
+function bestSteps(values: number[], hasSlope: boolean, penalty: number) {
   const fitOf = fitter(values, hasSlope);
   const withBestStep = (steps: number[]) => {
     const isFree = (at: number) => [0, ...steps, values.length].every((edge) => Math.abs(at - edge) >= SHORTEST_LEVEL);
@@ -84,29 +84,29 @@ function bestSteps(values: number[], hasSlope: boolean, price: number) {
       options.map((option) => ({ option, ...fitOf(option) })).sort((a, b) => a.error - b.error)[0]?.option ?? steps
     );
   };
-  const priced = (steps: number[]) => {
+  const penalised = (steps: number[]) => {
     const { error, slope } = fitOf(steps);
-    return { steps, slope, cost: error + price * (steps.length + (hasSlope ? SLOPE_PRICE : 0)) };
+    return { steps, slope, cost: error + penalty * (steps.length + (hasSlope ? SLOPE_PENALTY : 0)) };
   };
-  let best = priced([]);
+  let best = penalised([]);
   let steps: number[] = [];
   // A dip takes two steps, and the first alone may save little.
   for (let count = 1; count <= Math.min(MOST_STEPS, best.steps.length + 2); count++) {
     steps = withBestStep(steps);
     for (const step of steps) steps = withBestStep(steps.filter((other) => other !== step));
-    if (priced(steps).cost < best.cost) best = priced(steps);
+    if (penalised(steps).cost < best.cost) best = penalised(steps);
   }
   return best;
 }
 
-/** `least` is the smallest standard deviation that a value can be taken to have. A steady series shows a change at most `alpha` of the time. */
-export function shapeOf(all: number[], least: number, alpha: number): Shape {
-  const outliers = outliersIn(all, least);
-  const places = [...all.keys()].filter((at) => !outliers.includes(at));
-  const values = places.map((at) => all[at] ?? 0);
+/** `minNoise` is a floor on the values' standard deviation. A steady series shows a change at most `alpha` of the time. */
+export function shapeOf(all: number[], minNoise: number, alpha: number): Shape {
+  const outliers = outliersIn(all, minNoise);
+  const kept = [...all.keys()].filter((at) => !outliers.includes(at));
+  const values = kept.map((at) => all[at] ?? 0);
   if (values.length < 2 * SHORTEST_LEVEL) return { steps: [], slope: 0, outliers };
-  const price = priceOfStep(values, least, alpha);
-  const [level, sloping] = [bestSteps(values, false, price), bestSteps(values, true, price)];
+  const penalty = stepPenalty(values, minNoise, alpha);
+  const [level, sloping] = [bestSteps(values, false, penalty), bestSteps(values, true, penalty)];
   const { steps, slope } = sloping.cost < level.cost ? sloping : level;
-  return { steps: steps.map((at) => places[at] ?? 0), slope, outliers };
+  return { steps: steps.map((at) => kept[at] ?? 0), slope, outliers };
 }

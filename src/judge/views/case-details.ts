@@ -1,4 +1,4 @@
-// Every case of a run or a trend, for the HTML page.
+// Every case of a run or a trend, for the HTML page. It is computed only when the page is written.
 
 import type { MeasuredCell } from '../../compare/measured-cell.js';
 import { scoreValues } from '../../compare/measures.js';
@@ -23,8 +23,8 @@ interface Member {
   head: CaseTally;
 }
 
-/** What is the same in a run's page and a trend's. */
-function namer<Each extends Member>(members: Each[], { layers }: Policy) {
+/** Gives the fields that a run's page and a trend's share. */
+function sharedFields<Each extends Member>(members: Each[], { layers }: Policy) {
   const memberships = slicesOf(members, settingIn(layers, 'sliceBy')?.value).flatMap(({ name, cases }) =>
     cases.map((member) => ({ name, member })),
   );
@@ -57,7 +57,7 @@ function gainOf(
   return Math.abs(change) > NEGLIGIBLE ? sign * change : 0;
 }
 
-/** Those that moved come first: after a gain the best of this side and the worst of the other, and else the reverse. */
+/** The attempts that show the change come first: for a loss, the head's worst and the base's best. */
 function textsOf(head: CaseTally, base: CaseTally | undefined, gain = 0): TextPair[] {
   const sideOf = (tally: CaseTally, bestFirst: boolean) => ({
     attempts: ran(tally) + tally.skipped,
@@ -88,7 +88,7 @@ function usualFigures({ cell, head }: Member, base: CaseTally | undefined) {
   return { before: figureOf(base, measure), after: figureOf(head, measure), measure, check, reason };
 }
 
-function freshByPlace(recheck: Recheck | undefined) {
+function recheckedAttempts(recheck: Recheck | undefined) {
   return new Map([...(recheck?.groups ?? []), ...(recheck?.cases ?? [])].flatMap(({ fresh }) => [...fresh]));
 }
 
@@ -98,22 +98,22 @@ export function detailsOfRun({ judgedCells, evidence, earlier, policy }: Judgeme
   const members = judgedCells
     .filter(({ cell, terms }) => terms || !controls.has(cell))
     .flatMap((cell) => [...cell.cell.cases.values()].map((head) => ({ cell, head })));
-  const nameOf = namer(members, policy);
+  const fieldsOf = sharedFields(members, policy);
   const blamed = groupBy(culprits, ({ cell, head }) => placeOf(cell.identity, head.case));
-  const fresh = freshByPlace(evidence.recheck);
+  const fresh = recheckedAttempts(evidence.recheck);
   return members.map((member) => {
     const { cell, head } = member;
-    const place = placeOf(cell.identity, head.case);
-    const [culprit] = blamed.get(place) ?? [];
+    const key = placeOf(cell.identity, head.case);
+    const [culprit] = blamed.get(key) ?? [];
     const compared = culprit?.against ? cell[culprit.against] : (cell.beside ?? cell.sinceBase);
     const base = compared?.other.cases.get(head.case.key);
     const figures = culprit ? blamedFigures(culprit) : usualFigures(member, base);
     const gain = gainOf(figures, cell);
-    const again = fresh.get(place);
+    const again = fresh.get(key);
     // A case that is blamed in one model may have done no worse in another.
-    const isBlameless = gain !== undefined && gain >= 0 && blamed.get(place)?.every(({ byItself }) => !byItself);
+    const isBlameless = gain !== undefined && gain >= 0 && blamed.get(key)?.every(({ byItself }) => !byItself);
     return {
-      ...nameOf(member),
+      ...fieldsOf(member),
       ...figures,
       gain,
       broke: culprit !== undefined && !isBlameless,
@@ -128,17 +128,17 @@ export function detailsOfRun({ judgedCells, evidence, earlier, policy }: Judgeme
   });
 }
 
-/** A case's newest attempts stand beside those of the last run before it changed. */
+/** A case's newest attempts are compared with those of the last run before it changed. */
 export function detailsOverTime({ cases, runs }: Timeline, histories: CaseHistory[], policy: Policy): CaseDetail[] {
-  const nameOf = namer(cases, policy);
-  return cases.map((series, at) => {
+  const fieldsOf = sharedFields(cases, policy);
+  return cases.map((series, index) => {
     const { head, tallies, score } = series;
-    const past = histories[at];
+    const past = histories[index];
     const first =
       past?.since === undefined ? tallies.lastIndexOf(head) : runs.findIndex(({ name }) => name === past.since);
     const texts = textsOf(head, tallies.slice(0, first).findLast(Boolean), Number(past?.state === 'fixed'));
     return {
-      ...nameOf(series),
+      ...fieldsOf(series),
       measure: score,
       after: figureOf(tallies.at(-1), score),
       reason: past?.reason,

@@ -6,7 +6,8 @@ import type { CaseTable } from './case-table/data.js';
 import { embeddedJson, html, Markup } from './markup.js';
 import { STYLE } from './style.js';
 
-const allowed = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
+/** A Content Security Policy source that allows exactly this text. */
+const hashSource = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 
 function casesSection(table: CaseTable): Markup {
   return html`<section id="cases" hidden></section>
@@ -16,7 +17,7 @@ function casesSection(table: CaseTable): Markup {
 
 /** One file that requests nothing, and can run no script or style but its own. */
 export function page(name: string, blocks: Block[], charts: Markup[], cases: CaseTable): string {
-  const policy = `default-src 'none'; script-src ${allowed(SCRIPT)}; style-src ${allowed(STYLE)}; img-src data:; base-uri 'none'; form-action 'none'`;
+  const policy = `default-src 'none'; script-src ${hashSource(SCRIPT)}; style-src ${hashSource(STYLE)}; img-src data:; base-uri 'none'; form-action 'none'`;
   const firstFold = blocks.findIndex(({ kind }) => kind === 'fold');
   const [summary, folds] = firstFold < 0 ? [blocks, []] : [blocks.slice(0, firstFold), blocks.slice(firstFold)];
   return html`<!doctype html>

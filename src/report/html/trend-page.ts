@@ -17,11 +17,8 @@ function tableOfTrend(trend: Trend): CaseTable {
   const rows = details.map((detail): CaseRow => {
     const { past, measure } = detail;
     const { score, since, pass = 0, counted = 0, record = { pass, counted } } = past ?? {};
-    const earlier = score
-      ? score.before === undefined
-        ? undefined
-        : { mean: score.before }
-      : { pass: pass - record.pass, counted: counted - record.counted };
+    const scoreBefore = score?.before === undefined ? undefined : { mean: score.before };
+    const earlier = score ? scoreBefore : { pass: pass - record.pass, counted: counted - record.counted };
     const lately = figureOf(score ?? record);
     return {
       ...nameOf(detail),

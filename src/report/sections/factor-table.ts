@@ -4,18 +4,8 @@ import type { FactorEffect, Report } from '../types/report.js';
 
 const TIER_ORDER: FactorEffect['tier'][] = ['pooled', 'observed', 'paired', 'controlled', 'not_measured'];
 
-function rowOf({
-  eval: id,
-  factor,
-  tier,
-  cell,
-  vs,
-  points: lift,
-  lo,
-  hi,
-  passVerdict,
-  effortVerdict,
-}: FactorEffect): Line[] {
+function rowOf(effect: FactorEffect): Line[] {
+  const { eval: id, factor, tier, cell, vs, points: lift, lo, hi, passVerdict, effortVerdict } = effect;
   return [
     id === null ? ['all evals'] : [{ code: id }],
     // A factor can be the name of a fingerprint part, which comes from the file.
@@ -29,8 +19,8 @@ function rowOf({
   ];
 }
 
-/** An effect within this run repeats a cell's own lift, which is not shown where the scan decides. */
-function answersNothingTwice({ evals, effects }: Report): FactorEffect[] {
+/** Where the scan's estimate decides a cell, this run's effect would be a second, different figure for it. */
+function shownEffects({ evals, effects }: Report): FactorEffect[] {
   const byScan = new Set(
     evals.flatMap(({ id, cells }) =>
       cells.flatMap(({ key, lift }) => (lift?.answer.by === 'scan' ? [`${id}\0${key}\0${lift.vs}`] : [])),
@@ -40,7 +30,7 @@ function answersNothingTwice({ evals, effects }: Report): FactorEffect[] {
 }
 
 export function effectsTable(report: Report, most: number): Block[] {
-  const effects = answersNothingTwice(report);
+  const effects = shownEffects(report);
   if (effects.every(({ points: lift }) => lift === null)) return [];
   const shown = effects.toSorted((a, b) => TIER_ORDER.indexOf(a.tier) - TIER_ORDER.indexOf(b.tier)).slice(0, most);
   return table(

@@ -6,7 +6,7 @@ import type { Report } from '../types/report.js';
 
 const MOST_REMARKS = 3;
 
-/** The earlier runs in one line, and what they add. A change for the worse is a caution, and stands with the others. */
+/** A sparkline of the earlier runs, and the remarks on them. Changes for the worse are shown with the other cautions. */
 export function historySection({ history, findings }: Report): Block[] {
   const [series] = history ? suiteSeries(history) : [];
   const remarks = atMost(placedAt(findings, 'history'), MOST_REMARKS).map(paragraph);

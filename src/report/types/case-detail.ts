@@ -40,9 +40,9 @@ export interface CaseDetail {
   harness: string;
   arm: string;
   slices: string[];
-  /** It is behind the verdict. */
+  /** Whether it is one of the cases that the verdict blames. */
   broke?: boolean;
-  /** The check or score that its figures are of. Absent for the pass rate. */
+  /** The check or score that its figures measure. Absent for the pass rate. */
   measure?: string;
   /** Its figures are a recheck's. */
   rechecked?: boolean;

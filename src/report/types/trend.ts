@@ -16,7 +16,7 @@ export interface RunLevel extends Passes {
   /** In US dollars, for the whole run. */
   cost?: number;
   unfinished: boolean;
-  /** Why it is shown, and left out of all that is said of the history. */
+  /** Why the run is partial. A partial run is shown, but not analysed. */
   partial?: 'unfinished' | 'mostly errors' | 'few cases';
 }
 
@@ -29,7 +29,7 @@ export interface CaseHistory extends Passes {
   eval: string;
   case: string;
   cell: string;
-  /** As a reader knows it, with its eval and model where there are several. */
+  /** Its display name, with its eval and model where there are several. */
   label: string;
   /** Its pass rate in each run, or null. */
   runs: (number | null)[];
@@ -45,7 +45,7 @@ export interface CaseHistory extends Passes {
 }
 
 /** A measure in the whole suite, a slice or a model. */
-interface Followed {
+interface SeriesName {
   scope: 'suite' | 'slice' | 'harness';
   name: string;
   kind: 'rate' | 'score' | 'cost';
@@ -53,13 +53,13 @@ interface Followed {
   measure: string;
 }
 
-export interface MeasureLine extends Followed {
+export interface MeasureLine extends SeriesName {
   /** By run. A cost is the whole run's, in US dollars. */
   values: (number | null)[];
 }
 
 /** A slide has no `run`. A step's figures are over the cases that were run on both sides of it. */
-export interface Change extends Followed {
+export interface Change extends SeriesName {
   /** The first run after a step. */
   run?: string;
   before: number;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { tellingLabels } from '../../../src/report/html/charts/over-time.js';
+import { shortLabels } from '../../../src/report/html/charts/over-time.js';
 import { cli } from '../../support/cli.js';
 import { pageOf, tableIn } from '../../support/page.js';
 import { rows } from '../../support/results.js';
@@ -111,5 +111,5 @@ test.each([
     ['1a2b3c4', '1a9f000'],
   ],
 ])('the labels of %j keep the part that differs', (names, labels) => {
-  expect(tellingLabels(names)).toEqual(labels);
+  expect(shortLabels(names)).toEqual(labels);
 });

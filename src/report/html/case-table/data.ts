@@ -11,20 +11,20 @@ export interface Figure {
 
 export interface ShownSide {
   title: string;
-  /** How many it had in all. */
+  /** All its attempts, of which `kept` are a few. */
   attempts: number;
   kept: Omit<AttemptTexts, 'merit' | 'input'>[];
 }
 
 export interface ShownTexts {
   input?: string;
-  /** Set where the other side was given something else. */
+  /** Set where the other side had a different input. */
   inputBefore?: string;
   pairs: { title?: string; before?: ShownSide; after: ShownSide }[];
 }
 
 export interface CaseRow {
-  /** Names the row in the address. */
+  /** Names the row in the URL. */
   id: string;
   caseId: string;
   name: string;
@@ -32,7 +32,7 @@ export interface CaseRow {
   where?: string;
   model?: string;
   slices: string[];
-  /** The first is shown, and a filter finds it by any. */
+  /** The first is shown. The filter matches any of them. */
   states: string[];
   /** One for each of the table's columns. */
   figures: (Figure | null)[];

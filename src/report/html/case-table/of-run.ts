@@ -35,12 +35,12 @@ function changeOf({ before, after, gain, measure, rechecked }: CaseDetail): Figu
   return { text, order: gain, aside: aside || undefined };
 }
 
-function recordOf({ past }: CaseDetail, place: string): string | undefined {
+function recordOf({ past }: CaseDetail, where: string): string | undefined {
   if (!past || past.record.counted === 0) return undefined;
   const result = past.score
     ? `scored ${fixed(past.score.mean, decimalsFor(past.score.mean))}`
     : `passed ${passes(past.record)}`;
-  return `${result} ${place}${past.since === undefined ? '' : ` since ${lineOfText(past.since)}`}`;
+  return `${result} ${where}${past.since === undefined ? '' : ` since ${lineOfText(past.since)}`}`;
 }
 
 export function tableOfRun(report: Report, { baseBranch }: JobContext): CaseTable {

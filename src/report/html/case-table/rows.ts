@@ -9,10 +9,10 @@ import type { QuarantinedCase } from '../../types/suite.js';
 import { printable, visible } from '../../writers/untrusted.js';
 import type { CaseRow, CaseTable, Figure, ShownSide, ShownTexts } from './data.js';
 
-/** For all of a page's texts. The rows that matter most are asked for first. */
+/** The limit on all of a page's texts. Rows are sorted worst first, so the ones that matter keep theirs. */
 const MOST_CHARACTERS = 8_000_000;
 
-/** A page has room for a whole name, which may differ from another only in its middle. */
+/** A page has room for long names, and two of them may differ only in the middle. */
 export const lineOfText = (text: string) => printable(text, 2000);
 
 export function figureOf(figure: CaseFigure | undefined): Figure | null {
@@ -21,7 +21,7 @@ export function figureOf(figure: CaseFigure | undefined): Figure | null {
   return figure.counted > 0 ? { text: passes(figure), order: figure.pass / figure.counted } : null;
 }
 
-/** The same in every report of the same suite, so that an address outlives a new run. */
+/** The same in every report of the same suite, so that a link to a row still works after a new run. */
 const idOf = (...parts: string[]) => createHash('sha256').update(parts.join('\0')).digest('hex').slice(0, 10);
 
 export function rowNamer(details: CaseDetail[]): (detail: CaseDetail) => Omit<CaseRow, 'states' | 'figures'> {
@@ -47,7 +47,7 @@ export function rowNamer(details: CaseDetail[]): (detail: CaseDetail) => Omit<Ca
   };
 }
 
-/** `figuresWith` puts its passes in the table's columns. */
+/** `figuresWith` puts a case's pass count in the right column. */
 export function quarantinedRows(
   cases: QuarantinedCase[],
   figuresWith: (passed: Figure | null) => CaseRow['figures'],

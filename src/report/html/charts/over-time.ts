@@ -16,8 +16,8 @@ const LABEL_ROOM = 30;
 const LONGEST_LABEL = 14;
 const WORD_BREAK = /[^\p{L}\p{N}]/u;
 
-/** Places are in hundredths of the width, so a chart fits any screen and its text keeps its size. */
-const across = (runs: number, left: number) => scaleLinear([0, runs - 1], [left, 98]);
+/** Positions are percentages of the width, so a chart fits any screen and its text keeps its size. */
+const xScale = (runs: number, left: number) => scaleLinear([0, runs - 1], [left, 98]);
 
 type Scale = (value: number) => number;
 
@@ -26,7 +26,7 @@ function trace({ levels, steps }: MeasureSeries, { runs }: History, x: Scale, y:
   const points = levels.flatMap((level, at) =>
     level ? [{ ...level, at, isPartial: runs[at]?.partial !== undefined }] : [],
   );
-  const whole = points.filter(({ isPartial }) => !isPartial);
+  const full = points.filter(({ isPartial }) => !isPartial);
   const band = area<Level & { at: number }>()
     .digits(1)
     .defined(({ lo }) => lo !== null)
@@ -47,7 +47,7 @@ function trace({ levels, steps }: MeasureSeries, { runs }: History, x: Scale, y:
     ({ at, isWorse }) =>
       html`<line class="step ${isWorse ? 'worse' : 'better'}" x1="${x(at - 0.5)}%" x2="${x(at - 0.5)}%" y1="0" y2="${height}"/>`,
   );
-  return html`<svg width="100%" height="${height}" viewBox="0 0 100 ${height}" preserveAspectRatio="none"><path class="band" d="${band(whole) ?? ''}"/><path class="trace" d="${path(whole) ?? ''}"/></svg>${dots}${rules}`;
+  return html`<svg width="100%" height="${height}" viewBox="0 0 100 ${height}" preserveAspectRatio="none"><path class="band" d="${band(full) ?? ''}"/><path class="trace" d="${path(full) ?? ''}"/></svg>${dots}${rules}`;
 }
 
 /** How many characters all the names start with, up to the end of a word. */
@@ -57,11 +57,11 @@ function sharedStart(names: string[][]): number {
   return first.slice(0, Math.max(0, differs)).findLastIndex((character) => WORD_BREAK.test(character)) + 1;
 }
 
-/** Short labels that keep the part in which the names differ: `runs/night-7.json` among its kind is `night-7`, or `7` if need be. */
-export function tellingLabels(names: string[]): string[] {
-  const whole = names.map((name) => [...printable(name, Infinity)]);
-  const end = sharedStart(whole.map((name) => name.toReversed()));
-  const stems = whole.map((name) => name.slice(0, name.length - end));
+/** Short labels that keep the part in which the names differ: `runs/night-7.json` becomes `night-7`, or `7` if that is too long. */
+export function shortLabels(names: string[]): string[] {
+  const spelled = names.map((name) => [...printable(name, Infinity)]);
+  const end = sharedStart(spelled.map((name) => name.toReversed()));
+  const stems = spelled.map((name) => name.slice(0, name.length - end));
   const start = sharedStart(stems);
   const folder = (stems[0] ?? []).slice(0, start).lastIndexOf('/') + 1;
   const from = stems.every(({ length }) => length - folder <= LONGEST_LABEL) ? folder : start;
@@ -72,7 +72,7 @@ export function tellingLabels(names: string[]): string[] {
 }
 
 function runLabels({ runs }: History, x: Scale, top: number): Markup[] {
-  const labels = tellingLabels(runs.map(({ name }) => name));
+  const labels = shortLabels(runs.map(({ name }) => name));
   const count = Math.min(
     labels.length,
     Math.max(2, Math.floor(LABEL_ROOM / (2 + Math.max(...labels.map(({ length }) => length))))),
@@ -91,8 +91,8 @@ function stepList({ steps, show }: MeasureSeries): Markup[] {
   );
 }
 
-/** An axis that hugged the values would make noise look like news. */
-function upward(series: MeasureSeries[], bottom: number, top: number) {
+/** The axis spans at least a fifth of the highest value, or noise would look like a large change. */
+function yScale(series: MeasureSeries[], bottom: number, top: number) {
   const values = series.flatMap(({ levels }) =>
     levels.flatMap((level) => (level ? [level.lo ?? level.mean, level.hi ?? level.mean] : [])),
   );
@@ -106,7 +106,7 @@ function upward(series: MeasureSeries[], bottom: number, top: number) {
 
 /** With its 95% interval as a band. */
 function suiteChart(series: MeasureSeries, history: History): Markup {
-  const [x, y] = [across(history.runs.length, 16), upward([series], 150, 10).nice(4)];
+  const [x, y] = [xScale(history.runs.length, 16), yScale([series], 150, 10).nice(4)];
   const ticks = y
     .ticks(4)
     .map(
@@ -117,10 +117,10 @@ function suiteChart(series: MeasureSeries, history: History): Markup {
   return html`<figure><figcaption>${caption}</figcaption><svg height="174" role="img" aria-label="${caption}">${ticks}${trace(series, history, x, y, 152)}${runLabels(history, x, 152)}</svg>${stepList(series)}</figure>`;
 }
 
-/** A line each, on one scale. */
+/** A small chart for each slice or model, all on one scale. */
 function partsChart(all: MeasureSeries[], history: History, noun: string): Markup {
   const shown = all.toSorted((a, b) => b.steps.length - a.steps.length).slice(0, MOST_PARTS);
-  const [x, y] = [across(history.runs.length, 2), upward(shown, 33, 4)];
+  const [x, y] = [xScale(history.runs.length, 2), yScale(shown, 33, 4)];
   const lines = shown.map((series) => {
     const ends = series.ends.map(series.show).join(' → ');
     return html`<div class="line"><span>${lineOfText(series.name)}</span><small>${ends}</small><svg height="36" aria-hidden="true"><line class="rule" x1="2%" x2="98%" y1="35" y2="35"/>${trace(series, history, x, y, 36)}</svg>${stepList(series)}</div>`;

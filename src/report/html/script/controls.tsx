@@ -8,16 +8,16 @@ const KEYS = ['q', 'slice', 'model', 'state', 'sort', 'case'] as const;
 /** `sort` is a column's number, from 1 for the name, and negative for the largest first. */
 type View = Partial<Record<(typeof KEYS)[number], string>>;
 
-function viewInAddress(): View {
+function viewInUrl(): View {
   const given = new URLSearchParams(location.hash.slice(1));
   return Object.fromEntries(KEYS.map((key) => [key, given.get(key) ?? undefined]));
 }
 
 export function useView(): [View, (change: View) => void] {
-  const [view, setView] = useState(viewInAddress);
-  useEffect(() => addEventListener('popstate', () => setView(viewInAddress())), []);
+  const [view, setView] = useState(viewInUrl);
+  useEffect(() => addEventListener('popstate', () => setView(viewInUrl())), []);
   const update = (change: View) => {
-    const [before, next] = [viewInAddress(), { ...viewInAddress(), ...change }];
+    const [before, next] = [viewInUrl(), { ...viewInUrl(), ...change }];
     const address = `#${new URLSearchParams(KEYS.flatMap((key) => (next[key] ? [[key, next[key]]] : [])))}`;
     // Back undoes a search, and not each letter of it.
     if (change.q && before.q) history.replaceState(null, '', address);
@@ -27,11 +27,15 @@ export function useView(): [View, (change: View) => void] {
   return [view, update];
 }
 
-const plain = (text = '') => text.toLowerCase().replace(/\s+/g, ' ').trim();
+const normalised = (text = '') => text.toLowerCase().replace(/\s+/g, ' ').trim();
 
 /** Lower is better. Undefined for a row that does not hold the phrase. */
 function rankOf({ name, reason }: CaseRow, phrase: string): number | undefined {
-  const rank = [plain(name) === phrase, plain(name).includes(phrase), plain(reason).includes(phrase)].indexOf(true);
+  const rank = [
+    normalised(name) === phrase,
+    normalised(name).includes(phrase),
+    normalised(reason).includes(phrase),
+  ].indexOf(true);
   return rank < 0 ? undefined : rank;
 }
 
@@ -54,7 +58,7 @@ export function rowsIn({ q, slice, model, state, sort }: View, all: CaseRow[]): 
       (!model || row.model === model) &&
       (!state || row.states.includes(state)),
   );
-  const phrase = plain(q);
+  const phrase = normalised(q);
   const ranks = phrase ? rows.map((row) => rankOf(row, phrase)) : [];
   const found = phrase ? [0, 1, 2].flatMap((rank) => rows.filter((_, at) => ranks[at] === rank)) : rows;
   return Number(sort) ? sorted(found, Number(sort)) : found;
@@ -62,7 +66,7 @@ export function rowsIn({ q, slice, model, state, sort }: View, all: CaseRow[]): 
 
 export const casesIn = (rows: CaseRow[]) => new Set(rows.map(({ caseId }) => caseId)).size;
 
-interface Choosing {
+interface ControlProps {
   table: CaseTable;
   view: View;
   update(change: View): void;
@@ -73,7 +77,7 @@ function Filter({
   options,
   view,
   update,
-}: Omit<Choosing, 'table'> & { name: 'slice' | 'model' | 'state'; options: string[][] }) {
+}: Omit<ControlProps, 'table'> & { name: 'slice' | 'model' | 'state'; options: string[][] }) {
   if (options.length === 0) return null;
   return (
     <select
@@ -100,7 +104,7 @@ function optionsOf({ rows, states }: CaseTable) {
   };
 }
 
-export function Controls({ table, view, update }: Choosing) {
+export function Controls({ table, view, update }: ControlProps) {
   const options = useMemo(() => optionsOf(table), [table]);
   const [broke] = table.states;
   return (

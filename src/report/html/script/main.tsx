@@ -23,7 +23,7 @@ function countText(found: CaseRow[], all: CaseRow[]): string {
   ].join(', ');
 }
 
-/** A square's red part is what it fell short by, so that colour is not all that tells. */
+/** The height of a square's red part is the share that failed, so the chart reads without colour. */
 function NewestRuns({ runs }: { runs: (number | null)[] }) {
   const top = Math.max(1, ...runs.map((value) => value ?? 0));
   const newest = runs.slice(-MOST_SQUARES);
@@ -161,7 +161,7 @@ function Cases({ table }: { table: CaseTable }) {
 
 const [section, data] = [document.getElementById('cases'), document.getElementById('data')];
 if (section && data) {
-  // The page's own writer made this.
+  // page.ts wrote this JSON from a CaseTable, so it needs no validation.
   const table: CaseTable = JSON.parse(data.textContent);
   section.hidden = false;
   render(<Cases table={table} />, section);

@@ -49,7 +49,7 @@ function Texts({ texts }: Pick<CaseRow, 'texts'>) {
   );
 }
 
-/** Runs in a row with the same result are told together. */
+/** Consecutive runs with the same result share a line. */
 function EachRun({ runs, names, isScore }: { runs: (number | null)[]; names: string[]; isScore?: boolean }) {
   const starts = [...runs.keys()].filter((at) => runs[at] !== runs[at - 1]);
   const stretches = starts.map((from, at) => ({

@@ -10,6 +10,7 @@ const inTier = ({ effects }, tier) => effects.filter((effect) => effect.tier ===
 describe('factor effects', () => {
   test('two runs of 2/2 against 0/2 are insufficient alone and an effect together', async () => {
     const report = await gate(twoByTwo(), { history: [twoByTwo()] });
+    // Newcombe's lower bound is 1 − √2 × (1 − L), where Wilson's L = n / (n + 1.96²) is 0.342 at n = 2 and 0.510 at 4.
     const names = { factor: 'environment', points: 1, hi: 1 };
     expect(inTier(report, 'controlled')).toMatchObject([
       { ...names, lo: 0.07, passVerdict: 'insufficient', effortVerdict: 'insufficient' },
@@ -40,6 +41,13 @@ describe('factor effects', () => {
     expect(
       (await gateFiles({ 'a.json': rows({ only: 'P' }) }, { results: 'a.json', history: '*.json' })).historyRuns,
     ).toBe(0);
+  });
+
+  test("another model's attempts are not pooled, though its cells are matched across the swap", async () => {
+    const on = (harness) => rows({ control: { only: 'FF' }, change: { only: 'PP' } }, { harness });
+    const pooledAfter = async (harness) =>
+      inTier(await gate(on('new'), { history: [on(harness).reverse()] }), 'pooled');
+    expect([(await pooledAfter('new')).length, (await pooledAfter('old')).length]).toEqual([1, 0]);
   });
 
   test('harnesses are compared arm by arm, as models where they share an agent', async () => {

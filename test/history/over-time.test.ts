@@ -109,6 +109,16 @@ describe('the suite', () => {
     expect(await headingOf(scored)).toContain('`tone` fell from 0.85 to 0.65 at `run-9.json`');
   });
 
+  test.each([
+    [0.01, 0.05, true],
+    [0.05, 0.01, false],
+  ])('whose attempts went from costing %d to %d is worse: %s', async (before, after, isWorse) => {
+    const runs = range(8).map((run) => rows({ only: ['P', 'P'] }, { cost: run < 4 ? before : after }));
+    expect((await trendOf(runs)).changes).toMatchObject([
+      { measure: 'cost', run: 'run-5.json', before: 2 * before, after: 2 * after, isWorse },
+    ]);
+  });
+
   test('marks its partial runs, and leaves them out', async () => {
     const runs = simulated(() => 0.95);
     for (const at of [5, 6])

@@ -30,6 +30,7 @@ describe('liftgate trend', () => {
   });
 
   test('says so when whole runs shift together, and never gates', async () => {
+    // Every second run is 25 points lower, so 10 of the 19 comparisons are drops.
     const { status, stdout } = await bundledCli(
       ['trend', 'runs/*', '--format', 'markdown'],
       series({ slide: 0, shift: 0.25 }),
@@ -53,7 +54,7 @@ describe('liftgate trend', () => {
     ]);
   });
 
-  test('sets the run after an unfinished one against the last whole one', async () => {
+  test('sets the run after an unfinished one against the last full one', async () => {
     const files = {
       'runs/1.json': recordOf(plain('PPPPPP')),
       'runs/2.json': { ...recordOf(plain('FFFFFF')), status: 'budget' },

@@ -10,24 +10,47 @@ import { inspectLog, inspectSample, plain, recordOf } from '../../support/result
 
 const textsOf = async (args, files) =>
   tableIn(await pageOf([...args, '--html-outputs'], files)).rows.map(({ texts }) => texts);
-const asWritten = (text) => JSON.stringify(text).slice(1, 30);
 
-test.for([
-  ['promptfoo/two-prompts-repeat4.json', true],
-  ['more/deepeval/after.json', true],
-  ['more/evalite/after.json', false],
-  ['more/vitest-evals/after.json', false],
-  ['more/adk/after.evalset_result.json', false],
-  ['more/ragas/after.csv', false],
-])('%s gives its inputs and outputs, as the file has them', async ([path, explains]) => {
-  const file = readFileSync(fixture(path), 'utf8');
-  const { input, pairs } = (await textsOf([fixture(path)])).find(
-    (texts) => texts.input && texts.pairs[0].after.kept[0].output,
+// Each takes one failing attempt's input, output and explanation from the tool's own fields.
+const FIELDS = {
+  'promptfoo/two-prompts-repeat4.json': ({ results }) => {
+    const { prompt, response, gradingResult } = results.results[2];
+    return [prompt.raw, response.output, gradingResult.componentResults[0].reason];
+  },
+  'more/deepeval/after.json': ({ testCases }) => {
+    const { input, actualOutput, metricsData } = testCases[6];
+    return [input, actualOutput, metricsData[0].reason];
+  },
+  'more/evalite/after.json': ({ evals }) => {
+    const { input, output, scores } = evals[2].results[2];
+    return [input, output, scores[0].metadata.rationale];
+  },
+  'more/vitest-evals/after.json': ({ testResults }) => {
+    const { harness, eval: graded } = testResults[0].assertionResults[2].meta;
+    return [harness.run.session.events[0].content, graded.output, graded.scores[0].metadata.rationale];
+  },
+  'more/adk/after.evalset_result.json': ({ eval_case_results }) => {
+    const { user_content, final_response } =
+      eval_case_results[4].eval_metric_result_per_invocation[0].actual_invocation;
+    return [user_content.parts[0].text, final_response.parts[0].text, expect.any(String)];
+  },
+};
+
+const attemptsIn = async (path) =>
+  (await textsOf([fixture(path)])).flatMap(({ input, pairs }) =>
+    pairs[0].after.kept.map(({ output, grades }) => [input, output, grades[0]?.explanation]),
   );
-  const [{ output, grades }] = pairs[0].after.kept;
-  expect(output).not.toBe(input);
-  for (const text of [input, output, ...(explains ? [grades[0].explanation] : [])])
-    expect(file).toContain(asWritten(text).replace(/"$/, ''));
+
+test.for(Object.keys(FIELDS))('%s gives its inputs, outputs and explanations', async (path) => {
+  expect(await attemptsIn(path)).toContainEqual(FIELDS[path](JSON.parse(readFileSync(fixture(path), 'utf8'))));
+});
+
+test("Ragas's table gives its `user_input` and `response`", async () => {
+  expect(await attemptsIn('more/ragas/after.csv')).toContainEqual([
+    'What does shipping cost?',
+    'Shipping is over 50 maybe',
+    undefined,
+  ]);
 });
 
 const graded = { scores: { match: { value: 'I', explanation: 'Because\nof this' } } };
@@ -62,10 +85,14 @@ test.for([
 test('a transcript that cannot be read costs only its texts', async () => {
   const archive = zipOf({
     'header.json': inspectLog([]),
-    'summaries.json': [inspectSample(1, 'C')],
+    'summaries.json': [inspectSample(1, 'C'), inspectSample(2, 'C')],
     'samples/1_epoch_1.json': '{"id',
+    'samples/2_epoch_1.json': inspectSample(2, 'C', { output: { completion: 'Said' } }),
   });
-  expect((await cli(['run.eval', '--html-outputs'], { 'run.eval': archive })).status).toBe(0);
+  const files = { 'run.eval': archive };
+  const texts = await textsOf(['run.eval'], files);
+  expect(texts.map((each) => each?.pairs[0].after.kept[0].output)).toEqual([undefined, 'Said']);
+  expect((await cli(['run.eval', '--html-outputs'], files)).status).toBe(0);
 });
 
 test('the attempts that moved come first, and what was cut is said', async () => {
@@ -106,6 +133,7 @@ test('texts reach the page only when asked for, and never anything else', async 
   for (const wanted of [false, true]) {
     const { outputs, ...everythingElse } = await action(gating(results, { 'html-outputs': wanted }));
     expect(readFileSync(outputs['html-path'], 'utf8').match(/PRIVATE/g)?.length).toBe(wanted ? 3 : undefined);
+    expect(github.comments).toHaveLength(1);
     expect(JSON.stringify([everythingElse, github.comments])).not.toContain('PRIVATE');
   }
 });

@@ -130,7 +130,8 @@ describe('the suite', () => {
       'run-7.json: few cases',
       'run-13.json: mostly errors',
     ]);
-    expect([trend.changes, trend.replay.comparisons, trend.replay.errored.at(-1).run]).toEqual([[], 19, 'run-13.json']);
+    expect([trend.changes, trend.replay.comparisons]).toEqual([[], 19]);
+    expect(await show(runs, 'markdown')).toMatch(/^\| `run-13.json`.*⛔/m);
   });
 });
 

@@ -60,7 +60,16 @@ describe('liftgate trend', () => {
       'runs/2.json': { ...recordOf(plain('FFFFFF')), status: 'budget' },
       'runs/3.json': recordOf(plain('FFFFFF')),
     };
-    expect((await trendOf(files)).replay).toMatchObject({ comparisons: 1, red: [{ run: 'runs/3.json' }] });
+    expect((await trendOf(files)).replay).toMatchObject({ comparisons: 1, reds: 1 });
+  });
+
+  test('counts a run as an error where only one of its cells could not be judged', async () => {
+    const run = (second) => [
+      ...rows({ only: Array(20).fill('P') }, { eval: 'large' }),
+      ...rows({ only: [second] }, { eval: 'small' }),
+    ];
+    const { replay } = await trendOf({ 'runs/1.json': run('PP'), 'runs/2.json': run('EE') });
+    expect(replay).toEqual({ comparisons: 1, reds: 0, errors: 1 });
   });
 
   test.for([

@@ -27,8 +27,8 @@ function replayRun(run: Run, base: Run, policy: Policy): { isCompared: boolean; 
   const scan = context.scans.find(({ suite }) => suite.against === 'base');
   const drop = scan?.drops.find(isBlockingDrop);
   if (drop) return { isCompared: true, red: describeDrop(drop).brief };
-  const { breaches, findings } = combined(RULES.map((rule) => rule(context)));
-  const [fault] = [...ofSeverity(findings, 'problem'), ...breaches.filter(({ outcome }) => outcome === 'error')];
+  const { findings } = combined(RULES.map((rule) => rule(context)));
+  const [fault] = [...ofSeverity(findings, 'problem'), ...findings.filter(({ blocks }) => blocks === 'error')];
   return { isCompared: scan !== undefined, error: fault && (fault.brief ?? say`it could not be judged`) };
 }
 

@@ -16,12 +16,10 @@ import { caseHistories } from './case-history.js';
 import { changesOf } from './changes.js';
 import { type MeasuredRun, type Timeline, withRegressionRule } from './timeline.js';
 
-function runLevel({ name, run, cells, partial }: MeasuredRun): RunLevel {
+function runLevel({ name, cells, partial }: MeasuredRun): RunLevel {
   const overall = overallOf(cells);
   return {
     name,
-    startedAt: run.startedAt,
-    commit: run.commit,
     rate: overall?.rate?.mean ?? null,
     lo: overall?.rate?.lo ?? null,
     hi: overall?.rate?.hi ?? null,
@@ -29,7 +27,6 @@ function runLevel({ name, run, cells, partial }: MeasuredRun): RunLevel {
     counted: overall?.counted ?? 0,
     scores: overall?.scores ?? [],
     cost: overall?.effort.cost,
-    unfinished: run.incomplete.length > 0,
     partial,
   };
 }
@@ -57,14 +54,13 @@ function driftOf(timeline: Timeline, policy: Policy): Drift | null {
   const [suite] = suiteOf({ against: 'base' }, judgedAmong(cells));
   if (!suite) return null;
   const report = suiteReport(scanSuite(suite, policy, ALPHA), 1);
-  const { cases, rate, controlRate, variant, control, points, lo, hi, effect, passRateTested, effort } = report;
   const oldestAttempts = sum(suite.cells, ({ base }) => counted(sumOf(base?.cell.cases.values() ?? [])));
   return {
+    ...report,
     runs: third,
-    ...{ cases, rate, controlRate, variant, control, points, lo, hi, effect, passRateTested, effort },
     allCases: report.allCases && suite.attempts.base === oldestAttempts,
     // Each effect follows its own interval, whether or not the scan calls the drop a regression.
-    answer: { ...report.answer, effect },
+    answer: { ...report.answer, effect: report.effect },
     scores: report.scores.map((score) => ({ ...score, answer: { ...score.answer, effect: score.effect } })),
   };
 }

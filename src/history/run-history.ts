@@ -4,7 +4,7 @@ import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
 import type { Policy } from '../config/policy.js';
 import { placeOf } from '../model/case-id.js';
 import { isPresent } from '../model/collections.js';
-import { type Finding, finding } from '../model/finding.js';
+import { aboutCases, type Finding, finding } from '../model/finding.js';
 import { countOf, listOf, say, trusted } from '../model/message.js';
 import type { PreparedEvidence } from '../model/prepared.js';
 import type { Case, CaseTally } from '../model/run.js';
@@ -65,34 +65,34 @@ function isBelowRecord(tally: CaseTally, { record, score }: CaseHistory): boolea
 }
 
 /** One run cannot tell broken from flaky, but a long record can. */
-function againstTheRecord({ cells, scans, evidence }: ScannedRun, ofCase: RunHistory['ofCase']): Finding[] {
-  const alreadyTold = new Set([
-    ...scans.flatMap(({ drops }) => drops.flatMap(({ shownBy }) => shownBy.map(placeOfMember))),
-    ...(evidence.recheck?.cases ?? []).flatMap(({ place, state }) => (state === 'open' ? [] : [place])),
-  ]);
+function againstTheRecord({ cells, evidence }: ScannedRun, ofCase: RunHistory['ofCase']): Finding[] {
+  const settled = new Set(evidence.recheck?.cases.flatMap(({ place, state }) => (state === 'open' ? [] : [place])));
   const limit = ALPHA / sum(cells, ({ cell }) => cell.cases.size);
   const unlikely = cells.flatMap((cell) =>
     [...cell.cell.cases].flatMap(([key, head]) => {
       const past = head.pass === 0 && head.fail > 0 ? ofCase(cell, head.case) : undefined;
-      if (!past || past.score || alreadyTold.has(placeOfMember({ cell, head }))) return [];
+      if (!past || past.score || settled.has(placeOfMember({ cell, head }))) return [];
       const base = cell.base?.cell.cases.get(key);
       if (base && base.pass === 0 && base.fail > 0) return [];
       const { record } = past;
       const failRate = (record.counted - record.pass + 0.5) / (record.counted + 1);
       if (failRate ** head.fail >= limit) return [];
       const where = cells.length > 1 ? say` (${cell.name})` : say``;
-      const name = head.case.label ? say`${head.case.label}${where}` : cell.name;
-      return [{ name, text: say`${name} passed ${trusted(passes(record))} before, and 0 of ${head.fail} now` }];
+      return [{ cell, head, record, name: head.case.label ? say`${head.case.label}${where}` : cell.name }];
     }),
   );
-  const [first, second] = unlikely;
-  if (!first) return [];
-  const brief = second
-    ? say`${countOf(unlikely.length, 'case')} that nearly always passed now fail`
-    : say`${first.name} nearly always passed, and now fails`;
-  const texts = unlikely.map(({ text }) => text);
-  const message = say`Too unlikely to be chance, by the history: ${listOf(texts, 3)}. Look at that before you merge, or let \`recheck\` settle it.`;
-  return [finding('doubt', 'against-record', message, { brief, figures: { cases: unlikely.length } })];
+  return aboutCases(unlikely, (cases) => {
+    const [first, second] = cases;
+    const brief =
+      first && !second
+        ? say`${first.name} nearly always passed, and now fails`
+        : say`${countOf(cases.length, 'case')} that nearly always passed now fail`;
+    const records = cases.map(
+      ({ name, record, head }) => say`${name} passed ${trusted(passes(record))} before, and 0 of ${head.fail} now`,
+    );
+    const message = say`Too unlikely to be chance, by the history: ${listOf(records, 3)}. Look at that before you merge, or let \`recheck\` settle it.`;
+    return finding('doubt', 'against-record', message, { brief, figures: { cases: cases.length } });
+  });
 }
 
 function remarksOn(history: History, drops: Drop[]): Finding[] {

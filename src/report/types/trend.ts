@@ -6,8 +6,6 @@ import type { Overall, QuarantinedCase, RateChange, ScoreChange, SuiteReport } f
 
 export interface RunLevel extends Passes {
   name: string;
-  startedAt?: string;
-  commit?: string;
   /** Null where nothing was counted, or only a score grades the attempts. */
   rate: number | null;
   lo: number | null;
@@ -15,7 +13,6 @@ export interface RunLevel extends Passes {
   scores: Overall['scores'];
   /** In US dollars, for the whole run. */
   cost?: number;
-  unfinished: boolean;
   /** Why the run is partial. A partial run is shown, but not analysed. */
   partial?: 'unfinished' | 'mostly errors' | 'few cases';
 }
@@ -105,7 +102,7 @@ export interface Trend extends History {
   };
   cases: CaseHistory[];
   quarantined: QuarantinedCase[];
-  /** For the HTML page alone. Being a function, it never reaches the JSON. */
+  /** Computed only for the HTML page. */
   details(): CaseDetail[];
   findings: Finding[];
 }

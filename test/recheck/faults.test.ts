@@ -82,7 +82,8 @@ describe('a suspect stays a doubt, by name', () => {
 
 test('a red run stays red when the command fails', async () => {
   const repository = evalRepository(steady(20), steady(8, 'FP'));
-  expect((await repository.recheck({ recheck: 'true' })).status).toBe(1);
+  const { status, report } = await repository.recheck({ recheck: 'true' });
+  expect([status, report.recheck.status]).toEqual([1, 'failed']);
 });
 
 test('two suspects that fail on both commits are a doubt', async () => {
@@ -129,7 +130,9 @@ test('names past 100 KB are split between calls', async () => {
   const long = (letter) => steady(3, letter, 'x'.repeat(45_000));
   const repository = evalRepository({ ...long('P'), ...SUITE }, long('F'));
   expect((await repository.recheck()).status).toBe(1);
-  for (const { env } of repository.calls()) expect(env.LIFTGATE_PATTERN.length).toBeLessThanOrEqual(100_000);
+  const calls = repository.calls();
+  expect(Math.max(...calls.map(({ env }) => env.LIFTGATE_PATTERN.length))).toBeLessThanOrEqual(100_000);
+  expect(calls.flatMap(({ asked }) => asked)).toEqual(expect.arrayContaining(Object.keys(long('F'))));
 });
 
 describe("the base's copy", () => {
@@ -195,6 +198,7 @@ describe('results that are not fresh', () => {
 
   test.each([
     ["have a first run's id", promptfoo(sound, { evalId: 'first' }), 'not fresh'],
+    ['have the id of the call before', promptfoo(sound, { evalId: 'again' }), 'not fresh'],
     ['are replayed from a cache', promptfoo(sound, {}, { response: { cached: true } }), 'replayed from a cache'],
   ])('clear nothing where they %s', async (_, again, explanation) => {
     const files = {
@@ -214,29 +218,31 @@ describe.each(Object.keys(WRITERS))('a broken run in the %s format', (format) =>
   );
   const unbroken = base.filter((_, index) => head[index].outcome === 'pass');
 
+  /** The files of one call. Each has a run id and a start time of its own, as a real tool's would. */
+  const filesOfCall = (attempts, call) =>
+    Object.fromEntries(
+      Object.entries(WRITERS[format](attempts)).map(([name, content]) => [
+        name.replace('_2026-', `_${2030 + call}-`),
+        content,
+      ]),
+    );
+  const callsOn = (checkout, attempts) =>
+    Object.fromEntries(
+      Array.from({ length: 10 }, (_, call) => [`again-${checkout}/${call}`, filesOfCall(attempts, call)]),
+    );
+  const recheck = 'set -- again-$LIFTGATE_SIDE/*; cp -r $1/. $LIFTGATE_OUTPUT; rm -r $1';
+
   test.each([
-    ['each side runs its own code', { base, head }, 1],
-    ["the base's copy runs this commit's code", { base: head, head }, 3],
-    ['the broken cases never come back', { base: unbroken, head: unbroken }, 1],
-  ])('is not green where %s', async (_, again, expected) => {
-    const write = WRITERS[format];
-    const files = inFolders({
-      base: write(base),
-      head: write(head),
-      'again-base': write(again.base),
-      'again-head': write(again.head),
-    });
-    const args = [
-      'head',
-      '--base',
-      'base',
-      '--recheck',
-      'cp -r again-$LIFTGATE_SIDE/. $LIFTGATE_OUTPUT',
-      '--recheck-budget',
-      '2000',
-    ];
-    const { status, stdout } = await cli([...args, '--format', 'json'], {}, repositoryWith(files, {}));
-    // A copied file with a run id is seen for what it is when it comes a second time.
-    expect(status).toBe(JSON.parse(stdout).recheck.status === 'failed' ? 1 : expected);
+    ['each side runs its own code', { base, head }, 1, 'confirmed', 'regression'],
+    ["the base's copy runs this commit's code", { base: head, head }, 3, 'open', 'base-fails-too'],
+    ['the broken cases never come back', { base: unbroken, head: unbroken }, 1, 'open', 'recheck-unsettled'],
+  ])('is not green where %s', async (_, again, exit, state, code) => {
+    const first = { base: WRITERS[format](base), head: WRITERS[format](head) };
+    const files = inFolders({ ...first, ...callsOn('base', again.base), ...callsOn('head', again.head) });
+    const args = ['head', '--base', 'base', '--recheck', recheck, '--recheck-budget', '2000', '--format', 'json'];
+    const { status, stdout } = await cli(args, {}, repositoryWith(files, {}));
+    const report = JSON.parse(stdout);
+    expect([status, report.recheck.status, report.recheck.groups[0].state]).toEqual([exit, 'done', state]);
+    expect(report.findings.map((found) => found.code)).toContain(code);
   });
 });

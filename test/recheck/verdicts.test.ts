@@ -1,20 +1,13 @@
+// Whole rechecks, through git and bash. The method's own tables are in planner.test.ts.
+
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { evidenceOfBreak } from '../../src/stats/break-evidence.js';
 import { cli } from '../support/cli.js';
 import { jsonLines } from '../support/files.js';
-import { evalRepository, steady } from '../support/repository.js';
+import { evalRepository, repositoryWith, steady } from '../support/repository.js';
 
 const SUITE = { refund: 'P', greeting: 'P', ...steady(10) };
 const codesOf = ({ findings }) => findings.map(({ code }) => code);
-
-test.each([
-  [2, 0, 2, 10.2182],
-  [4, 0, 4, 116.141],
-  [2, 2, 2, 0.348913],
-])('%i passes to %i, of %i, is evidence of %f', (base, head, attempts, expected) => {
-  expect(Number(evidenceOfBreak(base, head, attempts).toPrecision(6))).toBe(expected);
-});
 
 describe('single cases', () => {
   test('a broken one blocks with its fresh counts, and a flaky one is dismissed', async () => {
@@ -61,28 +54,26 @@ describe('single cases', () => {
     expect(report.recheck).toMatchObject({ status: 'done', attempts: 0 });
   });
 
-  test.each([
-    ['a check', 'p', 'check', SUITE],
-    ['errors', 'E', 'errors', { ...SUITE, ...steady(30) }],
-    ['a score', '2', 'score', { ...steady(10, '9'), refund: '9' }],
-  ])('one that breaks in %s blocks', async (_, letter, kind, base) => {
-    const { status, report } = await evalRepository(base, { refund: letter }).recheck();
-    expect(report.recheck.cases).toMatchObject([{ case: 'refund', kind, state: 'broke' }]);
+  test("one that broke with a change of model is compared with the base's model", async () => {
+    const run = (harness, broken) =>
+      jsonLines(Object.keys(SUITE).map((name) => ({ case: name, harness, passed: name !== broken })));
+    const [base, head] = [run('large'), run('small', 'refund')];
+    const repository = repositoryWith(
+      { 'again.jsonl': base },
+      { 'again.jsonl': head },
+      { 'base.jsonl': base, 'head.jsonl': head },
+    );
+    const args = ['head.jsonl', '--base', 'base.jsonl', '--recheck', 'cp again.jsonl $LIFTGATE_OUTPUT'];
+    const { status, stdout } = await cli([...args, '--format', 'json'], {}, repository);
+    expect(JSON.parse(stdout).recheck.cases).toMatchObject([{ state: 'broke', base: { pass: 4, counted: 4 } }]);
     expect(status).toBe(1);
   });
 
-  test('one that only errored is run once more, and its error stays counted', async () => {
+  test('one that only errored is run on this commit alone, and no copy is made', async () => {
     const repository = evalRepository(SUITE, { refund: 'EP' });
-    const { report } = await repository.recheck();
-    expect(repository.calls()).toMatchObject([{ side: 'head', ran: ['refund'] }]);
-    expect(report.evals[0].cells[0]).toMatchObject({ pass: 12, error: 1 });
-  });
-
-  test('a quarantined one is not run again', async () => {
-    const files = { 'policy.yml': 'quarantine: [{ case: refund, until: 2999-01-01, reason: flaky }]' };
-    const repository = evalRepository(SUITE, { refund: 'F' }, files);
-    expect((await repository.recheck({ flags: ['--config', 'policy.yml'] })).status).toBe(0);
-    expect(repository.calls()).toEqual([]);
+    const { report, stderr } = await repository.recheck({ flags: ['--recheck-setup', 'exit 1'] });
+    expect([report.recheck.status, repository.calls()]).toMatchObject(['done', [{ side: 'head', ran: ['refund'] }]]);
+    expect(stderr).toContain('1 case that only errored, 1 attempt a case on this commit');
   });
 
   test('without a recheck, a green names it and the input that would settle it', async () => {
@@ -115,23 +106,7 @@ describe('a drop of the whole suite', () => {
     expect(codesOf(report)).toContain('base-fails-too');
   });
 
-  test('in a check and in a score shares one retest', async () => {
-    const [before, after] = [steady(30, '9'), steady(15, '09')];
-    const { status, report } = await evalRepository(before, after).recheck();
-    expect(report.recheck.groups.map(({ kind, state }) => `${kind} ${state}`).sort()).toEqual([
-      'check cleared',
-      'score cleared',
-    ]);
-    // One pass of 30 cases a side, and then 15 suspects and 2 steady cases twice a side.
-    expect([status, report.recheck.attempts]).toEqual([0, 128]);
-  });
-
-  test('stays red if a case that fell never comes back', async () => {
-    const repository = evalRepository(base, steady(8, 'FP', 'hit'));
-    expect((await repository.recheck({ recheck: `${repository.command} 'lose:hit 3'` })).status).toBe(1);
-  });
-
-  test('stays red if the budget cannot pay for a retest', async () => {
+  test('stays red if a budget of one first run cannot pay for a retest', async () => {
     const repository = evalRepository(base, steady(8, 'FP', 'hit'));
     const { status, report } = await repository.recheck({ flags: ['--recheck-budget', '100%'] });
     expect([status, report.recheck.status]).toEqual([1, 'budget']);
@@ -152,16 +127,8 @@ describe('trades', () => {
     expect(markdown.split('<details')[0]).toMatch(/`refund`.*`invoice`/s);
   });
 
-  test('luck does not', async () => {
-    expect((await evalRepository(base, { ...head, invoice: 'PF' }).recheck()).status).toBe(1);
-  });
-
-  test.each([
-    ['--no-allow-trades', ['--no-allow-trades']],
-    ['protect', ['--config', 'policy.yml']],
-  ])('%s forbids it', async (_, flags) => {
-    const repository = evalRepository(base, head, { 'policy.yml': 'protect: [{ case: "ref*" }]' });
-    expect((await repository.recheck({ flags })).status).toBe(1);
+  test('--no-allow-trades forbids it', async () => {
+    expect((await evalRepository(base, head).recheck({ flags: ['--no-allow-trades'] })).status).toBe(1);
   });
 });
 

@@ -31,16 +31,16 @@ export function repositoryWith(onMain, changed, untracked = {}) {
 export const steady = (count, letter = 'P', name = 'steady') =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`${name} ${index}`, letter]));
 
-function firstRun(model) {
-  return jsonLines(
-    Object.entries(model).map(([name, [letter]]) => ({
-      case: name,
-      outcome: { F: 'fail', E: 'error' }[letter] ?? 'pass',
-      checks: { polite: !'p0'.includes(letter) },
-      scores: /\d/.test(letter) ? { tone: letter / 10 } : undefined,
-    })),
-  );
+export function rowOf(name, letter) {
+  return {
+    case: name,
+    outcome: { F: 'fail', E: 'error' }[letter] ?? 'pass',
+    checks: { polite: !'p0'.includes(letter) },
+    scores: /\d/.test(letter) ? { tone: letter / 10 } : undefined,
+  };
 }
+
+const firstRun = (model) => jsonLines(Object.entries(model).map(([name, [letter]]) => rowOf(name, letter)));
 
 const afterFirst = (model) =>
   Object.fromEntries(Object.entries(model).map(([name, letters]) => [name, letters.slice(1) || letters]));

@@ -105,11 +105,13 @@ export class Caller {
       writeFileSync(env.LIFTGATE_CASES, JSON.stringify(listOfCases(cases)));
     }
     if (!driver) return { script: text, args: [], cwd: site.cwd, env };
-    if (cases && driver.writeModules) {
-      driver.writeModules(folder, cases);
+    if (cases && driver.pythonModules) {
+      for (const [name, source] of Object.entries(driver.pythonModules(cases)))
+        writeFileSync(join(folder, name), source);
       env.PYTHONPATH = pathList(env.PYTHONPATH, folder);
     }
-    const args = [...driver.run(output, String(repeat)), ...(cases ? driver.select(cases) : [])];
+    const selection = cases ? driver.select({ cases, pattern: patternOf(cases) }) : [];
+    const args = [...driver.output(output), ...(driver.repeat?.(repeat) ?? []), ...selection];
     return { script: `${text} "$@"`, args, cwd: site.cwd, env };
   }
 

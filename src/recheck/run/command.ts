@@ -1,13 +1,13 @@
 // The user's command: whether flags can be appended to it, and how a person can run it to see a failure.
 
+import type { Driver } from '../../model/driver.js';
 import { InputError } from '../../model/input-error.js';
 import { type Message, say, trusted } from '../../model/message.js';
 import type { Recheck } from '../../model/recheck.js';
-import type { Case, Tool } from '../../model/run.js';
+import type { Case } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { shellWord } from '../../report/text/shell.js';
 import { listOfCases, patternOf } from './selection.js';
-import { DRIVERS, type Driver } from './tools.js';
 
 export interface Command {
   /** Ready for flags to follow, if there is a driver. */
@@ -40,15 +40,14 @@ function whyNotAppendable(text: string, words: string[], { ownFlags }: Driver): 
     : undefined;
 }
 
-export function commandFrom(typed: string, tool: Tool | undefined): Command {
+export function commandFrom(typed: string, driver: Driver | undefined): Command {
   const text = typed.trim();
-  if (tool === undefined || text.includes('LIFTGATE_')) return { text };
-  const driver = DRIVERS[tool];
+  if (!driver || text.includes('LIFTGATE_')) return { text };
   // Only the last of several commands gets the flags.
   const last = text.split('&&').at(-1) ?? '';
   const words = last.trim().split(/\s+/);
   // `npx -p NAME` and the like come before the tool's name, and are not its flags.
-  const start = words.findIndex((word) => word.includes(tool));
+  const start = words.findIndex((word) => word.includes(driver.program));
   const why = whyNotAppendable(text, words.slice(start + 1), driver);
   if (why)
     throw new InputError(
@@ -89,7 +88,9 @@ function commandFor(cases: Case[], command: Command, { fileName = 'results' }: L
   const { driver } = command;
   const text = command.text.replace(SECRET, '$1…');
   if (driver) {
-    const flags = canSelect(command, cases) ? (driver.selectByHand ?? driver.select)(cases) : [];
+    const flags = canSelect(command, cases)
+      ? (driver.selectByHand ?? driver.select)({ cases, pattern: patternOf(cases) })
+      : [];
     return [text, ...flags.map(shellWord)].join(' ');
   }
   const variables = {

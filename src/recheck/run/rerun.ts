@@ -98,7 +98,7 @@ export function rechecked(
   loader: Loader,
   host: RecheckHost,
 ): Promise<Evidence> {
-  const command = commandFrom(options.recheck.command, evidence.run.tool);
+  const command = commandFrom(options.recheck.command, evidence.run.driver);
   const repository = findRepository(options.recheck.base, host.base);
   return runRecheck(evidence, options, { command, repository, loader, host });
 }

@@ -7,6 +7,7 @@ import { type MeanEstimate, meanDifference } from '../compare/methods/padded-t.j
 import { aboveMean } from '../compare/methods/score-values.js';
 import { stratifiedOver, stratumOf } from '../compare/methods/stratified.js';
 import { settingIn } from '../config/policy.js';
+import type { Culprit } from '../model/finding.js';
 import type { CaseTally, Sample, ScoreKind } from '../model/run.js';
 import { counted, signOf } from '../model/tally.js';
 import type { Effect } from '../report/types/report.js';
@@ -35,6 +36,11 @@ export interface MeasureTest {
   estimateOf(cases: Pair<CaseTally>[]): (Estimate & { effect: Effect | null }) | undefined;
   /** A smaller drop in these cases is no regression. */
   toleranceOf(cases: SuiteCase[]): number;
+}
+
+/** A test's measure, as a finding's cases name it. */
+export function measureAtFault({ kind, name }: MeasureTest): Pick<Culprit, 'check' | 'score' | 'errors'> {
+  return { rate: {}, check: { check: name }, score: { score: name }, errors: { errors: true } }[kind];
 }
 
 /** Whether these cases, tested alone, would show a drop. */

@@ -1,11 +1,12 @@
 import { choiceText, isChosen } from '../../config/case-choice.js';
 import { addedIn } from '../../config/policy.js';
 import { cellsOf } from '../../model/cells.js';
-import { finding, ofSeverity } from '../../model/finding.js';
+import { finding } from '../../model/finding.js';
 import { countOf, listOf, type Message, say } from '../../model/message.js';
 import { isBlockingDrop } from '../../scan/drop.js';
 import { singleCase } from '../../scan/groups.js';
 import type { Suite, SuiteCase } from '../../scan/suites.js';
+import { culpritsOfDrop } from '../culprits.js';
 import type { Judgement } from '../judgement.js';
 import type { Finder } from './finder.js';
 
@@ -22,9 +23,7 @@ function wouldPass({ scans, rulings, evidence }: Judgement): boolean {
     scans.every(
       ({ drops, trade }) =>
         drops.filter(isBlockingDrop).length === (trade?.allowed === false ? trade.broken.length : 0),
-    ) &&
-    rulings.breaches.every(({ reason }) => reason.kind === 'regression') &&
-    ofSeverity([...evidence.findings, ...rulings.findings], 'problem').length === 0
+    ) && [...evidence.findings, ...rulings.findings].every(({ blocks, code }) => !blocks || code === 'regression')
   );
 }
 
@@ -37,7 +36,8 @@ export const trades: Finder = (judgement) =>
     const brief = say`${suite.arm === undefined ? say`it` : say`${suite.arm}`} fixes ${fixes} and breaks ${broken.length}`;
     const figures = { broken: broken.length, fixed: fixed.length };
     const lists = say`This is a trade. Broken: ${namesOf(broken, suite)}. Fixed: ${namesOf(fixed, suite)}. To block whenever a case breaks, list it under \`protect\`.`;
-    if (allowed) return [finding('doubt', 'trade', lists, { brief, figures })];
+    const cases = drops.filter(({ traded }) => traded).flatMap(culpritsOfDrop);
+    if (allowed) return [finding('doubt', 'trade', lists, { brief, figures, cases })];
     const offer = say`It also fixes ${fixes}, so under \`allow-trades\` it would pass.`;
     return wouldPass(judgement) ? [finding('advice', 'could-trade', offer, { figures, place: 'next-step' })] : [];
   });

@@ -1,11 +1,12 @@
 // What a recheck showed, what it cost, and what it left open.
 
-import { type Finding, finding } from '../../model/finding.js';
+import { aboutCases, type Culprit, type Finding, finding } from '../../model/finding.js';
 import { countOf, distinct, joined, listOf, type Message, say, trusted } from '../../model/message.js';
 import type { Recheck, RetestedCase } from '../../model/recheck.js';
 import { counted } from '../../model/tally.js';
 import { measure, percent, scorePair } from '../../report/text/figures.js';
 import { movement, subjectOf } from '../../scan/drop.js';
+import { measureAtFault } from '../../scan/measure-test.js';
 import type { Scan } from '../../scan/scan.js';
 import { isDismissed } from './settle.js';
 import { freshCases, type Rechecked, type RecheckedScan } from './subjects.js';
@@ -26,13 +27,18 @@ const namesOf = (some: Rechecked[]) => listOf(distinct(some.map(({ test, group }
 const passesNothing = ({ result: { head, base } }: Rechecked<RetestedCase>) =>
   head.counted > 0 && head.pass + base.pass === 0;
 
-function cleared({ result, test, group, flagged }: Rechecked): Finding[] {
+function casesOf({ test, group }: Rechecked): Culprit[] {
+  return group.cases.map(({ cell, head, base }) => ({ cell, head, base, ...measureAtFault(test) }));
+}
+
+function cleared(dismissed: Rechecked): Finding[] {
+  const { result, test, group, flagged } = dismissed;
   const again = test.estimateOf(freshCases(group.cases, result.fresh));
   if (!flagged || !again) return [];
   const [base, head] =
     test.kind === 'score' ? scorePair(again.base, again.head) : [percent(again.base), percent(again.head)];
   const message = say`At first, ${subjectOf(test, group)} ${movement(test, flagged.estimate)}. Run again side by side, the drop did not hold: ${trusted(`${base} on the base, and ${head} here`)}.`;
-  return [finding('advice', 'recheck-cleared', message, { place: 'recheck' })];
+  return [finding('advice', 'recheck-cleared', message, { place: 'recheck', cases: casesOf(dismissed) })];
 }
 
 function failingOnBoth(suspects: Rechecked<RetestedCase>[]): Finding[] {
@@ -95,7 +101,8 @@ function summary(
     say`The recheck took ${countOf(attempts, 'attempt')}${cost ? trusted(`, about ${measure('cost', cost)}`) : say``}.`,
   ];
   const said = sentences.filter((sentence) => sentence !== false);
-  return [finding('advice', 'recheck', joined(said, ' '), { place: 'recheck' })];
+  const cases = suspects.filter(({ result }) => result.state !== 'open').flatMap(casesOf);
+  return [finding('advice', 'recheck', joined(said, ' '), { place: 'recheck', cases })];
 }
 
 /** The planner takes every id from the scan, so only a bug gives a result with no test. It must not pass unseen. */
@@ -128,11 +135,10 @@ export function recheckFindings(judged: JudgedRun): Finding[] {
 export function maybeBroken({ outcome, evidence, scans }: JudgedRun): Finding[] {
   const scan = scans.find(({ suite }) => suite.against === 'base');
   if (!scan || outcome !== 'pass' || evidence.recheck) return [];
-  const inDrops = new Set(scan.drops.flatMap(({ group }) => group.cases));
-  const flipped = scan.measures.rated.filter(
-    (member) => member.a === 0 && member.c === member.m && !inDrops.has(member),
-  );
-  const names = distinct(flipped.map(({ head, cell }) => (head.case.label ? say`${head.case.label}` : cell.name)));
-  const message = say`${listOf(names, 5)} went from all passes to none. This run cannot tell broken from flaky. To settle that, set \`recheck\` to your eval command.`;
-  return names.length > 0 ? [finding('advice', 'may-be-broken', message, { figures: { cases: names.length } })] : [];
+  const flipped = scan.measures.rated.filter(({ head, base }) => head.pass === 0 && base.fail === 0);
+  return aboutCases(flipped, (cases) => {
+    const names = distinct(cases.map(({ head, cell }) => (head.case.label ? say`${head.case.label}` : cell.name)));
+    const message = say`${listOf(names, 5)} went from all passes to none. This run cannot tell broken from flaky. To settle that, set \`recheck\` to your eval command.`;
+    return finding('advice', 'may-be-broken', message, { figures: { cases: names.length } });
+  });
 }

@@ -31,16 +31,17 @@ export interface Drop extends ScanTest, Flagged {
   /** The attempts that show it. After a recheck they are fresh ones, and not those of its group. */
   shownBy: SuiteCase[];
   rechecked?: true;
+  /** Fixed cases excuse it, so it does not block. */
   traded?: true;
 }
 
-/** None where no case has the measure on both sides. */
+/** Empty where no case has the measure on both sides. */
 export function asDrop(suite: Suite, test: MeasureTest, { group, p, limit }: Flagged, shownBy = group.cases): Drop[] {
   const estimate = test.estimateOf(shownBy);
   return estimate ? [{ suite, test, group, p, limit, estimate, shownBy }] : [];
 }
 
-/** Each drop in a measure, once. */
+/** The drops in one measure, each named by its narrowest flagged group. */
 export function dropsOf(suite: Suite, test: MeasureTest, flagged: Flagged[]): Drop[] {
   return narrowest(flagged, test).flatMap((found) => asDrop(suite, test, found));
 }

@@ -9,7 +9,7 @@ import { distinctCases, type Suite, type SuiteCase } from './suites.js';
 export interface Group<Member = SuiteCase> {
   scope: Scope;
   name: string;
-  /** As a sentence names it. Empty for the whole suite. */
+  /** Its name in a sentence. Empty for the whole suite. */
   said(): Message;
   cases: Member[];
 }
@@ -41,8 +41,9 @@ function byTag<Member extends Tagged>(cases: Member[]): TagUse<Member>[] {
   return [...tags.values()];
 }
 
-function suits({ name, cases, byValue }: TagUse<Tagged>, all: Tagged[]): boolean {
-  // Lacking a bare word, such as `smoke`, is a value too.
+/** A tag makes slices by default if it has a few values, with more than two cases to a value. */
+function makesSlices({ name, cases, byValue }: TagUse<Tagged>, all: Tagged[]): boolean {
+  // For tags that are bare words, such as `smoke`, having none counts as one more value.
   const isWords = name === WORD_TAG;
   const values = byValue.size + Number(isWords && cases.length < all.length);
   return values >= 2 && values <= MOST_TAG_VALUES && values < distinctCases(isWords ? all : cases) / 2;
@@ -50,7 +51,7 @@ function suits({ name, cases, byValue }: TagUse<Tagged>, all: Tagged[]): boolean
 
 export function slicesOf<Member extends Tagged>(cases: Member[], sliceBy: string[] | undefined): Group<Member>[] {
   return byTag(cases)
-    .filter((tag) => (sliceBy ? sliceBy.some((name) => isTagNamed([tag.name, ''], name)) : suits(tag, cases)))
+    .filter((tag) => (sliceBy ? sliceBy.some((name) => isTagNamed([tag.name, ''], name)) : makesSlices(tag, cases)))
     .flatMap(({ name, byValue }) =>
       [...byValue.values()].map(
         ({ value, cases: own }): Group<Member> => ({

@@ -26,13 +26,13 @@ export interface MeasureTest {
   ordinal: number;
   /** A case's passes and fails. Absent for a score. */
   sampleOf?: Measure<Sample>;
-  /** A case's rate or mean, turned so that higher is better. */
+  /** A case's rate or mean, negated where lower is better. */
   levelOf: Measure<number>;
   /** How much a case adds to a drop. Negative for a gain. */
   dropOf(pair: Pair<CaseTally>): number;
   /** The chance of a drop this large in these cases, if nothing changed. */
   pOf(cases: Pair<CaseTally>[]): number;
-  /** `effect` is the word that the 95% interval earns. A regression's limit can be looser than that. */
+  /** `effect` goes by the 95% interval, so a flagged drop may still be `can't tell yet`. */
   estimateOf(cases: Pair<CaseTally>[]): (Estimate & { effect: Effect | null }) | undefined;
   /** A smaller drop in these cases is no regression. */
   toleranceOf(cases: SuiteCase[]): number;
@@ -91,13 +91,13 @@ export function scoreEffect(estimate: MeanEstimate, { better }: ScoreKind): Effe
   return ifHigher && better === 'lower' ? OPPOSITE[ifHigher] : ifHigher;
 }
 
-/** The one-sided p of a change for the worse. It is 1 under the floor for a word. */
+/** The one-sided p of a change for the worse. It is 1 where there are too few results for a t test. */
 export function pWorse(estimate: MeanEstimate | undefined, { better }: ScoreKind): number {
   if (!estimate || estimate.underFloor) return 1;
   return (better === 'lower' ? estimate.pUp : estimate.p) ?? 1;
 }
 
-/** Cases' scores as counts, for the exact test. */
+/** For the exact test: how many of each case's scores are better than its mean, on each side. */
 export function scoreStrata(cases: Pair<CaseTally>[], { name, kind }: Pick<ScoreMeasure, 'name' | 'kind'>): Stratum[] {
   return valuesOf(cases, scoreValues(name)).map((pair) => aboveMean(pair, signOf(kind)));
 }

@@ -1,4 +1,4 @@
-// Which of a suite's measures are tested, and as what.
+// Which of a suite's measures are tested, and whether as a rate or as a score.
 
 import { passingValue } from '../compare/checks.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
@@ -32,7 +32,8 @@ export interface Measures {
   scores: ScoreMeasure[];
 }
 
-interface Holders {
+/** The cases and cells that have one check or score on both sides. */
+interface MeasureUse {
   name: string;
   cases: SuiteCase[];
   cells: Set<MeasuredCell>;
@@ -40,8 +41,8 @@ interface Holders {
   scored: SuiteCase[];
 }
 
-/** Who has each check or score, on both sides. Evals that differ in a score's settings hold two measures of one name. */
-function holdersOf(cases: SuiteCase[]): Holders[] {
+/** Evals that differ in a score's settings have separate measures of one name. */
+function measureUses(cases: SuiteCase[]): MeasureUse[] {
   const keys = new Map<MeasuredCell, Map<string, string>>();
   const keyOf = (cell: MeasuredCell, name: string) =>
     entryOf(
@@ -52,18 +53,18 @@ function holdersOf(cases: SuiteCase[]): Holders[] {
         return `${cell.cell.scores.get(name)?.better === 'lower'} ${reportOnly} ${tolerance} ${name}`;
       },
     );
-  const byKey = new Map<string, Holders>();
+  const byKey = new Map<string, MeasureUse>();
   for (const member of cases) {
     const { head, base, cell } = member;
     for (const name of measureNames(head).filter((each) => hasMeasure(base, each))) {
-      const holders = entryOf(
+      const use = entryOf(
         byKey,
         keyOf(cell, name),
-        (): Holders => ({ name, cases: [], cells: new Set(), scored: [] }),
+        (): MeasureUse => ({ name, cases: [], cells: new Set(), scored: [] }),
       );
-      if (head.scores?.has(name) && base.scores?.has(name)) holders.scored.push(member);
-      holders.cases.push(member);
-      holders.cells.add(cell);
+      if (head.scores?.has(name) && base.scores?.has(name)) use.scored.push(member);
+      use.cases.push(member);
+      use.cells.add(cell);
     }
   }
   return [...byKey.values()];
@@ -71,28 +72,29 @@ function holdersOf(cases: SuiteCase[]): Holders[] {
 
 export function measuresOf({ cases, partlyScored, cells, comparison }: Suite): Measures {
   const unthresholded = new Map(cells.map((cell) => [cell, scoreWithoutThreshold(cell.cell, cell[comparison]?.other)]));
-  const hasParts = ({ checks, scores }: Cell) => checks.size > 0 || scores.size > 1;
+  const hasOtherMeasures = ({ checks, scores }: Cell) => checks.size > 0 || scores.size > 1;
   const measures: Measures = {
     rated: cases.filter(({ cell }) => unthresholded.get(cell) === undefined),
     checks: [],
     scores: [],
   };
   const timesSeen = new Map<string, number>();
-  for (const { name, cases: own, cells: holding, scored } of holdersOf([...cases, ...partlyScored])) {
+  for (const { name, cases: own, cells: cellSet, scored } of measureUses([...cases, ...partlyScored])) {
     const ordinal = timesSeen.get(name) ?? 0;
     timesSeen.set(name, ordinal + 1);
-    const holders = [...holding];
-    const kinds = holders.flatMap((cell) =>
+    const ownCells = [...cellSet];
+    const kinds = ownCells.flatMap((cell) =>
       [cell.cell, cell[comparison]?.other].flatMap((side) => side?.scores.get(name) ?? []),
     );
     const [kind = {}] = kinds;
-    const { reportOnly = false, tolerance = 0 } = scoreSettings(holders[0]?.layers ?? [], name);
-    const decides = holders.some((cell) => unthresholded.get(cell) === name);
-    const isBesideParts = kind.average && holders.some(({ cell }) => hasParts(cell));
-    const tested = !reportOnly && !isBesideParts && (decides || !kind.aside);
+    const { reportOnly = false, tolerance = 0 } = scoreSettings(ownCells[0]?.layers ?? [], name);
+    const decides = ownCells.some((cell) => unthresholded.get(cell) === name);
+    // An average of measures that are tested themselves would be the same test twice.
+    const isAverageOfOthers = kind.average && ownCells.some(({ cell }) => hasOtherMeasures(cell));
+    const tested = !reportOnly && !isAverageOfOthers && (decides || !kind.aside);
     if (kinds.some(({ graded }) => graded)) {
       if (scored.length > 0) measures.scores.push({ name, ordinal, kind, cases: scored, tested, tolerance });
-    } else if (tested && holders.some(({ cell }) => cell.decidedBy?.score !== name)) {
+    } else if (tested && ownCells.some(({ cell }) => cell.decidedBy?.score !== name)) {
       measures.checks.push({ test: rateTest('check', name, checkRate(name, passingValue(kind)), ordinal), cases: own });
     }
   }

@@ -1,4 +1,4 @@
-// Of the flagged groups of one measure, which to name.
+// One drop often flags a case, its slice and the suite. This picks which of them to report.
 
 import { SLACK } from '../model/gate.js';
 import { NEGLIGIBLE, sum } from '../stats/summary.js';
@@ -6,18 +6,19 @@ import type { Group } from './groups.js';
 import { type MeasureTest, showsDrop } from './measure-test.js';
 import type { SuiteCase } from './suites.js';
 
-/** A group whose drop passed its limit. */
+/** A group whose p is within its limit. */
 export interface Flagged {
   group: Group;
   p: number;
   limit: number;
 }
 
-/** More narrow groups than this are better told as the one that holds them. */
+/** A drop in more narrow groups than this is reported as the group that holds them. */
 const MOST_NAMED_APART = 3;
+/** Narrow groups replace a wide one only if they hold this much of its drop. */
 const SHARE_EXPLAINED = 2 / 3;
 
-/** Higher for surer evidence. A p near 0 has lost its digits, so there the drop is weighed against the group's size. */
+/** Higher for stronger evidence. A p near 0 is too imprecise to rank by, so there it is the drop over the root of the size. */
 function strengthOf({ p, group: { cases } }: Flagged, { dropOf }: MeasureTest): number {
   const strength = p < NEGLIGIBLE ? sum(cases, dropOf) / Math.sqrt(cases.length) : -p;
   // Rounded, so that the order in which numbers were added up cannot decide a tie.

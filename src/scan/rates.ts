@@ -51,10 +51,10 @@ function dropsAmong(suite: Suite, flagged: RatedGroup[]): Drop[] {
     flagged.filter(({ test }) => test === PASS_RATE),
   );
   // A check that fails only where the pass rate is known to have fallen is the same drop.
-  const told = new Set(named.flatMap(({ group }) => group.cases.filter((member) => PASS_RATE.dropOf(member) > 0)));
+  const fell = new Set(named.flatMap(({ group }) => group.cases.filter((member) => PASS_RATE.dropOf(member) > 0)));
   const checks = flagged.filter(({ group, test }) => {
     if (test === PASS_RATE) return false;
-    const rest = group.cases.filter((member) => !told.has(member));
+    const rest = group.cases.filter((member) => !fell.has(member));
     return rest.length === group.cases.length || showsDrop(test, rest);
   });
   return [...named, ...[...groupBy(checks, ({ test }) => test)].flatMap(([test, own]) => dropsOf(suite, test, own))];

@@ -20,14 +20,14 @@ export interface Scan {
   parts: Group[];
   measures: Measures;
   rates: RateScan;
-  /** Its share of the false-alarm budget, and the part of that which the pass rate and the checks had. */
+  /** The suite's share of the false-alarm budget, and the part of it for the pass rate and the checks. */
   alpha: number;
   rateAlpha: number;
   scores: ScoredSuite[];
-  /** The share that each tested score had. */
+  /** The part of it for each tested score. */
   scoreShare: number;
   effort: Map<Metric, RatioEstimate>;
-  /** Whether there was enough of anything to test. */
+  /** False with too few attempts, or with no measure to test. */
   couldTest: boolean;
   /** Every group that was tested, in every measure, and the single cases that could be flagged. */
   results: TestedGroup[];

@@ -21,7 +21,7 @@ export interface ScoredSuite extends ScoreMeasure {
   estimate: MeanEstimate;
 }
 
-/** Whether any deal of these values could be flagged. A score that cannot takes no share of the budget. */
+/** Whether any permutation of these values would be flagged. If none would, the score takes no share of the budget. */
 function isTestable(score: ScoreMeasure, { underFloor }: MeanEstimate): boolean {
   return !underFloor || isAtMost(exactTest(kindsOf(scoreStrata(score.cases, score))).cumulative[0] ?? 1, ALPHA);
 }
@@ -33,13 +33,13 @@ export function estimateScores({ scores }: Measures): ScoredSuite[] {
   });
 }
 
-/** The distinct parts, each with its cases that have this score. */
+/** Each part's cases that have this score. Parts with the same cases are tested once. */
 function partsWith({ cases }: ScoreMeasure, parts: Group[]): Group[] {
   const hasScore = new Set(cases);
   const distinct = new Map<string, Group>();
   for (const part of parts) {
     const own = part.cases.filter((member) => hasScore.has(member));
-    // A cell is too many tests for the t test's equal shares. The exact test pays only for what it can reach.
+    // Large cells are left out: t tests share the budget equally, and there are too many cells. Small ones get the exact test.
     if (own.length === 0 || own.length === cases.length || (part.scope === 'cell' && own.length >= FEWEST_CASES))
       continue;
     entryOf(distinct, own.map(({ index }) => index).join(), () => ({ ...part, cases: own }));
@@ -55,7 +55,7 @@ function wideCases({ name, cases }: ScoreMeasure): SuiteCase[] {
   return cases.filter((_, at) => (ranges[at] ?? 0) >= least - SLACK);
 }
 
-/** The exact tests of small groups and single cases. They may spend a third of the share, or all of it in a small suite. */
+/** Exact tests of the small groups and single cases. They get a third of the score's budget, or all of it in a small suite. */
 function testExactly(score: ScoreMeasure, suite: Suite, whole: Group, small: Group[], share: number) {
   const strataOf = (cases: SuiteCase[]) =>
     cases.flatMap((member) => scoreStrata([member], score).map((counts) => ({ ...counts, index: member.index })));
@@ -79,7 +79,7 @@ function testExactly(score: ScoreMeasure, suite: Suite, whole: Group, small: Gro
   };
 }
 
-/** The t tests. Half of their share goes to the suite, and half to its parts in equal pieces. */
+/** The t tests. Half of their budget goes to the suite, and the large parts share the other half equally. */
 function testByMeans(score: ScoredSuite, whole: Group, parts: Group[], share: number): Omit<TestedGroup, 'test'>[] {
   const large = parts.filter(({ cases }) => cases.length >= FEWEST_CASES);
   const pOf = ({ cases }: Group) => pWorse(compare(cases, scoreValues(score.name), meanDifference), score.kind);

@@ -16,14 +16,14 @@ export interface SuiteCase extends Pair<CaseTally>, PlacedStratum {
   cell: MeasuredCell;
 }
 
-/** Comparisons that use no attempt twice. */
+/** The cells that are compared with the base run, or one arm's with their controls. No attempt is in it twice. */
 export interface Suite extends SuiteName {
   comparison: Comparison;
   cells: MeasuredCell[];
   cases: SuiteCase[];
-  /** Cases that have no pass rate for want of the deciding score. Their other scores are tested all the same. */
+  /** Cases that have no pass rate because the deciding score is missing. Their other scores are tested all the same. */
   partlyScored: SuiteCase[];
-  /** Those that counted, in its cases. */
+  /** The passes and fails in `cases`. */
   attempts: Pair<number>;
 }
 
@@ -47,7 +47,7 @@ export function suiteOf(name: SuiteName, candidates: MeasuredCell[]): Suite[] {
   return cases.length > 0 ? [{ ...name, comparison, cells, cases, partlyScored, attempts }] : [];
 }
 
-/** The gating cells. Where nothing gates there are still figures to show. */
+/** The gating cells. If none gates, all but the controls, so that there are still figures to show. */
 export function judgedAmong(all: MeasuredCell[]): MeasuredCell[] {
   const gating = all.filter(({ terms }) => terms);
   return gating.length > 0 ? gating : all.filter(({ cell }) => cell.role !== 'control');

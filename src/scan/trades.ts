@@ -30,8 +30,8 @@ function isProtected({ cell, head, base }: SuiteCase): boolean {
   );
 }
 
-/** Broken cases that gather in one slice or eval are a loss of that whole kind. */
-function areCrowded(broken: SuiteCase[], { parts }: Scan): boolean {
+/** Several breaks that make over a third of one slice or eval are a regression in it, which no fix elsewhere excuses. */
+function areConcentrated(broken: SuiteCase[], { parts }: Scan): boolean {
   const isBroken = new Set(broken);
   return parts
     .filter(({ scope }) => scope === 'slice' || scope === 'eval')
@@ -43,11 +43,11 @@ function areCrowded(broken: SuiteCase[], { parts }: Scan): boolean {
 
 /** Whether enough fixes would excuse these cases. */
 export function areTradable(broken: SuiteCase[], scan: Scan): boolean {
-  return !broken.some(isProtected) && !areCrowded(broken, scan);
+  return !broken.some(isProtected) && !areConcentrated(broken, scan);
 }
 
 /** The single cases that the scan flags with the sides swapped. */
-function fixedAtFirst({ suite, alpha }: Scan, policy: Policy): MovedCase[] {
+function fixedInFirstRun({ suite, alpha }: Scan, policy: Policy): MovedCase[] {
   const mirror = { ...suite, cases: suite.cases.map(swapped), partlyScored: suite.partlyScored.map(swapped) };
   const flagged = scanSuite(mirror, policy, alpha).results.filter((result) => result.flagged);
   // A case that is a whole eval, or a whole slice, is flagged as that too.
@@ -72,7 +72,7 @@ export function withTrades(scan: Scan, policy: Policy, rechecked?: { fixed: Scan
   const members = broken.map(({ member }) => member);
   if (broken.length === 0 || !areTradable(members, scan)) return scan;
   const allowed = members.every(allowsTrades);
-  const fixed = rechecked && allowed ? movedIn(rechecked.fixed) : fixedAtFirst(scan, policy);
+  const fixed = rechecked && allowed ? movedIn(rechecked.fixed) : fixedInFirstRun(scan, policy);
 
   const fixes = groupBy(fixed, tradeKey);
   const needs = [...groupBy(broken, tradeKey)];

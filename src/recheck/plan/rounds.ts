@@ -137,7 +137,7 @@ export class Ledger {
     return batch.cases.length;
   }
 
-  /** Notes that something was too dear. Cheaper rounds may still be bought. */
+  /** Notes that the budget could not pay for something. Cheaper rounds may still be bought. */
   noteShortfall(): void {
     this.ending ??= this.outOfBudget;
   }

@@ -31,6 +31,7 @@ function casesOf({ test, group }: Rechecked): Culprit[] {
   return group.cases.map(({ cell, head, base }) => ({ cell, head, base, ...measureAtFault(test) }));
 }
 
+/** The first run's drop, and the fresh figures that cleared it. */
 function cleared(dismissed: Rechecked): Finding[] {
   const { result, test, group, flagged } = dismissed;
   const again = test.estimateOf(freshCases(group.cases, result.fresh));
@@ -100,9 +101,9 @@ function summary(
     dips.length > 0 && say`A dip in ${namesOf(dips)} did not hold.`,
     say`The recheck took ${countOf(attempts, 'attempt')}${cost ? trusted(`, about ${measure('cost', cost)}`) : say``}.`,
   ];
-  const said = sentences.filter((sentence) => sentence !== false);
+  const kept = sentences.filter((sentence) => sentence !== false);
   const cases = suspects.filter(({ result }) => result.state !== 'open').flatMap(casesOf);
-  return [finding('advice', 'recheck', joined(said, ' '), { place: 'recheck', cases })];
+  return [finding('advice', 'recheck', joined(kept, ' '), { place: 'recheck', cases })];
 }
 
 /** The planner takes every id from the scan, so only a bug gives a result with no test. It must not pass unseen. */

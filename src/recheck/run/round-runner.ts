@@ -13,7 +13,7 @@ import { MOST_ATTEMPTS_A_CASE } from '../plan/retest-cases.js';
 import type { CaseRequest, Ledger, Round, RoundAttempts } from '../plan/rounds.js';
 import type { Call, Caller } from './caller.js';
 import { type Command, canSelect } from './command.js';
-import { batchesOf } from './selection.js';
+import { splitBetweenCalls } from './selection.js';
 import { failure, Stop } from './shell.js';
 
 const CHECKOUTS: Checkout[] = ['head', 'base'];
@@ -110,7 +110,7 @@ export class RoundRunner {
   /** The cases of each call that is needed. */
   private selections(cases: Case[]): Call['cases'][] {
     if (cases.length === 0) return [];
-    return canSelect(this.command, cases) ? batchesOf(cases) : [undefined];
+    return canSelect(this.command, cases) ? splitBetweenCalls(cases) : [undefined];
   }
 
   private async callWithinBudget(call: Call): ReturnType<Caller['call']> {

@@ -3,7 +3,7 @@
 import { groupBy } from '../../model/collections.js';
 import type { Case } from '../../model/run.js';
 
-/** Linux takes 128 KB in one argument or variable. */
+/** Linux allows 128 KB in one argument or variable. */
 const MOST_BYTES = 100_000;
 
 function pathOf({ selector, key, name = key, label }: Case): string[] {
@@ -26,7 +26,7 @@ function escaped(text: string): string {
 function alternativesFor(ofCase: Case): string[] {
   // Vitest 4 joins titles with a space, and Vitest 5 with ` > `.
   const pattern = pathOf(ofCase).map(escaped).join('( | > )');
-  // Readers compose accents, and the team's own files may not.
+  // Readers normalise names to NFC, and the user's own files may be in NFD.
   return ofCase.selector ? [pattern] : [pattern, pattern.normalize('NFD')];
 }
 
@@ -35,11 +35,11 @@ export function patternOf(cases: Case[]): string {
   return alternatives.length === 1 ? `^${alternatives[0]}$` : `^(${alternatives.join('|')})$`;
 }
 
-/** As few calls as can name these cases. Undefined stands for a call that runs them all, where one name alone is too long. */
-export function batchesOf(cases: Case[]): (Case[] | undefined)[] {
+/** Splits cases between calls until each pattern fits. Undefined is a call that runs them all, where one name alone is too long. */
+export function splitBetweenCalls(cases: Case[]): (Case[] | undefined)[] {
   if (Buffer.byteLength(patternOf(cases)) <= MOST_BYTES) return [cases];
   if (cases.length === 1) return [undefined];
   const half = Math.ceil(cases.length / 2);
-  const batches = [...batchesOf(cases.slice(0, half)), ...batchesOf(cases.slice(half))];
+  const batches = [...splitBetweenCalls(cases.slice(0, half)), ...splitBetweenCalls(cases.slice(half))];
   return batches.includes(undefined) ? [undefined] : batches;
 }

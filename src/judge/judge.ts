@@ -1,5 +1,5 @@
 import type { Policy } from '../config/policy.js';
-import { earlierRuns } from '../history/before-this-run.js';
+import { runHistory } from '../history/run-history.js';
 import type { PreparedEvidence } from '../model/prepared.js';
 import type { Report } from '../report/types/report.js';
 import { measureAndScan } from './context.js';
@@ -15,7 +15,7 @@ import { verdictsOn } from './verdict.js';
 export function judge(evidence: PreparedEvidence, policy: Policy): Report {
   const context = measureAndScan(evidence, policy);
   const rulings = combined(RULES.map((rule) => rule(context)));
-  const earlier = earlierRuns(evidence.history, policy);
+  const earlier = runHistory(context);
   const judged = verdictsOn(context, rulings, earlier);
   const judgement = judgementOf(context, rulings, judged, earlier);
   const findings = FINDERS.flatMap((find) => find(judgement));

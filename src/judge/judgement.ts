@@ -1,11 +1,10 @@
 import { coverageFinder } from '../baseline/coverage.js';
 import { changesSince } from '../baseline/since-base.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
-import type { Earlier } from '../history/before-this-run.js';
-import { factorEffects } from '../history/factor-effects.js';
+import type { RunHistory } from '../history/run-history.js';
 import { recheckReport } from '../recheck/results/report.js';
 import type { RecheckReport } from '../report/types/recheck.js';
-import type { BaseReport, FactorEffect, Totals, Verdict } from '../report/types/report.js';
+import type { BaseReport, Totals, Verdict } from '../report/types/report.js';
 import type { Regression, SuiteReport } from '../report/types/suite.js';
 import { outcomeOf, totalsOf } from './outcome.js';
 import type { RuleContext, Ruling } from './rule.js';
@@ -23,18 +22,17 @@ export interface Judgement extends RuleContext {
   regressions: Regression[];
   recheck?: RecheckReport;
   base?: BaseReport;
-  effects: FactorEffect[];
-  earlier: Earlier;
+  earlier: RunHistory;
 }
 
 export function judgementOf(
   context: RuleContext,
   rulings: Required<Ruling>,
   judged: JudgedEval[],
-  earlier: Earlier,
+  earlier: RunHistory,
 ): Judgement {
   const { evidence, policy, evals, scans, coverages } = context;
-  const { base, history } = evidence;
+  const { base } = evidence;
   const judgedCells = judged.flatMap(({ cells }) => cells);
   const reports = judgedCells.map(({ report }) => report);
   const totals = totalsOf(reports);
@@ -52,10 +50,6 @@ export function judgementOf(
     regressions: scans.flatMap((scan) => regressionReports(scan, reportOf)),
     recheck: evidence.recheck && recheckReport(evidence.recheck, context.rechecked),
     base: base && 'run' in base ? changesSince(base, evals, policy) : undefined,
-    effects: factorEffects(
-      evals,
-      history.map(({ run }) => run),
-    ),
     earlier,
   };
 }

@@ -37,7 +37,7 @@ export function reportOf(judgement: Judgement, all: Finding[]): Report {
     policyFrom: distinct(cells.flatMap(({ terms }) => (terms ? originsOf(terms) : []))),
     comparisons: chancesToFail(judgement.rated).length,
     historyRuns: evidence.history.length,
-    history: judgement.earlier.history,
+    history: judgement.earlier.summary,
     base: judgement.base,
     suites,
     overall: suites.length === 0 ? overallOf(cells) : undefined,
@@ -47,7 +47,7 @@ export function reportOf(judgement: Judgement, all: Finding[]): Report {
     broke: whatBroke(culprits),
     quarantined: evidence.quarantine.cases,
     evals: judgement.judged.map(({ report }) => report),
-    effects: judgement.effects,
+    effects: judgement.earlier.effects,
     choices: choicesAmong(cells, suites),
     details: () => detailsOfRun(judgement, culprits),
   };

@@ -3,8 +3,7 @@ import { heldTo } from '../compare/cell-rules.js';
 import { checksOf, scoreMeans } from '../compare/checks.js';
 import { liftAgainst, type MeasuredCell, type MeasuredEval } from '../compare/measured-cell.js';
 import { passRate } from '../compare/measures.js';
-import type { Earlier } from '../history/before-this-run.js';
-import { isFlaky } from '../history/earlier-runs.js';
+import type { RunHistory } from '../history/run-history.js';
 import { groupBy } from '../model/collections.js';
 import type { Finding } from '../model/finding.js';
 import { OUTCOMES, type Outcome } from '../model/run.js';
@@ -50,7 +49,7 @@ function reportedLift(measured: MeasuredCell, against: Comparison, rulings: Cell
   return answerer(measured, against, rulings)(lift, compared.cases, passRate);
 }
 
-function caseReports(measured: MeasuredCell, earlier: Earlier): CaseReport[] {
+function caseReports(measured: MeasuredCell, earlier: RunHistory): CaseReport[] {
   const { cell, beside } = measured;
   return [...cell.cases].map(([key, { case: ofCase, pass, fail, error, skipped, cause, errorReason }]) => {
     const [base, past] = [beside?.other.cases.get(key), earlier.ofCase(measured, ofCase)];
@@ -71,9 +70,9 @@ function caseReports(measured: MeasuredCell, earlier: Earlier): CaseReport[] {
 
 /** Applies the rulings to one cell at a time. */
 function cellJudge(
-  { evidence, scans }: RuleContext,
+  { scans }: RuleContext,
   rulings: Required<Ruling>,
-  earlier: Earlier,
+  earlier: RunHistory,
 ): (measured: MeasuredCell) => JudgedCell {
   const blocks = groupBy(
     rulings.findings.flatMap((found) => (found.cells ?? []).map((blocked) => ({ ...blocked, found }))),
@@ -112,7 +111,7 @@ function cellJudge(
       lift: reportedLift(measured, 'lift', own),
       sinceBase: reportedLift(measured, 'sinceBase', own),
       effort: measured.effort(),
-      flaky: isFlaky(evidence.history, measured),
+      ...earlier.ofCell(measured),
       reliability: terms?.gate.value === 'all' ? reliabilityOf(cell) : undefined,
       checks: checksOf(cell, measured.beside?.other, measured.strict, answerer(measured, leadingComparison(cell), own)),
       scores: scoreMeans(cell),
@@ -136,7 +135,7 @@ function isEffortNotable(cell: CellReport, evalFailed: boolean): boolean {
   return Object.values(cell.effort).some(({ verdict }) => evalFailed || verdict === 'fewer' || verdict === 'more');
 }
 
-export function verdictsOn(context: RuleContext, rulings: Required<Ruling>, earlier: Earlier): JudgedEval[] {
+export function verdictsOn(context: RuleContext, rulings: Required<Ruling>, earlier: RunHistory): JudgedEval[] {
   const judgeCell = cellJudge(context, rulings, earlier);
   return context.evals.map((measured) => {
     const { evaluation, title, family } = measured;

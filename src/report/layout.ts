@@ -109,7 +109,7 @@ function evalFolds(report: Report, sorted: Triage, view: View): Block[] {
 export function layOut(report: Report, limits: SizeLimits, context: JobContext): Block[] {
   const sorted = triage(report);
   const findingsOn = findingsIndex(report);
-  const view = { ...limits, flakiness: report.historyRuns > 0, isAlone: report.evals.length === 1, findingsOn };
+  const view = { ...limits, isAlone: report.evals.length === 1, findingsOn };
   const at = (place: Place) => placedAt(report.findings, place);
   const said = (place: Place) => atMost(at(place), limits.rows).map(paragraph);
   const warnings = atMost(

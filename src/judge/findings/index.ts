@@ -1,5 +1,3 @@
-import { pooledVerdicts } from '../../history/factor-effects.js';
-import { againstTheRecord, historyChanges } from '../../history/findings.js';
 import { maybeBroken, recheckFindings } from '../../recheck/results/findings.js';
 import { answersIn } from '../questions.js';
 import { baseChanges } from './base-changes.js';
@@ -33,7 +31,7 @@ export const FINDERS: Finder[] = [
   missingRepeats,
   erroredBase,
   cleanChecksFailing,
-  againstTheRecord,
+  ({ earlier }) => earlier.doubts,
   mostlyReplays,
   loneControls,
   untestedCells,
@@ -44,8 +42,7 @@ export const FINDERS: Finder[] = [
   disagreements,
   ({ judgedCells }) => judgedCells.flatMap(findingsOnCell),
   baseChanges,
-  historyChanges,
-  ({ effects }) => pooledVerdicts(effects),
+  ({ earlier }) => earlier.remarks,
   ({ judged }) => judged.flatMap(({ report }) => answersIn(report)),
   readingNotes,
   dropsWithinAllowance,

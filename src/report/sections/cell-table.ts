@@ -50,6 +50,11 @@ export function passCount(cell: CellReport): Line {
   return [passes({ pass: cell.pass, counted: attempts }), ...(aside ? [{ aside }] : [])];
 }
 
+export function flakiness({ cases, flakyCases }: CellReport): Line {
+  if (flakyCases === 0) return [];
+  return [cases === 1 ? 'flaky' : countOf(flakyCases, 'flaky case').text];
+}
+
 export function hasComparison({ cells }: EvalReport): boolean {
   return cells.some(({ lift, sinceBase }) => lift ?? sinceBase);
 }
@@ -86,17 +91,12 @@ export interface TableStyle {
   plots: boolean;
   /** Names each eval and says why each cell failed, for a table that stands without a title or prose. */
   compact: boolean;
-  /** Without history, a mixed count already says all that the word would. */
-  flakiness: boolean;
   /** The run has one eval, which needs no name. */
   isAlone: boolean;
   findingsOn: FindingsOn;
 }
 
-function rowsOf(
-  evaluation: EvalReport,
-  { rows: most, plots, compact, flakiness, isAlone, findingsOn }: TableStyle,
-): Line[][] {
+function rowsOf(evaluation: EvalReport, { rows: most, plots, compact, isAlone, findingsOn }: TableStyle): Line[][] {
   const names = cellNamer(evaluation);
   const rows = mostTelling(evaluation.cells, most).flatMap((cell, index) => {
     const lift = leadingLift(cell);
@@ -110,7 +110,7 @@ function rowsOf(
       passCount(cell),
       separated(
         [
-          flakiness && cell.flaky ? ['flaky'] : [],
+          flakiness(cell),
           status(cell),
           ...(compact
             ? distinct(findingsOn('breach', evaluation, cell).flatMap(({ brief }) => brief ?? [])).map(lineOf)

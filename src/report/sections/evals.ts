@@ -3,14 +3,14 @@
 import type { FindingCode } from '../../model/finding-codes.js';
 import { countOf, joined, type Message, say } from '../../model/message.js';
 import type { Outcome } from '../../model/run.js';
-import { type Block, list, paragraph, title } from '../blocks.js';
+import { type Block, list, paragraph, separated, title } from '../blocks.js';
 import { type Remark, saidOnce } from '../findings.js';
 import type { SizeLimits } from '../size/limits.js';
 import { cellInEval, cellNamer, evalName } from '../text/subjects.js';
 import { type CellReport, type EvalReport, leadingLift } from '../types/report.js';
-import { cellTable, hasComparison, isBlocking, passCount, type TableStyle } from './cell-table.js';
+import { cellTable, flakiness, hasComparison, isBlocking, passCount, type TableStyle } from './cell-table.js';
 
-export type View = SizeLimits & Pick<TableStyle, 'flakiness' | 'isAlone' | 'findingsOn'>;
+export type View = SizeLimits & Pick<TableStyle, 'isAlone' | 'findingsOn'>;
 
 /** Rules whose sentence says all that a table of the cells would. */
 const SELF_EXPLAINING: FindingCode[] = [
@@ -38,12 +38,9 @@ function figuresOf(evaluation: EvalReport, view: View): Block[] {
     ' ',
     { strong: name },
     ' · ',
-    ...passCount(cell),
-    view.flakiness && cell.flaky ? ' · flaky' : '',
+    ...separated([passCount(cell), flakiness(cell)], ' · '),
   ];
-  return isAlone && cell.error + cell.skipped === 0 && !(view.flakiness && cell.flaky)
-    ? []
-    : [{ kind: 'paragraph', line }];
+  return isAlone && cell.error + cell.skipped === 0 && cell.flakyCases === 0 ? [] : [{ kind: 'paragraph', line }];
 }
 
 function explanationsOf(evaluation: EvalReport, { findingsOn }: View, nameOf: (cell: CellReport) => Message): Remark[] {

@@ -149,7 +149,10 @@ export interface CellReport extends Counts {
   lift?: Lift;
   sinceBase?: Lift;
   effort: Efforts;
+  /** Over this run and comparable earlier ones. For the JSON alone. */
   flaky: boolean;
+  /** How many of its cases were flaky before this run, and were not broken by this change. */
+  flakyCases: number;
   reliability?: Reliability;
   checks: CheckReport[];
   scores: ScoreMean[];

@@ -1,4 +1,3 @@
-import { coveragesOf } from '../baseline/coverage.js';
 import { type MeasuredCell, measureRun } from '../compare/measured-cell.js';
 import type { Policy } from '../config/policy.js';
 import type { PreparedEvidence } from '../model/prepared.js';
@@ -7,6 +6,7 @@ import { settled } from '../recheck/results/settle.js';
 import { recheckedIn } from '../recheck/results/subjects.js';
 import { type Scan, scanRun } from '../scan/scan.js';
 import { withTrades } from '../scan/trades.js';
+import { coveragesOf } from './coverage.js';
 import type { GatingCell, RuleContext } from './rule.js';
 import { whyThresholdIsNeeded } from './rules/pass-score.js';
 

@@ -1,11 +1,11 @@
-import { coverageFinder } from '../baseline/coverage.js';
-import { changesSince } from '../baseline/since-base.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import type { RunHistory } from '../history/run-history.js';
 import { recheckReport } from '../recheck/results/report.js';
 import type { RecheckReport } from '../report/types/recheck.js';
 import type { BaseReport, Totals, Verdict } from '../report/types/report.js';
 import type { Regression, SuiteReport } from '../report/types/suite.js';
+import { baseReportOf } from './base-report.js';
+import { coverageFinder } from './coverage.js';
 import { outcomeOf, totalsOf } from './outcome.js';
 import type { RuleContext, Ruling } from './rule.js';
 import { regressionReports, suiteReport } from './suite-report.js';
@@ -31,7 +31,7 @@ export function judgementOf(
   judged: JudgedEval[],
   earlier: RunHistory,
 ): Judgement {
-  const { evidence, policy, evals, scans, coverages } = context;
+  const { evidence, evals, scans, coverages } = context;
   const { base } = evidence;
   const judgedCells = judged.flatMap(({ cells }) => cells);
   const reports = judgedCells.map(({ report }) => report);
@@ -49,7 +49,7 @@ export function judgementOf(
     suites: scans.map((scan) => suiteReport(scan, coverageOf(scan.suite), reportOf)),
     regressions: scans.flatMap((scan) => regressionReports(scan, reportOf)),
     recheck: evidence.recheck && recheckReport(evidence.recheck, context.rechecked),
-    base: base && 'run' in base ? changesSince(base, evals, policy) : undefined,
+    base: base && 'run' in base ? baseReportOf(base, evals) : undefined,
     earlier,
   };
 }

@@ -1,8 +1,8 @@
+import { ERROR_LIMITS, errorsIn, exceeds } from '../baseline/error-summary.js';
 import { type Finding, finding, ofSeverity } from '../model/finding.js';
 import type { FindingCode } from '../model/finding-codes.js';
 import type { Message } from '../model/message.js';
-import type { Outcome } from '../model/run.js';
-import { onlyErrored, ran } from '../model/tally.js';
+import type { Cell, Outcome } from '../model/run.js';
 import {
   type CellReport,
   type Lift,
@@ -37,21 +37,15 @@ export function outcomeOf(findings: Finding[]): Verdict {
   return blocks.has('fail') ? 'fail' : blocks.has('error') ? 'error' : 'pass';
 }
 
-/** More than a fifth of the gating cases only errored. */
-function hasManyErrors(cells: CellReport[]): boolean {
-  const cases = cells.flatMap(({ gating, byCase }) => (gating ? byCase : [])).filter((counts) => ran(counts) > 0);
-  return 5 * cases.filter(onlyErrored).length > cases.length;
-}
-
 const ACCEPTABLE_PROBLEMS: FindingCode[] = ['low-coverage', 'nothing-compared', 'base-fails-too'];
 
 /** A maintainer can accept a drop that was chosen. Nobody chooses an outage. */
-export function isAcceptable(findings: Finding[], cells: CellReport[]): boolean {
+export function isAcceptable(findings: Finding[], gating: Cell[]): boolean {
   const blocking = findings.filter(({ blocks }) => blocks);
   return (
     blocking.length > 0 &&
     blocking.every(({ acceptable, code }) => acceptable || ACCEPTABLE_PROBLEMS.includes(code)) &&
-    !hasManyErrors(cells)
+    !exceeds(errorsIn(gating).erroredCases, ERROR_LIMITS.casesToAccept)
   );
 }
 

@@ -29,7 +29,7 @@ export function reportOf(judgement: Judgement, all: Finding[]): Report {
     badInput: false,
     acceptable: isAcceptable(
       all,
-      cells.map(({ report }) => report),
+      cells.filter(({ terms }) => terms).map(({ cell }) => cell),
     ),
     commit: evidence.run.commit,
     totals: judgement.totals,

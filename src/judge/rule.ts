@@ -1,4 +1,3 @@
-import type { Coverage } from '../baseline/coverage.js';
 import type { Terms } from '../compare/cell-rules.js';
 import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
 import { type Policy, type Sourced, settingIn } from '../config/policy.js';
@@ -10,6 +9,7 @@ import type { PreparedEvidence } from '../model/prepared.js';
 import type { RecheckedScan } from '../recheck/results/subjects.js';
 import type { Comparison, Lift, Reason } from '../report/types/report.js';
 import type { Scan } from '../scan/scan.js';
+import type { Coverage } from './coverage.js';
 
 /** A cell that is held to rules. */
 export interface GatingCell extends MeasuredCell {

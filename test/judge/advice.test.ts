@@ -139,6 +139,12 @@ describe('how reliable gate: all is', () => {
     expect(commentMarkdown(report)).toMatch(/ 11% of the time.*`passRate: 0.6`/);
   });
 
+  test('is shown only under that gate, and with no pass rate to advise for a coin toss', async () => {
+    expect((await lastCell(rows({ only: 'PPF' }), { gate: 0.9 })).reliability).toBeUndefined();
+    expect((await lastCell(rows({ only: 'PF' }))).reliability).toEqual({ chance: 0.25, passRate: null });
+    expect((await lastCell(rows({ only: ['PF', 'PP'] }))).reliability.chance).toBe(0.25);
+  });
+
   test.each([['PPPP'], ['FFFF'], [['PF', 'FF']]])('is not shown for %j, where luck plays no part', async (attempts) => {
     const report = await gate(rows({ only: attempts }));
     expect(report.evals[0].cells[0].reliability).toBeUndefined();

@@ -1,16 +1,14 @@
 import { baseStillPasses } from '../../recheck/results/base-still-passes.js';
 import type { Rule } from '../rule.js';
-import { crashedGroups } from './crashed-groups.js';
 import { failOnRegression } from './fail-on-regression.js';
 import { failOnWorse } from './fail-on-worse.js';
 import { gateRule } from './gate.js';
 import { checkOrSliceGate } from './listed/check-or-slice-gate.js';
 import { effortBudget } from './listed/effort-budget.js';
 import { scoreBounds } from './listed/score-bounds.js';
-import { maxErrorRate } from './max-error-rate.js';
 import { minCoverage } from './min-coverage.js';
 import { minLift } from './min-lift.js';
-import { outages } from './outages.js';
+import { crashedGroups, maxErrorRate, outages } from './outages.js';
 import { passScoreRule } from './pass-score.js';
 import { sameDirection } from './same-direction.js';
 import { somethingToCompare } from './something-to-compare.js';

@@ -2,11 +2,11 @@ import type { Finding, Subject } from '../../model/finding.js';
 import type { FindingCode } from '../../model/finding-codes.js';
 import type { Gate } from '../../model/gate.js';
 import type { Message } from '../../model/message.js';
+import type { EvalChange, QuarantinedCase } from '../../model/prepared.js';
 import type { Cause, Counts, Failure, Match, Metric, Outcome, Role } from '../../model/run.js';
 import type { CaseDetail } from './case-detail.js';
-import type { EvalChange } from './eval-change.js';
 import type { RecheckReport } from './recheck.js';
-import type { BrokenCase, Choice, Overall, QuarantinedCase, Regression, SuiteReport } from './suite.js';
+import type { BrokenCase, Choice, Overall, Regression, SuiteReport } from './suite.js';
 import type { History } from './trend.js';
 
 export type Verdict = 'pass' | 'fail' | 'error';

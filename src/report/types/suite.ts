@@ -1,6 +1,6 @@
 // What the scan for regressions reports.
 
-import type { Counts, Metric } from '../../model/run.js';
+import type { Metric } from '../../model/run.js';
 import type { Answer, Effect, Passes } from './report.js';
 
 export type Scope = 'suite' | 'harness' | 'eval' | 'cell' | 'slice' | 'case' | 'check';
@@ -106,13 +106,6 @@ export interface Regression extends SuiteName {
   rechecked?: true;
   /** It does not block, because as many cases were fixed. */
   traded?: true;
-}
-
-export interface QuarantinedCase extends Counts {
-  eval: string;
-  case: string;
-  until?: string;
-  reason?: string;
 }
 
 /** A case behind the verdict, over all the models in which it is. */

@@ -1,8 +1,9 @@
 import type { Finding } from '../../model/finding.js';
 import type { Message } from '../../model/message.js';
+import type { QuarantinedCase } from '../../model/prepared.js';
 import type { CaseDetail } from './case-detail.js';
 import type { Passes } from './report.js';
-import type { Overall, QuarantinedCase, RateChange, ScoreChange, SuiteReport } from './suite.js';
+import type { Overall, RateChange, ScoreChange, SuiteReport } from './suite.js';
 
 export interface RunLevel extends Passes {
   name: string;

@@ -2,11 +2,12 @@
 
 import { type Finding, ofSeverity } from '../../model/finding.js';
 import type { Message } from '../../model/message.js';
+import type { QuarantinedCase } from '../../model/prepared.js';
 import type { Counts } from '../../model/run.js';
 import { round3, tidy } from '../../stats/summary.js';
 import type { RecheckReport } from '../types/recheck.js';
 import type { Answer, BaseReport, CellReport, Lift, Report } from '../types/report.js';
-import type { Level, QuarantinedCase, RateChange, Regression, ScoreChange, SuiteReport } from '../types/suite.js';
+import type { Level, RateChange, Regression, ScoreChange, SuiteReport } from '../types/suite.js';
 import type { CaseHistory, Change, History, Trend } from '../types/trend.js';
 
 type Json = Record<string, unknown>;

@@ -1,11 +1,11 @@
 // What the rows of a run's table and of a trend's have in common.
 
 import { createHash } from 'node:crypto';
+import type { QuarantinedCase } from '../../../model/prepared.js';
 import { UNNAMED } from '../../../model/run.js';
 import { counted } from '../../../model/tally.js';
 import { decimalsFor, fixed, passes } from '../../text/figures.js';
 import type { CaseDetail, CaseFigure, SideTexts } from '../../types/case-detail.js';
-import type { QuarantinedCase } from '../../types/suite.js';
 import { printable, visible } from '../../writers/untrusted.js';
 import type { CaseRow, CaseTable, Figure, ShownSide, ShownTexts } from './data.js';
 

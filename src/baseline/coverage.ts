@@ -1,1 +1,0 @@
-export { type Coverage, coverageFinder, coveragesOf } from '../judge/coverage.js';

@@ -1,1 +1,0 @@
-export { crashedGroups } from './outages.js';

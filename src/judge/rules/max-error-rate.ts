@@ -1,1 +1,0 @@
-export { maxErrorRate } from './outages.js';

@@ -1,1 +1,0 @@
-export type { EvalChange } from '../../model/prepared.js';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { commentMarkdown } from '../../src/report/size/fit.js';
 import { fixtureJson } from '../support/files.js';
-import { cellsOf, gate, gateFiles, lastCell, textOf } from '../support/gate.js';
+import { cellsOf, doubtsOf, gate, gateFiles, lastCell, textOf } from '../support/gate.js';
 import { passesIn, seeded, trials } from '../support/random.js';
 import {
   cell,
@@ -24,6 +24,8 @@ describe('since the base run', () => {
     const report = await gate(recordOf(control('PPPPP'), variant('PPPPP')), {
       base: recordOf(control('FFFFF'), variant('PPPFF')),
     });
+    // Newcombe's bound. Wilson's limits lie 0.4345 from 5 of 5 and from 0 of 5, and 0.2824 above 3 of 5,
+    // which gives 1 − √2 × 0.4345, and 0.4 − √(0.4345² + 0.2824²).
     expect(cellsOf(report).map(({ sinceBase }) => [sinceBase.lo, sinceBase.effect])).toEqual([
       [0.386, 'helped'],
       [-0.118, "can't tell yet"],
@@ -38,6 +40,7 @@ describe('since the base run', () => {
   });
 
   test('minLift holds a plain eval to its base, and a variant to its control', async () => {
+    // The bound for n of n against 0 of n is 1 − √2 × 3.841 / (n + 3.841), which reaches 0.5 at n = 7.02.
     expect(await lastCell(suite('PP'), { base: suite('FF'), 'min-lift': 0.5 })).toMatchObject({
       outcome: 'fail',
       sinceBase: { minLift: 0.5, runsNeeded: 8 },
@@ -147,7 +150,7 @@ describe('since the base run', () => {
   ])('a base with no attempts under %j is %s', async (inputs, outcome) => {
     const report = await gate(suite('P'), { base: [], ...inputs });
     expect(report.outcome).toBe(outcome);
-    expect(textOf([...report.problems, ...report.warnings])).toContain('holds no attempts');
+    expect(textOf(report.findings)).toContain('holds no attempts');
   });
 
   test('a cell that no rule could test gets no green tick, and its count is shown', async () => {
@@ -164,9 +167,9 @@ describe('since the base run', () => {
     }
   });
 
-  test('a base that is this very run is a warning', async () => {
+  test('a base that is this very run is a doubt', async () => {
     const run = recordOf(plain('P'));
-    expect(textOf((await gate(run, { base: run })).warnings)).toContain('this very run');
+    expect(doubtsOf(await gate(run, { base: run }))).toEqual(['base-is-this-run']);
   });
 
   test('an incomplete base is a warning', async () => {
@@ -266,7 +269,8 @@ describe('what counts as a change', () => {
       ).base;
     expect((await against({ parts: { sources: 's2' } }, { a: 'P' })).notComparable).toMatchObject([{ why: 'sources' }]);
     expect((await against({}, { b: 'P' })).notComparable).toMatchObject([{ why: 'no-shared-cases' }]);
-    expect((await against({}, { a: 'PE' })).removedCases).toEqual([]);
+    expect((await against({}, { a: 'E' })).removedCases).toEqual([]);
+    expect((await against({}, { a: 'S' })).removedCases).toMatchObject([{ case: 'a' }]);
   });
 
   test("a change in one case's sources exempts that case alone", async () => {

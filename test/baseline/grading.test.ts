@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { toJUnit } from '../../src/report/writers/junit.js';
 import { doubtsOf, gate, textOf } from '../support/gate.js';
 import { evaluation, inspectLog, inspectSample, plain, record, rows } from '../support/results.js';
 import { vitestFile } from '../support/writers.js';
@@ -154,6 +155,11 @@ describe('fail-on-eval-change', () => {
       ...rows({ only: { fresh: 'F' } }),
     ];
     expect(await outcomeOf(more.toReversed())).toBe('pass');
+  });
+
+  test('is a failure in JUnit too', async () => {
+    const report = await gate(run('PP'), { base, 'fail-on-eval-change': true });
+    expect(toJUnit(report)).toMatch(/failures="1"[\s\S]*<failure message="It loses a measure/);
   });
 
   test('blocks a lost check and a removed case', async () => {

@@ -1,11 +1,10 @@
-// A change to the evals themselves: to their grading, their measures, their cases or their policy.
+// Changes to the evals themselves: to their grading, their checks and scores, their cases or their policy.
 
 import { isRemoved } from '../../baseline/account.js';
 import { settingIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
-import type { FindingCode } from '../../model/finding-codes.js';
-import { countOf, joined, listOf, type Message, say, trusted } from '../../model/message.js';
-import { type EvalChange, evalChange, type LostMeasure } from '../../model/prepared.js';
+import { countOf, joined, listOf, say, trusted } from '../../model/message.js';
+import { type EvalChange, evalChange, type LostMeasure, type MeasureChanges } from '../../model/prepared.js';
 import { cellsOfBase, entriesOf } from '../coverage.js';
 import type { Judgement } from '../judgement.js';
 import type { Finder } from './finder.js';
@@ -14,100 +13,87 @@ const CHANGES_THE_EVALS = say`this pull request changes the evals`;
 
 const nameOf = ({ kind, name }: LostMeasure) => say`${trusted(kind)} ${name}`;
 
-export const changedMeasuring: Finder = ({ evidence }) => {
-  const { grading, lost, retyped, added } = evidence.measuring;
+function lostMeasures({ lost, added }: MeasureChanges): Finding {
+  const names = lost.map(nameOf);
+  const cases = lost.reduce((most, measure) => Math.max(most, measure.cases), 0);
+  const [upTo, are] = lost.length > 1 ? [say`up to `, say`are`] : [say``, say`is`];
+  const partly = lost.every(({ isEverywhere }) => isEverywhere) ? say`` : say` in every case`;
   const rename = added.length > 0 ? say` If it was renamed to ${listOf(added, 3)}, the two were not compared.` : say``;
-  const cases = Math.max(0, ...lost.slice(0, 100).map((measure) => measure.cases));
-  const when = (some: unknown[], found: Finding) => (some.length > 0 ? [found] : []);
-  const doubt = (code: FindingCode, message: Message, brief: Message) => finding('doubt', code, message, { brief });
-  return [
-    ...when(
-      grading,
-      doubt(
-        'grading-changed',
-        say`The grading is not the base's, so a gain may be the new grading's, and a drop may be hidden. Review what changed.`,
-        CHANGES_THE_EVALS,
-      ),
-    ),
-    ...when(
-      lost,
-      doubt(
-        'measure-lost',
-        say`The base had ${listOf(lost.map(nameOf))}, which ${lost.length > 1 ? say`up to ` : say``}${countOf(cases, 'case now lacks', 'cases now lack')}, so no drop could show there.${rename} Restore it, or check that this is meant.`,
-        say`${listOf(lost.map(nameOf), 1)} ${lost.length > 1 ? say`are` : say`is`} no longer measured${lost.every(({ isEverywhere }) => isEverywhere) ? say`` : say` in every case`}`,
-      ),
-    ),
-    ...when(
-      retyped,
-      doubt(
-        'measure-retyped',
-        say`${listOf(retyped)} is a check in one run and a score in the other. A pass was compared as the best score, and a fail as the worst. Check that they measure the same thing.`,
-        CHANGES_THE_EVALS,
-      ),
-    ),
-    ...when(
-      added,
-      finding('change', 'new-measures', say`New checks and scores: ${listOf(added, 10)}`, {
-        brief: say`New checks and scores`,
-        place: 'folded-changes',
-      }),
-    ),
-  ];
-};
-
-export const changedPolicy: Finder = ({ evidence: { underBasePolicy }, outcome }) => {
-  if (!underBasePolicy) return [];
-  const { differences, blocks, hiddenFalls } = underBasePolicy;
-  const settings = listOf(differences.map(({ shown }) => shown.what));
-  const loosened = say`This run would be blocked under the base's policy file, and passes only under its own. Review what differs: ${settings}.`;
-  const hidden = say`${listOf(hiddenFalls)} fell, and is quarantined by this same change. Check that it is flaky, and not broken.`;
-  return [
-    blocks && outcome === 'pass'
-      ? finding('doubt', 'policy-loosened', loosened, { brief: say`it passes only under its own policy` })
-      : finding('note', 'policy-changed', say`The policy file differs from the base's: ${settings}.`),
-    ...(hiddenFalls.length > 0
-      ? [
-          finding('doubt', 'falls-quarantined', hidden, {
-            brief: say`it quarantines ${countOf(hiddenFalls.length, 'case')} that fell`,
-          }),
-        ]
-      : []),
-  ];
-};
-
-const ABOUT_THE_POLICY: FindingCode[] = ['policy-loosened', 'falls-quarantined'];
-
-/** Errors are left out, because nobody chose them. */
-function casesTakenOut({ coverages }: Judgement): number {
-  const taken = entriesOf(cellsOfBase(coverages)).filter((entry) => isRemoved(entry) || entry.fate === 'edited');
-  return new Set(taken.map((entry) => entry.case.id)).size;
+  const message = say`The base had ${listOf(names)}, which ${upTo}${countOf(cases, 'case now lacks', 'cases now lack')}, so no drop could show there.${rename} Restore it, or check that this is meant.`;
+  const brief = say`${listOf(names, 1)} ${are} no longer measured${partly}`;
+  return finding('doubt', 'measure-lost', message, { brief });
 }
 
+export const changedMeasuring: Finder = ({ evidence: { measuring } }) => {
+  const { grading, lost, retyped, added } = measuring;
+  const findings: Finding[] = [];
+  if (grading.length > 0) {
+    const message = say`The grading is not the base's, so a gain may be the new grading's, and a drop may be hidden. Review what changed.`;
+    findings.push(finding('doubt', 'grading-changed', message, { brief: CHANGES_THE_EVALS }));
+  }
+  if (lost.length > 0) findings.push(lostMeasures(measuring));
+  if (retyped.length > 0) {
+    const message = say`${listOf(retyped)} is a check in one run and a score in the other. A pass was compared as the best score, and a fail as the worst. Check that they measure the same thing.`;
+    findings.push(finding('doubt', 'measure-retyped', message, { brief: CHANGES_THE_EVALS }));
+  }
+  if (added.length > 0) {
+    const brief = say`New checks and scores`;
+    const message = say`${brief}: ${listOf(added, 10)}`;
+    findings.push(finding('change', 'new-measures', message, { brief, place: 'folded-changes' }));
+  }
+  return findings;
+};
+
+function needsItsOwnPolicy({ evidence, outcome }: Judgement): boolean {
+  return outcome === 'pass' && evidence.underBasePolicy?.blocks === true;
+}
+
+/** A changed policy counts as looser only if the change matters to this run. */
+function loosensPolicy(judgement: Judgement): boolean {
+  return needsItsOwnPolicy(judgement) || Boolean(judgement.evidence.underBasePolicy?.hiddenFalls.length);
+}
+
+export const changedPolicy: Finder = (judgement) => {
+  const { underBasePolicy } = judgement.evidence;
+  if (!underBasePolicy) return [];
+  const { differences, hiddenFalls } = underBasePolicy;
+  const settings = listOf(differences.map(({ shown }) => shown.what));
+  const loosened = say`This run would be blocked under the base's policy file, and passes only under its own. Review what differs: ${settings}.`;
+  const changed = needsItsOwnPolicy(judgement)
+    ? finding('doubt', 'policy-loosened', loosened, { brief: say`it passes only under its own policy` })
+    : finding('note', 'policy-changed', say`The policy file differs from the base's: ${settings}.`);
+  if (hiddenFalls.length === 0) return [changed];
+  const hidden = say`${listOf(hiddenFalls)} fell, and is quarantined by this same change. Check that it is flaky, and not broken.`;
+  const brief = say`it quarantines ${countOf(hiddenFalls.length, 'case')} that fell`;
+  return [changed, finding('doubt', 'falls-quarantined', hidden, { brief })];
+};
+
 /** The rows of the table of what changed. */
-export function evalChangesIn({ evidence }: Judgement, findings: Finding[]): EvalChange[] | undefined {
-  const { measuring, underBasePolicy, base } = evidence;
+export function evalChangesIn(judgement: Judgement, _findings?: Finding[]): EvalChange[] | undefined {
+  const { measuring, underBasePolicy, base } = judgement.evidence;
   if (!underBasePolicy && !(base && 'run' in base)) return undefined;
-  const told = new Set(measuring.grading.filter(({ after }) => after === 'removed').map(({ what }) => what));
+  const alreadyListed = new Set(measuring.grading.filter(({ after }) => after === 'removed').map(({ what }) => what));
   const lost = measuring.lost
-    .filter(({ name }) => !told.has(`check ${name}`))
+    .filter(({ name }) => !alreadyListed.has(`check ${name}`))
     .map((measure) =>
       evalChange(nameOf(measure), measure.kind === 'check' ? say`checked` : say`scored`, say`removed`, measure.cases),
     );
-  const mattered = findings.some(({ code }) => ABOUT_THE_POLICY.includes(code));
-  return [...measuring.grading, ...lost, ...((mattered && underBasePolicy?.differences) || [])];
+  const settings = underBasePolicy && loosensPolicy(judgement) ? underBasePolicy.differences : [];
+  return [...measuring.grading, ...lost, ...settings];
 }
 
-/** What `fail-on-eval-change` makes of the other findings. */
-export function blockedEvalChanges(judgement: Judgement, findings: Finding[]): Finding[] {
-  const { policy, evidence } = judgement;
+/** Applies `fail-on-eval-change`. It is a finder because a looser policy is known only once the rules have run. */
+export function blockedEvalChanges(judgement: Judgement, _findings?: Finding[]): Finding[] {
+  const { policy, evidence, coverages } = judgement;
   if (!settingIn(policy.layers, 'failOnEvalChange')?.value && !evidence.underBasePolicy?.failOnEvalChange) return [];
-  const has = (...codes: FindingCode[]) => findings.some(({ code }) => codes.includes(code));
-  const removed = casesTakenOut(judgement);
+  const { grading, retyped, lost } = evidence.measuring;
+  const takenOut = entriesOf(cellsOfBase(coverages)).filter((entry) => isRemoved(entry) || entry.fate === 'edited');
+  const cases = new Set(takenOut.map((entry) => entry.case.id)).size;
   const reasons = [
-    has('grading-changed', 'measure-retyped') && say`alters the grading`,
-    has('measure-lost') && say`loses a measure`,
-    removed > 0 && say`takes ${countOf(removed, 'case')} out of the comparison`,
-    has(...ABOUT_THE_POLICY) && say`loosens the policy`,
+    grading.length + retyped.length > 0 && say`alters the grading`,
+    lost.length > 0 && say`loses a measure`,
+    cases > 0 && say`takes ${countOf(cases, 'case')} out of the comparison`,
+    loosensPolicy(judgement) && say`loosens the policy`,
   ].filter((reason) => reason !== false);
   if (reasons.length === 0) return [];
   const message = say`It ${joined(reasons, ', and ')}, which \`fail-on-eval-change\` blocks.`;

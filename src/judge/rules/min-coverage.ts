@@ -84,7 +84,7 @@ function belowLimit(coverage: Coverage, limit: number, evalIds: Set<string>): Fi
   const kind = isShort ? say`cases` : say`passing cases`;
   const { required, summary, brief, figures } = shortfall({ ...coverage, cells }, limit, kind);
   const message = say`${summary}, and \`min-coverage\` asks for ${required}%. ${listOfLosses(cells, evalIds)} Run them again or restore their names. If they are meant to go, lower \`min-coverage\` for this change.`;
-  return [finding('problem', 'low-coverage', message, { brief, figures })];
+  return [finding('problem', 'low-coverage', message, { brief, figures, acceptable: true })];
 }
 
 function belowDefault(coverage: Coverage, evalIds: Set<string>): Finding[] {

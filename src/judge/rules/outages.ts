@@ -12,37 +12,35 @@ import { onlyErrored, totalOf } from '../../model/tally.js';
 import { apart } from '../../report/text/figures.js';
 import { FIX_INFRASTRUCTURE } from '../../report/text/next-step.js';
 import { casesWhere, OTHER_SIDE, quoting } from '../../report/text/subjects.js';
-import { leadingComparison, type Reason } from '../../report/types/report.js';
+import { leadingComparison } from '../../report/types/report.js';
 import { isHeldToRegressions } from '../../scan/drop.js';
 import { slicesOf } from '../../scan/groups.js';
 import { distinctCases, type SuiteCase } from '../../scan/suites.js';
 import { type CellCoverage, type Coverage, entriesOf } from '../coverage.js';
-import { type Breach, cellRule, type GatingCell, type Rule } from '../rule.js';
+import { breach, cellRule, type GatingCell, type Rule } from '../rule.js';
 
-function errorIn(cell: MeasuredCell, reason: Reason, brief: Message, why: Message, more = say``): Breach {
-  const explanation = say`${why}${quoting(say`First error:`, cell.cell.error)} ${FIX_INFRASTRUCTURE}${more}`;
-  return { cell, outcome: 'error', reason, brief, explanation };
+function nextStep({ cell }: MeasuredCell): Message {
+  return say`${quoting(say`First error:`, cell.error)} ${FIX_INFRASTRUCTURE}`;
 }
 
-function nothingCounted(cell: MeasuredCell): Breach {
-  const why = say`No attempt got past an infrastructure error, so nothing was measured.`;
-  return errorIn(cell, { kind: 'nothing-counted' }, say`nothing but errors`, why);
+function nothingCounted(cell: MeasuredCell): Finding {
+  const message = say`No attempt got past an infrastructure error, so nothing was measured.${nextStep(cell)}`;
+  return breach(cell, 'nothing-counted', message, { blocks: 'error', brief: say`nothing but errors` });
 }
 
-function tooManyErroredCases(cell: GatingCell): Breach[] {
+function tooManyErroredCases(cell: GatingCell): Finding[] {
   const { terms } = cell;
   const { erroredCases } = errorsIn([cell.cell]);
   const coversEveryCase = terms.gate.value === 'all' || terms.gate.value === 'any';
   if (!exceeds(erroredCases, coversEveryCase ? 0 : ERROR_LIMITS.casesInCell)) return [];
   if (coversEveryCase) {
-    const why = say`No attempt at ${casesWhere(cell.cell, onlyErrored)} got past an infrastructure error, and this gate covers every case.`;
-    return [errorIn(cell, { kind: 'case-errored' }, say`a case has nothing but errors`, why)];
+    const message = say`No attempt at ${casesWhere(cell.cell, onlyErrored)} got past an infrastructure error, and this gate covers every case.${nextStep(cell)}`;
+    return [breach(cell, 'case-errored', message, { blocks: 'error', brief: say`a case has nothing but errors` })];
   }
   // A record's own gate is applied as reeval applies it, with no limit on errors.
   if (settingIn(terms.layers, 'maxErrorRate') || isAsRecorded(terms)) return [];
-  const why = say`${erroredCases.count} of its ${erroredCases.of} cases only errored, so the rest say little.`;
-  const allow = say` To allow so many errors, set \`max-error-rate\`.`;
-  return [errorIn(cell, { kind: 'mostly-errored' }, say`most cases have nothing but errors`, why, allow)];
+  const message = say`${erroredCases.count} of its ${erroredCases.of} cases only errored, so the rest say little.${nextStep(cell)} To allow so many errors, set \`max-error-rate\`.`;
+  return [breach(cell, 'mostly-errored', message, { blocks: 'error', brief: say`most cases have nothing but errors` })];
 }
 
 /** Whether the control or base cell that this cell must be compared with only errored. */
@@ -52,24 +50,20 @@ export function lostItsControl(cell: GatingCell): boolean {
   return control !== undefined && onlyErrored(totalOf(control.cases.values()));
 }
 
-function erroredControl(cell: GatingCell): Breach {
+function erroredControl(cell: GatingCell): Finding[] {
+  if (!lostItsControl(cell)) return [];
   const against = leadingComparison(cell.cell);
   const next = against === 'lift' ? FIX_INFRASTRUCTURE : say`Run the evals on the base branch again.`;
-  const explanation = say`No attempt of ${OTHER_SIDE[against]} got past an infrastructure error, so there is nothing to compare with. ${next}`;
+  const message = say`No attempt of ${OTHER_SIDE[against]} got past an infrastructure error, so there is nothing to compare with. ${next}`;
   const brief = say`nothing but errors to compare with`;
-  return { cell, outcome: 'error', reason: { kind: 'control-errored', against }, brief, explanation };
+  return [breach(cell, 'control-errored', message, { blocks: 'error', against, brief })];
 }
 
-/** It needs no setting. */
+/** Applies without any setting. */
 export const outages: Rule = ({ evals, cells }) => {
   const down = evals.flatMap(({ cells }) => cells).filter(({ terms, counts }) => terms && onlyErrored(counts));
-  return {
-    breaches: [
-      ...down.map(nothingCounted),
-      ...cells.flatMap(tooManyErroredCases),
-      ...cells.filter(lostItsControl).map(erroredControl),
-    ],
-  };
+  const others = cells.flatMap((cell) => [...tooManyErroredCases(cell), ...erroredControl(cell)]);
+  return { findings: [...down.map(nothingCounted), ...others] };
 };
 
 export const maxErrorRate = cellRule('maxErrorRate', (cell, { value: limit, origin }) => {
@@ -77,9 +71,9 @@ export const maxErrorRate = cellRule('maxErrorRate', (cell, { value: limit, orig
   if (!exceeds(erroredAttempts, limit)) return {};
   const errorRate = erroredAttempts.count / erroredAttempts.of;
   const [share, allowed] = apart(errorRate, limit);
-  const why = say`${share}% of attempts hit an infrastructure error, and \`maxErrorRate\` (from ${origin}) allows ${allowed}%.`;
-  const breach = errorIn(cell, { kind: 'error-rate', origin }, say`too many errors`, why);
-  return { breaches: [{ ...breach, figures: { errorRate, limit } }] };
+  const message = say`${share}% of attempts hit an infrastructure error, and \`maxErrorRate\` (from ${origin}) allows ${allowed}%.${nextStep(cell)}`;
+  const details = { origin, brief: say`too many errors`, figures: { errorRate, limit } };
+  return { findings: [breach(cell, 'error-rate', message, { blocks: 'error', acceptable: true, ...details })] };
 });
 
 /** The cases that counted on the other side and are still in this run. Slicing them needs no attempt counts. */

@@ -1,12 +1,13 @@
+import { isLost } from '../../baseline/account.js';
 import { relativeRuleOrigin } from '../../compare/cell-rules.js';
 import { hasCounted, type MeasuredEval } from '../../compare/measured-cell.js';
 import { layersFor, settingIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
-import { listOf, say } from '../../model/message.js';
-import type { MissingBase } from '../../model/run.js';
+import { listOf, type Message, say } from '../../model/message.js';
+import type { BaseRun, MissingBase } from '../../model/run.js';
 import { isHeldToRegressions } from '../../scan/drop.js';
-import { cellsOfBase, shareCompared } from '../coverage.js';
-import type { Breach, GatingCell, Rule, RuleContext } from '../rule.js';
+import { cellsOfBase, entriesOf } from '../coverage.js';
+import { breach, type GatingCell, type Rule, type RuleContext } from '../rule.js';
 import { lostItsControl } from './outages.js';
 
 const RELATIVE_RULES = say`\`fail-on-regression\`, \`min-lift\` and \`fail-on-worse\``;
@@ -15,78 +16,55 @@ function hasVariant({ cells }: MeasuredEval): boolean {
   return cells.some(({ cell }) => cell.role === 'variant');
 }
 
-/** A base that expired was once there, so a gate that went on passing without it would have lapsed unseen. */
-function isExcused({ excusable, expired, vanished, waived }: MissingBase, { policy, cells }: RuleContext): boolean {
-  if (waived) return true;
-  return excusable && policy.allowMissingBase && !((expired || vanished) && cells.some(isHeldToRegressions));
+/** Under `fail-on-regression`, an expired base is not excused: the gate would stop working, and nobody would notice. */
+function canBeAllowed({ excusable, expired, vanished }: MissingBase, { cells }: RuleContext): boolean {
+  return excusable && !((expired || vanished) && cells.some(isHeldToRegressions));
 }
 
-function missingBase(base: MissingBase, needed: boolean, context: RuleContext): Finding {
-  const { missing, excusable, expired, unmade } = base;
+function missingBase(base: MissingBase, isNeeded: boolean, context: RuleContext): Finding {
+  const { missing, expired, unmade, waived } = base;
   const lack = expired ? say`the base run has expired` : say`there is no base run to compare with`;
   const brief = unmade ? say`${lack}, and the recheck could not make one` : lack;
-  if (!needed || isExcused(base, context))
+  const allowable = canBeAllowed(base, context);
+  if (!isNeeded || waived || (allowable && context.policy.allowMissingBase))
     return finding('doubt', 'no-base', say`${missing} Nothing was compared with a base run.`, { brief });
-  // The fix is to mend the command. To excuse it would turn the gate off for good.
+  // The recheck's command needs fixing. Suggesting `allow-missing-base` would turn the gate off for good.
   if (unmade) return finding('problem', 'no-base', missing, { brief });
-  const mayExcuse = isExcused(base, { ...context, policy: { ...context.policy, allowMissingBase: true } });
-  const excuse = excusable && mayExcuse ? say` Until one exists, set \`allow-missing-base\`.` : say``;
-  return finding('problem', 'no-base', say`${missing} ${RELATIVE_RULES} need a base run.${excuse}`, { brief });
+  const hint = allowable ? say` Until one exists, set \`allow-missing-base\`.` : say``;
+  return finding('problem', 'no-base', say`${missing} ${RELATIVE_RULES} need a base run.${hint}`, { brief });
 }
 
-/** Where the base was there, and yet no rule that compares had anything in common with it. */
-function nothingInCommon({ cells, policy, coverages }: RuleContext): Finding[] {
+/** There is a base run, but no cell under a relative rule could be paired with it. */
+function nothingPaired({ cells, policy, coverages }: RuleContext): Finding[] {
   const ruled = cells.filter(({ layers }) => relativeRuleOrigin(layers));
   if (ruled.length === 0 || policy.allowMissingBase) return [];
   if (ruled.some((cell) => cell.lift?.estimate || cell.sinceBase?.estimate || lostItsControl(cell))) return [];
-  if (ruled.some(({ base }) => base?.edited.size) && shareCompared(cellsOfBase(coverages)) === 1) return [];
+  const isOnlyEdited = ruled.some(({ base }) => base?.edited.size) && !entriesOf(cellsOfBase(coverages)).some(isLost);
+  if (isOnlyEdited) return [];
   const message = say`Nothing in this run could be paired with the base run, so no drop could show. Give the evals and cases the names or ids that they have there. If all of them are new, set \`allow-missing-base\` for this change.`;
-  return [finding('problem', 'nothing-compared', message, { brief: say`nothing could be compared with the base` })];
+  const brief = say`nothing could be compared with the base`;
+  return [finding('problem', 'nothing-compared', message, { brief, acceptable: true })];
 }
 
-function uncontrolled(cell: GatingCell, context: RuleContext): Breach[] {
-  const { base } = context.evidence;
-  const setting = [settingIn(cell.layers, 'failOnRegression'), settingIn(cell.layers, 'failOnWorse')].find(
-    (found) => found?.value,
-  );
-  // `min-lift` says the same itself, and a missing base has a finding of its own.
-  const isToldElsewhere =
-    settingIn(cell.terms.layers, 'minLift') || lostItsControl(cell) || (base && 'missing' in base);
+function variantWithoutControl(cell: GatingCell): Finding[] {
+  const settings = [settingIn(cell.layers, 'failOnRegression'), settingIn(cell.layers, 'failOnWorse')];
+  const origin = settings.find((setting) => setting?.value)?.origin;
   const hasOtherSide = cell.lift?.estimate || cell.sinceBase?.estimate || cell.base?.edited.size;
-  if (!setting || cell.cell.role !== 'variant' || hasOtherSide || isToldElsewhere) return [];
-  const explanation = say`A rule in ${setting.origin} needs a comparison, and neither a control nor a base run has the same cases on this model. Run the control arm too.`;
-  return [
-    {
-      cell,
-      outcome: 'error',
-      reason: { kind: 'no-lift', origin: setting.origin },
-      brief: say`no control`,
-      explanation,
-    },
-  ];
+  if (!origin || cell.cell.role !== 'variant' || hasOtherSide || lostItsControl(cell)) return [];
+  // The `minLift` rule gives the same error.
+  if (settingIn(cell.terms.layers, 'minLift')) return [];
+  const message = say`A rule in ${origin} needs a comparison, and neither a control nor a base run has the same cases on this model. Run the control arm too.`;
+  return [breach(cell, 'no-lift', message, { blocks: 'error', origin, brief: say`no control` })];
 }
 
-function findingsOf(context: RuleContext): Finding[] {
-  const {
-    evidence: { base },
-    evals,
-    policy,
-  } = context;
-  const originIn = ({ evaluation }: MeasuredEval) => relativeRuleOrigin(layersFor(policy, evaluation.id));
-  const ruled = evals.filter((evaluation) => hasCounted(evaluation) && originIn(evaluation));
-  const origin = ruled[0] && originIn(ruled[0]);
-  if (base && 'missing' in base) return [missingBase(base, origin !== undefined, context)];
-  if (base) {
-    const unfinished = base.run.incomplete
-      .slice(0, 1)
-      .map((why) => say`The base run is incomplete, so less could be compared. ${why}`);
-    return [
-      ...nothingInCommon(context),
-      ...unfinished.map((message) => finding('warning', 'base-unfinished', message)),
-      ...(base.remarks ?? []),
-    ];
-  }
-  if (!origin) return [];
+function unfinishedBase({ run }: BaseRun): Finding[] {
+  const [why] = run.incomplete;
+  if (!why) return [];
+  return [finding('warning', 'base-unfinished', say`The base run is incomplete, so less could be compared. ${why}`)];
+}
+
+/** No base was asked for, so each eval under a relative rule needs a control arm. */
+function evalsWithoutControl(ruled: MeasuredEval[], origin: Message, { evals }: RuleContext): Finding[] {
   if (!evals.some(hasVariant)) {
     const message = say`A rule that compares two sides is set in ${origin}, but there is nothing to compare with. Name a control arm with \`control\`, or a base run with \`base\` or \`base-artifact\`.`;
     return [finding('problem', 'nothing-to-compare', message, { brief: say`there is nothing to compare with` })];
@@ -97,7 +75,14 @@ function findingsOf(context: RuleContext): Finding[] {
 }
 
 /** A rule that needs a comparison must not pass for the lack of one. */
-export const somethingToCompare: Rule = (context) => ({
-  findings: findingsOf(context),
-  breaches: context.cells.flatMap((cell) => uncontrolled(cell, context)),
-});
+export const somethingToCompare: Rule = (context) => {
+  const { evidence, evals, cells, policy } = context;
+  const { base } = evidence;
+  const originIn = ({ evaluation }: MeasuredEval) => relativeRuleOrigin(layersFor(policy, evaluation.id));
+  const ruled = evals.filter((evaluation) => hasCounted(evaluation) && originIn(evaluation));
+  const origin = ruled[0] && originIn(ruled[0]);
+  if (base && 'missing' in base) return { findings: [missingBase(base, origin !== undefined, context)] };
+  const ofCells = cells.flatMap(variantWithoutControl);
+  if (!base) return { findings: origin ? [...ofCells, ...evalsWithoutControl(ruled, origin, context)] : ofCells };
+  return { findings: [...ofCells, ...nothingPaired(context), ...unfinishedBase(base), ...(base.remarks ?? [])] };
+};

@@ -4,10 +4,8 @@ import { InputError } from '../model/input-error.js';
 import { say } from '../model/message.js';
 import { type Command, SEE_HELP } from './command.js';
 
-/** A command's arguments as inputs, or `help` or `version` if that was asked for. */
-export function parseArguments(args: string[], command: Command): Inputs | 'help' | 'version' {
-  const options = new Map(command.options.map((option) => [option.name, option]));
-  // Strict mode would refuse `--min-lift -0.1`, so the tokens are checked here instead.
+/** Splits the arguments, and refuses none. Strict mode would refuse `--min-lift -0.1`, so `inputsFrom` checks them. */
+export function splitArguments(args: string[], command: Command) {
   const { tokens, positionals, values } = parseArgs({
     args,
     options: {
@@ -17,20 +15,23 @@ export function parseArguments(args: string[], command: Command): Inputs | 'help
     strict: false,
     tokens: true,
   });
-  if (values.help) return 'help';
-  if (values.version) return 'version';
+  const flags = tokens.filter((token) => token.kind === 'option');
+  return { flags, positionals, wantsHelp: Boolean(values.help), wantsVersion: Boolean(values.version) };
+}
+
+export function inputsFrom({ flags, positionals }: ReturnType<typeof splitArguments>, command: Command): Inputs {
+  const options = new Map(command.options.map((option) => [option.name, option]));
   if (positionals.some((path) => !path.trim()))
     throw new InputError(say`A results path is empty. Check the variable that holds it.`);
-  // An unknown option is told first, since its value would look like a path too many.
-  const flags = tokens.flatMap((token) => {
-    if (token.kind !== 'option') return [];
+  // An unknown option is reported first, since its value would look like an extra path.
+  const known = flags.map((token) => {
     const negated = token.value === undefined ? options.get(token.name.replace(/^no-/, '')) : undefined;
     const option = options.get(token.name) ?? (negated?.negatable ? negated : undefined);
     if (!option) throw new InputError(say`${token.rawName} is not an option. ${SEE_HELP}`);
-    return [{ ...token, option }];
+    return { ...token, option };
   });
   const given = new Map(command.inputsFor(positionals));
-  for (const { name, rawName, value, option } of flags) {
+  for (const { name, rawName, value, option } of known) {
     const isNegated = name !== option.name;
     if (isNegated) {
       given.set(option.name, 'false');

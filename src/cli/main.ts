@@ -1,12 +1,12 @@
 import { explanationOf } from '../model/input-error.js';
-import { parseArguments } from './arguments.js';
+import { inputsFrom, splitArguments } from './arguments.js';
 import { compareCommand } from './commands/compare.js';
 import { gateCommand } from './commands/gate.js';
 import { initCommand } from './commands/init.js';
 import { planCommand } from './commands/plan.js';
 import { trendCommand } from './commands/trend.js';
 import { helpFor } from './help.js';
-import { complain, print } from './output.js';
+import { complain, print, removeEarlierReport } from './output.js';
 import { remarkOnUnusedPolicy } from './usual-policy.js';
 import { VERSION } from './version.js';
 
@@ -24,13 +24,16 @@ export async function main(argv: string[]): Promise<number> {
   try {
     const subcommand = SUBCOMMANDS.get(argv[0] ?? '');
     const command = subcommand ?? gateCommand;
-    const inputs = parseArguments(argv.slice(subcommand ? 1 : 0), command);
-    if (typeof inputs !== 'string') {
-      remarkOnUnusedPolicy(command, inputs);
-      return await command.run(inputs);
+    const args = splitArguments(argv.slice(subcommand ? 1 : 0), command);
+    if (args.wantsHelp || args.wantsVersion) {
+      await print(args.wantsHelp ? helpFor([gateCommand, ...SUBCOMMANDS.values()]) : `${VERSION}\n`);
+      return 0;
     }
-    await print(inputs === 'version' ? `${VERSION}\n` : helpFor([gateCommand, ...SUBCOMMANDS.values()]));
-    return 0;
+    // First of all, so that no way of stopping early leaves an earlier run's verdict behind.
+    for (const { name, value } of args.flags) if (name === 'output' && value) removeEarlierReport(value.trim());
+    const inputs = inputsFrom(args, command);
+    remarkOnUnusedPolicy(command, inputs);
+    return await command.run(inputs);
   } catch (error) {
     complain(explanationOf(error));
     return BAD_INPUT;

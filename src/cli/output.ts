@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { styleText } from 'node:util';
 import type { Inputs } from '../config/inputs.js';
@@ -57,7 +57,7 @@ async function rendered(result: Showable, format: OutputFormat, onScreen: boolea
   if (format === 'markdown') return result.markdown();
   if (format !== 'text') return (await result[format]?.()) ?? '';
   const { toText } = await import('../report/writers/terminal.js');
-  // Node's own answer weighs the terminal, `NO_COLOR` and `FORCE_COLOR`.
+  // `styleText` colours only where the terminal, `NO_COLOR` and `FORCE_COLOR` allow it.
   return onScreen
     ? toText(result.blocks(), styleText('red', 'x') !== 'x', process.stdout.columns || undefined)
     : toText(result.blocks(), false);
@@ -81,7 +81,40 @@ function save(file: string, text: string): void {
   }
 }
 
-/** The same for every path to one file. */
+/** What marks a file as liftgate's own, in each format. Text and Markdown have it in their footer. */
+const SIGNATURES: Record<OutputFormat, RegExp> = {
+  text: /\n\nliftgate( · |\n)/,
+  markdown: /\n\n<sub>liftgate\b/,
+  json: /^\{\s*"kind": "liftgate-/,
+  html: /^<!doctype html>.*<title>liftgate\b/s,
+  junit: /^<\?xml[^>]*>\s*<testsuites name="liftgate"/,
+};
+
+function formatOf(file: string): OutputFormat | undefined {
+  return Object.entries(FORMATS_BY_ENDING).find(([ending]) => file.toLowerCase().endsWith(`.${ending}`))?.[1];
+}
+
+function isOwnReport(file: string): boolean {
+  const format = formatOf(file);
+  try {
+    return format !== undefined && statSync(file).isFile() && SIGNATURES[format].test(readFileSync(file, 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+/** Any other file is left alone: `--output` may name the results by mistake, which is only found out later. */
+export function removeEarlierReport(file: string): void {
+  if (!isOwnReport(file)) return;
+  try {
+    rmSync(realpathSync(file));
+  } catch {
+    // A file that is mounted into a container can be written, but not removed.
+    save(file, '');
+  }
+}
+
+/** Device and inode, which links to one file share. */
 function fileIdOf(path: string): string | undefined {
   const stats = existsSync(path) ? statSync(path, { bigint: true }) : undefined;
   return stats && `${stats.dev}:${stats.ino}`;
@@ -93,14 +126,14 @@ interface Output {
   show(result: Showable): Promise<void>;
 }
 
-/** Checks the output options at once, so that a slip in them is heard before any work is done. `more` are the command's own formats. */
+/** Checks the output options at once, so that a mistake is reported before any work is done. `more` are the command's extra formats. */
 export function outputFor(inputs: Inputs, ...more: ('html' | 'junit')[]): Output {
   const offered: OutputFormat[] = ['text', 'markdown', 'json', ...more];
   const wanted = inputs.value('format', choice(...offered)) ?? 'text';
   const endings = Object.entries(FORMATS_BY_ENDING).filter(([, format]) => offered.includes(format));
   const files = (inputs.value('output', LINES) ?? []).map((file) => {
-    const format = endings.find(([ending]) => file.toLowerCase().endsWith(`.${ending}`))?.[1];
-    if (format) return { file, format };
+    const format = formatOf(file);
+    if (format && offered.includes(format)) return { file, format };
     throw new InputError(
       say`\`--output\` cannot tell the format of ${file}. End its name in one of ${listOf(endings.map(([ending]) => `.${ending}`))}.`,
     );

@@ -1,4 +1,4 @@
-import { linkSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, linkSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { parseXml } from '../../src/results/syntax/xml.js';
@@ -119,5 +119,43 @@ describe('--output, and the files that were read', () => {
   test('writes over its own earlier report, in the folder of results', async () => {
     const cwd = folderWith(files);
     for (const _ of [1, 2]) expect((await cli(['out', '--output', 'out/report.json'], {}, { cwd })).status).toBe(0);
+  });
+});
+
+describe("an earlier run's report", () => {
+  const reports = ['r.txt', 'r.md', 'r.json', 'r.html', 'r.xml'];
+  const outputs = reports.flatMap((file) => ['--output', file]);
+  const files = { 'good.json': rows({ only: 'P' }), 'cut.json': '[{"passed":fal', 'bad.yml': 'gate: often' };
+
+  test.for([
+    ['results that are cut off', ['cut.json']],
+    ['missing results', ['absent.json']],
+    ['a bad policy', ['good.json', '--config', 'bad.yml']],
+    ['an unknown flag', ['good.json', '--colour']],
+    ['another output of no known format', ['good.json', '--output', 'r.pdf']],
+    ['too few paths', ['compare', 'good.json']],
+  ])('is gone after %s', async ([, args]) => {
+    const cwd = folderWith(files);
+    const left = () => reports.filter((file) => existsSync(join(cwd, file)));
+    await cli(['good.json', ...outputs], {}, { cwd });
+    expect(left()).toEqual(reports);
+    const { status } = await cli([...args, ...outputs], {}, { cwd });
+    expect([status, left()]).toEqual([2, []]);
+  });
+
+  test('is told from results that --output names by mistake, which stay', async () => {
+    const results = { 'r.json': rows({ only: 'P' }), 'r.txt': 'case,passed\nliftgate,1\n', 'r.xml': '<testsuites/>' };
+    const cwd = folderWith(results);
+    const { status } = await cli([...Object.keys(results), '--colour', ...outputs], {}, { cwd });
+    expect([status, readdirSync(cwd).sort()]).toEqual([2, Object.keys(results)]);
+  });
+
+  test("is not what the action's outputs name after bad input", async ({ action }) => {
+    const env = { RUNNER_TEMP: folderWith() };
+    expect((await action(gating(files['good.json'], {}, { env }))).report.outcome).toBe('pass');
+    const { report, outputs: paths } = await action(gating(files['cut.json'], {}, { env }));
+    expect(report.outcome).toBe('error');
+    for (const output of ['markdown-path', 'html-path'])
+      expect(readFileSync(paths[output], 'utf8')).toContain('cut off');
   });
 });

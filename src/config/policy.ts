@@ -1,10 +1,8 @@
-import { entryOf } from '../model/collections.js';
 import type { Message } from '../model/message.js';
-import { measureKey } from '../model/names.js';
-import { patternIndex } from './pattern-index.js';
+import { matches, measureKey } from '../model/names.js';
 import type { SettingName, Settings, Values } from './settings.js';
 
-/** Settings from one place: the policy file's top level, the step's inputs, or one `evals` entry. */
+/** Settings from one source: the policy file's top level, the step's inputs, or one `evals` entry. */
 export interface PolicyLayer {
   settings: Settings;
   origin: Message;
@@ -26,19 +24,8 @@ export interface Sourced<Value> {
   origin: Message;
 }
 
-function layerFinder(layers: PolicyLayer[]): (evalId: string) => PolicyLayer[] {
-  if (layers.every(({ match }) => match === undefined)) return () => layers;
-  const find = patternIndex(layers, ({ match = '*' }) => match);
-  const found = new Map<string, PolicyLayer[]>();
-  return (evalId) => entryOf(found, evalId, () => find(evalId));
-}
-
-const finders = new WeakMap<PolicyLayer[], ReturnType<typeof layerFinder>>();
-
 export function layersFor({ layers }: Policy, evalId: string): PolicyLayer[] {
-  const find = finders.get(layers) ?? layerFinder(layers);
-  finders.set(layers, find);
-  return find(evalId);
+  return layers.filter(({ match }) => match === undefined || matches(match, evalId));
 }
 
 export function settingIn<Key extends SettingName>(
@@ -50,7 +37,7 @@ export function settingIn<Key extends SettingName>(
   return layer && value !== undefined ? { value, origin: layer.origin } : undefined;
 }
 
-/** What every layer adds to a list, since none replaces another. */
+/** The items of a list setting from every layer: lists add up, and none overrides another. */
 export function addedIn<Item>(
   layers: PolicyLayer[],
   listIn: (settings: Settings) => Item[] | undefined,

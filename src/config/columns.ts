@@ -4,10 +4,10 @@ import { REPEATED_ROLES, ROLES } from '../model/columns.js';
 import { fold } from '../model/names.js';
 import { NAME } from './values.js';
 
-/** A column's own name may hold a comma, so only one that comes before a pair separates. */
+/** A column's name may hold a comma, so a comma separates only where `role=` follows. */
 const SEPARATOR = /\r?\n|,(?=\s*\w+\s*=)/;
 
-/** A role with no `=` has null, which is refused. */
+/** A role with no `=` gets null, which the schema refuses. */
 function pairsIn(text: string): [string, string | null][] {
   return text
     .split(SEPARATOR)

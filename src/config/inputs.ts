@@ -28,7 +28,7 @@ export class Inputs {
     );
   }
 
-  /** Those that the policy file could set too. */
+  /** The inputs that are also keys of the policy file. */
   policySettings(): Settings {
     return settingsOf(
       INPUTS.filter((name) => SETTINGS[name].policy),

@@ -40,7 +40,7 @@ function recheckFrom(inputs: Inputs): RecheckOptions | undefined {
   };
 }
 
-/** The inputs over a policy file, which is read from the disk unless its `bytes` are given. */
+/** The defaults, the policy file and the inputs, as layers. The file is read from the disk unless its `bytes` are given. */
 export async function layersFrom(inputs: Inputs, config: string | undefined, bytes?: Buffer): Promise<PolicyLayer[]> {
   const rechecks = inputs.get('recheck') !== undefined;
   const defaults = rechecks ? [{ settings: { allowTrades: true }, origin: say`the defaults` }] : [];

@@ -7,13 +7,12 @@ import { refuseLargeJson } from '../results/syntax/json-limits.js';
 import { decode } from '../results/syntax/text.js';
 import { deepest, faultAt, isObject, type Path } from '../results/syntax/validate.js';
 import type { PolicyLayer } from './policy.js';
-import { mistakeAt } from './policy-mistakes.js';
-import { POLICY_FILE, POLICY_SETTINGS } from './policy-schema.js';
+import { mistakeAt, POLICY_FILE, POLICY_SETTINGS } from './policy-schema.js';
 import { SETTINGS, type Settings, settingsOf } from './settings.js';
 
 const MAX_POLICY_BYTES = 1024 ** 2;
 
-/** Their values are words of ours, in any letter case. */
+/** Keys whose values are keywords, which may be in any letter case. */
 const WORD_KEYS = ['gate', 'intervals', 'better', 'effort'];
 
 function readBytes(file: string): Buffer {
@@ -28,7 +27,7 @@ function readBytes(file: string): Buffer {
   return readFileSync(file);
 }
 
-/** Where a key stands in the text, or else the nearest thing around it. */
+/** The offset of a key in the text, or of its nearest parent if it is missing. */
 function offsetOf(document: Document, path: Path): number {
   if (path.length === 0) return 0;
   const parent = document.getIn(path.slice(0, -1), true);

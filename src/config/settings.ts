@@ -1,6 +1,6 @@
-import { COLUMNS } from './columns.js';
-
 // The one table of settings. The action's inputs, the CLI's flags and help, and the policy file's schema come from it.
+
+import { COLUMNS } from './columns.js';
 import { PROTECT, QUARANTINE, RULE_LIST, SCORES } from './structures.js';
 import {
   BUDGET,
@@ -20,7 +20,7 @@ import {
   wholeNumber,
 } from './values.js';
 
-export interface Setting<Value> {
+interface SettingDefinition<Value> {
   kind: ValueKind<Value>;
   help: string;
   /** Its section of the help. One in `GitHub` has no flag, and one in `Policy file` no input either. */
@@ -29,7 +29,7 @@ export interface Setting<Value> {
   policy?: string[];
   /** It belongs at the policy file's top level only. */
   wholeRun?: boolean;
-  /** Stands for its value in the help. A flag has none. */
+  /** The placeholder for its value in the help. A boolean flag has none. */
   takes?: string;
   /** Its flag has an opposite, which starts with `--no-`. */
   negatable?: boolean;
@@ -312,7 +312,7 @@ const TABLE = {
     policy: ['reportOnly'],
     help: 'Show the numbers, but let no cell fail the run.',
   },
-} satisfies Record<string, Setting<unknown>>;
+} satisfies Record<string, SettingDefinition<unknown>>;
 
 export type SettingName = keyof typeof TABLE;
 
@@ -320,9 +320,9 @@ export type Values = { [Name in SettingName]: ValueOf<(typeof TABLE)[Name]['kind
 
 export type Settings = Partial<Values>;
 
-export const SETTINGS: { [Name in SettingName]: Setting<Values[Name]> } = TABLE;
+export const SETTINGS: { [Name in SettingName]: SettingDefinition<Values[Name]> } = TABLE;
 
-export function settingsWhere(holds: (setting: Setting<unknown>) => unknown): SettingName[] {
+export function settingsWhere(holds: (setting: SettingDefinition<unknown>) => unknown): SettingName[] {
   return Object.keys(TABLE)
     .filter((name): name is SettingName => name in TABLE)
     .filter((name) => holds(SETTINGS[name]));

@@ -2,7 +2,27 @@
 
 import * as v from 'valibot';
 import { METRICS } from '../model/run.js';
-import { choice, FLAG, GATE, NAME, NUMBER, RISE, type ValueOf } from './values.js';
+import { choice, FLAG, GATE, NAME, NUMBER, RISE, type ValueKind, type ValueOf } from './values.js';
+
+/** An object's key. The schema carries its kind, so that a mistake there can be explained. */
+export function required<Kind extends ValueKind<unknown>>(kind: Kind): Kind['schema'] & { valueKind: Kind } {
+  return { ...kind.schema, valueKind: kind };
+}
+
+export function optional<Kind extends ValueKind<unknown>>(kind: Kind) {
+  return { ...v.optional<Kind['schema']>(kind.schema), valueKind: kind };
+}
+
+export type Key = v.GenericSchema & { valueKind: ValueKind<unknown> };
+
+export function objectOf<Keys extends Record<string, Key>>(entries: Keys, expects: string) {
+  const keys = Object.fromEntries(Object.entries(entries).map(([name, { valueKind }]) => [name, valueKind]));
+  return { schema: v.strictObject(entries), keys, expects };
+}
+
+export function arrayOf<Value>(items: ValueKind<Value>, expects: string) {
+  return { schema: v.array(items.schema), items, expects };
+}
 
 const TAG_VALUE = v.pipe(v.union([v.string(), v.number(), v.boolean()]), v.transform(String));
 
@@ -12,8 +32,7 @@ const WHERE = {
   items: { schema: TAG_VALUE, expects: 'a value, or a list of values' },
 };
 
-const DIRECTION = choice('higher', 'lower');
-const EFFORT = choice(...METRICS);
+const CASE = { ...NAME, schema: TAG_VALUE };
 const MARGIN = {
   schema: v.pipe(v.number(), v.minValue(0)),
   expects: "a drop in the score's own units, such as `0.02`",
@@ -29,15 +48,10 @@ const DATE = {
   expects: 'a date, such as `2027-02-01`',
 };
 
-const SCORE_SETTINGS = {
-  schema: v.strictObject({
-    better: v.optional(DIRECTION.schema),
-    tolerance: v.optional(MARGIN.schema),
-    reportOnly: v.optional(FLAG.schema),
-  }),
-  expects: 'the keys `better`, `tolerance` and `reportOnly`',
-  keys: { better: DIRECTION, tolerance: MARGIN, reportOnly: FLAG },
-};
+const SCORE_SETTINGS = objectOf(
+  { better: optional(choice('higher', 'lower')), tolerance: optional(MARGIN), reportOnly: optional(FLAG) },
+  'the keys `better`, `tolerance` and `reportOnly`',
+);
 
 export const SCORES = {
   schema: v.record(v.string(), SCORE_SETTINGS.schema),
@@ -45,76 +59,60 @@ export const SCORES = {
   items: SCORE_SETTINGS,
 };
 
-/** The keys, other than `where` and `case`, that make a whole rule. */
-const RULE_FORMS = ['gate', 'check gate', 'min score', 'max score', 'max min score', 'effort maxIncrease'];
-
-const RULE = {
-  schema: v.pipe(
-    v.strictObject({
-      where: v.optional(WHERE.schema),
-      case: v.optional(TAG_VALUE),
-      check: v.optional(NAME.schema),
-      gate: v.optional(GATE.schema),
-      score: v.optional(NAME.schema),
-      min: v.optional(NUMBER.schema),
-      max: v.optional(NUMBER.schema),
-      effort: v.optional(EFFORT.schema),
-      maxIncrease: v.optional(RISE.schema),
-    }),
-    v.check(
-      ({ where, case: name, ...rule }) =>
-        RULE_FORMS.includes(Object.keys(rule).sort().join(' ')) && rule.gate !== 'lift-only',
-    ),
-  ),
-  expects:
-    '`check`, `case` or `where` with a `gate` (`all`, `any` or a pass rate), `score` with `min` or `max`, or `effort` with `maxIncrease`',
-  keys: {
-    where: WHERE,
-    case: NAME,
-    check: NAME,
-    gate: GATE,
-    score: NAME,
-    min: NUMBER,
-    max: NUMBER,
-    effort: EFFORT,
-    maxIncrease: RISE,
-  },
-};
-
-export type ListedRule = ValueOf<typeof RULE>;
-
-export const RULE_LIST = {
-  schema: v.array(RULE.schema),
-  expects: 'a list of rules, such as `- { check: no_pii, gate: all }`',
-  items: RULE,
-};
+const CHOICE_KEYS = objectOf({ where: optional(WHERE), case: optional(CASE) }, 'the key `case` or `where`, or both');
 
 const CHOSEN_CASES = {
+  ...CHOICE_KEYS,
   schema: v.pipe(
-    v.strictObject({ where: v.optional(WHERE.schema), case: v.optional(TAG_VALUE) }),
+    CHOICE_KEYS.schema,
     v.check((chosen) => Object.keys(chosen).length > 0),
   ),
-  expects: 'the key `case` or `where`, or both',
-  keys: { where: WHERE, case: NAME },
 };
 
 /** Cases by name, by their tags, or by both. */
 export type CaseChoice = ValueOf<typeof CHOSEN_CASES>;
 
-export const PROTECT = {
-  schema: v.array(CHOSEN_CASES.schema),
-  expects: 'a list of cases, such as `- { case: "refund*" }` or `- { where: { priority: p0 } }`',
-  items: CHOSEN_CASES,
+export const PROTECT = arrayOf(
+  CHOSEN_CASES,
+  'a list of cases, such as `- { case: "refund*" }` or `- { where: { priority: p0 } }`',
+);
+
+const RULE_KEYS = objectOf(
+  {
+    ...CHOICE_KEYS.schema.entries,
+    check: optional(NAME),
+    gate: optional(GATE),
+    score: optional(NAME),
+    min: optional(NUMBER),
+    max: optional(NUMBER),
+    effort: optional(choice(...METRICS)),
+    maxIncrease: optional(RISE),
+  },
+  '`check`, `case` or `where` with a `gate` (`all`, `any` or a pass rate), `score` with `min` or `max`, or `effort` with `maxIncrease`',
+);
+
+/** The sets of keys that make a rule, sorted, and leaving out `where` and `case`. */
+const RULE_FORMS = ['gate', 'check gate', 'min score', 'max score', 'max min score', 'effort maxIncrease'];
+
+const RULE = {
+  ...RULE_KEYS,
+  schema: v.pipe(
+    RULE_KEYS.schema,
+    v.check(
+      ({ where, case: name, ...rule }) =>
+        RULE_FORMS.includes(Object.keys(rule).sort().join(' ')) && rule.gate !== 'lift-only',
+    ),
+  ),
 };
 
-const QUARANTINED = {
-  schema: v.strictObject({ case: TAG_VALUE, until: v.optional(DATE.schema), reason: v.optional(TEXT.schema) }),
-  expects: 'the keys `case`, `until` and `reason`',
-  keys: { case: NAME, until: DATE, reason: TEXT },
-};
+export type ListedRule = ValueOf<typeof RULE>;
 
-export const QUARANTINE = {
-  schema: v.array(QUARANTINED.schema),
-  expects: 'a list of cases, such as `- { case: "lost parcel*", until: 2027-02-01 }`',
-  items: QUARANTINED,
-};
+export const RULE_LIST = arrayOf(RULE, 'a list of rules, such as `- { check: no_pii, gate: all }`');
+
+export const QUARANTINE = arrayOf(
+  objectOf(
+    { case: required(CASE), until: optional(DATE), reason: optional(TEXT) },
+    'the keys `case`, `until` and `reason`',
+  ),
+  'a list of cases, such as `- { case: "lost parcel*", until: 2027-02-01 }`',
+);

@@ -9,7 +9,7 @@ export interface ValueKind<Value> {
   fromText?(text: string): unknown;
   /** As a flag it may be given several times. */
   repeatable?: boolean;
-  /** The words that it may be. */
+  /** The keywords that it accepts. */
   words?: string[];
   /** What an object of this kind holds, by key. */
   keys?: Record<string, ValueKind<unknown>>;
@@ -115,14 +115,14 @@ export const WHEN_TO_COMMENT = {
   ]),
 };
 
-/** Typed text as the value that it spells. */
+/** Parses an input's text as a boolean or a number, and else as a keyword in lower case. */
 export function spelledValue(text: string): unknown {
   const word = text.toLowerCase().replace('−', '-');
   if (word === 'true' || word === 'false') return word === 'true';
   return new RegExp(`^[+-]?${DIGITS}$`).test(word) ? Number(word) : word;
 }
 
-/** What to write in place of a refused value. Points are the usual slip: 50 for 0.5. */
+/** What to write in place of a refused value. The usual mistake is a percentage without its sign: 50 for 0.5. */
 export function correction(kind: ValueKind<unknown>, refused: unknown): Message {
   const asFraction = typeof refused === 'number' && Math.abs(refused) > 1 ? Number(`${refused}e-2`) : undefined;
   const meant = kind === RISE ? `${refused}%` : asFraction;
@@ -135,7 +135,7 @@ export const MINUTES = {
   expects: 'minutes, above 0 and at most 10,000',
 };
 
-/** So many attempts, and so many times the first run's. */
+/** A budget is `attempts`, plus `firstRuns` times the attempts of the first run. */
 export const BUDGET = {
   schema: v.union([
     v.pipe(

@@ -1,10 +1,12 @@
-import type { Inputs } from '../config/inputs.js';
+import { parseArgs } from 'node:util';
+import { Inputs } from '../config/inputs.js';
 import { inputName, SETTINGS, type SettingName } from '../config/settings.js';
+import { InputError } from '../model/input-error.js';
 import { say } from '../model/message.js';
 
 export interface Option {
   name: string;
-  /** Stands for its value in the help. A flag has none. */
+  /** The placeholder for its value in the help. A boolean flag has none. */
   takes?: string;
   repeatable?: boolean;
   negatable?: boolean;
@@ -27,4 +29,44 @@ export const SEE_HELP = say`See \`liftgate --help\`.`;
 export function optionFor(name: SettingName): Option {
   const { takes, kind, group, help, negatable } = SETTINGS[name];
   return { name: inputName(name), takes, repeatable: kind.repeatable, negatable, group, help };
+}
+
+/** Splits the arguments, and refuses none. Strict mode would refuse `--min-lift -0.1`, so `inputsFrom` checks them. */
+export function splitArguments(args: string[], command: Command) {
+  const { tokens, positionals, values } = parseArgs({
+    args,
+    options: {
+      ...Object.fromEntries(command.options.map(({ name, takes }) => [name, { type: takes ? 'string' : 'boolean' }])),
+      help: { type: 'boolean', short: 'h' },
+    },
+    strict: false,
+    tokens: true,
+  });
+  const flags = tokens.filter((token) => token.kind === 'option');
+  return { flags, positionals, wantsHelp: Boolean(values.help), wantsVersion: Boolean(values.version) };
+}
+
+export function inputsFrom({ flags, positionals }: ReturnType<typeof splitArguments>, command: Command): Inputs {
+  const options = new Map(command.options.map((option) => [option.name, option]));
+  if (positionals.some((path) => !path.trim()))
+    throw new InputError(say`A results path is empty. Check the variable that holds it.`);
+  // An unknown option is reported first, since its value would look like an extra path.
+  const known = flags.map((token) => {
+    const negated = token.value === undefined ? options.get(token.name.replace(/^no-/, '')) : undefined;
+    const option = options.get(token.name) ?? (negated?.negatable ? negated : undefined);
+    if (!option) throw new InputError(say`${token.rawName} is not an option. ${SEE_HELP}`);
+    return { ...token, option };
+  });
+  const given = new Map(command.inputsFor(positionals));
+  for (const { name, rawName, value, option } of known) {
+    const isNegated = name !== option.name;
+    if (isNegated) {
+      given.set(option.name, 'false');
+      continue;
+    }
+    if (option.takes && (!value?.trim() || value.startsWith('--')))
+      throw new InputError(say`${rawName} needs a value. ${SEE_HELP}`);
+    given.set(name, option.repeatable ? `${given.get(name) ?? ''}\n${value}` : (value ?? 'true'));
+  }
+  return new Inputs((name) => given.get(name), say`the command line`);
 }

@@ -1,14 +1,44 @@
+import { groupBy } from '../model/collections.js';
 import { explanationOf } from '../model/input-error.js';
-import { inputsFrom, splitArguments } from './arguments.js';
-import { compareCommand } from './commands/compare.js';
-import { gateCommand } from './commands/gate.js';
+import { type Command, inputsFrom, splitArguments } from './command.js';
 import { initCommand } from './commands/init.js';
-import { planCommand } from './commands/plan.js';
-import { trendCommand } from './commands/trend.js';
-import { helpFor } from './help.js';
+import { compareCommand, gateCommand, planCommand, trendCommand } from './commands.js';
 import { complain, print, removeEarlierReport } from './output.js';
 import { remarkOnUnusedPolicy } from './usual-policy.js';
-import { VERSION } from './version.js';
+
+/** A test checks that this matches `package.json`. */
+const VERSION = '1.1.0';
+
+const HELP_WIDTH = 100;
+const HELP_INDENT = 26;
+
+function helpEntry(term: string, help: string): string {
+  const lines = help.replaceAll('`', '').match(new RegExp(`\\S.{0,${HELP_WIDTH - HELP_INDENT - 1}}(?= |$)`, 'g')) ?? [];
+  const margin = `\n${' '.repeat(HELP_INDENT)}`;
+  return `  ${term.length < HELP_INDENT - 3 ? term.padEnd(HELP_INDENT - 2) : term + margin}${lines.join(margin)}`;
+}
+
+function helpFor(commands: Command[]): string {
+  const options = new Map(commands.flatMap((command) => command.options).map((option) => [option.name, option]));
+  const sections = [...groupBy(options.values(), ({ group }) => group)].map(([group, own]) =>
+    [
+      group,
+      ...own.map(({ name, takes = '', help, negatable }) =>
+        helpEntry(negatable ? `--${name}, --no-${name}` : `--${name} ${takes}`, help),
+      ),
+    ].join('\n'),
+  );
+  return `${[
+    "liftgate turns an eval run's results into a merge decision.",
+    [
+      'Usage',
+      ...commands.map(({ usage, summary }) => helpEntry(`liftgate ${usage}`, summary)),
+      helpEntry('liftgate --version', 'Prints the version.'),
+    ].join('\n'),
+    ...sections,
+    'Exit status: 0 pass, 1 fail, 2 bad usage or unreadable input, 3 error.',
+  ].join('\n\n')}\n`;
+}
 
 const BAD_INPUT = 2;
 

@@ -1,0 +1,138 @@
+import type { Options } from '../config/options.js';
+import { FLAGS } from '../config/settings.js';
+import { SHARE } from '../config/values.js';
+import { plan } from '../judge/plan.js';
+import { roundedHistory, roundedReport } from '../judge/rounded.js';
+import { type Finding, finding } from '../model/finding.js';
+import { InputError } from '../model/input-error.js';
+import { say } from '../model/message.js';
+import type { Evidence } from '../model/run.js';
+import { runGate, runTrend } from '../pipeline.js';
+import type { RecheckHost } from '../recheck/run/host.js';
+import { layOut } from '../report/layout.js';
+import { layOutPlan } from '../report/plan.js';
+import { commentMarkdown } from '../report/size/fit.js';
+import { NO_LIMITS } from '../report/size/limits.js';
+import type { Verdict } from '../report/types/report.js';
+import { toMarkdown } from '../report/writers/markdown.js';
+import { logSafe } from '../report/writers/untrusted.js';
+import { type Command, optionFor, SEE_HELP } from './command.js';
+import { complain, OUTPUT_OPTIONS, outputFor } from './output.js';
+
+const EXIT: Record<Verdict, number> = { pass: 0, fail: 1, error: 3 };
+
+/** Standard output holds only the report, so a recheck's output goes to standard error. */
+const ON_A_TERMINAL: RecheckHost = {
+  secrets: [],
+  log: complain,
+  openOutput(title) {
+    complain(title);
+    return { write: (line) => process.stderr.write(`${logSafe(line)}\n`), close() {} };
+  },
+};
+
+/** Warns if two files have the same cases and no commit in common: the user probably meant `compare`. */
+function pooledByMistake({ run }: Evidence, { results, base, expectedShards }: Options): Finding[] {
+  const [first, second, third] = results;
+  if (!first || !second || third || base.length > 0 || expectedShards || run.commit || !run.pooledRepeats) return [];
+  const message = say`These two runs were pooled, as repeats of each other. To compare them, run ${`liftgate compare ${first} ${second}`}.`;
+  return [finding('caution', 'pooled-not-compared', message)];
+}
+
+export const gateCommand: Command = {
+  usage: '[RESULTS...]',
+  summary:
+    'Judges a run. RESULTS are files, folders or globs; label=path names their harness. The default is the newest record in .reeval/runs.',
+  options: [...FLAGS.filter((name) => name !== 'results').map(optionFor), ...OUTPUT_OPTIONS],
+  inputsFor: (paths) => [['results', paths.join('\n')]],
+  async run(inputs) {
+    const { show, protect } = outputFor(inputs, 'html', 'junit');
+    const report = await runGate(inputs, {
+      log: complain,
+      onRead: protect,
+      forRecheck: async () => ON_A_TERMINAL,
+      vet: async (evidence, options) => pooledByMistake(evidence, options),
+    });
+    // Without history, the factor effects only repeat the lifts.
+    const limits = report.historyRuns > 0 ? NO_LIMITS : { ...NO_LIMITS, effects: 0 };
+    await show({
+      json: () => roundedReport(report),
+      markdown: () => commentMarkdown(report),
+      blocks: () => layOut(report, limits, {}),
+      html: async () => (await import('../report/html/run-page.js')).runPage(report),
+      junit: async () => (await import('../report/writers/junit.js')).toJUnit(report),
+    });
+    return report.blocking ? EXIT[report.outcome] : 0;
+  },
+};
+
+export const compareCommand: Command = {
+  ...gateCommand,
+  usage: 'compare BASE HEAD',
+  summary: 'The same as HEAD --base BASE --fail-on-regression.',
+  inputsFor([base, head, extra]) {
+    if (base === undefined || head === undefined || extra !== undefined) {
+      throw new InputError(
+        say`\`liftgate compare\` takes two paths: the base run, then this one. For a run of several files, name their folder or quote a glob.`,
+      );
+    }
+    return [
+      ['base', base],
+      ['results', head],
+      ['fail-on-regression', 'true'],
+    ];
+  },
+};
+
+export const trendCommand: Command = {
+  usage: 'trend RUN...',
+  summary:
+    'Shows the suite over time: steps and slides, broken and flaky cases, and how often the gate would have gone red. Each file or folder is one run.',
+  options: [
+    ...(
+      ['tolerance', 'sliceBy', 'config', 'control', 'arms', 'columns', 'scorer', 'passScore', 'htmlOutputs'] as const
+    ).map(optionFor),
+    ...OUTPUT_OPTIONS,
+  ],
+  inputsFor: (paths) => [['results', paths.join('\n')]],
+
+  async run(inputs) {
+    const { show, protect } = outputFor(inputs, 'html');
+    const trend = await runTrend(inputs, { log: complain, onRead: protect });
+    const { layOutTrend } = await import('../report/trend.js');
+    await show({
+      json: () => roundedHistory(trend),
+      markdown: () => toMarkdown(layOutTrend(trend)),
+      blocks: () => layOutTrend(trend),
+      html: async () => (await import('../report/html/trend-page.js')).trendPage(trend),
+    });
+    return 0;
+  },
+};
+
+export const planCommand: Command = {
+  usage: 'plan --control-rate RATE --variant-rate RATE',
+  summary: 'Says how many runs a comparison needs, under --gate, --min-lift and --fail-on-worse.',
+  options: [
+    ...(['gate', 'minLift', 'failOnWorse'] as const).map(optionFor),
+    { name: 'control-rate', takes: 'RATE', group: 'Plan', help: 'The pass rate that the control is expected to have.' },
+    { name: 'variant-rate', takes: 'RATE', group: 'Plan', help: 'The same for the variant.' },
+    ...OUTPUT_OPTIONS,
+  ],
+  inputsFor([path]) {
+    if (path === undefined) return [];
+    throw new InputError(say`\`liftgate plan\` reads no files, but was given ${path}. ${SEE_HELP}`);
+  },
+  async run(inputs) {
+    const [controlRate, variantRate] = [inputs.value('control-rate', SHARE), inputs.value('variant-rate', SHARE)];
+    if (controlRate === undefined || variantRate === undefined) {
+      throw new InputError(
+        say`\`liftgate plan\` needs both pass rates, as in \`--control-rate 0.5 --variant-rate 0.9\`.`,
+      );
+    }
+    const sized = plan(controlRate, variantRate, inputs.policySettings());
+    const blocks = () => layOutPlan(sized);
+    await outputFor(inputs).show({ json: () => sized, markdown: () => toMarkdown(blocks()), blocks });
+    return 0;
+  },
+};

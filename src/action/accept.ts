@@ -1,6 +1,6 @@
 import { type Acceptance, findAcceptance } from '../github/acceptance.js';
 import type { Client } from '../github/client.js';
-import { describeFailure } from '../github/errors.js';
+import { describeFailure } from '../github/client.js';
 import { fetchPull, type Target } from '../github/target.js';
 import { amended } from '../judge/outcome.js';
 import { type Finding, finding } from '../model/finding.js';
@@ -12,7 +12,7 @@ async function headOf(client: Client, { commit, pullRequest, queued }: Target) {
   return { commit: (await fetchPull(client, queued)).head.sha, pullRequest: queued };
 }
 
-function offer(commit: string, refusals: Message[]): Finding {
+function howToAccept(commit: string, refusals: Message[]): Finding {
   const refused = refusals.length > 0 ? say` What was posted does not count: ${listOf(refusals, 3)}.` : say``;
   const message = say`If this is a drop that you chose, someone with write permission can comment ${`/liftgate accept ${commit.slice(0, 7)} REASON`}. Then run this job again, unless a workflow does that for you.${refused}`;
   return finding('advice', 'how-to-accept', message, { place: 'next-step' });
@@ -46,13 +46,13 @@ export class Acceptances {
 
   /** Lets a blocked report pass if a maintainer has accepted this commit, and otherwise says how they could. */
   async appliedTo(report: Report): Promise<Report> {
-    // Such a pass rests on the acceptance, since the recheck might have blocked.
-    const wasSpared = report.outcome === 'pass' && report.findings.some(({ code }) => code === 'already-accepted');
-    if (!wasSpared && !(report.blocking && report.acceptable)) return report;
+    // An acceptance skips the recheck, which might have blocked, so the report must name it even on a pass.
+    const skippedRecheck = report.outcome === 'pass' && report.findings.some(({ code }) => code === 'already-accepted');
+    if (!skippedRecheck && !(report.blocking && report.acceptable)) return report;
     try {
       const { commit = '', found } = (await this.lookUp()) ?? {};
       if (!found) return report;
-      if (Array.isArray(found)) return amended(report, [offer(commit, found)]);
+      if (Array.isArray(found)) return amended(report, [howToAccept(commit, found)]);
       const message = say`${found.by} accepted what is listed here, for commit ${commit.slice(0, 7)} only: ${found.reason}`;
       return { ...amended(report, [finding('caution', 'accepted', message)]), blocking: false, accepted: found };
     } catch (error) {

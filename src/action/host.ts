@@ -1,16 +1,68 @@
+import { basename, dirname, isAbsolute, posix, relative } from 'node:path';
 import type { Inputs } from '../config/inputs.js';
 import type { Options } from '../config/options.js';
+import { fileOnBase } from '../github/base-branch.js';
 import type { Client } from '../github/client.js';
+import { describeFailure } from '../github/client.js';
+import type { Job } from '../github/target.js';
 import { currentPull, type Target } from '../github/target.js';
 import { type Finding, finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
-import { say } from '../model/message.js';
+import { say, trusted } from '../model/message.js';
 import { isSameCommit } from '../model/provenance.js';
 import type { Run } from '../model/run.js';
 import type { Host } from '../pipeline.js';
+import { runGit } from '../recheck/run/git.js';
+import type { NoRecheck, RecheckHost } from '../recheck/run/host.js';
 import type { Sources } from '../results/load/evidence.js';
-import { policyOnBase } from './base-policy.js';
-import { log } from './log.js';
+import type { Acceptances } from './accept.js';
+import { log } from './job-output.js';
+
+/** The repository may be checked out in a folder of the workspace. Undefined for a file outside both. */
+function pathInRepository(file: string): string | undefined {
+  const inWorkspace = relative('.', file).replaceAll('\\', '/');
+  if (inWorkspace.startsWith('../') || isAbsolute(inWorkspace)) return undefined;
+  const { output: folder, failure } = runGit(['rev-parse', '--show-prefix'], dirname(file));
+  return failure === undefined ? posix.join(folder, basename(file)) : inWorkspace;
+}
+
+async function policyOnBase(client: Client, target: Target, file: string): Promise<Buffer | undefined> {
+  const path = target.base.commit === undefined ? undefined : pathInRepository(file);
+  if (path === undefined) return undefined;
+  return fileOnBase(client, target, path).catch((error: unknown) => {
+    throw new InputError(describeFailure(error, 'contents: read'));
+  });
+}
+
+/** Under these events the job has secrets, and its checkout is not the pull request's own merge. */
+const PRIVILEGED_EVENTS = ['pull_request_target', 'workflow_run', 'issue_comment'];
+
+function refusePrivilegedRecheck(inputs: Inputs, { event }: Job): void {
+  if (inputs.get('recheck') === undefined || !PRIVILEGED_EVENTS.includes(event)) return;
+  throw new InputError(
+    say`\`recheck\` is refused under \`${trusted(event)}\`, where it could run a pull request's code with the repository's secrets. Use it in the \`pull_request\` job that runs the evals.`,
+  );
+}
+
+async function recheckHost(
+  inputs: Inputs,
+  job: Job,
+  target: Target,
+  acceptances: Acceptances | undefined,
+): Promise<RecheckHost | NoRecheck> {
+  if (target.pullRequest === undefined && !job.payload.merge_group)
+    return { instead: finding('note', 'no-recheck', say`There is no pull request, so nothing was run again.`) };
+  if (await acceptances?.hasOne())
+    return { instead: finding('note', 'already-accepted', say`This commit is accepted, so nothing was run again.`) };
+  const { commit, branch, merge } = target.base;
+  const token = inputs.get('githubToken');
+  return {
+    base: { commit, branch, testMerge: merge, pullHead: job.payload.pull_request?.head.sha },
+    secrets: token ? [token] : [],
+    log: log.info,
+    openOutput: log.group,
+  };
+}
 
 async function sourcesFrom(inputs: Inputs, options: Options, client: Client, target: Target): Promise<Sources> {
   const artifact = inputs.get('artifact') ?? [];
@@ -43,11 +95,13 @@ async function otherCommit(
   return [finding('problem', 'other-commit', say`${stale} ${fix}`, { brief })];
 }
 
-export function gitHubHost(inputs: Inputs, client: Client, target: Target): Host {
+export function gitHubHost(inputs: Inputs, client: Client, job: Job, target: Target, acceptances?: Acceptances): Host {
+  refusePrivilegedRecheck(inputs, job);
   return {
     log: log.info,
     sources: (options) => sourcesFrom(inputs, options, client, target),
     fetchBaseFile: (file) => policyOnBase(client, target, file),
+    forRecheck: () => recheckHost(inputs, job, target, acceptances),
     vet: async ({ run }, { results }) => [
       ...target.warnings.map((warning) => finding('warning', 'not-on-the-head', warning)),
       ...(await otherCommit(run, client, target, results.length === 0 && !inputs.get('artifact'))),

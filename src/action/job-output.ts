@@ -4,17 +4,35 @@ import { join } from 'node:path';
 import * as core from '@actions/core';
 import { roundedReport } from '../judge/rounded.js';
 import { ofSeverity } from '../model/finding.js';
+import type { Annotation } from '../model/hosting/annotation.js';
 import { reasonOf } from '../model/input-error.js';
 import { type Message, say } from '../model/message.js';
-import { annotationsOf } from '../report/annotations.js';
+import { annotationsOf, plainText } from '../report/annotations.js';
+import type { Block } from '../report/blocks.js';
 import { layOut } from '../report/layout.js';
 import type { JobContext } from '../report/sections/footer.js';
 import { commentMarkdown, summaryMarkdown } from '../report/size/fit.js';
 import { COMMENT_LIMITS } from '../report/size/limits.js';
 import type { Report } from '../report/types/report.js';
-import { log } from './log.js';
+import { toText } from '../report/writers/terminal.js';
+import { logSafe } from '../report/writers/untrusted.js';
 
-/** The runner shows ten errors and ten warnings a step. Two of each are kept for what comes after. */
+/** The only way into the job's log. Everything is sanitised, since the runner obeys commands found there. */
+export const log = {
+  info: (message: Message) => core.info(plainText(message)),
+  warning: (message: Message) => core.warning(plainText(message)),
+  error: (message: Message) => core.error(plainText(message)),
+  document: (blocks: Block[]) => core.info(toText(blocks, false)),
+  group(title: Message) {
+    core.startGroup(plainText(title));
+    return { write: (line: string) => core.info(logSafe(line)), close: core.endGroup };
+  },
+  annotation({ message, title, path, line }: Annotation, blocking: boolean) {
+    (blocking ? core.error : core.warning)(message, { title, file: path, startLine: line });
+  },
+};
+
+/** The runner shows ten errors and ten warnings a step. Two of each are left for the verdict and for failures to publish. */
 const MOST_ANNOTATIONS = 8;
 
 async function writeFiles(report: Report, context: JobContext): Promise<void> {
@@ -36,7 +54,7 @@ export function announce(report: Report, context: JobContext): void {
   for (const problem of problems) (report.blocking ? log.error : log.warning)(problem);
   for (const annotation of annotationsOf(report, MOST_ANNOTATIONS - problems.length))
     log.annotation(annotation, report.blocking);
-  // Every run from a fork says so, which is no reason for a warning on the job.
+  // Every run from a fork has the `fork` finding, so it does not merit a warning on the job.
   const warnings = ofSeverity(report.findings, 'doubt', 'warning', 'caution').filter(({ code }) => code !== 'fork');
   for (const warning of warnings.slice(0, MOST_ANNOTATIONS)) log.warning(warning);
 }

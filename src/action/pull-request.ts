@@ -1,24 +1,61 @@
+import type { Inputs } from '../config/inputs.js';
+import type { SettingName, Values } from '../config/settings.js';
 import { createCheckRun, MOST_CHECK_ANNOTATIONS } from '../github/check-run.js';
 import type { Client } from '../github/client.js';
+import { describeFailure, GitHubError } from '../github/client.js';
 import { StickyComment } from '../github/comment.js';
-import { describeFailure, GitHubError } from '../github/errors.js';
-import type { Job } from '../github/event.js';
+import type { Job } from '../github/target.js';
 import { currentPull, type Target } from '../github/target.js';
 import { luckOnRerun } from '../judge/findings/provenance.js';
 import { amended } from '../judge/outcome.js';
 import { ofSeverity } from '../model/finding.js';
 import type { TrailEntry } from '../model/hosting/verdict-trail.js';
+import { explanationOf } from '../model/input-error.js';
 import { type Message, say } from '../model/message.js';
 import { annotationsOf, plainText } from '../report/annotations.js';
 import type { JobContext } from '../report/sections/footer.js';
 import { verdictLine } from '../report/sections/headline.js';
 import { commentMarkdown } from '../report/size/fit.js';
 import type { Report } from '../report/types/report.js';
-import { setOutputs } from './job-output.js';
-import { log } from './log.js';
-import type { Publishing } from './publishing.js';
+import { log, setOutputs } from './job-output.js';
 
-export interface Destination {
+const LONGEST_KEY = 100;
+
+/** Where the verdict goes. */
+interface Publishing {
+  comment: Values['comment'];
+  commentKey: string;
+  checkName?: string;
+  allowAccept: boolean;
+  pullRequest?: number;
+  /** Set if one of these was malformed. The others are still used, so that the error can be published. */
+  fault?: Message;
+}
+
+export function publishingFrom(inputs: Inputs): Publishing {
+  const faults: Message[] = [];
+  const orFault = <Name extends SettingName>(name: Name) => {
+    try {
+      return inputs.get(name);
+    } catch (error) {
+      faults.push(explanationOf(error));
+      return undefined;
+    }
+  };
+  const key = [...(inputs.get('commentKey') ?? 'default')];
+  if (key.length > LONGEST_KEY)
+    faults.push(say`\`comment-key\` is past the limit of ${LONGEST_KEY} characters. Shorten it.`);
+  return {
+    comment: orFault('comment') ?? 'always',
+    commentKey: key.slice(0, LONGEST_KEY).join(''),
+    checkName: inputs.get('checkName'),
+    allowAccept: orFault('allowAccept') ?? false,
+    pullRequest: orFault('pullRequest'),
+    fault: faults[0],
+  };
+}
+
+interface Destination {
   client: Client;
   job: Job;
   target: Target;
@@ -63,8 +100,8 @@ export async function postCheckRun(report: Report, destination: Destination): Pr
   }
 }
 
-/** A newer commit that passed left no comment under `on-failure`, so only the pull request can tell of it. */
-async function isWorthStarting(
+/** Under `on-failure`, a newer commit that passed leaves no comment, so a stale run checks the pull request's head first. */
+async function shouldCreateComment(
   { outcome, findings }: Report,
   { client, target, publishing }: Destination,
 ): Promise<boolean> {
@@ -74,13 +111,13 @@ async function isWorthStarting(
 }
 
 interface Commented {
-  /** With what the comment's earlier verdicts add to it. */
+  /** Amended with the findings that come from the comment's earlier verdicts. */
   report: Report;
   /** A newer run's verdict, if the comment holds one. */
   supersededBy?: TrailEntry;
 }
 
-/** Whatever becomes of the comment, the verdict stands. */
+/** A failure to post is only a warning, and never changes the verdict. */
 export async function postComment(judged: Report, destination: Destination): Promise<Commented> {
   const { client, target, publishing, context } = destination;
   const { commit = '', pullRequest, run } = target;
@@ -96,7 +133,7 @@ export async function postComment(judged: Report, destination: Destination): Pro
       pullRequest,
       key: publishing.commentKey,
       verdict: { commit, run: run.id, attempt: run.attempt, outcome: report.outcome },
-      mayCreate: () => isWorthStarting(report, destination),
+      mayCreate: () => shouldCreateComment(report, destination),
       render,
     }).publish();
     if (url) setOutputs({ 'comment-url': url });

@@ -1,22 +1,13 @@
 import * as v from 'valibot';
 import { groupBy } from '../model/collections.js';
 import { firstLine, type Message, say } from '../model/message.js';
-import type { Client } from './client.js';
-import { GitHubError } from './errors.js';
-import { trailIn } from './marker.js';
+import { type Client, GitHubError } from './client.js';
+import { commentsOn, trailIn } from './comment.js';
 
 const COMMAND = /^\/liftgate[ \t]+accept[ \t]+([\da-f]{7,40})(?=\s|$)(.*)/is;
-/** Each author costs a request. Those whom GitHub already ties to the repository go first. */
+/** Each author costs a request. Owners, members and collaborators are checked first. */
 const MOST_AUTHORS = 30;
 const INSIDERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
-
-const Comment = v.object({
-  body: v.nullish(v.string(), ''),
-  user: v.nullish(v.object({ login: v.string() })),
-  author_association: v.nullish(v.string(), ''),
-  created_at: v.nullish(v.string()),
-  updated_at: v.nullish(v.string()),
-});
 
 export interface Acceptance {
   by: string;
@@ -44,11 +35,7 @@ export async function findAcceptance(
   pullRequest: number,
   commit: string,
 ): Promise<Acceptance | Message[]> {
-  const comments = await client.list(
-    'GET /issues/{issue_number}/comments',
-    { issue_number: pullRequest },
-    v.array(Comment),
-  );
+  const comments = await commentsOn(client, pullRequest);
   const otherCommits = comments
     .flatMap(({ body }) => trailIn(body).map((entry) => entry.commit))
     .filter((sha) => sha !== commit);
@@ -75,15 +62,17 @@ export async function findAcceptance(
   );
   for (const [by, posted] of [...byAuthor].slice(0, MOST_AUTHORS)) {
     // Anyone with write permission can edit a comment, and it keeps its author's name.
-    const own = posted.filter(({ wasEdited }) => !wasEdited);
+    const unedited = posted.filter(({ wasEdited }) => !wasEdited);
     // A short hash can be matched on purpose by a later commit.
-    const sound = own.findLast(({ sha, reason }) => reason && !otherCommits.some((other) => other.startsWith(sha)));
-    if (own.length === 0) refusals.push(say`the comment by ${by} was edited, and must be posted anew`);
+    const valid = unedited.findLast(
+      ({ sha, reason }) => reason && !otherCommits.some((other) => other.startsWith(sha)),
+    );
+    if (unedited.length === 0) refusals.push(say`the comment by ${by} was edited, and must be posted anew`);
     else if (!(await mayWrite(client, by))) refusals.push(say`${by} has no write permission`);
-    else if (sound) return { by, reason: sound.reason, commit };
+    else if (valid) return { by, reason: valid.reason, commit };
     else
       refusals.push(
-        own.some(({ reason }) => reason)
+        unedited.some(({ reason }) => reason)
           ? say`${by} gave a hash that an earlier commit shares, and must give all of it`
           : say`${by} gave no reason`,
       );

@@ -5,8 +5,7 @@ import type { Artifact } from '../model/hosting/artifact.js';
 import { InputError } from '../model/input-error.js';
 import { MAX_FILE_BYTES, refuseLargeFile } from '../model/limits.js';
 import { say } from '../model/message.js';
-import { type Client, REQUEST_TIMEOUT_MS } from './client.js';
-import { describeFailure, GitHubError } from './errors.js';
+import { type Client, describeFailure, GitHubError, REQUEST_TIMEOUT_MS } from './client.js';
 
 const DOWNLOAD_TIMEOUT_MS = 120_000;
 

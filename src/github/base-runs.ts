@@ -1,16 +1,11 @@
-import { ancestorsOf, mergedWith } from './ancestry.js';
 import { ArtifactPage, artifactsOfRun, type ListedArtifact, unreadableArtifacts } from './artifacts.js';
-import type { Client } from './client.js';
-import { GitHubError } from './errors.js';
-import { WorkflowRun } from './event.js';
-import type { Target } from './target.js';
+import { ancestorsOf, mergedWith, TRUSTED_EVENTS } from './base-branch.js';
+import { type Client, GitHubError } from './client.js';
+import { type Target, WorkflowRun } from './target.js';
 
 const MOST_PAGES = 10;
-/** How many runs that cannot serve are looked into before giving up. */
+/** How many unusable runs are inspected before a list of candidates is given up. */
 const MOST_MISSES = 20;
-
-/** Other events run on the base branch too, but with a pull request's code or results. */
-export const TRUSTED_EVENTS = ['push', 'schedule', 'workflow_dispatch', 'merge_group'];
 
 interface ArtifactPattern {
   /** Set where the pattern is one name, which GitHub can filter by. */
@@ -31,11 +26,11 @@ export interface RunOnBase {
   createdAt?: string;
   artifacts: ListedArtifact[];
   expired: boolean;
-  /** Commits between it and what the change was merged with, if it is an ancestor of that. */
+  /** How many commits it is behind the base commit, if it is an ancestor of that. */
   behind?: number;
   /** It is the default branch's, since the base branch has none. */
   ofDefaultBranch: boolean;
-  /** It was chosen by the event's `base.sha`, for want of the merge commit's parent. */
+  /** It was chosen by the event's `base.sha`, because the merge commit could not be read. */
   mergeUnread: boolean;
 }
 
@@ -56,7 +51,7 @@ async function candidates(client: Client, { run: current }: Target, pattern: Art
     MOST_PAGES,
   )) {
     for (const { name, expired, workflow_run: run } of page) {
-      // A fork may call its branch what ours is called.
+      // A fork's branch can have the base branch's name.
       if (!run || run.id === current.id || run.head_repository_id !== run.repository_id || !pattern.matches(name))
         continue;
       if (!found.has(run.id) || !expired)
@@ -66,7 +61,7 @@ async function candidates(client: Client, { run: current }: Target, pattern: Art
   return [...found.values()].sort((a, b) => b.id - a.id);
 }
 
-/** Lists of candidates, the best first. The ancestors are asked for only if the run on the commit itself will not do. */
+/** Lists of candidates, the best first. Ancestors are fetched only if the base commit's own runs are not enough. */
 async function* preferences(client: Client, { base }: Target, all: Candidate[], merged: string | undefined) {
   const { branch, commit: eventCommit, defaultBranch } = base;
   const parent = merged ?? eventCommit;

@@ -1,8 +1,39 @@
 import * as v from 'valibot';
 import type { TrailEntry } from '../model/hosting/verdict-trail.js';
-import type { Client } from './client.js';
-import { GitHubError } from './errors.js';
-import { isNewer, markerOf, markerStart, trailIn } from './marker.js';
+import { type Client, GitHubError } from './client.js';
+
+const KEPT_VERDICTS = 10;
+
+/**
+ * The first line of our comment: `<!-- liftgate key=default verdicts=COMMIT:RUN:ATTEMPT:OUTCOME,… -->`,
+ * oldest verdict first. Comments outlive releases, so later ones must go on reading this.
+ */
+function markerStart(key: string): string {
+  // Escaping hyphens too keeps any key from closing the HTML comment.
+  return `<!-- liftgate key=${encodeURIComponent(key).replaceAll('-', '%2D')} `;
+}
+
+function markerOf(key: string, trail: TrailEntry[]): string {
+  const verdicts = trail
+    .slice(-KEPT_VERDICTS)
+    .map(({ commit, run, attempt, outcome }) => `${encodeURIComponent(commit)}:${run}:${attempt}:${outcome}`);
+  return `${markerStart(key)}verdicts=${verdicts.join(',')} -->`;
+}
+
+export function trailIn(body: string): TrailEntry[] {
+  const verdicts = /^<!-- liftgate [^\n]*? verdicts=(\S*)/.exec(body)?.[1] ?? '';
+  return verdicts.split(',').flatMap((verdict): TrailEntry[] => {
+    const [, commit = '', run, attempt, outcome] = /^(\w*):(\d+):(\d+):(\w+)$/.exec(verdict) ?? [];
+    const known = outcome === 'pass' || outcome === 'fail' || outcome === 'error';
+    return known ? [{ commit, run: Number(run), attempt: Number(attempt), outcome }] : [];
+  });
+}
+
+/** Run ids grow with time. A re-run keeps its id, so on one commit the higher attempt is the newer. */
+function isNewer(entry: TrailEntry, than: TrailEntry): boolean {
+  if (entry.run === than.run) return entry.attempt > than.attempt;
+  return entry.run > than.run && !(entry.commit === than.commit && than.attempt > entry.attempt);
+}
 
 const ACTIONS_BOT = 'github-actions[bot]';
 
@@ -11,10 +42,17 @@ const Comment = v.object({
   html_url: v.optional(v.string()),
   body: v.nullish(v.string(), ''),
   user: v.nullish(v.object({ login: v.string() })),
+  author_association: v.nullish(v.string(), ''),
+  created_at: v.nullish(v.string()),
+  updated_at: v.nullish(v.string()),
 });
 type Comment = v.InferOutput<typeof Comment>;
 
-export interface Post {
+export function commentsOn(client: Client, pullRequest: number): Promise<Comment[]> {
+  return client.list('GET /issues/{issue_number}/comments', { issue_number: pullRequest }, v.array(Comment));
+}
+
+interface Post {
   pullRequest: number;
   key: string;
   verdict: TrailEntry;
@@ -23,7 +61,7 @@ export interface Post {
   render(earlier: TrailEntry[]): string;
 }
 
-export interface Posted {
+interface Posted {
   url?: string;
   /** The newer verdict that the comment holds, and that was left as it is. */
   supersededBy?: TrailEntry;
@@ -33,7 +71,7 @@ function isGone(error: unknown): boolean {
   return error instanceof GitHubError && error.status === 404;
 }
 
-/** Keeps one comment a key on a pull request: ours by its author and its first line, and never staler than it was. */
+/** Keeps one comment for each key, known by its author and marker. An older run never overwrites a newer one. */
 export class StickyComment {
   private logins?: string[];
 
@@ -54,17 +92,13 @@ export class StickyComment {
     const created = await this.create();
     if (created.user) this.logins = [created.user.login];
     // Another job may have been creating its own at the same moment.
-    const rivals = (await this.ownComments().catch(() => [])).filter(({ id }) => id !== created.id);
-    return this.settle([created, ...rivals], created);
+    const concurrent = (await this.ownComments().catch(() => [])).filter(({ id }) => id !== created.id);
+    return this.settle([created, ...concurrent], created);
   }
 
   private async ownComments(): Promise<Comment[]> {
     const { pullRequest, key } = this.post;
-    const comments = await this.client.list(
-      'GET /issues/{issue_number}/comments',
-      { issue_number: pullRequest },
-      v.array(Comment),
-    );
+    const comments = await commentsOn(this.client, pullRequest);
     const marked = comments.filter(({ body }) => body.startsWith(markerStart(key)));
     if (marked.length === 0) return [];
     // GraphQL may name a bot without the suffix that REST gives it.

@@ -1,15 +1,96 @@
 import * as v from 'valibot';
 import { type Message, say } from '../model/message.js';
-import type { Client } from './client.js';
-import { describeFailure } from './errors.js';
-import { type Job, maybeSameRepository, PullRequest, type WorkflowRun } from './event.js';
+import { type Client, describeFailure } from './client.js';
+
+const Repository = v.object({ id: v.optional(v.number()), full_name: v.optional(v.string()) });
+
+const Branch = v.object({ sha: v.optional(v.string()), ref: v.optional(v.string()), repo: v.nullish(Repository) });
+
+const PullRequest = v.object({
+  number: v.number(),
+  state: v.optional(v.string()),
+  merge_commit_sha: v.nullish(v.string()),
+  head: v.object({ ...Branch.entries, sha: v.string() }),
+  base: v.optional(Branch),
+});
+type PullRequest = v.InferOutput<typeof PullRequest>;
+
+export const WorkflowRun = v.object({
+  id: v.number(),
+  run_attempt: v.optional(v.number()),
+  event: v.optional(v.string()),
+  status: v.nullish(v.string()),
+  conclusion: v.nullish(v.string()),
+  created_at: v.optional(v.string()),
+  head_sha: v.string(),
+  head_branch: v.nullish(v.string()),
+  head_repository: v.nullish(v.object({ ...Repository.entries, owner: v.nullish(v.object({ login: v.string() })) })),
+  // Only a shortcut: without it, the pull request is looked up.
+  pull_requests: v.fallback(v.array(PullRequest), []),
+});
+export type WorkflowRun = v.InferOutput<typeof WorkflowRun>;
+
+/** The parts of an event's payload that say what to report on. */
+const Payload = v.object({
+  repository: v.optional(v.object({ ...Repository.entries, default_branch: v.optional(v.string()) })),
+  pull_request: v.nullish(PullRequest),
+  issue: v.optional(v.object({ number: v.number(), pull_request: v.nullish(v.unknown()) })),
+  merge_group: v.optional(
+    v.object({
+      head_sha: v.string(),
+      head_ref: v.optional(v.string()),
+      base_sha: v.optional(v.string()),
+      base_ref: v.optional(v.string()),
+    }),
+  ),
+});
+type Payload = v.InferOutput<typeof Payload>;
+
+/** The job that this step runs in. */
+export interface Job {
+  event: string;
+  payload: Payload;
+  /** Under `workflow_run` only: other events have a field of that name that means something else. */
+  trigger?: WorkflowRun;
+  repository: string;
+  sha: string;
+  runId: number;
+  attempt: number;
+  runUrl?: string;
+}
+
+export function currentJob(payload: unknown, env = process.env): Job {
+  const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: repository = '', GITHUB_RUN_ID: runId } = env;
+  return {
+    event: env.GITHUB_EVENT_NAME ?? '',
+    payload: v.parse(Payload, payload),
+    trigger:
+      env.GITHUB_EVENT_NAME === 'workflow_run'
+        ? v.parse(v.object({ workflow_run: WorkflowRun }), payload).workflow_run
+        : undefined,
+    repository,
+    sha: env.GITHUB_SHA ?? '',
+    runId: Number(runId) || 0,
+    attempt: Number(env.GITHUB_RUN_ATTEMPT) || 1,
+    runUrl: server && runId ? `${server}/${repository}/actions/runs/${runId}` : undefined,
+  };
+}
+
+type Repository = v.InferOutput<typeof Repository>;
+
+/** False only where the two are known to differ. */
+function maybeSameRepository(first?: Repository | null, second?: Repository | null): boolean {
+  const differ = (key: keyof Repository) =>
+    first?.[key] !== undefined && second?.[key] !== undefined && first[key] !== second[key];
+  return !differ('id') && !differ('full_name');
+}
 
 /** What this step reports on. It comes from the event and the API, and never from a results file. */
 export interface Target {
   /** Absent if the pull request's head could not be looked up. */
   commit?: string;
   pullRequest?: number;
-  /** Commits that results may rightly have been made on. */
+  /** The commits that results may come from: the head, and its test merge. */
   evaluated: string[];
   /** `merge` is the test merge commit that the evals ran on, where that is known. */
   base: { branch?: string; commit?: string; merge?: string; defaultBranch?: string };
@@ -20,7 +101,7 @@ export interface Target {
   fromFork: boolean;
   /** The job runs on another commit, so only a check run can gate this one. */
   offCommit: boolean;
-  /** What a reader of the report should know about it. */
+  /** Shown in the report. */
   warnings: Message[];
 }
 
@@ -32,7 +113,7 @@ function targetOf(job: Job, commit: string | undefined, pull: PullRequest | unde
   return {
     commit,
     pullRequest: pull?.number,
-    // Off the pull request's commit, the job's own is the default branch: results from there say nothing of the change.
+    // With `offCommit`, the job's commit is the default branch's, whose results say nothing about the change.
     evaluated: [commit, offCommit ? undefined : job.sha, pull?.merge_commit_sha].flatMap((sha) => sha || []),
     base: {
       branch: pull?.base?.ref ?? repository?.default_branch,

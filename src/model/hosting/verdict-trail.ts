@@ -1,9 +1,9 @@
-import type { Verdict } from '../../report/types/report.js';
+import type { Outcome } from '../run.js';
 
 /** One verdict on a pull request, as its comment remembers it. */
 export interface TrailEntry {
   commit: string;
   run: number;
   attempt: number;
-  outcome: Verdict;
+  outcome: Exclude<Outcome, 'skipped'>;
 }

@@ -1,12 +1,42 @@
-// What the base branch holds and has done, other than its artifacts.
-
 import * as v from 'valibot';
-import { mergedWith } from './ancestry.js';
-import { TRUSTED_EVENTS } from './base-runs.js';
 import type { Client } from './client.js';
-import { GitHubError } from './errors.js';
-import { WorkflowRun } from './event.js';
+import { GitHubError } from './client.js';
 import type { Target } from './target.js';
+import { WorkflowRun } from './target.js';
+
+const MOST_COMMIT_PAGES = 3;
+
+const Commit = v.object({ sha: v.string(), parents: v.array(v.object({ sha: v.string() })) });
+
+/** The base commit in the test merge, which can be newer than the event's `base.sha`. Undefined if it cannot be read. */
+export async function mergedWith(client: Client, { base }: Target): Promise<string | undefined> {
+  if (!base.merge) return base.commit;
+  const merge = await client
+    .request('GET /git/commits/{commit_sha}', { commit_sha: base.merge }, Commit)
+    .catch(() => undefined);
+  return merge && (merge.parents.length === 2 ? merge.parents[0]?.sha : base.commit);
+}
+
+/** How many commits behind `commit` each of its nearest ancestors is. If a request fails, it has those read so far. */
+export async function ancestorsOf(
+  client: Client,
+  commit: string,
+  wanted: ReadonlySet<string>,
+): Promise<Map<string, number>> {
+  const behind = new Map<string, number>([[commit, 0]]);
+  try {
+    for await (const page of client.pages('GET /commits', { sha: commit }, v.array(Commit), MOST_COMMIT_PAGES)) {
+      for (const { sha } of page) if (!behind.has(sha)) behind.set(sha, behind.size);
+      if (page.some(({ sha }) => wanted.has(sha))) break;
+    }
+  } catch (error) {
+    if (!(error instanceof GitHubError)) throw error;
+  }
+  return behind;
+}
+
+/** Other events run on the base branch too, but with a pull request's code or results. */
+export const TRUSTED_EVENTS = ['push', 'schedule', 'workflow_dispatch', 'merge_group'];
 
 /** A file of over 1 MB comes with another encoding and no content. */
 const File = v.object({ encoding: v.literal('base64'), content: v.string() });

@@ -1,15 +1,15 @@
-// Whether one case broke, from attempts that may stop at any time. Where it did not, the evidence is at most 1 on average.
+// An e-value for "this case broke". If it did not, the value is at most 1 on average, whenever the attempts stop.
 
 import { mean } from './summary.js';
 
-/** The base's pass rate and the head's, in each way that a case is taken to break. */
+/** The alternatives that are averaged over: the base's pass rate, and the head's. */
 const BREAKS = [
   [0.98, 0.02],
   [0.9, 0.15],
   [0.98, 0.5],
 ] as const;
 
-/** Some case is wrongly called broken at most 1 time in this many. */
+/** One over the false-alarm rate. */
 const ODDS = 50;
 
 function logLikelihood(rate: number, passes: number, attempts: number): number {
@@ -28,7 +28,7 @@ export function evidenceOfBreak(before: number, after: number, attempts: number)
   return mean(logRatios.map((ratio) => Math.exp(Math.min(ratio, 100))));
 }
 
-/** The evidence from which a suspect is taken as broken, given all the suspects'. The more that reach it, the lower it is. */
+/** The e-value from which a suspect counts as broken, given those of all suspects: the e-BH threshold. */
 export function evidenceNeeded(evidence: number[]): number {
   const barFor = (count: number) => (ODDS * evidence.length) / count;
   const proven = evidence.toSorted((a, b) => b - a).findLastIndex((each, rank) => each >= barFor(rank + 1)) + 1;

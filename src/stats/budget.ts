@@ -1,9 +1,9 @@
-// One false-alarm budget for a suite and all its parts. A part that cannot reach the limit costs nothing.
+// One false-alarm budget for a suite and all its parts. A test whose lowest possible p is above the limit spends none.
 
 import { type ExactTest, exactTest, isAtMost, testOfOne } from './exact-test.js';
 import { isMixed, kindsOf, type Stratum } from './strata.js';
 
-/** A case's counts, and its place in the suite. */
+/** A case's counts, and its index in the suite. */
 export interface PlacedStratum extends Stratum {
   index: number;
 }
@@ -46,7 +46,7 @@ function areAlike(first: PlacedStratum[], second: PlacedStratum[]): boolean {
 }
 
 export interface Budgeted {
-  /** In the order given. One with the mixed cases and counts of an earlier one shares its result. */
+  /** In the order given. Groups with the same mixed cases and counts share one test. */
   groups: Tested[];
   /** The result of one of the suite's cases, taken alone. */
   single(stratum: PlacedStratum): Tested;
@@ -64,13 +64,13 @@ export function testWithinBudget(
   const alike = (mixed: PlacedStratum[]) =>
     byFirstCase.get(mixed[0]?.index)?.find((rival) => areAlike(rival.mixed, mixed))?.test;
   const parts = new Map<ExactTest, number>();
-  const tests = groups.map((group, place) => {
+  const tests = groups.map((group, position) => {
     const mixed = group.filter(isMixed);
     const earlier = alike(mixed);
     if (earlier) return earlier;
     const test = exactTest(kindsOf(mixed));
     byFirstCase.set(mixed[0]?.index, [...(byFirstCase.get(mixed[0]?.index) ?? []), { mixed, test }]);
-    if (place > 0) parts.set(test, 1);
+    if (position > 0) parts.set(test, 1);
     return test;
   });
   const earlierThan = (stratum: PlacedStratum) => (byFirstCase.has(stratum.index) ? alike([stratum]) : undefined);

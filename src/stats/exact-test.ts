@@ -1,5 +1,5 @@
-// The exact conditional form of the Cochran–Mantel–Haenszel test: if each case's results were dealt to the two sides at
-// random, how often would the head get this few passes?
+// The exact conditional form of the Cochran–Mantel–Haenszel test: if each case's results were permuted between the
+// two sides, how often would the head get this few passes?
 import { ALPHA, normalAtMost, Z_95 } from './distributions.js';
 import { clamped, type Interval } from './intervals.js';
 import { memoize } from './memoize.js';
@@ -7,14 +7,14 @@ import { excessOf, isMixed, type Kind, type Stratum, sumOverCases, weightOf } fr
 import { total } from './summary.js';
 
 export interface ExactTest {
-  /** The chance of this few passes, and of this many. */
+  /** One-sided p-values: of this few passes, and of this many. */
   p: number;
   pUp: number;
   /** Every p that these cases could have given, ascending to 1. */
   cumulative: ArrayLike<number>;
 }
 
-/** Past this many possible totals the normal curve stands in, which keeps the work linear. */
+/** Past this many possible totals a normal approximation is used, which keeps the work linear. */
 const EXACT_UP_TO = 1000;
 
 export function isAtMost(p: number, limit: number): boolean {
@@ -42,7 +42,7 @@ const hypergeometric = memoize((n: number, m: number, passes: number) => {
 });
 
 /** Totals less likely than this are dropped as they arise. Most are, and arithmetic near underflow is very slow. */
-const FAINT = 1e-18;
+const NEGLIGIBLE_MASS = 1e-18;
 
 /** Adds one case's passes to the chances of each total, which are 0 outside `low` to `high`. */
 function convolve(mass: Float64Array, low: number, high: number, chances: number[]): void {
@@ -62,8 +62,8 @@ function exactCumulative(mixed: readonly Kind[], span: number): Float64Array {
     for (let copy = 0; copy < copies; copy++) {
       convolve(mass, low, high, chances);
       high += chances.length - 1;
-      while ((mass[low] ?? 1) < FAINT) mass[low++] = 0;
-      while ((mass[high] ?? 1) < FAINT) mass[high--] = 0;
+      while ((mass[low] ?? 1) < NEGLIGIBLE_MASS) mass[low++] = 0;
+      while ((mass[high] ?? 1) < NEGLIGIBLE_MASS) mass[high--] = 0;
     }
   }
   for (let step = 1; step <= span; step++) mass[step] = (mass[step] ?? 0) + (mass[step - 1] ?? 0);
@@ -92,7 +92,7 @@ export function exactTest(kinds: readonly Kind[]): ExactTest {
   return { p: cumulative[seen] ?? 1, pUp: 1 - (cumulative[seen - 1] ?? 0), cumulative };
 }
 
-/** The lift, with Sato's interval padded by two imagined attempts, and then made to agree with the test. */
+/** The lift, with Sato's interval padded by two pseudo-attempts, and then made to agree with the test. */
 export function stratifiedLift(kinds: readonly Kind[], { p, pUp }: ExactTest): Interval & { lift: number } {
   let [weight, excess, slope, level, paired] = [0, 0, 0, 0, 0];
   for (const kind of kinds) {

@@ -1,4 +1,4 @@
-/** Suites repeat the same few counts over and over, so equal questions are answered once. */
+/** Caches by arguments. It pays because a suite's cases repeat the same few counts. */
 export function memoize<Args extends (number | string)[], Result>(
   compute: (...args: Args) => Result,
 ): (...args: Args) => Result {

@@ -35,7 +35,7 @@ export function chanceToClear(n: number, variantRate: number, controlRate: numbe
   return chanceThat(n, variantRate, controlRate, clears);
 }
 
-/** No chance grows faster than this against the logarithm of n, its sawtooth aside. */
+/** An upper bound on the slope of power against ln n, apart from its sawtooth. */
 const STEEPEST_GROWTH = 0.6;
 
 /** The fewest attempts a side, within the range, whose lower bound reaches `bar` with chance POWER. */
@@ -46,7 +46,7 @@ export const attemptsToClear = memoize(
     for (let n = fewest; n <= most; ) {
       const chance = chanceToClear(n, variantRate, controlRate, bar);
       if (chance >= POWER) return n;
-      // Whole counts make the chance a sawtooth in n, so skip only sizes that even a peak could not save.
+      // Whole counts make the chance a sawtooth in n, so skip only sizes at which even a peak falls short.
       const sawtooth = 0.45 / Math.sqrt(n * variance);
       n = Math.max(n + 1, Math.floor(n * Math.exp((POWER - chance - sawtooth) / STEEPEST_GROWTH)));
     }

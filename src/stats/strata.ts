@@ -8,7 +8,7 @@ export interface Stratum {
   m: number;
 }
 
-/** The cases that have the same counts. A suite of any size has few kinds, which keeps its sums short. */
+/** All the cases that have the same counts. Even a large suite has few distinct counts, which keeps sums short. */
 export interface Kind extends Stratum {
   copies: number;
 }
@@ -28,7 +28,7 @@ export function sumOverCases(kinds: readonly Kind[], of: (stratum: Stratum) => n
   return sum(kinds, (kind) => kind.copies * of(kind));
 }
 
-/** Only a case with both passes and fails could have been dealt another way. */
+/** Only a case with both passes and fails can be permuted into another result. */
 export function isMixed({ a, n, c, m }: Stratum): boolean {
   return a + c > 0 && a + c < n + m;
 }
@@ -37,7 +37,7 @@ export function weightOf({ n, m }: Stratum): number {
   return (n * m) / (n + m);
 }
 
-/** The head's passes beyond what an even deal would give. */
+/** The head's passes minus those expected if the sides were alike. */
 export function excessOf({ a, n, c, m }: Stratum): number {
   return (a * m - c * n) / (n + m);
 }

@@ -1,6 +1,6 @@
 import { type Message, say } from './message.js';
 
-/** What a table's column can be, with two that name no column: the words that `pass`, and the path to the `rows`. */
+/** The roles of a table's columns. Two name no column: `pass` lists passing words, and `rows` is the path to the rows. */
 export const ROLES = [
   'eval',
   'case',

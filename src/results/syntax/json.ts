@@ -1,9 +1,40 @@
 import { reasonOf } from '../../model/input-error.js';
-import { refusePast } from '../../model/limits.js';
+import { MAX_NESTING, MOST, refusePast, tooDeep } from '../../model/limits.js';
 import { say } from '../../model/message.js';
-import { refuseLargeJson } from './json-limits.js';
 import { outsideHeap, SyntaxFault } from './text.js';
 import type { Place } from './validate.js';
+
+const [QUOTE, BACKSLASH, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
+
+/** The index of the next unescaped quote after `start`. */
+function endOfString(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (text.charCodeAt(end - 1 - backslashes) === BACKSLASH) backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return text.length;
+}
+
+/** Counts values and nesting before parsing, since too many would exhaust the heap or the stack. */
+export function refuseLargeJson(file: string, text: string): void {
+  // A text this short cannot pass either limit.
+  if (text.length <= MAX_NESTING) return;
+  let depth = 0;
+  let values = 0;
+  for (let index = 0; index < text.length && depth <= MAX_NESTING && values <= MOST.values; index++) {
+    const code = text.charCodeAt(index);
+    if (code === QUOTE) index = endOfString(text, index);
+    else if (code === COMMA) values++;
+    else if (code === CLOSE_ARRAY || code === CLOSE_OBJECT) depth--;
+    else if (code === OPEN_ARRAY || code === OPEN_OBJECT) {
+      depth++;
+      values++;
+    }
+  }
+  if (depth > MAX_NESTING) throw tooDeep(file);
+  refusePast('values', file, values);
+}
 
 type Visit = (record: unknown, place: Place) => void;
 
@@ -15,8 +46,8 @@ export interface JsonDocument {
   /** The records again, with integers that are too long for a number as text. It parses a second time. */
   exactRecords(): unknown[];
   /**
-   * Visits an array's items, each line of JSON Lines, or a lone value. Lines are parsed one at a time, and a caller
-   * that keeps them says `held`, which puts them under the limits together.
+   * Visits an array's items, each line of JSON Lines, or a lone value. Lines are parsed one at a time. A caller
+   * that keeps them all passes `held`, so that the size limits apply to their total.
    */
   eachRecord(visit: Visit, use?: 'held'): void;
 }
@@ -27,8 +58,8 @@ const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|[\d.eE+-]+/gs;
 
 const PIECES_AT_ONCE = 10_000;
 
-/** `replace` would first collect every match, and here each string of the file is one. */
-function withTokens(text: string, tokens: RegExp, change: (token: string) => string | undefined): string {
+/** Like `replace`, which would hold every match in memory at once. Here every string in the file is a match. */
+function replaceTokens(text: string, tokens: RegExp, change: (token: string) => string | undefined): string {
   const batches: string[] = [];
   const pieces: string[] = [];
   let kept = 0;
@@ -47,7 +78,7 @@ function parseLenient(text: string): unknown {
     return JSON.parse(text);
   } catch (error) {
     if (!/NaN|Infinity/.test(text)) throw error;
-    return JSON.parse(withTokens(text, STRING_OR_NON_FINITE, (token) => (token[0] === '"' ? undefined : 'null')));
+    return JSON.parse(replaceTokens(text, STRING_OR_NON_FINITE, (token) => (token[0] === '"' ? undefined : 'null')));
   }
 }
 
@@ -128,7 +159,7 @@ export function documentOf(file: string, value: unknown): JsonDocument {
 export function openJson(file: string, text: string): JsonDocument {
   let exact: unknown[] | undefined;
   const quoted = () =>
-    withTokens(text, STRING_OR_NUMBER, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : undefined));
+    replaceTokens(text, STRING_OR_NUMBER, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : undefined));
   const exactRecords = () => {
     exact ??= recordsOf(openJson(file, quoted()));
     return exact;
@@ -144,7 +175,7 @@ export function openJson(file: string, text: string): JsonDocument {
   };
 }
 
-/** Two such ids could be rounded into one. */
+/** Past 2^53, two different ids can parse to the same number. */
 export function isInexact(value: unknown): boolean {
   return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 }

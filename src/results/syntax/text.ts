@@ -2,7 +2,7 @@ import { isAscii, isUtf8, transcode } from 'node:buffer';
 import { InputError } from '../../model/input-error.js';
 import { say } from '../../model/message.js';
 
-/** The file's syntax is broken, so nobody can tell what it was meant to hold. */
+/** The file cannot be parsed, so its format is unknown. */
 export class SyntaxFault extends InputError {}
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -18,7 +18,7 @@ function decodeLarge(bytes: Buffer): string {
   return text.startsWith('\uFEFF') ? text.slice(1) : text;
 }
 
-/** For a changed copy of a file's text. */
+/** Moves an edited copy of a large text off the heap, as `decode` does for the original. */
 export function outsideHeap(text: string): string {
   return text.length < LARGE ? text : decodeLarge(Buffer.from(text));
 }

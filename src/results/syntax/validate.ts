@@ -33,7 +33,7 @@ function pathOf(issue: v.BaseIssue<unknown>): Path {
   return (issue.path ?? []).map(({ key }) => (typeof key === 'number' ? key : String(key)));
 }
 
-/** A union's issue is only useful through the branch that got furthest. */
+/** A union's own issue is vague, so this takes the issue of a branch that got inside the value. */
 export function deepest(issue: v.BaseIssue<unknown>): { issue: v.BaseIssue<unknown>; path: Path } {
   const nested = issue.issues?.filter(({ path }) => path) ?? [];
   const inner = nested.find(({ expected }) => expected === 'never') ?? nested[0];
@@ -75,9 +75,9 @@ export function rewriteWith(tool: string): Message {
   return say`Pass the file as ${trusted(tool)} wrote it; if you did, upgrade liftgate or convert the results to Rows.`;
 }
 
-/** A name, in the one Unicode form in which equal-looking names are equal. */
+/** A name in Unicode NFC, so that names that look equal are equal. */
 export const Name = v.pipe(v.string(), v.normalize());
-/** The same, without the spaces that a user left round it. */
+/** The same, trimmed. */
 export const Label = v.pipe(Name, v.trim());
 
 export const Id = v.pipe(
@@ -90,7 +90,7 @@ export const Fields = v.custom<Fields>(isObject);
 
 export const OptionalText = v.nullish(v.string());
 export const OptionalNumber = v.nullish(v.number());
-/** A number that was written as text is that number. Anything else stays as it is. */
+/** Converts numeric text to a number, and leaves anything else as it is. */
 export function asNumber(value: unknown): unknown {
   return typeof value === 'string' && /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(value) ? Number(value) : value;
 }

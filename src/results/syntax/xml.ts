@@ -15,7 +15,7 @@ export interface XmlElement {
 
 const KEPT_TEXT = 400;
 
-/** The parser holds a text as a piece for each escape until it ends. */
+/** The parser keeps one string fragment for each entity in a text node, so millions of them exhaust the heap. */
 function refuseManyEscapes(file: string, text: string): void {
   for (let start = 0; text.length - start > MOST.escapes; ) {
     const nextTag = text.indexOf('<', start);
@@ -56,7 +56,7 @@ export function parseXml(file: string, text: string): XmlElement {
   });
   parser.on('opentag', ({ name, attributes }) => {
     countNode();
-    // Going over a value also joins the pieces that its escapes left it in, which take several times its size.
+    // Normalising also flattens the fragments that entities leave, which take several times the value's size.
     for (const key in attributes) attributes[key] = attributes[key]?.normalize() ?? '';
     const element = { name: name.toLowerCase(), line: parser.line, attributes, children: [], text: '' };
     open.at(-1)?.children.push(element);

@@ -18,7 +18,7 @@ import { type Case, type Outcome, UNNAMED } from '../../model/run.js';
 import { isCounted } from '../../model/tally.js';
 import { labelOf, tagsOf } from '../values.js';
 import { isBlank, outcomeIn, textOf } from './cell-values.js';
-import { kindOfExported, type Mapping } from './exports.js';
+import { kindOfExported, type Mapping } from './mapping.js';
 import { type Entry, RowReader, shortName } from './row-reader.js';
 import type { Table } from './table.js';
 

@@ -3,8 +3,9 @@
 import { fold } from '../../model/names.js';
 import { passOrFail } from '../../model/reading.js';
 import type { Outcome } from '../../model/run.js';
-import { stableJson } from '../values.js';
-import type { Table } from './table.js';
+import { type Fields, isObject, withLowerCaseKeys } from '../syntax/validate.js';
+import { reasonIn, stableJson } from '../values.js';
+import { asObject, type Table } from './table.js';
 
 const BLANKS = new Set([
   '',
@@ -79,7 +80,7 @@ export function decimalMarkOf(values: Iterable<unknown>): DecimalMark {
   return undefined;
 }
 
-/** Undefined for what is no number, or could be either of two. `whole` says that it counts something. */
+/** Undefined for text that is not a number, or is ambiguous, as `1,234` is. With `whole`, the mark groups thousands. */
 export function numberIn(value: unknown, mark: DecimalMark, whole = false): number | undefined {
   if (typeof value === 'number' || typeof value === 'boolean') return Number(value);
   if (typeof value !== 'string') return undefined;
@@ -103,16 +104,54 @@ export function outcomeIn(value: unknown): Outcome | undefined {
   return typeof value === 'string' ? OUTCOMES_BY_WORD.get(fold(value)) : undefined;
 }
 
-export type ValueKind = 'numbers' | 'verdicts';
+export type CellKind = 'numbers' | 'verdicts';
 
-/** Whether values are of this kind, as far as they are filled. An odd one among them is refused later, at its row. */
-export function areMostly(values: unknown[], kind: ValueKind): boolean {
+/** Whether two thirds of the filled values are of this kind. Any other value is refused later, at its row. */
+export function areMostly(values: unknown[], kind: CellKind): boolean {
   const filled = values.filter((value) => !isBlank(value));
   const fits = (value: unknown) => (kind === 'numbers' ? numberIn(value, '.') : outcomeIn(value)) !== undefined;
   return filled.filter(fits).length >= filled.length * (2 / 3);
 }
 
-export function holdsMostly(table: Table, name: string, kind: ValueKind): boolean {
+export function holdsMostly(table: Table, name: string, kind: CellKind): boolean {
   const get = table.column(name);
   return get !== undefined && areMostly(table.rows.map(get), kind);
+}
+
+/** One of several results in a cell, which is a list such as `[{ "name": "builds", "passed": true }]`, or an object. */
+export interface NamedResult {
+  name: string;
+  value: unknown;
+  reason?: string;
+}
+
+/** The keys that may hold a result's name and value, in order of preference. */
+const FIELDS = {
+  name: ['name', 'evaluator', 'metric', 'metric_name', 'key', 'check', 'criterion', 'id', 'label', 'type', 'text'],
+  check: ['passed', 'pass', 'success', 'ok', 'status', 'result', 'verdict', 'value', 'score'],
+  score: ['score', 'value'],
+};
+
+export type ResultRole = 'check' | 'score';
+
+function resultOf(entry: Fields, role: ResultRole): unknown {
+  const values = FIELDS[role].map((field) => entry[field]).filter((value) => !isBlank(value));
+  // A status such as `UNKNOWN` gives way to a score of 0 or 1.
+  return (role === 'check' ? values.find(outcomeIn) : undefined) ?? values[0];
+}
+
+/** Undefined for a cell that holds one plain value. `field` picks each entry's result, in place of the usual ones. */
+export function namedResultsIn(cell: unknown, role: ResultRole, field?: string): NamedResult[] | undefined {
+  const held = asObject(cell);
+  if (typeof held !== 'object' || held === null) return undefined;
+  return Object.entries(held).map(([key, written]: [string, unknown]) => {
+    if (!isObject(written)) return { name: key, value: written };
+    const entry = withLowerCaseKeys(written);
+    const name = Array.isArray(held) ? FIELDS.name.map((each) => textOf(entry[each])).find(Boolean) : key;
+    return {
+      name: name ?? key,
+      value: field ? entry[field.toLowerCase()] : resultOf(entry, role),
+      reason: reasonIn(entry),
+    };
+  });
 }

@@ -11,6 +11,11 @@ const MOST_NAMES = 500;
 /** The path of a document that is itself an object of rows by name. */
 export const TOP = '.';
 
+/** JSON Lines or a top-level array, as opposed to one object. */
+export function isRecordList({ isLines, value }: JsonDocument): boolean {
+  return isLines || Array.isArray(value);
+}
+
 function isRowList(value: unknown): value is unknown[] {
   return Array.isArray(value) && isObject(value[0]);
 }
@@ -42,7 +47,7 @@ export function itemsOf(value: unknown): unknown[] {
   return items.length === entries.length ? items : [];
 }
 
-/** A field that the row has too stays within reach under its parent's name, as `tasks.id`. */
+/** Copies the parent's fields into a nested row. One that the row has too is prefixed, as in `tasks.id`. */
 function inheriting(row: unknown, parent: unknown, parentName: string, listPath: string): unknown {
   if (!isObject(row) || !isObject(parent)) return row;
   const inherited = Object.entries(parent)
@@ -69,7 +74,7 @@ function rowsIn(
   records: unknown[],
   wanted: string | undefined,
 ): { rows: unknown[]; path?: string } {
-  const isListed = document.isLines || Array.isArray(document.value);
+  const isListed = isRecordList(document);
   const [first] = records;
   if (isListed && (wanted === undefined || !records.some((record) => rowsAt(record, wanted).length > 0)))
     return { rows: records };
@@ -112,7 +117,7 @@ export function tableOfJson(document: JsonDocument, rowsPath: string | undefined
     spelling,
     rows,
     path,
-    placeOf: (index) => say`${file}, row ${index + 1}${path ? say` of ${path}` : say``}`,
+    rowLabel: (index) => say`${file}, row ${index + 1}${path ? say` of ${path}` : say``}`,
     column(name) {
       const spelled = spelling(name) ?? name;
       // A row may leave out a value that it does not have.

@@ -1,12 +1,118 @@
-import { COLUMN_ROLES, type ColumnRole, type Columns } from '../../model/columns.js';
-import type { ValueKind } from './cell-values.js';
-import { holdsMostly } from './cell-values.js';
-import { knownExport, type Mapping } from './exports.js';
-import type { Table } from './table.js';
-import { headerKey } from './table.js';
+import { COLUMN_ROLES, type ColumnRole, type Columns, ROLES } from '../../model/columns.js';
+import type { ScoreKind } from '../../model/run.js';
+import { type CellKind, holdsMostly } from './cell-values.js';
+import { headerKey, type Table } from './table.js';
+
+export interface Mapping extends Columns {
+  /** The column to show for a case whose key is an opaque id. */
+  label?: string[];
+  /** The part of the case column that is the same in every run. */
+  caseKey?(text: string): string;
+  /** The tool writes its scores in no fixed order. */
+  unordered?: boolean;
+}
+
+/** Numeric columns that are not scores. */
+const NO_SCORE =
+  /^$|^unnamed|(^|[_. ])(id|idx|index|trial|repeat|repetition|run|epoch|seed|attempt|latency|duration|time|timestamp|seconds|ms|cost|usd|tokens?|count|length|temperature|threshold|number|turns|steps)s?($|[_. ])/i;
+
+type Recogniser = (
+  has: (name: string) => boolean,
+  names: string[],
+  isNumeric: (name: string) => boolean,
+) => Mapping | undefined;
+
+const OLDER_RAGAS_METRIC = /faithfulness|relevan|precision|recall|correctness|similarity|noise_sensitivity/i;
+const RAGAS_METRIC = /^(tool.call|agent.goal|topic.adherence|id.based)/i;
+const RAGAS_SAMPLE = ['response', 'retrieved_contexts', 'reference', 'reference_tool_calls', 'reference_topics'];
+const RAGAS_TEXT =
+  /^(user_input|question|response|answer|reference|ground_truths?|(retrieved_|reference_)?contexts?|rubrics|multi_responses|reference_tool_calls|reference_topics)$/;
+
+/** A conversation's first message, since the agent's replies differ from run to run. pandas writes it as a Python list. */
+function openingOf(input: string): string {
+  return /^\[[^\]]*?content['"]?\s*[:=]\s*(['"])((?:\\.|(?!\1)[^\\])*)\1/s.exec(input)?.[2] ?? input;
+}
+
+const ragas: Recogniser = (has, names, isNumeric) => {
+  const isMetric = (name: string) =>
+    /^id.based/i.test(name) || !(RAGAS_TEXT.test(headerKey(name)) || NO_SCORE.test(name));
+  const score = names.filter((name) => isMetric(name) && isNumeric(name));
+  const hasOwnMetric = score.some((name) => RAGAS_METRIC.test(name));
+  if (has('user_input') && (hasOwnMetric || RAGAS_SAMPLE.some(has)))
+    return { case: ['user_input'], caseKey: openingOf, score, input: ['user_input'], output: ['response'] };
+  return has('question') && score.some((name) => OLDER_RAGAS_METRIC.test(name))
+    ? { case: ['question'], score, input: ['question'], output: ['answer'] }
+    : undefined;
+};
+
+const langSmithFrame: Recogniser = (has, names, isNumeric) =>
+  has('example_id')
+    ? {
+        case: ['example_id'],
+        label: names.filter((name) => /^inputs\./i.test(name)).slice(0, 1),
+        score: names.filter((name) => /^feedback\./i.test(name) && isNumeric(name)),
+        output: names.filter((name) => /^outputs\./i.test(name)).slice(0, 1),
+        seconds: ['execution_time'],
+        unordered: true,
+      }
+    : undefined;
+
+const LANGSMITH_OWN =
+  /^(id|inputs|reference_outputs|session_name|repetition|outputs|run|status|error|latency|tokens|total_cost)$/;
+
+const langSmithDownload: Recogniser = (has, names, isNumeric) =>
+  ['id', 'inputs', 'outputs'].every(has) && ['session_name', 'reference_outputs', 'repetition'].some(has)
+    ? {
+        case: ['id'],
+        label: ['inputs'],
+        output: ['outputs'],
+        arm: ['session_name'],
+        score: names.filter((name) => name && !LANGSMITH_OWN.test(headerKey(name)) && isNumeric(name)),
+        seconds: ['latency'],
+        cost: ['total_cost'],
+        unordered: true,
+      }
+    : undefined;
+
+const mlflow: Recogniser = (has, names, isNumeric) => {
+  const score = names.filter(
+    (name) => /\/(value|v\d+\/score)$/i.test(name) && !/^expect|grade_level/i.test(name) && isNumeric(name),
+  );
+  const input = ['request', 'inputs', 'question', 'questions'].find(has);
+  return input
+    ? {
+        case: [input],
+        input: [input],
+        output: [has('response') ? 'response' : 'outputs'],
+        score,
+        ms: ['execution_duration'],
+        seconds: ['latency'],
+        tokens: ['token_count'],
+        unordered: true,
+      }
+    : undefined;
+};
+
+/** The mapping of a known tool's export, with only the columns that this one has. */
+export function knownExport(names: string[], isNumeric: (name: string) => boolean): Mapping | undefined {
+  const keys = new Set(names.map(headerKey));
+  const has = (name: string) => keys.has(headerKey(name));
+  const found = [langSmithFrame, langSmithDownload, mlflow, ragas]
+    .map((recognise) => recognise(has, names, isNumeric))
+    .find((mapping) => mapping?.score?.length);
+  if (!found) return undefined;
+  const present = ROLES.filter((role) => found[role]?.some(has)).map((role) => [role, found[role]]);
+  return { ...Object.fromEntries(present), label: found.label, caseKey: found.caseKey, unordered: found.unordered };
+}
+
+/** The direction and scale of these tools' scores. MLflow's older judges give 1 to 5, so 1 must not read as a pass. */
+export function kindOfExported(name: string): ScoreKind {
+  if (/^(noise_sensitivity|toxicity\/v\d)/i.test(name)) return { better: 'lower' };
+  return /^(answer_\w+|faithfulness|relevance)\/v\d+\/score$/i.test(name) ? { graded: true, top: 5 } : {};
+}
 
 /** The roles that hold results, with the values that each takes. */
-const RESULT_ROLES: Partial<Record<ColumnRole, ValueKind>> = {
+const RESULT_ROLES: Partial<Record<ColumnRole, CellKind>> = {
   outcome: 'verdicts',
   passed: 'verdicts',
   score: 'numbers',
@@ -31,11 +137,11 @@ function byOwnNames(names: string[]): Columns {
   return Object.fromEntries(found.filter(([, own]) => own.length > 0));
 }
 
-/** What the headers say, with what the user said added. A role that they name replaces the header's, but scores add up. */
-export function mappingFor(
+/** The roles that the headers imply, overridden by those in `given`. Scores are added, and not replaced. */
+export function mappingOfHeaders(
   names: string[],
   given: Columns,
-  holds: (name: string, kind: ValueKind) => boolean,
+  holds: (name: string, kind: CellKind) => boolean,
 ): Mapping {
   const own = byOwnNames(names);
   const known = own.case ? undefined : knownExport(names, (name) => holds(name, 'numbers'));
@@ -64,5 +170,5 @@ export function mappingFor(
 }
 
 export function mappingOf(table: Table, given: Columns): Mapping {
-  return mappingFor(table.names, given, (name, kind) => holdsMostly(table, name, kind));
+  return mappingOfHeaders(table.names, given, (name, kind) => holdsMostly(table, name, kind));
 }

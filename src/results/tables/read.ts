@@ -2,19 +2,16 @@ import type { Columns } from '../../model/columns.js';
 import { InputError } from '../../model/input-error.js';
 import { say } from '../../model/message.js';
 import type { Reading } from '../../model/reading.js';
-import type { TableSource } from '../format.js';
-import { NotResults, type ReadOptions } from '../format.js';
+import { NotResults, type ReadOptions, type TableSource } from '../format.js';
 import type { Source } from '../syntax/source.js';
 import { isRows } from '../tools/rows/recognise.js';
 import { readRows } from '../tools/rows/rows.js';
 import { readTable } from './attempts.js';
 import { holdsMostly, outcomeIn } from './cell-values.js';
-import { knownExport, type Mapping } from './exports.js';
 import { openCsv } from './from-csv.js';
-import { tableOfJson } from './from-json.js';
-import { mappingFor, mappingOf, usedColumns, verdictColumns } from './mapping.js';
-import { needsColumns } from './proposal/proposal.js';
-import { likelyPaths } from './proposal/rows.js';
+import { isRecordList, tableOfJson } from './from-json.js';
+import { knownExport, type Mapping, mappingOf, mappingOfHeaders, usedColumns, verdictColumns } from './mapping.js';
+import { likelyPaths, needsColumns } from './proposal/proposal.js';
 import { headerKey, type Table } from './table.js';
 import { unusedColumns } from './unused.js';
 
@@ -34,8 +31,8 @@ function isPlainlyResults(table: Table, mapping: Mapping): boolean {
   return get !== undefined && !isCount && table.rows.some((row) => outcomeIn(get(row)));
 }
 
-/** Throws unless a table holds results. A column that `columns` names and the table lacks is told later, by its name. */
-function vet(source: TableSource, table: Table, { columns = {}, named }: ReadOptions): void {
+/** Throws unless a table holds results. A column that `columns` names and the table lacks is reported later, by name. */
+function refuseUnlessResults(source: TableSource, table: Table, { columns = {}, named }: ReadOptions): void {
   const mapping = mappingOf(table, columns);
   const isMapped = verdictColumns(columns).length > 0;
   if (hasVerdict(table, mapping) ? named || isMapped || isPlainlyResults(table, mapping) : named && isMapped) return;
@@ -54,7 +51,7 @@ function readCsv(source: Extract<Source, { syntax: 'csv' }>, options: ReadOption
   const { columns = {} } = options;
   const namesVerdict = (names: string[]) => {
     const keys = new Set(names.map(headerKey));
-    return verdictColumns(mappingFor(names, columns, () => true)).some((name) => keys.has(headerKey(name)));
+    return verdictColumns(mappingOfHeaders(names, columns, () => true)).some((name) => keys.has(headerKey(name)));
   };
   const { preview, whole } = openCsv(file, text, namesVerdict);
   if (preview.names.some((name) => PROMPTFOO_COLUMN.test(name)) && !options.columns) {
@@ -63,7 +60,7 @@ function readCsv(source: Extract<Source, { syntax: 'csv' }>, options: ReadOption
     );
   }
   if (preview.names.length < 2 && !namesVerdict(preview.names)) return [];
-  vet(source, preview, options);
+  refuseUnlessResults(source, preview, options);
   return readMapped(whole(), columns);
 }
 
@@ -73,10 +70,9 @@ function readJson(document: Extract<Source, { syntax: 'json' }>, options: ReadOp
   if (columns?.rows && table.rows.length === 0 && named) {
     throw new InputError(say`${table.file} has no rows at ${columns.rows.join()}. Correct \`rows\` in \`columns\`.`);
   }
-  const isList =
-    document.isLines || Array.isArray(document.value) || table.path !== undefined || table.rows[0] !== document.value;
+  const isList = isRecordList(document) || table.path !== undefined || table.rows[0] !== document.value;
   if (!columns) {
-    // Rows would have been recognised by now, so only a known export is read unasked.
+    // Rows would have been recognised by now, so without `columns` only a known export is read.
     const known =
       isList && table.path === undefined && knownExport(table.names, (name) => holdsMostly(table, name, 'numbers'));
     if (known) return readMapped(table);
@@ -89,11 +85,11 @@ function readJson(document: Extract<Source, { syntax: 'json' }>, options: ReadOp
   );
   if (!isUsed && isRows(document, options) && table.column('case')) return [readRows(document)];
   if (!isList && !named) return [];
-  vet(document, table, options);
+  refuseUnlessResults(document, table, options);
   return readMapped(table, columns);
 }
 
-/** None for a file that is no table. */
+/** Empty for a file that is not a table. */
 export function read(source: TableSource, options: ReadOptions): Reading[] {
   return source.syntax === 'csv' ? readCsv(source, options) : readJson(source, options);
 }

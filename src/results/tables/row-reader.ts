@@ -3,14 +3,24 @@ import { InputError } from '../../model/input-error.js';
 import { type Message, say, shorten } from '../../model/message.js';
 import { didYouMean, fold } from '../../model/names.js';
 import type { Outcome } from '../../model/run.js';
-import { type DecimalMark, decimalMarkOf, isBlank, numberIn, outcomeIn, textOf, unitIn } from './cell-values.js';
-import type { Mapping } from './exports.js';
-import { type NamedResult, namedResultsIn, type ResultRole } from './named-results.js';
+import {
+  type DecimalMark,
+  decimalMarkOf,
+  isBlank,
+  type NamedResult,
+  namedResultsIn,
+  numberIn,
+  outcomeIn,
+  type ResultRole,
+  textOf,
+  unitIn,
+} from './cell-values.js';
+import type { Mapping } from './mapping.js';
 import { columnsFound, type Getter, headerKey, type Table } from './table.js';
 
 const MILLISECONDS = { µs: 0.001, ms: 1, s: 1000, sec: 1000, second: 1000, min: 60_000, minute: 60_000, h: 3_600_000 };
 
-/** The units that a cell of each role may name, with what one of them is worth. Times are read as milliseconds. */
+/** The units that a cell of each role may name, with their multipliers. Times are read as milliseconds. */
 const UNITS = {
   score: { '': 1, '%': 1, $: 1, usd: 1 },
   cost: { '': 1, $: 1, usd: 1 },
@@ -88,7 +98,7 @@ export class RowReader {
     return this.columns(role).map((column) => ({ name: column.name, value: this.valueIn(column) }));
   }
 
-  /** Each column's result, or all those of a list. A list with none in it is one that is missing. */
+  /** Each column's result, or all those of a list. An empty list counts as one missing result. */
   results(role: ResultRole): Entry[] {
     return this.columns(role).flatMap((column) => {
       const value = this.valueIn(column);
@@ -115,12 +125,12 @@ export class RowReader {
           : say`that is no number. Correct it, or leave the cell empty.`,
       );
     }
-    const worths: Record<string, number | undefined> = UNITS[role];
+    const multipliers: Record<string, number | undefined> = UNITS[role];
     const unit = unitIn(entry.value);
-    const worth = worths[unit] ?? worths[unit.replace(/s$/, '') || unit];
-    if (worth === undefined)
+    const multiplier = multipliers[unit] ?? multipliers[unit.replace(/s$/, '') || unit];
+    if (multiplier === undefined)
       this.refuse(entry, say`${unit} is no unit of ${role}. Remove it, or give the column another role.`);
-    return number * worth;
+    return number * multiplier;
   }
 
   /** Undefined for an empty cell. */
@@ -156,13 +166,13 @@ export class RowReader {
     const value = get(this.table.rows[this.index]);
     if (value !== undefined) return value;
     throw new InputError(
-      say`${this.table.placeOf(this.index)}, ends before the column ${name}. Check that the file was written to its end, and remove any notes below the table.`,
+      say`${this.table.rowLabel(this.index)}, ends before the column ${name}. Check that the file was written to its end, and remove any notes below the table.`,
     );
   }
 
   private refuse({ name, value }: Entry, why: Message): never {
     throw new InputError(
-      say`${this.table.placeOf(this.index)}, column ${name}: found ${shorten(textOf(value), 60)}, and ${why}`,
+      say`${this.table.rowLabel(this.index)}, column ${name}: found ${shorten(textOf(value), 60)}, and ${why}`,
     );
   }
 }

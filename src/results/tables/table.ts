@@ -12,17 +12,17 @@ export interface Table {
   /** As written. Those of JSON include the paths into nested values. */
   names: string[];
   rows: unknown[];
-  /** A name as the table spells it. Two that could be meant are refused. */
+  /** A name as the table spells it. Throws if two columns match. */
   spelling(name: string): string | undefined;
   /** The column of this whole name, else of this dotted path. */
   column(name: string): Getter | undefined;
   /** The file and the row, as a message names them. */
-  placeOf(index: number): Message;
+  rowLabel(index: number): Message;
   /** The path to the rows, where they were found inside a document. */
   path?: string;
 }
 
-/** Headers match whatever their letter case, and whether spaces, hyphens or underscores part their words. */
+/** Headers match whatever their letter case, and whether spaces, hyphens or underscores separate their words. */
 export function headerKey(name: string): string {
   return fold(name).replace(/[\s_-]+/g, '_');
 }

@@ -1,14 +1,13 @@
 // What a column probably is, from the words of its header and the values that it holds.
 
 import { isCounted } from '../../../model/tally.js';
-import { areMostly, isBlank, numberIn, outcomeIn } from '../cell-values.js';
-import { namedResultsIn } from '../named-results.js';
+import { areMostly, isBlank, namedResultsIn, numberIn, outcomeIn } from '../cell-values.js';
 import { asObject } from '../table.js';
 
 type Holds = 'any' | 'numbers' | 'verdicts' | 'texts';
 
 /**
- * The first row that fits decides, so what is no result comes first. A column that fits none is never proposed.
+ * The first row that fits decides, so the meanings that are not results come first. A column that fits none is never proposed.
  * A header is matched by its words, as in `total tokens`.
  */
 const MEANINGS = [
@@ -72,7 +71,7 @@ const MEANINGS = [
 export type Meaning = (typeof MEANINGS)[number][0] | 'checks' | 'scores';
 
 /** What the dataset supplied, what the model wrote and how the run was set up hold no results, whatever they are called. */
-const NO_PLACE_FOR_RESULTS =
+const NON_RESULT_PARENT =
   /^(inputs?|expected|reference|output|response|prediction|usage|config|params|settings|metadata)\./i;
 
 const RESULTS: Meaning[] = ['status', 'verdict', 'safeguard', 'score', 'words', 'checks', 'scores'];
@@ -93,10 +92,10 @@ function subjectOf(name: string): string {
   return wordsOf(steps.slice(isVague ? -3 : -1).join(' ')).replace(/ value$/, '');
 }
 
-export function holds(values: unknown[], kind: Holds): boolean {
+export function valuesAre(values: unknown[], kind: Holds): boolean {
   if (kind === 'any') return true;
   if (kind === 'texts') return values.every((value) => typeof value === 'string' && !/^[-+.\d]+$/.test(value));
-  // One grade of 1 among grades of 4 and 5 makes no verdicts, and nor do many among a few of 0.5.
+  // Any number other than 0 or 1 makes it a column of grades, and not of verdicts.
   const isGraded = values.some((value) => outcomeIn(value) === undefined && numberIn(value, '.') !== undefined);
   return values.length > 0 && areMostly(values, kind) && !(kind === 'verdicts' && isGraded);
 }
@@ -108,22 +107,22 @@ function listMeaning(values: unknown[]): Meaning | undefined {
   const [verdicts = [], numbers = []] = (['check', 'score'] as const).map((role) =>
     resultsAs(role).map(({ value }) => value),
   );
-  if (holds(verdicts, 'verdicts') && (areHarmless || verdicts.every((value) => typeof value !== 'number')))
+  if (valuesAre(verdicts, 'verdicts') && (areHarmless || verdicts.every((value) => typeof value !== 'number')))
     return 'checks';
   const areScores = resultsAs('score').every(({ name }) => meaningOf(name, [0.5]) === 'score');
-  return areScores && holds(numbers, 'numbers') ? 'scores' : undefined;
+  return areScores && valuesAre(numbers, 'numbers') ? 'scores' : undefined;
 }
 
-/** `pass` and `fail` speak for themselves, under any header. `true` and `1` do not. */
+/** `pass` and `fail` are verdicts under any header. `true` and `1` could be anything. */
 const isGradeWord = (value: unknown) =>
   typeof value === 'string' && /^(pass|fail|(in)?correct)/i.test(value) && isCounted(outcomeIn(value));
 
 /** `values` are those that are filled. */
 export function meaningOf(name: string, values: unknown[]): Meaning | undefined {
   const subject = subjectOf(name);
-  const named = MEANINGS.find(([, kind, words]) => words.test(subject) && holds(values, kind))?.[0];
-  const isGraded = named !== 'given' && named !== 'output' && values.some(isGradeWord) && holds(values, 'verdicts');
+  const named = MEANINGS.find(([, kind, words]) => words.test(subject) && valuesAre(values, kind))?.[0];
+  const isGraded = named !== 'given' && named !== 'output' && values.some(isGradeWord) && valuesAre(values, 'verdicts');
   const isList = LIST_OF_RESULTS.test(subject) && values.some((value) => Array.isArray(asObject(value)));
   const meaning = isGraded ? 'verdict' : isList ? listMeaning(values) : named;
-  return meaning && RESULTS.includes(meaning) && NO_PLACE_FOR_RESULTS.test(name) ? 'given' : meaning;
+  return meaning && RESULTS.includes(meaning) && NON_RESULT_PARENT.test(name) ? 'given' : meaning;
 }

@@ -1,18 +1,53 @@
-// The refusal of a table that needs `columns`, with a line to paste where the values make one plain.
-
 import { type Columns, ROLES } from '../../../model/columns.js';
 import { InputError } from '../../../model/input-error.js';
 import { countOf, joined, listOf, type Message, say, shorten, verbatim } from '../../../model/message.js';
 import type { Reading } from '../../../model/reading.js';
 import { NeedsColumns, type TableSource } from '../../format.js';
-import { readTable } from '../attempts.js';
+import { isObject } from '../../syntax/validate.js';
+import { readTable, withoutTotals } from '../attempts.js';
+import { openCsv } from '../from-csv.js';
+import { isRecordList, itemsOf, listsIn, TOP, tableOfJson } from '../from-json.js';
 import { mappingOf } from '../mapping.js';
 import { columnsFound, type Table } from '../table.js';
-import { caseColumns } from './cases.js';
-import { holds } from './meanings.js';
-import { type Profile, profilesOf, thatMean } from './profile.js';
-import { resultColumns } from './results.js';
-import { likelyPaths, tableAt } from './rows.js';
+import { caseColumns, type Profile, profilesOf, resultColumns, withMeaning } from './guess-columns.js';
+import { valuesAre } from './meanings.js';
+
+/** A list within a row that holds attempts, and not checks or messages. */
+const NESTED_ROWS = /(^|[._])(runs|trials|attempts|repeats|rollouts|samples|iterations|cases|tests)$/i;
+
+/** An object with this many objects in it is taken as rows keyed by name, and not as one record. */
+const FEWEST_BY_NAME = 4;
+
+function tableAt(source: TableSource, path: string | undefined): Table {
+  return source.syntax === 'csv'
+    ? withoutTotals(openCsv(source.file, source.text, () => false).whole())
+    : tableOfJson(source, path);
+}
+
+const holdsRows = (value: unknown) =>
+  Array.isArray(value) ? isObject(value[0]) : itemsOf(value).length >= FEWEST_BY_NAME;
+
+/** The paths at which a file's rows probably are, likeliest first. Undefined stands for the file's own records. */
+export function likelyPaths(source: TableSource): (string | undefined)[] {
+  if (source.syntax === 'csv') return [undefined];
+  const { value } = source;
+  const inside = isRecordList(source) ? [] : holdsRows(value) ? [TOP] : listsIn(value, holdsRows);
+  const tables = (inside.length > 0 ? inside : [undefined])
+    .slice(0, 4)
+    .map((path) => ({ path, rows: tableAt(source, path).rows }));
+  // A much shorter list is a summary of the longest.
+  const long = tables.filter(({ rows }) => rows.length >= (tables[0]?.rows.length ?? 0) / 2);
+  return long.flatMap(({ path, rows: [first], rows }) => {
+    const nested = listsIn(first).filter(
+      (list) =>
+        NESTED_ROWS.test(list) ||
+        (/(^|_)results$/i.test(list) && isObject(first) && itemsOf(first[list]).length > rows.length),
+    );
+    return [...(path === TOP ? [] : nested.slice(0, 1).map((list) => (path ? `${path}.${list}` : list))), path];
+  });
+}
+
+// The refusal of a table that needs `columns`, with a line to paste if the columns can be guessed.
 
 const MOST_CANDIDATES = 6;
 
@@ -26,7 +61,7 @@ function proposedColumns(table: Table, profiles: Profile[]): Columns | undefined
   const cases = caseColumns(profiles.filter(({ name }) => !byHeaders.eval?.includes(name)));
   const others = OTHER_ROLES.map((role) => {
     // Among several checks, one's reason or error would be taken for all.
-    const [found, rival] = thatMean(profiles, role).filter(
+    const [found, rival] = withMeaning(profiles, role).filter(
       ({ name, values }) => values.length > 0 && !cases.case?.includes(name),
     );
     const isPlain = found && found.depth !== rival?.depth && !byHeaders[role]?.length;
@@ -39,7 +74,7 @@ function proposedColumns(table: Table, profiles: Profile[]): Columns | undefined
     ...results,
   };
   const kept: Columns = Object.fromEntries(Object.entries(proposed).filter(([, names]) => names.length > 0));
-  // A header may give a result that the values do not bear out.
+  // Switch off a role that a header implies but its values do not fit.
   const added = mappingOf(table, kept);
   return {
     ...kept,
@@ -74,7 +109,7 @@ function summaryOf({ evals, scoring: { main } }: Reading): Message {
 }
 
 /** What the columns would read of each table, or why one of them would be refused. */
-function trial(tables: Table[], columns: Columns): Message | InputError {
+function dryRun(tables: Table[], columns: Columns): Message | InputError {
   try {
     const [head = say``, base] = tables.map((table) => summaryOf(readTable(table, mappingOf(table, columns))));
     return base ? say`${head} (the base: ${base})` : head;
@@ -87,10 +122,10 @@ function trial(tables: Table[], columns: Columns): Message | InputError {
 /** Columns that could be the result, each with a few of its values. */
 function candidatesAmong(profiles: Profile[]): Message {
   const couldBe = ({ values, distinct }: Profile) =>
-    holds(values, 'numbers') ||
-    (holds(values, 'texts') && distinct.length > 0 && distinct.length <= Math.min(8, values.length / 2));
+    valuesAre(values, 'numbers') ||
+    (valuesAre(values, 'texts') && distinct.length > 0 && distinct.length <= Math.min(8, values.length / 2));
   const candidates = [
-    ...thatMean(profiles, 'verdict', 'words', 'status', 'score', 'safeguard', 'harm'),
+    ...withMeaning(profiles, 'verdict', 'words', 'status', 'score', 'safeguard', 'harm'),
     ...profiles.filter(({ meaning }) => !meaning),
   ]
     .filter(couldBe)
@@ -106,7 +141,7 @@ function candidatesAmong(profiles: Profile[]): Message {
   return candidates.length > 0 ? say` It could be ${joined(candidates, '; ')}.` : say``;
 }
 
-function declined(table: Table, profiles: Profile[]): Message {
+function noProposal(table: Table, profiles: Profile[]): Message {
   const [ofCase] = caseColumns(profiles).case ?? [];
   const known = lineOf({ ...(table.path && { rows: [table.path] }), ...(ofCase && { case: [ofCase] }) });
   const start = known ? say` Add it to this line: ${verbatim(known)}` : say``;
@@ -130,7 +165,7 @@ export function needsColumns(source: TableSource, base?: TableSource): NeedsColu
   for (const { table, tables, profiles } of layouts) {
     const columns = proposedColumns(table, profiles);
     if (!columns) continue;
-    const [line, reads] = [lineOf(columns), trial(tables, columns)];
+    const [line, reads] = [lineOf(columns), dryRun(tables, columns)];
     if (reads instanceof InputError)
       return refusal(
         table,
@@ -143,5 +178,5 @@ export function needsColumns(source: TableSource, base?: TableSource): NeedsColu
     );
   }
   const { table = tableAt(source, undefined), profiles = [] } = layouts[0] ?? {};
-  return refusal(table, declined(table, profiles));
+  return refusal(table, noProposal(table, profiles));
 }

@@ -1,6 +1,4 @@
 import { say } from '../../model/message.js';
-import type { ReadOptions } from '../format.js';
-import { entryPicker } from '../tools/inspect/header-entry.js';
 import { type JsonDocument, openJson, parseJson } from './json.js';
 import { decode, SyntaxFault } from './text.js';
 import type { XmlElement } from './xml.js';
@@ -25,11 +23,11 @@ export function isTableName(file: string): boolean {
 export async function openSource(
   file: string,
   bytes: Buffer,
-  { named, withTexts }: Pick<ReadOptions, 'named' | 'withTexts'> = {},
+  { named, isWantedEntry }: { named?: boolean; isWantedEntry?: (path: string) => boolean } = {},
 ): Promise<Source | undefined> {
   if (isZip(bytes)) {
     const { openZip } = await import('./zip.js');
-    return { syntax: 'zip', file, entries: await openZip(file, bytes, entryPicker(withTexts)) };
+    return { syntax: 'zip', file, entries: await openZip(file, bytes, isWantedEntry) };
   }
   const text = decode(file, bytes);
   const start = /\S/.exec(text)?.[0];

@@ -2,7 +2,6 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as core from '@actions/core';
-import { roundedReport } from '../judge/rounded.js';
 import { ofSeverity } from '../model/finding.js';
 import type { Annotation } from '../model/hosting/annotation.js';
 import { reasonOf } from '../model/input-error.js';
@@ -14,6 +13,7 @@ import type { JobContext } from '../report/sections/footer.js';
 import { commentMarkdown, summaryMarkdown } from '../report/size/fit.js';
 import { COMMENT_LIMITS } from '../report/size/limits.js';
 import type { Report } from '../report/types/report.js';
+import { reportJson } from '../report/writers/json.js';
 import { toText } from '../report/writers/terminal.js';
 import { logSafe } from '../report/writers/untrusted.js';
 
@@ -41,7 +41,7 @@ async function writeFiles(report: Report, context: JobContext): Promise<void> {
     writeFileSync(join(folder, name), content);
     setOutputs({ [output]: join(folder, name) });
   };
-  write('report-path', 'report.json', JSON.stringify(roundedReport(report), null, 2));
+  write('report-path', 'report.json', JSON.stringify(reportJson(report), null, 2));
   write('markdown-path', 'report.md', commentMarkdown(report, context));
   const { runPage } = await import('../report/html/run-page.js');
   write('html-path', 'report.html', runPage(report, context));
@@ -50,7 +50,7 @@ async function writeFiles(report: Report, context: JobContext): Promise<void> {
 /** The report in the job's log, with its annotations. */
 export function announce(report: Report, context: JobContext): void {
   log.document(layOut(report, COMMENT_LIMITS, context));
-  const problems = report.problems.slice(0, MOST_ANNOTATIONS / 2);
+  const problems = ofSeverity(report.findings, 'problem').slice(0, MOST_ANNOTATIONS / 2);
   for (const problem of problems) (report.blocking ? log.error : log.warning)(problem);
   for (const annotation of annotationsOf(report, MOST_ANNOTATIONS - problems.length))
     log.annotation(annotation, report.blocking);

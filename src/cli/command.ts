@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Inputs } from '../config/inputs.js';
 import { inputName, SETTINGS, type SettingName } from '../config/settings.js';
 import { InputError } from '../model/input-error.js';
 import { say } from '../model/message.js';
+import { complain } from './output.js';
 
 export interface Option {
   name: string;
@@ -69,4 +71,13 @@ export function inputsFrom({ flags, positionals }: ReturnType<typeof splitArgume
     given.set(name, option.repeatable ? `${given.get(name) ?? ''}\n${value}` : (value ?? 'true'));
   }
   return new Inputs((name) => given.get(name), say`the command line`);
+}
+
+/** The name that `init` gives the policy file. */
+export const POLICY_FILE = 'liftgate.yml';
+
+/** A policy file counts only where it is named, which is easy to forget on a laptop. */
+export function remarkOnUnusedPolicy({ options }: Command, inputs: Inputs): void {
+  if (options.some(({ name }) => name === 'config') && !inputs.get('config') && existsSync(POLICY_FILE))
+    complain(say`${POLICY_FILE} is not used. To apply it, add ${`--config ${POLICY_FILE}`}.`);
 }

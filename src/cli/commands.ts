@@ -2,7 +2,6 @@ import type { Options } from '../config/options.js';
 import { FLAGS } from '../config/settings.js';
 import { SHARE } from '../config/values.js';
 import { plan } from '../judge/plan.js';
-import { roundedHistory, roundedReport } from '../judge/rounded.js';
 import { type Finding, finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import { say } from '../model/message.js';
@@ -14,6 +13,7 @@ import { layOutPlan } from '../report/plan.js';
 import { commentMarkdown } from '../report/size/fit.js';
 import { NO_LIMITS } from '../report/size/limits.js';
 import type { Verdict } from '../report/types/report.js';
+import { reportJson, trendJson } from '../report/writers/json.js';
 import { toMarkdown } from '../report/writers/markdown.js';
 import { logSafe } from '../report/writers/untrusted.js';
 import { type Command, optionFor, SEE_HELP } from './command.js';
@@ -56,7 +56,7 @@ export const gateCommand: Command = {
     // Without history, the factor effects only repeat the lifts.
     const limits = report.historyRuns > 0 ? NO_LIMITS : { ...NO_LIMITS, effects: 0 };
     await show({
-      json: () => roundedReport(report),
+      json: () => reportJson(report),
       markdown: () => commentMarkdown(report),
       blocks: () => layOut(report, limits, {}),
       html: async () => (await import('../report/html/run-page.js')).runPage(report),
@@ -101,7 +101,7 @@ export const trendCommand: Command = {
     const trend = await runTrend(inputs, { log: complain, onRead: protect });
     const { layOutTrend } = await import('../report/trend.js');
     await show({
-      json: () => roundedHistory(trend),
+      json: () => trendJson(trend),
       markdown: () => toMarkdown(layOutTrend(trend)),
       blocks: () => layOutTrend(trend),
       html: async () => (await import('../report/html/trend-page.js')).trendPage(trend),

@@ -1,10 +1,9 @@
 import { groupBy } from '../model/collections.js';
 import { explanationOf } from '../model/input-error.js';
-import { type Command, inputsFrom, splitArguments } from './command.js';
+import { type Command, inputsFrom, remarkOnUnusedPolicy, splitArguments } from './command.js';
 import { initCommand } from './commands/init.js';
 import { compareCommand, gateCommand, planCommand, trendCommand } from './commands.js';
 import { complain, print, removeEarlierReport } from './output.js';
-import { remarkOnUnusedPolicy } from './usual-policy.js';
 
 /** A test checks that this matches `package.json`. */
 const VERSION = '1.1.0';

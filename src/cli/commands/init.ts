@@ -3,9 +3,8 @@ import { NAME } from '../../config/values.js';
 import { InputError } from '../../model/input-error.js';
 import { say } from '../../model/message.js';
 import { plainText } from '../../report/annotations.js';
-import { type Command, SEE_HELP } from '../command.js';
+import { type Command, POLICY_FILE, SEE_HELP } from '../command.js';
 import { print } from '../output.js';
-import { POLICY_FILE } from '../usual-policy.js';
 
 const ACTION = {
   ...NAME,

@@ -102,6 +102,7 @@ describe('the CLI', () => {
       ['json', 'text', 'markdown'].map((format) => cli(['r.json', '--format', format], files)),
     );
     for (const { stdout } of outputs) expect(stdout).not.toContain('##[');
+    for (const { stdout } of outputs.slice(1)) expect(stdout).toContain('## [error]x');
     expect(JSON.parse(outputs[0].stdout).evals[0].id).toBe('##[error]x');
   });
 

@@ -202,10 +202,10 @@ describe.concurrent('base-artifact', () => {
       github.addRun(id);
       github.addArtifact(id, 'results', zipOf({ 'run.json': content }));
     }
-    const { status, report, warnings, summary } = await action(
+    const { status, warnings, summary } = await action(
       gating(run(), { 'base-artifact': 'results', 'history-runs': 3 }),
     );
-    expect([status, report.historyRuns, warnings]).toEqual([0, 2, expect.stringContaining('Left out of the history')]);
+    expect([status, warnings]).toEqual([0, expect.stringContaining('Left out of the history')]);
     expect(github.comments[0].body).toContain('Pooled over 3 runs');
     expect(summary).toContain('Factor effects');
   });

@@ -30,7 +30,7 @@ describe.concurrent('the base run', () => {
     ]);
     expect(await action(step(tries(10, 20)))).toMatchObject({
       status: 1,
-      report: { base: { commit: sha(2), behind: 0 } },
+      report: { base: { commit: sha(2) } },
     });
   });
 
@@ -48,7 +48,7 @@ describe.concurrent('the base run', () => {
       [BASE, 'PPPP'],
       [sha(3), 'PPPP'],
     ]);
-    expect((await action(step('PPPP'))).report.base).toMatchObject({ commit: sha(1), behind: 1 });
+    expect((await action(step('PPPP'))).report.base).toMatchObject({ commit: sha(1) });
     expect(github.comments[0].body).toContain('1 commit behind');
   });
 

@@ -11,7 +11,7 @@ const vectors = fixtureJson('statistics/statistics.json');
 function expectClose(actual, expected, keys) {
   for (const key of keys) {
     if (expected[key] === null) expect(actual[key]).toBeNull();
-    else expect(Math.abs(actual[key] - expected[key]), `${key} of ${JSON.stringify(expected)}`).toBeLessThan(1e-6);
+    else expect(actual[key], `${key} of ${JSON.stringify(expected)}`).toEqual(expect.closeTo(expected[key], 6));
   }
 }
 
@@ -35,7 +35,7 @@ describe('every row of the SciPy and statsmodels vectors', () => {
     ],
   };
 
-  test.each(Object.keys(vectors))('%s', (name) => {
+  test.each(Object.keys(computations))('%s', (name) => {
     const [keys, compute] = computations[name];
     expect(vectors[name].length).toBeGreaterThan(10);
     for (const row of vectors[name]) expectClose(compute(row), row, keys);

@@ -4,7 +4,7 @@ import type { Passes } from '../report/types/report.js';
 import type { Message } from './message.js';
 import type { CaseTally } from './run.js';
 
-/** Where the command runs: in the user's own checkout, or in the copy of the base commit. */
+/** Where the command runs: in the user's own checkout, or in the copy of the base commit. `LIFTGATE_SIDE` holds it. */
 export type Checkout = 'head' | 'base';
 
 export type RecheckStatus = 'done' | 'budget' | 'timeout' | 'failed';

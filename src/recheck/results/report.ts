@@ -15,7 +15,6 @@ function groupReport({ result, test, group }: Rechecked<RetestedGroup>): GroupRe
     kind: test.kind,
     measure: test.name,
     state: result.state,
-    isLead: result.isBorderline,
     cases: distinctCases(cases),
     before: estimate?.base,
     after: estimate?.head,
@@ -24,14 +23,16 @@ function groupReport({ result, test, group }: Rechecked<RetestedGroup>): GroupRe
   };
 }
 
-function caseReport({ result, test, group }: Rechecked<RetestedCase>): CaseRecheck[] {
-  const { state, rose, evidence, base, head } = result;
-  const outcome = { kind: test.kind, measure: test.name, state, rose, evidence, base, head };
+function caseReport({ result: { state, base, head }, test, group }: Rechecked<RetestedCase>): CaseRecheck[] {
   return group.cases.map(({ cell, head: { case: own } }) => ({
     caseId: own.id,
     ...cell.subject,
     case: own.label,
-    ...outcome,
+    kind: test.kind,
+    measure: test.name,
+    state,
+    base,
+    head,
   }));
 }
 

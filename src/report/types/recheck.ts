@@ -2,7 +2,7 @@ import type { RecheckStatus, RetestedCase, RetestedGroup } from '../../model/rec
 import type { Passes } from './report.js';
 import type { MeasureKind, Scope } from './suite.js';
 
-export interface CaseRecheck extends Pick<RetestedCase, 'state' | 'rose' | 'evidence' | 'base' | 'head'> {
+export interface CaseRecheck extends Pick<RetestedCase, 'state' | 'base' | 'head'> {
   caseId: string;
   eval: string;
   case: string;
@@ -17,8 +17,6 @@ export interface GroupRecheck {
   kind: MeasureKind;
   measure: string;
   state: RetestedGroup['state'];
-  /** The first run came close to flagging it, but did not. */
-  isLead: boolean;
   /** How many cases came back on both sides. */
   cases: number;
   /** The fresh pass rates, or a score's fresh means. */

@@ -1,53 +1,66 @@
+// With no `scorer`, a file's first score decides pass or fail. Runs are comparable only if the same one decides in each.
+
 import { measureKey } from '../../model/names.js';
 import type { Scoring } from '../../model/reading.js';
 
-/** With no `scorer`, a file's first score decides. This sees to it that the same one does in every run. */
+/** Scores are given by their `measureKey`. `used` are those that decided the run's earlier files. */
+interface Preference {
+  /** Whether a file is decided by its own first score. */
+  keeps(first: string, unordered: boolean, used: Set<string>): boolean;
+  /** If not, the scores to take in its place, the best first. */
+  instead(used: Set<string>): string[];
+}
+
+/** A file whose scores are in an arbitrary order follows the earlier files. */
+const WITHIN_RUN: Preference = {
+  keeps: (first, unordered, used) => !unordered || used.has(first),
+  instead: (used) => [...used],
+};
+
+/** Picks the deciding score for each file of a run, and remembers what it picked. */
 export class DecidingScore {
-  /** By their keys. */
-  private preferred = new Set<string>();
-  /** What this run's files were decided by, and could have been. */
-  private readonly ofHead: { main: string; choices: Set<string> }[] = [];
-  private reading: 'head' | 'base' | 'others' = 'head';
-  private readonly ofBase = new Set<string>();
+  private readonly used = new Set<string>();
+  private readonly files: { main: string; choices: Set<string> }[] = [];
 
-  /** Undefined while no file gives a reason to choose, which saves a pass over a long one. */
+  constructor(private readonly preference = WITHIN_RUN) {}
+
+  /** Undefined while there is nothing to prefer, which saves a pass over a streamed file. */
   get picker(): ((scoring: Scoring) => string | undefined) | undefined {
-    return this.preferred.size > 0 ? (scoring) => this.pick(scoring) : undefined;
+    const others = this.preference.instead(this.used);
+    if (others.length === 0) return undefined;
+    return ({ main = '', choices = [], unordered = false }) =>
+      this.preference.keeps(measureKey(main), unordered, this.used)
+        ? main
+        : others.flatMap((key) => choices.filter((name) => measureKey(name) === key))[0];
   }
 
-  private pick({ main = '', choices = [], unordered }: Scoring): string | undefined {
-    const key = measureKey(main);
-    const stands =
-      this.reading === 'base'
-        ? this.ofHead.some((file) => file.choices.has(key)) && !(unordered && this.ofBase.size > 0)
-        : this.preferred.has(key) || (this.reading === 'head' && !unordered);
-    if (stands) return main;
-    const wanted = [...this.ofBase, ...this.preferred];
-    return wanted.flatMap((each) => choices.filter((name) => measureKey(name) === each))[0];
-  }
-
-  /** Told of each file once it is graded. */
-  note({ main, choices = [] }: Scoring): void {
+  /** Call this for each file once it is graded. */
+  record({ main, choices = [] }: Scoring): void {
     if (main === undefined) return;
-    const key = measureKey(main);
-    if (this.reading === 'base') this.ofBase.add(key);
-    if (this.reading !== 'head') return;
-    this.preferred.add(key);
-    this.ofHead.push({ main: key, choices: new Set(choices.map(measureKey)) });
+    this.used.add(measureKey(main));
+    this.files.push({ main: measureKey(main), choices: new Set(choices.map(measureKey)) });
   }
 
-  startBase(): void {
-    this.reading = 'base';
+  /** The base keeps its first score if the head has it too, so that a pull request cannot pick an easier one. */
+  forBase(): DecidingScore {
+    return new DecidingScore({
+      keeps: (first, unordered, used) =>
+        this.files.some(({ choices }) => choices.has(first)) && !(unordered && used.size > 0),
+      instead: (used) => (this.used.size > 0 ? [...used, ...this.used] : []),
+    });
   }
 
-  /** Returns whether this run must be read again, because the base's first score is one that it has, and did not go by. */
-  endBase(): boolean {
-    this.reading = 'others';
-    const ofBase = [...this.ofBase];
-    this.preferred = new Set(ofBase.length > 0 ? ofBase : this.preferred);
-    const stray = this.ofHead.filter(({ main }) => !this.preferred.has(main));
-    const unmatched = stray.filter(({ choices }) => !ofBase.some((key) => choices.has(key)));
-    for (const { main } of unmatched) this.preferred.add(main);
-    return unmatched.length < stray.length;
+  /**
+   * `agreed` is for everything that is read after the base. The head is stale if one of its files has the base's
+   * score and was decided by another. It must then be read again, since only its tallies were kept.
+   */
+  agreedWith(base: DecidingScore): { agreed: DecidingScore; isHeadStale: boolean } {
+    const differing = this.files.filter(({ main }) => !base.used.has(main));
+    const unmatched = differing.filter(({ choices }) => ![...base.used].some((key) => choices.has(key)));
+    const scores = new Set([...base.used, ...unmatched.map(({ main }) => main)]);
+    return {
+      agreed: new DecidingScore({ keeps: (first) => scores.has(first), instead: () => [...scores] }),
+      isHeadStale: unmatched.length < differing.length,
+    };
   }
 }

@@ -125,9 +125,12 @@ async function loadHistory(loader: Loader, lines: string[], sources: Sources, cu
 export async function gatherEvidence(options: Options, loader: Loader, sources: Sources = {}): Promise<Evidence> {
   let current = await loadResults(loader, options, sources).catch((error) => refuseWithBase(error, loader, options));
   refuseUnknownNames(current.run, options.policy, options.arms);
-  loader.decidingScore.startBase();
+  const headScore = loader.decidingScore;
+  loader.decidingScore = headScore.forBase();
   const base = await loadBase(loader, options, sources, current.run);
-  if (loader.decidingScore.endBase()) {
+  const { agreed, isHeadStale } = headScore.agreedWith(loader.decidingScore);
+  loader.decidingScore = agreed;
+  if (isHeadStale) {
     loader.startAgain();
     current = await loadResults(loader, options, sources);
   }

@@ -146,7 +146,7 @@ export class Loader {
         pickMain: this.decidingScore.picker,
       };
       const run = grade(reading, this.policy, file.name, options);
-      this.decidingScore.note(reading.scoring);
+      this.decidingScore.record(reading.scoring);
       return run;
     });
   }

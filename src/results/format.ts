@@ -13,7 +13,7 @@ export interface ReadOptions {
   /** The user named this file itself, and not a folder or a glob that holds it. */
   named?: boolean;
   columns?: Columns;
-  /** Inputs and outputs are wanted, even where they cost another read. */
+  /** Inputs and outputs will be shown. Without this, a reader leaves out those that take work to gather. */
   withTexts?: boolean;
   /** Another file of the same folder, for a tool that spreads a run over several. */
   beside?(name: string): FileBeside | undefined;

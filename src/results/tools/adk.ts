@@ -9,7 +9,7 @@ export const adk: EvalTool = {
     format({
       syntax: 'json',
       recognises: ({ value }) => has(value, 'eval_set_result_id', 'eval_case_results'),
-      read: async (source) => (await import('./readers/adk.js')).read(source),
+      read: async (source, options) => (await import('./readers/adk.js')).read(source, options),
     }),
   ],
   init: {

@@ -16,7 +16,7 @@ export const inspect: EvalTool = {
       syntax: 'json',
       recognises: ({ value }) =>
         has(value, 'eval') && isObject(value.eval) && (has(value.eval, 'task') || has(value, 'plan')),
-      read: async (source) => (await import('./readers/inspect/log.js')).read(source),
+      read: async (source, options) => (await import('./readers/inspect/log.js')).read(source, options),
     }),
     format({
       syntax: 'zip',

@@ -26,7 +26,7 @@ export const reeval: EvalTool = {
     format({
       syntax: 'json',
       recognises: isRecord,
-      read: async (source) => (await import('./readers/reeval/record.js')).read(source),
+      read: async (source, options) => (await import('./readers/reeval/record.js')).read(source, options),
     }),
   ],
   files: { sideFiles: /(^|\/)runs\/\d{8}T\d{6}Z_[^/]+\//, markers: ['reeval-run'] },

@@ -13,6 +13,7 @@ import {
   type Reading,
 } from '../../../model/reading.js';
 import { UNNAMED } from '../../../model/run.js';
+import type { ReadOptions } from '../../format.js';
 import { fact } from '../../grading.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import {
@@ -41,6 +42,8 @@ const Metric = v.object({
     v.object({ rubric_scores: listOrNone(v.object({ score: OptionalNumber, rationale: OptionalText })) }),
   ),
 });
+
+type Metric = v.InferOutput<typeof Metric>;
 
 const Event = v.object({
   model_version: OptionalText,
@@ -92,7 +95,7 @@ function saidIn(result: CaseResult, message: 'user_content' | 'final_response'):
   return textOfParts(invocations.filter(isObject).flatMap((invocation) => listAt(invocation[message], 'parts')));
 }
 
-function reasonFor(result: CaseResult, { metric_name, score, threshold }: v.InferOutput<typeof Metric>): string {
+function reasonFor(result: CaseResult, { metric_name, score, threshold }: Metric): string {
   const rubrics = rubricsOf(result, metric_name);
   const missed = rubrics.find((rubric) => (rubric.score ?? 0) < 1)?.rationale;
   return (
@@ -117,7 +120,7 @@ function effortOf({ session_details, overall_eval_metric_results: metrics }: Cas
 }
 
 /** The tool fails an agent that crashed, and passes a case although one of its metrics was never evaluated. */
-function faultIn(status: number, metrics: v.InferOutput<typeof Metric>[]): string | undefined {
+function faultIn(status: number, metrics: Metric[]): string | undefined {
   if (metrics.length === 0) return 'the agent gave no result to evaluate';
   const missing = metrics.find(({ eval_status }) => eval_status === NOT_EVALUATED);
   return status === NOT_EVALUATED || (missing && status === PASSED)
@@ -125,7 +128,7 @@ function faultIn(status: number, metrics: v.InferOutput<typeof Metric>[]): strin
     : undefined;
 }
 
-function gradingOf(result: CaseResult, metrics: v.InferOutput<typeof Metric>[]): GradingFact[] {
+function gradingOf(result: CaseResult, metrics: Metric[]): GradingFact[] {
   const expected = result.eval_metric_result_per_invocation.flatMap(({ expected_invocation: each }) => each ?? []);
   return [
     ...expected.flatMap(({ final_response, intermediate_data, rubrics }) => [
@@ -147,7 +150,17 @@ function gradingOf(result: CaseResult, metrics: v.InferOutput<typeof Metric>[]):
   ];
 }
 
-function attemptOf(result: CaseResult, cell: ReadCell): Attempt {
+function textsOf(result: CaseResult, metrics: Metric[]): Pick<Attempt, 'input' | 'output' | 'explanations'> {
+  return {
+    input: saidIn(result, 'user_content'),
+    output: saidIn(result, 'final_response'),
+    explanations: new Map(
+      metrics.map(({ metric_name: name }) => [name, textOfParts(rubricsOf(result, name), 'rationale') || undefined]),
+    ),
+  };
+}
+
+function attemptOf(result: CaseResult, cell: ReadCell, { withTexts }: ReadOptions): Attempt {
   const metrics = result.overall_eval_metric_results.filter(({ eval_status }) => eval_status !== ONLY_MEASURED);
   const graded = metrics.flatMap((metric) =>
     typeof metric.score === 'number' && metric.eval_status !== NOT_EVALUATED
@@ -170,16 +183,12 @@ function attemptOf(result: CaseResult, cell: ReadCell): Attempt {
     checks: oncePerLabel(graded),
     reason: fault ?? graded.find(({ passed }) => !passed)?.reason,
     grading: gradingOf(result, metrics),
-    input: saidIn(result, 'user_content'),
-    output: saidIn(result, 'final_response'),
-    explanations: new Map(
-      metrics.map(({ metric_name: name }) => [name, textOfParts(rubricsOf(result, name), 'rationale') || undefined]),
-    ),
+    ...(withTexts && textsOf(result, metrics)),
     ...effortOf(result),
   };
 }
 
-export function read({ file, value }: JsonDocument): Reading {
+export function read({ file, value }: JsonDocument, options: ReadOptions): Reading {
   const stored = check(SetResult, value, { file }, rewriteWith('`adk eval`'));
   const results = stored.eval_case_results;
   const graded = results
@@ -202,7 +211,7 @@ export function read({ file, value }: JsonDocument): Reading {
       harness: model ?? UNNAMED,
       harnessUnknown: !model,
     });
-    cell.attempts.push(attemptOf(result, cell));
+    cell.attempts.push(attemptOf(result, cell, options));
   }
   return run;
 }

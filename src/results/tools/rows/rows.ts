@@ -92,21 +92,23 @@ function outcomeOf({ outcome, passed, score, scores }: Row, place: Place): Outco
   throw faultAt(place, say`this row has no \`outcome\`, \`passed\` or \`score\`. ${FIX}`);
 }
 
-/** A score that is null here keeps its place among the others. */
-function scoreFields({ scores }: Row): [name: string, value: unknown][] {
+type ScoreField = [name: string, value: unknown];
+
+/** A null score is kept, since the order of the names says which comes first. */
+function scoreFields({ scores }: Row): ScoreField[] {
   return Object.entries(isObject(scores) ? scores : {}).filter(
     ([, value]) => value === null || typeof value === 'boolean' || typeof asNumber(value) === 'number',
   );
 }
 
-function attemptOf(row: Row, ofCase: Case, place: Place): Attempt {
+function attemptOf(row: Row, scores: ScoreField[], ofCase: Case, place: Place): Attempt {
   const { checks } = row;
   return {
     case: ofCase,
     score: row.score,
     outcome: outcomeOf(row, place),
     ifUnscored: 'error',
-    scores: scoreFields(row)
+    scores: scores
       .filter(([, value]) => value !== null)
       .map(([name, value]) => ({ name: name.normalize(), value: Number(value) })),
     checks: Object.entries(checks ?? {})
@@ -127,8 +129,8 @@ function attemptOf(row: Row, ofCase: Case, place: Place): Attempt {
 }
 
 /** Named scores decide only the rows that have nothing else, and then the first one does. */
-function noteScores(row: Row, { outcome, score }: Attempt, names: Set<string>, scoring: Scoring): void {
-  for (const [name] of scoreFields(row)) {
+function noteScores(scores: ScoreField[], { outcome, score }: Attempt, names: Set<string>, scoring: Scoring): void {
+  for (const [name] of scores) {
     if (names.has(name)) continue;
     names.add(name);
     scoring.choices?.push(name.normalize());
@@ -188,8 +190,9 @@ export function readRows(document: JsonDocument): Reading {
       const cell = cellOf(row);
       const key = nameOf(row.case);
       const ofCase = cell.cases.get(key) ?? caseIn(cell, key, { tags: tagsOf(row.tags) });
-      const attempt = attemptOf(row, ofCase, place);
-      noteScores(row, attempt, scoreNames, run.scoring);
+      const scores = scoreFields(row);
+      const attempt = attemptOf(row, scores, ofCase, place);
+      noteScores(scores, attempt, scoreNames, run.scoring);
       visit(attempt, cell);
     });
   };

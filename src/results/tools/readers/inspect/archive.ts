@@ -71,5 +71,5 @@ export async function read(
   const header = await contentOf(headerEntry, Header);
   const batches: LoggedSample[][] = [];
   for (const entry of summaries) batches.push(await contentOf(entry, v.array(LoggedSample)));
-  return readLog(file, header, withTexts ? await withTranscripts(batches.flat(), entries) : batches.flat());
+  return readLog(file, header, withTexts ? await withTranscripts(batches.flat(), entries) : batches.flat(), withTexts);
 }

@@ -13,6 +13,7 @@ import {
   type Score,
 } from '../../../../model/reading.js';
 import { type CellName, UNNAMED } from '../../../../model/run.js';
+import type { ReadOptions } from '../../../format.js';
 import { fact, gradingText } from '../../../grading.js';
 import { isInexact, type JsonDocument } from '../../../syntax/json.js';
 import { check, has, isObject, listAt, listOrNone } from '../../../syntax/validate.js';
@@ -174,7 +175,7 @@ function textsOf({ input, output, scores }: LoggedSample): Pick<Attempt, 'input'
   };
 }
 
-export function readLog(file: string, header: Header, logged: SampleWithTexts[]): Reading {
+export function readLog(file: string, header: Header, logged: SampleWithTexts[], withTexts = false): Reading {
   const { eval_id: id, task, task_file, created, revision } = header.eval;
   // A requeued sample is logged twice, and the later entry counts.
   const samples = [...new Map(logged.map((sample) => [`${sample.epoch}:${sample.id}`, sample])).values()];
@@ -198,7 +199,7 @@ export function readLog(file: string, header: Header, logged: SampleWithTexts[])
       scores: scoresOf(file, sample, unreadable),
       grading: [...scorers, ...fact('expected value', target.join(', '))],
       reason: fault,
-      ...textsOf(sample.whole ?? sample),
+      ...(withTexts && textsOf(sample.whole ?? sample)),
       ...effortOf(sample),
     });
   }
@@ -212,9 +213,9 @@ export function hasLongIds(samples: unknown): boolean {
   return Array.isArray(samples) && samples.some((sample) => isObject(sample) && isInexact(sample.id));
 }
 
-export function read({ file, value, exactRecords }: JsonDocument): Reading {
+export function read({ file, value, exactRecords }: JsonDocument, { withTexts }: ReadOptions): Reading {
   refusePast('samples', file, listAt(value, 'samples').length);
   const content = isObject(value) && hasLongIds(value.samples) ? exactRecords()[0] : value;
   const log = check(v.object({ ...Header.entries, samples: listOrNone(LoggedSample) }), content, { file }, FIX);
-  return readLog(file, log, log.samples);
+  return readLog(file, log, log.samples, withTexts);
 }

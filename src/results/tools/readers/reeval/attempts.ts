@@ -77,12 +77,13 @@ export interface AttemptSink {
   scored: boolean;
   /** The score from which an attempt passes. */
   threshold?: number | null;
+  withTexts?: boolean;
 }
 
 export function addRecordedAttempt(
   value: unknown,
   place: Place,
-  { cells, soleCase, scored, threshold }: AttemptSink,
+  { cells, soleCase, scored, threshold, withTexts }: AttemptSink,
 ): void {
   const attempt = check(StoredAttempt, value, place, FIX);
   const { cell: key, usage } = attempt;
@@ -105,8 +106,8 @@ export function addRecordedAttempt(
     scores: wasCounted ? oncePerName(scores) : undefined,
     checks: oncePerLabel(checks),
     grading: [...fact('threshold', threshold), ...gradingOf(attempt)],
-    input: textOfParts(attempt.turns, 'prompt'),
-    output: textOfParts(attempt.turns),
+    input: withTexts ? textOfParts(attempt.turns, 'prompt') : undefined,
+    output: withTexts ? textOfParts(attempt.turns) : undefined,
     tools: attempt.activity?.tools,
     time: attempt.timings?.agentMs,
     tokens: usage && (sumOfKnown(Object.values(usage)) ?? 0),

@@ -3,6 +3,7 @@ import { firstLine, type Message, say, trusted } from '../../../../model/message
 import { cellIn, evalIn, newReading, type ReadCell, type Reading } from '../../../../model/reading.js';
 import type { Eval, Fingerprint } from '../../../../model/run.js';
 import { isCounted, worstOf } from '../../../../model/tally.js';
+import type { ReadOptions } from '../../../format.js';
 import type { JsonDocument } from '../../../syntax/json.js';
 import { check, faultAt, type Place, within } from '../../../syntax/validate.js';
 import { requireAttempts } from '../../../unfinished.js';
@@ -57,7 +58,7 @@ function memberCaseKey(stored: Schema.RecordedEval, cells: Map<string, ReadCell>
   return taken ? `${name} #${(stored.family?.case ?? 0) + 1}` : name;
 }
 
-function readEval(run: Reading, stored: Schema.RecordedEval, place: Place): void {
+function readEval(run: Reading, stored: Schema.RecordedEval, place: Place, { withTexts }: ReadOptions): void {
   const evaluation = declareEval(run, stored);
   const cells = new Map(stored.cells.map((cell) => [cell.key, declareCell(evaluation, cell)]));
   const soleCase = stored.family ? memberCaseKey(stored, cells) : '';
@@ -65,7 +66,7 @@ function readEval(run: Reading, stored: Schema.RecordedEval, place: Place): void
   const attempts = stored[field];
   if (!attempts) throw faultAt(within(place, field), say`this field is missing. ${FIX}`);
 
-  const sink = { cells, soleCase, scored: Boolean(stored.target), threshold: stored.target?.threshold };
+  const sink = { cells, soleCase, scored: Boolean(stored.target), threshold: stored.target?.threshold, withTexts };
   for (const [index, attempt] of attempts.entries()) addRecordedAttempt(attempt, within(place, field, index), sink);
 
   for (const { key: caseKey, cells: storedCells } of [{ key: soleCase, cells: stored.cells }, ...stored.cases]) {
@@ -129,7 +130,7 @@ function restrictionOf(profile: Schema.Profile): Message | undefined {
   return say`reeval's profile ${profile.name} ${trusted(limits.join(' and '))}: remove its \`limit\` in reeval's config to see a lift.`;
 }
 
-export function read({ file, value }: JsonDocument): Reading {
+export function read({ file, value }: JsonDocument, options: ReadOptions): Reading {
   const { schemaVersion } = check(Schema.Version, value, { file }, FIX);
   if (schemaVersion > NEWEST_VERSION) {
     throw faultAt(
@@ -149,7 +150,7 @@ export function read({ file, value }: JsonDocument): Reading {
   };
   record.evals.forEach((stored, index) => {
     const place = { file, path: ['evals', index] };
-    readEval(run, check(Schema.StoredEval, stored, place, FIX), place);
+    readEval(run, check(Schema.StoredEval, stored, place, FIX), place, options);
   });
   for (const family of record.families) {
     const evaluation = run.evals.get(family.id);

@@ -4,7 +4,7 @@ import { isAbsolute, join, relative, sep } from 'node:path';
 import * as v from 'valibot';
 import { COLUMNS } from '../config/columns.js';
 import { InputError } from '../model/input-error.js';
-import { Allowance } from '../model/limits.js';
+import { ReadQuota } from '../model/limits.js';
 import { say } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
 import { NeedsColumns, type ReadOptions } from '../results/format.js';
@@ -16,21 +16,21 @@ import type { Source } from '../results/syntax/source.js';
 import { OWN_SCRIPT } from '../results/tools/eval-tool.js';
 import { recognise } from '../results/tools/index.js';
 import { TABLES } from '../results/tools/table-exports.js';
-import { type Start, startFrom } from './policy.js';
-import { type Found, type Project, TOOL_SETUPS } from './project.js';
+import { hintsFrom, type PolicyHints } from './policy.js';
+import { type FoundTool, type Project, TOOL_SETUPS } from './project.js';
 import { workflowPath } from './quote.js';
 
-export interface Choice extends Found {
-  start?: Start;
+export interface Choice extends FoundTool {
+  hints?: PolicyHints;
   /** It is a table that cannot be read without `columns`. */
   needsColumns?: boolean;
 }
 
 const NO_POLICY = { layers: [], allowEmpty: false, allowMissingBase: false, reportOnly: false };
 
-function startOf(readings: Reading[], file: string, columns?: string): Start | undefined {
+function hintsOf(readings: Reading[], file: string, columns?: string): PolicyHints | undefined {
   try {
-    return startFrom(
+    return hintsFrom(
       readings.map((reading) => grade(reading, NO_POLICY, file)),
       columns,
     );
@@ -45,22 +45,22 @@ async function openFile(path: string): Promise<{ source: Source; options: ReadOp
   const [file] = await findOnDisk(path);
   if (!file?.named)
     throw new InputError(say`${path} is not a file. Name one results file that your eval tool wrote, or none.`);
-  new Allowance().claim(file.name, file.size);
+  new ReadQuota().claim(file.name, file.size);
   const options = { arms: [], root: process.cwd(), named: true, beside: file.beside };
   return { source: await openResults(path, await file.read(), options), options };
 }
 
 /** The file is read in full, so that one which the gate would refuse is refused now. */
-async function readInFull(source: Source, options: ReadOptions): Promise<Omit<Choice, keyof Found>> {
+async function readInFull(source: Source, options: ReadOptions): Promise<Omit<Choice, keyof FoundTool>> {
   try {
-    return { start: startOf(await readOpened(source, options), source.file) };
+    return { hints: hintsOf(await readOpened(source, options), source.file) };
   } catch (error) {
     if (!(error instanceof NeedsColumns)) throw error;
     const { proposal } = error;
     const readings = proposal
       ? await readOpened(source, { ...options, columns: v.parse(COLUMNS.schema, proposal) })
       : [];
-    return { needsColumns: true, start: startOf(readings, source.file, proposal) };
+    return { needsColumns: true, hints: hintsOf(readings, source.file, proposal) };
   }
 }
 
@@ -74,7 +74,7 @@ function pathFrom({ repository, folder }: Project, path: string): string {
 }
 
 /** The tool that wrote a file. Where several write its format, the one that the project has, or else a script. */
-export async function choiceFor(path: string, here: Project, found: Found[]): Promise<Choice> {
+export async function choiceFor(path: string, here: Project, found: FoundTool[]): Promise<Choice> {
   const { source, options } = await openFile(path);
   const read = await readInFull(source, options);
   const { format, tool: writer } = recognise(source, options) ?? {};

@@ -8,7 +8,7 @@ const MOST_CHECKS = 20;
 export const COST_BUDGET = '25%';
 
 /** What a team's own results suggest for its policy. */
-export interface Start {
+export interface PolicyHints {
   columns?: string;
   /** Checks that look like safety checks, and never failed. */
   safetyChecks: string[];
@@ -17,7 +17,7 @@ export interface Start {
   cautions: Message[];
 }
 
-export function startFrom(runs: Run[], columns?: string): Start {
+export function hintsFrom(runs: Run[], columns?: string): PolicyHints {
   const tallies = talliesOf(runs.flatMap(cellsOf));
   const checks = tallies.flatMap((tally) => [...(tally.checks ?? [])]);
   const failed = new Set(checks.flatMap(([name, { fail }]) => (fail > 0 ? [name] : [])));
@@ -31,7 +31,7 @@ export function startFrom(runs: Run[], columns?: string): Start {
   };
 }
 
-export function policyText({ columns, safetyChecks = [], hasCost }: Partial<Start> = {}): string {
+export function policyText({ columns, safetyChecks = [], hasCost }: Partial<PolicyHints> = {}): string {
   const rules = [
     ...safetyChecks.flatMap((name) => [
       `  - check: ${yamlText(name)} # it always passed, so any failure blocks`,

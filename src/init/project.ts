@@ -32,7 +32,7 @@ export interface Project {
 const PYTHON_LISTS = ['*requirements*.txt', 'requirements/*.txt', 'pyproject.toml'];
 const MANIFESTS = ['package.json', 'pyproject.toml', '*requirements*.txt'];
 /** Others' projects and made-up ones are often kept here. */
-const NOT_OURS = /(^|\/)(examples?|fixtures|vendor|third.party|templates?|dist|build)\//;
+const FOREIGN_FOLDER = /(^|\/)(examples?|fixtures|vendor|third.party|templates?|dist|build)\//;
 
 export function packageJsonAt(repository: Repository, file: string): PackageJson {
   const text = repository.text(file);
@@ -70,16 +70,16 @@ export type ToolSetup = InitRecipe & Omit<EvalTool, 'init'>;
 
 export const TOOL_SETUPS: ToolSetup[] = EVAL_TOOLS.flatMap(({ init, ...tool }) => (init ? [{ ...tool, ...init }] : []));
 
-export interface Found {
+export interface FoundTool {
   tool: ToolSetup;
   project: Project;
 }
 
 /** The project of the folder that `init` is run in, and the tools there and in the projects below it, the likeliest first. */
-export function lookAround(repository: Repository, start: string): { here: Project; found: Found[] } {
+export function findTools(repository: Repository, start: string): { here: Project; found: FoundTool[] } {
   const below = repository
     .files(start, ...MANIFESTS.map((name) => `*/**/${name}`))
-    .filter((path) => !NOT_OURS.test(path) && !path.includes('requirements/'))
+    .filter((path) => !FOREIGN_FOLDER.test(path) && !path.includes('requirements/'))
     .map((path) => posix.join(start, posix.dirname(path)));
   const here = projectIn(repository, start);
   const projects = [here, ...[...new Set(below)].map((folder) => projectIn(repository, folder))];
@@ -89,7 +89,7 @@ export function lookAround(repository: Repository, start: string): { here: Proje
     const { signs = [], npm, pypi } = tool;
     const configured = repository
       .files(start, ...signs)
-      .filter((path) => !NOT_OURS.test(path))
+      .filter((path) => !FOREIGN_FOLDER.test(path))
       .map((path) => ownerOf(posix.join(start, path)));
     const depending = projects.filter(
       (project) => (npm && project.npmPackages.includes(npm)) || (pypi && hasPython(project, pypi)),
@@ -99,4 +99,48 @@ export function lookAround(repository: Repository, start: string): { here: Proje
     return project ? [{ tool, project }] : [];
   });
   return { here, found };
+}
+
+/** How a job gets a project's language and packages, and runs a program of theirs. */
+export interface Runtime {
+  /** The action that sets the language up, and the input that picks its version. */
+  action: string;
+  version: [input: string, value: string];
+  /** These install the package manager, once in a job. */
+  bootstrap: string[];
+  /** These install the project's packages, in `folder`, for one checkout. */
+  install: string[];
+  folder: string;
+  /** Goes before the name of a program that the install brought. */
+  launcher: string;
+  /** The command for one of package.json's scripts. */
+  script?(name: string): string;
+}
+
+const OPENAI = { named: /openai/i, secret: 'OPENAI_API_KEY', pypi: 'openai' };
+
+const PROVIDERS = [
+  OPENAI,
+  { named: /anthropic|claude/i, secret: 'ANTHROPIC_API_KEY', pypi: 'anthropic' },
+  { named: /gemini|google[-/]gen/i, secret: 'GOOGLE_API_KEY', pypi: 'google-genai' },
+];
+
+/** Those that the project's packages and eval configs name. */
+function providersNamedIn({ repository, folder, npmPackages, pythonFiles }: Project) {
+  const configs = repository
+    .files(folder, ...TOOL_SETUPS.flatMap(({ modelConfigs = [] }) => modelConfigs))
+    .map((file) => repository.text(folder, file));
+  const text = [...npmPackages, ...pythonFiles.values(), ...configs].join('\n');
+  return PROVIDERS.filter(({ named }) => named.test(text));
+}
+
+/** The tool's own keys, and those of the providers that the project names. With neither, the commonest. */
+export function likelySecrets(project: Project, { secrets }: ToolSetup): string[] {
+  const named = providersNamedIn(project).map(({ secret }) => secret);
+  return [...new Set([...named, ...(secrets ?? (named.length > 0 ? [] : [OPENAI.secret]))])];
+}
+
+export function providerPackages(project: Project): string[] {
+  const named = providersNamedIn(project);
+  return (named.length > 0 ? named : [OPENAI]).map(({ pypi }) => pypi);
 }

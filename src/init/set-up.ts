@@ -3,14 +3,67 @@ import { dirname, join, relative, sep } from 'node:path';
 import { InputError, reasonOf } from '../model/input-error.js';
 import { listOf, type Message, say, trusted } from '../model/message.js';
 import { defaultBranch, git } from '../recheck/run/git.js';
+import { evalJobFor } from './eval-job.js';
 import { type Choice, choiceFor } from './from-results.js';
-import { planFor } from './plan.js';
-import { policyText } from './policy.js';
-import { type Found, lookAround, TOOL_SETUPS, type ToolSetup } from './project.js';
+import { COST_BUDGET, policyText } from './policy.js';
+import { type FoundTool, findTools, TOOL_SETUPS, type ToolSetup } from './project.js';
 import { Repository } from './repository.js';
-import { ACCEPT_FILE, ACCEPT_TEXT, SCHEDULE_FILE, scheduleText } from './side-workflows.js';
-import { policyToDo, UNKNOWN_ACTION, workflowToDo } from './to-do.js';
-import { WORKFLOW_FILE, workflowText } from './workflow.js';
+import {
+  ACCEPT_FILE,
+  ACCEPT_TEXT,
+  SCHEDULE_FILE,
+  scheduleText,
+  WORKFLOW_FILE,
+  type Workflow,
+  workflowText,
+} from './workflow.js';
+
+const UNKNOWN_ACTION = 'OWNER/liftgate@v1';
+
+/** What is left to fill in, in a workflow that has just been written. */
+function workflowToDo(
+  { tool, command, recheck, advice, secrets, uses, branch }: Workflow,
+  isBranchKnown: boolean,
+): Message[] {
+  const blanks = Object.entries(tool.placeholders ?? {}).filter(([word]) => new RegExp(`\\b${word}\\b`).test(command));
+  const steps: (Message | false)[] = [
+    uses.startsWith('OWNER/') && say`In ${WORKFLOW_FILE}, replace \`OWNER\` with the account that hosts liftgate.`,
+    ...blanks.map(
+      ([word, meaning]) => say`In the workflow, replace ${word} with ${trusted(meaning)}, wherever it appears.`,
+    ),
+    blanks.length === 0 && say`Check that this runs your evals: ${command}`,
+    ...advice,
+    !isBranchKnown &&
+      say`Git does not name the default branch. If it is not ${branch}, correct \`branches\` in the workflow.`,
+    secrets.length > 0 &&
+      say`Add ${listOf(secrets)} to the repository's Actions secrets, or name the keys that your evals need wherever the workflows name those.`,
+    recheck === undefined
+      ? say`Open a pull request. It has no base run, so it compares nothing. Merge it, and make \`gate\` a required check of ${branch}.`
+      : say`Open a pull request. Once it has run, make \`gate\` a required check of ${branch}. After the merge, a \`/liftgate accept\` comment runs the gate again by itself.`,
+    say`Pull requests from forks and from Dependabot get no Actions secrets, so their evals cannot run and the gate is red. Add the same keys to Dependabot's secrets. A fork's run cannot comment either: push a reviewed commit to a branch here, or see "Forks" in liftgate's manual.`,
+  ];
+  return steps.flatMap((step) => step || []);
+}
+
+function policyToDo({ tool, hints: start, needsColumns }: Choice, policyFile: string, wasWritten: boolean): Message[] {
+  const { columns, safetyChecks = [], hasCost, cautions = [] } = start ?? {};
+  const example = columns ?? 'case=id,score=judge';
+  const steps: (Message | false | undefined)[] = [
+    !wasWritten && say`Check that ${policyFile} has \`failOnRegression: true\` and \`intervals: strict\`.`,
+    needsColumns &&
+      (columns && wasWritten
+        ? say`Check \`columns\` in ${policyFile}, which is a guess: ${columns}.`
+        : say`Set \`columns\` in ${policyFile} to say what ${tool.output} holds, as in ${example}.`),
+    ...cautions,
+    wasWritten &&
+      safetyChecks.length > 0 &&
+      say`Check the rules in ${policyFile}: any failure of ${listOf(safetyChecks)} blocks.`,
+    wasWritten &&
+      hasCost &&
+      say`Check the budget in ${policyFile}: a rise in cost of over ${trusted(COST_BUDGET)} blocks.`,
+  ];
+  return steps.flatMap((step) => step || []);
+}
 
 const namesOf = (tools: ToolSetup[]) =>
   listOf(
@@ -18,7 +71,7 @@ const namesOf = (tools: ToolSetup[]) =>
     tools.length,
   );
 
-function firstOf([first]: Found[]): Choice {
+function firstOf([first]: FoundTool[]): Choice {
   if (first) return first;
   throw new InputError(
     say`No eval tool was found in ${process.cwd()}: no config file, package.json, requirements file or pyproject.toml there names one of ${namesOf(TOOL_SETUPS)}. Run this where your evals are, or name a results file: \`liftgate init results.json\`.`,
@@ -46,10 +99,10 @@ export async function setUp(
 ): Promise<Message[]> {
   const repository = new Repository(realpathSync(git('rev-parse', '--show-toplevel') || '.'));
   const start = relative(repository.root, '.').replaceAll(sep, '/') || '.';
-  const { here, found } = lookAround(repository, start);
+  const { here, found } = findTools(repository, start);
   const choice = results === undefined ? firstOf(found) : await choiceFor(results, here, found);
   const branch = defaultBranch();
-  const workflow = { ...planFor(choice), branch: branch ?? 'main', uses, policyFile };
+  const workflow = { ...evalJobFor(choice), branch: branch ?? 'main', uses, policyFile };
 
   const fates: Message[] = [];
   const write = (file: string, text: string) => {
@@ -62,7 +115,7 @@ export async function setUp(
   const wroteWorkflow = write(WORKFLOW_FILE, workflowText(workflow));
   if (wroteWorkflow) write(ACCEPT_FILE, ACCEPT_TEXT);
   if (wroteWorkflow && workflow.recheck === undefined) write(SCHEDULE_FILE, scheduleText(workflow.secrets));
-  const wrotePolicy = write(policyFile, policyText(choice.start));
+  const wrotePolicy = write(policyFile, policyText(choice.hints));
 
   const toDo = [
     ...policyToDo(choice, policyFile, wrotePolicy),

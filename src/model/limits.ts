@@ -58,7 +58,7 @@ export function refuseManyFiles(name: string, count: number): void {
 }
 
 /** Adds up what one gate is about to read, so that it can refuse before reading any of it. */
-export class Allowance {
+export class ReadQuota {
   private bytes = 0;
   private files = 0;
 

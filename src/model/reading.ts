@@ -1,10 +1,10 @@
 // What a results file says, before any policy is applied to it.
 
 import { caseId } from './case-id.js';
-import { identityOf, keyOf } from './cells.js';
+import { cellsOf, identityOf, keyOf } from './cells.js';
 import { entryOf, groupBy } from './collections.js';
 import type { GradingFact } from './grading.js';
-import type { Message } from './message.js';
+import { type Message, say, trusted } from './message.js';
 import {
   type Case,
   type CellHead,
@@ -152,4 +152,14 @@ export function oncePerName(scores: Score[]): Score[] {
     ...same.reduce((lowest, score) => (score.value < lowest.value ? score : lowest)),
     value: same.reduce((sum, { value }) => sum + value, 0) / same.length,
   }));
+}
+
+export function shortOf(file: string, held: number, declared: number, unit = 'attempts'): Message {
+  return say`The run in ${file} did not finish: it holds ${held} of the ${declared} ${trusted(unit)} that it declares. Run the evals again, to the end.`;
+}
+
+/** Marks a reading as unfinished if its file declares more attempts than it holds. */
+export function requireAttempts(run: Reading, file: string, declared: number | null | undefined, unit?: string): void {
+  const held = cellsOf(run).reduce((count, { attempts }) => count + attempts.length, 0);
+  if (held < (declared ?? 0)) run.incomplete.push(shortOf(file, held, declared ?? 0, unit));
 }

@@ -46,7 +46,7 @@ const sizeOf = (runs: Run[]) =>
 const stemOf = (file: FoundFile) => `${file.label}\0${file.name.replace(/\.\w+$/, '')}`;
 
 /** Keeps a run from counting twice. Files that may be copies are read last, and held against the others. */
-export class CopyWatch {
+export class DuplicateFilter {
   /** In the order in which to read them. */
   readonly files: FoundFile[];
   readonly outdated: Set<FoundFile>;

@@ -11,10 +11,9 @@ import { filesOfLine } from './find/found-file.js';
 import { findOnDisk, newestReevalRecord } from './find/on-disk.js';
 import { MissingScore } from './grade/threshold.js';
 import { type Loaded, type Loader, NoResults } from './loader.js';
-import { refuseUnknownNames } from './misspellings.js';
 import { isWorthReading } from './read-file.js';
-import { inOrder } from './run-order.js';
-import { refuseWrongMapping } from './wrong-mapping.js';
+import { refuseUnknownNames, refuseWrongMapping } from './refusals.js';
+import { inOrder } from './series.js';
 
 type Load<Result> = (loader: Loader) => Promise<Result>;
 

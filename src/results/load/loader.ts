@@ -4,11 +4,11 @@ import { type Policy, settingIn } from '../../config/policy.js';
 import { hasAttempts } from '../../model/cells.js';
 import type { Artifact } from '../../model/hosting/artifact.js';
 import { InputError } from '../../model/input-error.js';
-import { Allowance } from '../../model/limits.js';
+import { ReadQuota } from '../../model/limits.js';
 import { listOf, type Message, say, trusted } from '../../model/message.js';
 import type { Run } from '../../model/run.js';
 import type { ReadOptions } from '../format.js';
-import { CopyWatch } from './copies.js';
+import { DuplicateFilter } from './copies.js';
 import { DecidingScore } from './deciding-score.js';
 import { type FoundFile, filesOfLine } from './find/found-file.js';
 import { findOnDisk } from './find/on-disk.js';
@@ -52,7 +52,7 @@ export class Loader {
   readonly marks = new Set<string>();
   decidingScore = new DecidingScore();
   keepsTexts: boolean;
-  private allowance = new Allowance();
+  private allowance = new ReadQuota();
   private readonly readOptions: ReadOptions;
   private readonly policy: Policy;
 
@@ -80,7 +80,7 @@ export class Loader {
 
   /** Files that are read a second time count against the limits once. */
   startAgain(): void {
-    this.allowance = new Allowance();
+    this.allowance = new ReadQuota();
   }
 
   async fromDisk(input: string, lines: string[]): Promise<Loaded> {
@@ -106,7 +106,7 @@ export class Loader {
   /** Every artifact must hold results, and every line must match in one of them. */
   async fromArtifacts(artifacts: LabelledArtifact[], lines: string[]): Promise<Loaded> {
     const { openArtifact } = await import('./find/in-artifact.js');
-    const downloads = new Allowance();
+    const downloads = new ReadQuota();
     for (const { name, size } of artifacts) downloads.claim(name, size);
     async function* batches() {
       for (const artifact of artifacts) {
@@ -168,7 +168,7 @@ export class Loader {
       for (const file of groups.flatMap((group) => group.files).filter(isWorthReading)) {
         if (!files.get(keyOf(file))?.named) files.set(keyOf(file), file);
       }
-      const watch = new CopyWatch([...files.values()]);
+      const watch = new DuplicateFilter([...files.values()]);
       for (const { name } of watch.outdated) this.log(say`Skipped ${name}: its folder holds a later run.`);
       for (const { name, size, isArchiveOnDisk } of watch.files) this.allowance.claim(name, isArchiveOnDisk ? 0 : size);
 

@@ -1,15 +1,28 @@
-import { countsOfRun } from '../../model/cells.js';
+import { cellsOf, countsOfRun, identityOf, renamed } from '../../model/cells.js';
 import { entryOf } from '../../model/collections.js';
 import { strictness } from '../../model/gate.js';
 import { InputError } from '../../model/input-error.js';
 import { distinct, listOf, say } from '../../model/message.js';
 import { changedParts, isSameCommit } from '../../model/provenance.js';
-import type { Case } from '../../model/run.js';
-import { type Cell, type Eval, newRun, type Recorded, type Run } from '../../model/run.js';
+import { type Case, type Cell, type Eval, newRun, type Recorded, type Run } from '../../model/run.js';
 import { poolInto } from '../../model/tally.js';
-import { tellLabelsApart } from './case-labels.js';
-import { FileTags } from './file-tags.js';
-import { labelled, needsPrefix } from './label.js';
+import { FileTags, tellLabelsApart } from './pooled-cases.js';
+
+const hasSeveralHarnesses = (cells: Iterable<Cell>) => new Set([...cells].map(({ harness }) => harness)).size > 1;
+
+/** Whether a label must go before this file's harnesses, and not in their place. */
+function needsPrefix(run: Run): boolean {
+  return hasSeveralHarnesses(cellsOf(run));
+}
+
+/** An eval whose harness is called `label`. Where it has several, the label goes before each, so that none are pooled. */
+export function labelled(evaluation: Eval, label: string, prefix: boolean): Eval {
+  const several = prefix || hasSeveralHarnesses(evaluation.cells.values());
+  const cells = [...evaluation.cells.values()].map((cell) =>
+    renamed(cell, { harness: several ? `${label}:${cell.harness}` : label }),
+  );
+  return { ...evaluation, cells: new Map(cells.map((cell) => [identityOf(cell), cell])) };
+}
 
 const OTHER_RUNS = say`Everything in \`results\` must be evidence about one commit: pass the base branch's run as \`base\` (or use \`liftgate compare BASE HEAD\`), and earlier runs as \`history\`.`;
 

@@ -1,5 +1,5 @@
 import { COLUMN_ROLES } from '../../model/columns.js';
-import { type Allowance, MAX_FILE_BYTES } from '../../model/limits.js';
+import { MAX_FILE_BYTES, type ReadQuota } from '../../model/limits.js';
 import { fold } from '../../model/names.js';
 import type { Reading } from '../../model/reading.js';
 import { NotResults, type ReadOptions } from '../format.js';
@@ -32,7 +32,7 @@ export function isWorthReading(file: FoundFile): boolean {
 }
 
 /** What is unpacked counts against the limits, in place of the file. */
-async function readArchiveOnDisk({ name }: FoundFile, options: ReadOptions, allowance: Allowance): Promise<Reading[]> {
+async function readArchiveOnDisk({ name }: FoundFile, options: ReadOptions, allowance: ReadQuota): Promise<Reading[]> {
   const { withZipOnDisk } = await import('./find/zip-on-disk.js');
   return withZipOnDisk(name, entryPicker(options.withTexts), (listed) => {
     const entries = listed.map((entry) => ({
@@ -51,7 +51,7 @@ async function readArchiveOnDisk({ name }: FoundFile, options: ReadOptions, allo
 export async function readFile(
   file: FoundFile,
   options: ReadOptions,
-  allowance: Allowance,
+  allowance: ReadQuota,
 ): Promise<Reading[] | undefined> {
   const bytes = file.isArchiveOnDisk ? undefined : await file.read();
   const start = bytes?.toString('utf8', 0, 1024) ?? '';

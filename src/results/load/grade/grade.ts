@@ -1,16 +1,87 @@
+import { hash } from 'node:crypto';
 import { type Policy, settingIn } from '../../../config/policy.js';
 import { entryOf, mapValues } from '../../../model/collections.js';
-import { bothGradings } from '../../../model/grading.js';
-import { listOf, type Message, say } from '../../../model/message.js';
+import { bothGradings, type Grading, type GradingFact, type KeptFact } from '../../../model/grading.js';
+import { refusePast } from '../../../model/limits.js';
+import { listOf, type Message, say, shorten } from '../../../model/message.js';
 import { type Attempt, passOrFail, type ReadCell, type Reading, type Scoring } from '../../../model/reading.js';
-import type { CaseTally, Cell, Run } from '../../../model/run.js';
+import type { Case, CaseTally, Cell, Run } from '../../../model/run.js';
 import { counted, emptyCell, emptyTally, isCounted, tallyIn, withTexts } from '../../../model/tally.js';
 import { addAttempt, isWhole } from './add-attempt.js';
 import { textsOf } from './attempt-texts.js';
-import { failDespiteError } from './error-or-fail.js';
-import { GradingTable } from './grading-table.js';
-import { LimitCounter, namesIn } from './limit-counter.js';
-import { decidingScore, isDecidedByScore, reaches, type Threshold, thresholdFor } from './threshold.js';
+import {
+  decidingScore,
+  failDespiteError,
+  isDecidedByScore,
+  reaches,
+  type Threshold,
+  thresholdFor,
+} from './threshold.js';
+
+/** Enough to show where two rubrics part. */
+const LONGEST_VALUE = 1000;
+
+const digestOf = (text: string) => hash('sha256', text, 'base64url').slice(0, 16);
+
+/** Keeps each distinct fact of a file, and each distinct set of them, once. */
+class GradingTable {
+  private readonly facts = new Map<string, KeptFact>();
+  private readonly gradings = new Map<string, Grading>();
+
+  of(facts: GradingFact[]): Grading {
+    const digests = facts.map(({ value }) => digestOf(value));
+    const keys = facts.map(({ aspect, measure }, index) => `${aspect} ${digests[index]} ${measure}`);
+    return entryOf(this.gradings, digestOf(keys.join()), () =>
+      facts.map((fact, index) =>
+        entryOf(this.facts, keys[index] ?? '', () => ({
+          ...fact,
+          digest: digests[index] ?? '',
+          // A copy, because a slice of a string keeps all of that string alive.
+          value: Buffer.from(shorten(fact.value, LONGEST_VALUE)).toString(),
+        })),
+      ),
+    );
+  }
+}
+
+export function namesIn({ checks, scores }: Cell | CaseTally): number {
+  return (checks?.size ?? 0) + (scores?.size ?? 0);
+}
+
+/** Counts what one pass over a file adds to memory, and stops it at a limit. */
+class LimitCounter {
+  private readonly casesByCell = new Map<ReadCell, number>();
+  private attempts = 0;
+  private cases = 0;
+  private names = 0;
+  private details = 0;
+
+  constructor(private readonly file: string) {}
+
+  countAttempt(): void {
+    refusePast('attempts', this.file, ++this.attempts);
+  }
+
+  /** A case that was met before adds nothing. */
+  countCase({ tags }: Case, read: ReadCell): void {
+    const added = read.cases.size - (this.casesByCell.get(read) ?? 0);
+    if (added === 0) return;
+    this.casesByCell.set(read, read.cases.size);
+    this.cases += added;
+    this.details += tags?.length ?? 0;
+    refusePast('cells', this.file, this.casesByCell.size);
+    refusePast('cases', this.file, this.cases);
+    refusePast('details', this.file, this.details);
+  }
+
+  /** Counts the checks and scores that an attempt added to its cell, and to its case in that cell. */
+  countTallied(toCell: number, toCase: number): void {
+    this.names += toCell;
+    this.details += toCase;
+    refusePast('names', this.file, this.names);
+    refusePast('details', this.file, this.details);
+  }
+}
 
 /** One eval's threshold, and what came up under it that its reader should be told. */
 interface EvalScoring {

@@ -14,7 +14,6 @@ import {
 } from '../../../model/reading.js';
 import { UNNAMED } from '../../../model/run.js';
 import type { ReadOptions } from '../../format.js';
-import { fact } from '../../grading.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import {
   check,
@@ -28,7 +27,7 @@ import {
   OptionalText,
   rewriteWith,
 } from '../../syntax/validate.js';
-import { secondsToMs, sumOfKnown, textOfParts } from '../../values.js';
+import { fact, secondsToMs, sumOfKnown, textOfParts } from '../../values.js';
 
 const [PASSED, FAILED, NOT_EVALUATED, ONLY_MEASURED] = [1, 2, 3, 4];
 

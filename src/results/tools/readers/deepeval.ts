@@ -15,10 +15,10 @@ import {
   passOrFail,
   type ReadCell,
   type Reading,
+  requireAttempts,
 } from '../../../model/reading.js';
 import type { Repeats } from '../../../model/run.js';
 import { type Case, type ScoreKind, UNNAMED } from '../../../model/run.js';
-import { fact } from '../../grading.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import {
   check,
@@ -32,8 +32,7 @@ import {
   OptionalText,
   rewriteWith,
 } from '../../syntax/validate.js';
-import { requireAttempts } from '../../unfinished.js';
-import { labelOf, secondsToMs, stableJson, sumOfKnown, tagsOf, transcriptOf } from '../../values.js';
+import { fact, labelOf, secondsToMs, stableJson, sumOfKnown, tagsOf, transcriptOf } from '../../values.js';
 
 const metricFields = {
   score: OptionalScore,

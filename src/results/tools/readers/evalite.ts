@@ -13,7 +13,6 @@ import {
   type Reading,
 } from '../../../model/reading.js';
 import { UNNAMED } from '../../../model/run.js';
-import { fact } from '../../grading.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import {
   check,
@@ -25,7 +24,7 @@ import {
   OptionalText,
   rewriteWith,
 } from '../../syntax/validate.js';
-import { averaged, labelOf, reasonIn, stableJson, sumOfKnown } from '../../values.js';
+import { averaged, fact, labelOf, reasonIn, stableJson, sumOfKnown } from '../../values.js';
 
 const Result = v.object({
   input: v.optional(v.unknown()),

@@ -3,7 +3,16 @@ import { entryOf } from '../../../model/collections.js';
 import { refuseLargeFile, refusePast } from '../../../model/limits.js';
 import { listOf, say } from '../../../model/message.js';
 import { lastStep } from '../../../model/names.js';
-import { caseIn, cellIn, evalIn, newReading, type ReadCell, type Reading, type Score } from '../../../model/reading.js';
+import {
+  caseIn,
+  cellIn,
+  evalIn,
+  newReading,
+  type ReadCell,
+  type Reading,
+  requireAttempts,
+  type Score,
+} from '../../../model/reading.js';
 import { type Case, type ScoreKind, UNNAMED } from '../../../model/run.js';
 import { NotResults, type ReadOptions } from '../../format.js';
 import { type JsonDocument, parseJson } from '../../syntax/json.js';
@@ -20,7 +29,6 @@ import {
   OptionalText,
   rewriteWith,
 } from '../../syntax/validate.js';
-import { requireAttempts } from '../../unfinished.js';
 import { labelOf, tagsOf } from '../../values.js';
 
 export const FIX = rewriteWith('lm-evaluation-harness');

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { type Message, say } from '../../../model/message.js';
-import { caseIn, cellIn, evalIn, newReading, oncePerLabel, type Reading } from '../../../model/reading.js';
+import { caseIn, cellIn, evalIn, newReading, oncePerLabel, type Reading, shortOf } from '../../../model/reading.js';
 import { UNNAMED } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import {
@@ -13,7 +13,6 @@ import {
   OptionalNumber,
   OptionalText,
 } from '../../syntax/validate.js';
-import { shortOf } from '../../unfinished.js';
 import { averaged, secondsToMs } from '../../values.js';
 
 const FIX = say`Write it with skill-creator's \`aggregate_benchmark\` script, which lists every run under \`runs\`, or convert the results to Rows.`;

@@ -1,11 +1,10 @@
 import * as v from 'valibot';
 import { countOf, say } from '../../../model/message.js';
 import { lastStep } from '../../../model/names.js';
-import { caseIn, cellIn, evalIn, newReading, type Reading } from '../../../model/reading.js';
+import { caseIn, cellIn, evalIn, newReading, type Reading, requireAttempts } from '../../../model/reading.js';
 import { type Outcome, UNNAMED } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { check, listOrNone, Name, OptionalNumber, rewriteWith } from '../../syntax/validate.js';
-import { requireAttempts } from '../../unfinished.js';
 import { reasonIn, sumOfKnown } from '../../values.js';
 
 const Report = v.object({

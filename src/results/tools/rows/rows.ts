@@ -17,7 +17,6 @@ import {
 } from '../../../model/reading.js';
 import { type Case, OUTCOMES, type Outcome, UNNAMED } from '../../../model/run.js';
 import type { ReadOptions, TableSource } from '../../format.js';
-import { fact } from '../../grading.js';
 import { documentOf, isInexact, type JsonDocument } from '../../syntax/json.js';
 import {
   asNumber,
@@ -35,7 +34,7 @@ import {
 import { tableOfJson } from '../../tables/from-json.js';
 import { needsColumns } from '../../tables/proposal/proposal.js';
 import { unusedColumns } from '../../tables/unused.js';
-import { tagsOf } from '../../values.js';
+import { fact, tagsOf } from '../../values.js';
 import { ROW_FIELDS } from './recognise.js';
 
 const FIX = say`A row looks like \`{"case": "Ada", "arm": "control", "outcome": "pass"}\`.`;

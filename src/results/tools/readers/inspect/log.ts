@@ -11,14 +11,13 @@ import {
   newReading,
   type Reading,
   type Score,
+  shortOf,
 } from '../../../../model/reading.js';
 import { type CellName, UNNAMED } from '../../../../model/run.js';
 import type { ReadOptions } from '../../../format.js';
-import { fact, gradingText } from '../../../grading.js';
 import { isInexact, type JsonDocument } from '../../../syntax/json.js';
 import { check, has, isObject, listAt, listOrNone } from '../../../syntax/validate.js';
-import { shortOf } from '../../../unfinished.js';
-import { secondsToMs, sumOfKnown, tagsOf, transcriptOf } from '../../../values.js';
+import { fact, gradingText, secondsToMs, sumOfKnown, tagsOf, transcriptOf } from '../../../values.js';
 import { FIX, Header, LoggedSample, type SampleWithTexts } from './schema.js';
 
 /** The settings of a generation that change what the model does, unlike a seed or a timeout. */

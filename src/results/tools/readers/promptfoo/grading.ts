@@ -1,6 +1,6 @@
 import type { GradingFact } from '../../../../model/grading.js';
-import { fact, gradingText } from '../../../grading.js';
 import { type Fields, isObject } from '../../../syntax/validate.js';
+import { fact, gradingText } from '../../../values.js';
 import type { Row } from './schema.js';
 
 /** The types of assertion that a model grades. */

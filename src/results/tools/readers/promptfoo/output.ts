@@ -11,15 +11,14 @@ import {
   passOrFail,
   type Reading,
   type Score,
+  shortOf,
 } from '../../../../model/reading.js';
 import { type Case, type Outcome, UNNAMED } from '../../../../model/run.js';
 import type { JsonDocument } from '../../../syntax/json.js';
 import { check, has } from '../../../syntax/validate.js';
-import { shortOf } from '../../../unfinished.js';
 import { averaged, sumOfKnown, tagsOf } from '../../../values.js';
-import { caseIdentifier } from './cases.js';
-import { columnsOf } from './columns.js';
 import { gradingOf } from './grading.js';
+import { caseIdentifier, columnsOf } from './names.js';
 import { ERRORED, FIX, Output, Row } from './schema.js';
 
 /** promptfoo ends the whole run at one of these answers. */

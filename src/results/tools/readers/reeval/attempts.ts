@@ -12,9 +12,8 @@ import {
 } from '../../../../model/reading.js';
 import type { Question } from '../../../../model/run.js';
 import { isCounted } from '../../../../model/tally.js';
-import { fact } from '../../../grading.js';
 import { check, faultAt, type Place, within } from '../../../syntax/validate.js';
-import { sumOfKnown, textOfParts } from '../../../values.js';
+import { fact, sumOfKnown, textOfParts } from '../../../values.js';
 import { FIX, type RecordedAnswer, type RecordedAttempt, Share, StoredAttempt } from './schema.js';
 
 /** Undefined for a check that errored or did not apply. */

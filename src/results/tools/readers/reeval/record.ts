@@ -1,12 +1,11 @@
 import { controlFinder } from '../../../../model/cells.js';
 import { firstLine, type Message, say, trusted } from '../../../../model/message.js';
-import { cellIn, evalIn, newReading, type ReadCell, type Reading } from '../../../../model/reading.js';
+import { cellIn, evalIn, newReading, type ReadCell, type Reading, requireAttempts } from '../../../../model/reading.js';
 import type { Eval, Fingerprint } from '../../../../model/run.js';
 import { isCounted, worstOf } from '../../../../model/tally.js';
 import type { ReadOptions } from '../../../format.js';
 import type { JsonDocument } from '../../../syntax/json.js';
 import { check, faultAt, type Place, within } from '../../../syntax/validate.js';
-import { requireAttempts } from '../../../unfinished.js';
 import { averaged } from '../../../values.js';
 import { addRecordedAttempt, questionOf } from './attempts.js';
 import * as Schema from './schema.js';

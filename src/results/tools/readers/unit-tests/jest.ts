@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { refusePast } from '../../../../model/limits.js';
 import { countOf, firstLine, say } from '../../../../model/message.js';
-import { newReading, type Reading } from '../../../../model/reading.js';
+import { newReading, type Reading, requireAttempts } from '../../../../model/reading.js';
 import type { ReadOptions } from '../../../format.js';
 import type { JsonDocument } from '../../../syntax/json.js';
 import {
@@ -16,7 +16,6 @@ import {
   rewriteWith,
   within,
 } from '../../../syntax/validate.js';
-import { requireAttempts } from '../../../unfinished.js';
 import { tagsOf } from '../../../values.js';
 import { addTests, recordedBy, type TestResult } from './test-names.js';
 import { hasEvalMeta, recordedByVitestEvals, withModelsAndArms } from './vitest-evals.js';

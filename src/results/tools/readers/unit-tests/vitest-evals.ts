@@ -5,7 +5,6 @@ import { groupBy, isPresent, mapValues } from '../../../../model/collections.js'
 import type { GradingFact } from '../../../../model/grading.js';
 import { oncePerName } from '../../../../model/reading.js';
 import type { Outcome } from '../../../../model/run.js';
-import { fact } from '../../../grading.js';
 import {
   check,
   type Fields,
@@ -21,7 +20,7 @@ import {
   rewriteWith,
   within,
 } from '../../../syntax/validate.js';
-import { reasonIn, transcriptOf } from '../../../values.js';
+import { fact, reasonIn, transcriptOf } from '../../../values.js';
 import type { TestResult } from './test-names.js';
 
 const Usage = v.object({

@@ -4,14 +4,13 @@ import { posix } from 'node:path';
 import { type Message, say } from '../model/message.js';
 import { shellWord } from '../report/text/shell.js';
 import { OWN_SCRIPT } from '../results/tools/eval-tool.js';
-import type { Found, Project, ToolSetup } from './project.js';
-import { likelySecrets } from './providers.js';
+import { nodeRuntime } from './node.js';
+import type { FoundTool, Project, Runtime, ToolSetup } from './project.js';
+import { likelySecrets } from './project.js';
+import { pythonRuntime } from './python.js';
 import { workflowPath } from './quote.js';
-import { nodeRuntime } from './runtimes/node.js';
-import { pythonRuntime } from './runtimes/python.js';
-import type { Runtime } from './runtimes/runtime.js';
 
-export interface Plan {
+export interface EvalJob {
   tool: ToolSetup;
   /** Where the evals run. */
   folder: string;
@@ -29,7 +28,7 @@ export interface Plan {
 /** A script that is not to be run unattended. */
 const INTERACTIVE = /\b(watch|view|ui|dev|serve|debug|record|update)\b/i;
 /** Flags that would fight with those that are appended, with their values. */
-const OWN_FLAGS =
+const CONFLICTING_FLAGS =
   /\s(-o|-t|-n|--output(-?file|path)?(\.\w+)?|--reporters?|--repeat|--runs|--trials|--threshold|--filter-[\w-]+)[ =]("[^"]*"|'[^']*'|\S+)/gi;
 
 function runtimeOf(project: Project, tool: ToolSetup): Runtime | undefined {
@@ -60,7 +59,7 @@ function ownScript(
     [];
   if (!script || !runtime?.script || name === undefined || text === undefined) return undefined;
   const call = text.slice(text.search(script)).split(/\s*[;&|>#]/)[0] ?? '';
-  const bare = call.replace(OWN_FLAGS, '');
+  const bare = call.replace(CONFLICTING_FLAGS, '');
   return text.endsWith(bare)
     ? runtime.script(name)
     : runtime.launcher + bare.replace(/@\S+/, (version) => (runtime.launcher === 'npx ' ? version : ''));
@@ -101,7 +100,7 @@ function withFlags(command: string, flags = ''): string {
   return [command, flags && command.startsWith('npm run ') && '--', flags].filter(Boolean).join(' ');
 }
 
-export function planFor({ project, tool }: Found): Plan {
+export function evalJobFor({ project, tool }: FoundTool): EvalJob {
   const runtime = runtimeOf(project, tool);
   const [script, argument] = [ownScript(project, tool, runtime), ownArgument(project, tool)];
   const isOwn = tool.command.startsWith(OWN_SCRIPT.command);

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { shellWord } from '../../report/text/shell.js';
-import { type Project, packageJsonAt, type ToolSetup } from '../project.js';
-import type { Runtime } from './runtime.js';
+import { shellWord } from '../report/text/shell.js';
+import type { Runtime } from './project.js';
+import { type Project, packageJsonAt, type ToolSetup } from './project.js';
 
 /** Node 25 and later come without Corepack. */
 const COREPACK = ['npm install --global corepack', 'corepack enable'];

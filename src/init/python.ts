@@ -1,22 +1,21 @@
 import { posix } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
-import { InputError } from '../../model/input-error.js';
-import { firstLine, say } from '../../model/message.js';
-import { shellWord } from '../../report/text/shell.js';
-import { isObject } from '../../results/syntax/validate.js';
-import { hasPython, type Project, requires, type ToolSetup } from '../project.js';
-import { providerPackages } from '../providers.js';
-import { workflowPath } from '../quote.js';
-import type { Runtime } from './runtime.js';
+import { InputError } from '../model/input-error.js';
+import { firstLine, say } from '../model/message.js';
+import { shellWord } from '../report/text/shell.js';
+import { isObject } from '../results/syntax/validate.js';
+import type { Runtime } from './project.js';
+import { hasPython, type Project, providerPackages, requires, type ToolSetup } from './project.js';
+import { workflowPath } from './quote.js';
 
 const USUAL_MINOR = 12;
 
 /** The value at a path in pyproject.toml. */
-type Setting = (...path: string[]) => unknown;
+type TomlLookup = (...path: string[]) => unknown;
 
 type Manager = Pick<Runtime, 'bootstrap' | 'install' | 'launcher'>;
 
-function settingsOf({ repository, folder, pythonFiles }: Project): Setting {
+function pyprojectOf({ repository, folder, pythonFiles }: Project): TomlLookup {
   try {
     const settings = pythonFiles.has('pyproject.toml') ? parse(repository.text(folder, 'pyproject.toml')) : {};
     return (...path) => path.reduce((holder: unknown, key) => (isObject(holder) ? holder[key] : undefined), settings);
@@ -30,7 +29,7 @@ function settingsOf({ repository, folder, pythonFiles }: Project): Setting {
 }
 
 /** The usual version, or the nearest to it that the project allows. The newest often lacks wheels. */
-function versionOf({ repository, folder }: Project, setting: Setting): Runtime['version'] {
+function versionOf({ repository, folder }: Project, setting: TomlLookup): Runtime['version'] {
   const file = repository.nearest(folder, '.python-version');
   if (file) return ['python-version-file', file];
   const allowed = String(
@@ -60,7 +59,7 @@ function installOfRest(command: string, project: Project, wanted: string[]): str
   return rest.length > 0 ? [`${command} ${rest.map(shellWord).join(' ')}`] : [];
 }
 
-function uv(project: Project, setting: Setting, wanted: string[]): Manager {
+function uv(project: Project, setting: TomlLookup, wanted: string[]): Manager {
   const flags = [
     ...(project.repository.nearest(project.folder, 'uv.lock') ? ['--locked'] : []),
     ...flagsFor('--group', setting('dependency-groups'), wanted),
@@ -73,7 +72,7 @@ function uv(project: Project, setting: Setting, wanted: string[]): Manager {
   };
 }
 
-function poetry(project: Project, setting: Setting, wanted: string[]): Manager {
+function poetry(project: Project, setting: TomlLookup, wanted: string[]): Manager {
   const module = String(setting('project', 'name') ?? setting('tool', 'poetry', 'name'))
     .toLowerCase()
     .replace(/\W/g, '_');
@@ -93,7 +92,7 @@ function poetry(project: Project, setting: Setting, wanted: string[]): Manager {
 }
 
 /** Under a recheck each commit needs an environment of its own. The wanted packages are all named, and a pinned version still holds. */
-function pip({ pythonFiles }: Project, setting: Setting, wanted: string[], isRechecked: boolean): Manager {
+function pip({ pythonFiles }: Project, setting: TomlLookup, wanted: string[], isRechecked: boolean): Manager {
   const lists = [...pythonFiles]
     .filter(
       ([file, text]) =>
@@ -112,7 +111,7 @@ function pip({ pythonFiles }: Project, setting: Setting, wanted: string[], isRec
   };
 }
 
-function managerOf({ repository, folder, pythonFiles }: Project, setting: Setting) {
+function managerOf({ repository, folder, pythonFiles }: Project, setting: TomlLookup) {
   if (!pythonFiles.has('pyproject.toml')) return pip;
   const lockfile = repository.nearest(folder, 'uv.lock', 'poetry.lock');
   if (lockfile) return lockfile.endsWith('uv.lock') ? uv : poetry;
@@ -130,7 +129,7 @@ function providerNeeds(project: Project, { providers, pypi }: ToolSetup): string
 
 export function pythonRuntime(project: Project, tool: ToolSetup): Runtime {
   const { pypi, alsoNeeds = [], rerun } = tool;
-  const setting = settingsOf(project);
+  const setting = pyprojectOf(project);
   const wanted = [...(pypi ? [pypi] : []), ...alsoNeeds, ...providerNeeds(project, tool)];
   return {
     action: 'actions/setup-python@v6',

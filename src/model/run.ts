@@ -1,4 +1,3 @@
-import type { AttemptTexts } from '../report/types/case-detail.js';
 import type { Driver } from './driver.js';
 import type { Finding } from './finding.js';
 import type { Gate } from './gate.js';
@@ -34,9 +33,7 @@ export interface Fingerprint {
   parts: Record<string, unknown>;
 }
 
-/** The tools whose flags for choosing cases liftgate knows. */
-export type Tool = 'promptfoo' | 'vitest' | 'jest' | 'pytest' | 'inspect';
-
+/** How a tool names a case when it is told to run it. */
 export interface Selector {
   /** A test's titles, the outermost first. Other cases have one name. */
   path: string[];
@@ -85,6 +82,17 @@ export interface ScoreTally {
   values: number[];
   /** The reason given with the worst of them. */
   worst?: { badness: number; reason: string };
+}
+
+/** An attempt's texts, each within a limit. They are kept only under `html-outputs`. */
+export interface AttemptTexts {
+  outcome: Outcome;
+  /** Orders attempts from the worst to the best. */
+  merit: number;
+  input?: string;
+  output?: string;
+  reason?: string;
+  grades: { name: string; passed?: boolean; value?: number; explanation?: string }[];
 }
 
 /** One cell's attempts at one case. Only tallies outlive the reading of a file. */
@@ -224,7 +232,6 @@ export interface Run<Held extends CellHead = Cell> {
   stamp?: string;
   /** How to run its cases again, if liftgate knows its tool's flags. */
   driver?: Driver;
-  tool?: Tool;
   evals: Map<string, Eval<Held>>;
   /** Why these are not all the results there should be. */
   incomplete: Message[];

@@ -1,8 +1,7 @@
-import type { AttemptTexts } from '../report/types/case-detail.js';
-import type { Passes } from '../report/types/report.js';
 import { entryOf } from './collections.js';
 import { bothGradings } from './grading.js';
 import {
+  type AttemptTexts,
   type Case,
   type CaseTally,
   type Cell,
@@ -22,6 +21,11 @@ export function isCounted(outcome: Outcome | undefined): boolean {
 
 export function counted({ pass, fail }: Pick<Sample, 'pass' | 'fail'>): number {
   return pass + fail;
+}
+
+export interface Passes {
+  pass: number;
+  counted: number;
 }
 
 export function passesOf(sample: Pick<Sample, 'pass' | 'fail'>): Passes {

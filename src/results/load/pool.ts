@@ -170,7 +170,6 @@ export class RunPool {
   private absorb(run: Run, { file, label }: Origin): void {
     const { pooled } = this;
     pooled.driver = this.shelves.size === 0 || pooled.driver === run.driver ? run.driver : undefined;
-    pooled.tool = pooled.driver?.program as Run['tool'];
     const shelf = entryOf(this.shelves, label, (): Shelf => ({ evals: new Map(), file, prefix: false }));
     shelf.prefix ||= label !== undefined && needsPrefix(run);
     for (const evaluation of run.evals.values()) {

@@ -1,9 +1,8 @@
 import { groupBy } from '../../../model/collections.js';
 import { grouped } from '../../../model/message.js';
 import type { Attempt } from '../../../model/reading.js';
-import type { Outcome } from '../../../model/run.js';
+import type { AttemptTexts, Outcome } from '../../../model/run.js';
 import { signOf } from '../../../model/tally.js';
-import type { AttemptTexts } from '../../../report/types/case-detail.js';
 import type { Threshold } from './threshold.js';
 
 const LONGEST_TEXT = 4000;

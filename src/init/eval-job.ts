@@ -27,7 +27,7 @@ export interface EvalJob {
 
 /** A script that is not to be run unattended. */
 const INTERACTIVE = /\b(watch|view|ui|dev|serve|debug|record|update)\b/i;
-/** Flags that would fight with those that are appended, with their values. */
+/** Flags that would conflict with the appended ones, with their values. */
 const CONFLICTING_FLAGS =
   /\s(-o|-t|-n|--output(-?file|path)?(\.\w+)?|--reporters?|--repeat|--runs|--trials|--threshold|--filter-[\w-]+)[ =]("[^"]*"|'[^']*'|\S+)/gi;
 
@@ -48,7 +48,7 @@ function scriptsOf({ packageJson }: Project): [name: string, text: string][] {
     .sort(([a], [b]) => rank(a) - rank(b));
 }
 
-/** The team's own script for the tool. If flags could not follow it, only its call of the tool is kept. */
+/** The team's npm script for the tool. If flags cannot be appended to it, only its call of the tool is kept. */
 function ownScript(
   project: Project,
   { script, isTestRunner }: ToolSetup,

@@ -31,7 +31,7 @@ export interface Project {
 
 const PYTHON_LISTS = ['*requirements*.txt', 'requirements/*.txt', 'pyproject.toml'];
 const MANIFESTS = ['package.json', 'pyproject.toml', '*requirements*.txt'];
-/** Others' projects and made-up ones are often kept here. */
+/** These folders tend to hold vendored code or sample projects. */
 const FOREIGN_FOLDER = /(^|\/)(examples?|fixtures|vendor|third.party|templates?|dist|build)\//;
 
 export function packageJsonAt(repository: Repository, file: string): PackageJson {

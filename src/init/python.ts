@@ -28,7 +28,7 @@ function pyprojectOf({ repository, folder, pythonFiles }: Project): TomlLookup {
   }
 }
 
-/** The usual version, or the nearest to it that the project allows. The newest often lacks wheels. */
+/** `USUAL_MINOR`, or the nearest version that the project allows. The newest Python often lacks wheels. */
 function versionOf({ repository, folder }: Project, setting: TomlLookup): Runtime['version'] {
   const file = repository.nearest(folder, '.python-version');
   if (file) return ['python-version-file', file];
@@ -53,7 +53,7 @@ function flagsFor(flag: string, groups: unknown, wanted: string[]): string[] {
     .map(([name]) => `${flag} ${shellWord(name)}`);
 }
 
-/** One that is listed may still lack the extra that is wanted. */
+/** Installs the wanted packages that the project does not list, and any with an extra, which its own entry may lack. */
 function installOfRest(command: string, project: Project, wanted: string[]): string[] {
   const rest = wanted.filter((each) => each !== nameOf(each) || !hasPython(project, each));
   return rest.length > 0 ? [`${command} ${rest.map(shellWord).join(' ')}`] : [];
@@ -91,7 +91,7 @@ function poetry(project: Project, setting: TomlLookup, wanted: string[]): Manage
   };
 }
 
-/** Under a recheck each commit needs an environment of its own. The wanted packages are all named, and a pinned version still holds. */
+/** Under a recheck each checkout needs its own venv. Naming a package that the requirements pin keeps their version. */
 function pip({ pythonFiles }: Project, setting: TomlLookup, wanted: string[], isRechecked: boolean): Manager {
   const lists = [...pythonFiles]
     .filter(

@@ -14,7 +14,7 @@ export function branchFilter(name: string): string {
   return name.replace(/^!|\+/g, '\\$&');
 }
 
-/** No quoting hides an expression from GitHub, or a pattern from both the upload and the gate. */
+/** Refuses a path that GitHub would read as an expression or a glob, since no quoting prevents that. */
 export function workflowPath(path: string): string {
   if (/\$\{\{|[*?[\]\\\p{Cc}]|\s$/u.test(path)) {
     throw new InputError(

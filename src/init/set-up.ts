@@ -104,14 +104,16 @@ export async function setUp(
   const branch = defaultBranch();
   const workflow = { ...evalJobFor(choice), branch: branch ?? 'main', uses, policyFile };
 
-  const fates: Message[] = [];
+  const outcomes: Message[] = [];
   const write = (file: string, text: string) => {
     const wasWritten = create(repository, file, text);
     const path = relative('.', join(repository.root, file));
-    fates.push(wasWritten ? say`Wrote ${path}.` : say`Left ${path} alone: it exists. Move it away to get a new one.`);
+    outcomes.push(
+      wasWritten ? say`Wrote ${path}.` : say`Left ${path} alone: it exists. Move it away to get a new one.`,
+    );
     return wasWritten;
   };
-  // The other two rely on its jobs, so they go only with it.
+  // The other two workflows call its jobs, so they are written only with it.
   const wroteWorkflow = write(WORKFLOW_FILE, workflowText(workflow));
   if (wroteWorkflow) write(ACCEPT_FILE, ACCEPT_TEXT);
   if (wroteWorkflow && workflow.recheck === undefined) write(SCHEDULE_FILE, scheduleText(workflow.secrets));
@@ -124,14 +126,14 @@ export async function setUp(
       : [say`Check that ${WORKFLOW_FILE} has a liftgate step with ${`config: ${policyFile}`}.`]),
   ];
   const name = trusted(choice.tool.name);
-  const place = workflow.folder === '.' ? say`` : say` in ${workflow.folder}`;
+  const where = workflow.folder === '.' ? say`` : say` in ${workflow.folder}`;
   const others =
     found.length > 1
       ? say` Also here: ${namesOf(found.slice(1).map(({ tool }) => tool))}. Name a results file to choose.`
       : say``;
   return [
-    results === undefined ? say`Found ${name}${place}.${others}` : say`Read ${results} as the results of ${name}.`,
-    ...fates,
+    results === undefined ? say`Found ${name}${where}.${others}` : say`Read ${results} as the results of ${name}.`,
+    ...outcomes,
     say``,
     say`Left to do:`,
     ...toDo.map((step, index) => say`  ${index + 1}. ${step}`),

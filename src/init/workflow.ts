@@ -1,4 +1,4 @@
-// The workflow that runs the evals and gates them. They are two jobs, so that the gate can run again alone.
+// The workflows that `init` writes. The evals and the gate are two jobs, so that the gate can run again alone.
 
 import { posix } from 'node:path';
 import { shellWord } from '../report/text/shell.js';
@@ -150,8 +150,6 @@ ${indented(evalSteps(workflow))}
 ${indented(gateSteps(workflow))}
 `;
 }
-
-// The two small workflows that serve the main one.
 
 export const ACCEPT_FILE = '.github/workflows/evals-accept.yml';
 export const SCHEDULE_FILE = '.github/workflows/evals-schedule.yml';

@@ -14,7 +14,7 @@ export interface GradingFact {
   atMost?: number;
 }
 
-/** A long value is cut short, and the digest is of the whole. */
+/** `value` may be truncated. `digest` is of the full text. */
 export interface KeptFact extends GradingFact {
   digest: string;
 }
@@ -22,7 +22,7 @@ export interface KeptFact extends GradingFact {
 /** Cases that are graded alike share one of these. */
 export type Grading = readonly KeptFact[];
 
-/** An errored attempt may show less than the others. */
+/** The union of two attempts' facts, since one that ended early records fewer. */
 export function bothGradings(first: Grading | undefined, second: Grading | undefined): Grading | undefined {
   if (!first || !second || first === second) return first ?? second;
   const keyOf = ({ aspect, measure, digest }: KeptFact) => `${aspect} ${digest} ${measure}`;

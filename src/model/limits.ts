@@ -8,7 +8,7 @@ const MAX_FILES = 10_000;
 export const MAX_NESTING = 1000;
 const MAX_TOTAL_BYTES = 2048 * MIB;
 
-/** How many of each one file may hold. Memory goes by these, and they keep a file within a heap of 2 GiB. */
+/** The most that one file may hold. These counts determine memory, and keep it within a heap of 2 GiB. */
 export const MOST = {
   values: 20_000_000,
   nodes: 4_000_000,

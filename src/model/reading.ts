@@ -33,7 +33,7 @@ export interface Attempt extends Partial<Record<Metric, number | null>> {
   case: Case;
   /** The tool's own verdict. Absent where it only scores. */
   outcome?: Outcome;
-  /** What the attempt is if it lacks the score that would decide it. Skipped, unless this says otherwise. */
+  /** Its outcome if it has no value for the deciding score. The default is `skipped`. */
   ifUnscored?: 'error';
   /** The tool's one overall score, where it has one beside its named ones. */
   score?: number | null;
@@ -44,7 +44,7 @@ export interface Attempt extends Partial<Record<Metric, number | null>> {
   /** What the model was given, and what it answered, as the file has them. */
   input?: unknown;
   output?: unknown;
-  /** What a judge wrote, by check or score, where that is too much like model output to serve as a `reason`. */
+  /** What a judge wrote, by check or score. Unlike a `reason` it may quote model output, so comments never show it. */
   explanations?: Map<string, unknown>;
   /** Why it failed or errored. */
   reason?: string | null;
@@ -62,7 +62,7 @@ export interface Scoring {
   main?: string;
   /** Nothing says which of `choices` grades an attempt, so `scorer` must. */
   needsScorer?: boolean;
-  /** `main` is only the first in an order that can change, so it gives way to the score that decided an earlier file. */
+  /** The order of the scores is arbitrary, so the score that decided an earlier file is preferred to `main`. */
   unordered?: boolean;
   /** What is particular to a score, by its name. */
   kinds?: Map<string, ScoreKind>;
@@ -70,9 +70,9 @@ export interface Scoring {
   unreadable?: Map<string, Message>;
   /** The tool's verdicts come from a threshold on its overall score, so `pass-score` may move them. */
   verdictsFollowScore?: boolean;
-  /** The overall score stands in for passes in a rate. */
+  /** A rate averages the overall score, and does not count passes. */
   partialCredit?: boolean;
-  /** The scores are rival scorers of one answer: each is a check, and runs read by different ones are not repeats. */
+  /** The scores are alternative gradings of one answer. Each is also a check, and runs decided by different ones are not repeats. */
   rivals?: boolean;
   /** Why the tool's own total differs from a pass rate, if it does. `graded` means a score other than 0 or 1. */
   explainThreshold?(threshold: { passScore?: number; graded: boolean }): Message | undefined;
@@ -123,7 +123,7 @@ export function cellIn(evaluation: Eval<ReadCell>, name: CellName): ReadCell {
 
 export type CaseDetails = Partial<Omit<Case, 'id' | 'evalName' | 'key'>>;
 
-/** A cell's case of this key. `details` count the first time only. */
+/** A cell's case of this key. `details` are used only when it is new. */
 export function caseIn(cell: ReadCell, key: string, details?: CaseDetails): Case {
   return entryOf(cell.cases, key, () => ({
     id: caseId(cell.evalId, key),

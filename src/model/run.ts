@@ -27,7 +27,7 @@ export interface Sample {
   score: number;
 }
 
-/** What was under test, part by part. Two results are repeats of each other only if it is the same. */
+/** What was under test, such as the prompt and the image. Results count as repeats only if their fingerprints match. */
 export interface Fingerprint {
   hash?: string;
   parts: Record<string, unknown>;
@@ -42,20 +42,20 @@ export interface Selector {
 }
 
 export interface Case {
-  /** The same in every cell of the run and, once they are prepared, in the base and the history. Joins use this. */
+  /** The key for joins. It is the same in every cell of the run and, after matching, in the base and the history. */
   readonly id: string;
   /** Its eval, as its own run's results name it. */
   readonly evalName: string;
   /** Unique in its eval. */
   readonly key: string;
-  /** As a reader knows it. */
+  /** As reports show it. */
   label: string;
-  /** These three find it in another run, where its key has changed. An id that the user gave it comes first. */
+  /** `givenId`, `inputs` and `name` match it with another run's case when its key has changed. The user's own id wins. */
   givenId?: string;
   inputs?: string;
-  /** Its key, unless this says otherwise. Empty for a case that has only a position. */
+  /** Defaults to `key`. Empty for a case that has only a position. */
   name?: string;
-  /** How its tool finds it to run it again. Absent where the tool cannot, or liftgate does not drive the tool. */
+  /** Absent if its tool cannot select it, or has no driver. */
   selector?: Selector;
   tags?: readonly Tag[];
   fingerprint?: Fingerprint;
@@ -98,9 +98,9 @@ export interface AttemptTexts {
 /** One cell's attempts at one case. Only tallies outlive the reading of a file. */
 export interface CaseTally extends Counts, Sample, Record<Metric, number[]> {
   case: Case;
-  /** Those of `skipped` that ran, and lack the score that would decide them. */
+  /** How many of `skipped` did run, but have no value for the deciding score. */
   unscored: number;
-  /** Some attempt lacked the score that decides, and had others. */
+  /** Some attempt had other scores, but not the deciding one. */
   partlyScored?: boolean;
   checks?: Map<string, CheckTally>;
   scores?: Map<string, ScoreTally>;
@@ -121,7 +121,7 @@ export interface ScoreKind {
   better?: 'higher' | 'lower';
   /** The tool's own average of its other scores and checks. */
   average?: boolean;
-  /** A number beside the results, which does not grade them. */
+  /** It is only reported, and never decides an attempt. */
   aside?: boolean;
   /** Some value is neither 0 nor 1. */
   graded?: boolean;
@@ -138,7 +138,7 @@ export interface Recorded {
   outcome?: Outcome;
 }
 
-/** A step that names a cell anew makes a new cell, and keeps it under the same identity. */
+/** Renaming a cell makes a copy, which its eval keeps under the old identity. */
 export interface CellName {
   readonly arm: string;
   readonly harness: string;
@@ -155,9 +155,9 @@ export interface CellName {
   aliases?: string[];
   /** Finds this cell in the base run when its name changes with its content. */
   slot?: string;
-  /** Its file does not say, as after a crash. It joins the eval's other cell, if there is just one. */
+  /** Its file names no harness, as after a crash. It joins the eval's other cell, if there is just one. */
   harnessUnknown?: boolean;
-  /** The text of a prompt that has no label, which finds it before its name or slot does. */
+  /** The text of an unlabelled prompt. It is matched with the base by this first, and then by name or slot. */
   content?: string;
 }
 
@@ -222,13 +222,13 @@ export interface Repeats {
 export interface Run<Held extends CellHead = Cell> {
   /** Runs with the same id are one run. */
   id?: string;
-  /** Stands in for the run of the same id, and gives way if that is read too. */
+  /** A summary of the run with the same id. It is dropped if that run is read too. */
   standIn?: boolean;
   /** Names the job that wrote it, where one job writes many files. */
   shard?: string;
   commit?: string;
   startedAt?: string;
-  /** When a test runner started. Unlike `startedAt` it orders nothing, and only tells a fresh run from a copy. */
+  /** When a test runner started. Unlike `startedAt` it does not sort runs, and only tells a fresh run from a stale copy. */
   stamp?: string;
   /** How to run its cases again, if liftgate knows its tool's flags. */
   driver?: Driver;
@@ -237,14 +237,15 @@ export interface Run<Held extends CellHead = Cell> {
   incomplete: Message[];
   /** How the file was read, where a reader had to choose. */
   notes: Message[];
-  /** The same, where a reviewer must see it. */
+  /** Notes that must be shown as warnings. */
   cautions: Message[];
+  /** Attempts that were answered from the tool's cache. */
   replays: number;
-  /** For a tool that drops a repeat without a trace. */
+  /** For a tool that leaves a crashed repeat out of its results. */
   repeats?: Repeats[];
   /** Two files held the same case of the same cell, and so were read as repeats. */
   pooledRepeats?: boolean;
-  /** How the tool's own settings held the run back, and what to change. */
+  /** A setting of the tool that limited the run, and how to change it. */
   restriction?: Message;
   /** An attempt ends at its first failed check, so a failure says nothing of the later ones. */
   stopsAtFailure?: boolean;
@@ -269,9 +270,9 @@ export interface BaseRun {
   ageMs?: number;
   /** How many commits lie between it and what this change was merged with. */
   behind?: number;
-  /** Known once it is prepared. */
+  /** Set by matching. */
   matches?: Match[];
-  /** Why it is not the run that one would expect. */
+  /** Why it is not the run of the commit that this change was merged with. */
   remarks?: Finding[];
 }
 
@@ -280,9 +281,9 @@ export interface MissingBase {
   /** False when the search itself failed: then nobody knows whether a base exists. */
   excusable: boolean;
   expired?: boolean;
-  /** It is not listed, and yet may once have been there. */
+  /** Its artifact is not listed, but may have been deleted. */
   vanished?: boolean;
-  /** A recheck would have made one, and had no call to run. */
+  /** The recheck that would have made it was skipped, so no base is needed. */
   waived?: boolean;
   /** A recheck tried to make one, and failed. */
   unmade?: boolean;
@@ -304,7 +305,7 @@ export interface Evidence {
   /** As `2026-12-25`, in UTC. */
   today: string;
   recheck?: Recheck;
-  /** What came up while it was gathered. */
+  /** Warnings and doubts from loading. */
   findings: Finding[];
 }
 

@@ -78,12 +78,12 @@ export function emptyCell(head: CellHead): Cell {
   return { ...head, ...tallies, decidedBy: undefined, failure: undefined, error: undefined };
 }
 
-/** Every list of a tally starts as this one, which `appended` never changes. */
+/** Shared by all empty tallies, to save memory. `appended` never changes it. */
 const NO_VALUES: number[] = [];
 
 const FEW_VALUES = 8;
 
-/** A short list is copied. `push` reserves room for 17 values, and the most cases allowed would not fit in memory. */
+/** A short list is copied, since `push` reserves room for 17 values, and a million cases would then not fit in memory. */
 export function appended(values: number[], value: number): number[] {
   if (values.length < FEW_VALUES) return values.toSpliced(values.length, 0, value);
   values.push(value);
@@ -120,7 +120,7 @@ export function scoreIn(tally: CaseTally, name: string): ScoreTally {
   return entryOf(tally.scores, name, () => ({ values: NO_VALUES }));
 }
 
-/** A score times this is higher where it is better. */
+/** Multiply a score by this, and higher is better. */
 export function signOf(kind: ScoreKind | undefined): 1 | -1 {
   return kind?.better === 'lower' ? -1 : 1;
 }
@@ -138,7 +138,7 @@ export function measureNames({ checks, scores }: CaseTally): string[] {
 
 const KEPT_AT_EACH_END = 2;
 
-/** Whichever way a case moved, the attempts that show it are among its worst or its best. */
+/** Keeps the worst attempts and the best, which show a change in either direction. */
 export function withTexts(kept: AttemptTexts[] = [], more: AttemptTexts[]): AttemptTexts[] {
   const all = [...kept, ...more].sort((a, b) => a.merit - b.merit);
   return all.filter((_, at) => at < KEPT_AT_EACH_END || at >= all.length - KEPT_AT_EACH_END);

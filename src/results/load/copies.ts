@@ -45,7 +45,7 @@ const sizeOf = (runs: Run[]) =>
   runs.map(countsOfRun).reduce((size, counts) => size + counted(counts) + counts.error, 0);
 const stemOf = (file: FoundFile) => `${file.label}\0${file.name.replace(/\.\w+$/, '')}`;
 
-/** Keeps a run from counting twice. Files that may be copies are read last, and held against the others. */
+/** Keeps a run from counting twice. Files that may be copies are read last, and compared with the others. */
 export class DuplicateFilter {
   /** In the order in which to read them. */
   readonly files: FoundFile[];

@@ -42,7 +42,7 @@ async function loadResults(loader: Loader, { results, policy }: Options, sources
   }
 }
 
-/** A proposal for `columns` is better for having seen the base's table too. */
+/** Throws again. If the error proposes `columns`, the proposal takes in the base's table too. */
 async function refuseWithBase(error: unknown, loader: Loader, { base }: Options): Promise<never> {
   if (!(error instanceof NeedsColumns) || base.length === 0) throw error;
   const ofBase: unknown = await loader.fromDisk('base', base).catch((refusal: unknown) => refusal);
@@ -107,14 +107,14 @@ async function loadHistory(loader: Loader, lines: string[], sources: Sources, cu
   }
 
   const seen = new Set(current.identities);
-  const runs: (NamedRun & { place?: number })[] = [];
-  for (const [place, { load, file }] of loads.entries()) {
+  const runs: (NamedRun & { index?: number })[] = [];
+  for (const [index, { load, file }] of loads.entries()) {
     const loaded = await orWarn(() => load(loader));
     if (!loaded || [...loaded.identities].some((identity) => seen.has(identity))) continue;
     for (const identity of loaded.identities) seen.add(identity);
     const { run } = loaded;
     runs.push(
-      file === undefined ? { name: run.commit?.slice(0, 7) ?? `run ${place + 1}`, run, place } : { name: file, run },
+      file === undefined ? { name: run.commit?.slice(0, 7) ?? `run ${index + 1}`, run, index } : { name: file, run },
     );
   }
   return { history: inOrder(runs), findings };
@@ -145,7 +145,7 @@ export async function gatherEvidence(options: Options, loader: Loader, sources: 
   return { run, emptyFiles, base, history, findings, today: today() };
 }
 
-/** For a recheck that does not run, and so makes no base. A stored one is still compared with. */
+/** For a recheck that is skipped, and so makes no base run. A stored one is still compared with. */
 export function withoutNeedOfBase(evidence: Evidence): Evidence {
   const { base = { missing: say`No base run was given or made.`, excusable: true } } = evidence;
   return { ...evidence, base: 'run' in base ? base : { ...base, waived: true } };

@@ -29,30 +29,30 @@ interface LabelledArtifact extends Artifact {
 /** One commit's results, and what they were read from. */
 export interface Loaded {
   run: Run;
-  /** Result files, or artifacts, that added something. */
+  /** How many result files, or artifacts, added a run. */
   shards: number;
   emptyFiles: string[];
-  /** The ids and paths of its runs, by which history knows not to count them again. */
+  /** The ids and paths of its runs, so that history does not count them again. */
   identities: Set<string>;
 }
 
 /** Files that must hold results between them: those of one line, or of one artifact. */
-interface Group {
+interface FileGroup {
   name: string;
   files: FoundFile[];
 }
 
 /** Reads files into runs, one at a time and within the limits that one gate shares. */
 export class Loader {
-  /** The paths on disk of those that held results, or were meant to. */
+  /** The paths of the files that held results, or that failed to parse as results. */
   readonly filesRead = new Set<string>();
   /** The files that were pooled, in order. */
   readonly origins: Origin[] = [];
-  /** The ids and start times of their runs, by which a copy of one is known. */
+  /** The ids and start times of the runs read, by which a recheck detects stale results. */
   readonly marks = new Set<string>();
   decidingScore = new DecidingScore();
   keepsTexts: boolean;
-  private allowance = new ReadQuota();
+  private quota = new ReadQuota();
   private readonly readOptions: ReadOptions;
   private readonly policy: Policy;
 
@@ -71,20 +71,20 @@ export class Loader {
     };
   }
 
-  /** For what a command wrote when it was run in `root`. It reads as this one did, and keeps single attempts. */
+  /** A loader for a recheck's results, written in `root`. It uses the same deciding score, and keeps single attempts. */
   forRerun(root: string): Loader {
     const loader = new Loader(this.options, () => {}, { root });
     loader.decidingScore = this.decidingScore;
     return loader;
   }
 
-  /** Files that are read a second time count against the limits once. */
+  /** Call this before reading the same files again, so that they count against the limits once. */
   startAgain(): void {
-    this.allowance = new ReadQuota();
+    this.quota = new ReadQuota();
   }
 
   async fromDisk(input: string, lines: string[]): Promise<Loaded> {
-    const groups: Group[] = [];
+    const groups: FileGroup[] = [];
     for (const line of lines) groups.push({ name: line, files: await filesOfLine(line, findOnDisk) });
     return this.pool(
       [groups],
@@ -98,7 +98,7 @@ export class Loader {
     return this.pool([groups], (unmatched) => say`${listOf(unmatched)} holds no results.`);
   }
 
-  /** Some of these must hold results. */
+  /** At least one of the files must hold results. */
   fromFolder(files: FoundFile[]): Promise<Loaded> {
     return this.pool([[{ name: '', files }]], () => say`No file of them is in a format that liftgate reads.`);
   }
@@ -111,7 +111,7 @@ export class Loader {
     async function* batches() {
       for (const artifact of artifacts) {
         const find = await openArtifact(artifact, artifact.label);
-        const groups: Group[] = [];
+        const groups: FileGroup[] = [];
         for (const line of lines) groups.push({ name: line, files: await filesOfLine(line, find) });
         yield [
           ...groups,
@@ -135,7 +135,7 @@ export class Loader {
     const readings = await readFile(
       { ...file, beside },
       { ...this.readOptions, withTexts: this.keepsTexts },
-      this.allowance,
+      this.quota,
     );
     if (!readings) this.filesRead.delete(file.name);
     return readings?.map((reading) => {
@@ -152,7 +152,7 @@ export class Loader {
   }
 
   private async pool(
-    batches: Iterable<Group[]> | AsyncIterable<Group[]>,
+    batches: Iterable<FileGroup[]> | AsyncIterable<FileGroup[]>,
     missing: (names: string[]) => Message,
   ): Promise<Loaded> {
     const pool = new RunPool();
@@ -168,11 +168,12 @@ export class Loader {
       for (const file of groups.flatMap((group) => group.files).filter(isWorthReading)) {
         if (!files.get(keyOf(file))?.named) files.set(keyOf(file), file);
       }
-      const watch = new DuplicateFilter([...files.values()]);
-      for (const { name } of watch.outdated) this.log(say`Skipped ${name}: its folder holds a later run.`);
-      for (const { name, size, isArchiveOnDisk } of watch.files) this.allowance.claim(name, isArchiveOnDisk ? 0 : size);
+      const duplicates = new DuplicateFilter([...files.values()]);
+      for (const { name } of duplicates.outdated) this.log(say`Skipped ${name}: its folder holds a later run.`);
+      for (const { name, size, isArchiveOnDisk } of duplicates.files)
+        this.quota.claim(name, isArchiveOnDisk ? 0 : size);
 
-      for (const file of watch.files) {
+      for (const file of duplicates.files) {
         const key = keyOf(file);
         const runs = await this.runsIn(file);
         if (!runs) {
@@ -180,7 +181,7 @@ export class Loader {
           continue;
         }
         withResults.add(key);
-        const original = watch.originalOf(file, runs);
+        const original = duplicates.originalOf(file, runs);
         if (original) {
           this.log(say`Skipped ${file.name}: ${original.name} stands for that run.`);
           continue;

@@ -10,7 +10,7 @@ import { FileTags, tellLabelsApart } from './pooled-cases.js';
 
 const hasSeveralHarnesses = (cells: Iterable<Cell>) => new Set([...cells].map(({ harness }) => harness)).size > 1;
 
-/** Whether a label must go before this file's harnesses, and not in their place. */
+/** With several harnesses, a label is prefixed to each and does not replace them. */
 function needsPrefix(run: Run): boolean {
   return hasSeveralHarnesses(cellsOf(run));
 }
@@ -31,10 +31,10 @@ export interface Origin {
   label?: string;
 }
 
-/** Shards that disagree on a cell's policy get the stricter one. No stored verdict covers their sum. */
-function stricterOf(first?: Recorded, second?: Recorded): Recorded | undefined {
+/** Shards that disagree on a cell's policy get the stricter one. Their stored verdicts are dropped, since each covers only its own shard. */
+function stricterPolicy(first?: Recorded, second?: Recorded): Recorded | undefined {
   if (!first) return second && { ...second, outcome: undefined };
-  if (!second) return stricterOf(second, first);
+  if (!second) return stricterPolicy(second, first);
   const minLifts = [first.minLift, second.minLift].filter((minLift) => minLift !== undefined);
   return {
     gate: strictness(second.gate) > strictness(first.gate) ? second.gate : first.gate,
@@ -61,7 +61,7 @@ function poolCell(into: Cell, from: Cell, evalId: string, file: string): void {
     );
   }
   poolInto(into, from);
-  into.recorded = stricterOf(into.recorded, from.recorded);
+  into.recorded = stricterPolicy(into.recorded, from.recorded);
   if (changedParts(into.fingerprint, from.fingerprint).length > 0) into.fingerprint = undefined;
   if (from.role === 'variant') into.role = 'variant';
 }
@@ -90,6 +90,7 @@ function poolAmong(evals: Map<string, Eval>, evaluation: Eval, file: string): vo
   else evals.set(evaluation.id, evaluation);
 }
 
+/** Pools the cells that name no harness into the only one that does. */
 function adoptUnknownHarness({ cells }: Eval): void {
   const [known, another] = [...cells.values()].filter(({ harnessUnknown }) => !harnessUnknown);
   for (const [identity, cell] of known && !another ? cells : []) {
@@ -98,7 +99,7 @@ function adoptUnknownHarness({ cells }: Eval): void {
 }
 
 /** The files under one label, or under none. */
-interface Shelf {
+interface LabelGroup {
   evals: Map<string, Eval>;
   file: string;
   prefix: boolean;
@@ -108,7 +109,7 @@ interface Shelf {
 export class RunPool {
   private readonly pooled = newRun();
   /** A label is applied last, once all the harnesses under it are known. */
-  private readonly shelves = new Map<string | undefined, Shelf>();
+  private readonly byLabel = new Map<string | undefined, LabelGroup>();
   private readonly seen = new Map<string, { file: string; counts: string }>();
   private readonly commits = new Map<string | undefined, { file: string; commit: string }>();
   private readonly fileTags = new FileTags();
@@ -130,7 +131,7 @@ export class RunPool {
     for (const [run, origin] of this.standIns.splice(0)) {
       if (!this.isRepeat(run, origin)) this.absorb(run, origin);
     }
-    for (const [label, { evals, file, prefix }] of this.shelves) {
+    for (const [label, { evals, file, prefix }] of this.byLabel) {
       for (const each of evals.values()) adoptUnknownHarness(each);
       for (const each of evals.values())
         poolAmong(this.pooled.evals, label === undefined ? each : labelled(each, label, prefix), file);
@@ -169,14 +170,14 @@ export class RunPool {
 
   private absorb(run: Run, { file, label }: Origin): void {
     const { pooled } = this;
-    pooled.driver = this.shelves.size === 0 || pooled.driver === run.driver ? run.driver : undefined;
-    const shelf = entryOf(this.shelves, label, (): Shelf => ({ evals: new Map(), file, prefix: false }));
-    shelf.prefix ||= label !== undefined && needsPrefix(run);
+    pooled.driver = this.byLabel.size === 0 || pooled.driver === run.driver ? run.driver : undefined;
+    const group = entryOf(this.byLabel, label, (): LabelGroup => ({ evals: new Map(), file, prefix: false }));
+    group.prefix ||= label !== undefined && needsPrefix(run);
     for (const evaluation of run.evals.values()) {
-      // A job that writes a file for each attempt says nothing by its files.
+      // File names make no useful tag where a job writes a file for each attempt.
       if (run.shard === undefined && !run.standIn) this.fileTags.note(evaluation, file);
-      pooled.pooledRepeats ||= sharesCases(evaluation, shelf.evals.get(evaluation.id));
-      poolAmong(shelf.evals, evaluation, file);
+      pooled.pooledRepeats ||= sharesCases(evaluation, group.evals.get(evaluation.id));
+      poolAmong(group.evals, evaluation, file);
     }
     for (const problem of run.incomplete) pooled.incomplete.push(problem);
     pooled.cautions.push(...run.cautions);

@@ -3,27 +3,27 @@ import { lastStep } from '../../model/names.js';
 import type { Eval } from '../../model/run.js';
 import { FILE_TAG } from '../../model/tags.js';
 
-interface Source {
+interface FileCases {
   file: string;
   keysByCell: string[][];
 }
 
 /** Remembers which file each case came from. Where files with different cases feed one eval, that is a tag. */
 export class FileTags {
-  private readonly byEval = new Map<string, Source[]>();
+  private readonly byEval = new Map<string, FileCases[]>();
 
   note({ id, cells }: Eval, file: string): void {
     const keysByCell = [...cells.values()].map(({ cases }) => [...cases.keys()]);
-    entryOf(this.byEval, id, (): Source[] => []).push({ file, keysByCell });
+    entryOf(this.byEval, id, (): FileCases[] => []).push({ file, keysByCell });
   }
 
   apply({ id, cells }: Eval): void {
     const sources = this.byEval.get(id) ?? [];
     if (sources.length < 2) return;
-    const placed = sources.flatMap(({ file, keysByCell }) => keysByCell.flat().map((key) => [key, file] as const));
-    const fileOf = new Map(placed);
-    // Files that share cases are repeats, and no slices.
-    if (placed.some(([key, file]) => fileOf.get(key) !== file)) return;
+    const pairs = sources.flatMap(({ file, keysByCell }) => keysByCell.flat().map((key) => [key, file] as const));
+    const fileOf = new Map(pairs);
+    // Files that share cases are repeats of each other, so their names are not slices.
+    if (pairs.some(([key, file]) => fileOf.get(key) !== file)) return;
     const files = new Set(fileOf.values());
     if (files.size < 2) return;
 

@@ -17,7 +17,7 @@ function isPresumedResults({ named, name }: FoundFile): boolean {
   return named || RESULTS_NAME.test(name);
 }
 
-/** A table in another encoding shows its header all the same, but for the zeros of UTF-16. */
+/** Whether a file that failed to parse was meant as results. Dropping NULs makes the header of a UTF-16 table readable. */
 function startsLikeResults({ name }: FoundFile, start: string, { columns = {} }: ReadOptions): boolean {
   if (!isTableName(name)) return RESULTS_START.test(start);
   const header = fold(start.replaceAll('\0', '')).split('\n', 1)[0] ?? '';
@@ -26,20 +26,20 @@ function startsLikeResults({ name }: FoundFile, start: string, { columns = {} }:
   );
 }
 
-/** A video or an archive beside the results is no reason to refuse them for their size. */
+/** A large video or archive beside the results is skipped, so that it does not trip the size limit. */
 export function isWorthReading(file: FoundFile): boolean {
   return isPresumedResults(file) || file.size <= MAX_FILE_BYTES;
 }
 
 /** What is unpacked counts against the limits, in place of the file. */
-async function readArchiveOnDisk({ name }: FoundFile, options: ReadOptions, allowance: ReadQuota): Promise<Reading[]> {
+async function readArchiveOnDisk({ name }: FoundFile, options: ReadOptions, quota: ReadQuota): Promise<Reading[]> {
   const { withZipOnDisk } = await import('./find/zip-on-disk.js');
   return withZipOnDisk(name, entryPicker(options.withTexts), (listed) => {
     const entries = listed.map((entry) => ({
       ...entry,
       read: () => {
         // Transcripts have a limit of their own, so that asking for them never gets a run refused.
-        if (!isTranscriptEntry(entry.path)) allowance.claimBytes(`${name}/${entry.path}`, entry.size);
+        if (!isTranscriptEntry(entry.path)) quota.claimBytes(`${name}/${entry.path}`, entry.size);
         return entry.read();
       },
     }));
@@ -47,17 +47,17 @@ async function readArchiveOnDisk({ name }: FoundFile, options: ReadOptions, allo
   });
 }
 
-/** Undefined for a file that was swept up with the results but is something else. A broken one is never passed over. */
+/** Undefined for a file in a folder or glob that holds no results. A broken results file always throws. */
 export async function readFile(
   file: FoundFile,
   options: ReadOptions,
-  allowance: ReadQuota,
+  quota: ReadQuota,
 ): Promise<Reading[] | undefined> {
   const bytes = file.isArchiveOnDisk ? undefined : await file.read();
   const start = bytes?.toString('utf8', 0, 1024) ?? '';
   const own = { ...options, named: file.named, beside: file.beside };
   try {
-    return await (bytes ? readResults(file.name, bytes, own) : readArchiveOnDisk(file, own, allowance));
+    return await (bytes ? readResults(file.name, bytes, own) : readArchiveOnDisk(file, own, quota));
   } catch (error) {
     if (error instanceof NotResults && !file.named) return undefined;
     if (error instanceof SyntaxFault && bytes && !isPresumedResults(file) && !startsLikeResults(file, start, options))

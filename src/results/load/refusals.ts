@@ -68,9 +68,8 @@ export function refuseUnknownNames(run: Run, policy: Policy, arms: string[]): vo
   }
 }
 
-// A table's columns can be mapped so that no result could ever move. That must not pass for "no regression".
-
-function refuseSetting(runs: Run[]): void {
+/** A column with one fractional value in every row is a setting, such as a temperature. */
+function refuseConstantScore(runs: Run[]): void {
   const cells = runs.flatMap(cellsOf);
   const [{ decidedBy } = {}] = cells;
   if (!decidedBy?.byDefault || cells.length < 2) return;
@@ -84,10 +83,13 @@ function refuseSetting(runs: Run[]): void {
   );
 }
 
-/** `runs` are this one and, if there is one, its base. */
+/**
+ * A table's columns can be mapped so that no result could ever change, which must not pass as "no regression".
+ * `runs` are the head and, if there is one, the base.
+ */
 export function refuseWrongMapping(runs: Run[], { layers }: Policy): void {
   if (!runs.every(({ isTable }) => isTable)) return;
-  refuseSetting(runs);
+  refuseConstantScore(runs);
   const words = settingIn(layers, 'columns')?.value.pass ?? [];
   if (words.length === 0 || runs.length < 2 || runs.some((run) => countsOfRun(run).pass > 0)) return;
   throw new InputError(

@@ -19,10 +19,10 @@ function withCells(evaluation: Eval, change: (cell: Cell) => Cell): Eval {
   return { ...evaluation, cells: mapValues(evaluation.cells, change) };
 }
 
-/** Cells that their traits do not tell apart take their finer ones too. */
+/** Adds the finer traits where two cells have the same traits. */
 function withFinerTraits(evaluation: Eval): Eval {
-  const placeOf = ({ harness, traits }: Cell) => JSON.stringify([harness, traits]);
-  const alike = groupBy(evaluation.cells.values(), placeOf);
+  const traitsKey = ({ harness, traits }: Cell) => JSON.stringify([harness, traits]);
+  const alike = groupBy(evaluation.cells.values(), traitsKey);
   const areNeeded = [...alike.values()].some(([first, second]) => first?.finerTraits && second);
   return areNeeded
     ? withCells(evaluation, (cell) => ({ ...cell, traits: { ...cell.traits, ...cell.finerTraits } }))
@@ -53,7 +53,7 @@ function namedByTraits(evaluation: Eval): Eval {
 }
 
 /** Where `control` names some of the harnesses and no arm, it is the harnesses that are compared. */
-function facingControl(evaluation: Eval, control: string | undefined): Eval {
+function swappedIfControlIsHarness(evaluation: Eval, control: string | undefined): Eval {
   const cells = [...evaluation.cells.values()];
   if (control === undefined || cells.some((cell) => armAnswersTo(cell, control))) return evaluation;
   if (new Set(cells.map((cell) => harnessAnswersTo(cell, control))).size < 2) return evaluation;
@@ -61,15 +61,15 @@ function facingControl(evaluation: Eval, control: string | undefined): Eval {
   return { ...withCells(evaluation, swap), swapped: true };
 }
 
-interface Cast {
+interface WithRoles {
   evaluation: Eval;
-  /** Says so where the roles took a choice. */
+  /** Set if the control was guessed, or none was found. */
   note?: Message;
 }
 
-function castByName(evaluation: Eval, control: string | undefined): Cast {
+function rolesByName(evaluation: Eval, control: string | undefined): WithRoles {
   const cells = [...evaluation.cells.values()];
-  // A record that names no control means a plain eval, whatever its arms are called.
+  // In a reeval record, no control means no comparison, whatever the arms are called.
   const isRecord = cells.some(({ recorded }) => recorded);
   const candidates = [...(control === undefined ? [] : [control]), ...(isRecord ? [] : CONTROL_NAMES)].filter((name) =>
     cells.some((cell) => armAnswersTo(cell, name)),
@@ -87,19 +87,19 @@ function castByName(evaluation: Eval, control: string | undefined): Cast {
       note: isRecord || cells.length < 2 ? undefined : note,
     };
   }
-  const cast = (cell: Cell): Cell =>
+  const withRole = (cell: Cell): Cell =>
     fold(cell.arm) === fold(controlArm)
       ? { ...cell, role: 'control', recorded: cell.recorded && { gate: 'none' } }
       : { ...cell, role: 'variant' };
   const guessed = candidates[0] !== control && candidates.length > 1;
   const note = say`Several arms could be the control, and ${controlArm} was taken. Set \`control\` to choose another.`;
-  return { evaluation: withCells(evaluation, cast), note: guessed ? note : undefined };
+  return { evaluation: withCells(evaluation, withRole), note: guessed ? note : undefined };
 }
 
-function castEval(evaluation: Eval, control: string | undefined): Cast {
+function rolesInEval(evaluation: Eval, control: string | undefined): WithRoles {
   const cells = [...evaluation.cells.values()];
   if (cells.every(({ role }) => role !== 'variant'))
-    return castByName(facingControl(namedByTraits(withFinerTraits(evaluation)), control), control);
+    return rolesByName(swappedIfControlIsHarness(namedByTraits(withFinerTraits(evaluation)), control), control);
   const agrees = control === undefined || cells.some((cell) => cell.role === 'control' && armAnswersTo(cell, control));
   return {
     evaluation,
@@ -109,9 +109,13 @@ function castEval(evaluation: Eval, control: string | undefined): Cast {
 
 /** A run in which every cell has its role. */
 export function withRoles(run: Run, policy: Policy): Run {
-  const casts = mapValues(run.evals, (evaluation, id) =>
-    castEval(evaluation, settingIn(layersFor(policy, id), 'control')?.value),
+  const assigned = mapValues(run.evals, (evaluation, id) =>
+    rolesInEval(evaluation, settingIn(layersFor(policy, id), 'control')?.value),
   );
-  const notes = [...casts.values()].flatMap(({ note }) => note ?? []);
-  return { ...run, evals: mapValues(casts, ({ evaluation }) => evaluation), notes: distinct([...run.notes, ...notes]) };
+  const notes = [...assigned.values()].flatMap(({ note }) => note ?? []);
+  return {
+    ...run,
+    evals: mapValues(assigned, ({ evaluation }) => evaluation),
+    notes: distinct([...run.notes, ...notes]),
+  };
 }

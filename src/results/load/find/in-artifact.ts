@@ -17,7 +17,7 @@ export function artifactPattern(line: string) {
     line,
     label,
     exactName: isGlob(pattern) ? undefined : pattern,
-    /** What a workflow that uploads it must spell out. */
+    /** The literal start of its name, which a workflow that uploads it must contain. */
     stem: pattern.replace(/[*?[{].*/s, ''),
     matches: (name: string) => name === pattern || matchesGlob(name),
   };

@@ -44,7 +44,7 @@ function startsAsZip(path: string): boolean {
 
 function fileAt(path: string, named: boolean): FoundFile {
   const stats = statOf(path);
-  // A device or a pipe has no size to hold to the limits.
+  // A device or a pipe has no size to check against the limits.
   if (!stats?.isFile()) throw new InputError(say`${path} is not a regular file. Write the results to a file first.`);
   const read = () => {
     try {
@@ -63,7 +63,7 @@ function fileAt(path: string, named: boolean): FoundFile {
 
 async function sweep(pattern: string, isFolder: boolean): Promise<string[]> {
   const { glob } = await import('tinyglobby');
-  // The library passes over a folder that it cannot read, and a shard could be in there.
+  // tinyglobby silently skips a folder that it cannot read, and a shard could be in there.
   const watched = (
     folder: string,
     options: { withFileTypes: true },

@@ -38,7 +38,7 @@ function addScore(cell: Cell, tally: CaseTally, { name, value, reason }: Score, 
   if (badness > (score.worst?.badness ?? -Infinity)) score.worst = { badness, reason: firstLine(reason) };
 }
 
-/** A negative amount is a clock's or a tool's slip, and no measurement. */
+/** A negative amount is a fault of the clock or the tool, and is left out. */
 function isAmount(value: number | null | undefined): value is number {
   return isNumber(value) && value >= 0;
 }

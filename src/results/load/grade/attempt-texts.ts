@@ -16,7 +16,7 @@ function textOf(value: unknown): string | undefined {
   return `${text.slice(0, LONGEST_TEXT / 2)}\n[… ${grouped(text.length - LONGEST_TEXT)} characters cut …]\n${text.slice(-LONGEST_TEXT / 2)}`;
 }
 
-/** A fail shows more than an error, and an error more than a pass. Checks and scores order attempts of one outcome. */
+/** A sort key: fails, then errors, then passes. Within an outcome, `atan` keeps the mean grade inside the gap of 4. */
 function meritOf({ checks = [], scores = [], score }: Attempt, outcome: Outcome, { kindOf }: Threshold): number {
   const grades = [
     ...checks.map(({ passed }) => Number(passed)),

@@ -18,7 +18,7 @@ import {
   thresholdFor,
 } from './threshold.js';
 
-/** Enough to show where two rubrics part. */
+/** Enough to show where two rubrics differ. */
 const LONGEST_VALUE = 1000;
 
 const digestOf = (text: string) => hash('sha256', text, 'base64url').slice(0, 16);
@@ -44,7 +44,7 @@ class GradingTable {
   }
 }
 
-export function namesIn({ checks, scores }: Cell | CaseTally): number {
+function measureCount({ checks, scores }: Cell | CaseTally): number {
   return (checks?.size ?? 0) + (scores?.size ?? 0);
 }
 
@@ -83,7 +83,7 @@ class LimitCounter {
   }
 }
 
-/** One eval's threshold, and what came up under it that its reader should be told. */
+/** One eval's threshold, and what the notes must say about its effect. */
 interface EvalScoring {
   threshold: Threshold;
   graded: boolean;
@@ -168,11 +168,11 @@ class Grader {
     this.counter.countCase(attempt.case, read);
     const into = this.gradedCell(read);
     const tally = tallyIn(into.cell, attempt.case);
-    const ofCell = namesIn(into.cell);
-    const ofCase = namesIn(tally);
+    const ofCell = measureCount(into.cell);
+    const ofCase = measureCount(tally);
     const countedBefore = counted(tally);
     gradeAttempt(attempt, into, tally);
-    this.counter.countTallied(namesIn(into.cell) - ofCell, namesIn(tally) - ofCase);
+    this.counter.countTallied(measureCount(into.cell) - ofCell, measureCount(tally) - ofCase);
     // An attempt that never got as far as its grading may show only part of it.
     if (attempt.grading?.length && counted(tally) > countedBefore)
       tally.grading = bothGradings(tally.grading, this.gradings.of(attempt.grading));
@@ -204,7 +204,7 @@ interface GradeOptions {
   pickMain?(scoring: Scoring): string | undefined;
 }
 
-/** The one step that applies `scorer` and `pass-score`. It keeps tallies, and lets go of the attempts. */
+/** The one step that applies `scorer` and `pass-score`. It keeps tallies, and drops the attempts. */
 export function grade(
   { scoring, stream, ...reading }: Reading,
   policy: Policy,

@@ -22,7 +22,7 @@ export function overallName({ overall = 'score' }: Scoring): string {
   return overall;
 }
 
-/** A file lacks the score that is to decide. In the base run that is no fault of this one. */
+/** A file lacks the deciding score. In the base run, that counts as a missing base. */
 export class MissingScore extends InputError {
   constructor(
     readonly lack: Message,
@@ -75,16 +75,14 @@ export function reaches({ name, value }: Score, { passScore, kindOf }: Threshold
   return kindOf(name).better === 'lower' ? value <= (passScore ?? 0) + SLACK : value >= (passScore ?? 1) - SLACK;
 }
 
-/** Beyond this a square overflows. Nothing that was measured comes near it. */
+/** Larger values could overflow a variance, and are never real measurements. */
 const LARGEST = 1e100;
 
 export function isNumber(value: number | null | undefined): value is number {
   return typeof value === 'number' && Math.abs(value) < LARGEST;
 }
 
-// The one rule for when an attempt that met an error is a fail all the same. Every format goes through it.
-
-/** Rival scorers are checks too, but only a 0 is a fail whatever the threshold. */
+/** Under `rivals` a score is a check too. Only a 0 fails at every threshold. */
 function failedChecks({ checks = [], scores = [] }: Attempt, { scoring, kindOf }: Threshold): CheckResult[] {
   if (!scoring.rivals) return checks.filter(({ passed }) => !passed);
   return scores
@@ -93,8 +91,8 @@ function failedChecks({ checks = [], scores = [] }: Attempt, { scoring, kindOf }
 }
 
 /**
- * The attempt as a fail, if something that was really graded failed. A reader leaves out what was not:
- * a check that had an error of its own, and a tool's `success: false` beside its own error.
+ * An errored attempt is a fail all the same if one of its checks failed. Readers must therefore leave out what was
+ * never graded: a check that itself errored, and a `success: false` that only reflects the error.
  */
 export function failDespiteError(attempt: Attempt, threshold: Threshold): Attempt | undefined {
   if (attempt.outcome === 'fail') return attempt;

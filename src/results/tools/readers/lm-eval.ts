@@ -50,7 +50,7 @@ async function totalsBeside(file: string, time: string, { beside }: ReadOptions)
   return check(Totals, parseJson(name, decode(name, bytes)), { file: name }, FIX);
 }
 
-/** It holds no attempts. All that it can show is that a task's samples are missing. */
+/** The totals hold no attempts. They only show whether a task's samples are missing. */
 export function readTotals({ file, value }: JsonDocument, { beside }: ReadOptions): Reading {
   const tasks = Object.keys(check(Totals, value, { file }, FIX)['n-samples'] ?? {});
   const time = /^results_(.+)\.json$/.exec(lastStep(file))?.[1];
@@ -74,10 +74,10 @@ type Line = v.InferOutput<typeof Line>;
 
 const FILE_NAME = /^samples_(.+)_(\d{4}-\d\d-\d\dT[\d.-]+)\.jsonl$/;
 const LOWER_IS_BETTER = /perplexity|bits_per_byte|brier|^ter$/;
-/** The rest of a dataset's row is its question and answer. */
-const TELLING_FIELD = /subject|category|topic|type|level|difficulty|domain|discipline|language|source/i;
+/** The fields of a document that make useful tags. The rest are its question and answer. */
+const TAG_FIELD = /subject|category|topic|type|level|difficulty|domain|discipline|language|source/i;
 
-/** A metric that is scored over the corpus holds a list, and is left out. A missing value keeps its place in the order. */
+/** A metric that is scored over the corpus holds a list, and is left out. A missing value is NaN, so that the order of the scores stays. */
 function scoresOf(line: Line): (Score & { metric: string })[] {
   const listed =
     line.metrics ??
@@ -99,7 +99,7 @@ function scoresOf(line: Line): (Score & { metric: string })[] {
 function caseOf({ doc_id, doc, doc_hash }: Line, cell: ReadCell): Case {
   const fields = Object.entries(isObject(doc) ? doc : {});
   const ownId = fields.find(([key, value]) => /^(task_)?id$/.test(key) && typeof value === 'string')?.[1];
-  const tags = tagsOf(Object.fromEntries(fields.filter(([key]) => TELLING_FIELD.test(key))));
+  const tags = tagsOf(Object.fromEntries(fields.filter(([key]) => TAG_FIELD.test(key))));
   // `doc_id` is a position, so the hash finds a document that has moved.
   return caseIn(cell, doc_id, {
     label: ownId ? labelOf(ownId) : `doc ${doc_id}`,

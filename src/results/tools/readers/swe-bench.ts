@@ -33,7 +33,7 @@ export function read({ file, value }: JsonDocument): Reading {
     [report.infra_failure_ids ?? [], 'error', 'the infrastructure failed'],
     [report.empty_patch_ids, 'fail', 'the patch was empty'],
     [report.unresolved_ids, 'fail', 'the tests did not pass'],
-    // Where the infrastructure's faults are listed apart, the rest are the patch's.
+    // If the report lists infrastructure failures apart, its other errors are the patch's fault.
     [report.error_ids, report.infra_failure_ids ? 'fail' : 'error', 'the patch could not be evaluated'],
   ];
   for (const [ids, outcome, usual] of lists) {

@@ -4,13 +4,13 @@ import type { JsonDocument } from '../../syntax/json.js';
 import { isObject, withLowerCaseKeys } from '../../syntax/validate.js';
 
 /** Every tool has an `input` and an `output`, so only these say anything of a file's format. */
-const TELLING_FIELDS = new Set(
+const DISTINCTIVE_FIELDS = new Set(
   'eval case arm harness outcome passed score scores tags tools ms tokens cost checks message grading'.split(' '),
 );
 
-export const ROW_FIELDS = new Set([...TELLING_FIELDS, 'input', 'output']);
+export const ROW_FIELDS = new Set([...DISTINCTIVE_FIELDS, 'input', 'output']);
 
-/** One of a list needs only a field for its verdict: an odd value there must be refused, and not get a shard skipped. */
+/** In a list, any verdict field makes a row, so that a shard with a bad value is refused and not skipped. */
 function looksLikeRow(value: unknown, listed: boolean): boolean {
   if (!isObject(value) || value.kind === 'liftgate-report') return false;
   const row = withLowerCaseKeys(value);
@@ -19,12 +19,12 @@ function looksLikeRow(value: unknown, listed: boolean): boolean {
   return 'arm' in row || ('case' in row && ('eval' in row || 'scores' in row));
 }
 
-/** A lone object that totals results: those that it lists, or in a folder, those beside it. */
+/** A lone object that sums up results, which it lists or which are in other files of its folder. */
 function isSummary({ file, value }: JsonDocument, { named }: ReadOptions): boolean {
   if (!isObject(value)) return false;
   const fields = Object.keys(value)
     .map(fold)
-    .filter((key) => TELLING_FIELDS.has(key));
+    .filter((key) => DISTINCTIVE_FIELDS.has(key));
   const listsRows = Object.values(value).some((list) => Array.isArray(list) && looksLikeRow(list[0], true));
   if (listsRows && !fields.includes('case') && !fields.includes('arm')) return true;
   return !named && /\.json$/i.test(file) && fields.join() === 'score';
@@ -49,7 +49,7 @@ export function isPlainlyRows(document: JsonDocument, options: ReadOptions): boo
   const first: unknown = Array.isArray(document.value) ? document.value[0] : document.value;
   if (!isObject(first) || !['outcome', 'passed', 'score'].some((field) => field in first)) return false;
   const isFlat = Object.entries(first).every(
-    ([key, value]) => TELLING_FIELDS.has(key) || typeof value !== 'object' || value === null,
+    ([key, value]) => DISTINCTIVE_FIELDS.has(key) || typeof value !== 'object' || value === null,
   );
   return isFlat && isRows(document, options);
 }

@@ -41,7 +41,7 @@ const FIX = say`A row looks like \`{"case": "Ada", "arm": "control", "outcome": 
 
 const NAME_FIELDS = ['eval', 'case', 'arm', 'harness'] as const;
 const RowName = v.nullish(v.union([v.string(), v.number()]));
-// Files written before these had a meaning may hold anything there, so they are never refused.
+// Scripts use these field names for other things too, so any value is accepted.
 const Anything = v.optional(v.unknown());
 
 const Flag = v.pipe(
@@ -137,8 +137,8 @@ function noteScores(scores: ScoreField[], { outcome, score }: Attempt, names: Se
   if (!outcome && typeof score !== 'number') scoring.main ??= scoring.choices?.[0];
 }
 
-/** Says once that rows with no `case` repeat under a field that looks like one. */
-function pairingWatch(file: string, run: Reading): (row: Fields) => void {
+/** Warns once if rows have no `case`, but a field such as `id` repeats and should be one. */
+function lostPairingWarner(file: string, run: Reading): (row: Fields) => void {
   const seen = new Set<unknown>();
   let field: string | undefined;
   return (row) => {
@@ -178,13 +178,13 @@ export function readRows(document: JsonDocument): Reading {
   const scoreNames = new Set<string>();
   run.stream = (visit) => {
     let index = 0;
-    const watchPairing = pairingWatch(document.file, run);
+    const warnOfLostPairing = lostPairingWarner(document.file, run);
     document.eachRecord((record, place) => {
       const fields = fieldsOf(record, place);
       for (const field of NAME_FIELDS)
         if (isInexact(fields[field])) fields[field] = fieldsOf(document.exactRecords()[index], place)[field];
       index++;
-      if (fields.case === undefined) watchPairing(fields);
+      if (fields.case === undefined) warnOfLostPairing(fields);
       const row = check(Row, fields, place, FIX);
       const cell = cellOf(row);
       const key = nameOf(row.case);
@@ -212,14 +212,14 @@ function isRow(file: string, record: unknown): boolean {
   }
 }
 
-/** One bad row is a slip, to be told by its place. A file of them has a shape of its own. */
+/** A few bad rows are reported by line. If most are bad, the file is a table in another shape, and needs `columns`. */
 function refuseOwnShape(source: TableSource & JsonDocument, { named }: ReadOptions): void {
   const [first] = [source.value].flat();
   if (first === undefined || isRow(source.file, first)) return;
   const sample = tableOfJson(source, undefined).rows.slice(0, SAMPLED_ROWS);
   if (sample.filter((record) => isRow(source.file, record)).length >= sample.length / 2) return;
   const refusal = needsColumns(source);
-  // In a folder it is not passed over, since it may well be a shard.
+  // In a folder it is refused too, and not skipped, since it may be a shard.
   if (refusal.proposal) throw named ? refusal : new InputError(refusal.explanation);
 }
 

@@ -21,7 +21,14 @@ import { fact, gradingText, secondsToMs, sumOfKnown, tagsOf, transcriptOf } from
 import { FIX, Header, LoggedSample, type SampleWithTexts } from './schema.js';
 
 /** The settings of a generation that change what the model does, unlike a seed or a timeout. */
-const TELLING_CONFIG = ['temperature', 'top_p', 'max_tokens', 'system_message', 'reasoning_effort', 'reasoning_tokens'];
+const BEHAVIOUR_SETTINGS = [
+  'temperature',
+  'top_p',
+  'max_tokens',
+  'system_message',
+  'reasoning_effort',
+  'reasoning_tokens',
+];
 
 function asText(settings: [string, unknown][]): [string, string][] {
   return settings
@@ -40,7 +47,7 @@ export function cellName({ eval: task, plan }: Header): CellName {
     ...steps.flatMap(({ solver, params }) =>
       Object.entries(params ?? {}).map(([key, value]): [string, unknown] => [`${solver}.${key}`, value]),
     ),
-    ...Object.entries(plan?.config ?? {}).filter(([key]) => TELLING_CONFIG.includes(key)),
+    ...Object.entries(plan?.config ?? {}).filter(([key]) => BEHAVIOUR_SETTINGS.includes(key)),
   ]);
   const arm = [...traits, ...finer].map((trait) => trait.join('=')).join(',') || UNNAMED;
   return {

@@ -67,9 +67,9 @@ export function columnsOf(
   const columns = new Map<ReadCell, Row[]>();
   const armsOn = new Map<string, string[]>();
   // Version 2 numbers no columns, and its rows come in any order.
-  const place = ([index, column]: [unknown, Row[]]) =>
+  const order = ([index, column]: [unknown, Row[]]) =>
     typeof index === 'number' ? index : labels.indexOf(promptLabel(column[0]));
-  for (const [index, column] of [...byColumn].sort((a, b) => place(a) - place(b))) {
+  for (const [index, column] of [...byColumn].sort((a, b) => order(a) - order(b))) {
     const label = promptLabel(column[0]);
     const harness = column[0]?.provider?.label || column[0]?.provider?.id?.trim() || UNNAMED;
     const arms = entryOf(armsOn, harness, (): string[] => []);

@@ -92,7 +92,7 @@ function applyPooledResults(evaluation: Eval<ReadCell>, { lifts, rates }: Omit<S
   }
 }
 
-/** `minLift` belongs to the eval but is stored only inside a lift, so a variant without one has lost it. */
+/** `minLift` belongs to the eval but is stored only inside a lift, so a variant with no lift takes it from the others. */
 function restoreLostMinLift(evaluation: Eval<ReadCell>): void {
   const cells = [...evaluation.cells.values()];
   const minLift = cells.find(({ recorded }) => recorded?.minLift !== undefined)?.recorded?.minLift;

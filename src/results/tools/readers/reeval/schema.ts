@@ -125,7 +125,7 @@ export const StoredEval = v.object({
 
 export const Version = v.object({ schemaVersion: v.pipe(v.number(), v.integer(), v.minValue(1)) });
 
-// These two decide nothing by their form, so an odd one is left out.
+// A malformed profile or summary is ignored, since the attempts can be judged without them.
 const Profile = v.fallback(
   v.nullish(
     v.object({

@@ -24,7 +24,7 @@ const WORD = /[\p{L}\p{N}]/u;
 const SEGMENT_START = /(^|[[(\-,:/.]|[>›] )$/;
 const SEGMENT_END = /^($|[\])\-,:/.]| [>›])/;
 
-interface Found {
+interface ArmMatch {
   arm: string;
   rest: string;
   isSegment: boolean;
@@ -40,9 +40,9 @@ function without(before: string, after: string): string {
 }
 
 /** A whole segment of the name beats a word inside one, then the longer arm wins: `with-skill` over `skill`. */
-function findArm(name: string, arms: string[]): Found | undefined {
+function findArm(name: string, arms: string[]): ArmMatch | undefined {
   const lowered = name.toLowerCase();
-  let best: Found | undefined;
+  let best: ArmMatch | undefined;
   for (const arm of arms) {
     const sought = fold(arm);
     for (let at = lowered.indexOf(sought); at >= 0; at = lowered.indexOf(sought, at + 1)) {
@@ -57,7 +57,7 @@ function findArm(name: string, arms: string[]): Found | undefined {
   return best;
 }
 
-interface Placed {
+interface TestWithArm {
   test: TestResult;
   arm?: string;
   evalName: string;
@@ -66,7 +66,7 @@ interface Placed {
   loosely: boolean;
 }
 
-function place(test: TestResult, candidates: string[]): Placed {
+function withArm(test: TestResult, candidates: string[]): TestWithArm {
   const [name, suite] = [test.name.normalize(), test.suite.normalize()];
   const inName = findArm(name, candidates);
   const inSuite = inName ? undefined : findArm(suite, candidates);
@@ -82,14 +82,16 @@ function place(test: TestResult, candidates: string[]): Placed {
 export function addTests(run: Reading, tests: TestResult[], namedArms: string[]): void {
   const arms = [...new Set([...namedArms, ...tests.flatMap(({ arm }) => arm || [])])];
   // A test that never ran recorded nothing, so the arms that others recorded are looked for in its name.
-  const placed = tests.map((test) => place(test, test.arm ? [test.arm] : isCounted(test.outcome) ? namedArms : arms));
-  const comparesArms = new Set(placed.flatMap(({ arm }) => arm ?? [])).size > 1;
-  const byCase = groupBy(placed, ({ evalName, caseKey }) => `${evalName}\0${caseKey}`);
+  const assigned = tests.map((test) =>
+    withArm(test, test.arm ? [test.arm] : isCounted(test.outcome) ? namedArms : arms),
+  );
+  const comparesArms = new Set(assigned.flatMap(({ arm }) => arm ?? [])).size > 1;
+  const byCase = groupBy(assigned, ({ evalName, caseKey }) => `${evalName}\0${caseKey}`);
   const lone = new Set([...byCase.values()].filter((same) => same.every(({ arm }) => arm === same[0]?.arm)).flat());
-  for (const found of placed) {
+  for (const found of assigned) {
     // `test_starts_without_config` only happens to hold an arm's name. As a control, its failure would not gate.
     const { test, arm, evalName, caseKey } =
-      comparesArms && found.loosely && lone.has(found) ? place(found.test, []) : found;
+      comparesArms && found.loosely && lone.has(found) ? withArm(found.test, []) : found;
     const evaluation = evalIn(run, arm === undefined && arms.length > 0 ? `${evalName} (no arm)` : evalName);
     evaluation.file ??= test.file;
     const cell = cellIn(evaluation, { arm: arm ?? UNNAMED, harness: test.harness || UNNAMED });

@@ -13,6 +13,7 @@ import { stepsOf } from '../support/workflow.js';
 
 const WORKFLOW = '.github/workflows/evals.yml';
 const EXPRESSION = `\${{ a }}.csv`;
+const PLAIN_POLICY = { failOnRegression: true, intervals: 'strict' };
 const sample = (path) => readFileSync(fixture(path));
 
 async function init(files, args = [], cwd = folderWith(files)) {
@@ -261,15 +262,13 @@ describe('liftgate init RESULTS', () => {
         cost,
         checks: { no_pii: at >= leaks, not_toxic: at > 0, polite: true },
       }));
-    const { cwd, text } = await init({ 'a.json': run(0, 0.01), 'leaks.json': run(1, 0.01), 'free.json': run(0) }, [
-      'a.json',
-    ]);
+    const { cwd, text } = await init({ 'a.json': run(0, 0.01), 'leaks.json': run(1, 0.01) }, ['a.json']);
     expect(parse(text('liftgate.yml')).rules).toEqual([
       { check: 'no_pii', gate: 'all' },
       { effort: 'cost', maxIncrease: '25%' },
     ]);
     expect((await cli(['compare', 'a.json', 'leaks.json', '--config', 'liftgate.yml'], {}, { cwd })).status).toBe(1);
-    expect((await init({ 'a.json': run(1) }, ['a.json'])).text('liftgate.yml')).not.toContain('rules');
+    expect(parse((await init({ 'a.json': run(1) }, ['a.json'])).text('liftgate.yml'))).toEqual(PLAIN_POLICY);
   });
 
   test("holds a table's safety column, and names the columns that nothing reads", async () => {
@@ -289,7 +288,7 @@ describe('liftgate init RESULTS', () => {
   test('leaves the columns to the user where it has no guess', async () => {
     const { stdout, text } = await init({ 'a.csv': 'one,two\nred,blue\n' }, ['a.csv']);
     expect(stdout).toContain('Set `columns` in `liftgate.yml`');
-    expect(text('liftgate.yml')).not.toContain('columns');
+    expect(parse(text('liftgate.yml'))).toEqual(PLAIN_POLICY);
   });
 
   test.for(["it's #1: $(touch x).csv", '-rf.csv', '!a.csv', 'true'])('the path %s stays text', async (path) => {

@@ -3,8 +3,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { readResults } from '../../src/results/read-results.js';
 import { cli } from '../support/cli.js';
-import { folderWith } from '../support/files.js';
+import { fixture, folderWith } from '../support/files.js';
 import { repositoryWith } from '../support/repository.js';
 import { pathWith } from '../support/stand-ins.js';
 import { attemptsWhere, inFolders, WRITERS } from '../support/writers.js';
@@ -56,4 +57,14 @@ test.each([
   const { status, stderr } = await recheckOf('promptfoo', typed);
   expect([status, stderr]).toEqual([2, expect.stringContaining(fault)]);
   expect(stderr).toContain('$LIFTGATE_OUTPUT');
+});
+
+test.each([
+  ['vitest-jest/jest.json', 'Jest'],
+  ['vitest-jest/vitest.json', 'Vitest'],
+  ['junit/pytest-repeat.xml', 'pytest'],
+  ['junit/vitest.xml', undefined],
+])('%s, in a format that several tools write, is rerun with the flags of %s', async (path, name) => {
+  const [{ driver }] = await readResults(path, readFileSync(fixture(path)), { arms: [], root: '/' });
+  expect(driver?.name).toBe(name);
 });

@@ -90,6 +90,8 @@ test.each(Object.keys(SEEDS))(
     const [seed, write = (value) => value] = SEEDS[format];
     const paths = pathsIn(seed);
     const random = seeded(4);
+    // A seed that is refused as it stands would test nothing past the first check.
+    expect((await gate(write(seed))).evals).not.toEqual([]);
     const pick = (items) => items[Math.floor(random() * items.length)];
     for (let trial = 0; trial < trials(400); trial++) {
       const spoiled = structuredClone(seed);
@@ -111,6 +113,7 @@ const WHOLE_FILES = {
 test.each(Object.keys(WHOLE_FILES))('%s cut off is refused, and with a byte spoiled does not crash', async (format) => {
   const bytes = WHOLE_FILES[format];
   const random = seeded(9);
+  expect((await gate(bytes)).evals).not.toEqual([]);
   for (let trial = 0; trial < trials(100); trial++) {
     const at = Math.floor(random() * (bytes.length - 2));
     // JSON Lines cut between two lines is a whole file.

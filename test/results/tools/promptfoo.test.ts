@@ -76,10 +76,12 @@ test('columns with the same labels are not pooled, and a long prompt is not quot
 });
 
 test('cached replays count, without their effort, and are reported', async () => {
-  const report = await gate(edited((row) => row.response && Object.assign(row.response, { cached: true })));
+  const output = edited((row) => row.response && Object.assign(row.response, { cached: true }));
+  const answered = output.results.results.filter(({ response }) => response);
+  const report = await gate(output);
   expect(countsOf(report)).toEqual(TRUE_COUNTS);
   expect(cellsOf(report)[0].effort).toEqual({});
-  expect(textOf(report.notes)).toMatch(/4\d attempts were replays/);
+  expect(textOf(report.notes)).toContain(`${answered.length} attempts were replays`);
 });
 
 test('scorer picks a named metric, and pass-score a bar for the score', async () => {

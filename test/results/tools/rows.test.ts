@@ -37,10 +37,8 @@ test('a lone line is one attempt, and numbers may name things', async () => {
 });
 
 test("Python's bare NaN is no value, and the letters in a string stay", async () => {
-  expect(await lastCell('{"arm": "NaN \\" -Infinity", "passed": true, "ms": NaN, "tools": 2}')).toMatchObject({
-    arm: 'NaN " -Infinity',
-    effort: { tools: { median: 2 } },
-  });
+  const { arm, effort } = await lastCell('{"arm": "NaN \\" -Infinity", "passed": true, "ms": NaN, "tools": 2}');
+  expect([arm, effort.tools.median, effort.time]).toEqual(['NaN " -Infinity', 2, undefined]);
 });
 
 test.each([
@@ -56,6 +54,7 @@ test.each([
 });
 
 describe('a file as people really save it reads like a clean one', () => {
+  const reportOn = async (text) => JSON.parse(JSON.stringify(await gate(text)));
   const reversed = (value) =>
     Array.isArray(value)
       ? value.map(reversed)
@@ -85,10 +84,11 @@ describe('a file as people really save it reads like a clean one', () => {
 
   for (const [format, [value, write]] of Object.entries(formats)) {
     test.each(Object.entries(ways))(`${format} with %s`, async (_, save) => {
-      expect(await gate(save(write(value)))).toEqual(await gate(write(value)));
+      expect(save(write(value))).not.toBe(write(value));
+      expect(await reportOn(save(write(value)))).toEqual(await reportOn(write(value)));
     });
     test(`${format} with its keys in another order`, async () => {
-      expect(await gate(write(reversed(value)))).toEqual(await gate(write(value)));
+      expect(await reportOn(write(reversed(value)))).toEqual(await reportOn(write(value)));
     });
   }
 

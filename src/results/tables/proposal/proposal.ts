@@ -1,3 +1,5 @@
+// The refusal of a table that needs `columns`, with a line to paste if the columns can be guessed.
+
 import { type Columns, ROLES } from '../../../model/columns.js';
 import { InputError } from '../../../model/input-error.js';
 import { countOf, joined, listOf, type Message, say, shorten, verbatim } from '../../../model/message.js';
@@ -46,8 +48,6 @@ export function likelyPaths(source: TableSource): (string | undefined)[] {
     return [...(path === TOP ? [] : nested.slice(0, 1).map((list) => (path ? `${path}.${list}` : list))), path];
   });
 }
-
-// The refusal of a table that needs `columns`, with a line to paste if the columns can be guessed.
 
 const MOST_CANDIDATES = 6;
 

@@ -43,8 +43,7 @@ export async function readOpened(source: Source, options: ReadOptions): Promise<
 }
 
 export async function openResults(file: string, bytes: Buffer, options: ReadOptions): Promise<Source> {
-  const opening = { ...options, isWantedEntry: entryPicker(options.withTexts) };
-  const source = await openSource(file, bytes, opening);
+  const source = await openSource(file, bytes, { named: options.named, isWantedEntry: entryPicker(options.withTexts) });
   if (!source) throw new SyntaxFault(unknownFormat(file));
   return source;
 }

@@ -1,1 +1,0 @@
-export { entryPicker } from '../index.js';

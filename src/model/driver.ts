@@ -1,7 +1,7 @@
 import type { Case } from './run.js';
 
 /** What one call of a tool is to run. */
-export interface Selection {
+interface Selection {
   cases: Case[];
   /** A regular expression that matches exactly their names. */
   pattern: string;

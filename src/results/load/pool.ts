@@ -16,7 +16,7 @@ function needsPrefix(run: Run): boolean {
 }
 
 /** An eval whose harness is called `label`. Where it has several, the label goes before each, so that none are pooled. */
-export function labelled(evaluation: Eval, label: string, prefix: boolean): Eval {
+function labelled(evaluation: Eval, label: string, prefix: boolean): Eval {
   const several = prefix || hasSeveralHarnesses(evaluation.cells.values());
   const cells = [...evaluation.cells.values()].map((cell) =>
     renamed(cell, { harness: several ? `${label}:${cell.harness}` : label }),

@@ -15,7 +15,7 @@ export interface EvalTool {
 }
 
 /** What a tool leaves on disk, for the search of a folder, a glob or an artifact. */
-export interface FileLayout {
+interface FileLayout {
   /** Paths of transcripts and logs, which are never read as results. */
   sideFiles?: RegExp;
   /** JSON strings near the start of its results, which show that a broken file with an odd name was meant as results. */

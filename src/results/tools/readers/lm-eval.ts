@@ -31,7 +31,7 @@ import {
 } from '../../syntax/validate.js';
 import { labelOf, tagsOf } from '../../values.js';
 
-export const FIX = rewriteWith('lm-evaluation-harness');
+const FIX = rewriteWith('lm-evaluation-harness');
 
 /** The `results_<time>.json` beside a run's sample files. */
 const Totals = v.object({

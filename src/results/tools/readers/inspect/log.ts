@@ -37,7 +37,7 @@ function asText(settings: [string, unknown][]): [string, string][] {
 }
 
 /** A log names no arm, so its arguments do. Where two logs have the same ones, their solvers may still differ. */
-export function cellName({ eval: task, plan }: Header): CellName {
+function cellName({ eval: task, plan }: Header): CellName {
   const traits = asText(
     Object.entries({ ...task.task_args, ...task.solver_args, ...(task.solver && { solver: task.solver }) }),
   );

@@ -33,11 +33,7 @@ function lacksRepeats(run: Reading, rows: Row[], repeat: number): boolean {
 }
 
 /** A filter leaves no trace in the file, so fewer tests than the config lists prove nothing by themselves. */
-export function whyUnfinished(
-  file: string,
-  run: Reading,
-  { config, runtimeOptions, results }: Output,
-): Message | undefined {
+function whyUnfinished(file: string, run: Reading, { config, runtimeOptions, results }: Output): Message | undefined {
   const { results: rows, stats } = results;
   const totalled = sumOfKnown([stats?.successes, stats?.failures, stats?.errors]) ?? 0;
   if (rows.length < totalled) return shortOf(file, rows.length, totalled);

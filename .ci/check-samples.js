@@ -100,7 +100,11 @@ for (const name of ['empty-runs', 'off-schema'])
   assert.equal(gate(sample(`skill-creator/${name}.json`)).outcome, 'refused');
 
 const pushes = gate(sample('inspect/dns-push2.eval'), '--base', sample('inspect/dns-push1.eval'));
-assert.deepEqual(cellsOf(pushes)[0].sinceBase.discordant, { variantOnly: 5, controlOnly: 2 });
+const moves = cellsOf(pushes)[0].byCase.map(({ pass, before }) => pass - before.pass);
+assert.deepEqual(
+  [1, -1].map((move) => moves.filter((each) => each === move).length),
+  [5, 2],
+);
 const { base } = gate(sample('reeval/compare-head.json'), '--base', sample('reeval/compare-base.json'));
 assert.deepEqual(
   [base.regressed, base.fixed, base.changed, base.newEvals, base.removedEvals].map(({ length }) => length),

@@ -3,7 +3,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../src/model/input-error.js';
-import { commentMarkdown } from '../src/report/size/fit.js';
+import { commentMarkdown } from '../src/report/fit.js';
 import { bytesOf } from './support/files.js';
 import { gateFiles } from './support/gate.js';
 import { trials } from './support/random.js';

@@ -13,9 +13,9 @@ import type { TrailEntry } from '../model/hosting/verdict-trail.js';
 import { explanationOf } from '../model/input-error.js';
 import { type Message, say } from '../model/message.js';
 import { annotationsOf, plainText } from '../report/annotations.js';
+import { commentMarkdown } from '../report/fit.js';
 import type { JobContext } from '../report/sections/footer.js';
 import { verdictLine } from '../report/sections/headline.js';
-import { commentMarkdown } from '../report/size/fit.js';
 import type { Report } from '../report/types/report.js';
 import { log, setOutputs } from './job-output.js';
 

@@ -8,10 +8,9 @@ import { say } from '../model/message.js';
 import type { Evidence } from '../model/run.js';
 import { runGate, runTrend } from '../pipeline.js';
 import type { RecheckHost } from '../recheck/run/host.js';
-import { layOut } from '../report/layout.js';
+import { commentMarkdown } from '../report/fit.js';
+import { layOut, NO_LIMITS } from '../report/layout.js';
 import { layOutPlan } from '../report/plan.js';
-import { commentMarkdown } from '../report/size/fit.js';
-import { NO_LIMITS } from '../report/size/limits.js';
 import type { Verdict } from '../report/types/report.js';
 import { reportJson, trendJson } from '../report/writers/json.js';
 import { toMarkdown } from '../report/writers/markdown.js';
@@ -99,7 +98,7 @@ export const trendCommand: Command = {
   async run(inputs) {
     const { show, protect } = outputFor(inputs, 'html');
     const trend = await runTrend(inputs, { log: complain, onRead: protect });
-    const { layOutTrend } = await import('../report/trend.js');
+    const { layOutTrend } = await import('../report/trend-layout.js');
     await show({
       json: () => trendJson(trend),
       markdown: () => toMarkdown(layOutTrend(trend)),

@@ -1,6 +1,6 @@
 import type { Sample } from '../model/run.js';
 import { counted, passesOf } from '../model/tally.js';
-import type { Answer, Effect, Lift } from '../report/types/report.js';
+import type { Difference, Effect, Lift } from '../report/types/report.js';
 import { NEGLIGIBLE, round3 } from '../stats/summary.js';
 import type { Estimate, Method } from './estimate.js';
 import { newcombeByCase } from './methods/newcombe-paired.js';
@@ -32,8 +32,8 @@ export function effectOf({ underFloor, change, interval }: Estimate): Effect | n
   return interval && interval.hi < 0 ? 'made it worse' : "can't tell yet";
 }
 
-export function answerOf(by: Answer['by'], { base, head, change, interval }: Estimate, effect: Effect | null): Answer {
-  return { by, before: base, after: head, change, lo: interval?.lo ?? null, hi: interval?.hi ?? null, effect };
+export function differenceOf({ base, head, change, interval }: Estimate, effect: Effect | null): Difference {
+  return { before: base, after: head, change, lo: interval?.lo ?? null, hi: interval?.hi ?? null, effect };
 }
 
 /** An estimate as the report gives it. `size` is how many cases either side has. */
@@ -41,24 +41,20 @@ export function liftOf(estimate: RateEstimate, vs: string, size: number): Lift {
   const { variant, control, method, interval, paired } = estimate;
   const effect = effectOf(estimate);
   const caveats: Lift['caveats'] = [];
-  if (estimate.underFloor) caveats.push('under-floor');
   if ((effect === 'helped' || effect === 'made it worse') && fewestCounted(estimate) < SMALL_SAMPLE)
     caveats.push('small-sample');
   if (estimate.zeroWidth) caveats.push('zero-width');
   return {
     vs,
-    points: round3(estimate.change),
-    lo: interval.lo,
-    hi: interval.hi,
+    before: passesOf(control),
+    after: passesOf(variant),
+    estimate: { ...differenceOf(estimate, effect), change: round3(estimate.change), ...interval },
     method,
-    effect,
-    variant: passesOf(variant),
-    control: passesOf(control),
     pairs: paired?.pairs,
     unpaired: paired && size - paired.pairs,
     discordant: paired?.discordant,
     p: paired?.p,
     caveats,
-    answer: answerOf('cell', { ...estimate, interval: estimate.exactInterval }, effect),
+    answer: { ...differenceOf(estimate, effect), ...estimate.exactInterval, by: 'cell' },
   };
 }

@@ -2,13 +2,13 @@
 
 import { measureRun } from '../compare/measured-cell.js';
 import type { Policy } from '../config/policy.js';
-import { overallOf } from '../judge/overall.js';
-import { suiteReport } from '../judge/suite-report.js';
 import { entryOf } from '../model/collections.js';
 import { type Eval, newRun, type Run } from '../model/run.js';
 import { counted, emptyCell, poolInto, sumOf } from '../model/tally.js';
 import type { CaseHistory, Drift, History, RunLevel } from '../report/types/trend.js';
+import { overallOf } from '../scan/overall.js';
 import { scanSuite } from '../scan/scan.js';
+import { suiteReport } from '../scan/suite-report.js';
 import { judgedAmong, suiteOf } from '../scan/suites.js';
 import { ALPHA } from '../stats/distributions.js';
 import { sum } from '../stats/summary.js';
@@ -60,8 +60,8 @@ function driftOf(timeline: Timeline, policy: Policy): Drift | null {
     runs: third,
     allCases: report.allCases && suite.attempts.base === oldestAttempts,
     // Each effect follows its own interval, whether or not the scan calls the drop a regression.
-    answer: { ...report.answer, effect: report.effect },
-    scores: report.scores.map((score) => ({ ...score, answer: { ...score.answer, effect: score.effect } })),
+    answer: { ...report.answer, effect: report.estimate.effect },
+    scores: report.scores.map((score) => ({ ...score, answer: { ...score.answer, effect: score.estimate.effect } })),
   };
 }
 

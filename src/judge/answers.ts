@@ -1,79 +1,68 @@
 // A cell's comparison has two estimates: its own lift, and the scan's. This decides which of them is the answer.
 
-import { type Estimate, type Measure, type Pair, valuesOf } from '../compare/estimate.js';
-import { answerOf } from '../compare/lift.js';
-import type { MeasuredCell } from '../compare/measured-cell.js';
+import { advised } from '../compare/advice.js';
+import { compare, type Measure, type Pair, valuesOf } from '../compare/estimate.js';
+import { differenceOf } from '../compare/lift.js';
+import { liftAgainst, type MeasuredCell } from '../compare/measured-cell.js';
+import { passRate, scoreValues } from '../compare/measures.js';
+import { meanDifference } from '../compare/methods/padded-t.js';
 import { stratifiedOver } from '../compare/methods/stratified.js';
+import type { Versus } from '../compare/versus.js';
+import { scoreWithoutThreshold } from '../model/cells.js';
+import type { FindingCode } from '../model/finding-codes.js';
 import type { CaseTally, Sample } from '../model/run.js';
-import type { Answer, Comparison, Effect, Lift, Reason } from '../report/types/report.js';
-import { type Drop, isHeldToRegressions } from '../scan/drop.js';
-import type { LiftMark } from './rule.js';
+import type { Answer, Comparison, Lift } from '../report/types/report.js';
+import { mayBeUpsideDown, scanAnswer, scoreComparison, withoutDoubtfulGain } from '../scan/answers.js';
+import { isHeldToRegressions } from '../scan/drop.js';
 
-/** What the rules and the scan made of one cell. */
-export interface CellRulings {
-  reasons: Reason[];
-  marks: LiftMark[];
-  /** The head's cases that lie within a regression of a pass rate or a check. */
-  regressed: Record<Comparison, ReadonlySet<CaseTally>>;
-}
-
-export function casesInRegressions(drops: Drop[]): Set<CaseTally> {
-  return new Set(drops.flatMap(({ group }) => group.cases.map(({ head }) => head)));
-}
-
-const LOWER_SOUNDS_BETTER = /hallucinat|toxic|error.?rate|(^|[^a-z])(loss|wer|perplexity)($|[^a-z])/i;
-const NEGATED = /(^|[^a-z])(no|non|not|anti|without|free)($|[^a-z])|^no[nt]?(?=hallucinat|toxic)|free$/i;
-
-/** A score whose name suggests that lower is better, where nothing says. A direction is never guessed. */
-export function mayBeUpsideDown(name: string, cases: readonly { cell: MeasuredCell }[]): boolean {
-  if (!LOWER_SOUNDS_BETTER.test(name) || NEGATED.test(name)) return false;
-  // A check of the same name says which way it passes.
-  return cases.some(
-    ({ cell: { cell } }) => cell.scores.has(name) && !cell.scores.get(name)?.better && !cell.checks.has(name),
-  );
-}
-
-/** A gain is not the change's own where a case is graded otherwise, or has lost a measure that could have failed it. */
-export function isMeasuredOtherwise(cases: Pair<CaseTally>[]): boolean {
-  return cases.some(({ base }) => base.regraded || base.lost?.length);
-}
-
-/** A figure whose gain is not to be called one. */
-export function withoutCredit<Figure extends { effect: Effect | null; answer: Answer }>(figure: Figure): Figure {
-  return {
-    ...figure,
-    effect: figure.effect === 'helped' ? "can't tell yet" : figure.effect,
-    answer: { ...figure.answer, effect: figure.answer.effect === 'helped' ? null : figure.answer.effect },
-  };
-}
-
-/** A drop that is no regression must not read as one, and a regression must not read as noise. */
-export function scanAnswer(
-  estimate: Estimate,
-  effect: Effect | null,
-  cases: Pair<CaseTally>[],
-  regressed: ReadonlySet<CaseTally>,
-): Answer {
-  const within = cases.filter(({ head }) => regressed.has(head)).length;
-  const misleads = effect === 'made it worse' ? within === 0 : effect === "can't tell yet" && within === cases.length;
-  return answerOf('scan', estimate, misleads ? null : effect);
+/** What the rules and the scan made of one comparison of a cell. */
+export interface Ruled {
+  /** The kinds of rule that it broke. */
+  broken: FindingCode[];
+  /** One from each rule that read the cell's own lift. */
+  marks: Partial<Lift>[];
+  regressed(score?: string): ReadonlySet<CaseTally>;
 }
 
 /** Under `fail-on-regression`. A rule on the cell's own lift takes over, unless it is the scan alone that blocks. */
-function scanDecides(cell: MeasuredCell, against: Comparison, { reasons, marks }: CellRulings): boolean {
+function scanDecides(cell: MeasuredCell, { broken, marks }: Ruled): boolean {
   if (!isHeldToRegressions(cell)) return false;
-  if (marks.every((mark) => mark.against !== against)) return true;
-  const broken = reasons.flatMap((reason) => (reason.against === against ? [reason.kind] : []));
-  return broken.includes('regression') && !broken.includes('min-lift') && !broken.includes('worse');
+  return (
+    marks.length === 0 || (broken.includes('regression') && !broken.includes('min-lift') && !broken.includes('worse'))
+  );
 }
 
-/** Gives a lift of this comparison, whether of the pass rate or of a check, the answer that decides. */
-export function answerer(cell: MeasuredCell, against: Comparison, rulings: CellRulings) {
+/** Gives a lift, whether of the pass rate or of a check, the answer that decides. */
+export function answerer(cell: MeasuredCell, ruled: Ruled) {
   return (lift: Lift, cases: Pair<CaseTally>[], measure: Measure<Sample>): Lift => {
-    const estimate = scanDecides(cell, against, rulings) && stratifiedOver(valuesOf(cases, measure));
-    const answered = estimate
-      ? { ...lift, answer: scanAnswer(estimate, estimate.effect, cases, rulings.regressed[against]) }
-      : lift;
-    return isMeasuredOtherwise(cases) ? withoutCredit(answered) : answered;
+    const scanned = scanDecides(cell, ruled) && stratifiedOver(valuesOf(cases, measure));
+    const answer = scanned ? scanAnswer(differenceOf(scanned, scanned.effect), cases, ruled.regressed()) : lift.answer;
+    return withoutDoubtfulGain({ ...lift, answer }, cases);
   };
+}
+
+/** Where only a score grades the attempts and no rule reads the lift in pass rate, the score is the answer. */
+function scoreAnswer(measured: MeasuredCell, { cases, other }: Versus, ruled: Ruled): Answer | undefined {
+  const name = ruled.marks.length === 0 ? scoreWithoutThreshold(measured.cell, other) : undefined;
+  const means = name === undefined ? undefined : compare(cases, scoreValues(name), meanDifference);
+  if (name === undefined || !means) return undefined;
+  const compared = scoreComparison(
+    { name, kind: measured.cell.scores.get(name) ?? {} },
+    means,
+    cases,
+    ruled.regressed(name),
+  );
+  return withoutDoubtfulGain(compared, cases, mayBeUpsideDown(name, [{ cell: measured }])).answer;
+}
+
+/** One of a cell's comparisons, with what the rules added to it and its answer. */
+export function reportedLift(measured: MeasuredCell, against: Comparison, ruled: Ruled): Lift | undefined {
+  const [compared, plain] = [measured[against], liftAgainst(measured, against)];
+  if (!compared?.estimate || !plain) return undefined;
+  const lift = answerer(measured, ruled)(
+    advised(plain, ruled.marks, compared.estimate, measured.effort()),
+    compared.cases,
+    passRate,
+  );
+  return { ...lift, answer: scoreAnswer(measured, compared, ruled) ?? lift.answer };
 }

@@ -7,6 +7,7 @@ import { recheckedIn } from '../recheck/results/subjects.js';
 import { type Scan, scanRun } from '../scan/scan.js';
 import { withTrades } from '../scan/trades.js';
 import { coveragesOf } from './coverage.js';
+import { poolsOf } from './pools.js';
 import type { GatingCell, RuleContext } from './rule.js';
 import { whyThresholdIsNeeded } from './rules/pass-score.js';
 
@@ -37,6 +38,7 @@ export function measureAndScan(evidence: PreparedEvidence, policy: Policy): Rule
     evidence,
     policy,
     evals,
+    pools: poolsOf(all),
     cells,
     rated: cells.filter((cell) => !whyThresholdIsNeeded(cell)),
     ...concluded(scanRun(all, policy), evidence, policy),

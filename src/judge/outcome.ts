@@ -1,22 +1,24 @@
 import { ERROR_LIMITS, errorsIn, exceeds } from '../baseline/error-summary.js';
-import { type Finding, finding, ofSeverity } from '../model/finding.js';
-import type { FindingCode } from '../model/finding-codes.js';
+import { type Finding, finding } from '../model/finding.js';
 import type { Message } from '../model/message.js';
 import type { Cell, Outcome } from '../model/run.js';
 import {
   type CellReport,
-  type Lift,
+  type Effect,
   leadingLift,
   type Report,
   type Totals,
   type Verdict,
 } from '../report/types/report.js';
+import { NEGLIGIBLE } from '../stats/summary.js';
 
 export function totalsOf(cells: CellReport[]): Totals {
   const gating = cells.filter((cell) => cell.gating);
   const ending = (outcome: Outcome) => gating.filter((cell) => cell.outcome === outcome).length;
-  const lifts = cells.flatMap((cell) => leadingLift(cell) ?? []);
-  const called = (effect: Lift['effect']) => lifts.filter((lift) => lift.effect === effect).length;
+  const answers = cells.flatMap((cell) => leadingLift(cell)?.answer ?? []);
+  const called = (wanted: Effect) => answers.filter(({ effect }) => effect === wanted).length;
+  const [helped, worse] = [called('helped'), called('made it worse')];
+  const alike = answers.filter(({ effect, change }) => effect === null && Math.abs(change) < NEGLIGIBLE).length;
   return {
     gating: gating.length,
     passed: ending('pass'),
@@ -24,10 +26,10 @@ export function totalsOf(cells: CellReport[]): Totals {
     failed: ending('fail'),
     errored: ending('error'),
     skipped: ending('skipped'),
-    helped: called('helped'),
-    worse: called('made it worse'),
-    unsure: called("can't tell yet"),
-    alike: called(null),
+    helped,
+    worse,
+    unsure: answers.length - helped - worse - alike,
+    alike,
   };
 }
 
@@ -37,21 +39,14 @@ export function outcomeOf(findings: Finding[]): Verdict {
   return blocks.has('fail') ? 'fail' : blocks.has('error') ? 'error' : 'pass';
 }
 
-const ACCEPTABLE_PROBLEMS: FindingCode[] = ['low-coverage', 'nothing-compared', 'base-fails-too'];
-
 /** A maintainer can accept a drop that was chosen. Nobody chooses an outage. */
 export function isAcceptable(findings: Finding[], gating: Cell[]): boolean {
   const blocking = findings.filter(({ blocks }) => blocks);
   return (
     blocking.length > 0 &&
-    blocking.every(({ acceptable, code }) => acceptable || ACCEPTABLE_PROBLEMS.includes(code)) &&
+    blocking.every(({ acceptable }) => acceptable) &&
     !exceeds(errorsIn(gating).erroredCases, ERROR_LIMITS.casesToAccept)
   );
-}
-
-/** Goes once the action reads `findings`. */
-export function listed(findings: Finding[]): Pick<Report, 'findings' | 'problems'> {
-  return { findings, problems: ofSeverity(findings, 'problem') };
 }
 
 /** The report of a run that could not be judged at all. It always blocks. */
@@ -63,15 +58,15 @@ export function refusal(problem: Message): Report {
     badInput: true,
     acceptable: false,
     totals: totalsOf([]),
-    ...listed([finding('problem', 'bad-input', problem)]),
+    findings: [finding('problem', 'bad-input', problem)],
     policyFrom: [],
-    comparisons: 0,
     historyRuns: 0,
     suites: [],
     regressions: [],
     broke: [],
     quarantined: [],
     evals: [],
+    pools: [],
     effects: [],
   };
 }
@@ -84,5 +79,5 @@ export function amended(report: Report, later: Finding[]): Report {
     acceptable: false,
     accepted: undefined,
   };
-  return { ...report, outcome: outcomeOf(findings), ...undelivered, ...listed(findings) };
+  return { ...report, outcome: outcomeOf(findings), ...undelivered, findings };
 }

@@ -7,9 +7,10 @@ import type { FindingCode } from '../model/finding-codes.js';
 import type { Message } from '../model/message.js';
 import type { PreparedEvidence } from '../model/prepared.js';
 import type { RecheckedScan } from '../recheck/results/subjects.js';
-import type { Comparison, Lift, Reason } from '../report/types/report.js';
+import type { Comparison, Lift } from '../report/types/report.js';
 import type { Scan } from '../scan/scan.js';
 import type { Coverage } from './coverage.js';
+import type { Pool } from './pools.js';
 
 /** A cell that is held to rules. */
 export interface GatingCell extends MeasuredCell {
@@ -21,6 +22,7 @@ export interface RuleContext {
   evidence: PreparedEvidence;
   policy: Policy;
   evals: MeasuredEval[];
+  pools: Pool[];
   /** The gating cells that counted something. */
   cells: GatingCell[];
   /** Those of them whose pass rate means something. */
@@ -31,17 +33,7 @@ export interface RuleContext {
   coverages: Coverage[];
 }
 
-/** Goes once the last rule gives findings. */
-export interface Breach {
-  cell: MeasuredCell;
-  outcome: 'fail' | 'error';
-  reason: Reason;
-  explanation: Message;
-  brief?: Message;
-  figures?: Finding['figures'];
-}
-
-/** A rule that one cell broke. `message` says why, and gives the next step. */
+/** A rule that one cell broke. `message` says why. */
 export function breach(
   cell: MeasuredCell,
   code: FindingCode,
@@ -63,7 +55,6 @@ export interface LiftMark {
 }
 
 export interface Ruling {
-  breaches?: Breach[];
   marks?: LiftMark[];
   /** The cells in which it had something to judge. */
   tested?: MeasuredCell[];
@@ -74,20 +65,9 @@ export type Rule = (context: RuleContext) => Ruling;
 
 export function combined(rulings: Ruling[]): Required<Ruling> {
   return {
-    breaches: [],
     marks: rulings.flatMap(({ marks = [] }) => marks),
     tested: rulings.flatMap(({ tested = [] }) => tested),
-    findings: rulings.flatMap(({ findings = [], breaches = [] }) => [
-      ...breaches.map(({ cell, outcome, reason: { kind, ...reason }, explanation, ...rest }) =>
-        breach(cell, kind, explanation, {
-          ...rest,
-          ...reason,
-          blocks: outcome,
-          acceptable: outcome === 'fail' || kind === 'error-rate',
-        }),
-      ),
-      ...findings,
-    ]),
+    findings: rulings.flatMap(({ findings = [] }) => findings),
   };
 }
 

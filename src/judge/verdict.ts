@@ -1,33 +1,28 @@
-import { advised } from '../compare/advice.js';
 import { heldTo } from '../compare/cell-rules.js';
 import { checksOf, scoreMeans } from '../compare/checks.js';
-import { liftAgainst, type MeasuredCell, type MeasuredEval } from '../compare/measured-cell.js';
-import { passRate } from '../compare/measures.js';
+import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
 import type { RunHistory } from '../history/run-history.js';
-import { groupBy } from '../model/collections.js';
+import { entryOf, groupBy } from '../model/collections.js';
 import type { Finding } from '../model/finding.js';
-import { OUTCOMES, type Outcome } from '../model/run.js';
+import { type CaseTally, OUTCOMES, type Outcome } from '../model/run.js';
 import { counted, passesOf, totalOf, worstOf } from '../model/tally.js';
+import { cellNamer, evalName } from '../report/text/subjects.js';
 import {
   type CaseReport,
+  type CellFigures,
   type CellReport,
   type Comparison,
   type EvalReport,
-  FEWEST_ATTEMPTS,
-  type Lift,
   leadingComparison,
-  leadingLift,
 } from '../report/types/report.js';
-import { answerer, type CellRulings, casesInRegressions } from './answers.js';
+import { casesInRegressions } from '../scan/answers.js';
+import { answerer, type Ruled, reportedLift } from './answers.js';
 import { outcomeOf } from './outcome.js';
 import { questionsOf } from './questions.js';
-import { reliabilityOf } from './reliability.js';
 import type { RuleContext, Ruling } from './rule.js';
 
 export interface JudgedCell extends MeasuredCell {
   report: CellReport;
-  /** The findings that decided its outcome. */
-  blockedBy: Finding[];
 }
 
 export interface JudgedEval extends MeasuredEval {
@@ -39,14 +34,6 @@ export interface JudgedEval extends MeasuredEval {
 function cellOutcome({ counts, terms }: MeasuredCell, blocking: Finding[]): Outcome {
   if (!terms) return worstOf(OUTCOMES.filter((outcome) => counts[outcome] > 0));
   return blocking.length > 0 || counted(counts) > 0 ? outcomeOf(blocking) : 'skipped';
-}
-
-function reportedLift(measured: MeasuredCell, against: Comparison, rulings: CellRulings): Lift | undefined {
-  const [compared, unmarked] = [measured[against], liftAgainst(measured, against)];
-  if (!compared?.estimate || !unmarked) return undefined;
-  const marks = rulings.marks.filter((each) => each.against === against).map(({ mark }) => mark);
-  const lift = advised(unmarked, marks, compared.estimate, measured.effort());
-  return answerer(measured, against, rulings)(lift, compared.cases, passRate);
 }
 
 function caseReports(measured: MeasuredCell, earlier: RunHistory): CaseReport[] {
@@ -68,34 +55,47 @@ function caseReports(measured: MeasuredCell, earlier: RunHistory): CaseReport[] 
   });
 }
 
-/** Applies the rulings to one cell at a time. */
-function cellJudge(
-  { scans }: RuleContext,
-  rulings: Required<Ruling>,
-  earlier: RunHistory,
-): (measured: MeasuredCell) => JudgedCell {
+/** Applies the rulings to one cell or pool at a time. */
+function cellJudge({ scans }: RuleContext, rulings: Required<Ruling>) {
   const blocks = groupBy(
     rulings.findings.flatMap((found) => (found.cells ?? []).map((blocked) => ({ ...blocked, found }))),
     ({ cell }) => cell,
   );
-  const allMarks = groupBy(rulings.marks, ({ cell }) => cell);
+  const marks = groupBy(rulings.marks, ({ cell }) => cell);
   const tested = new Set(rulings.tested);
-  const drops = scans.flatMap((scan) => scan.drops).filter(({ test }) => test.kind !== 'score');
-  const regressedIn = (against: Comparison) =>
-    casesInRegressions(drops.filter(({ suite }) => suite.comparison === against));
-  const regressed = { lift: regressedIn('lift'), sinceBase: regressedIn('sinceBase') };
-  return (measured) => {
+  const regressedSets = new Map<string, ReadonlySet<CaseTally>>();
+  const regressedIn = (against: Comparison, score?: string) =>
+    entryOf(regressedSets, `${against} ${score}`, () =>
+      casesInRegressions(
+        scans.flatMap(({ suite, drops }) => (suite.comparison === against ? drops : [])),
+        score,
+      ),
+    );
+
+  return (measured: MeasuredCell, namer: ReturnType<typeof cellNamer>) => {
     const { cell, counts, rate, terms } = measured;
     const blocking = blocks.get(measured) ?? [];
     const outcome = cellOutcome(
       measured,
       blocking.map(({ found }) => found),
     );
-    const deciding = blocking.filter(({ found }) => found.blocks === outcome);
-    const reasons = deciding.map(({ found, origin, against }) => ({ kind: found.code, origin, against }));
-    const own = { reasons, marks: allMarks.get(measured) ?? [], regressed };
-    const report: CellReport = {
+    const reasons = blocking
+      .filter(({ found }) => found.blocks === outcome)
+      .map(({ found, origin, against }) => ({ kind: found.code, found, origin, against }));
+    const ruled = (against: Comparison): Ruled => ({
+      broken: reasons.filter((reason) => reason.against === against).map(({ kind }) => kind),
+      marks: (marks.get(measured) ?? []).filter((each) => each.against === against).map(({ mark }) => mark),
+      regressed: (score) => regressedIn(against, score),
+    });
+    const figures: CellFigures = {
       key: cell.key,
+      names: {
+        eval: evalName(measured),
+        arm: namer.arm(cell),
+        harness: namer.harness(cell),
+        inEval: namer.full(cell),
+        inRun: measured.name,
+      },
       arm: cell.arm,
       harness: cell.harness,
       sandbox: cell.sandbox,
@@ -108,18 +108,12 @@ function cellJudge(
       rule: terms && heldTo(terms),
       reasons,
       untested: terms !== undefined && outcome === 'pass' && !tested.has(measured),
-      lift: reportedLift(measured, 'lift', own),
-      sinceBase: reportedLift(measured, 'sinceBase', own),
+      lift: reportedLift(measured, 'lift', ruled('lift')),
+      sinceBase: reportedLift(measured, 'sinceBase', ruled('sinceBase')),
       effort: measured.effort(),
-      ...earlier.ofCell(measured),
-      reliability: terms?.gate.value === 'all' ? reliabilityOf(cell) : undefined,
-      checks: checksOf(cell, measured.beside?.other, measured.strict, answerer(measured, leadingComparison(cell), own)),
       scores: scoreMeans(cell),
-      byCase: caseReports(measured, earlier),
-      firstFailure: cell.failure,
-      firstError: cell.error,
     };
-    return { ...measured, report, blockedBy: deciding.map(({ found }) => found) };
+    return { figures, answered: answerer(measured, ruled(leadingComparison(cell))) };
   };
 }
 
@@ -129,22 +123,35 @@ function evalOutcome(cells: CellReport[]): Outcome {
   return counted(totalOf(cells)) > 0 ? 'pass' : 'skipped';
 }
 
-function isEffortNotable(cell: CellReport, evalFailed: boolean): boolean {
-  const lift = leadingLift(cell);
-  if (!lift || Math.min(lift.variant.counted, lift.control.counted) < FEWEST_ATTEMPTS) return false;
-  return Object.values(cell.effort).some(({ verdict }) => evalFailed || verdict === 'fewer' || verdict === 'more');
-}
-
-export function verdictsOn(context: RuleContext, rulings: Required<Ruling>, earlier: RunHistory): JudgedEval[] {
-  const judgeCell = cellJudge(context, rulings, earlier);
-  return context.evals.map((measured) => {
-    const { evaluation, title, family } = measured;
-    const judged = measured.cells.map(judgeCell);
-    const cells = judged.map(({ report }) => report);
-    const outcome = evalOutcome(cells);
-    const effortNotable = cells.some((cell) => isEffortNotable(cell, outcome === 'fail'));
+/** Every eval's cells and every pool, with their outcomes and figures. */
+export function verdictsOn(context: RuleContext, rulings: Required<Ruling>, earlier: RunHistory) {
+  const judgeCell = cellJudge(context, rulings);
+  const judged = context.evals.map((measuredEval): JudgedEval => {
+    const { evaluation, title, family } = measuredEval;
     const { id, file, questions } = evaluation;
-    const report = { id, title, file, family, outcome, cells, effortNotable, questions: questionsOf(questions) };
-    return { ...measured, cells: judged, report };
+    const namer = cellNamer({ title, cells: [...evaluation.cells.values()] });
+    const judgedCells = measuredEval.cells.map((measured): JudgedCell => {
+      const { figures, answered } = judgeCell(measured, namer);
+      const { cell, beside, strict } = measured;
+      const report = {
+        ...figures,
+        ...earlier.ofCell(measured),
+        evalId: id,
+        checks: checksOf(cell, beside?.other, strict, answered),
+        byCase: caseReports(measured, earlier),
+        firstFailure: cell.failure,
+      };
+      return { ...measured, report };
+    });
+    const cells = judgedCells.map(({ report }) => report);
+    const report = { id, title, file, family, outcome: evalOutcome(cells), cells, questions: questionsOf(questions) };
+    return { ...measuredEval, cells: judgedCells, report };
   });
+  const namer = cellNamer({ title: '', cells: context.pools.map(({ cell }) => cell) });
+  const judgedPools = context.pools.map((pool) => ({
+    ...judgeCell(pool, namer).figures,
+    gating: false,
+    pooled: pool.members.length,
+  }));
+  return { judged, judgedPools };
 }

@@ -1,7 +1,7 @@
 import type { Comparison } from '../report/types/report.js';
 import type { FindingCode } from './finding-codes.js';
-import type { Message } from './message.js';
-import type { CaseTally, Cell } from './run.js';
+import { type Message, say } from './message.js';
+import type { CaseTally, Cell, Metric } from './run.js';
 
 export type Severity =
   /** The run cannot be judged, whatever its cells say. */
@@ -102,6 +102,10 @@ export interface Finding extends Message {
   brief?: Message;
   /** For a heading, where `brief` needs its row to be understood. */
   headline?: Message;
+  /** What to do about it. The comment says this apart, and once for all the findings that share it. */
+  next?: Message;
+  /** The kinds of effort that it speaks of, which the comment then shows. */
+  efforts?: Metric[];
   /** The outcome that it gives the run and its `cells`. Nothing else turns a check red. */
   blocks?: 'fail' | 'error';
   /** A maintainer may let it through with `/liftgate accept`. A `fail` always can be. */
@@ -139,4 +143,9 @@ export function ofSeverity(findings: Finding[], ...severities: Severity[]): Find
 
 export function placedAt(findings: Finding[], wanted: Place): Finding[] {
   return findings.filter(({ place }) => place === wanted);
+}
+
+/** A finding and its next step as one text, for wherever it stands alone. */
+export function inFull(found: Finding): Message {
+  return found.next ? say`${found} ${found.next}` : found;
 }

@@ -1,9 +1,6 @@
+import { inFull } from '../model/finding.js';
 import type { Annotation } from '../model/hosting/annotation.js';
 import { joined, type Message, say, shorten, unmarked } from '../model/message.js';
-import { triage } from './eval-order.js';
-import { findingsIndex } from './findings.js';
-import { isBlocking } from './sections/cell-table.js';
-import { cellInEval } from './text/subjects.js';
 import type { CellReport, EvalReport, Report } from './types/report.js';
 import { logSafe, printable } from './writers/untrusted.js';
 
@@ -37,20 +34,23 @@ function worstCase({ broke }: Report, evaluation: EvalReport, cell: CellReport):
   return say`${name}${reason}`;
 }
 
-/** The first `most` cells that block, each at its failing assertion where the results have one. */
+/** The first `most` cells that block, each at its failing assertion. Those that only share in a regression come last. */
 export function annotationsOf(report: Report, most: number): Annotation[] {
-  const findingsOn = findingsIndex(report);
-  const { failing, rest } = triage(report);
-  return [...failing, ...rest]
-    .flatMap((evaluation) => evaluation.cells.filter(isBlocking).map((cell) => ({ evaluation, cell })))
+  const blocked = report.evals.flatMap((evaluation) =>
+    evaluation.cells.filter(({ reasons }) => reasons.length > 0).map((cell) => ({ evaluation, cell })),
+  );
+  const rank = ({ outcome, reasons }: CellReport) =>
+    reasons.every(({ found }) => !found.subject) ? 2 : Number(outcome === 'error');
+  return blocked
+    .sort((a, b) => rank(a.cell) - rank(b.cell))
     .slice(0, most)
     .map(({ evaluation, cell }) => {
-      const regressions = cell.reasons.some(({ kind }) => kind === 'regression')
-        ? findingsOn('breach').slice(0, 2)
-        : [];
-      const why = joined([...regressions, ...findingsOn('breach', evaluation, cell)], ' ');
+      const why = joined(
+        cell.reasons.slice(0, 4).map(({ found }) => inFull(found)),
+        ' ',
+      );
       return {
-        title: logSafe(printable(shorten(unmarked(cellInEval(evaluation, cell)), LONGEST_TITLE))),
+        title: logSafe(printable(shorten(unmarked(cell.names.inRun), LONGEST_TITLE))),
         message: plainText(say`${why}${worstCase(report, evaluation, cell)}`),
         ...locationOf(evaluation, cell),
       };

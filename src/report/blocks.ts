@@ -3,13 +3,7 @@ import type { Outcome } from '../model/run.js';
 
 export type Mark = Outcome | 'info' | 'warning';
 
-export interface Span {
-  lo: number;
-  hi: number;
-  points: number;
-}
-
-/** Structure only: how a span is drawn, or a term set apart, is up to each writer. */
+/** Structure only: how a series is drawn, or a term set apart, is up to each writer. */
 export type Inline =
   | Part
   /** One of our own settings or commands. */
@@ -20,7 +14,7 @@ export type Inline =
   | { mark: Mark }
   | Figure;
 
-export type Figure = { span: Span } | { share: number } | { series: (number | null)[] } | { axis: 'span' | 'share' };
+export type Figure = { share: number } | { series: (number | null)[] } | { axis: 'share' };
 
 export type Line = readonly Inline[];
 
@@ -38,7 +32,7 @@ export type Block =
   | { kind: 'command'; text: string }
   | { kind: 'list'; items: Line[] }
   | { kind: 'table'; columns: Column[]; rows: Line[][] }
-  | { kind: 'fold'; summary: string; open?: boolean; blocks: Block[] };
+  | { kind: 'fold'; summary: string; blocks: Block[] };
 
 /** A message as a line. In our own wording, backticks set off a term. */
 export function lineOf({ parts }: Pick<Message, 'parts'>): Line {
@@ -72,8 +66,8 @@ export function list(items: Message[]): Block[] {
   return items.length > 0 ? [{ kind: 'list', items: items.map(lineOf) }] : [];
 }
 
-export function folded(summary: string, blocks: Block[], open = false): Block[] {
-  return blocks.length > 0 ? [{ kind: 'fold', summary, blocks, open }] : [];
+export function folded(summary: string, blocks: Block[]): Block[] {
+  return blocks.length > 0 ? [{ kind: 'fold', summary, blocks }] : [];
 }
 
 export function column(name: string, right = false): Column {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { commentMarkdown } from '../../src/report/size/fit.js';
+import { commentMarkdown } from '../../src/report/fit.js';
 import { fixtureJson } from '../support/files.js';
 import { cellsOf, doubtsOf, gate, gateFiles, lastCell, textOf } from '../support/gate.js';
 import { passesIn, seeded, trials } from '../support/random.js';
@@ -31,7 +31,7 @@ describe('since the base run', () => {
       [-0.118, "can't tell yet"],
     ]);
     expect(report.totals).toMatchObject({ helped: 0, alike: 1 });
-    expect(commentMarkdown(report)).toMatch(/since base.*was 3 of 5.*−12…\+77/);
+    expect(commentMarkdown(report)).toMatch(/against the base run.*\| 3 of 5 \| 5 of 5 \| \+40<br><sub>−12…\+77/s);
     expect((await gate(suite('PPPP', 'FFFF', 'FFFF'), { base: suite('FFFF', 'PPPP', 'PPPP') })).totals).toMatchObject({
       helped: 1,
       worse: 2,
@@ -193,14 +193,14 @@ describe('fail-on-worse', () => {
     expect((await gate(rows({ control: 'PPPPP', change: 'PPPFF' }), worse)).outcome).toBe('pass');
     const both = (attempts) => rows({ control: attempts, change: attempts });
     const report = await gate(both(tries(0, 8)), { ...worse, base: both(tries(8, 8)) });
-    expect(report).toMatchObject({ outcome: 'fail', comparisons: 2 });
+    expect(report).toMatchObject({ outcome: 'fail' });
     expect(cellsOf(report)[1].reasons).toMatchObject([{ against: 'sinceBase' }]);
   });
 
   test('says when a drop did not survive the widening', async () => {
     const steady = Array(19).fill(tries(10, 10));
     const report = await gate(suite(tries(5, 10), ...steady), { ...worse, base: suite(tries(10, 10), ...steady) });
-    expect(report).toMatchObject({ outcome: 'pass', comparisons: 20, totals: { worse: 1 } });
+    expect(report).toMatchObject({ outcome: 'pass', totals: { worse: 1 } });
     expect(commentMarkdown(report)).toContain('With 20 comparisons, a drop of this size could be chance');
     expect((await gate(suite(tries(5, 10)), { ...worse, base: suite(tries(10, 10)) })).outcome).toBe('fail');
   });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { commentMarkdown } from '../../src/report/size/fit.js';
+import { commentMarkdown } from '../../src/report/fit.js';
 import { fixtureJson } from '../support/files.js';
 import { cellsOf, gate, lastCell } from '../support/gate.js';
 import { rows } from '../support/results.js';
@@ -80,13 +80,12 @@ test("a family pairs its cases' medians, and needs six that differ", async () =>
 });
 
 test.each([
-  ['effort is lower', [1, 2, 3, 4], 'P', true],
-  ['effort is higher', [11, 12, 13, 14], 'P', true],
-  ['the eval failed', [5, 6, 7, 9], 'F', true],
-  ['nothing stands out', [5, 6, 7, 9], 'P', false],
-  ['a side has three attempts', [1, 2, 3], 'F', false],
-])('the table when %s', async (_, variant, letter, shown) => {
+  ['effort is lower', [1, 2, 3, 4], 'P', '**fewer**'],
+  ['effort is higher', [11, 12, 13, 14], 'P', '**more**'],
+  ['nothing stands out', [5, 6, 7, 9], 'P', undefined],
+  ['a side has three attempts', [1, 2, 3], 'F', undefined],
+])('the word for effort when %s', async (_, variant, letter, word) => {
   const report = await gate(measured({ variant, control: [5, 6, 7, 8] }, letter));
-  expect(commentMarkdown(report).includes('median effort')).toBe(shown);
+  expect(/^\| (?:tool calls|time|tokens|cost).*\| (\S+) \|$/m.exec(commentMarkdown(report))?.[1]).toBe(word);
   expect(report.outcome).toBe(letter === 'P' ? 'pass' : 'fail');
 });

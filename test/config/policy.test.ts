@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Ajv from 'ajv';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { commentMarkdown } from '../../src/report/size/fit.js';
+import { commentMarkdown } from '../../src/report/fit.js';
 import { ROOT } from '../support/files.js';
 import { cellsOf, gate, gateFiles, lastCell, refusalOf, textOf } from '../support/gate.js';
 import { control, recordOf, rows, variant } from '../support/results.js';

@@ -6,7 +6,6 @@ import { folderWith } from '../support/files.js';
 import { COMMENTS, RUNS } from './runs.js';
 
 const EXTENSIONS = { markdown: 'md', text: 'txt', json: 'json' };
-const NEXT_STEP = /\*\*Next:\*\*|\bfix (the|that|or)\b|run them again|set the repeats|bring it down/i;
 
 test.for(Object.keys({ ...RUNS, ...COMMENTS }))('%s', async (name) => {
   const [results, flags = [], files = {}] = RUNS[name] ?? COMMENTS[name];
@@ -17,9 +16,10 @@ test.for(Object.keys({ ...RUNS, ...COMMENTS }))('%s', async (name) => {
     await expect(stdout + stderr).toMatchFileSnapshot(`expected/${name}.${extension}`);
 
     const inSight = stdout.replace(/<details>.*?<\/details>/gs, '');
+    if (format === 'markdown') expect(inSight).toMatch(/^## (✅|❌|⛔|⚠️|ℹ️)/);
     if (format === 'markdown') expect(inSight).not.toMatch(/gating cell|harness|a side\b|widening/);
     if (format === 'markdown' && inSight.startsWith('## ✅')) expect(inSight.length).toBeLessThan(1500);
-    if (format === 'markdown' && /^## (❌|⛔)/.test(inSight)) expect(inSight).toMatch(NEXT_STEP);
+    if (format === 'markdown' && inSight.startsWith('## ❌')) expect(inSight).toContain('**Next:**');
     if (format === 'text') expect(stdout).not.toMatch(/`|\*\*|^.{101}/m);
   }
 });

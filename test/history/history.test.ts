@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { commentMarkdown, summaryMarkdown } from '../../src/report/size/fit.js';
+import { commentMarkdown, summaryMarkdown } from '../../src/report/fit.js';
 import { gate, gateFiles, lastCell, textOf } from '../support/gate.js';
 import { control, evaluation, plain, record, recordOf, rows, variant } from '../support/results.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { commentMarkdown } from '../../src/report/size/fit.js';
+import { commentMarkdown } from '../../src/report/fit.js';
 import { cli } from '../support/cli.js';
 import { doubtsOf, gate, gateFiles, textOf } from '../support/gate.js';
 import { seeded } from '../support/random.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { commentMarkdown } from '../../src/report/size/fit.js';
+import { commentMarkdown } from '../../src/report/fit.js';
 import { bundledCli } from '../support/bundle.js';
 import { cli } from '../support/cli.js';
 import { gate } from '../support/gate.js';

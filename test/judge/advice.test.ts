@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { liftOf as liftFrom } from '../../src/compare/lift.js';
 import { versus } from '../../src/compare/versus.js';
 import { plan } from '../../src/judge/plan.js';
-import { commentMarkdown } from '../../src/report/size/fit.js';
+import { commentMarkdown } from '../../src/report/fit.js';
 import { fixtureJson } from '../support/files.js';
-import { gate, lastCell } from '../support/gate.js';
+import { gate, lastCell, textOf } from '../support/gate.js';
 import { passesIn, seeded } from '../support/random.js';
 import { rows, tries } from '../support/results.js';
 
@@ -15,7 +15,7 @@ const sample = (pass, counted) => ({ pass, fail: counted - pass, score: pass });
 
 const cellOf = (samples) => ({ cases: new Map([...samples].map(([key, each]) => [key, { ...each, case: { key } }])) });
 const liftBetween = (head, base, family) =>
-  liftFrom(versus(cellOf(head), cellOf(base), family).estimate, '', head.size);
+  liftFrom(versus(cellOf(head), cellOf(base), family).estimate, '', head.size).estimate;
 
 describe('runs needed', () => {
   test('2 of 2 against 0 of 2 needs 8 runs for a minLift of 50, and likely 99, at the cost of the run', async () => {
@@ -133,21 +133,22 @@ describe('cases needed', () => {
 });
 
 describe('how reliable gate: all is', () => {
+  const adviceOn = async (attempts, inputs) => textOf((await gate(rows({ only: attempts }), inputs)).findings);
+
   test('gives the chance at the observed rate, and a steadier pass rate', async () => {
-    const report = await gate(['a', 'b'].flatMap((name) => rows({ only: tries(8, 10) }, { eval: name })));
-    expect(report.evals[0].cells[0].reliability).toEqual({ chance: expect.closeTo(0.8 ** 10, 9), passRate: 0.6 });
-    expect(commentMarkdown(report)).toMatch(/ 11% of the time.*`passRate: 0.6`/);
+    // 0.8 ** 10 is 0.107, and an agent at 80% passes 6 or more of 10 with a chance of 0.967.
+    expect(await adviceOn(tries(8, 10))).toMatch(/ 11% of the time.*`gate: 60%`/);
   });
 
-  test('is shown only under that gate, and with no pass rate to advise for a coin toss', async () => {
-    expect((await lastCell(rows({ only: 'PPF' }), { gate: 0.9 })).reliability).toBeUndefined();
-    expect((await lastCell(rows({ only: 'PF' }))).reliability).toEqual({ chance: 0.25, passRate: null });
-    expect((await lastCell(rows({ only: ['PF', 'PP'] }))).reliability.chance).toBe(0.25);
-  });
-
-  test.each([['PPPP'], ['FFFF'], [['PF', 'FF']]])('is not shown for %j, where luck plays no part', async (attempts) => {
-    const report = await gate(rows({ only: attempts }));
-    expect(report.evals[0].cells[0].reliability).toBeUndefined();
+  test.each([
+    ['under another gate', 'PPF', { gate: 0.9 }],
+    ['for a coin toss', 'PF', {}],
+    ['where nothing passed', 'FFFF', {}],
+    ['where a case never passed', ['PPPF', 'PPPP', 'FFFF'], {}],
+  ])('is not said %s', async (_, attempts, inputs) => {
+    expect(await adviceOn(attempts, inputs)).toSatisfy(
+      (text) => /fix the failure/i.test(text) && !text.includes('of the time'),
+    );
   });
 });
 
@@ -195,14 +196,6 @@ describe('the edges of advice', () => {
   test('no cost is given for advice that is null', async () => {
     for (const attempts of ['PF', ['PF', 'PF']])
       expect((await lastCell(rows({ control: attempts, change: attempts }))).lift).not.toHaveProperty('extra');
-  });
-
-  test('one measure that differs is enough for the effort table', async () => {
-    const results = rows({ control: 'PPPP', change: 'PPPP' }, (arm, index) => ({
-      tools: 1,
-      tokens: index + (arm === 'control' ? 0 : 10),
-    }));
-    expect((await gate(results)).evals[0].effortNotable).toBe(true);
   });
 
   test("a plan's rows ascend, and hold the sizes that it names", () => {

@@ -54,7 +54,9 @@ test('a word never stands beside an interval that contradicts it', () =>
           'a.json',
           ...flags,
         );
-        for (const [row, lo, hi] of comment.matchAll(/^\|.*\| ([−+])[\d.]+…([−+])[\d.]+ \|.*/gm)) {
+        const figures = [...comment.matchAll(/^\|.*<sub>([−+])[\d.]+…([−+])[\d.]+<\/sub>.*/gm)];
+        expect(figures).not.toEqual([]);
+        for (const [row, lo, hi] of figures) {
           if (row.includes('made it worse')) expect(hi, row).toBe('−');
           if (row.includes('helped')) expect(lo, row).toBe('+');
           if (/can't tell yet(?!<br>)/.test(row)) expect(hi, row).toBe('+');

@@ -286,7 +286,7 @@ describe('the edges of each rule', () => {
     const [, dropped] = cellsOf(await gate(rows({ control: higher, dropped: lower, steady: higher }), WORSE));
     expect(dropped).toMatchObject({
       outcome: 'pass',
-      lift: { widenedHi: 0, caveats: expect.arrayContaining(['worse-not-after-widening']) },
+      lift: { widenedHi: 0 },
     });
   });
 

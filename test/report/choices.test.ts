@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { commentMarkdown } from '../../src/report/size/fit.js';
+import { commentMarkdown } from '../../src/report/fit.js';
 import { gate } from '../support/gate.js';
 
 const runOf = (part, passing) =>
@@ -26,9 +26,9 @@ test.each([
     await gate(runOf(part, { baseline: 20, small: 22, large: 36 }), { gate: 'lift-only', ...inputs }),
   );
   expect(others).toEqual([]);
-  expect(table).toMatch(/`baseline` \| 50%.* \| control \| 0.50 \| \$0.01 \| 1 s/);
-  expect(table).toMatch(/`small` \| 55%.* \| can't tell yet.*\+5\s/);
-  expect(table).toMatch(/`large` \| 90%.* \| \*\*helped\*\*.*\+40\s.* \| 0.70 \| \$0.03 \| 3 s/);
+  expect(table).toMatch(/`baseline` \| 20 of 40 \| +\| control \| 0.50 \| \$0.01 \| 1 s/);
+  expect(table).toMatch(/`small` \| 22 of 40 \| \+5<.* \| can't tell yet/);
+  expect(table).toMatch(/`large` \| 36 of 40 \| \+40<.* \| \*\*helped\*\* \| 0.70 \| \$0.03 \| 3 s/);
 });
 
 test('two have none', async () => {

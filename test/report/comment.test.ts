@@ -1,9 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { annotationsOf } from '../../src/report/annotations.js';
-import { layOut } from '../../src/report/layout.js';
-import { commentMarkdown, summaryMarkdown } from '../../src/report/size/fit.js';
-import { COMMENT_LIMITS, NO_LIMITS } from '../../src/report/size/limits.js';
+import { commentMarkdown, summaryMarkdown } from '../../src/report/fit.js';
+import { COMMENT_LIMITS, layOut, NO_LIMITS } from '../../src/report/layout.js';
 import { drawn } from '../../src/report/writers/plot.js';
 import { toText } from '../../src/report/writers/terminal.js';
 import { gate } from '../support/gate.js';
@@ -16,10 +15,14 @@ const manyEvals = (count, arms, name = (index) => `eval ${index}`) =>
 
 test.each([
   [rows({ only: 'P' }), {}, '## ✅ Clear to merge: 1 of 1 attempt passed'],
-  [rows({ a: 'P', b: 'F', c: 'E' }), {}, '## ❌ Blocked: `b` failed 1 of 1 attempt'],
+  [rows({ a: 'P', b: 'F', c: 'E' }), {}, '## ❌ Blocked: `b` failed 1 of 1 attempt, under `gate: all`'],
   [rows({ a: 'P', c: 'E' }), {}, '## ⛔ Blocked: `c` could not be judged (nothing but errors)'],
   [{ ...recordOf(plain('P')), status: 'budget' }, {}, '## ⛔ Blocked: the run is incomplete'],
-  [rows({ only: 'F' }), { 'report-only': true }, '## ❌ Would block, but only reports: this run failed 1 of 1 attempt'],
+  [
+    rows({ only: 'F' }),
+    { 'report-only': true },
+    '## ❌ Would block, but only reports: this run failed 1 of 1 attempt, under `gate: all`',
+  ],
   [
     rows({ control: 'P', change: 'F' }),
     { 'compare-gate': 'none' },
@@ -44,25 +47,16 @@ test('failures come first and open, and what passed is folded', async () => {
 
 test('a near miss is not rounded into the bar that it missed', async () => {
   expect(commentMarkdown(await gate(rows({ only: tries(799, 1000) }), { gate: 0.8 }))).toMatch(
-    /is 79\.9%.*asks for 80%/,
+    /passes 79\.9%, under `gate: 80%`/,
   );
   expect(commentMarkdown(await gate(rows({ control: 'FF', change: 'PP' }), { 'min-lift': 0.072 }))).toMatch(
     /as low as \+7,.*asks for \+7\.2/,
   );
 });
 
-test.each([
-  [{ lo: 0.07, points: 1, hi: 1 }, '··········│─────────●'],
-  [{ lo: -0.2, points: 0.3, hi: 0.5 }, '········──┼──●──·····'],
-  [{ lo: 0.001, points: 0.02, hi: 0.04 }, '··········│●·········'],
-  [{ lo: -1, points: -0.5, hi: -0.001 }, '─────●────│··········'],
-])('%j is drawn on its own side of zero', (lift, plot) => {
-  expect(drawn({ span: lift })).toBe(plot);
-});
-
 test('text lines up wide characters, and is coloured only on request', async () => {
   const blocks = layOut(await gate(rows({ 日本語: 'F', abcdef: 'F' })), NO_LIMITS, {});
-  expect(toText(blocks, false)).toMatch(/^ {2}FAIL {2}日本語 {2}0 of 1\n {2}FAIL {2}abcdef {2}0 of 1$/m);
+  expect(toText(blocks, false)).toMatch(/^ {2}FAIL 日本語( +)0 of 1\n {2}FAIL abcdef\1(0 of 1)$/m);
   expect([false, true].map((colour) => toText(blocks, colour).includes('\u001b[31mFAIL'))).toEqual([false, true]);
 });
 
@@ -95,7 +89,7 @@ describe('size', () => {
   test('200 passing comparisons keep a row each', async () => {
     const markdown = commentMarkdown(await gate(manyEvals(200, { control: 'FFFFF', change: 'PPPPP' })));
     expectWithin(markdown, 62_000);
-    expect(markdown.match(/helped.*\+39…\+100/g).length).toBeGreaterThanOrEqual(200);
+    expect(markdown.match(/\+39…\+100.*helped/g).length).toBeGreaterThanOrEqual(200);
   });
 
   test('3,000 failing evals with non-Latin names keep true totals, failures first, and say what is left out', async () => {
@@ -108,10 +102,9 @@ describe('size', () => {
       expectWithin(markdown, bytes);
       expect(Buffer.byteLength(markdown)).toBeGreaterThan(bytes / 3);
       expect(markdown).toContain('3,000 of 3,050 evals failed');
-      const shown = new Set(markdown.match(/(?<=^(\*\*|\|.*?)`[^`]*🧪) \d+/gmu)).size;
-      expect(markdown.replaceAll(',', '')).toContain(
-        `Left out to fit: ${3000 - shown} evals that did not pass; 50 evals that passed`,
-      );
+      const shown = new Set(markdown.match(/(?<=^\| ❌ `[^`]*🧪) \d+/gmu)).size;
+      expect(markdown.replaceAll(',', '')).toContain(`…and ${3050 - shown} more`);
+      expect(markdown).not.toContain('passing 0');
     }
   });
 
@@ -163,7 +156,7 @@ test('two cases whose names start alike stay two rows', async () => {
   expect(new Set(report.broke.map((found) => found.case)).size).toBe(2);
   expect(
     commentMarkdown(report)
-      .split('<details>')[1]
+      .split('What broke')[1]
       .match(/0 of 1/g),
   ).toHaveLength(2);
 });
@@ -202,11 +195,7 @@ const familiesWith = (pattern) => String(spawnSync('fc-list', [pattern, 'family'
 test.skipIf(!FONTS.every((font) => familiesWith(':').includes(font)))(
   "the plot's characters are in GitHub's monospace fonts",
   () => {
-    const characters = new Set(
-      [{ span: { lo: -0.3, points: 0.2, hi: 0.5 } }, { span: { lo: 0.2, points: 0.3, hi: 0.5 } }, { axis: 'span' }]
-        .map(drawn)
-        .join(''),
-    );
+    const characters = new Set([{ share: 0.4 }, { axis: 'share' }].map(drawn).join(''));
     for (const character of characters)
       expect(familiesWith(`:charset=${character.codePointAt(0).toString(16)}`)).toEqual(expect.arrayContaining(FONTS));
   },

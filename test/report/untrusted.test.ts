@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { annotationsOf } from '../../src/report/annotations.js';
-import { layOut } from '../../src/report/layout.js';
-import { commentMarkdown, summaryMarkdown } from '../../src/report/size/fit.js';
-import { NO_LIMITS } from '../../src/report/size/limits.js';
+import { commentMarkdown, summaryMarkdown } from '../../src/report/fit.js';
+import { layOut, NO_LIMITS } from '../../src/report/layout.js';
 import { toText } from '../../src/report/writers/terminal.js';
 import { HAS_CMARK, toHtml } from '../support/cmark.js';
 import { gate } from '../support/gate.js';

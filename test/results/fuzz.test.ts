@@ -2,12 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/model/input-error.js';
-import { commentMarkdown } from '../../src/report/size/fit.js';
+import { commentMarkdown } from '../../src/report/fit.js';
 import { bytesOf, fixture, fixtureJson, jsonLines, ROOT, zipOf } from '../support/files.js';
 import { gate, gateFiles } from '../support/gate.js';
 import { seeded, trials } from '../support/random.js';
 import { benchmark, harborJob, harborTrial, inspectLog, inspectSample, rows } from '../support/results.js';
-
 import { attemptsWhere, WRITERS } from '../support/writers.js';
 
 const promptfoo = fixtureJson('promptfoo/two-prompts-repeat4.json');

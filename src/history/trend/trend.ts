@@ -1,10 +1,10 @@
 // `liftgate trend`: the history, and a replay of the gate on each run against the full run before it.
 
 import type { Policy } from '../../config/policy.js';
+import { detailsOverTime } from '../../judge/case-details.js';
 import { measureAndScan } from '../../judge/context.js';
 import { combined } from '../../judge/rule.js';
 import { RULES } from '../../judge/rules/index.js';
-import { detailsOverTime } from '../../judge/views/case-details.js';
 import { type Finding, finding, ofSeverity } from '../../model/finding.js';
 import { countOf, listOf, type Message, say, trusted } from '../../model/message.js';
 import { NO_CHANGES, type QuarantinedCase } from '../../model/prepared.js';

@@ -6,7 +6,7 @@ import type { Match } from '../../model/run.js';
 import { ruleText } from '../../report/text/figures.js';
 import { caseNamer, cellInEval, evalName } from '../../report/text/subjects.js';
 import type { CellRef } from '../../report/types/report.js';
-import type { Finder } from './finder.js';
+import type { Finder } from '../judge.js';
 
 const MOST_NAMED = 10;
 /** Fewer, because each rename shows two names. */

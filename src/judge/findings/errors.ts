@@ -17,7 +17,7 @@ import type { Suite } from '../../scan/suites.js';
 import { testWithinBudget } from '../../stats/budget.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { sum } from '../../stats/summary.js';
-import type { Finder } from './finder.js';
+import type { Finder } from '../judge.js';
 
 const lostAttempts: Finder = ({ judgedCells }) => {
   const gating = judgedCells.filter(({ terms }) => terms);

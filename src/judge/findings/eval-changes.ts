@@ -6,8 +6,7 @@ import { type Finding, finding } from '../../model/finding.js';
 import { countOf, joined, listOf, say, trusted } from '../../model/message.js';
 import { type EvalChange, evalChange, type LostMeasure, type MeasureChanges } from '../../model/prepared.js';
 import { cellsOfBase, entriesOf } from '../coverage.js';
-import type { Judgement } from '../judgement.js';
-import type { Finder } from './finder.js';
+import type { Finder, Judgement } from '../judge.js';
 
 const CHANGES_THE_EVALS = say`this pull request changes the evals`;
 
@@ -69,7 +68,7 @@ export const changedPolicy: Finder = (judgement) => {
 };
 
 /** The rows of the table of what changed. */
-export function evalChangesIn(judgement: Judgement, _findings?: Finding[]): EvalChange[] | undefined {
+export function evalChangesIn(judgement: Judgement): EvalChange[] | undefined {
   const { measuring, underBasePolicy, base } = judgement.evidence;
   if (!underBasePolicy && !(base && 'run' in base)) return undefined;
   const alreadyListed = new Set(measuring.grading.filter(({ after }) => after === 'removed').map(({ what }) => what));
@@ -83,7 +82,7 @@ export function evalChangesIn(judgement: Judgement, _findings?: Finding[]): Eval
 }
 
 /** Applies `fail-on-eval-change`. It is a finder because a looser policy is known only once the rules have run. */
-export function blockedEvalChanges(judgement: Judgement, _findings?: Finding[]): Finding[] {
+export function blockedEvalChanges(judgement: Judgement): Finding[] {
   const { policy, evidence, coverages } = judgement;
   if (!settingIn(policy.layers, 'failOnEvalChange')?.value && !evidence.underBasePolicy?.failOnEvalChange) return [];
   const { grading, retyped, lost } = evidence.measuring;

@@ -1,9 +1,9 @@
 import { maybeBroken, recheckFindings } from '../../recheck/results/findings.js';
+import type { Finder } from '../judge.js';
 import { answersIn } from '../questions.js';
 import { baseChanges } from './base-changes.js';
 import { erroredBase, manyErrors, missingRepeats, skippedModels } from './errors.js';
-import { changedMeasuring, changedPolicy } from './eval-changes.js';
-import type { Finder } from './finder.js';
+import { blockedEvalChanges, changedMeasuring, changedPolicy } from './eval-changes.js';
 import { findingsOnCell } from './on-cells.js';
 import { unknownScoreKeys, unsureDirections } from './score-settings.js';
 import { dropsWithinAllowance, smallestVisibleDrop } from './sensitivity.js';
@@ -15,6 +15,7 @@ import { cleanChecksFailing, fallenControls, loneControls, mostlyReplays } from 
 
 /** In the order of the report's findings. The first doubt is the one that the heading names. */
 export const FINDERS: Finder[] = [
+  blockedEvalChanges,
   ({ evidence }) => evidence.findings,
   unblockedRegressions,
   unblockedDrops,

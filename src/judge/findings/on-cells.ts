@@ -12,7 +12,11 @@ function howToSettle(lift: Lift): Message {
   if (lift.minLift !== undefined) return say`It clears \`minLift\` all the same, so it needs no more runs.`;
   const advice = moreEvidence(lift, say`Telling this from noise`);
   if (advice) return advice;
-  const { variant, control, lo, hi } = lift;
+  const {
+    after: variant,
+    before: control,
+    estimate: { lo, hi },
+  } = lift;
   if (variant.pass === 0 && control.pass === 0)
     return say`Nothing passed on either side, so check that the eval itself works.`;
   if (variant.pass === variant.counted && control.pass === control.counted) {
@@ -51,15 +55,15 @@ export function findingsOnCell({ report, subject }: JudgedCell): Finding[] {
   // A cell that blocks has its next step already, and one that the scan guards needs no word of its own.
   const needsStep = report.reasons.length === 0 && !(report.rule?.failOnRegression && report.role === 'plain');
   const unsure =
-    leading?.effect === "can't tell yet" &&
-    leading.answer.effect === leading.effect &&
+    leading?.estimate.effect === "can't tell yet" &&
+    leading.answer.effect === leading.estimate.effect &&
     !leading.missedMinLift &&
     needsStep;
-  const sinceBase = report.sinceBase && report.sinceBase !== leading ? caveatsOf(report.sinceBase) : [];
   const advice = (code: FindingCode, message: Message) => finding('advice', code, message, { subject });
   return [
     ...(unsure ? [advice('unsure', howToSettle(leading))] : []),
-    ...(leading ? caveatsOf(leading).map(([code, message]) => advice(code, message)) : []),
-    ...sinceBase.map(([code, message]) => advice(code, say`Since base: ${message}`)),
+    ...(leading && (report.role !== 'plain' || leading.minLift !== undefined || leading.widenedHi !== undefined)
+      ? caveatsOf(leading).map(([code, message]) => advice(code, message))
+      : []),
   ];
 }

@@ -5,9 +5,9 @@ import { groupBy } from '../../model/collections.js';
 import { finding } from '../../model/finding.js';
 import { say } from '../../model/message.js';
 import { didYouMean, spelledIn } from '../../model/names.js';
+import { mayBeUpsideDown } from '../../scan/answers.js';
 import { testedAmong } from '../../scan/measures.js';
-import { mayBeUpsideDown } from '../answers.js';
-import type { Finder } from './finder.js';
+import type { Finder } from '../judge.js';
 
 export const unknownScoreKeys: Finder = ({ evals }) => {
   const uses = evals.flatMap(({ cells }) =>

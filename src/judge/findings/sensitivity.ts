@@ -5,7 +5,7 @@ import { countOf, distinct, listOf, type Message, say } from '../../model/messag
 import type { SuiteReport } from '../../report/types/suite.js';
 import { isHeldToRegressions } from '../../scan/drop.js';
 import { round3 } from '../../stats/summary.js';
-import type { Finder } from './finder.js';
+import type { Finder } from '../judge.js';
 
 function visibleDrop({ passRateTested, smallestDrop, scores }: SuiteReport): Message | undefined {
   if (passRateTested)
@@ -21,7 +21,7 @@ export const smallestVisibleDrop: Finder = ({ suites: all, cells, outcome, regre
   if (outcome !== 'pass' || regressions.length > 0 || isDoubted) return [];
   const blocks = cells.some(isHeldToRegressions);
   // A control that passes nothing has nothing to lose.
-  const suites = all.filter(({ against, control }) => against === 'base' || (blocks && control.pass > 0));
+  const suites = all.filter(({ against, before }) => against === 'base' || (blocks && before.pass > 0));
   const [weakest] = suites.toSorted((a, b) => (b.smallestDrop ?? 1) - (a.smallestDrop ?? 1));
   if (!weakest || (!weakest.passRateTested && weakest.scanned && weakest.scores.every(({ identical }) => identical)))
     return [];
@@ -42,13 +42,13 @@ export const dropsWithinAllowance: Finder = ({ suites: all, regressions, cells, 
   if (!cells.some(isHeldToRegressions)) return [];
   // The recheck speaks for a drop that it ran again.
   const suites = all.filter(({ against }) => against !== 'base' || !rechecked?.groups.length);
-  const names = suites.flatMap(({ against, arm, effect, passRateTested, scores }) => {
+  const names = suites.flatMap(({ against, arm, estimate, passRateTested, scores }) => {
     const found = regressions.filter((each) => each.against === against && each.arm === arm);
     const isUntold = (measure: string) => found.every((each) => each.measure !== measure);
     return [
-      ...(passRateTested && effect === 'made it worse' && isUntold('pass rate') ? [say`the pass rate`] : []),
+      ...(passRateTested && estimate.effect === 'made it worse' && isUntold('pass rate') ? [say`the pass rate`] : []),
       ...scores
-        .filter((score) => score.tested && score.effect === 'made it worse' && isUntold(score.name))
+        .filter((score) => score.tested && score.estimate.effect === 'made it worse' && isUntold(score.name))
         .map(({ name }) => say`${name}`),
     ];
   });

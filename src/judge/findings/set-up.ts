@@ -1,6 +1,6 @@
 import { finding } from '../../model/finding.js';
 import { countOf, distinct, say } from '../../model/message.js';
-import type { Finder } from './finder.js';
+import type { Finder } from '../judge.js';
 
 export const readingNotes: Finder = ({ evidence }) => {
   const { notes, cautions, replays } = evidence.run;

@@ -1,7 +1,7 @@
 import { isAsRecorded } from '../../compare/cell-rules.js';
 import { finding } from '../../model/finding.js';
 import { listOf, say, trusted } from '../../model/message.js';
-import type { Finder } from './finder.js';
+import type { Finder } from '../judge.js';
 
 /** Cells whose recorded rule alone gave another outcome here than the record stores. */
 export const disagreements: Finder = ({ judged: evals }) => {

@@ -7,8 +7,7 @@ import { isBlockingDrop } from '../../scan/drop.js';
 import { singleCase } from '../../scan/groups.js';
 import type { Suite, SuiteCase } from '../../scan/suites.js';
 import { culpritsOfDrop } from '../culprits.js';
-import type { Judgement } from '../judgement.js';
-import type { Finder } from './finder.js';
+import type { Finder, Judgement } from '../judge.js';
 
 function namesOf(members: SuiteCase[], suite: Suite): Message {
   return listOf(

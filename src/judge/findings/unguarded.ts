@@ -9,9 +9,9 @@ import { EFFORT_NAMES, passes, percent } from '../../report/text/figures.js';
 import { dropIn } from '../../report/text/subjects.js';
 import { COMPARISONS } from '../../report/types/report.js';
 import { cellsThatFell, describeDrop, isBlockingDrop, isHeldToRegressions, regressionOf } from '../../scan/drop.js';
+import { effortChangeOf } from '../../scan/suite-report.js';
 import { culpritsOfDrop } from '../culprits.js';
-import { effortChangeOf } from '../suite-report.js';
-import type { Finder } from './finder.js';
+import type { Finder } from '../judge.js';
 
 /** A rise in effort that is shown even with no rule on it. */
 const NOTABLE_RISE = 0.2;
@@ -53,7 +53,13 @@ export const risenEffort: Finder = ({ scans }) => {
     const arm = suite.arm === undefined ? say`` : say` with ${suite.arm}`;
     const message = say`For each attempt${arm}, ${listOf(rises)}. Effort blocks only under a rule with \`maxIncrease\`.`;
     const figures = Object.fromEntries(risen.map(([metric, estimate]) => [metric, effortChangeOf(estimate)]));
-    return [finding('caution', 'effort-rose', message, { figures, brief: rises.at(-1) })];
+    return [
+      finding('caution', 'effort-rose', message, {
+        figures,
+        brief: rises.at(-1),
+        efforts: risen.map(([metric]) => metric),
+      }),
+    ];
   });
 };
 
@@ -65,7 +71,7 @@ export const unblockedDrops: Finder = ({ judgedCells: cells, regressions }) => {
     .flatMap(({ name, report }) =>
       COMPARISONS.flatMap((against) => {
         const lift = report[against];
-        const unruled = lift?.effect === 'made it worse' && lift.widenedHi === undefined;
+        const unruled = lift?.estimate.effect === 'made it worse' && lift.widenedHi === undefined;
         return unruled && report.gating && report.outcome === 'pass' ? [dropIn(name, lift.answer.change, against)] : [];
       }),
     );

@@ -11,8 +11,8 @@ import { suiteOf } from '../../scan/suites.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { isAtMost } from '../../stats/exact-test.js';
 import { sum } from '../../stats/summary.js';
+import type { Finder } from '../judge.js';
 import type { JudgedCell } from '../verdict.js';
-import type { Finder } from './finder.js';
 
 export const mostlyReplays: Finder = ({ evidence: { run, base }, judgedCells: cells }) => {
   if (!cells.some(({ lift, sinceBase }) => lift?.estimate || sinceBase?.estimate)) return [];

@@ -5,7 +5,7 @@ import { type Finding, finding } from '../../model/finding.js';
 import { countOf, listOf, type Message, say, trusted } from '../../model/message.js';
 import { interval, percent, points } from '../../report/text/figures.js';
 import { dropIn, OTHER_SIDE } from '../../report/text/subjects.js';
-import { COMPARISONS, type Comparison, type Lift } from '../../report/types/report.js';
+import { COMPARISONS, type Comparison } from '../../report/types/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { round3 } from '../../stats/summary.js';
 import { fallenCases } from '../culprits.js';
@@ -20,7 +20,7 @@ interface Chance {
 }
 
 /** Each chance that the rule has to turn this run red. */
-export function chancesToFail(cells: GatingCell[]): Chance[] {
+function chancesToFail(cells: GatingCell[]): Chance[] {
   return cells.flatMap((cell) => {
     const setting = settingIn(cell.terms.layers, 'failOnWorse');
     if (!setting?.value) return [];
@@ -36,25 +36,19 @@ export function isConfidentlyWorse(estimate: RateEstimate, alpha = ALPHA): boole
 }
 
 function markOf({ cell, against, estimate }: Chance, alpha: number): LiftMark {
-  const caveats: Lift['caveats'] = estimate.couldShowDrop(alpha) ? [] : ['too-few-for-fail-on-worse'];
-  if (effectOf(estimate) !== 'made it worse') return { cell, against, mark: { caveats } };
-  const widenedHi = estimate.intervalAt(alpha).hi;
-  return {
-    cell,
-    against,
-    mark: { widenedHi, caveats: widenedHi < 0 ? caveats : [...caveats, 'worse-not-after-widening'] },
-  };
+  return { cell, against, mark: { widenedHi: estimate.intervalAt(alpha).hi } };
 }
 
 function breachOf({ cell, against, estimate, origin }: Chance): Finding {
   const size = trusted(`${points(estimate.change)} points (${interval(estimate.exactInterval)})`);
   const cases = fallenCases(cell, against);
   const next = providerStep(cases) ?? say`Find what the change broke, and fix or revert it.`;
-  const message = say`Against ${OTHER_SIDE[against]} it is at ${size}, more than noise explains, and \`fail-on-worse\` (from ${origin}) is on. ${next}`;
+  const message = say`Against ${OTHER_SIDE[against]} it is at ${size}, more than noise explains, and \`fail-on-worse\` (from ${origin}) is on.`;
   return breach(cell, 'worse', message, {
     origin,
     against,
     cases,
+    next,
     brief: say`confidently worse`,
     headline: say`${cell.name} fell from ${trusted(percent(estimate.base))} to ${trusted(percent(estimate.head))}`,
     figures: { points: round3(estimate.change), ...estimate.interval },

@@ -1,14 +1,29 @@
 import { countedCases } from '../../compare/rates.js';
 import { type Gate, SLACK } from '../../model/gate.js';
 import { countOf, type Message, say, trusted } from '../../model/message.js';
-import type { Sample } from '../../model/run.js';
-import { counted, passesOf } from '../../model/tally.js';
-import { apart, chance, percent } from '../../report/text/figures.js';
+import type { Cell, Sample } from '../../model/run.js';
+import { counted, passesOf, sumOf } from '../../model/tally.js';
+import { apart, chance, gateText, percent } from '../../report/text/figures.js';
+import { binomialFloor } from '../../stats/distributions.js';
 import { mean, round3 } from '../../stats/summary.js';
 import { culpritsIn } from '../culprits.js';
-import { reliabilityOf } from '../reliability.js';
 import { breach, cellRule, type GatingCell } from '../rule.js';
 import { providerStep } from './provider-fault.js';
+
+/** How often the suggested pass rate should let an unchanged agent through. */
+const DEPENDABLE = 0.95;
+
+/** For a `gate: all` cell that both passed and failed the same case: how often it would pass if run again. */
+function reliabilityOf({ cases }: Cell): { chance: number; passRate: number | null } | undefined {
+  const samples = countedCases(cases);
+  // A case that never passed is broken, not unlucky.
+  if (samples.some(({ pass }) => pass === 0) || samples.every(({ fail }) => fail === 0)) return undefined;
+  const chance = samples.reduce((product, sample) => product * (sample.pass / counted(sample)) ** counted(sample), 1);
+  const total = sumOf(samples);
+  const attempts = counted(total);
+  const twentieths = Math.floor((20 * binomialFloor(DEPENDABLE, attempts, total.pass / attempts)) / attempts);
+  return { chance, passRate: twentieths > 0 ? twentieths / 20 : null };
+}
 
 const FIX = say`Fix the failure and push again.`;
 
@@ -34,42 +49,39 @@ function steadierGate({ cell, title, rate: { rate } }: GatingCell): Message | un
   const failing = [...cell.cases.values()].filter(({ fail }) => fail > 0);
   if (SAFETY.test(title) || failing.some((tally) => SAFETY.test(`${tally.case.label} ${tally.cause?.check}`)))
     return undefined;
-  return say`Fix the failure, unless ${trusted(chance(rate))} will do: at that rate an agent gets through this gate ${trusted(chance(reliability.chance))} of the time, and through \`passRate: ${reliability.passRate}\` 19 times in 20.`;
+  return say`Fix the failure, unless ${trusted(chance(rate))} will do: at that rate an agent gets through this gate ${trusted(chance(reliability.chance))} of the time, and through \`${trusted(gateText({ passRate: reliability.passRate }))}\` 19 times in 20.`;
 }
 
-type Wording = Record<'brief' | 'headline' | 'explanation', Message>;
+type Wording = Record<'brief' | 'headline' | 'message' | 'next', Message>;
 
-function underPassRate(measured: GatingCell, rate: number, passRate: number, origin: Message, next?: Message): Wording {
+function underPassRate(measured: GatingCell, rate: number, passRate: number, origin: Message): Wording {
   const { rateLo, rateHi } = measured.rate;
   const [shown, bar] = apart(rate, passRate);
   const range = trusted(`${percent(rateLo)} to ${percent(rateHi)}`);
   const unlucky = say`The true rate could be anywhere from ${range}: fix the failures, or add ${trusted(measured.family ? 'cases' : 'runs')} if you suspect bad luck.`;
   const mayBeLuck = round3(rateHi) >= passRate && rate === measured.rate.rate && rate > 0;
+  const rule = trusted(`\`${gateText({ passRate })}\``);
   return {
-    brief: say`under passRate ${passRate}`,
-    headline: say`${measured.name} passes ${shown}%, and needs ${bar}%`,
-    explanation: say`The pass rate is ${shown}%, and \`passRate\` (from ${origin}) asks for ${bar}%. ${next ?? (mayBeLuck ? unlucky : FIX)}`,
+    brief: say`under ${rule}`,
+    headline: say`${measured.name} passes ${shown}%, under ${rule}`,
+    message: say`The pass rate is ${shown}%, and \`passRate\` (from ${origin}) asks for ${bar}%.`,
+    next: mayBeLuck ? unlucky : FIX,
   };
 }
 
-function underAllOrAny(
-  measured: GatingCell,
-  gate: 'all' | 'any' | 'lift-only',
-  failing: number,
-  origin: Message,
-  next?: Message,
-): Wording {
+function underAllOrAny(measured: GatingCell, gate: 'all' | 'any', failing: number, origin: Message): Wording {
   const { name, family, counts } = measured;
-  const brief = say`not by gate ${trusted(gate)}`;
+  const brief = say`misses \`gate: ${trusted(gate)}\``;
   if (gate === 'any') {
     const where = family ? say` in ${countOf(failing, 'case')}` : say``;
-    const explanation = say`No attempt passed${where}, and \`gate: any\` (from ${origin}) asks for one. ${next ?? FIX}`;
-    return { brief, headline: say`${name} never passed${where}`, explanation };
+    const message = say`No attempt passed${where}, and \`gate: any\` (from ${origin}) asks for one.`;
+    return { brief, headline: say`${name} never passed${where}, under \`gate: any\``, message, next: FIX };
   }
   return {
     brief,
-    headline: say`${name} failed ${counts.fail} of ${countOf(counted(counts), 'attempt')}`,
-    explanation: say`\`gate: all\` (from ${origin}) allows no failure, and ${countOf(counts.fail, 'attempt')} failed. ${next ?? steadierGate(measured) ?? FIX}`,
+    headline: say`${name} failed ${counts.fail} of ${countOf(counted(counts), 'attempt')}, under \`gate: all\``,
+    message: say`\`gate: all\` (from ${origin}) allows no failure, and ${countOf(counts.fail, 'attempt')} failed.`,
+    next: steadierGate(measured) ?? FIX,
   };
 }
 
@@ -77,18 +89,20 @@ export const gateRule = cellRule('gate', (cell, { value: gate, origin }) => {
   if (gate === 'lift-only') return {};
   const [cases, of] = [countedCases(cell.cell.cases), cell.cell.recorded?.bestOf ? 'pass' : 'score'] as const;
   if (meetsGate(cases, gate, of)) return { tested: [cell] };
-
   const failing = cases.filter((tally) => (gate === 'any' ? tally.pass === 0 : tally.fail > 0));
   const rate = meanRate(cases, of);
   const culprits = culpritsIn(cell, failing);
-  const next = providerStep(culprits);
-  const { explanation, ...wording } =
+  const { message, next, ...wording } =
     typeof gate === 'object'
-      ? underPassRate(cell, rate, gate.passRate, origin, next)
-      : underAllOrAny(cell, gate, failing.length, origin, next);
-  const figures = { ...passesOf(cell.counts), rate, gate };
-  return {
-    tested: [cell],
-    findings: [breach(cell, 'gate', explanation, { ...wording, origin, figures, cases: culprits })],
-  };
+      ? underPassRate(cell, rate, gate.passRate, origin)
+      : underAllOrAny(cell, gate, failing.length, origin);
+  const found = breach(cell, 'gate', message, {
+    ...wording,
+    origin,
+    place: 'table',
+    cases: culprits,
+    next: providerStep(culprits) ?? next,
+    figures: { ...passesOf(cell.counts), rate, gate },
+  });
+  return { tested: [cell], findings: [found] };
 });

@@ -7,6 +7,7 @@ import type { MeasuredCell } from '../../compare/measured-cell.js';
 import { settingIn } from '../../config/policy.js';
 import { groupBy } from '../../model/collections.js';
 import { type Finding, finding } from '../../model/finding.js';
+import type { FindingCode } from '../../model/finding-codes.js';
 import { listOf, type Message, say, trusted } from '../../model/message.js';
 import { onlyErrored, totalOf } from '../../model/tally.js';
 import { apart } from '../../report/text/figures.js';
@@ -19,13 +20,20 @@ import { distinctCases, type SuiteCase } from '../../scan/suites.js';
 import { type CellCoverage, type Coverage, entriesOf } from '../coverage.js';
 import { breach, cellRule, type GatingCell, type Rule } from '../rule.js';
 
-function nextStep({ cell }: MeasuredCell): Message {
-  return say`${quoting(say`First error:`, cell.error)} ${FIX_INFRASTRUCTURE}`;
+/** A cell that cannot be judged for its errors. */
+function outage(
+  cell: MeasuredCell,
+  code: FindingCode,
+  why: Message,
+  particulars: Parameters<typeof breach>[3],
+): Finding {
+  const message = say`${why}${quoting(say`First error:`, cell.cell.error)}`;
+  return breach(cell, code, message, { blocks: 'error', next: FIX_INFRASTRUCTURE, ...particulars });
 }
 
 function nothingCounted(cell: MeasuredCell): Finding {
-  const message = say`No attempt got past an infrastructure error, so nothing was measured.${nextStep(cell)}`;
-  return breach(cell, 'nothing-counted', message, { blocks: 'error', brief: say`nothing but errors` });
+  const message = say`No attempt got past an infrastructure error, so nothing was measured.`;
+  return outage(cell, 'nothing-counted', message, { brief: say`nothing but errors` });
 }
 
 function tooManyErroredCases(cell: GatingCell): Finding[] {
@@ -34,13 +42,14 @@ function tooManyErroredCases(cell: GatingCell): Finding[] {
   const coversEveryCase = terms.gate.value === 'all' || terms.gate.value === 'any';
   if (!exceeds(erroredCases, coversEveryCase ? 0 : ERROR_LIMITS.casesInCell)) return [];
   if (coversEveryCase) {
-    const message = say`No attempt at ${casesWhere(cell.cell, onlyErrored)} got past an infrastructure error, and this gate covers every case.${nextStep(cell)}`;
-    return [breach(cell, 'case-errored', message, { blocks: 'error', brief: say`a case has nothing but errors` })];
+    const message = say`No attempt at ${casesWhere(cell.cell, onlyErrored)} got past an infrastructure error, and this gate covers every case.`;
+    return [outage(cell, 'case-errored', message, { brief: say`a case has nothing but errors` })];
   }
   // A record's own gate is applied as reeval applies it, with no limit on errors.
   if (settingIn(terms.layers, 'maxErrorRate') || isAsRecorded(terms)) return [];
-  const message = say`${erroredCases.count} of its ${erroredCases.of} cases only errored, so the rest say little.${nextStep(cell)} To allow so many errors, set \`max-error-rate\`.`;
-  return [breach(cell, 'mostly-errored', message, { blocks: 'error', brief: say`most cases have nothing but errors` })];
+  const message = say`${erroredCases.count} of its ${erroredCases.of} cases only errored, so the rest say little.`;
+  const next = say`${FIX_INFRASTRUCTURE} To allow so many errors, set \`max-error-rate\`.`;
+  return [outage(cell, 'mostly-errored', message, { next, brief: say`most cases have nothing but errors` })];
 }
 
 /** Whether the control or base cell that this cell must be compared with only errored. */
@@ -54,9 +63,9 @@ function erroredControl(cell: GatingCell): Finding[] {
   if (!lostItsControl(cell)) return [];
   const against = leadingComparison(cell.cell);
   const next = against === 'lift' ? FIX_INFRASTRUCTURE : say`Run the evals on the base branch again.`;
-  const message = say`No attempt of ${OTHER_SIDE[against]} got past an infrastructure error, so there is nothing to compare with. ${next}`;
+  const message = say`No attempt of ${OTHER_SIDE[against]} got past an infrastructure error, so there is nothing to compare with.`;
   const brief = say`nothing but errors to compare with`;
-  return [breach(cell, 'control-errored', message, { blocks: 'error', against, brief })];
+  return [breach(cell, 'control-errored', message, { blocks: 'error', against, brief, next })];
 }
 
 /** Applies without any setting. */
@@ -71,9 +80,9 @@ export const maxErrorRate = cellRule('maxErrorRate', (cell, { value: limit, orig
   if (!exceeds(erroredAttempts, limit)) return {};
   const errorRate = erroredAttempts.count / erroredAttempts.of;
   const [share, allowed] = apart(errorRate, limit);
-  const message = say`${share}% of attempts hit an infrastructure error, and \`maxErrorRate\` (from ${origin}) allows ${allowed}%.${nextStep(cell)}`;
+  const message = say`${share}% of attempts hit an infrastructure error, and \`maxErrorRate\` (from ${origin}) allows ${allowed}%.`;
   const details = { origin, brief: say`too many errors`, figures: { errorRate, limit } };
-  return { findings: [breach(cell, 'error-rate', message, { blocks: 'error', acceptable: true, ...details })] };
+  return { findings: [outage(cell, 'error-rate', message, { acceptable: true, ...details })] };
 });
 
 /** The cases that counted on the other side and are still in this run. Slicing them needs no attempt counts. */

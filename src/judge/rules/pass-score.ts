@@ -39,7 +39,7 @@ export const passScoreRule: Rule = ({ cells }) => ({
   findings: cells.flatMap((cell) => {
     const why = whyThresholdIsNeeded(cell);
     if (!why) return [];
-    const explanation = say`${why} Set \`pass-score\` to the score that passes, or use \`fail-on-regression\` alone, which tests the score itself.`;
-    return [breach(cell, 'no-pass-score', explanation, { blocks: 'error', brief: say`\`pass-score\` is needed` })];
+    const next = say`Set \`pass-score\` to the score that passes, or use \`fail-on-regression\` alone, which tests the score itself.`;
+    return [breach(cell, 'no-pass-score', why, { blocks: 'error', next, brief: say`\`pass-score\` is needed` })];
   }),
 });

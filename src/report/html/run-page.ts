@@ -1,9 +1,7 @@
 import { unmarked } from '../../model/message.js';
-import { layOut } from '../layout.js';
-import { spanOf } from '../sections/change-rows.js';
+import { COMMENT_LIMITS, layOut } from '../layout.js';
 import type { JobContext } from '../sections/footer.js';
 import { verdictLine } from '../sections/headline.js';
-import { COMMENT_LIMITS } from '../size/limits.js';
 import { percent, scorePair, signed } from '../text/figures.js';
 import type { Effect, Report } from '../types/report.js';
 import type { RateChange, Scope, SuiteReport } from '../types/suite.js';
@@ -26,14 +24,16 @@ function forests(suite: SuiteReport, { regressions }: Report): Markup[] {
   const found = regressions.filter(({ against, arm }) => against === suite.against && arm === suite.arm);
   const against = suite.arm === undefined ? 'against the base run' : `of ${printable(suite.arm)} against the control`;
   const rateRowOf = (label: string, { answer }: RateChange, isRegression: boolean): ForestRow => ({
-    ...spanOf(answer),
+    change: answer.change,
+    lo: answer.lo ?? answer.change,
+    hi: answer.hi ?? answer.change,
     label,
     figures: `${percent(answer.before)} → ${percent(answer.after)}`,
     tone: toneOf(answer.effect, isRegression),
   });
   const isFound = (scope: Scope, name: string) =>
     found.some((each) => each.kind !== 'score' && each.scope === scope && each.name === name);
-  const parts = suite.parts.toSorted((a, b) => a.points - b.points).slice(0, MOST_FOREST_ROWS);
+  const parts = suite.parts.toSorted((a, b) => a.answer.change - b.answer.change).slice(0, MOST_FOREST_ROWS);
   const rates = [
     ...(suite.passRateTested ? [rateRowOf('All cases', suite, isFound('suite', 'suite'))] : []),
     ...parts.map((part) =>
@@ -43,7 +43,7 @@ function forests(suite: SuiteReport, { regressions }: Report): Markup[] {
   // Scores have scales of their own, so each is drawn as a share of what it was.
   const scores = suite.scores
     .slice(0, MOST_FOREST_ROWS)
-    .flatMap(({ name, mean, controlMean, change, lo, hi, effect }): ForestRow[] => {
+    .flatMap(({ name, answer: { before: controlMean, after: mean, change, lo, hi, effect } }): ForestRow[] => {
       const unit = Math.abs(controlMean);
       const tone = toneOf(
         effect,
@@ -55,7 +55,7 @@ function forests(suite: SuiteReport, { regressions }: Report): Markup[] {
               label: name,
               figures: scorePair(controlMean, mean).join(' → '),
               tone,
-              points: change / unit,
+              change: change / unit,
               lo: (lo ?? change) / unit,
               hi: (hi ?? change) / unit,
             },

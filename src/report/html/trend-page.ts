@@ -1,4 +1,4 @@
-import { layOutTrend } from '../trend.js';
+import { layOutTrend } from '../trend-layout.js';
 import type { CaseDetail } from '../types/case-detail.js';
 import type { Trend } from '../types/trend.js';
 import type { CaseRow, CaseTable } from './case-table/data.js';

@@ -1,9 +1,9 @@
 import { ofSeverity } from '../../model/finding.js';
-import { countOf, distinct, joined, type Message, say, trusted } from '../../model/message.js';
-import { type Block, lineOf, type Mark, paragraph } from '../blocks.js';
+import { countOf, distinct, type Message, say, trusted } from '../../model/message.js';
+import { type Block, lineOf, type Mark } from '../blocks.js';
 import { decimalsFor, fixed, percent } from '../text/figures.js';
-import { cellInEval, evalName } from '../text/subjects.js';
-import { leadingLift, type Report } from '../types/report.js';
+import { evalName } from '../text/subjects.js';
+import type { Report } from '../types/report.js';
 import type { SuiteReport } from '../types/suite.js';
 import type { JobContext } from './footer.js';
 
@@ -27,7 +27,7 @@ function whatErrored({ findings, evals, badInput }: Report): Message {
   if (others.length > 0) return say`${others.length + 1} of ${countOf(evals.length, 'eval')} could not be judged`;
   const cell = first.cells.find(({ reasons }) => reasons.length > 0);
   const why = ofSeverity(findings, 'breach').find(({ subject }) => subject?.eval === first.id)?.brief;
-  return say`${cell ? cellInEval(first, cell) : evalName(first)} could not be judged${why ? say` (${why})` : say``}`;
+  return say`${cell ? cell.names.inRun : evalName(first)} could not be judged${why ? say` (${why})` : say``}`;
 }
 
 function beforeAndAfter(suite: SuiteReport, { baseBranch }: JobContext): Message | undefined {
@@ -41,8 +41,8 @@ function beforeAndAfter(suite: SuiteReport, { baseBranch }: JobContext): Message
     return say`${trusted(percent(suite.answer.after))} pass, against ${trusted(percent(suite.answer.before))} ${other}`;
   const score = suite.scores.find(({ tested }) => tested) ?? suite.scores[0];
   if (!score) return undefined;
-  const shown = (value: number) => trusted(fixed(value, decimalsFor(score.mean, score.controlMean)));
-  return say`${score.name} averages ${shown(score.mean)}, against ${shown(score.controlMean)} ${other}`;
+  const shown = (value: number) => trusted(fixed(value, decimalsFor(score.answer.after, score.answer.before)));
+  return say`${score.name} averages ${shown(score.answer.after)}, against ${shown(score.answer.before)} ${other}`;
 }
 
 function whatPassed({ evals, suites, overall, totals }: Report, context: JobContext): Message {
@@ -101,17 +101,4 @@ export function verdictLine(report: Report, context: JobContext = {}): Message {
 export function headline(report: Report, context: JobContext): Block {
   const [mark, message] = verdictOf(report, context);
   return { kind: 'heading', line: [{ mark }, ' ', ...lineOf(message)] };
-}
-
-/** How the variants fared, where there are several. */
-export function wordTally({ evals, suites }: Report): Block[] {
-  const lifts = evals.flatMap(({ cells }) => cells.flatMap((cell) => leadingLift(cell) ?? []));
-  const words = lifts.map(({ answer, points }) => answer.effect ?? (points === 0 ? 'level' : 'lower'));
-  const counts = ['helped', 'made it worse', 'lower', "can't tell yet", 'level'].map(
-    (word) => [words.filter((each) => each === word).length, word] as const,
-  );
-  const told = counts.filter(([count]) => count > 0).map(([count, word]) => say`${count} ${trusted(word)}`);
-  const comparisons = lifts.length;
-  const isWorthIt = comparisons > 1 && suites.some(({ against }) => against === 'control');
-  return isWorthIt ? [paragraph(say`Of ${comparisons} comparisons: ${joined(told, ' · ')}`)] : [];
 }

@@ -1,7 +1,7 @@
 import type { Gate } from '../../model/gate.js';
 import { grouped } from '../../model/message.js';
 import type { Metric } from '../../model/run.js';
-import type { Effect, HeldTo, Passes } from '../types/report.js';
+import type { Effect, Effort, Efforts, HeldTo, Passes } from '../types/report.js';
 
 export function points(fraction: number): string {
   return withSign(100 * fraction, 0);
@@ -123,13 +123,41 @@ export function pValue(p: number): string {
   return p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`;
 }
 
-function gateText(gate: Gate): string {
-  return typeof gate === 'object' ? `passRate: ${gate.passRate}` : `gate: ${gate}`;
+/** A share as a percentage with no rounding, as a setting takes it. */
+export function settingShare(share: number): string {
+  return share === 0 ? '0' : `${Number((100 * share).toFixed(6))}%`;
+}
+
+export function gateText(gate: Gate): string {
+  return `gate: ${typeof gate === 'object' ? settingShare(gate.passRate) : gate}`;
 }
 
 /** A rule as the policy file would spell it. */
 export function ruleText({ gate, minLift, failOnWorse }: HeldTo): string {
-  return [gateText(gate), minLift === undefined ? '' : `minLift: ${minLift}`, failOnWorse ? 'failOnWorse: true' : '']
+  return [
+    gateText(gate),
+    minLift === undefined ? '' : `minLift: ${settingShare(minLift)}`,
+    failOnWorse ? 'failOnWorse: true' : '',
+  ]
     .filter(Boolean)
     .join(', ');
+}
+
+/** `fewer`, `less` or `more`, where the rank test found a difference. */
+export function effortWord(metric: Metric, { verdict }: Effort): string | undefined {
+  if (verdict === 'fewer') return metric === 'time' || metric === 'cost' ? 'less' : 'fewer';
+  return verdict === 'more' ? verdict : undefined;
+}
+
+/** The differences in effort that are beyond noise, such as `61% fewer tool calls`, with the steadiest measures first. */
+export function effortChanges(efforts: Efforts): string[] {
+  return (['cost', 'tools', 'tokens', 'time'] as const).flatMap((metric) => {
+    const effort = efforts[metric];
+    const word = effort && effortWord(metric, effort);
+    if (!word) return [];
+    const change = effort.controlMedian ? effort.median / effort.controlMedian - 1 : 0;
+    // A family's test is paired by case, so its medians can be level, or even point the other way.
+    const size = Math.abs(change) >= 0.005 && change > 0 === (word === 'more') ? `${percent(Math.abs(change))} ` : '';
+    return [`${size}${word} ${EFFORT_NAMES[metric]}`];
+  });
 }

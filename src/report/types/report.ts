@@ -23,7 +23,7 @@ export interface Passes {
   counted: number;
 }
 
-type Caveat = 'under-floor' | 'small-sample' | 'zero-width' | 'worse-not-after-widening' | 'too-few-for-fail-on-worse';
+type Caveat = 'small-sample' | 'zero-width';
 
 export interface Advice {
   runsNeeded?: number | null;
@@ -33,29 +33,39 @@ export interface Advice {
   extra?: { attempts: number; time?: number; tokens?: number };
 }
 
-/** The one estimate of a comparison that is shown, wherever it is shown. */
-export interface Answer {
-  /** Whose estimate decides: the cell's own lift, or the scan for regressions. */
-  by: 'cell' | 'scan';
+/** How a measure differs between two sides. */
+export interface Difference {
   before: number;
   after: number;
   change: number;
+  /** The interval, where the method gives one. */
   lo: number | null;
   hi: number | null;
   effect: Effect | null;
 }
 
-/** A cell's own estimate, rounded as the rules use it. */
-export interface Lift extends Advice {
+/** The one estimate of a comparison that is shown, wherever it is shown. */
+export interface Answer extends Difference {
+  /** Whose estimate decides: the cell's own lift, or the scan for regressions. */
+  by: 'cell' | 'scan';
+  /** Set where the figures are a score's means, and not pass rates. */
+  score?: { name: string; better: 'higher' | 'lower' };
+}
+
+/** Some cases against their control or the base run: both sides' counts, their own estimate, and the answer that decides. */
+export interface Compared {
+  before: Passes;
+  after: Passes;
+  estimate: Difference;
   answer: Answer;
+}
+
+/** A cell's comparison. Its `estimate` is rounded to 3 decimals, as the rules read it. */
+export interface Lift extends Compared, Advice {
+  estimate: Difference & { lo: number; hi: number };
+  /** The key of the other side's cell. */
   vs: string;
-  points: number;
-  lo: number;
-  hi: number;
   method: 'newcombe-wilson' | 'newcombe-paired' | 't-cases' | 't-cases-strict';
-  effect: Effect | null;
-  variant: Passes;
-  control: Passes;
   pairs?: number;
   unpaired?: number;
   discordant?: { variantOnly: number; controlOnly: number };
@@ -105,14 +115,9 @@ export type Comparison = (typeof COMPARISONS)[number];
 /** Why a gating cell did not pass, and where the rule it broke was set. */
 export interface Reason {
   kind: FindingCode;
+  found: Finding;
   origin?: Message;
   against?: Comparison;
-}
-
-/** How often an agent at the observed rate meets `gate: all`, and a pass rate that it would nearly always meet. */
-export interface Reliability {
-  chance: number;
-  passRate: number | null;
 }
 
 export interface ScoreMean {
@@ -130,8 +135,20 @@ export interface CaseReport extends Counts, Cause {
   record?: Passes;
 }
 
-export interface CellReport extends Counts {
+/** A cell's name in parts. A part is empty where it would tell no two cells of the eval apart. */
+interface CellNames extends Record<'eval' | 'arm' | 'harness', Message> {
+  inEval: Message;
+  inRun: Message;
+}
+
+/** What a row of figures shows: a cell, or a pool of one arm's cells. */
+export interface CellFigures extends Counts {
+  /** Absent for a pool. */
+  evalId?: string;
+  /** For a pool, how many evals it holds. */
+  pooled?: number;
   key: string;
+  names: CellNames;
   arm: string;
   harness: string;
   sandbox?: string;
@@ -149,16 +166,17 @@ export interface CellReport extends Counts {
   lift?: Lift;
   sinceBase?: Lift;
   effort: Efforts;
-  /** Over this run and comparable earlier ones. For the JSON alone. */
-  flaky: boolean;
-  /** How many of its cases were flaky before this run, and were not broken by this change. */
-  flakyCases: number;
-  reliability?: Reliability;
-  checks: CheckReport[];
   scores: ScoreMean[];
+  /** How many of its cases were flaky before this run. */
+  flakyCases?: number;
+}
+
+export interface CellReport extends CellFigures {
+  /** By reeval's rule, which pools this run with its history. Only the JSON shows it. */
+  flaky: boolean;
+  checks: CheckReport[];
   byCase: CaseReport[];
   firstFailure?: Failure;
-  firstError?: Failure;
 }
 
 export interface QuestionReport {
@@ -174,8 +192,6 @@ export interface EvalReport {
   family: boolean;
   outcome: Outcome;
   cells: CellReport[];
-  /** Whether its effort is worth a table. */
-  effortNotable: boolean;
   questions: QuestionReport[];
 }
 
@@ -255,11 +271,8 @@ export interface Report {
   totals: Totals;
   /** Everything that the report has to say. */
   findings: Finding[];
-  problems: Message[];
   /** Where the rules of the gating cells came from. */
   policyFrom: Message[];
-  /** The comparisons that `failOnWorse` was corrected for. */
-  comparisons: number;
   historyRuns: number;
   history?: History;
   base?: BaseReport;
@@ -274,6 +287,8 @@ export interface Report {
   broke: BrokenCase[];
   quarantined: QuarantinedCase[];
   evals: EvalReport[];
+  /** Each arm over all its evals on one harness, where it has several. */
+  pools: CellFigures[];
   effects: FactorEffect[];
   /** With three or more arms or models, each of them over all evals. */
   choices?: Choice[];
@@ -298,6 +313,6 @@ export function leadingComparison({ role }: { role: Role }): Comparison {
   return role === 'plain' ? 'sinceBase' : 'lift';
 }
 
-export function leadingLift(cell: CellReport): Lift | undefined {
+export function leadingLift(cell: CellFigures): Lift | undefined {
   return cell[leadingComparison(cell)];
 }

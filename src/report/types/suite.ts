@@ -1,7 +1,7 @@
 // What the scan for regressions reports.
 
 import type { Metric } from '../../model/run.js';
-import type { Answer, Effect, Passes } from './report.js';
+import type { Answer, Compared, Passes } from './report.js';
 
 export type Scope = 'suite' | 'harness' | 'eval' | 'cell' | 'slice' | 'case' | 'check';
 
@@ -14,18 +14,9 @@ export interface SuiteName {
   arm?: string;
 }
 
-export interface RateChange {
-  answer: Answer;
+export interface RateChange extends Compared {
   /** How many distinct cases it covers. */
   cases: number;
-  rate: number;
-  controlRate: number;
-  variant: Passes;
-  control: Passes;
-  points: number;
-  lo: number;
-  hi: number;
-  effect: Effect | null;
 }
 
 export interface PartReport extends RateChange {
@@ -33,17 +24,10 @@ export interface PartReport extends RateChange {
   name: string;
 }
 
-export interface ScoreChange {
-  answer: Answer;
+/** Its figures are the means of the paired cases' means. */
+export interface ScoreChange extends Pick<Compared, 'estimate' | 'answer'> {
   name: string;
   better: 'higher' | 'lower';
-  /** The mean of the paired cases' means. */
-  mean: number;
-  controlMean: number;
-  change: number;
-  lo: number | null;
-  hi: number | null;
-  effect: Effect | null;
   identical: boolean;
   /** Whether the scan tested it, or only shows it. */
   tested: boolean;

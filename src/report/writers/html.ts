@@ -1,5 +1,4 @@
 import type { Block, Inline, Line, Mark } from '../blocks.js';
-import { spanChart } from '../html/charts/intervals.js';
 import { html, type Markup } from '../html/markup.js';
 import { drawn } from './plot.js';
 import { printable } from './untrusted.js';
@@ -22,8 +21,7 @@ function inline(part: Inline): Markup {
   if ('mark' in part)
     return html`<span class="mark ${part.mark}" role="img" aria-label="${WORDS[part.mark][1]}">${WORDS[part.mark][0]}</span>`;
   if ('link' in part) return html`<a href="${part.url}">${part.link}</a>`;
-  if ('span' in part) return spanChart(part.span);
-  return 'axis' in part ? html`−100 to +100` : html`<span class="spark">${drawn(part)}</span>`;
+  return html`<span class="spark">${drawn(part)}</span>`;
 }
 
 function lineHtml(line: Line): Markup {
@@ -58,7 +56,7 @@ function block(content: Block): Markup {
       return html`<div class="scroll" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${rows}</tbody></table></div>`;
     }
     case 'fold':
-      return html`<details${content.open ? ' open' : ''}><summary>${content.summary}</summary>${toHtml(content.blocks)}</details>`;
+      return html`<details><summary>${content.summary}</summary>${toHtml(content.blocks)}</details>`;
   }
 }
 

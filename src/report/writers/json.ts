@@ -1,12 +1,12 @@
 // The public JSON: the fields that docs/json-report.md lists, under their public names. Figures are rounded here, once.
 
-import { type Finding, ofSeverity } from '../../model/finding.js';
+import { type Finding, inFull, ofSeverity } from '../../model/finding.js';
 import type { Message } from '../../model/message.js';
 import type { QuarantinedCase } from '../../model/prepared.js';
 import type { Counts } from '../../model/run.js';
 import { round3, tidy } from '../../stats/summary.js';
 import type { RecheckReport } from '../types/recheck.js';
-import type { Answer, BaseReport, CellReport, Lift, Report } from '../types/report.js';
+import type { Answer, BaseReport, CellReport, Compared, Lift, Report } from '../types/report.js';
 import type { Level, RateChange, Regression, ScoreChange, SuiteReport } from '../types/suite.js';
 import type { CaseHistory, Change, History, Trend } from '../types/trend.js';
 
@@ -39,25 +39,36 @@ function figure(value: unknown): unknown {
 
 const text = (message: Message) => pick(message, 'text');
 const counts = (item: Counts) => pick(item, 'pass', 'fail', 'error', 'skipped');
-const answer = (item: Answer) => amounts(item, 'by', 'before', 'after', 'change', 'lo', 'hi', 'effect');
+const answer = (item: Answer) =>
+  amounts({ ...item, score: item.score?.name }, 'by', 'score', 'before', 'after', 'change', 'lo', 'hi', 'effect');
 const level = (item: Level & { name: string }) => amounts(item, 'name', 'mean', 'lo', 'hi');
 const quarantined = (item: QuarantinedCase) => ({ ...pick(item, 'eval', 'case', 'until', 'reason'), ...counts(item) });
 
 function findingJson(found: Finding): Json {
-  return { ...pick(found, 'code', 'severity', 'text', 'place', 'subject', 'blocks'), figures: figure(found.figures) };
+  return {
+    ...pick(found, 'code', 'severity', 'place', 'subject', 'blocks'),
+    ...text(inFull(found)),
+    figures: figure(found.figures),
+  };
+}
+
+/** A comparison of pass rates. Its sides go by the names that they have between arms. */
+function comparedJson({ before, after, estimate, answer: decides }: Compared): Json {
+  const own = rates({ ...estimate, points: estimate.change }, 'points', 'lo', 'hi', 'effect');
+  return { variant: after, control: before, ...own, answer: answer(decides) };
 }
 
 function rateChange(change: RateChange): Json {
-  return {
-    ...pick(change, 'cases', 'variant', 'control'),
-    ...rates(change, 'rate', 'controlRate', 'points', 'lo', 'hi', 'effect'),
-    answer: answer(change.answer),
-  };
+  const { before: controlRate, after: rate } = change.estimate;
+  return { cases: change.cases, rate: round3(rate), controlRate: round3(controlRate), ...comparedJson(change) };
 }
 
 function scoreChange(score: ScoreChange): Json {
   return {
-    ...amounts(score, 'name', 'better', 'mean', 'controlMean', 'change', 'lo', 'hi', 'effect', 'tested'),
+    ...pick(score, 'name', 'better', 'tested'),
+    mean: tidy(score.estimate.after),
+    controlMean: tidy(score.estimate.before),
+    ...amounts(score.estimate, 'change', 'lo', 'hi', 'effect'),
     answer: answer(score.answer),
   };
 }
@@ -88,9 +99,9 @@ function regressionJson(found: Regression): Json {
 
 function liftJson(lift: Lift): Json {
   return {
-    ...pick(lift, 'vs', 'variant', 'control', 'points', 'lo', 'hi', 'method', 'effect', 'pairs', 'p'),
+    ...pick(lift, 'vs', 'method', 'pairs', 'unpaired', 'discordant', 'p'),
+    ...comparedJson(lift),
     ...pick(lift, 'minLift', 'missedMinLift', 'runsNeeded', 'runsLikely', 'casesNeeded'),
-    answer: answer(lift.answer),
   };
 }
 

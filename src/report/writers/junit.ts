@@ -1,8 +1,9 @@
 import XMLBuilder from 'fast-xml-builder';
 import { groupBy } from '../../model/collections.js';
+import { inFull } from '../../model/finding.js';
 import { type Message, say, trusted } from '../../model/message.js';
 import type { Outcome } from '../../model/run.js';
-import { atMost, findingsIndex } from '../findings.js';
+import { atMost } from '../sections/remarks.js';
 import { passes } from '../text/figures.js';
 import { caseNamer } from '../text/subjects.js';
 import type { EvalReport, Report } from '../types/report.js';
@@ -45,7 +46,7 @@ function ofRun({ findings, broke, evals }: Report): TestCase[] {
     const { code, severity, blocks, subject, headline, brief = headline } = found;
     const isRegression = code === 'regression';
     if (subject || !(blocks || severity === 'doubt' || isRegression)) return [];
-    const why = [found, ...(isRegression ? caseLines(broke, evals) : [])];
+    const why = [inFull(found), ...(isRegression ? caseLines(broke, evals) : [])];
     return [
       {
         classname: isRegression ? code : severity,
@@ -59,14 +60,13 @@ function ofRun({ findings, broke, evals }: Report): TestCase[] {
 
 /** A cell that failed only as part of a regression is told there. */
 function ofCells(report: Report): TestCase[] {
-  const findingsOn = findingsIndex(report);
   const byCell = groupBy(
     report.broke.flatMap((found) => found.cells.map((key) => ({ found, cell: `${found.eval}\0${key}` }))),
     ({ cell }) => cell,
   );
   return report.evals.flatMap((evaluation) =>
     evaluation.cells.flatMap((cell): TestCase[] => {
-      const why = findingsOn('breach', evaluation, cell);
+      const why = cell.reasons.flatMap(({ found }) => (found.subject ? [inFull(found)] : []));
       if (!cell.gating || (cell.outcome === 'fail' && why.length === 0)) return [];
       const own = why.length > 0 ? (byCell.get(`${evaluation.id}\0${cell.key}`) ?? []) : [];
       const cases = caseLines(

@@ -75,7 +75,7 @@ function block(content: Block): string {
         ...content.rows.map(tableRow),
       ].join('\n');
     case 'fold':
-      return `<details${content.open ? ' open' : ''}>\n<summary>${content.summary}</summary>\n\n${toMarkdown(content.blocks)}\n</details>`;
+      return `<details>\n<summary>${content.summary}</summary>\n\n${toMarkdown(content.blocks)}\n</details>`;
   }
 }
 

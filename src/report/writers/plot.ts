@@ -1,26 +1,9 @@
-import type { Figure, Span } from '../blocks.js';
+import type { Figure } from '../blocks.js';
 
 // Every character of a plot is in WGL4, which each of GitHub's monospace fonts covers.
 
-const STEPS_A_SIDE = 10;
-const WIDTH = 2 * STEPS_A_SIDE + 1;
-
-const AXES = { span: '−100      0      +100', share: '0%        50%    100%' };
-
-/** An interval on the axis that every row shares. */
-function spanPlot({ lo, hi, points }: Span): string {
-  // Only 0 itself is drawn on the zero line, so that the plot never disagrees with the word beside it.
-  const step = (value: number) =>
-    Math.sign(Math.round(value * 1000)) * Math.max(1, Math.round(Math.abs(value) * STEPS_A_SIDE));
-  const [from, to, estimate] = [step(lo), step(hi), step(points)];
-  let plot = '';
-  for (let at = -STEPS_A_SIDE; at <= STEPS_A_SIDE; at++) {
-    if (at === estimate) plot += '●';
-    else if (at >= from && at <= to) plot += at === 0 ? '┼' : '─';
-    else plot += at === 0 ? '│' : '·';
-  }
-  return plot;
-}
+const AXIS = '0%        50%    100%';
+const WIDTH = AXIS.length;
 
 function sharePlot(chance: number): string {
   return '─'
@@ -48,6 +31,5 @@ function sparkline(series: (number | null)[]): string {
 /** A figure in characters, for a monospace font. */
 export function drawn(figure: Figure): string {
   if ('series' in figure) return sparkline(figure.series);
-  if ('axis' in figure) return AXES[figure.axis];
-  return 'span' in figure ? spanPlot(figure.span) : sharePlot(figure.share);
+  return 'axis' in figure ? AXIS : sharePlot(figure.share);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { commentMarkdown } from '../../../src/report/size/fit.js';
+import { commentMarkdown } from '../../../src/report/fit.js';
 import { cellsOf, gate, lastCell, refusalOf } from '../../support/gate.js';
 import { control, evaluation, plain, record, recordOf, variant } from '../../support/results.js';
 

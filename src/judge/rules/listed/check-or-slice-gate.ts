@@ -54,11 +54,12 @@ function judgeCell(cell: GatingCell, { value: rule, origin }: Application): Ruli
           say`${subjectOf(rule)} failed ${total.fail === 1 ? say`once` : say`${total.fail} times`}${inCases}`,
           gate === 'all' ? say`allows no failure` : say`asks for a pass in every case`,
         ];
-  const message = say`A rule in ${origin} ${limit}, and ${brief}. Fix ${trusted(total.fail === 1 ? 'that failure' : 'those failures')} and push again.`;
+  const message = say`A rule in ${origin} ${limit}, and ${brief}.`;
+  const next = say`Fix ${trusted(total.fail === 1 ? 'that failure' : 'those failures')} and push again.`;
   const cases = culpritsIn(cell, failing, {
     check: check && spelledIn([...checkLabels(cell.cell), ...cell.cell.scores.keys()], check),
   });
-  const particulars = { origin, brief, headline: brief, cases, figures: { ...rule, ...passesOf(total) } };
+  const particulars = { origin, next, brief, headline: brief, cases, figures: { ...rule, ...passesOf(total) } };
   return {
     tested: [cell],
     findings: [breach(cell, check === undefined ? 'slice-gate' : 'check-gate', message, particulars)],

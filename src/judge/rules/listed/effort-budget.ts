@@ -10,9 +10,9 @@ import { type Cell, METRICS, type Metric } from '../../../model/run.js';
 import { apart, EFFORT_NAMES } from '../../../report/text/figures.js';
 import { OTHER_SIDE } from '../../../report/text/subjects.js';
 import { COMPARISONS, type Comparison } from '../../../report/types/report.js';
+import { effortChangeOf } from '../../../scan/suite-report.js';
 import { ALPHA } from '../../../stats/distributions.js';
 import { breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
-import { effortChangeOf } from '../../suite-report.js';
 import { type Application, applications, type Concern, casesWithin, holdTo, inScope } from './scope.js';
 
 function ratioOver(
@@ -61,16 +61,30 @@ function judgeCell(
       if (!isPartOfWhole && !roseBeyond(own, maxIncrease, cellLimit)) return { tested: [cell] };
       const risen = isPartOfWhole ? whole : own;
       const { brief, allowed } = riseOf(risen, maxIncrease, said);
-      const message = say`Against ${OTHER_SIDE[against]}, ${brief} for each attempt, and a rule in ${origin} allows ${allowed}%. Bring it down, or raise \`maxIncrease\` if the change is worth it.`;
+      const message = say`Against ${OTHER_SIDE[against]}, ${brief} for each attempt, and a rule in ${origin} allows ${allowed}%.`;
+      const next = say`Bring it down, or raise \`maxIncrease\` if the change is worth it.`;
       const figures = { ...rule, ...effortChangeOf(risen) };
-      const particulars = { origin, against, brief, headline: say`${brief}, over its budget`, figures };
+      const particulars = {
+        origin,
+        against,
+        next,
+        efforts: [metric],
+        brief,
+        headline: say`${brief}, over its budget`,
+        figures,
+      };
       return { tested: [cell], findings: [breach(cell, 'effort-budget', message, particulars)] };
     }),
   );
 }
 
 /** A few attempts can take the bill over its budget, and leave the typical one as it was. */
-function unconfirmedRises({ value: rule, origin }: Application, tests: Tests, said: Message): Finding[] {
+function unconfirmedRises(
+  { value: rule, origin }: Application,
+  tests: Tests,
+  metric: Metric,
+  said: Message,
+): Finding[] {
   const { maxIncrease = 0 } = rule;
   return tests
     .filter(({ whole }) => isOverBudget(whole, maxIncrease))
@@ -79,6 +93,7 @@ function unconfirmedRises({ value: rule, origin }: Application, tests: Tests, sa
       const message = say`Against ${OTHER_SIDE[against]}, ${brief} for each attempt, and a rule in ${origin} allows ${allowed}%. The typical attempt does not confirm that, so it does not block. Look for a few attempts that took far more.`;
       return finding('doubt', 'over-budget', message, {
         brief: say`${brief}, over its budget`,
+        efforts: [metric],
         figures: { ...rule, ...effortChangeOf(whole) },
       });
     });
@@ -99,7 +114,7 @@ function rulingOn(application: Application, metric: Metric): Ruling {
   const tests = testsOf(application, metric);
   const ruling = holdTo(application, concern, (cell) => judgeCell(cell, application, tests, metric, concern.said));
   if (ruling.findings?.length) return ruling;
-  if (ruling.tested?.length) return { ...ruling, findings: unconfirmedRises(application, tests, concern.said) };
+  if (ruling.tested?.length) return { ...ruling, findings: unconfirmedRises(application, tests, metric, concern.said) };
   const message = say`The budget for ${concern.said} in ${origin} was not applied: it takes a base run or a control, with two results in each.`;
   return {
     ...ruling,

@@ -27,9 +27,10 @@ function judgeCell(cell: GatingCell, { value: rule, origin }: Application, said:
   };
   const [shown, bound] = scorePair(average, isLow ? min : max);
   const brief = say`${said} averages ${trusted(shown)}, ${trusted(isLow ? 'under' : 'over')} its limit of ${trusted(bound)}`;
-  const message = say`By a rule in ${origin}, ${brief}. Start with the cases that score worst.`;
+  const message = say`By a rule in ${origin}, ${brief}.`;
+  const next = say`Start with the cases that score worst.`;
   const cases = culpritsIn(cell, casesWithin(rule, cell.cell).filter(isOutside), { score });
-  const particulars = { origin, brief, headline: brief, cases, figures: { ...rule, mean: average } };
+  const particulars = { origin, next, brief, headline: brief, cases, figures: { ...rule, mean: average } };
   return { tested: [cell], findings: [breach(cell, 'score-bound', message, particulars)] };
 }
 

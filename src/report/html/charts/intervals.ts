@@ -2,20 +2,17 @@
 // Their labels are HTML where they can be, since that wraps.
 
 import { scaleLinear } from 'd3-scale';
-import type { Span } from '../../blocks.js';
 import { lineOfText } from '../case-table/rows.js';
 import { html, type Markup } from '../markup.js';
 
-function marks({ lo, hi, points: change }: Span, x: (value: number) => number, tone: string): Markup {
+function marks({ lo, hi, change, tone }: ForestRow, x: (value: number) => number): Markup {
   return html`<line class="rule" x1="0" x2="100%" y1="8" y2="8"/><line class="zero" x1="${x(0)}%" x2="${x(0)}%" y1="0" y2="16"/><line class="bar ${tone}" x1="${x(lo)}%" x2="${x(hi)}%" y1="8" y2="8"/><circle class="dot ${tone}" cx="${x(change)}%" cy="8" r="4"/>`;
 }
 
-/** An interval in a table's cell. The cells beside it have its figures. */
-export function spanChart(span: Span): Markup {
-  return html`<svg class="span" aria-hidden="true">${marks(span, scaleLinear([-1, 1], [4, 96]), 'plain')}</svg>`;
-}
-
-export interface ForestRow extends Span {
+export interface ForestRow {
+  change: number;
+  lo: number;
+  hi: number;
   label: string;
   figures: string;
   tone: 'worse' | 'better' | 'plain';
@@ -30,7 +27,7 @@ export function forestPlot(caption: string, rows: ForestRow[], show: (value: num
     .map((tick) => html`<text class="tick" x="${x(tick)}%" y="13" text-anchor="middle">${show(tick)}</text>`);
   const lines = rows.map(
     (row) =>
-      html`<div class="line"><span>${lineOfText(row.label)}</span><small>${row.figures}</small><svg height="16" aria-hidden="true">${marks(row, x, row.tone)}</svg></div>`,
+      html`<div class="line"><span>${lineOfText(row.label)}</span><small>${row.figures}</small><svg height="16" aria-hidden="true">${marks(row, x)}</svg></div>`,
   );
   return html`<figure><figcaption>${caption}</figcaption>${lines}<svg height="16" aria-hidden="true">${ticks}</svg></figure>`;
 }

@@ -3,7 +3,7 @@
 import { scaleLinear } from 'd3-scale';
 import { area, line as lineThrough } from 'd3-shape';
 import { groupBy } from '../../../model/collections.js';
-import { type MeasureSeries, seriesOf, suiteSeries } from '../../series.js';
+import { type MeasureSeries, seriesOf, suiteSeries } from '../../measure-series.js';
 import type { Level } from '../../types/suite.js';
 import type { History } from '../../types/trend.js';
 import { printable } from '../../writers/untrusted.js';

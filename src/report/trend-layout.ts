@@ -1,9 +1,8 @@
 import { countOf, grouped, type Message, say } from '../model/message.js';
 import { counted } from '../model/tally.js';
 import { type Block, column, folded, type Line, lineOf, moreRow, paragraph, table } from './blocks.js';
-import { changeTable, effortRow, groupName, namedScoreRow, rateRow } from './sections/change-rows.js';
-import { effortsIn } from './sections/totals.js';
-import { type MeasureSeries, seriesLine, seriesOf, suiteSeries } from './series.js';
+import { type MeasureSeries, seriesLine, seriesOf, suiteSeries } from './measure-series.js';
+import { answerRow, effortsIn, groupName, rowTable, scoreRow, totalEffortRow } from './sections/rows.js';
 import { decimalsFor, fixed, passes } from './text/figures.js';
 import type { CaseHistory, Drift, Trend } from './types/trend.js';
 
@@ -57,11 +56,11 @@ function changesTable(trend: Trend): Block[] {
 function driftTable(drift: Drift | null): Block[] {
   if (!drift) return [];
   const rows = [
-    ...(drift.passRateTested ? [rateRow(['Pass rate'], drift.answer)] : []),
-    ...drift.scores.slice(0, MOST_ROWS).map(namedScoreRow),
+    ...(drift.passRateTested ? [answerRow(['Pass rate'], drift.answer)] : []),
+    ...drift.scores.slice(0, MOST_ROWS).map(scoreRow),
     ...effortsIn(drift.effort).map(([metric, change]) => {
       const perRun = { ...change, total: change.total / drift.runs, controlTotal: change.controlTotal / drift.runs };
-      return effortRow(metric, change.attempts === change.controlAttempts ? perRun : change);
+      return totalEffortRow(metric, change.attempts === change.controlAttempts ? perRun : change);
     }),
   ];
   const third = drift.runs === 1 ? 'run' : String(drift.runs);
@@ -72,10 +71,9 @@ function driftTable(drift: Drift | null): Block[] {
     ),
   };
   return [
-    ...changeTable(
-      rows.map((row) => ({ ...row, word: undefined })),
+    ...rowTable(
+      rows.map((row) => ({ ...row, note: [] })),
       { before: [`oldest ${third}`], after: [`newest ${third}`] },
-      true,
     ),
     ...(drift.allCases ? [] : [shared]),
   ];

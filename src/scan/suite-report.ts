@@ -1,10 +1,10 @@
-import type { Estimate } from '../compare/estimate.js';
+import { differenceOf } from '../compare/lift.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import type { RatioEstimate } from '../compare/methods/padded-t.js';
 import { type StratifiedEstimate, stratified } from '../compare/methods/stratified.js';
 import { entryOf, groupBy, mapValues } from '../model/collections.js';
 import { counted } from '../model/tally.js';
-import { type Answer, type CellReport, type Effect, leadingComparison } from '../report/types/report.js';
+import { type Answer, type CellReport, type Difference, leadingComparison } from '../report/types/report.js';
 import type {
   EffortChange,
   PartReport,
@@ -13,17 +13,17 @@ import type {
   ScoreChange,
   SuiteReport,
 } from '../report/types/suite.js';
-import { regressionOf } from '../scan/drop.js';
-import { type Group, wholeSuite } from '../scan/groups.js';
-import { PASS_RATE, scoreEffect } from '../scan/measure-test.js';
-import { estimateOfGroup } from '../scan/rates.js';
-import type { Scan } from '../scan/scan.js';
-import type { ScoredSuite } from '../scan/scores.js';
-import { distinctCases, type SuiteCase } from '../scan/suites.js';
 import { smallestDrop } from '../stats/smallest-drop.js';
 import { kindsOf } from '../stats/strata.js';
 import { sum } from '../stats/summary.js';
-import { casesInRegressions, isMeasuredOtherwise, mayBeUpsideDown, scanAnswer, withoutCredit } from './answers.js';
+import { casesInRegressions, mayBeUpsideDown, scanAnswer, scoreComparison, withoutDoubtfulGain } from './answers.js';
+import { regressionOf } from './drop.js';
+import { type Group, wholeSuite } from './groups.js';
+import { PASS_RATE } from './measure-test.js';
+import { estimateOfGroup } from './rates.js';
+import type { Scan } from './scan.js';
+import type { ScoredSuite } from './scores.js';
+import { distinctCases, type SuiteCase } from './suites.js';
 
 /** A cell's own report, where it has been judged. */
 type ReportOfCell = (cell: MeasuredCell) => CellReport | undefined;
@@ -31,7 +31,7 @@ type ReportOfCell = (cell: MeasuredCell) => CellReport | undefined;
 /** Answers for any group of a scan's cases, in the pass rate or in a check. */
 function groupAnswerer({ suite, drops }: Scan, reportOf: ReportOfCell) {
   const byCell = groupBy(suite.cases, ({ cell }) => cell);
-  const regressed = casesInRegressions(drops.filter(({ test }) => test.kind !== 'score'));
+  const regressed = casesInRegressions(drops);
   const checksOf = ({ checks }: CellReport) => groupBy(checks, ({ label }) => label);
   const checksByLabel = new Map<CellReport, ReturnType<typeof checksOf>>();
   // A group that is one whole cell is that cell's comparison, and has its answer.
@@ -43,66 +43,38 @@ function groupAnswerer({ suite, drops }: Scan, reportOf: ReportOfCell) {
     const isShown = leadingComparison(first.cell.cell) === suite.comparison;
     return isShown && report ? entryOf(checksByLabel, report, () => checksOf(report)).get(check)?.[0].lift : undefined;
   };
-  return ({ cases }: Group, estimate: Estimate, effect: Effect | null, check?: string): Answer =>
-    ofItsCell(cases, check)?.answer ?? scanAnswer(estimate, effect, cases, regressed);
-}
-
-function credited<Figure extends RateChange | ScoreChange>(
-  { name, cases }: Pick<Group, 'name' | 'cases'>,
-  figure: Figure,
-): Figure {
-  return isMeasuredOtherwise(cases) || mayBeUpsideDown(name, cases) ? withoutCredit(figure) : figure;
+  return ({ cases }: Group, estimate: Difference, check?: string): Answer => {
+    const own = ofItsCell(cases, check)?.answer;
+    return own && !own.score ? own : scanAnswer(estimate, cases, regressed);
+  };
 }
 
 function rateChangeOf(
   group: Group,
-  estimate: StratifiedEstimate,
+  scanned: StratifiedEstimate,
   answerFor: ReturnType<typeof groupAnswerer>,
 ): RateChange {
-  return credited(group, {
-    cases: distinctCases(group.cases),
-    rate: estimate.head,
-    controlRate: estimate.base,
-    variant: estimate.variant,
-    control: estimate.control,
-    points: estimate.change,
-    ...estimate.interval,
-    effect: estimate.effect,
-    answer: answerFor(group, estimate, estimate.effect, group.scope === 'check' ? group.name : undefined),
-  });
+  const { name, cases, scope } = group;
+  const estimate = differenceOf(scanned, scanned.effect);
+  const answer = answerFor(group, estimate, scope === 'check' ? name : undefined);
+  const change = { cases: distinctCases(cases), before: scanned.control, after: scanned.variant, estimate, answer };
+  return withoutDoubtfulGain(change, cases, mayBeUpsideDown(name, cases));
 }
 
-function scoreChangeOf(
-  { name, kind, estimate, tested, tolerance, cases }: ScoredSuite,
-  { scoreShare, drops }: Scan,
-): ScoreChange {
-  const { interval, identical } = estimate;
+function scoreChangeOf(score: ScoredSuite, { scoreShare, drops }: Scan): ScoreChange {
+  const { name, kind, estimate, tested, tolerance, cases } = score;
   // The suite's own test may have only half of the score's share.
   const visible = tested && !estimate.underFloor ? estimate.visibleAt?.(scoreShare / 2) : undefined;
-  const effect = scoreEffect(estimate, kind);
-  return credited<ScoreChange>(
-    { name, cases },
-    {
-      name,
-      better: kind.better ?? 'higher',
-      mean: estimate.head,
-      controlMean: estimate.base,
-      change: estimate.change,
-      lo: interval?.lo ?? null,
-      hi: interval?.hi ?? null,
-      effect,
-      identical,
-      tested,
-      smallestDrop: visible && Math.max(visible, tolerance),
-      average: kind.average,
-      answer: scanAnswer(
-        estimate,
-        effect,
-        cases,
-        casesInRegressions(drops.filter(({ test }) => test.kind === 'score' && test.name === name)),
-      ),
-    },
-  );
+  const compared = scoreComparison(score, estimate, cases, casesInRegressions(drops, name));
+  return {
+    ...withoutDoubtfulGain(compared, cases, mayBeUpsideDown(name, cases)),
+    name,
+    better: kind.better ?? 'higher',
+    identical: estimate.identical,
+    tested,
+    smallestDrop: visible && Math.max(visible, tolerance),
+    average: kind.average,
+  };
 }
 
 export function effortChangeOf({ head, base, totals, attempts, ratio, interval, zeros }: RatioEstimate): EffortChange {
@@ -156,12 +128,16 @@ export function suiteReport(scan: Scan, coverage: number, reportOf: ReportOfCell
 export function regressionReports(scan: Scan, reportOf: ReportOfCell): Regression[] {
   const answerFor = groupAnswerer(scan, reportOf);
   return scan.drops.map((drop) => {
-    const { test, group, estimate, rechecked } = drop;
-    const { effect } = estimate;
+    const { test, group, rechecked } = drop;
+    const estimate = differenceOf(drop.estimate, drop.estimate.effect);
+    const score =
+      test.kind === 'score'
+        ? ({ name: test.name, better: estimate.change > 0 ? 'lower' : 'higher' } as const)
+        : undefined;
     const answer =
-      test.kind === 'score' || rechecked
-        ? scanAnswer(estimate, effect, group.cases, casesInRegressions([drop]))
-        : answerFor(group, estimate, effect, test.kind === 'check' ? test.name : undefined);
+      score || rechecked
+        ? { ...scanAnswer(estimate, group.cases, casesInRegressions([drop], score?.name)), score }
+        : answerFor(group, estimate, test.kind === 'check' ? test.name : undefined);
     return { ...regressionOf(drop), answer };
   });
 }

@@ -7,10 +7,10 @@ import { groupBy } from '../model/collections.js';
 import { METRICS } from '../model/run.js';
 import { counted, passesOf, sumOf } from '../model/tally.js';
 import type { Level, Overall } from '../report/types/suite.js';
-import { judgedAmong } from '../scan/suites.js';
 import { ALPHA, tQuantile } from '../stats/distributions.js';
 import { clamped, wilson } from '../stats/intervals.js';
 import { mean, NEGLIGIBLE, spread, sum, total } from '../stats/summary.js';
+import { judgedAmong } from './suites.js';
 
 /** By its cases' means, since repeats of one case are not independent. A lone case has only its attempts to go by. */
 function levelOf(byCase: number[][]): Level {

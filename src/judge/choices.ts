@@ -1,18 +1,18 @@
 // Three or more arms or models, side by side.
 
-import { valuesIn } from '../../compare/estimate.js';
-import { effortValues } from '../../compare/measures.js';
-import { identityOf, talliesOf } from '../../model/cells.js';
-import { groupBy } from '../../model/collections.js';
-import { unmarked } from '../../model/message.js';
-import { fold } from '../../model/names.js';
-import type { Metric } from '../../model/run.js';
-import { cellNamer } from '../../report/text/subjects.js';
-import type { Answer } from '../../report/types/report.js';
-import type { Choice, SuiteReport } from '../../report/types/suite.js';
-import { mean } from '../../stats/summary.js';
-import { totalsOver } from '../overall.js';
-import type { JudgedCell } from '../verdict.js';
+import { valuesIn } from '../compare/estimate.js';
+import { effortValues } from '../compare/measures.js';
+import { identityOf, talliesOf } from '../model/cells.js';
+import { groupBy } from '../model/collections.js';
+import { unmarked } from '../model/message.js';
+import { fold } from '../model/names.js';
+import type { Metric } from '../model/run.js';
+import { cellNamer } from '../report/text/subjects.js';
+import type { Answer } from '../report/types/report.js';
+import type { Choice, SuiteReport } from '../report/types/suite.js';
+import { totalsOver } from '../scan/overall.js';
+import { mean } from '../stats/summary.js';
+import type { JudgedCell } from './verdict.js';
 
 const FEWEST = 3;
 

@@ -1,1 +1,0 @@
-export { reportJson as roundedReport, trendJson as roundedHistory } from '../report/writers/json.js';

@@ -1,0 +1,109 @@
+// Which tables of figures a report has, and which cells stand in sight in each.
+
+import { groupBy } from '../../model/collections.js';
+import { effortChanges } from '../text/figures.js';
+import { type CellFigures, type CellReport, COMPARISONS, type Comparison, type Report } from '../types/report.js';
+import type { SuiteReport } from '../types/suite.js';
+import { type CellLayout, reasonsIn } from './cell-row.js';
+
+/** One for the controls, one for the base run, or else one with no comparison. */
+export interface FigureTable extends CellLayout {
+  /** Each cell's lift is the result, and not only the totals. */
+  showsLifts: boolean;
+  /** It sets three or more arms or models side by side. */
+  offersChoice: boolean;
+  pools: CellFigures[];
+  inSight: CellReport[];
+  /** The most urgent first. */
+  folded: CellReport[];
+  suites: SuiteReport[];
+}
+
+const MOST_IN_SIGHT = 12;
+
+/** 0 for a cell that passes with nothing to say. */
+function urgencyOf(cell: CellReport, against: Comparison | undefined): number {
+  const reasons = reasonsIn(cell, against);
+  const effect = against && cell[against]?.answer.effect;
+  if (reasons.some(({ kind }) => kind !== 'regression')) return cell.outcome === 'fail' ? 6 : 5;
+  if (effect === 'made it worse') return 4;
+  if (reasons.length > 0) return 3;
+  if (effect === 'helped') return 2;
+  return effortChanges(cell.effort).length > 0 || cell.flakyCases ? 1 : 0;
+}
+
+const OWN_FAULT = 5;
+
+const groupOf = (cell: CellFigures) => `${cell.evalId}\0${cell.harness}\0${cell.sandbox}`;
+
+/** Keeps each control just above its variants. */
+function withControlsFirst<Cell extends CellFigures>(cells: Cell[]): Cell[] {
+  const rank = ({ role }: Cell) => Number(role !== 'control');
+  return [...groupBy(cells, groupOf).values()].flatMap((group) => group.toSorted((a, b) => rank(a) - rank(b)));
+}
+
+function hasLiftRule({ role, rule }: CellReport): boolean {
+  return role === 'plain' && (rule?.minLift !== undefined || rule?.failOnWorse === true);
+}
+
+function tableOf(report: Report, members: CellReport[], against: Comparison | undefined): FigureTable {
+  const variants =
+    against === 'lift'
+      ? groupBy(
+          members.filter(({ lift }) => lift),
+          groupOf,
+        )
+      : new Map<string, CellReport[]>();
+  const offersChoice = report.choices !== undefined && against !== 'sinceBase' && !isOutage(report);
+  const rowPerArm = [...variants.values()].some(({ length }) => length > 1);
+  const showsLifts = against === 'lift' || (against !== undefined && members.some(hasLiftRule));
+  const isControlOf = (cell: CellReport) => cell.role === 'control' && variants.has(groupOf(cell));
+  const cells = members.filter((cell) => !isControlOf(cell) || cell.reasons.length > 0);
+
+  const urgency = new Map(cells.map((cell) => [cell, urgencyOf(cell, against)]));
+  const sorted = cells.toSorted((a, b) => (urgency.get(b) ?? 0) - (urgency.get(a) ?? 0));
+  const showsAll = showsLifts || offersChoice || report.totals.gating === 0;
+  const least = !showsAll ? OWN_FAULT : Number(cells.length > MOST_IN_SIGHT);
+  const chosen = sorted.slice(0, MOST_IN_SIGHT).filter((cell) => (urgency.get(cell) ?? 0) >= least);
+  const groups = new Set(chosen.map(groupOf));
+  const controls = members.filter((cell) => rowPerArm && isControlOf(cell) && groups.has(groupOf(cell)));
+  const pools = report.pools.filter(
+    (pool) => (against && pool[against]) || ((rowPerArm || offersChoice) && !pool.lift),
+  );
+  return {
+    against,
+    rowPerArm,
+    showsLifts,
+    offersChoice,
+    namesEval: report.evals.length > 1,
+    namesArm: against !== 'lift' || new Set([...variants.values()].flat().map(({ arm }) => arm)).size > 1,
+    pools: showsLifts || offersChoice ? withControlsFirst(pools) : [],
+    inSight: withControlsFirst([...new Set([...chosen, ...controls])]),
+    folded: sorted.slice(chosen.length),
+    suites: report.suites.filter((suite) => (suite.against === 'control') === (against === 'lift')),
+  };
+}
+
+/** What is left after an outage would look better than the run was, so its totals are not shown. */
+export function isOutage({ outcome, totals }: Report): boolean {
+  return outcome === 'error' && totals.errored > 0;
+}
+
+/** A cell that is compared with nothing goes in the first table. */
+export function figureTablesOf(report: Report): FigureTable[] {
+  const cells = report.evals.flatMap((evaluation) => evaluation.cells);
+  const [first, second] = COMPARISONS.filter((against) => cells.some((cell) => cell[against]));
+  if (!second) return [tableOf(report, cells, first)];
+  return [
+    tableOf(
+      report,
+      cells.filter((cell) => cell.role !== 'plain' || !cell.sinceBase),
+      first,
+    ),
+    tableOf(
+      report,
+      cells.filter((cell) => cell.sinceBase),
+      second,
+    ),
+  ];
+}

@@ -163,3 +163,10 @@ export function requireAttempts(run: Reading, file: string, declared: number | n
   const held = cellsOf(run).reduce((count, { attempts }) => count + attempts.length, 0);
   if (held < (declared ?? 0)) run.incomplete.push(shortOf(file, held, declared ?? 0, unit));
 }
+
+/** The scores of the results that have a number, each name once. */
+export function scoresAmong(results: { name: string; score?: unknown; reason?: string | null }[]): Score[] {
+  return oncePerName(
+    results.flatMap(({ name, score, reason }) => (typeof score === 'number' ? [{ name, value: score, reason }] : [])),
+  );
+}

@@ -7,10 +7,10 @@ import {
   evalIn,
   newReading,
   oncePerLabel,
-  oncePerName,
   passOrFail,
   type ReadCell,
   type Reading,
+  scoresAmong,
 } from '../../../model/reading.js';
 import { UNNAMED } from '../../../model/run.js';
 import type { ReadOptions } from '../../format.js';
@@ -161,24 +161,17 @@ function textsOf(result: CaseResult, metrics: Metric[]): Pick<Attempt, 'input' |
 
 function attemptOf(result: CaseResult, cell: ReadCell, { withTexts }: ReadOptions): Attempt {
   const metrics = result.overall_eval_metric_results.filter(({ eval_status }) => eval_status !== ONLY_MEASURED);
-  const graded = metrics.flatMap((metric) =>
-    typeof metric.score === 'number' && metric.eval_status !== NOT_EVALUATED
-      ? [
-          {
-            name: metric.metric_name,
-            label: metric.metric_name,
-            value: metric.score,
-            passed: metric.eval_status === PASSED,
-            reason: reasonFor(result, metric),
-          },
-        ]
-      : [],
-  );
+  const graded = metrics
+    .filter(({ score, eval_status }) => typeof score === 'number' && eval_status !== NOT_EVALUATED)
+    .map((metric) => {
+      const { metric_name: name, score, eval_status } = metric;
+      return { name, label: name, score, passed: eval_status === PASSED, reason: reasonFor(result, metric) };
+    });
   const fault = faultIn(result.final_eval_status, metrics);
   return {
     case: caseIn(cell, result.eval_id),
     outcome: fault ? 'error' : passOrFail(result.final_eval_status === PASSED),
-    scores: oncePerName(graded),
+    scores: scoresAmong(graded),
     checks: oncePerLabel(graded),
     reason: fault ?? graded.find(({ passed }) => !passed)?.reason,
     grading: gradingOf(result, metrics),

@@ -11,14 +11,13 @@ import {
   evalIn,
   newReading,
   oncePerLabel,
-  oncePerName,
   passOrFail,
   type ReadCell,
   type Reading,
   requireAttempts,
+  scoresAmong,
 } from '../../../model/reading.js';
-import type { Repeats } from '../../../model/run.js';
-import { type Case, type ScoreKind, UNNAMED } from '../../../model/run.js';
+import { type Case, type Repeats, type ScoreKind, UNNAMED } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import {
   check,
@@ -159,9 +158,7 @@ function attemptOf(test: TestCase, cell: ReadCell, kinds: Map<string, ScoreKind>
   return {
     case: caseOf(test, cell),
     outcome: unscored ? 'error' : verdict,
-    scores: oncePerName(
-      metrics.flatMap(({ name, score, reason }) => (typeof score === 'number' ? [{ name, value: score, reason }] : [])),
-    ),
+    scores: scoresAmong(metrics),
     checks: oncePerLabel(
       metrics.flatMap(({ name, score, success, reason }) =>
         typeof success === 'boolean' && typeof score === 'number' ? [{ label: name, passed: success, reason }] : [],

@@ -8,9 +8,9 @@ import {
   cellIn,
   evalIn,
   newReading,
-  oncePerName,
   type ReadCell,
   type Reading,
+  scoresAmong,
 } from '../../../model/reading.js';
 import { UNNAMED } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
@@ -70,11 +70,7 @@ function attemptOf(
       input,
       reason: has(output, 'message') && typeof output.message === 'string' ? output.message : undefined,
     };
-  const named = oncePerName(
-    scores.flatMap(({ name, score, metadata }) =>
-      typeof score === 'number' ? [{ name, value: score, reason: reasonIn(metadata) }] : [],
-    ),
-  );
+  const named = scoresAmong(scores.map(({ name, score, metadata }) => ({ name, score, reason: reasonIn(metadata) })));
   const lowest = named.toSorted((a, b) => a.value - b.value)[0];
   return {
     case: ofCase,

@@ -7,10 +7,10 @@ import {
   evalIn,
   newReading,
   oncePerLabel,
-  oncePerName,
   passOrFail,
   type Reading,
   type Score,
+  scoresAmong,
   shortOf,
 } from '../../../../model/reading.js';
 import { type Case, type Outcome, UNNAMED } from '../../../../model/run.js';
@@ -69,11 +69,7 @@ function assertionsOf(row: Row) {
 
 /** The named metrics, and the scores of assertions that feed none. */
 function scoresOf({ namedScores }: Row, assertions: ReturnType<typeof assertionsOf>): Score[] {
-  const graded = oncePerName(
-    assertions.flatMap(({ label: name, score: value, reason }) =>
-      typeof value === 'number' ? [{ name, value, reason }] : [],
-    ),
-  );
+  const graded = scoresAmong(assertions.map(({ label: name, score, reason }) => ({ name, score, reason })));
   const metrics = Object.entries(namedScores ?? {}).flatMap(([name, value]) =>
     typeof value === 'number' ? [{ name, value, reason: graded.find((score) => score.name === name)?.reason }] : [],
   );

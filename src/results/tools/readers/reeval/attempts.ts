@@ -2,14 +2,7 @@ import { groupBy } from '../../../../model/collections.js';
 import { SLACK } from '../../../../model/gate.js';
 import type { GradingFact } from '../../../../model/grading.js';
 import { firstLine, listOf, say } from '../../../../model/message.js';
-import {
-  type CheckResult,
-  caseIn,
-  oncePerLabel,
-  oncePerName,
-  type ReadCell,
-  type Score,
-} from '../../../../model/reading.js';
+import { type CheckResult, caseIn, oncePerLabel, type ReadCell, scoresAmong } from '../../../../model/reading.js';
 import type { Question } from '../../../../model/run.js';
 import { isCounted } from '../../../../model/tally.js';
 import { check, faultAt, type Place, within } from '../../../syntax/validate.js';
@@ -30,7 +23,7 @@ function judgeLabel({ label, key, question }: RecordedAttempt['judgements'][numb
 
 interface Grades {
   checks: (CheckResult & { at?: string | null })[];
-  scores: Score[];
+  scores: { name: string; score: unknown }[];
 }
 
 function gradesOf({ assertions, judgements, grades }: RecordedAttempt): Grades {
@@ -44,12 +37,12 @@ function gradesOf({ assertions, judgements, grades }: RecordedAttempt): Grades {
     if (passed === undefined) continue;
     const label = judgeLabel(judgement);
     checks.push({ label, passed });
-    if (typeof judgement.score === 'number') scores.push({ name: label, value: judgement.score });
+    scores.push({ name: label, score: judgement.score });
   }
-  for (const { grader: name, score: value } of grades) {
-    if (typeof value !== 'number') continue;
-    checks.push({ label: name, passed: value >= 1 - SLACK });
-    scores.push({ name, value });
+  for (const { grader: name, score } of grades) {
+    if (typeof score !== 'number') continue;
+    checks.push({ label: name, passed: score >= 1 - SLACK });
+    scores.push({ name, score });
   }
   return { checks, scores };
 }
@@ -102,7 +95,7 @@ export function addRecordedAttempt(
     case: caseIn(cell, attempt.case ?? soleCase),
     outcome,
     score: scored && wasCounted ? check(Share, score, within(place, 'score'), FIX) : undefined,
-    scores: wasCounted ? oncePerName(scores) : undefined,
+    scores: wasCounted ? scoresAmong(scores) : undefined,
     checks: oncePerLabel(checks),
     grading: [...fact('threshold', threshold), ...gradingOf(attempt)],
     input: withTexts ? textOfParts(attempt.turns, 'prompt') : undefined,

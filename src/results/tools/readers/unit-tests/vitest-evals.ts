@@ -3,7 +3,7 @@
 import * as v from 'valibot';
 import { groupBy, isPresent, mapValues } from '../../../../model/collections.js';
 import type { GradingFact } from '../../../../model/grading.js';
-import { oncePerName } from '../../../../model/reading.js';
+import { scoresAmong } from '../../../../model/reading.js';
 import type { Outcome } from '../../../../model/run.js';
 import {
   check,
@@ -83,15 +83,17 @@ export function recordedByVitestEvals(
   const judged = has(meta.eval, 'scores') ? check(Judged, meta.eval, within(place, 'eval'), fix) : undefined;
   const usage = harness?.run.usage;
   const messages = ['events', 'messages'].flatMap((key) => listAt(harness?.run.session, key));
-  const scores = (judged?.scores ?? []).flatMap(({ name, score, metadata }) =>
-    typeof score === 'number' ? [{ name: name || 'score', value: score, reason: reasonIn(metadata) }] : [],
-  );
+  const scores = (judged?.scores ?? []).map(({ name, score, metadata }) => ({
+    name: name || 'score',
+    score,
+    reason: reasonIn(metadata),
+  }));
   const extraCost = isObject(usage?.metadata) ? usage.metadata.costUsd : undefined;
   // A judge that throws looks just like a failed assertion, so only the harness's own errors are told apart.
   const hasErrored = outcome === 'fail' && !judged && (harness?.run.errors.length ?? 0) > 0;
   return {
     outcome: hasErrored ? 'error' : outcome,
-    scores: oncePerName(scores),
+    scores: scoresAmong(scores),
     grading: judged && gradingOf(judged, failure),
     input: transcriptOf(messages.filter((message) => has(message, 'role') && message.role === 'user')),
     output: harness?.run.output,

@@ -46,7 +46,8 @@ describe('liftgate init', () => {
       'base-artifact': upload.with.name,
       'html-outputs': true,
     });
-    expect(`rm -rf ${upload.with.path}`.startsWith(clear.run)).toBe(true);
+    const [, cleared] = /^rm -rf (\S+)$/.exec(clear.run);
+    expect(`${upload.with.path}/`.startsWith(`${cleared}/`)).toBe(true);
     expect(upload.with['include-hidden-files'] ?? false).toBe(['reeval', 'DeepEval', 'Google ADK'].includes(name));
     for (const word of evals.run.match(/(?<![$\w])[A-Z_]{4,}/g) ?? []) expect(stdout).toContain(`replace \`${word}\``);
 

@@ -7,8 +7,7 @@ import { listOf, type Message, say, shorten } from '../../../model/message.js';
 import { type Attempt, passOrFail, type ReadCell, type Reading, type Scoring } from '../../../model/reading.js';
 import type { Case, CaseTally, Cell, Run } from '../../../model/run.js';
 import { counted, emptyCell, emptyTally, isCounted, tallyIn, withTexts } from '../../../model/tally.js';
-import { addAttempt, isWhole } from './add-attempt.js';
-import { textsOf } from './attempt-texts.js';
+import { addAttempt, isWhole, textsOf } from './add-attempt.js';
 import {
   decidingScore,
   failDespiteError,

@@ -2,7 +2,7 @@
 
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { InputError } from '../src/model/input-error.js';
+import { InputError } from '../src/model/message.js';
 import { commentMarkdown } from '../src/report/fit.js';
 import { bytesOf } from './support/files.js';
 import { gateFiles } from './support/gate.js';

@@ -1,13 +1,12 @@
 import * as core from '@actions/core';
 import * as github from '@actions/github';
-import { Inputs } from '../config/inputs.js';
+import { Inputs } from '../config/options.js';
 import { Client } from '../github/client.js';
 import { currentJob, resolveTarget } from '../github/target.js';
-import { fromAFork } from '../judge/findings/provenance.js';
+import { fromAFork } from '../judge/findings/weak-evidence.js';
 import { amended, refusal } from '../judge/outcome.js';
 import { finding } from '../model/finding.js';
-import { explanationOf } from '../model/input-error.js';
-import { say } from '../model/message.js';
+import { explanationOf, say } from '../model/message.js';
 import { runGate } from '../pipeline.js';
 import { verdictLine } from '../report/sections/headline.js';
 import { Acceptances } from './accept.js';

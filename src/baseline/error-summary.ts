@@ -1,8 +1,8 @@
 // How much of a cell or a suite was lost to infrastructure errors, and how much is too much.
 
 import { talliesOf } from '../model/cells.js';
-import { SLACK } from '../model/gate.js';
 import type { Cell } from '../model/run.js';
+import { SLACK } from '../model/run.js';
 import { onlyErrored, ran, totalOf } from '../model/tally.js';
 import { sum } from '../stats/summary.js';
 

@@ -2,10 +2,9 @@
 
 import { cellsOf, withPairedCells } from '../model/cells.js';
 import { entryOf, groupBy, mapValues } from '../model/collections.js';
-import { fold } from '../model/names.js';
+import { FILE_TAG, fold, type Tag } from '../model/names.js';
 import { type LostMeasure, type MeasureChanges, MOST_LACKING } from '../model/prepared.js';
 import type { CaseTally, Cell, Run } from '../model/run.js';
-import { FILE_TAG, type Tag } from '../model/tags.js';
 import { counted, hasMeasure, measureNames } from '../model/tally.js';
 import { isEdited } from './account.js';
 import { measuresIn } from './match/align.js';

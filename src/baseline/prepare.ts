@@ -1,8 +1,7 @@
 // Turns gathered results into what the judge reads: every run under the head's names, without the quarantined cases.
 
 import type { Policy } from '../config/policy.js';
-import { placeOf } from '../model/case-id.js';
-import { withTallies } from '../model/cells.js';
+import { placeOf, withTallies } from '../model/cells.js';
 import { NO_CHANGES, type PreparedEvidence, type QuarantinedCase } from '../model/prepared.js';
 import { type Evidence, type NamedRun, newRun, type Run } from '../model/run.js';
 import { pooledTally } from '../model/tally.js';

@@ -7,7 +7,7 @@ import { measureKey } from '../model/names.js';
 import { type EvalChange, evalChange } from '../model/prepared.js';
 import type { CaseTally } from '../model/run.js';
 import { measureNames } from '../model/tally.js';
-import { whereTheyDiffer } from '../report/text/difference.js';
+import { whereTheyDiffer } from '../report/text/subjects.js';
 
 export interface Regrading {
   caseId: string;

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { Inputs } from '../config/inputs.js';
+import { Inputs } from '../config/options.js';
 import { inputName, SETTINGS, type SettingName } from '../config/settings.js';
-import { InputError } from '../model/input-error.js';
-import { say } from '../model/message.js';
+import { InputError, say } from '../model/message.js';
 import { complain } from './output.js';
 
 export interface Option {

@@ -1,22 +1,23 @@
+import * as v from 'valibot';
 import type { Options } from '../config/options.js';
 import { FLAGS } from '../config/settings.js';
-import { SHARE } from '../config/values.js';
-import { plan } from '../judge/plan.js';
+import { NAME, SHARE } from '../config/values.js';
+import { plan } from '../judge/sample-size.js';
 import { type Finding, finding } from '../model/finding.js';
-import { InputError } from '../model/input-error.js';
-import { say } from '../model/message.js';
+import { InputError, say } from '../model/message.js';
 import type { Evidence } from '../model/run.js';
 import { runGate, runTrend } from '../pipeline.js';
-import type { RecheckHost } from '../recheck/run/host.js';
+import type { RecheckHost } from '../recheck/run/workspace.js';
+import { plainText } from '../report/annotations.js';
 import { commentMarkdown } from '../report/fit.js';
 import { layOut, NO_LIMITS } from '../report/layout.js';
-import { layOutPlan } from '../report/plan.js';
+import { layOutPlan } from '../report/plan-layout.js';
 import type { Verdict } from '../report/types/report.js';
 import { reportJson, trendJson } from '../report/writers/json.js';
 import { toMarkdown } from '../report/writers/markdown.js';
 import { logSafe } from '../report/writers/untrusted.js';
-import { type Command, optionFor, SEE_HELP } from './command.js';
-import { complain, OUTPUT_OPTIONS, outputFor } from './output.js';
+import { type Command, optionFor, POLICY_FILE, SEE_HELP } from './command.js';
+import { complain, OUTPUT_OPTIONS, outputFor, print } from './output.js';
 
 const EXIT: Record<Verdict, number> = { pass: 0, fail: 1, error: 3 };
 
@@ -132,6 +133,30 @@ export const planCommand: Command = {
     const sized = plan(controlRate, variantRate, inputs.policySettings());
     const blocks = () => layOutPlan(sized);
     await outputFor(inputs).show({ json: () => sized, markdown: () => toMarkdown(blocks()), blocks });
+    return 0;
+  },
+};
+
+const ACTION = {
+  ...NAME,
+  schema: v.pipe(v.string(), v.regex(/^(\w[\w.-]*\/[\w./-]+@[\w./+-]+|\.\/[\w./-]*)$/)),
+  expects: 'an action and its version, such as `acme/liftgate@v1`',
+};
+
+export const initCommand: Command = {
+  usage: 'init [RESULTS]',
+  summary:
+    'Writes GitHub workflows and a policy file for the eval tool in this folder, or for the one that wrote RESULTS. It overwrites nothing.',
+  options: [{ name: 'uses', takes: 'ACTION', group: 'Init', help: 'Where the action is, as `OWNER/liftgate@v1`.' }],
+  inputsFor([path, extra]) {
+    if (extra !== undefined)
+      throw new InputError(say`\`liftgate init\` takes one results file, but was also given ${extra}. ${SEE_HELP}`);
+    return path === undefined ? [] : [['results', path]];
+  },
+  async run(inputs) {
+    const { setUp } = await import('../init/set-up.js');
+    const lines = await setUp(inputs.value('results', NAME), POLICY_FILE, inputs.value('uses', ACTION));
+    await print(`${lines.map(plainText).join('\n')}\n`);
     return 0;
   },
 };

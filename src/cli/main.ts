@@ -1,8 +1,7 @@
 import { groupBy } from '../model/collections.js';
-import { explanationOf } from '../model/input-error.js';
+import { explanationOf } from '../model/message.js';
 import { type Command, inputsFrom, remarkOnUnusedPolicy, splitArguments } from './command.js';
-import { initCommand } from './commands/init.js';
-import { compareCommand, gateCommand, planCommand, trendCommand } from './commands.js';
+import { compareCommand, gateCommand, initCommand, planCommand, trendCommand } from './commands.js';
 import { complain, print, removeEarlierReport } from './output.js';
 
 /** A test checks that this matches `package.json`. */

@@ -1,10 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { styleText } from 'node:util';
-import type { Inputs } from '../config/inputs.js';
+import type { Inputs } from '../config/options.js';
 import { choice, LINES } from '../config/values.js';
-import { InputError, reasonOf } from '../model/input-error.js';
-import { listOf, type Message, say } from '../model/message.js';
+import { InputError, listOf, type Message, reasonOf, say } from '../model/message.js';
 import { plainText } from '../report/annotations.js';
 import type { Block } from '../report/blocks.js';
 import type { Option } from './command.js';

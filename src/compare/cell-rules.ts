@@ -1,9 +1,8 @@
 import { addedIn, type PolicyLayer, type Sourced, settingIn } from '../config/policy.js';
 import { type SettingName, settingsOf, settingsWhere, type Values } from '../config/settings.js';
 import { isPresent } from '../model/collections.js';
-import type { Gate } from '../model/gate.js';
 import { type Message, say } from '../model/message.js';
-import type { Cell, Eval, Role } from '../model/run.js';
+import type { Cell, Eval, Gate, Role } from '../model/run.js';
 import type { HeldTo } from '../report/types/report.js';
 
 const RECORD = say`the run record`;

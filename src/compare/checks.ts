@@ -3,10 +3,9 @@ import type { CaseTally, Cell, Sample, ScoreKind } from '../model/run.js';
 import { counted, measureNames, passesOf, sumOf } from '../model/tally.js';
 import { type CheckReport, FEWEST_ATTEMPTS, type Lift, type ScoreMean } from '../report/types/report.js';
 import { sum, total } from '../stats/summary.js';
-import { type Measure, type Pair, valuesIn, valuesOf } from './estimate.js';
+import { checkRate, type Measure, type Pair, scoreValues, valuesIn, valuesOf } from './estimate.js';
 import { fewestCounted, liftMethod, liftOf } from './lift.js';
-import { checkRate, scoreValues } from './measures.js';
-import { pairsWith } from './pairing.js';
+import { pairsWith } from './versus.js';
 
 /** The value at which a score of only 0 and 1 passes. */
 export function passingValue(kind: ScoreKind | undefined): number {

@@ -2,10 +2,9 @@ import { METRICS, type Metric } from '../model/run.js';
 import type { Effort, Efforts, EffortVerdict } from '../report/types/report.js';
 import { ALPHA } from '../stats/distributions.js';
 import { ascending, median, quantile, round3 } from '../stats/summary.js';
-import { compare, type Pair, valuesIn } from './estimate.js';
-import { effortValues } from './measures.js';
+import { compare, effortValues, type Pair, valuesIn } from './estimate.js';
 import { type RankEstimate, rankAttempts, rankCases } from './methods/ranks.js';
-import type { Pairing, Side } from './pairing.js';
+import type { Pairing, Side } from './versus.js';
 
 const FEWEST_TO_SEPARATE = 3;
 

@@ -4,17 +4,15 @@ import { controlFinder, withoutCases } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
 import type { Subject } from '../model/finding.js';
 import type { Message } from '../model/message.js';
+import { changedBetween } from '../model/provenance.js';
 import type { Cell, Counts, Eval, Evidence } from '../model/run.js';
 import { counted, totalOf } from '../model/tally.js';
 import { cellNamer } from '../report/text/subjects.js';
 import { type Comparison, type Efforts, type Lift, leadingComparison } from '../report/types/report.js';
 import { type Terms, termsOf } from './cell-rules.js';
 import { effortsOf } from './effort.js';
-import { changedBetween } from './fingerprints.js';
 import { liftOf } from './lift.js';
-import { isFamily } from './pairing.js';
-import { countedCases, rateOf } from './rates.js';
-import { type Versus, versus } from './versus.js';
+import { countedCases, isFamily, rateOf, type Versus, versus } from './versus.js';
 
 /** What is known of a cell before any rule is applied. */
 export interface MeasuredCell {

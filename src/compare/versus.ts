@@ -1,9 +1,44 @@
-import type { Cell } from '../model/run.js';
-import { compare } from './estimate.js';
+import type { CaseTally, Cell, Eval, Sample } from '../model/run.js';
+import { counted, sumOf } from '../model/tally.js';
+import { clamped, tInterval, wilson } from '../stats/intervals.js';
+import { spread } from '../stats/summary.js';
+import { compare, type Pair, passRate } from './estimate.js';
 import { liftMethod } from './lift.js';
-import { passRate } from './measures.js';
 import type { RateEstimate } from './methods/rate-estimate.js';
-import { type Pairing, pairUp } from './pairing.js';
+
+/** A cell's cases, or some of them, by key. */
+export type Side = ReadonlyMap<string, CaseTally>;
+
+export interface Pairing {
+  /** The cases that both sides have. */
+  cases: Pair<CaseTally>[];
+  /** The number of distinct cases on either side. */
+  size: number;
+  /** The unit of comparison is the case and not the attempt, because attempts at one case are correlated. */
+  byCase: boolean;
+}
+
+/** Those of the head's cases that the base has too. */
+export function pairsWith(head: Iterable<CaseTally>, base: Side): Pair<CaseTally>[] {
+  const cases: Pair<CaseTally>[] = [];
+  for (const tally of head) {
+    const other = base.get(tally.case.key);
+    if (other) cases.push({ head: tally, base: other });
+  }
+  return cases;
+}
+
+function pairUp(head: Side, base: Side, family: boolean): Pairing {
+  const cases = pairsWith(head.values(), base);
+  const size = head.size + base.size - cases.length;
+  return { cases, size, byCase: family || size > 1 };
+}
+
+/** A family is an eval with several cases. */
+export function isFamily({ declaredCases, cells }: Eval): boolean {
+  const keys = new Set([...cells.values()].flatMap(({ cases }) => [...cases.keys()]));
+  return keys.size > 1 || declaredCases > 1;
+}
 
 /** A cell set against another: its control, or itself in another run. */
 export interface Versus extends Pairing {
@@ -15,4 +50,19 @@ export interface Versus extends Pairing {
 export function versus(cell: Cell, other: Cell, family: boolean, strict = false): Versus {
   const { cases, size, byCase } = pairUp(cell.cases, other.cases, family);
   return { cases, size, byCase, other, estimate: compare(cases, passRate, liftMethod(byCase, strict)) };
+}
+
+export function countedCases(side: Side): CaseTally[] {
+  return [...side.values()].filter((sample) => counted(sample) > 0);
+}
+
+/** `cases` are those that counted something. */
+export function rateOf(cases: Sample[], family: boolean): { rate: number | null; rateLo: number; rateHi: number } {
+  const total = sumOf(cases);
+  if (cases.length === 0) return { rate: null, rateLo: 0, rateHi: 1 };
+  // Repeats of one case are not independent, so a family with repeats takes its spread from its cases.
+  const rates = spread(cases.map((sample) => sample.score / counted(sample)));
+  const interval = family && counted(total) > cases.length ? tInterval(rates) : wilson(total.score, counted(total));
+  const { lo, hi } = clamped(interval.lo, interval.hi, 0);
+  return { rate: rates.mean, rateLo: lo, rateHi: hi };
 }

@@ -1,9 +1,8 @@
 // How an entry of `rules`, `protect` or `quarantine` picks cases, by `case` and `where`.
 
 import { listOf, type Message } from '../model/message.js';
-import { fold, matches } from '../model/names.js';
+import { fold, isTagNamed, matches, type Tag } from '../model/names.js';
 import type { Case, CaseTally } from '../model/run.js';
-import { isTagNamed, type Tag } from '../model/tags.js';
 import type { CaseChoice } from './structures.js';
 
 export function hasTag(tags: readonly Tag[], name: string, values: string | string[]): boolean {

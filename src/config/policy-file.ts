@@ -1,8 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import * as v from 'valibot';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
-import { InputError, reasonOf } from '../model/input-error.js';
-import { firstLine, say } from '../model/message.js';
+import { firstLine, InputError, reasonOf, say } from '../model/message.js';
 import { refuseLargeJson } from '../results/syntax/json.js';
 import { decode } from '../results/syntax/text.js';
 import { deepest, faultAt, isObject, type Path } from '../results/syntax/validate.js';

@@ -1,7 +1,6 @@
 // The one table of settings. The action's inputs, the CLI's flags and help, and the policy file's schema come from it.
 
-import { COLUMNS } from './columns.js';
-import { PROTECT, QUARANTINE, RULE_LIST, SCORES } from './structures.js';
+import { COLUMNS, PROTECT, QUARANTINE, RULE_LIST, SCORES } from './structures.js';
 import {
   BUDGET,
   choice,

@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
 import { HttpClient } from '@actions/http-client';
 import * as v from 'valibot';
-import type { Artifact } from '../model/hosting/artifact.js';
-import { InputError } from '../model/input-error.js';
+import type { Artifact } from '../model/hosting.js';
 import { MAX_FILE_BYTES, refuseLargeFile } from '../model/limits.js';
-import { say } from '../model/message.js';
+import { InputError, say } from '../model/message.js';
 import { type Client, describeFailure, GitHubError, REQUEST_TIMEOUT_MS } from './client.js';
 
 const DOWNLOAD_TIMEOUT_MS = 120_000;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as v from 'valibot';
-import type { Annotation } from '../model/hosting/annotation.js';
+import type { Annotation } from '../model/hosting.js';
 import type { Client } from './client.js';
 
 /** One request takes no more, and a second one could append the same annotations twice. */

@@ -2,8 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { getOctokit } from '@actions/github';
 import pRetry from 'p-retry';
 import * as v from 'valibot';
-import { reasonOf } from '../model/input-error.js';
-import { type Message, say, trusted } from '../model/message.js';
+import { type Message, reasonOf, say, trusted } from '../model/message.js';
 
 const SECOND = 1000;
 

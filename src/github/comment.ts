@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { TrailEntry } from '../model/hosting/verdict-trail.js';
+import type { TrailEntry } from '../model/hosting.js';
 import { type Client, GitHubError } from './client.js';
 
 const KEPT_VERDICTS = 10;

@@ -1,12 +1,12 @@
 // The state of each case (broken, fixed, flaky and so on), from the runs since it last changed.
 
-import { scoreValues } from '../compare/measures.js';
+import { scoreValues } from '../compare/estimate.js';
 import { groupBy, isPresent, mapValues } from '../model/collections.js';
-import { SLACK } from '../model/gate.js';
 import { unmarked } from '../model/message.js';
 import type { CaseTally } from '../model/run.js';
+import { SLACK } from '../model/run.js';
 import { counted, passesOf, signOf, sumOf } from '../model/tally.js';
-import type { CaseHistory, CaseState } from '../report/types/trend.js';
+import type { CaseHistory, CaseState } from '../report/types/history.js';
 import { lowestOf, mean, rangeOf, sum } from '../stats/summary.js';
 import { type LastChange, lastChanges, type Tries } from './series/last-change.js';
 import type { CaseSeries, Timeline } from './timeline.js';

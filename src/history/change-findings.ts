@@ -3,7 +3,7 @@
 import { type Finding, finding } from '../model/finding.js';
 import { type Message, say, trusted } from '../model/message.js';
 import { measure as amountOf, fixed, percentPair, scorePair } from '../report/text/figures.js';
-import type { Change, History } from '../report/types/trend.js';
+import type { Change, History } from '../report/types/history.js';
 import { sizeOf } from './changes.js';
 
 /** Above this, runs shift together too much for the gate's 5% bound on false alarms to hold. */

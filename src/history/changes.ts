@@ -1,11 +1,11 @@
 // The steps and slides in the pass rate, the scores and the cost, and in each slice and model.
 
-import { effortValues, scoreValues } from '../compare/measures.js';
+import { effortValues, scoreValues } from '../compare/estimate.js';
 import { type Policy, settingIn } from '../config/policy.js';
 import { groupBy, isPresent } from '../model/collections.js';
 import type { CaseTally } from '../model/run.js';
 import { counted, signOf } from '../model/tally.js';
-import type { Change, History, MeasureLine } from '../report/types/trend.js';
+import type { Change, History, MeasureLine } from '../report/types/history.js';
 import { slicesOf } from '../scan/groups.js';
 import { mean, sum, total } from '../stats/summary.js';
 import { dispersionOf, levelsOf, type Moments, meanOf, momentsOf, type Row, samplingNoise } from './series/levels.js';

@@ -2,7 +2,6 @@
 
 import { compareEffort } from '../compare/effort.js';
 import type { Pair } from '../compare/estimate.js';
-import { changedBetween } from '../compare/fingerprints.js';
 import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
 import { newcombeWilson } from '../compare/methods/newcombe-wilson.js';
 import { type RateEstimate, rounded } from '../compare/methods/rate-estimate.js';
@@ -12,6 +11,7 @@ import { groupBy, isPresent } from '../model/collections.js';
 import { type Finding, finding } from '../model/finding.js';
 import { say, trusted } from '../model/message.js';
 import { fold } from '../model/names.js';
+import { changedBetween } from '../model/provenance.js';
 import type { Cell, Sample } from '../model/run.js';
 import { counted } from '../model/tally.js';
 import { interval, points } from '../report/text/figures.js';

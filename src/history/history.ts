@@ -5,7 +5,7 @@ import type { Policy } from '../config/policy.js';
 import { entryOf } from '../model/collections.js';
 import { type Eval, newRun, type Run } from '../model/run.js';
 import { counted, emptyCell, poolInto, sumOf } from '../model/tally.js';
-import type { CaseHistory, Drift, History, RunLevel } from '../report/types/trend.js';
+import type { CaseHistory, Drift, History, RunLevel } from '../report/types/history.js';
 import { overallOf } from '../scan/overall.js';
 import { scanSuite } from '../scan/scan.js';
 import { suiteReport } from '../scan/suite-report.js';

@@ -2,7 +2,7 @@
 
 import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
 import type { Policy } from '../config/policy.js';
-import { placeOf } from '../model/case-id.js';
+import { placeOf } from '../model/cells.js';
 import { isPresent } from '../model/collections.js';
 import { aboutCases, type Finding, finding } from '../model/finding.js';
 import { countOf, listOf, say, trusted } from '../model/message.js';
@@ -10,8 +10,8 @@ import type { PreparedEvidence } from '../model/prepared.js';
 import type { Case, CaseTally } from '../model/run.js';
 import { counted } from '../model/tally.js';
 import { passes } from '../report/text/figures.js';
+import type { CaseHistory, History } from '../report/types/history.js';
 import type { FactorEffect } from '../report/types/report.js';
-import type { CaseHistory, History } from '../report/types/trend.js';
 import { type Drop, isBlockingDrop } from '../scan/drop.js';
 import type { Scan } from '../scan/scan.js';
 import { placeOfMember } from '../scan/suites.js';

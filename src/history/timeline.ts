@@ -1,15 +1,14 @@
 // The runs of a history, lined up by cell and by case. Flaky cells, drift and factor effects are all derived from it.
 
-import { changedBetween } from '../compare/fingerprints.js';
 import { type MeasuredCell, measureRun } from '../compare/measured-cell.js';
-import { countedCases } from '../compare/rates.js';
+import { countedCases } from '../compare/versus.js';
 import type { Policy } from '../config/policy.js';
-import { placeOf } from '../model/case-id.js';
-import { scoreWithoutThreshold } from '../model/cells.js';
+import { placeOf, scoreWithoutThreshold } from '../model/cells.js';
 import { say } from '../model/message.js';
+import { changedBetween } from '../model/provenance.js';
 import type { CaseTally, Cell, NamedRun } from '../model/run.js';
 import { counted, emptyCell, poolInto, totalOf } from '../model/tally.js';
-import type { RunLevel } from '../report/types/trend.js';
+import type { RunLevel } from '../report/types/history.js';
 import { judgedAmong } from '../scan/suites.js';
 import { median, sum } from '../stats/summary.js';
 

@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path';
 import { type Message, say } from '../model/message.js';
-import { shellWord } from '../report/text/shell.js';
+import { shellWord } from '../report/text/subjects.js';
 import { OWN_SCRIPT } from '../results/tools/eval-tool.js';
 import { nodeRuntime } from './node.js';
 import type { FoundTool, Project, Runtime, ToolSetup } from './project.js';

@@ -2,10 +2,9 @@
 
 import { isAbsolute, join, relative, sep } from 'node:path';
 import * as v from 'valibot';
-import { COLUMNS } from '../config/columns.js';
-import { InputError } from '../model/input-error.js';
+import { COLUMNS } from '../config/structures.js';
 import { ReadQuota } from '../model/limits.js';
-import { say } from '../model/message.js';
+import { InputError, say } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
 import { NeedsColumns, type ReadOptions } from '../results/format.js';
 import { findOnDisk } from '../results/load/find/on-disk.js';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { shellWord } from '../report/text/shell.js';
+import { shellWord } from '../report/text/subjects.js';
 import type { Runtime } from './project.js';
 import { type Project, packageJsonAt, type ToolSetup } from './project.js';
 

@@ -2,8 +2,7 @@
 
 import { posix } from 'node:path';
 import * as v from 'valibot';
-import { InputError, reasonOf } from '../model/input-error.js';
-import { say } from '../model/message.js';
+import { InputError, reasonOf, say } from '../model/message.js';
 import type { EvalTool, InitRecipe } from '../results/tools/eval-tool.js';
 import { EVAL_TOOLS } from '../results/tools/index.js';
 import type { Repository } from './repository.js';

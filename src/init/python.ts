@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
-import { InputError } from '../model/input-error.js';
-import { firstLine, say } from '../model/message.js';
-import { shellWord } from '../report/text/shell.js';
+import { firstLine, InputError, say } from '../model/message.js';
+import { shellWord } from '../report/text/subjects.js';
 import { isObject } from '../results/syntax/validate.js';
 import type { Runtime } from './project.js';
 import { hasPython, type Project, providerPackages, requires, type ToolSetup } from './project.js';

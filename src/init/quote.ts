@@ -1,8 +1,7 @@
 // A path or a branch's name must stay text in each language that reads it.
 
 import { stringify } from 'yaml';
-import { InputError } from '../model/input-error.js';
-import { say } from '../model/message.js';
+import { InputError, say } from '../model/message.js';
 
 /** One line of YAML. Version 1.1 also quotes `on` and `yes`, which some readers take for booleans. */
 export function yamlText(text: string): string {

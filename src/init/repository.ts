@@ -3,8 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { InputError, reasonOf } from '../model/input-error.js';
-import { say } from '../model/message.js';
+import { InputError, reasonOf, say } from '../model/message.js';
 
 const IGNORED = ['**/node_modules/**', '**/.git/**', '**/.venv/**', '**/venv/**'];
 const DEEPEST = 4;

@@ -1,7 +1,6 @@
 import { lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
-import { InputError, reasonOf } from '../model/input-error.js';
-import { listOf, type Message, say, trusted } from '../model/message.js';
+import { InputError, listOf, type Message, reasonOf, say, trusted } from '../model/message.js';
 import { defaultBranch, git } from '../recheck/run/git.js';
 import { evalJobFor } from './eval-job.js';
 import { type Choice, choiceFor } from './from-results.js';

@@ -1,7 +1,7 @@
 // The workflows that `init` writes. The evals and the gate are two jobs, so that the gate can run again alone.
 
 import { posix } from 'node:path';
-import { shellWord } from '../report/text/shell.js';
+import { shellWord } from '../report/text/subjects.js';
 import type { EvalJob } from './eval-job.js';
 import { branchFilter, workflowPath, yamlText } from './quote.js';
 

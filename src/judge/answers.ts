@@ -1,10 +1,8 @@
 // A cell's comparison has two estimates: its own lift, and the scan's. This decides which of them is the answer.
 
-import { advised } from '../compare/advice.js';
-import { compare, type Measure, type Pair, valuesOf } from '../compare/estimate.js';
-import { differenceOf } from '../compare/lift.js';
+import { compare, type Measure, type Pair, passRate, scoreValues, valuesOf } from '../compare/estimate.js';
+import { advised, differenceOf } from '../compare/lift.js';
 import { liftAgainst, type MeasuredCell } from '../compare/measured-cell.js';
-import { passRate, scoreValues } from '../compare/measures.js';
 import { meanDifference } from '../compare/methods/padded-t.js';
 import { stratifiedOver } from '../compare/methods/stratified.js';
 import type { Versus } from '../compare/versus.js';

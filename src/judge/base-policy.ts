@@ -1,17 +1,16 @@
 // Judges the same run under the base's policy file, so that a change cannot loosen its own gate unseen.
 
 import { prepare } from '../baseline/prepare.js';
-import type { Inputs } from '../config/inputs.js';
+import type { Inputs } from '../config/options.js';
 import { layersFrom } from '../config/options.js';
 import { type Policy, settingIn } from '../config/policy.js';
 import { talliesByPlace } from '../model/cells.js';
 import { finding } from '../model/finding.js';
-import { InputError } from '../model/input-error.js';
-import { say } from '../model/message.js';
+import { InputError, say } from '../model/message.js';
 import { type EvalChange, evalChange, type PreparedEvidence } from '../model/prepared.js';
 import type { CaseTally, Evidence } from '../model/run.js';
 import { counted } from '../model/tally.js';
-import { whereTheyDiffer } from '../report/text/difference.js';
+import { whereTheyDiffer } from '../report/text/subjects.js';
 import { judge } from './judge.js';
 
 /** These decide how results are read, so where they differ the files are read again. */

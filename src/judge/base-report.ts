@@ -4,8 +4,8 @@ import { type Fate, isRemoved } from '../baseline/account.js';
 import { heldTo, termsOf } from '../compare/cell-rules.js';
 import type { Pair } from '../compare/estimate.js';
 import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
-import { strictness } from '../model/gate.js';
 import type { BaseRun, CaseTally, Eval, Sample } from '../model/run.js';
+import { strictness } from '../model/run.js';
 import { counted, passesOf } from '../model/tally.js';
 import type { BaseReport, CellRef, HeldTo } from '../report/types/report.js';
 

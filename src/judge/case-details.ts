@@ -1,18 +1,16 @@
 // Every case of a run or a trend, for the HTML page. It is computed only when the page is written.
 
+import { scoreValues } from '../compare/estimate.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
-import { scoreValues } from '../compare/measures.js';
 import { type Policy, settingIn } from '../config/policy.js';
 import type { Timeline } from '../history/timeline.js';
-import { placeOf } from '../model/case-id.js';
-import { scoreWithoutThreshold } from '../model/cells.js';
+import { placeOf, scoreWithoutThreshold } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
 import type { Culprit } from '../model/finding.js';
 import type { Recheck } from '../model/recheck.js';
 import type { CaseTally } from '../model/run.js';
 import { counted, passesOf, ran, signOf } from '../model/tally.js';
-import type { CaseDetail, CaseFigure, TextPair } from '../report/types/case-detail.js';
-import type { CaseHistory } from '../report/types/trend.js';
+import type { CaseDetail, CaseFigure, CaseHistory, TextPair } from '../report/types/history.js';
 import { slicesOf } from '../scan/groups.js';
 import { mean, NEGLIGIBLE } from '../stats/summary.js';
 import { whatBroke } from './culprits.js';

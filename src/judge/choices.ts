@@ -1,7 +1,6 @@
 // Three or more arms or models, side by side.
 
-import { valuesIn } from '../compare/estimate.js';
-import { effortValues } from '../compare/measures.js';
+import { effortValues, valuesIn } from '../compare/estimate.js';
 import { identityOf, talliesOf } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
 import { unmarked } from '../model/message.js';

@@ -2,8 +2,8 @@
 
 import { passingValue } from '../compare/checks.js';
 import type { Pair } from '../compare/estimate.js';
+import { checkRate, noErrorRate, passRate } from '../compare/estimate.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
-import { checkRate, noErrorRate, passRate } from '../compare/measures.js';
 import { groupBy, type NonEmpty } from '../model/collections.js';
 import type { Culprit } from '../model/finding.js';
 import type { CaseTally, Cause, Sample } from '../model/run.js';

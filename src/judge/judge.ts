@@ -1,18 +1,24 @@
+import { originsOf } from '../compare/cell-rules.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import type { Policy } from '../config/policy.js';
 import { type RunHistory, runHistory } from '../history/run-history.js';
 import type { Finding } from '../model/finding.js';
+import { distinct } from '../model/message.js';
 import type { PreparedEvidence } from '../model/prepared.js';
+import { recheckReport } from '../recheck/results/rechecked-scan.js';
 import type { BaseReport, CellFigures, Report, Verdict } from '../report/types/report.js';
 import type { Regression, SuiteReport } from '../report/types/suite.js';
+import { overallOf } from '../scan/overall.js';
 import { regressionReports, suiteReport } from '../scan/suite-report.js';
 import { baseReportOf } from './base-report.js';
-import { measureAndScan } from './context.js';
+import { detailsOfRun } from './case-details.js';
+import { choicesAmong } from './choices.js';
 import { coverageFinder } from './coverage.js';
+import { culpritsOfDrop, whatBroke } from './culprits.js';
+import { evalChangesIn } from './findings/eval-changes.js';
 import { FINDERS } from './findings/index.js';
-import { outcomeOf } from './outcome.js';
-import { reportOf } from './report.js';
-import { combined, type RuleContext, type Ruling } from './rule.js';
+import { isAcceptable, outcomeOf, totalsOf, withoutCovered } from './outcome.js';
+import { combined, measureAndScan, type RuleContext, type Ruling } from './rule.js';
 import { RULES } from './rules/index.js';
 import { type JudgedCell, type JudgedEval, verdictsOn } from './verdict.js';
 
@@ -63,4 +69,45 @@ export function judge(evidence: PreparedEvidence, policy: Policy): Report {
     judgement,
     FINDERS.flatMap((find) => find(judgement)),
   );
+}
+
+export function reportOf(judgement: Judgement, all: Finding[]): Report {
+  const { evidence, policy, judgedCells: cells, suites } = judgement;
+  const findings = withoutCovered(all);
+  const outcome = outcomeOf(findings);
+  const drops = judgement.scans.flatMap((scan) => scan.drops);
+  const culprits = [
+    ...drops.filter(({ rechecked }) => rechecked).flatMap(culpritsOfDrop),
+    ...cells.flatMap(({ report }) => report.reasons.flatMap(({ found }) => (found.subject && found.cases) || [])),
+    ...drops.filter(({ rechecked }) => !rechecked).flatMap(culpritsOfDrop),
+  ];
+  return {
+    outcome,
+    blocking: outcome !== 'pass' && !policy.reportOnly,
+    reportOnly: policy.reportOnly,
+    badInput: false,
+    acceptable: isAcceptable(
+      all,
+      cells.filter(({ terms }) => terms).map(({ cell }) => cell),
+    ),
+    commit: evidence.run.commit,
+    totals: totalsOf(cells.map(({ report }) => report)),
+    findings,
+    policyFrom: distinct(cells.flatMap(({ terms }) => (terms ? originsOf(terms) : []))),
+    historyRuns: evidence.history.length,
+    history: judgement.earlier.summary,
+    base: judgement.base,
+    suites,
+    overall: suites.length === 0 ? overallOf(cells) : undefined,
+    regressions: judgement.regressions,
+    recheck: evidence.recheck && recheckReport(evidence.recheck, judgement.rechecked),
+    evalChanges: evalChangesIn(judgement),
+    broke: whatBroke(culprits),
+    quarantined: evidence.quarantine.cases,
+    evals: judgement.judged.map(({ report }) => report),
+    pools: judgement.judgedPools,
+    effects: judgement.earlier.effects,
+    choices: choicesAmong(cells, suites),
+    details: () => detailsOfRun(judgement, culprits),
+  };
 }

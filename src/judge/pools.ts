@@ -1,12 +1,11 @@
 // A pool is one arm's cells in every eval on one harness, taken as one family of cases.
 
 import { effortsOf } from '../compare/effort.js';
-import { compare } from '../compare/estimate.js';
+import { compare, passRate } from '../compare/estimate.js';
 import { liftMethod } from '../compare/lift.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
-import { passRate } from '../compare/measures.js';
-import { countedCases, rateOf } from '../compare/rates.js';
 import type { Versus } from '../compare/versus.js';
+import { countedCases, rateOf } from '../compare/versus.js';
 import { identityOf, scoreWithoutThreshold, talliesOf } from '../model/cells.js';
 import { groupBy, type NonEmpty } from '../model/collections.js';
 import { type Message, say } from '../model/message.js';

@@ -1,7 +1,7 @@
-import { placeOf } from './case-id.js';
+import { hash } from 'node:crypto';
 import { groupBy, mapValues } from './collections.js';
 import { fold } from './names.js';
-import type { CaseTally, Cell, CellHead, CellName, Counts, Eval, Run } from './run.js';
+import type { Case, CaseTally, Cell, CellHead, CellName, Counts, Eval, Run } from './run.js';
 import { totalOf } from './tally.js';
 
 export function keyOf({ harness, arm, sandbox }: CellName): string {
@@ -88,4 +88,14 @@ export function talliesByPlace({ evals }: Run): Map<string, CaseTally> {
       [...cases.values()].map((tally) => [placeOf(identity, tally.case), tally]),
     ),
   );
+}
+
+/** A digest, because a key can hold a case's whole input, and ids go into the JSON report. */
+export function caseId(evalId: string, key: string): string {
+  return hash('sha256', `${evalId}\0${key}`, 'base64url').slice(0, 12);
+}
+
+/** Names one cell's attempts at a case. `cell` is the identity that its eval keeps it under. */
+export function placeOf(cell: string, { id }: Case): string {
+  return `${id}\0${cell}`;
 }

@@ -1,5 +1,4 @@
-import { InputError } from './input-error.js';
-import { say, trusted } from './message.js';
+import { InputError, say, trusted } from './message.js';
 
 const MIB = 1024 ** 2;
 

@@ -84,3 +84,19 @@ export function firstLine(text: string): string {
   const line = /\S[^\r\n]{0,160}/.exec(text)?.[0] ?? '';
   return line.length > 160 ? `${line.slice(0, 159)}…` : line.trimEnd();
 }
+
+/** A fault that the user can fix. Its message names the file, the place and the fix. */
+export class InputError extends Error {
+  constructor(readonly explanation: Message) {
+    super(explanation.text);
+  }
+}
+
+export function reasonOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function explanationOf(error: unknown): Message {
+  if (error instanceof InputError) return error.explanation;
+  return say`liftgate stopped on an unexpected fault: ${reasonOf(error)}. Please report it with the results file.`;
+}

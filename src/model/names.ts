@@ -1,5 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import { type Message, say } from './message.js';
+import type { Cell } from './run.js';
 
 /** Names that users type match whatever their letter case, the spaces round them, and how their accents are encoded. */
 export function fold(name: string): string {
@@ -49,4 +50,22 @@ export function didYouMean(typed: string, known: Iterable<string>): Message {
 /** A path's file name. */
 export function lastStep(path: string): string {
   return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+}
+
+/** A tag's name and value. A case may have several values under one name. */
+export type Tag = readonly [name: string, value: string];
+
+/** The name under which a list of bare words is kept. */
+export const WORD_TAG = 'tag';
+
+/** Given to the cases of an eval that several files feed. */
+export const FILE_TAG = 'file';
+
+/** Bare words answer to `tags` too, as most formats call them. */
+export function isTagNamed([name]: Tag, wanted: string): boolean {
+  return fold(name) === fold(wanted) || (name === WORD_TAG && fold(wanted) === 'tags');
+}
+
+export function tagsIn(cells: Cell[]): Tag[] {
+  return cells.flatMap(({ cases }) => [...cases.values()].flatMap((tally) => tally.case.tags ?? []));
 }

@@ -1,4 +1,4 @@
-import type { Fingerprint } from './run.js';
+import type { Cell, Fingerprint } from './run.js';
 
 /** The parts in which two fingerprints differ. Nothing is known of a missing one. */
 export function changedParts(first?: Fingerprint, second?: Fingerprint): string[] {
@@ -15,4 +15,15 @@ export function changedParts(first?: Fingerprint, second?: Fingerprint): string[
 export function isSameCommit(first: string, second: string): boolean {
   const [a, b] = [first.toLowerCase(), second.toLowerCase()];
   return a.startsWith(b) || b.startsWith(a);
+}
+
+/** The fingerprint parts in which two runs of a cell differ. */
+export function changedBetween(cell: Cell, other: Cell): string[] {
+  const changed = new Set<string>();
+  for (const [key, tally] of cell.cases)
+    for (const part of changedParts(tally.case.fingerprint, other.cases.get(key)?.case.fingerprint)) changed.add(part);
+  const sameCases = cell.cases.size === other.cases.size && [...cell.cases.keys()].every((key) => other.cases.has(key));
+  // A cell's own fingerprint covers its list of cases, so it would differ whenever a case is added or removed.
+  for (const part of sameCases ? changedParts(cell.fingerprint, other.fingerprint) : []) changed.add(part);
+  return [...changed];
 }

@@ -1,7 +1,6 @@
 // What a results file says, before any policy is applied to it.
 
-import { caseId } from './case-id.js';
-import { cellsOf, identityOf, keyOf } from './cells.js';
+import { caseId, cellsOf, identityOf, keyOf } from './cells.js';
 import { entryOf, groupBy } from './collections.js';
 import type { GradingFact } from './grading.js';
 import { type Message, say, trusted } from './message.js';

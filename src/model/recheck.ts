@@ -1,8 +1,8 @@
 // What running cases again showed. To the judge it is evidence like any other.
 
-import type { Passes } from '../report/types/report.js';
 import type { Message } from './message.js';
 import type { CaseTally } from './run.js';
+import type { Passes } from './tally.js';
 
 /** Where the command runs: in the user's own checkout, or in the copy of the base commit. `LIFTGATE_SIDE` holds it. */
 export type Checkout = 'head' | 'base';

@@ -1,10 +1,9 @@
 import type { Driver } from './driver.js';
 import type { Finding } from './finding.js';
-import type { Gate } from './gate.js';
 import type { Grading } from './grading.js';
 import type { Message } from './message.js';
+import type { Tag } from './names.js';
 import type { Recheck } from './recheck.js';
-import type { Tag } from './tags.js';
 
 export const OUTCOMES = ['pass', 'fail', 'error', 'skipped'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -311,4 +310,14 @@ export interface Evidence {
 
 export function newRun<Held extends CellHead = Cell>(): Run<Held> {
   return { evals: new Map(), incomplete: [], notes: [], cautions: [], replays: 0 };
+}
+
+export type Gate = 'all' | 'any' | 'lift-only' | { passRate: number };
+
+/** Lets three cases at 0.7 meet a pass rate of 0.7, and a sum of weights such as 0.7 + 0.1 reach 0.8. */
+export const SLACK = 1e-9;
+
+/** Orders gates from the one that asks least to the one that asks most. */
+export function strictness(gate: Gate | 'none'): number {
+  return typeof gate === 'object' ? gate.passRate : { none: -1, 'lift-only': 0, any: Number.MIN_VALUE, all: 1 }[gate];
 }

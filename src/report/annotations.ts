@@ -1,5 +1,5 @@
 import { inFull } from '../model/finding.js';
-import type { Annotation } from '../model/hosting/annotation.js';
+import type { Annotation } from '../model/hosting.js';
 import { joined, type Message, say, shorten, unmarked } from '../model/message.js';
 import type { CellReport, EvalReport, Report } from './types/report.js';
 import { logSafe, printable } from './writers/untrusted.js';

@@ -1,8 +1,8 @@
 import { type Place, placedAt } from '../model/finding.js';
 import { countOf } from '../model/message.js';
 import { type Block, folded, list, paragraph, title } from './blocks.js';
-import { changesInSight, evalChangesTable, otherChangesFold } from './sections/base-changes.js';
 import { brokenCases, caseRowMaker, movedFold, recheckFold } from './sections/cases.js';
+import { changesInSight, evalChangesTable, otherChangesFold } from './sections/changes.js';
 import { detailsFold } from './sections/details.js';
 import { figureTablesOf } from './sections/figure-tables.js';
 import { breakdownFold, cellFold, figuresInSight } from './sections/figures.js';

@@ -1,7 +1,7 @@
 import type { Inline, Line } from './blocks.js';
 import { measure as amountOf, decimalsFor, fixed, percent } from './text/figures.js';
+import type { Change, History, MeasureLine } from './types/history.js';
 import type { Level } from './types/suite.js';
-import type { Change, History, MeasureLine } from './types/trend.js';
 
 /** One measure, run by run. */
 export interface MeasureSeries extends Omit<MeasureLine, 'values'> {

@@ -4,7 +4,7 @@ import { type Block, column, folded, type Line, lineOf, moreRow, paragraph, tabl
 import { type MeasureSeries, seriesLine, seriesOf, suiteSeries } from './measure-series.js';
 import { answerRow, effortsIn, groupName, rowTable, scoreRow, totalEffortRow } from './sections/rows.js';
 import { decimalsFor, fixed, passes } from './text/figures.js';
-import type { CaseHistory, Drift, Trend } from './types/trend.js';
+import type { CaseHistory, Drift, Trend } from './types/history.js';
 
 const MOST_ROWS = 20;
 /** A step takes two full runs on each side. */

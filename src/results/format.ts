@@ -1,6 +1,6 @@
 import type { Columns } from '../model/columns.js';
-import { InputError } from '../model/input-error.js';
 import type { Message } from '../model/message.js';
+import { InputError } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
 import type { Source } from './syntax/source.js';
 

@@ -1,5 +1,4 @@
-import { InputError } from '../model/input-error.js';
-import { type Message, say, trusted } from '../model/message.js';
+import { InputError, type Message, say, trusted } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
 import { NotResults, type ReadOptions } from './format.js';
 import { documentOf, type JsonDocument } from './syntax/json.js';

@@ -2,9 +2,8 @@
 
 import type { Aspect, GradingFact } from '../model/grading.js';
 import { shorten } from '../model/message.js';
-import { lastStep } from '../model/names.js';
+import { lastStep, type Tag, WORD_TAG } from '../model/names.js';
 import type { Scoring } from '../model/reading.js';
-import { type Tag, WORD_TAG } from '../model/tags.js';
 import { isObject } from './syntax/validate.js';
 
 const LONGEST_TAG = 80;

@@ -1,17 +1,16 @@
 // What the scan's estimate of some cases may be said to show.
 
-import { type Pair, valuesOf } from '../compare/estimate.js';
+import { type Pair, scoreValues, valuesOf } from '../compare/estimate.js';
 import { differenceOf } from '../compare/lift.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
-import { scoreValues } from '../compare/measures.js';
 import type { MeanEstimate } from '../compare/methods/padded-t.js';
 import { pooledValues } from '../compare/methods/score-values.js';
 import type { CaseTally } from '../model/run.js';
 import type { Answer, Compared, Difference } from '../report/types/report.js';
 import { clamped } from '../stats/intervals.js';
 import type { Drop } from './drop.js';
-import { scoreEffect } from './measure-test.js';
 import type { ScoreMeasure } from './measures.js';
+import { scoreEffect } from './measures.js';
 
 /** The head's cases that lie within a regression: of this score or, with none, of the pass rate or a check. */
 export function casesInRegressions(drops: Drop[], score?: string): Set<CaseTally> {

@@ -1,8 +1,7 @@
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import { entryOf, groupBy } from '../model/collections.js';
 import { type Message, say } from '../model/message.js';
-import { fold } from '../model/names.js';
-import { isTagNamed, WORD_TAG } from '../model/tags.js';
+import { fold, isTagNamed, WORD_TAG } from '../model/names.js';
 import type { Scope } from '../report/types/suite.js';
 import { distinctCases, type Suite, type SuiteCase } from './suites.js';
 

@@ -1,7 +1,6 @@
-import { type Measure, valuesIn } from '../compare/estimate.js';
+import { effortValues, type Measure, scoreValues, valuesIn } from '../compare/estimate.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
-import { effortValues, scoreValues } from '../compare/measures.js';
-import { countedCases, rateOf } from '../compare/rates.js';
+import { countedCases, rateOf } from '../compare/versus.js';
 import { scoreWithoutThreshold } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
 import { METRICS } from '../model/run.js';

@@ -1,15 +1,14 @@
-import { valuesOf } from '../compare/estimate.js';
-import { passRate } from '../compare/measures.js';
+import { passRate, valuesOf } from '../compare/estimate.js';
 import { type StratifiedEstimate, stratified, stratumOf } from '../compare/methods/stratified.js';
 import { groupBy } from '../model/collections.js';
-import { SLACK } from '../model/gate.js';
 import { say } from '../model/message.js';
+import { SLACK } from '../model/run.js';
 import { type PlacedStratum, type Tested, testWithinBudget } from '../stats/budget.js';
-import { excessOf, kindsOf } from '../stats/strata.js';
+import { excessOf, kindsOf } from '../stats/exact-test.js';
 import { type Drop, dropsOf, type TestedGroup } from './drop.js';
 import { type Group, harnessesAndEvals, singleCase, wholeSuite } from './groups.js';
-import { type MeasureTest, PASS_RATE, showsDrop } from './measure-test.js';
 import type { Measures } from './measures.js';
+import { type MeasureTest, PASS_RATE, showsDrop } from './measures.js';
 import type { Suite, SuiteCase } from './suites.js';
 
 export interface RatedGroup extends TestedGroup {

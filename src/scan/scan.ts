@@ -1,6 +1,5 @@
-import { compare } from '../compare/estimate.js';
+import { compare, effortValues } from '../compare/estimate.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
-import { effortValues } from '../compare/measures.js';
 import { type RatioEstimate, typicalRatio } from '../compare/methods/padded-t.js';
 import { type Policy, settingIn } from '../config/policy.js';
 import { METRICS, type Metric } from '../model/run.js';
@@ -8,8 +7,7 @@ import { FEWEST_ATTEMPTS } from '../report/types/report.js';
 import { ALPHA } from '../stats/distributions.js';
 import type { Drop, ScanTest, TestedGroup } from './drop.js';
 import { type Group, partsOf, singleCase } from './groups.js';
-import { ERRORS } from './measure-test.js';
-import { type Measures, measuresOf, type TestedMeasure, testedAmong } from './measures.js';
+import { ERRORS, type Measures, measuresOf, type TestedMeasure, testedAmong } from './measures.js';
 import { type RateScan, scanRates } from './rates.js';
 import { estimateScores, type ScoredSuite, scanScore } from './scores.js';
 import { casesLostToErrors, placeOfMember, type Suite, type SuiteCase, suitesOf } from './suites.js';

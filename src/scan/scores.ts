@@ -1,20 +1,18 @@
-import { compare, valuesOf } from '../compare/estimate.js';
-import { scoreValues } from '../compare/measures.js';
+import { compare, scoreValues, valuesOf } from '../compare/estimate.js';
 import { type MeanEstimate, meanDifference } from '../compare/methods/padded-t.js';
 import { pooledValues, usualValues } from '../compare/methods/score-values.js';
 import { entryOf } from '../model/collections.js';
-import { SLACK } from '../model/gate.js';
+import { SLACK } from '../model/run.js';
 import { FEWEST_CASES } from '../report/types/report.js';
 import { testWithinBudget } from '../stats/budget.js';
 import { ALPHA } from '../stats/distributions.js';
-import { exactTest, isAtMost } from '../stats/exact-test.js';
-import { kindsOf } from '../stats/strata.js';
+import { exactTest, isAtMost, kindsOf } from '../stats/exact-test.js';
 import { mean, median, rangeOf } from '../stats/summary.js';
+import type { Flagged } from './drop.js';
 import { dropsOf, type TestedGroup } from './drop.js';
 import { type Group, singleCase, wholeSuite } from './groups.js';
-import { pWorse, scoreStrata, scoreTest } from './measure-test.js';
 import type { Measures, ScoreMeasure } from './measures.js';
-import type { Flagged } from './narrowest.js';
+import { pWorse, scoreStrata, scoreTest } from './measures.js';
 import type { Suite, SuiteCase } from './suites.js';
 
 export interface ScoredSuite extends ScoreMeasure {

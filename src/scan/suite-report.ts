@@ -13,13 +13,13 @@ import type {
   ScoreChange,
   SuiteReport,
 } from '../report/types/suite.js';
-import { smallestDrop } from '../stats/smallest-drop.js';
-import { kindsOf } from '../stats/strata.js';
+import { kindsOf } from '../stats/exact-test.js';
+import { smallestDrop } from '../stats/power.js';
 import { sum } from '../stats/summary.js';
 import { casesInRegressions, mayBeUpsideDown, scanAnswer, scoreComparison, withoutDoubtfulGain } from './answers.js';
 import { regressionOf } from './drop.js';
 import { type Group, wholeSuite } from './groups.js';
-import { PASS_RATE } from './measure-test.js';
+import { PASS_RATE } from './measures.js';
 import { estimateOfGroup } from './rates.js';
 import type { Scan } from './scan.js';
 import type { ScoredSuite } from './scores.js';

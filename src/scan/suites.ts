@@ -1,7 +1,7 @@
 import type { Pair } from '../compare/estimate.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import { stratumOf } from '../compare/methods/stratified.js';
-import { placeOf } from '../model/case-id.js';
+import { placeOf } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
 import { fold } from '../model/names.js';
 import type { CaseTally } from '../model/run.js';

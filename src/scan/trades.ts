@@ -4,7 +4,7 @@ import { isChosen } from '../config/case-choice.js';
 import { addedIn, type Policy, settingIn } from '../config/policy.js';
 import { groupBy } from '../model/collections.js';
 import { isBlockingDrop, isOfOneCase, type ScanTest } from './drop.js';
-import type { MeasureTest } from './measure-test.js';
+import type { MeasureTest } from './measures.js';
 import { type Scan, scanSuite } from './scan.js';
 import { distinctCases, type SuiteCase, swapped } from './suites.js';
 

@@ -1,7 +1,6 @@
 // One false-alarm budget for a suite and all its parts. A test whose lowest possible p is above the limit spends none.
 
-import { type ExactTest, exactTest, isAtMost, testOfOne } from './exact-test.js';
-import { isMixed, kindsOf, type Stratum } from './strata.js';
+import { type ExactTest, exactTest, isAtMost, isMixed, kindsOf, type Stratum, testOfOne } from './exact-test.js';
 
 /** A case's counts, and its index in the suite. */
 export interface PlacedStratum extends Stratum {

@@ -2,7 +2,7 @@ import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import normalInverse from '@stdlib/stats-base-dists-normal-quantile';
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
 import tInverse from '@stdlib/stats-base-dists-t-quantile';
-import { memoize } from './memoize.js';
+import { memoize } from './summary.js';
 
 /** The share of intervals allowed to miss, and the p below which a rank test decides. */
 export const ALPHA = 0.05;

@@ -1,6 +1,5 @@
 import { binomialAtMost, twoSidedNormalP } from './distributions.js';
-import { memoize } from './memoize.js';
-import { ascending, total } from './summary.js';
+import { ascending, memoize, total } from './summary.js';
 
 const EXACT_RANK_SUM_UP_TO = 40;
 const EXACT_SIGNED_RANK_UP_TO = 50;

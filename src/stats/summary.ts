@@ -69,3 +69,18 @@ export function median(values: readonly number[]): number {
   const sorted = ascending(values);
   return ((sorted[(sorted.length - 1) >> 1] ?? 0) + (sorted[sorted.length >> 1] ?? 0)) / 2;
 }
+
+/** Caches by arguments. It pays because a suite's cases repeat the same few counts. */
+export function memoize<Args extends (number | string)[], Result>(
+  compute: (...args: Args) => Result,
+): (...args: Args) => Result {
+  const known = new Map<string, { result: Result }>();
+  return (...args) => {
+    const key = args.join();
+    const entry = known.get(key);
+    if (entry) return entry.result;
+    const result = compute(...args);
+    known.set(key, { result });
+    return result;
+  };
+}

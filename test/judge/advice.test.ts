@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { liftOf as liftFrom } from '../../src/compare/lift.js';
 import { versus } from '../../src/compare/versus.js';
-import { plan } from '../../src/judge/plan.js';
+import { plan } from '../../src/judge/sample-size.js';
 import { commentMarkdown } from '../../src/report/fit.js';
 import { fixtureJson } from '../support/files.js';
 import { gate, lastCell, textOf } from '../support/gate.js';

@@ -1,7 +1,7 @@
 // The expected figures are worked out from "The recheck" in docs/statistics.md.
 
 import { describe, expect, test } from 'vitest';
-import { evidenceOfBreak } from '../../src/stats/break-evidence.js';
+import { evidenceOfBreak } from '../../src/recheck/plan/break-evidence.js';
 import { doubtsOf } from '../support/gate.js';
 import { steady } from '../support/repository.js';
 import { scripted } from './scripted.js';

@@ -4,8 +4,7 @@
 
 import { join } from 'node:path';
 import { prepare } from '../../src/baseline/prepare.js';
-import { Inputs } from '../../src/config/inputs.js';
-import { optionsFrom } from '../../src/config/options.js';
+import { Inputs, optionsFrom } from '../../src/config/options.js';
 import { judge } from '../../src/judge/judge.js';
 import { talliesByPlace } from '../../src/model/cells.js';
 import { say } from '../../src/model/message.js';

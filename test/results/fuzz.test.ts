@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { InputError } from '../../src/model/input-error.js';
+import { InputError } from '../../src/model/message.js';
 import { commentMarkdown } from '../../src/report/fit.js';
 import { bytesOf, fixture, fixtureJson, jsonLines, ROOT, zipOf } from '../support/files.js';
 import { gate, gateFiles } from '../support/gate.js';

@@ -1,14 +1,12 @@
 // Every expected value is from the SciPy reference beside the vectors.
 import { expect, test } from 'vitest';
-import { compare } from '../../src/compare/estimate.js';
-import { scoreValues } from '../../src/compare/measures.js';
+import { compare, scoreValues } from '../../src/compare/estimate.js';
 import { meanDifference, typicalRatio } from '../../src/compare/methods/padded-t.js';
 import { tCases } from '../../src/compare/methods/t-cases.js';
 import { flagByMeans } from '../../src/scan/scores.js';
 import { testWithinBudget } from '../../src/stats/budget.js';
-import { exactTest, stratifiedLift } from '../../src/stats/exact-test.js';
-import { smallestDrop } from '../../src/stats/smallest-drop.js';
-import { isMixed, kindsOf } from '../../src/stats/strata.js';
+import { exactTest, isMixed, kindsOf, stratifiedLift } from '../../src/stats/exact-test.js';
+import { smallestDrop } from '../../src/stats/power.js';
 import { fixtureJson } from '../support/files.js';
 
 const strataOf = (cases) => cases.map(([a, n, c, m], index) => ({ a, n, c, m, index })).filter(({ n, m }) => n && m);

@@ -1,7 +1,6 @@
 import { rmSync } from 'node:fs';
-import { Inputs } from '../../src/config/inputs.js';
-import { InputError } from '../../src/model/input-error.js';
-import { say } from '../../src/model/message.js';
+import { Inputs } from '../../src/config/options.js';
+import { InputError, say } from '../../src/model/message.js';
 import { runGate } from '../../src/pipeline.js';
 import { reportJson } from '../../src/report/writers/json.js';
 import { folderWith } from './files.js';

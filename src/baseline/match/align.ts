@@ -1,5 +1,4 @@
-import { caseId } from '../../model/case-id.js';
-import { withPairedCells } from '../../model/cells.js';
+import { caseId, withPairedCells } from '../../model/cells.js';
 import { mapValues } from '../../model/collections.js';
 import { fold, lastStep, measureKey } from '../../model/names.js';
 import type { CaseTally, Cell, Eval, Match, Run } from '../../model/run.js';

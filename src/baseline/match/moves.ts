@@ -1,6 +1,6 @@
 // A case that left one eval, and is now in exactly one other, has moved.
 
-import { caseId } from '../../model/case-id.js';
+import { caseId } from '../../model/cells.js';
 import { entryOf, groupBy, mapValues } from '../../model/collections.js';
 import type { Case, Cell, Eval, Run } from '../../model/run.js';
 import { identifiersOf, pairCells } from './criteria.js';

@@ -1,6 +1,6 @@
 // A t interval for a difference of means, padded as if two more results had differed by one step.
 
-import { SLACK } from '../../model/gate.js';
+import { SLACK } from '../../model/run.js';
 import { FEWEST_ATTEMPTS, FEWEST_CASES } from '../../report/types/report.js';
 import { ALPHA, tAtMost, tQuantile } from '../../stats/distributions.js';
 import { POWER } from '../../stats/power.js';

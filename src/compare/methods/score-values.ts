@@ -1,7 +1,7 @@
 // What can be said of a score's values without taking them to be normal.
 
 import { normalAtMost } from '../../stats/distributions.js';
-import type { Stratum } from '../../stats/strata.js';
+import type { Stratum } from '../../stats/exact-test.js';
 import { ascending, mean, NEGLIGIBLE, rangeOf, squaresAround, sum } from '../../stats/summary.js';
 import type { Pair } from '../estimate.js';
 

@@ -1,10 +1,18 @@
 import type { Sample } from '../../model/run.js';
-import { counted } from '../../model/tally.js';
-import { type Effect, FEWEST_ATTEMPTS, type Passes } from '../../report/types/report.js';
+import { counted, type Passes } from '../../model/tally.js';
+import { type Effect, FEWEST_ATTEMPTS } from '../../report/types/report.js';
 import { ALPHA } from '../../stats/distributions.js';
-import { type ExactTest, exactTest, isAtMost, stratifiedLift } from '../../stats/exact-test.js';
+import {
+  type ExactTest,
+  exactTest,
+  isAtMost,
+  type Kind,
+  kindsOf,
+  type Stratum,
+  stratifiedLift,
+  weightOf,
+} from '../../stats/exact-test.js';
 import type { Interval } from '../../stats/intervals.js';
-import { type Kind, kindsOf, type Stratum, weightOf } from '../../stats/strata.js';
 import { NEGLIGIBLE } from '../../stats/summary.js';
 import type { Estimate, Pair } from '../estimate.js';
 

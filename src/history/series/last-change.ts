@@ -1,7 +1,6 @@
 // When each of many cases last changed, from its passes run by run.
 
-import { memoize } from '../../stats/memoize.js';
-import { ascending, sum } from '../../stats/summary.js';
+import { ascending, memoize, sum } from '../../stats/summary.js';
 
 /** Passes out of `n` attempts. */
 export interface Tries {

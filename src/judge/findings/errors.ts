@@ -1,8 +1,7 @@
 // Doubts about attempts that gave no result. They are left out of the rates, and are rarely a fair sample of the rest.
 
 import { ERROR_LIMITS, errorsIn, exceeds } from '../../baseline/error-summary.js';
-import { valuesOf } from '../../compare/estimate.js';
-import { noErrorRate } from '../../compare/measures.js';
+import { noErrorRate, valuesOf } from '../../compare/estimate.js';
 import { stratumOf } from '../../compare/methods/stratified.js';
 import { settingIn } from '../../config/policy.js';
 import { groupBy } from '../../model/collections.js';
@@ -10,9 +9,9 @@ import { finding } from '../../model/finding.js';
 import { countOf, listOf, say, trusted } from '../../model/message.js';
 import { counted, onlyErrored, ran, totalOf } from '../../model/tally.js';
 import { quoting } from '../../report/text/subjects.js';
+import { narrowest } from '../../scan/drop.js';
 import { partsOf, wholeSuite } from '../../scan/groups.js';
-import { ERRORS } from '../../scan/measure-test.js';
-import { narrowest } from '../../scan/narrowest.js';
+import { ERRORS } from '../../scan/measures.js';
 import type { Suite } from '../../scan/suites.js';
 import { testWithinBudget } from '../../stats/budget.js';
 import { ALPHA } from '../../stats/distributions.js';

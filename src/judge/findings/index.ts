@@ -1,17 +1,29 @@
 import { maybeBroken, recheckFindings } from '../../recheck/results/findings.js';
 import type { Finder } from '../judge.js';
 import { answersIn } from '../questions.js';
+import { unknownScoreKeys, unsureDirections } from '../rules/scores.js';
 import { baseChanges } from './base-changes.js';
 import { erroredBase, manyErrors, missingRepeats, skippedModels } from './errors.js';
 import { blockedEvalChanges, changedMeasuring, changedPolicy } from './eval-changes.js';
 import { findingsOnCell } from './on-cells.js';
-import { unknownScoreKeys, unsureDirections } from './score-settings.js';
-import { dropsWithinAllowance, smallestVisibleDrop } from './sensitivity.js';
-import { readingNotes } from './set-up.js';
-import { disagreements } from './stored-outcomes.js';
 import { trades, unmatchedProtection } from './traded.js';
-import { nothingGates, risenEffort, unblockedDrops, unblockedRegressions, untestedCells } from './unguarded.js';
-import { cleanChecksFailing, fallenControls, loneControls, mostlyReplays } from './weak-evidence.js';
+import {
+  dropsWithinAllowance,
+  nothingGates,
+  risenEffort,
+  smallestVisibleDrop,
+  unblockedDrops,
+  unblockedRegressions,
+  untestedCells,
+} from './unguarded.js';
+import {
+  cleanChecksFailing,
+  disagreements,
+  fallenControls,
+  loneControls,
+  mostlyReplays,
+  readingNotes,
+} from './weak-evidence.js';
 
 /** In the order of the report's findings. The first doubt is the one that the heading names. */
 export const FINDERS: Finder[] = [

@@ -1,10 +1,13 @@
 // Doubts about the results themselves, whatever the rules made of them.
 
+import { isAsRecorded } from '../../compare/cell-rules.js';
 import { countsOfRun } from '../../model/cells.js';
-import { aboutCases, finding } from '../../model/finding.js';
-import { listOf, type Message, say, trusted } from '../../model/message.js';
+import { aboutCases, type Finding, finding } from '../../model/finding.js';
+import type { TrailEntry } from '../../model/hosting.js';
+import { countOf, distinct, listOf, type Message, say, trusted } from '../../model/message.js';
 import type { Run } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
+import type { Report } from '../../report/types/report.js';
 import { describeDrop, regressionOf } from '../../scan/drop.js';
 import { scanSuite } from '../../scan/scan.js';
 import { suiteOf } from '../../scan/suites.js';
@@ -88,3 +91,41 @@ export const cleanChecksFailing: Finder = ({ scans, rechecked, outcome }) =>
         });
       });
   });
+
+export function fromAFork(): Finding {
+  const message = say`These results came from a fork, whose code could have written anything. Review its changes to the evals and workflows.`;
+  return finding('caution', 'fork', message);
+}
+
+/** `earlier` are this pull request's earlier verdicts. */
+export function luckOnRerun({ outcome }: Report, commit: string | undefined, earlier: TrailEntry[]): Finding[] {
+  const reds = earlier.filter((entry) => entry.commit === commit && entry.outcome !== 'pass').length;
+  if (outcome !== 'pass' || reds === 0) return [];
+  const message = say`This same commit went red ${reds === 1 ? say`once` : countOf(reds, 'time')} before it went green. A pass on a re-run may be luck: raise the number of runs instead.`;
+  return [finding('caution', 'green-on-rerun', message, { figures: { reds } })];
+}
+
+/** Cells whose recorded rule alone gave another outcome here than the record stores. */
+export const disagreements: Finder = ({ judged: evals }) => {
+  const differing = evals.flatMap(({ cells, title }) =>
+    cells.flatMap(({ cell, terms, report }) => {
+      const stored = cell.recorded?.outcome;
+      if (!terms || !stored || stored === report.outcome || cell.recorded?.gate === 'none') return [];
+      return isAsRecorded(terms)
+        ? [say`${cell.key} of ${title} (stored ${trusted(stored)}, here ${trusted(report.outcome)})`]
+        : [];
+    }),
+  );
+  const message = say`The record's stored outcome differs from the one recomputed from its attempts, which decides: ${listOf(differing, 3)}.`;
+  return differing.length > 0 ? [finding('warning', 'stored-outcome-differs', message)] : [];
+};
+
+export const readingNotes: Finder = ({ evidence }) => {
+  const { notes, cautions, replays } = evidence.run;
+  const replayed = say`${countOf(replays, 'attempt was a replay', 'attempts were replays')} from the tool's cache. They count, without their effort, but are not new evidence: turn the cache off.`;
+  return [
+    ...distinct(cautions).map((caution) => finding('caution', 'reading', caution)),
+    ...notes.map((note) => finding('note', 'reading', note)),
+    ...(replays > 0 ? [finding('note', 'replays', replayed, { figures: { replays } })] : []),
+  ];
+};

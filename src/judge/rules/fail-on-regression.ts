@@ -1,6 +1,7 @@
 import { settingIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { say } from '../../model/message.js';
+import { providerStep } from '../../report/text/next-step.js';
 import {
   cellsThatFell,
   type Drop,
@@ -12,7 +13,6 @@ import {
 import type { Scan } from '../../scan/scan.js';
 import { culpritsOfDrop } from '../culprits.js';
 import type { Rule } from '../rule.js';
-import { providerStep } from './provider-fault.js';
 
 function breachOf(drop: Drop): Finding {
   const { brief, sentence } = describeDrop(drop);

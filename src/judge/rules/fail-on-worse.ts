@@ -4,13 +4,13 @@ import { settingIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { countOf, listOf, type Message, say, trusted } from '../../model/message.js';
 import { interval, percent, points } from '../../report/text/figures.js';
+import { providerStep } from '../../report/text/next-step.js';
 import { dropIn, OTHER_SIDE } from '../../report/text/subjects.js';
 import { COMPARISONS, type Comparison } from '../../report/types/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { round3 } from '../../stats/summary.js';
 import { fallenCases } from '../culprits.js';
 import { breach, type GatingCell, type LiftMark, type Rule } from '../rule.js';
-import { providerStep } from './provider-fault.js';
 
 interface Chance {
   cell: GatingCell;

@@ -1,14 +1,14 @@
-import { countedCases } from '../../compare/rates.js';
-import { type Gate, SLACK } from '../../model/gate.js';
+import { countedCases } from '../../compare/versus.js';
 import { countOf, type Message, say, trusted } from '../../model/message.js';
 import type { Cell, Sample } from '../../model/run.js';
+import { type Gate, SLACK } from '../../model/run.js';
 import { counted, passesOf, sumOf } from '../../model/tally.js';
 import { apart, chance, gateText, percent } from '../../report/text/figures.js';
+import { providerStep } from '../../report/text/next-step.js';
 import { binomialFloor } from '../../stats/distributions.js';
 import { mean, round3 } from '../../stats/summary.js';
 import { culpritsIn } from '../culprits.js';
 import { breach, cellRule, type GatingCell } from '../rule.js';
-import { providerStep } from './provider-fault.js';
 
 /** How often the suggested pass rate should let an unchanged agent through. */
 const DEPENDABLE = 0.95;

@@ -1,4 +1,4 @@
-import { baseStillPasses } from '../../recheck/results/base-still-passes.js';
+import { baseStillPasses } from '../../recheck/results/findings.js';
 import type { Rule } from '../rule.js';
 import { failOnRegression } from './fail-on-regression.js';
 import { failOnWorse } from './fail-on-worse.js';
@@ -9,8 +9,7 @@ import { scoreBounds } from './listed/score-bounds.js';
 import { minCoverage } from './min-coverage.js';
 import { minLift } from './min-lift.js';
 import { crashedGroups, maxErrorRate, outages } from './outages.js';
-import { passScoreRule } from './pass-score.js';
-import { sameDirection } from './same-direction.js';
+import { passScoreRule, sameDirection } from './scores.js';
 import { somethingToCompare } from './something-to-compare.js';
 import { somethingToJudge } from './something-to-judge.js';
 

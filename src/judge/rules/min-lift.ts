@@ -1,20 +1,17 @@
-import { advised } from '../../compare/advice.js';
-import { compare } from '../../compare/estimate.js';
-import { liftMethod } from '../../compare/lift.js';
+import { compare, passRate } from '../../compare/estimate.js';
+import { advised, liftMethod } from '../../compare/lift.js';
 import { liftAgainst } from '../../compare/measured-cell.js';
-import { passRate } from '../../compare/measures.js';
 import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
 import type { Sourced } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { type Message, say, trusted } from '../../model/message.js';
 import { passesOf } from '../../model/tally.js';
 import { apart, passes, percent, points, settingShare, signed } from '../../report/text/figures.js';
-import { moreEvidence } from '../../report/text/next-step.js';
+import { moreEvidence, providerStep } from '../../report/text/next-step.js';
 import { type Comparison, type Lift, leadingComparison } from '../../report/types/report.js';
 import { fallenCases } from '../culprits.js';
 import { breach, cellRule, type GatingCell, type Ruling } from '../rule.js';
 import { lostItsControl } from './outages.js';
-import { providerStep } from './provider-fault.js';
 
 export function missesMinLift({ interval }: RateEstimate, bar: number): boolean {
   return interval.lo < bar;

@@ -1,18 +1,17 @@
 // Runs single cases again, a few attempts at a time, until each is shown to have moved or to be noise.
 
 import type { Pair } from '../../compare/estimate.js';
-import { SLACK } from '../../model/gate.js';
 import { countOf, say } from '../../model/message.js';
 import type { RetestedCase } from '../../model/recheck.js';
-import type { CaseTally } from '../../model/run.js';
-import type { Passes } from '../../report/types/report.js';
+import { type CaseTally, SLACK } from '../../model/run.js';
+import type { Passes } from '../../model/tally.js';
 import { singleCase } from '../../scan/groups.js';
-import { fallOf } from '../../scan/measure-test.js';
+import { fallOf } from '../../scan/measures.js';
 import { testId } from '../../scan/scan.js';
 import { placeOfMember, type Suite, type SuiteCase } from '../../scan/suites.js';
 import type { MovedCase } from '../../scan/trades.js';
-import { evidenceNeeded, evidenceOfBreak } from '../../stats/break-evidence.js';
 import { total } from '../../stats/summary.js';
+import { evidenceNeeded, evidenceOfBreak } from './break-evidence.js';
 import { baseFailsNow } from './retest-group.js';
 import { type Ending, type Ledger, type Planning, pooledPair, whereSidesRun } from './rounds.js';
 import { didPass } from './suspects.js';

@@ -1,17 +1,17 @@
 // Runs a group of cases again, to see whether its drop is there a second time.
 
 import { valuesOf } from '../../compare/estimate.js';
-import { SLACK } from '../../model/gate.js';
 import { say } from '../../model/message.js';
 import type { Retest, RetestedGroup } from '../../model/recheck.js';
+import { SLACK } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { type ScanTest, subjectOf } from '../../scan/drop.js';
-import { fallOf, type MeasureTest } from '../../scan/measure-test.js';
+import { fallOf, type MeasureTest } from '../../scan/measures.js';
 import { testId } from '../../scan/scan.js';
 import { placeOfMember, type Suite, type SuiteCase } from '../../scan/suites.js';
 import { isAtMost } from '../../stats/exact-test.js';
 import { NEGLIGIBLE, sum } from '../../stats/summary.js';
-import { freshCases } from '../results/subjects.js';
+import { freshCases } from '../results/rechecked-scan.js';
 import { type Batch, type BatchAttempts, type Ledger, type Planning, pooledPair, whereSidesRun } from './rounds.js';
 import { mayRunAgain } from './suspects.js';
 

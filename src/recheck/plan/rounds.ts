@@ -3,8 +3,7 @@
 import type { Pair } from '../../compare/estimate.js';
 import type { MeasuredCell } from '../../compare/measured-cell.js';
 import type { Policy } from '../../config/policy.js';
-import { placeOf } from '../../model/case-id.js';
-import { identityOf, talliesByPlace } from '../../model/cells.js';
+import { identityOf, placeOf, talliesByPlace } from '../../model/cells.js';
 import { entryOf, groupBy } from '../../model/collections.js';
 import { type Message, say } from '../../model/message.js';
 import type { Checkout, Recheck, RecheckStatus } from '../../model/recheck.js';

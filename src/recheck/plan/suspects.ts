@@ -1,15 +1,14 @@
 // The single cases that are worth running again.
 
-import { valuesOf } from '../../compare/estimate.js';
-import { scoreValues } from '../../compare/measures.js';
+import { scoreValues, valuesOf } from '../../compare/estimate.js';
 import { usualValues } from '../../compare/methods/score-values.js';
 import { groupBy } from '../../model/collections.js';
-import { SLACK } from '../../model/gate.js';
 import type { CaseTally, NamedRun } from '../../model/run.js';
+import { SLACK } from '../../model/run.js';
 import { counted, sumOf } from '../../model/tally.js';
 import { isHeldToRegressions, isOfOneCase } from '../../scan/drop.js';
-import { fallOf } from '../../scan/measure-test.js';
 import type { TestedMeasure } from '../../scan/measures.js';
+import { fallOf } from '../../scan/measures.js';
 import { type Scan, singleCaseMeasures } from '../../scan/scan.js';
 import type { SuiteCase } from '../../scan/suites.js';
 import type { MovedCase } from '../../scan/trades.js';

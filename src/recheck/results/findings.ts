@@ -6,10 +6,9 @@ import type { Recheck, RetestedCase } from '../../model/recheck.js';
 import { counted } from '../../model/tally.js';
 import { measure, percent, scorePair } from '../../report/text/figures.js';
 import { movement, subjectOf } from '../../scan/drop.js';
-import { measureAtFault } from '../../scan/measure-test.js';
+import { measureAtFault } from '../../scan/measures.js';
 import type { Scan } from '../../scan/scan.js';
-import { isDismissed } from './settle.js';
-import { freshCases, type Rechecked, type RecheckedScan } from './subjects.js';
+import { freshCases, isDismissed, type Rechecked, type RecheckedScan } from './rechecked-scan.js';
 
 /** What these finders read of a judged run. */
 interface JudgedRun {
@@ -142,4 +141,16 @@ export function maybeBroken({ outcome, evidence, scans }: JudgedRun): Finding[] 
     const message = say`${listOf(names, 5)} went from all passes to none. This run cannot tell broken from flaky. To settle that, set \`recheck\` to your eval command.`;
     return finding('advice', 'may-be-broken', message, { figures: { cases: names.length } });
   });
+}
+
+/** A drop is not cleared by a base that now fails too: its copy may be running this commit's code. It needs no setting. */
+export function baseStillPasses({ rechecked }: { rechecked?: RecheckedScan }): { findings: Finding[] } {
+  const names = [...(rechecked?.groups ?? []), ...(rechecked?.cases ?? [])]
+    .filter(({ result, flagged }) => result.baseFails && flagged)
+    .map(({ test, group }) => subjectOf(test, group));
+  const message = say`The first run fell in ${listOf(names, 3)}. Run again, the base commit fails those cases too, although its stored run passed them, so nothing is cleared. Either the provider has changed, or the copy of the base runs this commit's code. Check that \`recheck-setup\` installs the base's own, and that the command starts whatever it tests. Then run the evals on the base branch again.`;
+  const brief = say`the base commit fails these cases too`;
+  return {
+    findings: names.length > 0 ? [finding('problem', 'base-fails-too', message, { brief, acceptable: true })] : [],
+  };
 }

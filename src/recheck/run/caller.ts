@@ -3,8 +3,7 @@
 import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { countsOfRun } from '../../model/cells.js';
-import { InputError } from '../../model/input-error.js';
-import { countOf, type Message, say } from '../../model/message.js';
+import { countOf, InputError, type Message, say } from '../../model/message.js';
 import type { Checkout } from '../../model/recheck.js';
 import type { Case, Run } from '../../model/run.js';
 import { ran } from '../../model/tally.js';

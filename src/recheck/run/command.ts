@@ -1,12 +1,11 @@
 // The user's command: whether flags can be appended to it, and how a person can run it to see a failure.
 
 import type { Driver } from '../../model/driver.js';
-import { InputError } from '../../model/input-error.js';
-import { type Message, say, trusted } from '../../model/message.js';
+import { InputError, type Message, say, trusted } from '../../model/message.js';
 import type { Recheck } from '../../model/recheck.js';
 import type { Case } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
-import { shellWord } from '../../report/text/shell.js';
+import { shellWord } from '../../report/text/subjects.js';
 import { listOfCases, patternOf } from './selection.js';
 
 export interface Command {

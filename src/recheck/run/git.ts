@@ -1,8 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
-import { InputError } from '../../model/input-error.js';
-import { firstLine, say } from '../../model/message.js';
-import type { BaseHint } from './host.js';
+import { firstLine, InputError, say } from '../../model/message.js';
+import type { BaseHint } from './workspace.js';
 
 /** A git hook sets these, and with them a git command in the base's copy would change the user's own index. */
 export const GIT_VARIABLES = ['GIT_DIR', 'GIT_INDEX_FILE', 'GIT_WORK_TREE', 'GIT_PREFIX'];

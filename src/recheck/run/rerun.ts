@@ -14,10 +14,10 @@ import { makeBaseCopy } from './base-copy.js';
 import { Caller, layoutOf } from './caller.js';
 import { type Command, commandFrom, reproduction } from './command.js';
 import { findRepository, type GitRepository } from './git.js';
-import type { RecheckHost } from './host.js';
 import { makeBase } from './made-base.js';
 import { RoundRunner } from './round-runner.js';
 import { headEnvironment } from './shell.js';
+import type { RecheckHost } from './workspace.js';
 import { Workspace } from './workspace.js';
 
 type WithRecheck = Options & { recheck: RecheckOptions };

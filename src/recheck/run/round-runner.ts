@@ -1,8 +1,7 @@
 // Gets the attempts that a round asks for, in as many calls as that takes.
 
 import { aligned } from '../../baseline/match/align.js';
-import { placeOf } from '../../model/case-id.js';
-import { talliesByPlace, withTallies } from '../../model/cells.js';
+import { placeOf, talliesByPlace, withTallies } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
 import { type Message, say, verbatim } from '../../model/message.js';
 import type { Checkout } from '../../model/recheck.js';

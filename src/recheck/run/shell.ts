@@ -6,11 +6,10 @@ import { delimiter } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import { INPUTS, inputName } from '../../config/settings.js';
-import { reasonOf } from '../../model/input-error.js';
-import { countOf, type Message, say } from '../../model/message.js';
+import { countOf, type Message, reasonOf, say } from '../../model/message.js';
 import type { Ending } from '../plan/rounds.js';
 import { GIT_VARIABLES } from './git.js';
-import type { RecheckHost } from './host.js';
+import type { RecheckHost } from './workspace.js';
 
 /** Where a checkout's commands run. */
 export interface Site {

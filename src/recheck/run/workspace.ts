@@ -3,9 +3,8 @@
 import { cpSync, existsSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import { reasonOf } from '../../model/input-error.js';
-import { say } from '../../model/message.js';
-import type { RecheckHost } from './host.js';
+import type { Finding } from '../../model/finding.js';
+import { type Message, reasonOf, say } from '../../model/message.js';
 import { Shell } from './shell.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -78,4 +77,29 @@ export class Workspace {
     // With no listener left, this ends the process as the signal would have.
     process.kill(process.pid, signal);
   };
+}
+
+/** What a host's event says about the base commit. */
+export interface BaseHint {
+  /** The tip of the base branch. */
+  commit?: string;
+  branch?: string;
+  /** `HEAD` is GitHub's test merge if it is `testMerge`, or if its second parent is `pullHead`. */
+  testMerge?: string;
+  pullHead?: string;
+}
+
+/** What a recheck needs of the CLI or the action that runs it. */
+export interface RecheckHost {
+  base?: BaseHint;
+  /** No variable that holds one of these values reaches the command. */
+  secrets: string[];
+  log(message: Message): void;
+  /** Opens a section of the log for one command's output, which is untrusted. */
+  openOutput(title: Message): { write(line: string): void; close(): void };
+}
+
+/** There is nothing for a recheck to settle here, and so no need of a base either. */
+export interface NoRecheck {
+  instead: Finding;
 }

@@ -1,6 +1,5 @@
 import { layOutTrend } from '../trend-layout.js';
-import type { CaseDetail } from '../types/case-detail.js';
-import type { Trend } from '../types/trend.js';
+import type { CaseDetail, Trend } from '../types/history.js';
 import type { CaseRow, CaseTable } from './case-table/data.js';
 import { figureOf, lineOfText, quarantinedRows, rowNamer, textGiver, tidied } from './case-table/rows.js';
 import { historyCharts } from './charts/over-time.js';

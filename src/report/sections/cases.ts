@@ -2,14 +2,14 @@
 
 import { groupBy } from '../../model/collections.js';
 import { countOf, listOf, say } from '../../model/message.js';
+import type { Passes } from '../../model/tally.js';
 import { sum } from '../../stats/summary.js';
 import { type Block, folded, type Line, separated } from '../blocks.js';
 import type { SizeLimits } from '../layout.js';
 import { passes, scorePair } from '../text/figures.js';
 import { caseNamer } from '../text/subjects.js';
-import type { CaseRecheck, GroupRecheck } from '../types/recheck.js';
-import type { CaseChange, Passes, Report } from '../types/report.js';
-import type { BrokenCase } from '../types/suite.js';
+import type { CaseChange, Report } from '../types/report.js';
+import type { BrokenCase, CaseRecheck, GroupRecheck } from '../types/suite.js';
 import type { JobContext } from './footer.js';
 import { groupName, measureIn, type Row, rowTable, runTitles, sideTitles } from './rows.js';
 

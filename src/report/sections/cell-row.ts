@@ -2,7 +2,7 @@
 
 import { countOf, grouped } from '../../model/message.js';
 import type { Counts } from '../../model/run.js';
-import { passesOf } from '../../model/tally.js';
+import { type Passes, passesOf } from '../../model/tally.js';
 import { type Column, column, type Line, type Mark, separated } from '../blocks.js';
 import { decimalsFor, EFFORT_NAMES, fixed, measure, passes, percent } from '../text/figures.js';
 import {
@@ -11,7 +11,6 @@ import {
   FEWEST_ATTEMPTS,
   FEWEST_CASES,
   type Lift,
-  type Passes,
   type Reason,
 } from '../types/report.js';
 import { answerRow, effectLine, effortsIn, type Row } from './rows.js';

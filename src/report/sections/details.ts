@@ -2,12 +2,12 @@
 
 import { groupBy } from '../../model/collections.js';
 import { ofSeverity } from '../../model/finding.js';
-import { counted, passesOf } from '../../model/tally.js';
+import { counted, type Passes, passesOf } from '../../model/tally.js';
 import { type Block, column, folded, list, title } from '../blocks.js';
 import type { SizeLimits } from '../layout.js';
 import { effortChanges, passes } from '../text/figures.js';
 import { evalName } from '../text/subjects.js';
-import type { CaseReport, CellReport, EvalReport, Passes, Report } from '../types/report.js';
+import type { CaseReport, CellReport, EvalReport, Report } from '../types/report.js';
 import { type CaseRowMaker, causeLine } from './cases.js';
 import { liftEffect } from './cell-row.js';
 import { atMost } from './remarks.js';

@@ -1,4 +1,4 @@
-import type { TrailEntry } from '../../model/hosting/verdict-trail.js';
+import type { TrailEntry } from '../../model/hosting.js';
 import { countOf, listOf, type Message, say } from '../../model/message.js';
 import { type Block, type Line, separated } from '../blocks.js';
 import type { Report } from '../types/report.js';

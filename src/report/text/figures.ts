@@ -1,7 +1,7 @@
-import type { Gate } from '../../model/gate.js';
 import { grouped } from '../../model/message.js';
-import type { Metric } from '../../model/run.js';
-import type { Effect, Effort, Efforts, HeldTo, Passes } from '../types/report.js';
+import type { Gate, Metric } from '../../model/run.js';
+import type { Passes } from '../../model/tally.js';
+import type { Effect, Effort, Efforts, HeldTo } from '../types/report.js';
 
 export function points(fraction: number): string {
   return withSign(100 * fraction, 0);

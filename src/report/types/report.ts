@@ -1,13 +1,11 @@
 import type { Finding, Subject } from '../../model/finding.js';
 import type { FindingCode } from '../../model/finding-codes.js';
-import type { Gate } from '../../model/gate.js';
 import type { Message } from '../../model/message.js';
 import type { EvalChange, QuarantinedCase } from '../../model/prepared.js';
-import type { Cause, Counts, Failure, Match, Metric, Outcome, Role } from '../../model/run.js';
-import type { CaseDetail } from './case-detail.js';
-import type { RecheckReport } from './recheck.js';
-import type { BrokenCase, Choice, Overall, Regression, SuiteReport } from './suite.js';
-import type { History } from './trend.js';
+import type { Cause, Counts, Failure, Gate, Match, Metric, Outcome, Role } from '../../model/run.js';
+import type { Passes } from '../../model/tally.js';
+import type { CaseDetail, History } from './history.js';
+import type { BrokenCase, Choice, Overall, RecheckReport, Regression, SuiteReport } from './suite.js';
 
 export type Verdict = 'pass' | 'fail' | 'error';
 
@@ -17,11 +15,6 @@ export type Effect = 'helped' | 'made it worse' | "can't tell yet";
 export const FEWEST_ATTEMPTS = 4;
 /** Paired cases, or discordant ones at one attempt a side, below which a family gets no effect word. */
 export const FEWEST_CASES = 6;
-
-export interface Passes {
-  pass: number;
-  counted: number;
-}
 
 type Caveat = 'small-sample' | 'zero-width';
 

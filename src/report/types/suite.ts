@@ -1,7 +1,9 @@
 // What the scan for regressions reports.
 
+import type { RecheckStatus, RetestedCase, RetestedGroup } from '../../model/recheck.js';
 import type { Metric } from '../../model/run.js';
-import type { Answer, Compared, Passes } from './report.js';
+import type { Passes } from '../../model/tally.js';
+import type { Answer, Compared } from './report.js';
 
 export type Scope = 'suite' | 'harness' | 'eval' | 'cell' | 'slice' | 'case' | 'check';
 
@@ -141,4 +143,38 @@ export interface Choice extends Passes {
   /** For each attempt, in US dollars and milliseconds. */
   cost?: number;
   time?: number;
+}
+
+export interface CaseRecheck extends Pick<RetestedCase, 'state' | 'base' | 'head'> {
+  caseId: string;
+  eval: string;
+  case: string;
+  cell: string;
+  kind: MeasureKind;
+  measure: string;
+}
+
+export interface GroupRecheck {
+  scope: Scope;
+  name: string;
+  kind: MeasureKind;
+  measure: string;
+  state: RetestedGroup['state'];
+  /** How many cases came back on both sides. */
+  cases: number;
+  /** The fresh pass rates, or a score's fresh means. */
+  before?: number;
+  after?: number;
+  base?: Passes;
+  head?: Passes;
+}
+
+export interface RecheckReport {
+  status: RecheckStatus;
+  attempts: number;
+  cost?: number;
+  baseCommit?: string;
+  cases: CaseRecheck[];
+  groups: GroupRecheck[];
+  reproduce?: string;
 }

@@ -5,10 +5,9 @@ import type { Message } from '../../model/message.js';
 import type { QuarantinedCase } from '../../model/prepared.js';
 import type { Counts } from '../../model/run.js';
 import { round3, tidy } from '../../stats/summary.js';
-import type { RecheckReport } from '../types/recheck.js';
+import type { CaseHistory, Change, History, Trend } from '../types/history.js';
 import type { Answer, BaseReport, CellReport, Compared, Lift, Report } from '../types/report.js';
-import type { Level, RateChange, Regression, ScoreChange, SuiteReport } from '../types/suite.js';
-import type { CaseHistory, Change, History, Trend } from '../types/trend.js';
+import type { Level, RateChange, RecheckReport, Regression, ScoreChange, SuiteReport } from '../types/suite.js';
 
 type Json = Record<string, unknown>;
 

@@ -1,8 +1,7 @@
 import type { Options } from '../../config/options.js';
 import { countsOfRun, hasAttempts } from '../../model/cells.js';
 import { type Finding, finding } from '../../model/finding.js';
-import { InputError } from '../../model/input-error.js';
-import { countOf, type Message, say } from '../../model/message.js';
+import { countOf, InputError, type Message, say } from '../../model/message.js';
 import { type BaseRun, type Evidence, type MissingBase, type NamedRun, newRun, type Run } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { NeedsColumns } from '../format.js';

@@ -1,10 +1,8 @@
 import { cellsOf, countsOfRun, identityOf, renamed } from '../../model/cells.js';
 import { entryOf } from '../../model/collections.js';
-import { strictness } from '../../model/gate.js';
-import { InputError } from '../../model/input-error.js';
-import { distinct, listOf, say } from '../../model/message.js';
+import { distinct, InputError, listOf, say } from '../../model/message.js';
 import { changedParts, isSameCommit } from '../../model/provenance.js';
-import { type Case, type Cell, type Eval, newRun, type Recorded, type Run } from '../../model/run.js';
+import { type Case, type Cell, type Eval, newRun, type Recorded, type Run, strictness } from '../../model/run.js';
 import { poolInto } from '../../model/tally.js';
 import { FileTags, tellLabelsApart } from './pooled-cases.js';
 

@@ -1,7 +1,6 @@
 import { entryOf } from '../../model/collections.js';
-import { lastStep } from '../../model/names.js';
+import { FILE_TAG, lastStep } from '../../model/names.js';
 import type { Eval } from '../../model/run.js';
-import { FILE_TAG } from '../../model/tags.js';
 
 interface FileCases {
   file: string;

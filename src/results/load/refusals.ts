@@ -1,12 +1,10 @@
 import { layersFor, type Policy, settingIn } from '../../config/policy.js';
 import { cellsOf, countsOfRun, talliesOf } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
-import { SLACK } from '../../model/gate.js';
-import { InputError } from '../../model/input-error.js';
-import { listOf, say } from '../../model/message.js';
-import { didYouMean, fold } from '../../model/names.js';
+import { InputError, listOf, say } from '../../model/message.js';
+import { didYouMean, fold, isTagNamed, tagsIn } from '../../model/names.js';
 import type { Cell, Run } from '../../model/run.js';
-import { isTagNamed, tagsIn } from '../../model/tags.js';
+import { SLACK } from '../../model/run.js';
 import { counted, sumOf } from '../../model/tally.js';
 import { armAnswersTo, harnessAnswersTo } from './roles.js';
 

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Options } from '../../config/options.js';
-import { InputError } from '../../model/input-error.js';
-import { say } from '../../model/message.js';
+import { InputError, say } from '../../model/message.js';
 import { type NamedRun, newRun } from '../../model/run.js';
 import { findOnDisk } from './find/on-disk.js';
 import { type Loaded, type Loader, NoResults } from './loader.js';

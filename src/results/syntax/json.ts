@@ -1,6 +1,5 @@
-import { reasonOf } from '../../model/input-error.js';
 import { MAX_NESTING, MOST, refusePast, tooDeep } from '../../model/limits.js';
-import { say } from '../../model/message.js';
+import { reasonOf, say } from '../../model/message.js';
 import { outsideHeap, SyntaxFault } from './text.js';
 import type { Place } from './validate.js';
 

@@ -1,6 +1,5 @@
 import { isAscii, isUtf8, transcode } from 'node:buffer';
-import { InputError } from '../../model/input-error.js';
-import { say } from '../../model/message.js';
+import { InputError, say } from '../../model/message.js';
 
 /** The file cannot be parsed, so its format is unknown. */
 export class SyntaxFault extends InputError {}

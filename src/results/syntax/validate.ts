@@ -1,6 +1,5 @@
 import * as v from 'valibot';
-import { InputError } from '../../model/input-error.js';
-import { type Message, say, shorten, trusted } from '../../model/message.js';
+import { InputError, type Message, say, shorten, trusted } from '../../model/message.js';
 
 export type Path = (string | number)[];
 

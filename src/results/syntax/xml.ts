@@ -1,7 +1,6 @@
 import { SaxesParser } from 'saxes';
-import { InputError } from '../../model/input-error.js';
 import { MAX_NESTING, MOST, refusePast, tooDeep } from '../../model/limits.js';
-import { say } from '../../model/message.js';
+import { InputError, say } from '../../model/message.js';
 import { SyntaxFault } from './text.js';
 
 export interface XmlElement {

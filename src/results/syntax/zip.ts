@@ -1,9 +1,8 @@
 import { inflateRawSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
 import { type Entry, fromBufferPromise, type ZipFile } from 'yauzl';
-import { InputError, reasonOf } from '../../model/input-error.js';
 import { refuseLargeFile, refuseManyFiles, refusePast } from '../../model/limits.js';
-import { say } from '../../model/message.js';
+import { InputError, reasonOf, say } from '../../model/message.js';
 import { SyntaxFault } from './text.js';
 
 export interface ZipEntry {

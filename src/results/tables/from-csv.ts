@@ -1,7 +1,6 @@
 import Papa from 'papaparse';
-import { InputError } from '../../model/input-error.js';
 import { MOST, refusePast } from '../../model/limits.js';
-import { say } from '../../model/message.js';
+import { InputError, say } from '../../model/message.js';
 import { outsideHeap } from '../syntax/text.js';
 import { type Getter, spellingFinder, type Table, valueAtPath } from './table.js';
 

@@ -1,19 +1,18 @@
 import type { Columns } from '../../model/columns.js';
-import { InputError } from '../../model/input-error.js';
-import { say } from '../../model/message.js';
+import { InputError, say } from '../../model/message.js';
 import type { Reading } from '../../model/reading.js';
 import { NotResults, type ReadOptions, type TableSource } from '../format.js';
 import type { Source } from '../syntax/source.js';
-import { isRows } from '../tools/rows/recognise.js';
-import { readRows } from '../tools/rows/rows.js';
+import { readRows } from '../tools/readers/rows/read.js';
+import { isRows } from '../tools/readers/rows/recognise.js';
 import { readTable } from './attempts.js';
 import { holdsMostly, outcomeIn } from './cell-values.js';
 import { openCsv } from './from-csv.js';
 import { isRecordList, tableOfJson } from './from-json.js';
 import { knownExport, type Mapping, mappingOf, mappingOfHeaders, usedColumns, verdictColumns } from './mapping.js';
+import { unusedColumns } from './proposal/meanings.js';
 import { likelyPaths, needsColumns } from './proposal/proposal.js';
 import { headerKey, type Table } from './table.js';
-import { unusedColumns } from './unused.js';
 
 /** promptfoo heads each column of outputs with its provider. */
 const PROMPTFOO_COLUMN = /^\[[^\]]+\] ./;

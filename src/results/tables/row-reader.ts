@@ -1,6 +1,5 @@
 import { COLUMN_ROLES, type ColumnRole } from '../../model/columns.js';
-import { InputError } from '../../model/input-error.js';
-import { type Message, say, shorten } from '../../model/message.js';
+import { InputError, type Message, say, shorten } from '../../model/message.js';
 import { didYouMean, fold } from '../../model/names.js';
 import type { Outcome } from '../../model/run.js';
 import {

@@ -1,8 +1,7 @@
 // Rows under column names, whether they came from CSV or from JSON.
 
 import { groupBy } from '../../model/collections.js';
-import { InputError } from '../../model/input-error.js';
-import { listOf, type Message, say } from '../../model/message.js';
+import { InputError, listOf, type Message, say } from '../../model/message.js';
 import { fold } from '../../model/names.js';
 
 export type Getter = (row: unknown) => unknown;

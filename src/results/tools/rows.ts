@@ -1,6 +1,6 @@
 import { type Format, format } from '../format.js';
 import type { EvalTool } from './eval-tool.js';
-import { isPlainlyRows, isRows } from './rows/recognise.js';
+import { isPlainlyRows, isRows } from './readers/rows/recognise.js';
 
 /** With `columns`, the same file is read as a table. */
 function rowsFormat(matches: typeof isRows): Format {
@@ -8,7 +8,7 @@ function rowsFormat(matches: typeof isRows): Format {
     syntax: 'json',
     readsLines: true,
     recognises: (document, options) => !options.columns && matches(document, options),
-    read: async (source, options) => (await import('./rows/rows.js')).read(source, options),
+    read: async (source, options) => (await import('./readers/rows/read.js')).read(source, options),
   });
 }
 

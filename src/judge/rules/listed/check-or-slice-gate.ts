@@ -1,6 +1,6 @@
 import { checkLabels, passingValue } from '../../../compare/checks.js';
 import type { Measure } from '../../../compare/estimate.js';
-import { checkRate, passRate } from '../../../compare/measures.js';
+import { checkRate, passRate } from '../../../compare/estimate.js';
 import { choiceText } from '../../../config/case-choice.js';
 import type { ListedRule } from '../../../config/structures.js';
 import { listOf, type Message, say, trusted } from '../../../model/message.js';

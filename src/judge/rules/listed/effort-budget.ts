@@ -1,5 +1,4 @@
-import { compare } from '../../../compare/estimate.js';
-import { effortValues } from '../../../compare/measures.js';
+import { compare, effortValues } from '../../../compare/estimate.js';
 import { isOverBudget, type RatioEstimate, roseBeyond, typicalRatio } from '../../../compare/methods/padded-t.js';
 import { isChosen } from '../../../config/case-choice.js';
 import type { ListedRule } from '../../../config/structures.js';

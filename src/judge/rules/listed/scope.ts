@@ -6,10 +6,9 @@ import type { ListedRule } from '../../../config/structures.js';
 import { entryOf } from '../../../model/collections.js';
 import { finding } from '../../../model/finding.js';
 import { countOf, listOf, type Message, say } from '../../../model/message.js';
-import { didYouMean, spelledIn } from '../../../model/names.js';
+import { didYouMean, spelledIn, tagsIn } from '../../../model/names.js';
 import { MOST_LACKING } from '../../../model/prepared.js';
 import type { CaseTally, Cell } from '../../../model/run.js';
-import { tagsIn } from '../../../model/tags.js';
 import { hasMeasure } from '../../../model/tally.js';
 import { breach, combined, type GatingCell, type Ruling } from '../../rule.js';
 

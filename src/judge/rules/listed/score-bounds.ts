@@ -1,9 +1,9 @@
-import { scoreValues } from '../../../compare/measures.js';
+import { scoreValues } from '../../../compare/estimate.js';
 import type { ListedRule } from '../../../config/structures.js';
-import { SLACK } from '../../../model/gate.js';
 import { type Message, say, trusted } from '../../../model/message.js';
 import { didYouMean, spelledIn } from '../../../model/names.js';
 import type { CaseTally, Cell } from '../../../model/run.js';
+import { SLACK } from '../../../model/run.js';
 import { scorePair } from '../../../report/text/figures.js';
 import { mean } from '../../../stats/summary.js';
 import { culpritsIn } from '../../culprits.js';

@@ -1,6 +1,6 @@
 // What a page hands to its script. Every text in it is shown as text.
 
-import type { AttemptTexts } from '../../types/case-detail.js';
+import type { AttemptTexts } from '../../../model/run.js';
 
 export interface Figure {
   text: string;

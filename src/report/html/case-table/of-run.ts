@@ -1,6 +1,6 @@
 import type { JobContext } from '../../sections/footer.js';
 import { decimalsFor, fixed, passes, points, withSign } from '../../text/figures.js';
-import type { CaseDetail } from '../../types/case-detail.js';
+import type { CaseDetail } from '../../types/history.js';
 import type { Report } from '../../types/report.js';
 import type { CaseRow, CaseTable, Figure } from './data.js';
 import { figureOf, lineOfText, quarantinedRows, rowNamer, textGiver, tidied } from './rows.js';

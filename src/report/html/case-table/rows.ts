@@ -5,7 +5,7 @@ import type { QuarantinedCase } from '../../../model/prepared.js';
 import { UNNAMED } from '../../../model/run.js';
 import { counted } from '../../../model/tally.js';
 import { decimalsFor, fixed, passes } from '../../text/figures.js';
-import type { CaseDetail, CaseFigure, SideTexts } from '../../types/case-detail.js';
+import type { CaseDetail, CaseFigure, SideTexts } from '../../types/history.js';
 import { printable, visible } from '../../writers/untrusted.js';
 import type { CaseRow, CaseTable, Figure, ShownSide, ShownTexts } from './data.js';
 

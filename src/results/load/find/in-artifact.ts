@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import type { Artifact } from '../../../model/hosting/artifact.js';
+import type { Artifact } from '../../../model/hosting.js';
 import { isZip } from '../../syntax/source.js';
 import { openZip, type ZipEntry } from '../../syntax/zip.js';
 import { isSideFile, recognise } from '../../tools/index.js';

@@ -11,9 +11,8 @@ import {
   statSync,
 } from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
-import { InputError, reasonOf } from '../../../model/input-error.js';
 import { refuseManyFiles } from '../../../model/limits.js';
-import { listOf, say } from '../../../model/message.js';
+import { InputError, listOf, reasonOf, say } from '../../../model/message.js';
 import { isZip } from '../../syntax/source.js';
 import { isArchiveName, isSideFile } from '../../tools/index.js';
 import { newestRecordAmong, REEVAL_RUNS } from '../../tools/reeval.js';

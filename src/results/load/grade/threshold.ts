@@ -1,11 +1,10 @@
 import { layersFor, type Policy, scoreSettings, settingIn } from '../../../config/policy.js';
 import { entryOf } from '../../../model/collections.js';
-import { SLACK } from '../../../model/gate.js';
-import { InputError } from '../../../model/input-error.js';
-import { listOf, type Message, say } from '../../../model/message.js';
+import { InputError, listOf, type Message, say } from '../../../model/message.js';
 import { spelledIn } from '../../../model/names.js';
 import type { Attempt, CheckResult, Score, Scoring } from '../../../model/reading.js';
 import type { ScoreKind } from '../../../model/run.js';
+import { SLACK } from '../../../model/run.js';
 import { isCounted } from '../../../model/tally.js';
 
 /** How one eval's scores become passes and fails. */

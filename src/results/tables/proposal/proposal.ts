@@ -1,8 +1,7 @@
 // The refusal of a table that needs `columns`, with a line to paste if the columns can be guessed.
 
 import { type Columns, ROLES } from '../../../model/columns.js';
-import { InputError } from '../../../model/input-error.js';
-import { countOf, joined, listOf, type Message, say, shorten, verbatim } from '../../../model/message.js';
+import { countOf, InputError, joined, listOf, type Message, say, shorten, verbatim } from '../../../model/message.js';
 import type { Reading } from '../../../model/reading.js';
 import { NeedsColumns, type TableSource } from '../../format.js';
 import { isObject } from '../../syntax/validate.js';

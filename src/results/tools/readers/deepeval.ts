@@ -2,8 +2,7 @@ import { createHash } from 'node:crypto';
 import * as v from 'valibot';
 import { entryOf, groupBy } from '../../../model/collections.js';
 import type { GradingFact } from '../../../model/grading.js';
-import { InputError } from '../../../model/input-error.js';
-import { say } from '../../../model/message.js';
+import { InputError, say } from '../../../model/message.js';
 import {
   type Attempt,
   caseIn,

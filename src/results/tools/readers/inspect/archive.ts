@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { InputError } from '../../../../model/input-error.js';
 import { refuseLargeFile, refuseManyFiles, refusePast } from '../../../../model/limits.js';
+import { InputError } from '../../../../model/message.js';
 import type { Reading } from '../../../../model/reading.js';
 import type { ReadOptions } from '../../../format.js';
 import { openJson } from '../../../syntax/json.js';

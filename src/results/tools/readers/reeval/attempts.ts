@@ -1,9 +1,9 @@
 import { groupBy } from '../../../../model/collections.js';
-import { SLACK } from '../../../../model/gate.js';
 import type { GradingFact } from '../../../../model/grading.js';
 import { firstLine, listOf, say } from '../../../../model/message.js';
 import { type CheckResult, caseIn, oncePerLabel, type ReadCell, scoresAmong } from '../../../../model/reading.js';
 import type { Question } from '../../../../model/run.js';
+import { SLACK } from '../../../../model/run.js';
 import { isCounted } from '../../../../model/tally.js';
 import { check, faultAt, type Place, within } from '../../../syntax/validate.js';
 import { fact, sumOfKnown, textOfParts } from '../../../values.js';

@@ -1,8 +1,8 @@
 import { groupBy } from '../../../../model/collections.js';
+import type { Tag } from '../../../../model/names.js';
 import { fold } from '../../../../model/names.js';
 import { type Attempt, caseIn, cellIn, evalIn, type Reading } from '../../../../model/reading.js';
 import { type Outcome, type Selector, UNNAMED } from '../../../../model/run.js';
-import type { Tag } from '../../../../model/tags.js';
 import { isCounted } from '../../../../model/tally.js';
 
 /** A unit test, whose arm, if it has one, is somewhere in its names. */

@@ -2,14 +2,13 @@
 
 import type { Policy } from '../../config/policy.js';
 import { detailsOverTime } from '../../judge/case-details.js';
-import { measureAndScan } from '../../judge/context.js';
-import { combined } from '../../judge/rule.js';
+import { combined, measureAndScan } from '../../judge/rule.js';
 import { RULES } from '../../judge/rules/index.js';
 import { type Finding, finding, ofSeverity } from '../../model/finding.js';
 import { countOf, listOf, type Message, say, trusted } from '../../model/message.js';
 import { NO_CHANGES, type QuarantinedCase } from '../../model/prepared.js';
 import type { NamedRun, Run } from '../../model/run.js';
-import type { History, Trend } from '../../report/types/trend.js';
+import type { History, Trend } from '../../report/types/history.js';
 import { describeDrop, isBlockingDrop } from '../../scan/drop.js';
 import { ALPHA, binomialAtMost } from '../../stats/distributions.js';
 import { changeFindings, dispersionFindings } from '../change-findings.js';

@@ -1,6 +1,6 @@
 // An e-value for "this case broke". If it did not, the value is at most 1 on average, whenever the attempts stop.
 
-import { mean } from './summary.js';
+import { mean } from '../../stats/summary.js';
 
 /** The alternatives that are averaged over: the base's pass rate, and the head's. */
 const BREAKS = [

@@ -1,9 +1,8 @@
 import * as v from 'valibot';
-import { entryOf } from '../../../model/collections.js';
-import { LIKELY_CASE, pairingLost } from '../../../model/columns.js';
-import { InputError } from '../../../model/input-error.js';
-import { say } from '../../../model/message.js';
-import { fold } from '../../../model/names.js';
+import { entryOf } from '../../../../model/collections.js';
+import { LIKELY_CASE, pairingLost } from '../../../../model/columns.js';
+import { InputError, say } from '../../../../model/message.js';
+import { fold } from '../../../../model/names.js';
 import {
   type Attempt,
   caseIn,
@@ -14,10 +13,10 @@ import {
   type ReadCell,
   type Reading,
   type Scoring,
-} from '../../../model/reading.js';
-import { type Case, OUTCOMES, type Outcome, UNNAMED } from '../../../model/run.js';
-import type { ReadOptions, TableSource } from '../../format.js';
-import { documentOf, isInexact, type JsonDocument } from '../../syntax/json.js';
+} from '../../../../model/reading.js';
+import { type Case, OUTCOMES, type Outcome, UNNAMED } from '../../../../model/run.js';
+import type { ReadOptions, TableSource } from '../../../format.js';
+import { documentOf, isInexact, type JsonDocument } from '../../../syntax/json.js';
 import {
   asNumber,
   check,
@@ -30,11 +29,11 @@ import {
   type Place,
   within,
   withLowerCaseKeys,
-} from '../../syntax/validate.js';
-import { tableOfJson } from '../../tables/from-json.js';
-import { needsColumns } from '../../tables/proposal/proposal.js';
-import { unusedColumns } from '../../tables/unused.js';
-import { fact, tagsOf } from '../../values.js';
+} from '../../../syntax/validate.js';
+import { tableOfJson } from '../../../tables/from-json.js';
+import { unusedColumns } from '../../../tables/proposal/meanings.js';
+import { needsColumns } from '../../../tables/proposal/proposal.js';
+import { fact, tagsOf } from '../../../values.js';
 import { ROW_FIELDS } from './recognise.js';
 
 const FIX = say`A row looks like \`{"case": "Ada", "arm": "control", "outcome": "pass"}\`.`;

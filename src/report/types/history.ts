@@ -1,8 +1,8 @@
 import type { Finding } from '../../model/finding.js';
 import type { Message } from '../../model/message.js';
 import type { QuarantinedCase } from '../../model/prepared.js';
-import type { CaseDetail } from './case-detail.js';
-import type { Passes } from './report.js';
+import type { AttemptTexts } from '../../model/run.js';
+import type { Passes } from '../../model/tally.js';
 import type { Overall, RateChange, ScoreChange, SuiteReport } from './suite.js';
 
 export interface RunLevel extends Passes {
@@ -106,4 +106,53 @@ export interface Trend extends History {
   /** Computed only for the HTML page. */
   details(): CaseDetail[];
   findings: Finding[];
+}
+
+// A case as the HTML page shows it. None of this is in the JSON report.
+
+/** One side of a case. */
+export interface SideTexts {
+  /** How many attempts it had, of which `kept` are a few. */
+  attempts: number;
+  kept: AttemptTexts[];
+}
+
+export interface TextPair {
+  /** Whether these are a recheck's fresh attempts. */
+  isRecheck?: boolean;
+  before?: SideTexts;
+  after: SideTexts;
+}
+
+/** Passes, or a score's mean. */
+export type CaseFigure = Passes | { mean: number };
+
+export interface CaseDetail {
+  caseId: string;
+  /** Empty where the eval is its own one case. */
+  name: string;
+  evalTitle: string;
+  harness: string;
+  arm: string;
+  slices: string[];
+  /** Whether it is one of the cases that the verdict blames. */
+  broke?: boolean;
+  /** The check or score that its figures measure. Absent for the pass rate. */
+  measure?: string;
+  /** Its figures are a recheck's. */
+  rechecked?: boolean;
+  /** The control's arm, where `before` is not from the base run. */
+  control?: string;
+  before?: CaseFigure;
+  /** Absent where nothing counted. */
+  after?: CaseFigure;
+  /** Positive where it did better. */
+  gain?: number;
+  errors: number;
+  check?: string;
+  reason?: string;
+  past?: CaseHistory;
+  /** False for a case that this change broke, whatever its past. */
+  isFlaky: boolean;
+  texts: TextPair[];
 }

@@ -1,0 +1,104 @@
+// A score that may be judged the wrong way round.
+
+import { scoreValues } from '../../compare/estimate.js';
+import { addedIn, settingIn } from '../../config/policy.js';
+import { scoreWithoutThreshold } from '../../model/cells.js';
+import { groupBy } from '../../model/collections.js';
+import { finding } from '../../model/finding.js';
+import { listOf, type Message, say } from '../../model/message.js';
+import { didYouMean, spelledIn } from '../../model/names.js';
+import { type Cell, SLACK } from '../../model/run.js';
+import { mayBeUpsideDown } from '../../scan/answers.js';
+import { testedAmong } from '../../scan/measures.js';
+import { tidy } from '../../stats/summary.js';
+import type { Finder } from '../judge.js';
+import { breach, type GatingCell, type Rule } from '../rule.js';
+
+export const unknownScoreKeys: Finder = ({ evals }) => {
+  const uses = evals.flatMap(({ cells }) =>
+    cells.flatMap(({ cell, layers }) =>
+      addedIn(layers, ({ scores }) => Object.keys(scores ?? {})).map((key) => ({ ...key, cell })),
+    ),
+  );
+  return [...groupBy(uses, ({ value, origin }) => `${value}\0${origin.text}`).values()].flatMap((same) => {
+    const [{ value: key, origin }] = same;
+    const names = new Set(same.flatMap(({ cell }) => [...cell.scores.keys(), ...cell.checks.keys()]));
+    if (spelledIn(names, key) !== undefined) return [];
+    const message = say`\`scores\` in ${origin} has settings for ${key}, which is no score of these results, so they do nothing.${didYouMean(key, names)}`;
+    return [
+      finding('doubt', 'scores-name-nothing', message, { brief: say`the policy names a score that the results lack` }),
+    ];
+  });
+};
+
+export const unsureDirections: Finder = ({ scans }) => {
+  const moves = scans.flatMap(({ measures, drops }) =>
+    testedAmong(measures).flatMap(({ test: { name, estimateOf }, cases }) => {
+      if (!mayBeUpsideDown(name, cases)) return [];
+      const effect = estimateOf(cases)?.effect;
+      const fell = effect === 'made it worse' || drops.some(({ test }) => test.name === name);
+      return effect === 'helped' || fell ? [{ name, rose: effect === 'helped' }] : [];
+    }),
+  );
+  return [...groupBy(moves, ({ name }) => name)].map(([name, same]) => {
+    const rose = same.some((move) => move.rose);
+    const message = say`${name} ${rose ? say`rose` : say`fell`}, and was judged as if higher is better. If lower is, give it \`better: lower\` under \`scores\` in the policy file; if not, \`better: higher\`.`;
+    return finding(rose ? 'doubt' : 'caution', 'which-way-is-better', message, {
+      brief: say`${name} rose, which may be worse`,
+    });
+  });
+};
+
+/** A tool may turn a score round between versions, and a gain would then read as a drop. It needs no setting. */
+export const sameDirection: Rule = ({ cells }) => {
+  const flipped = cells.flatMap(({ cell, sinceBase }) =>
+    [...cell.scores].flatMap(([name, { better }]) => {
+      const before = sinceBase?.other.scores.get(name)?.better;
+      return better && before && better !== before ? [name] : [];
+    }),
+  );
+  const message = say`${listOf([...new Set(flipped)])} is better when higher in one run and when lower in the other, so the two cannot be compared. Run the base branch's evals again with this version of the tool.`;
+  return {
+    findings:
+      flipped.length > 0
+        ? [finding('problem', 'direction-differs', message, { brief: say`a score has changed direction` })]
+        : [],
+  };
+};
+
+function scoresIn(cell: Cell, score: string): number[] {
+  return [...cell.cases.values()].flatMap((tally) => scoreValues(score)(tally) ?? []);
+}
+
+/** Why a cell's pass rate means nothing, if a rule would read it all the same. */
+export function whyThresholdIsNeeded({ cell, terms, lift, sinceBase }: GatingCell): Message | undefined {
+  if (!cell.decidedBy) return undefined;
+  const others = [lift?.other, sinceBase?.other].flatMap((other) => other ?? []);
+  const score = [undefined, ...others]
+    .map((other) => scoreWithoutThreshold(cell, other))
+    .find((name) => name !== undefined);
+  if (score === undefined) return undefined;
+  const comparesRates =
+    settingIn(terms.layers, 'minLift') !== undefined || settingIn(terms.layers, 'failOnWorse')?.value;
+  const holdsSlices = addedIn(terms.layers, ({ rules }) => rules).some(({ value }) => value.gate && !value.check);
+  if (!comparesRates && !holdsSlices && terms.gate.value === 'lift-only') return undefined;
+  if (cell.scores.get(score)?.better === 'lower')
+    return say`A lower ${score} is better, and nothing says how low passes.`;
+  const highest = [cell, ...others]
+    .flatMap((side) => scoresIn(side, score))
+    .reduce((most, value) => Math.max(most, value), cell.scores.get(score)?.top ?? -Infinity);
+  if (highest > 1 + SLACK) return say`${score} runs as high as ${tidy(highest)}, so passing from 1 means nothing.`;
+  return comparesRates && highest < 1 - SLACK
+    ? say`No ${score} on either side reaches 1, so no pass rate can move.`
+    : undefined;
+}
+
+/** The default threshold of 1 suits scores from 0 to 1. A rule on the pass rate of any other must be given one. */
+export const passScoreRule: Rule = ({ cells }) => ({
+  findings: cells.flatMap((cell) => {
+    const why = whyThresholdIsNeeded(cell);
+    if (!why) return [];
+    const next = say`Set \`pass-score\` to the score that passes, or use \`fail-on-regression\` alone, which tests the score itself.`;
+    return [breach(cell, 'no-pass-score', why, { blocks: 'error', next, brief: say`\`pass-score\` is needed` })];
+  }),
+});

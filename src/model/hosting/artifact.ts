@@ -1,7 +1,0 @@
-/** A workflow artifact, which is downloaded only when it is asked for. */
-export interface Artifact {
-  id: number;
-  name: string;
-  size: number;
-  download(): Promise<Buffer>;
-}

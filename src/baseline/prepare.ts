@@ -1,7 +1,7 @@
 // Turns gathered results into what the judge reads: every run under the head's names, without the quarantined cases.
 
 import type { Policy } from '../config/policy.js';
-import { placeOf, withTallies } from '../model/cells.js';
+import { cellCaseId, withTallies } from '../model/cells.js';
 import { NO_CHANGES, type PreparedEvidence, type QuarantinedCase } from '../model/prepared.js';
 import { type Evidence, type NamedRun, newRun, type Run } from '../model/run.js';
 import { pooledTally } from '../model/tally.js';
@@ -18,7 +18,7 @@ function prepareEarlier(other: Run, head: Run, policy: Policy, today: string) {
 function withRetriedErrors({ run, recheck }: Evidence): Run {
   if (!recheck?.filled.size) return run;
   return withTallies(run, (tally, cell) => {
-    const more = recheck.filled.get(placeOf(cell, tally.case));
+    const more = recheck.filled.get(cellCaseId(cell, tally.case));
     return more ? pooledTally(tally.case, [tally, ...more]) : tally;
   });
 }
@@ -33,7 +33,7 @@ export function prepare(evidence: Evidence, policy: Policy): PreparedEvidence {
     ...evidence,
     run: compared?.head ?? run,
     base: compared ? { ...earlierBase, run: compared.base } : base,
-    measuring: compared?.changes ?? NO_CHANGES,
+    measureChanges: compared?.changes ?? NO_CHANGES,
     history: history.map(({ name, run: earlier }) => ({ name, run: prepareEarlier(earlier, head, policy, today).run })),
     quarantine,
   };

@@ -12,7 +12,7 @@ const HOLDING = settingsWhere(({ holds }) => holds);
 const RELATIVE = settingsWhere(({ holds }) => holds === 'relative');
 
 /** The settings that a gating cell is held to, its record's and its resolved gate among them. */
-export interface Terms {
+export interface CellRules {
   gate: Sourced<Gate>;
   layers: PolicyLayer[];
 }
@@ -67,24 +67,29 @@ function gateOf(evaluation: Eval, cell: Cell, layers: PolicyLayer[], baseAsked: 
 }
 
 /** Undefined for a cell that only reports. */
-export function termsOf(evaluation: Eval, cell: Cell, layers: PolicyLayer[], baseAsked: boolean): Terms | undefined {
+export function cellRulesOf(
+  evaluation: Eval,
+  cell: Cell,
+  layers: PolicyLayer[],
+  baseAsked: boolean,
+): CellRules | undefined {
   const gate = settingIn(layers, 'neverGates')?.value ? undefined : gateOf(evaluation, cell, layers, baseAsked);
   const recorded = { settings: { minLift: cell.recorded?.minLift }, origin: RECORD };
   return gate && { gate, layers: [recorded, ...layers, { settings: { gate: gate.value }, origin: gate.origin }] };
 }
 
-export function heldTo({ gate, layers }: Terms): HeldTo {
+export function ruleSummary({ gate, layers }: CellRules): HeldTo {
   const settings = settingsOf(HOLDING, (name) => settingIn(layers, name)?.value);
   const rules = settings.rules && addedIn(layers, (layer) => layer.rules).map(({ value }) => value);
   const held = { ...settings, rules };
   return { ...held, gate: gate.value, failOnWorse: settings.failOnWorse ?? false };
 }
 
-/** Where the terms that are in force came from. */
-export function originsOf({ layers }: Terms): Message[] {
+/** Where the heldTo that are in force came from. */
+export function originsOf({ layers }: CellRules): Message[] {
   return inForce(layers, HOLDING).map(({ origin }) => origin);
 }
 
-export function isAsRecorded(terms: Terms): boolean {
-  return originsOf(terms).every((origin) => origin === RECORD);
+export function isAsRecorded(heldTo: CellRules): boolean {
+  return originsOf(heldTo).every((origin) => origin === RECORD);
 }

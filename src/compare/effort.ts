@@ -12,8 +12,8 @@ function quartiles(sorted: number[]): Effort {
   return { median: quantile(sorted, 0.5), q1: quantile(sorted, 0.25), q3: quantile(sorted, 0.75) };
 }
 
-function verdictOf({ underFloor, p, direction }: RankEstimate): EffortVerdict {
-  if (underFloor || p === null) return 'insufficient';
+function verdictOf({ hasTooFewResults, p, direction }: RankEstimate): EffortVerdict {
+  if (hasTooFewResults || p === null) return 'insufficient';
   if (p >= ALPHA) return 'noise';
   return direction < 0 ? 'fewer' : 'more';
 }

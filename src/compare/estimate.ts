@@ -18,7 +18,7 @@ export interface Estimate {
   /** At 95%. Absent where the method, or this little data, gives none. */
   readonly interval?: Interval;
   /** There are too few results for an effect word. */
-  readonly underFloor: boolean;
+  readonly hasTooFewResults: boolean;
 }
 
 /** What is read from a case. Undefined where the case has nothing to compare. */

@@ -25,8 +25,8 @@ export function fewestCounted({ variant, control }: RateEstimate): number {
 }
 
 /** Null where the two sides are level. */
-export function effectOf({ underFloor, change, interval }: Estimate): Effect | null {
-  if (underFloor) return "can't tell yet";
+export function effectOf({ hasTooFewResults, change, interval }: Estimate): Effect | null {
+  if (hasTooFewResults) return "can't tell yet";
   if (Math.abs(change) < NEGLIGIBLE) return null;
   if (interval && interval.lo > 0) return 'helped';
   return interval && interval.hi < 0 ? 'made it worse' : "can't tell yet";

@@ -9,7 +9,7 @@ import type { Cell, Counts, Eval, Evidence } from '../model/run.js';
 import { counted, totalOf } from '../model/tally.js';
 import { cellNamer } from '../report/text/subjects.js';
 import { type Comparison, type Efforts, type Lift, leadingComparison } from '../report/types/report.js';
-import { type Terms, termsOf } from './cell-rules.js';
+import { type CellRules, cellRulesOf } from './cell-rules.js';
 import { effortsOf } from './effort.js';
 import { liftOf } from './lift.js';
 import { countedCases, isFamily, rateOf, type Versus, versus } from './versus.js';
@@ -31,7 +31,7 @@ export interface MeasuredCell {
   counts: Counts;
   rate: ReturnType<typeof rateOf>;
   /** Absent for a cell that only reports. */
-  terms?: Terms;
+  heldTo?: CellRules;
   lift?: Versus;
   /** Absent for a cell that is new, or not comparable. */
   sinceBase?: Versus;
@@ -97,7 +97,7 @@ function measureEval(evaluation: Eval, title: string, { base }: RunAndBase, poli
       strict,
       counts: totalOf(cell.cases.values()),
       rate: rateOf(countedCases(cell.cases), family),
-      terms: termsOf(evaluation, cell, layers, base !== undefined),
+      heldTo: cellRulesOf(evaluation, cell, layers, base !== undefined),
       lift,
       sinceBase,
       base: before,

@@ -52,7 +52,7 @@ const NOT_MEASURED: Figures = { points: null, lo: null, hi: null, passVerdict: n
 
 function figuresOf(estimate: RateEstimate | StratifiedEstimate, effortVerdict: EffortVerdict): Figures {
   const { lo, hi } = rounded(estimate.interval);
-  const passVerdict = estimate.underFloor ? 'insufficient' : lo > 0 || hi < 0 ? 'effect' : 'noise';
+  const passVerdict = estimate.hasTooFewResults ? 'insufficient' : lo > 0 || hi < 0 ? 'effect' : 'noise';
   const exact = 'exactInterval' in estimate ? estimate.exactInterval : estimate.interval;
   return { points: estimate.change, ...exact, passVerdict, effortVerdict };
 }

@@ -2,7 +2,7 @@
 
 import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
 import type { Policy } from '../config/policy.js';
-import { placeOf } from '../model/cells.js';
+import { cellCaseId } from '../model/cells.js';
 import { isPresent } from '../model/collections.js';
 import { aboutCases, type Finding, finding } from '../model/finding.js';
 import { countOf, listOf, say, trusted } from '../model/message.js';
@@ -14,7 +14,7 @@ import type { CaseHistory, History } from '../report/types/history.js';
 import type { FactorEffect } from '../report/types/report.js';
 import { type Drop, isBlockingDrop } from '../scan/drop.js';
 import type { Scan } from '../scan/scan.js';
-import { placeOfMember } from '../scan/suites.js';
+import { cellCaseIdOf } from '../scan/suites.js';
 import { ALPHA, binomialAtMost } from '../stats/distributions.js';
 import { sum } from '../stats/summary.js';
 import { changeFindings, dispersionFindings } from './change-findings.js';
@@ -66,12 +66,14 @@ function isBelowRecord(tally: CaseTally, { record, score }: CaseHistory): boolea
 
 /** One run cannot tell broken from flaky, but a long record can. */
 function againstTheRecord({ cells, evidence }: ScannedRun, ofCase: RunHistory['ofCase']): Finding[] {
-  const settled = new Set(evidence.recheck?.cases.flatMap(({ place, state }) => (state === 'open' ? [] : [place])));
+  const settled = new Set(
+    evidence.recheck?.cases.flatMap(({ cellCase: place, state }) => (state === 'open' ? [] : [place])),
+  );
   const limit = ALPHA / sum(cells, ({ cell }) => cell.cases.size);
   const unlikely = cells.flatMap((cell) =>
     [...cell.cell.cases].flatMap(([key, head]) => {
       const past = head.pass === 0 && head.fail > 0 ? ofCase(cell, head.case) : undefined;
-      if (!past || past.score || settled.has(placeOfMember({ cell, head }))) return [];
+      if (!past || past.score || settled.has(cellCaseIdOf({ cell, head }))) return [];
       const base = cell.base?.cell.cases.get(key);
       if (base && base.pass === 0 && base.fail > 0) return [];
       const { record } = past;
@@ -112,13 +114,13 @@ export function runHistory(run: ScannedRun): RunHistory {
   const effects = factorEffects(run.evals, timeline);
   const drops = run.scans.flatMap((scan) => scan.drops);
   const regressed = new Set(
-    drops.flatMap(({ shownBy, test }) => shownBy.filter((member) => test.dropOf(member) > 0).map(placeOfMember)),
+    drops.flatMap(({ shownBy, test }) => shownBy.filter((member) => test.dropOf(member) > 0).map(cellCaseIdOf)),
   );
-  const byKey = new Map(timeline.cases.map((series, index) => [placeOfMember(series), cases[index]]));
-  const ofCase: RunHistory['ofCase'] = (cell, which) => byKey.get(placeOf(cell.identity, which));
+  const byKey = new Map(timeline.cases.map((series, index) => [cellCaseIdOf(series), cases[index]]));
+  const ofCase: RunHistory['ofCase'] = (cell, which) => byKey.get(cellCaseId(cell.identity, which));
   const isFlaky: RunHistory['isFlaky'] = (cell, head) => {
     const past = ofCase(cell, head.case);
-    return past?.state === 'flaky' && !regressed.has(placeOfMember({ cell, head })) && !isBelowRecord(head, past);
+    return past?.state === 'flaky' && !regressed.has(cellCaseIdOf({ cell, head })) && !isBelowRecord(head, past);
   };
   return {
     summary: timeline.runs.length > 0 ? withShortLists(history) : undefined,

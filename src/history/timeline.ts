@@ -3,7 +3,7 @@
 import { type MeasuredCell, measureRun } from '../compare/measured-cell.js';
 import { countedCases } from '../compare/versus.js';
 import type { Policy } from '../config/policy.js';
-import { placeOf, scoreWithoutThreshold } from '../model/cells.js';
+import { cellCaseId, scoreWithoutThreshold } from '../model/cells.js';
 import { say } from '../model/message.js';
 import { changedBetween } from '../model/provenance.js';
 import type { CaseTally, Cell, NamedRun } from '../model/run.js';
@@ -67,7 +67,7 @@ export function timelineOf(prepared: NamedRun[], policy: Policy): Timeline {
   for (const [index, { cells }] of runs.entries()) {
     for (const cell of cells) {
       for (const head of countedCases(cell.cell.cases)) {
-        const key = placeOf(cell.identity, head.case);
+        const key = cellCaseId(cell.identity, head.case);
         const known = cases.get(key);
         const tallies = known?.tallies ?? runs.map(() => undefined);
         tallies[index] = head;

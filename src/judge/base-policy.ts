@@ -4,7 +4,7 @@ import { prepare } from '../baseline/prepare.js';
 import type { Inputs } from '../config/options.js';
 import { layersFrom } from '../config/options.js';
 import { type Policy, settingIn } from '../config/policy.js';
-import { talliesByPlace } from '../model/cells.js';
+import { talliesByCellCase } from '../model/cells.js';
 import { finding } from '../model/finding.js';
 import { InputError, say } from '../model/message.js';
 import { type EvalChange, evalChange, type PreparedEvidence } from '../model/prepared.js';
@@ -91,9 +91,9 @@ function hasFallen(head: CaseTally, base: CaseTally | undefined): boolean {
 /** The cases that fell, and that are judged under the base's policy but not under this one. */
 function hiddenFalls(own: PreparedEvidence, { run, base }: PreparedEvidence): string[] {
   if (own.quarantine.cases.length === 0) return [];
-  const judged = talliesByPlace(own.run);
-  const before = base && 'run' in base ? talliesByPlace(base.run) : undefined;
-  const hidden = [...talliesByPlace(run)].filter(
+  const judged = talliesByCellCase(own.run);
+  const before = base && 'run' in base ? talliesByCellCase(base.run) : undefined;
+  const hidden = [...talliesByCellCase(run)].filter(
     ([key, tally]) => !judged.has(key) && hasFallen(tally, before?.get(key)),
   );
   return [...new Set(hidden.map(([, tally]) => tally.case.label || tally.case.evalName))];

@@ -1,7 +1,7 @@
 // The report's `base` section: what differs from the base run, other than the rates.
 
 import { type Fate, isRemoved } from '../baseline/account.js';
-import { heldTo, termsOf } from '../compare/cell-rules.js';
+import { cellRulesOf, ruleSummary } from '../compare/cell-rules.js';
 import type { Pair } from '../compare/estimate.js';
 import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
 import type { BaseRun, CaseTally, Eval, Sample } from '../model/run.js';
@@ -25,7 +25,7 @@ function addFlips(report: BaseReport, ref: CellRef, cases: Pair<CaseTally>[]): v
 }
 
 function addCellChanges(report: BaseReport, baseEval: Eval, measured: MeasuredCell): void {
-  const { cell, base, sinceBase, terms, layers } = measured;
+  const { cell, base, sinceBase, heldTo, layers } = measured;
   const ref = { eval: baseEval.id, cell: cell.key };
   if (!base) {
     report.newCells.push(ref);
@@ -35,8 +35,8 @@ function addCellChanges(report: BaseReport, baseEval: Eval, measured: MeasuredCe
   if (parts.length > 0) report.changed.push({ ...ref, parts });
   if (sinceBase) addFlips(report, ref, sinceBase.cases);
   // Both sides are read under this run's policy, so only a gate that a record stores can differ.
-  const baseTerms = termsOf(baseEval, base.cell, layers, true);
-  const [before, after] = [baseTerms && heldTo(baseTerms), terms && heldTo(terms)];
+  const baseTerms = cellRulesOf(baseEval, base.cell, layers, true);
+  const [before, after] = [baseTerms && ruleSummary(baseTerms), heldTo && ruleSummary(heldTo)];
   if (before && isLooser(before, after)) report.loosened.push({ ...ref, before, after: after ?? null });
 }
 

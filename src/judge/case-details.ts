@@ -4,7 +4,7 @@ import { scoreValues } from '../compare/estimate.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import { type Policy, settingIn } from '../config/policy.js';
 import type { Timeline } from '../history/timeline.js';
-import { placeOf, scoreWithoutThreshold } from '../model/cells.js';
+import { cellCaseId, scoreWithoutThreshold } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
 import type { Culprit } from '../model/finding.js';
 import type { Recheck } from '../model/recheck.js';
@@ -94,14 +94,14 @@ function recheckedAttempts(recheck: Recheck | undefined) {
 export function detailsOfRun({ judgedCells, evidence, earlier, policy }: Judgement, culprits: Culprit[]): CaseDetail[] {
   const controls = new Set(judgedCells.map(({ lift }) => lift?.other));
   const members = judgedCells
-    .filter(({ cell, terms }) => terms || !controls.has(cell))
+    .filter(({ cell, heldTo }) => heldTo || !controls.has(cell))
     .flatMap((cell) => [...cell.cell.cases.values()].map((head) => ({ cell, head })));
   const fieldsOf = sharedFields(members, policy);
-  const blamed = groupBy(culprits, ({ cell, head }) => placeOf(cell.identity, head.case));
+  const blamed = groupBy(culprits, ({ cell, head }) => cellCaseId(cell.identity, head.case));
   const fresh = recheckedAttempts(evidence.recheck);
   return members.map((member) => {
     const { cell, head } = member;
-    const key = placeOf(cell.identity, head.case);
+    const key = cellCaseId(cell.identity, head.case);
     const [culprit] = blamed.get(key) ?? [];
     const compared = culprit?.against ? cell[culprit.against] : (cell.beside ?? cell.sinceBase);
     const base = compared?.other.cases.get(head.case.key);

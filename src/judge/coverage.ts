@@ -1,7 +1,7 @@
 // How many of the base's cases, or of an arm's controls', were compared.
 
 import { type Account, accountOf, isExpected, isLost } from '../baseline/account.js';
-import { termsOf } from '../compare/cell-rules.js';
+import { cellRulesOf } from '../compare/cell-rules.js';
 import { hasCounted, type MeasuredCell, type MeasuredEval } from '../compare/measured-cell.js';
 import { layersFor, type Policy, type PolicyLayer } from '../config/policy.js';
 import { groupBy } from '../model/collections.js';
@@ -51,9 +51,9 @@ function ofBase(baseRun: Run, evals: MeasuredEval[], policy: Policy): Coverage {
   const cells = [...baseRun.evals.values()].flatMap((baseEval) =>
     [...baseEval.cells.values()].flatMap((base) => {
       const head = heads.get(base);
-      if (head) return head.terms ? [pairedCell(head, base, head.account.base)] : [];
+      if (head) return head.heldTo ? [pairedCell(head, base, head.account.base)] : [];
       const layers = layersFor(policy, baseEval.id);
-      return termsOf(baseEval, base, layers, true) ? [goneCell(baseEval, base, layers)] : [];
+      return cellRulesOf(baseEval, base, layers, true) ? [goneCell(baseEval, base, layers)] : [];
     }),
   );
   return { against: 'base', cells };
@@ -66,7 +66,7 @@ function ofControls(evals: MeasuredEval[]): Coverage[] {
     const unused = cells
       .filter(({ cell }) => cell.role === 'control' && !used.has(cell))
       .map(({ cell, layers }) => goneCell(evaluation, cell, layers));
-    const variants = cells.filter(({ cell, terms }) => cell.role === 'variant' && terms);
+    const variants = cells.filter(({ cell, heldTo }) => cell.role === 'variant' && heldTo);
     return [...groupBy(variants, ({ cell }) => cell.arm)].map(([arm, ofArm]) => {
       const paired = ofArm.flatMap((head) =>
         head.lift ? pairedCell(head, head.lift.other, head.account.control) : [],

@@ -1,8 +1,7 @@
 // The cases behind a verdict, and why each of them broke.
 
 import { passingValue } from '../compare/checks.js';
-import type { Pair } from '../compare/estimate.js';
-import { checkRate, noErrorRate, passRate } from '../compare/estimate.js';
+import { checkRate, noErrorRate, type Pair, passRate } from '../compare/estimate.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import { groupBy, type NonEmpty } from '../model/collections.js';
 import type { Culprit } from '../model/finding.js';
@@ -11,6 +10,7 @@ import { addSample, counted, emptySample, passesOf, signOf } from '../model/tall
 import type { Comparison } from '../report/types/report.js';
 import type { BrokenCase } from '../report/types/suite.js';
 import type { Drop } from '../scan/drop.js';
+import { measureAtFault } from '../scan/measures.js';
 import { mean, NEGLIGIBLE, sum, tidy } from '../stats/summary.js';
 
 /** A cell's cases, beside what they were where there is a base run. */
@@ -31,9 +31,7 @@ export function fallenCases(cell: MeasuredCell, against: Comparison): Culprit[] 
 
 /** A case that fell in one model and rose as much in another is no culprit. */
 export function culpritsOfDrop({ shownBy, suite, test, rechecked }: Drop): Culprit[] {
-  const atFault = { rate: {}, check: { check: test.name }, score: { score: test.name }, errors: { errors: true } }[
-    test.kind
-  ];
+  const atFault = measureAtFault(test);
   return byCase(shownBy)
     .filter((same) => sum(same, test.dropOf) > NEGLIGIBLE)
     .flatMap((same) =>

@@ -13,12 +13,13 @@ import { regressionReports, suiteReport } from '../scan/suite-report.js';
 import { baseReportOf } from './base-report.js';
 import { detailsOfRun } from './case-details.js';
 import { choicesAmong } from './choices.js';
+import { measureAndScan } from './context.js';
 import { coverageFinder } from './coverage.js';
 import { culpritsOfDrop, whatBroke } from './culprits.js';
 import { evalChangesIn } from './findings/eval-changes.js';
 import { FINDERS } from './findings/index.js';
 import { isAcceptable, outcomeOf, totalsOf, withoutCovered } from './outcome.js';
-import { combined, measureAndScan, type RuleContext, type Ruling } from './rule.js';
+import { combined, type RuleContext, type Ruling } from './rule.js';
 import { RULES } from './rules/index.js';
 import { type JudgedCell, type JudgedEval, verdictsOn } from './verdict.js';
 
@@ -88,12 +89,12 @@ export function reportOf(judgement: Judgement, all: Finding[]): Report {
     badInput: false,
     acceptable: isAcceptable(
       all,
-      cells.filter(({ terms }) => terms).map(({ cell }) => cell),
+      cells.filter(({ heldTo }) => heldTo).map(({ cell }) => cell),
     ),
     commit: evidence.run.commit,
     totals: totalsOf(cells.map(({ report }) => report)),
     findings,
-    policyFrom: distinct(cells.flatMap(({ terms }) => (terms ? originsOf(terms) : []))),
+    policyFrom: distinct(cells.flatMap(({ heldTo }) => (heldTo ? originsOf(heldTo) : []))),
     historyRuns: evidence.history.length,
     history: judgement.earlier.summary,
     base: judgement.base,

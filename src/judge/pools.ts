@@ -71,7 +71,7 @@ export function poolsOf(cells: MeasuredCell[]): Pool[] {
   const arms = groupBy(cells, ({ cell }) => `${identityOf(cell)}\0${cell.role}\0${scoreWithoutThreshold(cell)}`);
   const nameOf = cellNamer({ title: '', cells: [...arms.values()].map(([{ cell }]) => cell) }).full;
   return [...arms.values()].flatMap((all) => {
-    const gating = all.filter(({ terms }) => terms);
+    const gating = all.filter(({ heldTo }) => heldTo);
     const [first, ...rest] = (gating.length > 0 ? gating : all).filter(({ counts }) => counted(counts) > 0);
     return first && rest.length > 0 ? [poolOf([first, ...rest], nameOf)] : [];
   });

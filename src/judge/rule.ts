@@ -1,23 +1,20 @@
-import type { Terms } from '../compare/cell-rules.js';
-import { type MeasuredCell, type MeasuredEval, measureRun } from '../compare/measured-cell.js';
+import type { CellRules } from '../compare/cell-rules.js';
+import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
 import { type Policy, type Sourced, settingIn } from '../config/policy.js';
 import type { SettingName, Settings } from '../config/settings.js';
 import { type BlockedCell, type Finding, finding, type Particulars } from '../model/finding.js';
 import type { FindingCode } from '../model/finding-codes.js';
 import type { Message } from '../model/message.js';
 import type { PreparedEvidence } from '../model/prepared.js';
-import { counted } from '../model/tally.js';
-import { type RecheckedScan, recheckedIn, settled } from '../recheck/results/rechecked-scan.js';
+import type { RecheckedScan } from '../recheck/results/rechecked-scan.js';
 import type { Comparison, Lift } from '../report/types/report.js';
-import { type Scan, scanRun } from '../scan/scan.js';
-import { withTrades } from '../scan/trades.js';
-import { type Coverage, coveragesOf } from './coverage.js';
-import { type Pool, poolsOf } from './pools.js';
-import { whyThresholdIsNeeded } from './rules/scores.js';
+import type { Scan } from '../scan/scan.js';
+import type { Coverage } from './coverage.js';
+import type { Pool } from './pools.js';
 
 /** A cell that is held to rules. */
 export interface GatingCell extends MeasuredCell {
-  terms: Terms;
+  heldTo: CellRules;
 }
 
 /** What every rule is shown. */
@@ -82,43 +79,8 @@ export function cellRule<Name extends SettingName>(
   return ({ rated }) =>
     combined(
       rated.flatMap((cell) => {
-        const setting = settingIn(cell.terms.layers, name);
+        const setting = settingIn(cell.heldTo.layers, name);
         return setting ? [judgeCell(cell, setting)] : [];
       }),
     );
-}
-
-function isCountedAndGating(cell: MeasuredCell): cell is GatingCell {
-  return cell.terms !== undefined && counted(cell.counts) > 0;
-}
-
-/** A recheck is of the base run alone. Every comparison of arms is judged on the first run. */
-function concluded(
-  first: Scan[],
-  { recheck }: PreparedEvidence,
-  policy: Policy,
-): Pick<RuleContext, 'scans' | 'rechecked'> {
-  const ofBase = first.find(({ suite }) => suite.against === 'base');
-  const rechecked = recheck && ofBase && recheckedIn(ofBase, recheck);
-  const scans = first.map((scan) =>
-    scan === ofBase && rechecked ? withTrades(settled(scan, rechecked), policy, rechecked) : withTrades(scan, policy),
-  );
-  return { scans, rechecked };
-}
-
-/** Measures each cell and scans each suite. No rule has been applied yet. */
-export function measureAndScan(evidence: PreparedEvidence, policy: Policy): RuleContext {
-  const evals = measureRun(evidence, policy);
-  const all = evals.flatMap(({ cells }) => cells);
-  const cells = all.filter(isCountedAndGating);
-  return {
-    evidence,
-    policy,
-    evals,
-    pools: poolsOf(all),
-    cells,
-    rated: cells.filter((cell) => !whyThresholdIsNeeded(cell)),
-    ...concluded(scanRun(all, policy), evidence, policy),
-    coverages: coveragesOf(evidence, evals, policy),
-  };
 }

@@ -1,4 +1,4 @@
-import { heldTo } from '../compare/cell-rules.js';
+import { ruleSummary } from '../compare/cell-rules.js';
 import { checksOf, scoreMeans } from '../compare/checks.js';
 import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
 import type { RunHistory } from '../history/run-history.js';
@@ -31,8 +31,8 @@ export interface JudgedEval extends MeasuredEval {
 }
 
 /** A cell that only reports has the outcome of its worst attempt. */
-function cellOutcome({ counts, terms }: MeasuredCell, blocking: Finding[]): Outcome {
-  if (!terms) return worstOf(OUTCOMES.filter((outcome) => counts[outcome] > 0));
+function cellOutcome({ counts, heldTo }: MeasuredCell, blocking: Finding[]): Outcome {
+  if (!heldTo) return worstOf(OUTCOMES.filter((outcome) => counts[outcome] > 0));
   return blocking.length > 0 || counted(counts) > 0 ? outcomeOf(blocking) : 'skipped';
 }
 
@@ -73,7 +73,7 @@ function cellJudge({ scans }: RuleContext, rulings: Required<Ruling>) {
     );
 
   return (measured: MeasuredCell, namer: ReturnType<typeof cellNamer>) => {
-    const { cell, counts, rate, terms } = measured;
+    const { cell, counts, rate, heldTo } = measured;
     const blocking = blocks.get(measured) ?? [];
     const outcome = cellOutcome(
       measured,
@@ -100,14 +100,14 @@ function cellJudge({ scans }: RuleContext, rulings: Required<Ruling>) {
       harness: cell.harness,
       sandbox: cell.sandbox,
       role: cell.role,
-      gating: terms !== undefined,
+      gating: heldTo !== undefined,
       outcome,
       ...counts,
       cases: cell.cases.size,
       ...rate,
-      rule: terms && heldTo(terms),
+      rule: heldTo && ruleSummary(heldTo),
       reasons,
-      untested: terms !== undefined && outcome === 'pass' && !tested.has(measured),
+      untested: heldTo !== undefined && outcome === 'pass' && !tested.has(measured),
       lift: reportedLift(measured, 'lift', ruled('lift')),
       sinceBase: reportedLift(measured, 'sinceBase', ruled('sinceBase')),
       effort: measured.effort(),

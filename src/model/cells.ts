@@ -81,11 +81,11 @@ export function withPairedCells(run: Run, other: Run, change: (cell: Cell, other
   return { ...run, evals };
 }
 
-export function talliesByPlace({ evals }: Run): Map<string, CaseTally> {
+export function talliesByCellCase({ evals }: Run): Map<string, CaseTally> {
   const cells = [...evals.values()].flatMap((evaluation) => [...evaluation.cells]);
   return new Map(
     cells.flatMap(([identity, { cases }]) =>
-      [...cases.values()].map((tally) => [placeOf(identity, tally.case), tally]),
+      [...cases.values()].map((tally) => [cellCaseId(identity, tally.case), tally]),
     ),
   );
 }
@@ -96,6 +96,6 @@ export function caseId(evalId: string, key: string): string {
 }
 
 /** Names one cell's attempts at a case. `cell` is the identity that its eval keeps it under. */
-export function placeOf(cell: string, { id }: Case): string {
+export function cellCaseId(cell: string, { id }: Case): string {
   return `${id}\0${cell}`;
 }

@@ -24,7 +24,7 @@ export type Severity =
   | 'answer';
 
 /** The section of the comment that shows a finding, from the top down. */
-export type Place =
+export type Section =
   | 'problems'
   | 'warnings'
   /** Under the recheck's fresh counts, which come before the totals. */
@@ -94,7 +94,7 @@ export interface BlockedCell {
 export interface Finding extends Message {
   code: FindingCode;
   severity: Severity;
-  place: Place;
+  place: Section;
   /** Absent for the run as a whole. */
   subject?: Subject;
   figures?: Record<string, unknown>;
@@ -141,7 +141,7 @@ export function ofSeverity(findings: Finding[], ...severities: Severity[]): Find
   return findings.filter(({ severity }) => severities.includes(severity));
 }
 
-export function placedAt(findings: Finding[], wanted: Place): Finding[] {
+export function inSection(findings: Finding[], wanted: Section): Finding[] {
   return findings.filter(({ place }) => place === wanted);
 }
 

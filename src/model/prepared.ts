@@ -62,6 +62,6 @@ interface UnderBasePolicy {
 /** The base and the history use the head's names, and no run holds a quarantined case. */
 export interface PreparedEvidence extends Evidence {
   quarantine: { cases: QuarantinedCase[]; findings: Finding[] };
-  measuring: MeasureChanges;
+  measureChanges: MeasureChanges;
   underBasePolicy?: UnderBasePolicy;
 }

@@ -12,7 +12,7 @@ export type RecheckStatus = 'done' | 'budget' | 'timeout' | 'failed';
 /** One of the scan's tests, made again on fresh attempts. */
 export interface Retest {
   testId: string;
-  /** The fresh attempts on the two sides of the comparison, by each case's `placeOf`. */
+  /** The fresh attempts on the two sides of the comparison, by each case's `cellCaseId`. */
   fresh: Map<string, { head: CaseTally; base: CaseTally }>;
   /** The chance of evidence this strong if nothing changed, and the limit that it was held to. */
   p: number;
@@ -23,7 +23,7 @@ export interface Retest {
 
 /** One cell's case that fell, or rose, in one measure. */
 export interface RetestedCase extends Retest {
-  place: string;
+  cellCase: string;
   rose: boolean;
   state: 'broke' | 'fixed' | 'noise' | 'open';
   /** How many times likelier the fresh attempts are if it moved than if it did not. */
@@ -46,7 +46,7 @@ export interface Recheck {
   /** In US dollars, where the results say. */
   cost?: number;
   baseCommit?: string;
-  /** The new attempts at cases that had only errored, by each case's `placeOf`. They join the first run. */
+  /** The new attempts at cases that had only errored, by each case's `cellCaseId`. They join the first run. */
   filled: Map<string, CaseTally[]>;
   groups: RetestedGroup[];
   cases: RetestedCase[];

@@ -1,4 +1,4 @@
-import { type Place, placedAt } from '../model/finding.js';
+import { inSection, type Section } from '../model/finding.js';
 import { countOf } from '../model/message.js';
 import { type Block, folded, list, paragraph, title } from './blocks.js';
 import { brokenCases, caseRowMaker, movedFold, recheckFold } from './sections/cases.js';
@@ -29,8 +29,8 @@ export const NO_LIMITS: SizeLimits = { cells: Infinity, detailed: Infinity, rows
 /** The whole report, within the limits given: what happened, the figures, what to do, and then the folds. */
 export function layOut(report: Report, limits: SizeLimits, context: JobContext): Block[] {
   const { rows } = limits;
-  const said = (place: Place, most = rows) => atMost(placedAt(report.findings, place), most).map(paragraph);
-  const notes = placedAt(report.findings, 'notes');
+  const said = (place: Section, most = rows) => atMost(inSection(report.findings, place), most).map(paragraph);
+  const notes = inSection(report.findings, 'notes');
   const tables = figureTablesOf(report);
   const caseRow = caseRowMaker(report, context);
   const broken = brokenCases(report, caseRow, context, limits);

@@ -56,8 +56,8 @@ export function cellsThatFell({ shownBy, test }: Drop): MeasuredCell[] {
   );
 }
 
-export function isHeldToRegressions({ terms }: MeasuredCell): boolean {
-  return terms !== undefined && settingIn(terms.layers, 'failOnRegression')?.value === true;
+export function isHeldToRegressions({ heldTo }: MeasuredCell): boolean {
+  return heldTo !== undefined && settingIn(heldTo.layers, 'failOnRegression')?.value === true;
 }
 
 export function isBlockingDrop(drop: Drop): boolean {

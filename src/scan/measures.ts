@@ -26,7 +26,7 @@ import { counted, hasMeasure, measureNames, signOf } from '../model/tally.js';
 import type { Effect } from '../report/types/report.js';
 import type { MeasureKind } from '../report/types/suite.js';
 import { ALPHA } from '../stats/distributions.js';
-import { exactTest, excessOf, isAtMost, kindsOf, type Stratum } from '../stats/exact-test.js';
+import { exactTest, excessOf, groupAlike, isAtMost, type Stratum } from '../stats/exact-test.js';
 import { mean, sum } from '../stats/summary.js';
 import type { Suite, SuiteCase } from './suites.js';
 
@@ -204,7 +204,7 @@ export function scoreEffect(estimate: MeanEstimate, { better }: ScoreKind): Effe
 
 /** The one-sided p of a change for the worse. It is 1 where there are too few results for a t test. */
 export function pWorse(estimate: MeanEstimate | undefined, { better }: ScoreKind): number {
-  if (!estimate || estimate.underFloor) return 1;
+  if (!estimate || estimate.hasTooFewResults) return 1;
   return (better === 'lower' ? estimate.pUp : estimate.p) ?? 1;
 }
 
@@ -226,7 +226,9 @@ export function scoreTest({ name, ordinal, kind, tolerance }: ScoreMeasure): Mea
     dropOf: (pair) => fallOf(test, pair),
     pOf(cases) {
       const estimate = compare(cases, valuesIn, meanDifference);
-      return estimate?.underFloor ? exactTest(kindsOf(scoreStrata(cases, { name, kind }))).p : pWorse(estimate, kind);
+      return estimate?.hasTooFewResults
+        ? exactTest(groupAlike(scoreStrata(cases, { name, kind }))).p
+        : pWorse(estimate, kind);
     },
     estimateOf(cases) {
       const estimate = compare(cases, valuesIn, meanDifference);

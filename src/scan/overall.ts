@@ -42,7 +42,7 @@ export function totalsOver(cells: MeasuredCell[]): Overall | undefined {
     cases: cases.length,
     ...passesOf(pooled),
     rate: cells.every(
-      ({ cell, terms }) => scoreWithoutThreshold(cell) && (terms?.gate.value ?? 'lift-only') === 'lift-only',
+      ({ cell, heldTo }) => scoreWithoutThreshold(cell) && (heldTo?.gate.value ?? 'lift-only') === 'lift-only',
     )
       ? undefined
       : { mean: rate ?? 0, lo: Math.min(rateLo, floor.lo), hi: Math.max(rateHi, floor.hi) },

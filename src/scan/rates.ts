@@ -3,8 +3,8 @@ import { type StratifiedEstimate, stratified, stratumOf } from '../compare/metho
 import { groupBy } from '../model/collections.js';
 import { say } from '../model/message.js';
 import { SLACK } from '../model/run.js';
-import { type PlacedStratum, type Tested, testWithinBudget } from '../stats/budget.js';
-import { excessOf, kindsOf } from '../stats/exact-test.js';
+import { type IndexedStratum, type Tested, testWithinBudget } from '../stats/budget.js';
+import { excessOf, groupAlike } from '../stats/exact-test.js';
 import { type Drop, dropsOf, type TestedGroup } from './drop.js';
 import { type Group, harnessesAndEvals, singleCase, wholeSuite } from './groups.js';
 import type { Measures } from './measures.js';
@@ -12,7 +12,7 @@ import { type MeasureTest, PASS_RATE, showsDrop } from './measures.js';
 import type { Suite, SuiteCase } from './suites.js';
 
 export interface RatedGroup extends TestedGroup {
-  strata: PlacedStratum[];
+  strata: IndexedStratum[];
   tested: Tested;
 }
 
@@ -24,7 +24,7 @@ export interface RateScan {
   drops: Drop[];
 }
 
-function strataOf(cases: SuiteCase[], { sampleOf = passRate }: MeasureTest): PlacedStratum[] {
+function strataOf(cases: SuiteCase[], { sampleOf = passRate }: MeasureTest): IndexedStratum[] {
   if (sampleOf === passRate) return cases;
   return cases.flatMap((member) =>
     valuesOf([member], sampleOf).map((pair) => ({ ...stratumOf(pair), index: member.index })),
@@ -35,7 +35,7 @@ export function estimateOfGroup({
   strata,
   tested,
 }: Pick<RatedGroup, 'strata' | 'tested'>): StratifiedEstimate | undefined {
-  return strata.length > 0 ? stratified(kindsOf(strata), tested) : undefined;
+  return strata.length > 0 ? stratified(groupAlike(strata), tested) : undefined;
 }
 
 export function exceedsTolerance(rated: Omit<RatedGroup, 'flagged'>): boolean {

@@ -10,7 +10,7 @@ import { type Group, partsOf, singleCase } from './groups.js';
 import { ERRORS, type Measures, measuresOf, type TestedMeasure, testedAmong } from './measures.js';
 import { type RateScan, scanRates } from './rates.js';
 import { estimateScores, type ScoredSuite, scanScore } from './scores.js';
-import { casesLostToErrors, placeOfMember, type Suite, type SuiteCase, suitesOf } from './suites.js';
+import { casesLostToErrors, cellCaseIdOf, type Suite, type SuiteCase, suitesOf } from './suites.js';
 
 export interface Scan {
   suite: Suite;
@@ -87,7 +87,7 @@ export function singleCaseMeasures({ suite, measures }: Scan): TestedMeasure[] {
 
 /** A test has the same id in every scan of a run, whatever the policy. A recheck's results come back by it. */
 export function testId({ test, group }: ScanTest): string {
-  const where = group.scope === 'case' ? group.cases.map(placeOfMember) : [test.ordinal, group.name];
+  const where = group.scope === 'case' ? group.cases.map(cellCaseIdOf) : [test.ordinal, group.name];
   return JSON.stringify([test.kind, test.name, group.scope, ...where]);
 }
 

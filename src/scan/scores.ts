@@ -6,13 +6,11 @@ import { SLACK } from '../model/run.js';
 import { FEWEST_CASES } from '../report/types/report.js';
 import { testWithinBudget } from '../stats/budget.js';
 import { ALPHA } from '../stats/distributions.js';
-import { exactTest, isAtMost, kindsOf } from '../stats/exact-test.js';
+import { exactTest, groupAlike, isAtMost } from '../stats/exact-test.js';
 import { mean, median, rangeOf } from '../stats/summary.js';
-import type { Flagged } from './drop.js';
 import { dropsOf, type TestedGroup } from './drop.js';
 import { type Group, singleCase, wholeSuite } from './groups.js';
-import type { Measures, ScoreMeasure } from './measures.js';
-import { pWorse, scoreStrata, scoreTest } from './measures.js';
+import { type Measures, pWorse, type ScoreMeasure, scoreStrata, scoreTest } from './measures.js';
 import type { Suite, SuiteCase } from './suites.js';
 
 export interface ScoredSuite extends ScoreMeasure {
@@ -20,8 +18,10 @@ export interface ScoredSuite extends ScoreMeasure {
 }
 
 /** Whether any permutation of these values would be flagged. If none would, the score takes no share of the budget. */
-function isTestable(score: ScoreMeasure, { underFloor }: MeanEstimate): boolean {
-  return !underFloor || isAtMost(exactTest(kindsOf(scoreStrata(score.cases, score))).cumulative[0] ?? 1, ALPHA);
+function isTestable(score: ScoreMeasure, { hasTooFewResults }: MeanEstimate): boolean {
+  return (
+    !hasTooFewResults || isAtMost(exactTest(groupAlike(scoreStrata(score.cases, score))).cumulative[0] ?? 1, ALPHA)
+  );
 }
 
 export function estimateScores({ scores }: Measures): ScoredSuite[] {
@@ -78,17 +78,18 @@ function testExactly(score: ScoreMeasure, suite: Suite, whole: Group, small: Gro
 }
 
 /** The t tests. Half of their budget goes to the suite, and the large parts share the other half equally. */
-function testByMeans(score: ScoredSuite, whole: Group, parts: Group[], share: number): Omit<TestedGroup, 'test'>[] {
+export function testByMeans(
+  score: ScoredSuite,
+  whole: Group,
+  parts: Group[],
+  share: number,
+): Omit<TestedGroup, 'test'>[] {
   const large = parts.filter(({ cases }) => cases.length >= FEWEST_CASES);
   const pOf = ({ cases }: Group) => pWorse(compare(cases, scoreValues(score.name), meanDifference), score.kind);
   return [
     { group: whole, p: pWorse(score.estimate, score.kind), limit: large.length > 0 ? share / 2 : share },
     ...large.map((group) => ({ group, p: pOf(group), limit: share / 2 / large.length })),
   ].map((result) => ({ ...result, flagged: isAtMost(result.p, result.limit) }));
-}
-
-export function flagByMeans(score: ScoredSuite, whole: Group, parts: Group[], share: number): Flagged[] {
-  return testByMeans(score, whole, parts, share).filter(({ flagged }) => flagged);
 }
 
 /** Tests one score in the suite, its parts and its single cases, within `share` of the false-alarm budget. */

@@ -13,7 +13,7 @@ import type {
   ScoreChange,
   SuiteReport,
 } from '../report/types/suite.js';
-import { kindsOf } from '../stats/exact-test.js';
+import { groupAlike } from '../stats/exact-test.js';
 import { smallestDrop } from '../stats/power.js';
 import { sum } from '../stats/summary.js';
 import { casesInRegressions, mayBeUpsideDown, scanAnswer, scoreComparison, withoutDoubtfulGain } from './answers.js';
@@ -64,7 +64,7 @@ function rateChangeOf(
 function scoreChangeOf(score: ScoredSuite, { scoreShare, drops }: Scan): ScoreChange {
   const { name, kind, estimate, tested, tolerance, cases } = score;
   // The suite's own test may have only half of the score's share.
-  const visible = tested && !estimate.underFloor ? estimate.visibleAt?.(scoreShare / 2) : undefined;
+  const visible = tested && !estimate.hasTooFewResults ? estimate.visibleAt?.(scoreShare / 2) : undefined;
   const compared = scoreComparison(score, estimate, cases, casesInRegressions(drops, name));
   return {
     ...withoutDoubtfulGain(compared, cases, mayBeUpsideDown(name, cases)),
@@ -97,7 +97,7 @@ export function suiteReport(scan: Scan, coverage: number, reportOf: ReportOfCell
   const passRateTested = measures.rated.length > 0;
   const cases = passRateTested ? measures.rated : suite.cases;
   const tested = passRateTested ? rates.groups[0]?.tested : undefined;
-  const kinds = kindsOf(cases);
+  const kinds = groupAlike(cases);
   const estimate = stratified(kinds, tested);
   const visible = passRateTested && couldTest ? smallestDrop(kinds, rateAlpha) : null;
   const parts = rates.groups.flatMap((rated): PartReport[] => {

@@ -1,18 +1,18 @@
 import type { Pair } from '../compare/estimate.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import { stratumOf } from '../compare/methods/stratified.js';
-import { placeOf } from '../model/cells.js';
+import { cellCaseId } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
 import { fold } from '../model/names.js';
 import type { CaseTally } from '../model/run.js';
 import { counted, onlyErrored } from '../model/tally.js';
 import type { Comparison } from '../report/types/report.js';
 import type { SuiteName } from '../report/types/suite.js';
-import type { PlacedStratum } from '../stats/budget.js';
+import type { IndexedStratum } from '../stats/budget.js';
 import { sum } from '../stats/summary.js';
 
 /** One cell's attempts at one case, on both sides. Its counts are those of the pass rate. */
-export interface SuiteCase extends Pair<CaseTally>, PlacedStratum {
+export interface SuiteCase extends Pair<CaseTally>, IndexedStratum {
   cell: MeasuredCell;
 }
 
@@ -49,7 +49,7 @@ export function suiteOf(name: SuiteName, candidates: MeasuredCell[]): Suite[] {
 
 /** The gating cells. If none gates, all but the controls, so that there are still figures to show. */
 export function judgedAmong(all: MeasuredCell[]): MeasuredCell[] {
-  const gating = all.filter(({ terms }) => terms);
+  const gating = all.filter(({ heldTo }) => heldTo);
   return gating.length > 0 ? gating : all.filter(({ cell }) => cell.role !== 'control');
 }
 
@@ -71,8 +71,8 @@ export function distinctCases(cases: readonly Pick<SuiteCase, 'head'>[]): number
   return new Set(cases.map(({ head }) => head.case.id)).size;
 }
 
-export function placeOfMember({ cell, head }: Pick<SuiteCase, 'cell' | 'head'>): string {
-  return placeOf(cell.identity, head.case);
+export function cellCaseIdOf({ cell, head }: Pick<SuiteCase, 'cell' | 'head'>): string {
+  return cellCaseId(cell.identity, head.case);
 }
 
 /** The same case with other attempts, such as a recheck's. */

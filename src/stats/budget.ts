@@ -1,9 +1,9 @@
 // One false-alarm budget for a suite and all its parts. A test whose lowest possible p is above the limit spends none.
 
-import { type ExactTest, exactTest, isAtMost, isMixed, kindsOf, type Stratum, testOfOne } from './exact-test.js';
+import { type ExactTest, exactTest, groupAlike, isAtMost, isMixed, type Stratum, testOfOne } from './exact-test.js';
 
 /** A case's counts, and its index in the suite. */
-export interface PlacedStratum extends Stratum {
+export interface IndexedStratum extends Stratum {
   index: number;
 }
 
@@ -34,7 +34,7 @@ function spend(copiesOf: Map<ExactTest, number>, budget: number): { threshold: n
   return chosen;
 }
 
-function areAlike(first: PlacedStratum[], second: PlacedStratum[]): boolean {
+function areAlike(first: IndexedStratum[], second: IndexedStratum[]): boolean {
   return (
     first.length === second.length &&
     first.every(({ index, a, n, c, m }, at) => {
@@ -48,32 +48,32 @@ export interface Budgeted {
   /** In the order given. Groups with the same mixed cases and counts share one test. */
   groups: Tested[];
   /** The result of one of the suite's cases, taken alone. */
-  single(stratum: PlacedStratum): Tested;
+  single(stratum: IndexedStratum): Tested;
   /** The chance, at most, that any of them is flagged when nothing changed. */
   spent: number;
 }
 
 /** Tests the suite, which comes first, its other groups, and each of `singles`. Groups keep the suite's order. */
 export function testWithinBudget(
-  groups: (readonly PlacedStratum[])[],
+  groups: (readonly IndexedStratum[])[],
   alpha: number,
   singles = groups[0] ?? [],
 ): Budgeted {
-  const byFirstCase = new Map<number | undefined, { mixed: PlacedStratum[]; test: ExactTest }[]>();
-  const alike = (mixed: PlacedStratum[]) =>
+  const byFirstCase = new Map<number | undefined, { mixed: IndexedStratum[]; test: ExactTest }[]>();
+  const alike = (mixed: IndexedStratum[]) =>
     byFirstCase.get(mixed[0]?.index)?.find((rival) => areAlike(rival.mixed, mixed))?.test;
   const parts = new Map<ExactTest, number>();
   const tests = groups.map((group, position) => {
     const mixed = group.filter(isMixed);
     const earlier = alike(mixed);
     if (earlier) return earlier;
-    const test = exactTest(kindsOf(mixed));
+    const test = exactTest(groupAlike(mixed));
     byFirstCase.set(mixed[0]?.index, [...(byFirstCase.get(mixed[0]?.index) ?? []), { mixed, test }]);
     if (position > 0) parts.set(test, 1);
     return test;
   });
-  const earlierThan = (stratum: PlacedStratum) => (byFirstCase.has(stratum.index) ? alike([stratum]) : undefined);
-  for (const kind of kindsOf(singles.filter((stratum) => !earlierThan(stratum))))
+  const earlierThan = (stratum: IndexedStratum) => (byFirstCase.has(stratum.index) ? alike([stratum]) : undefined);
+  for (const kind of groupAlike(singles.filter((stratum) => !earlierThan(stratum))))
     if (isMixed(kind)) parts.set(testOfOne(kind), kind.copies);
 
   const suiteSpends = (limit: number) => spend(new Map(tests.slice(0, 1).map((suite) => [suite, 1])), limit).spent;

@@ -11,12 +11,12 @@ export interface Stratum {
 }
 
 /** All the cases that have the same counts. Even a large suite has few distinct counts, which keeps sums short. */
-export interface Kind extends Stratum {
+export interface AlikeStrata extends Stratum {
   copies: number;
 }
 
-export function kindsOf(strata: readonly Stratum[]): Kind[] {
-  const kinds = new Map<string, Kind>();
+export function groupAlike(strata: readonly Stratum[]): AlikeStrata[] {
+  const kinds = new Map<string, AlikeStrata>();
   for (const { a, n, c, m } of strata) {
     const key = `${a} ${n} ${c} ${m}`;
     const kind = kinds.get(key) ?? { a, n, c, m, copies: 0 };
@@ -26,7 +26,7 @@ export function kindsOf(strata: readonly Stratum[]): Kind[] {
   return [...kinds.values()];
 }
 
-function sumOverCases(kinds: readonly Kind[], of: (stratum: Stratum) => number): number {
+function sumOverCases(kinds: readonly AlikeStrata[], of: (stratum: Stratum) => number): number {
   return sum(kinds, (kind) => kind.copies * of(kind));
 }
 
@@ -95,7 +95,7 @@ function convolve(mass: Float64Array, low: number, high: number, chances: number
   }
 }
 
-function exactCumulative(mixed: readonly Kind[], span: number): Float64Array {
+function exactCumulative(mixed: readonly AlikeStrata[], span: number): Float64Array {
   const mass = new Float64Array(span + 1).fill(1, 0, 1);
   let [low, high] = [0, 0];
   for (const { a, n, c, m, copies } of mixed) {
@@ -111,7 +111,7 @@ function exactCumulative(mixed: readonly Kind[], span: number): Float64Array {
   return mass;
 }
 
-function normalCumulative(mixed: readonly Kind[], span: number, seen: number): Float64Array {
+function normalCumulative(mixed: readonly AlikeStrata[], span: number, seen: number): Float64Array {
   const [excess, deviation] = [sumOverCases(mixed, excessOf), Math.sqrt(sumOverCases(mixed, varianceOf))];
   const middle = seen - excess - 0.5;
   return Float64Array.from({ length: span + 1 }, (_, step) => normalAtMost((step - middle) / deviation));
@@ -124,7 +124,7 @@ export function testOfOne({ a, n, c, m }: Stratum): ExactTest {
   return testOfCounts(a, n, c, m);
 }
 
-export function exactTest(kinds: readonly Kind[]): ExactTest {
+export function exactTest(kinds: readonly AlikeStrata[]): ExactTest {
   const mixed = kinds.filter(isMixed);
   const seen = sumOverCases(mixed, (stratum) => stratum.a - fewest(stratum));
   const span = sumOverCases(mixed, (stratum) => most(stratum) - fewest(stratum));
@@ -134,7 +134,7 @@ export function exactTest(kinds: readonly Kind[]): ExactTest {
 }
 
 /** The lift, with Sato's interval padded by two pseudo-attempts, and then made to agree with the test. */
-export function stratifiedLift(kinds: readonly Kind[], { p, pUp }: ExactTest): Interval & { lift: number } {
+export function stratifiedLift(kinds: readonly AlikeStrata[], { p, pUp }: ExactTest): Interval & { lift: number } {
   let [weight, excess, slope, level, paired] = [0, 0, 0, 0, 0];
   for (const kind of kinds) {
     const { a, n, c, m, copies } = kind;

@@ -1,5 +1,5 @@
 import { ALPHA, binomial, binomialAtMost, normalQuantile, tQuantile, Z_95 } from './distributions.js';
-import { exactTest, isAtMost, type Kind, weightOf } from './exact-test.js';
+import { type AlikeStrata, exactTest, isAtMost, weightOf } from './exact-test.js';
 import { newcombeBound, newcombePaired, type PairTable, standardError } from './intervals.js';
 import { memoize, round3, type Spread } from './summary.js';
 
@@ -104,7 +104,7 @@ class Moments {
 }
 
 /** The evenly spread drop that the suite's test would catch 4 times in 5. Null if there is none. */
-export function smallestDrop(kinds: readonly Kind[], alpha: number): number | null {
+export function smallestDrop(kinds: readonly AlikeStrata[], alpha: number): number | null {
   const collapsed = kinds.map(({ n, c, m, copies }) => ({ a: 0, n, c, m, copies }));
   if (!isAtMost(exactTest(collapsed).p, alpha)) return null;
   // The variance under the null and the actual one are linear in these moments.

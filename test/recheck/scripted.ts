@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { prepare } from '../../src/baseline/prepare.js';
 import { Inputs, optionsFrom } from '../../src/config/options.js';
 import { judge } from '../../src/judge/judge.js';
-import { talliesByPlace } from '../../src/model/cells.js';
+import { talliesByCellCase } from '../../src/model/cells.js';
 import { say } from '../../src/model/message.js';
 import { planRecheck } from '../../src/recheck/plan/planner.js';
 import { Ledger } from '../../src/recheck/plan/rounds.js';
@@ -49,7 +49,7 @@ export async function scripted(base, changes, { budget = 400, config = '{}', ext
     if (rows.length === 0) return new Map();
     const folder = folderWith({ 'fresh.jsonl': jsonLines(rows) });
     const { run } = await loader.forRerun(folder).fromFolder(await findOnDisk(folder));
-    return new Map([...talliesByPlace(run)].map(([key, { attempts }]) => [key, attempts]));
+    return new Map([...talliesByCellCase(run)].map(([key, { attempts }]) => [key, attempts]));
   }
 
   const rounds = [];

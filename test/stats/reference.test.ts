@@ -75,7 +75,7 @@ test("quantiles interpolate as R's quantile(c(1, 2, 4, 10)) does", () => {
   expect([0.25, 0.5, 0.75].map((share) => quantile(ascending([10, 1, 4, 2]), share))).toEqual([1.75, 3, 5.5]);
 });
 
-test('binomial tails match the sums of their terms', () => {
+test('binomial tails match the sums of their heldTo', () => {
   expect(binomialAtMost(1, 4, 0.5)).toBeCloseTo(5 / 16, 12);
   // At 0.8, six or more of ten have a chance of 0.967, and seven or more 0.879.
   expect(binomialFloor(0.95, 10, 0.8)).toBe(6);

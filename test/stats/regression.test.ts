@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { compare, scoreValues } from '../../src/compare/estimate.js';
 import { meanDifference, typicalRatio } from '../../src/compare/methods/padded-t.js';
 import { tCases } from '../../src/compare/methods/t-cases.js';
-import { flagByMeans } from '../../src/scan/scores.js';
+import { testByMeans } from '../../src/scan/scores.js';
 import { testWithinBudget } from '../../src/stats/budget.js';
-import { exactTest, isMixed, kindsOf, stratifiedLift } from '../../src/stats/exact-test.js';
+import { exactTest, groupAlike, isMixed, stratifiedLift } from '../../src/stats/exact-test.js';
 import { smallestDrop } from '../../src/stats/power.js';
 import { fixtureJson } from '../support/files.js';
 
@@ -16,7 +16,7 @@ const bounds = ({ interval }) => ({ lo: interval?.lo ?? null, hi: interval?.hi ?
 
 const METHODS = {
   suite_lift({ cases }) {
-    const kinds = kindsOf(strataOf(cases));
+    const kinds = groupAlike(strataOf(cases));
     const result = exactTest(kinds);
     return kinds.length > 0 ? { ...stratifiedLift(kinds, result), pDown: result.p, pUp: result.pUp } : null;
   },
@@ -40,19 +40,26 @@ const METHODS = {
   },
   mean_lift(input) {
     const estimate = meanDifference(pairsOf(input).filter(bothSides), input.new.length > 1);
-    return { lift: estimate.change, ...bounds(estimate), pDown: estimate.p ?? null, enough: !estimate.underFloor };
+    return {
+      lift: estimate.change,
+      ...bounds(estimate),
+      pDown: estimate.p ?? null,
+      enough: !estimate.hasTooFewResults,
+    };
   },
   flag_score(input) {
     const side = (values) => ({ scores: new Map([['s', { values }]]) });
     const cases = pairsOf(input).map(({ head, base }, index) => ({ head: side(head), base: side(base), index }));
     const score = { name: 's', kind: {}, cases, estimate: compare(cases, scoreValues('s'), meanDifference) };
     const parts = input.parts.map((part) => ({ scope: 'slice', cases: part.map((index) => cases[index]) }));
-    return flagByMeans(score, { cases }, parts, input.share).map(({ group }) => group.cases.map(({ index }) => index));
+    return testByMeans(score, { cases }, parts, input.share)
+      .filter(({ flagged }) => flagged)
+      .map(({ group }) => group.cases.map(({ index }) => index));
   },
   ratio(input) {
     const estimate = typicalRatio(pairsOf(input));
     return estimate.ratio
-      ? { ratio: estimate.ratio, ...bounds(estimate), enough: !estimate.underFloor, zeros: estimate.zeros }
+      ? { ratio: estimate.ratio, ...bounds(estimate), enough: !estimate.hasTooFewResults, zeros: estimate.zeros }
       : null;
   },
   strict_lift({ cases }) {
@@ -63,7 +70,7 @@ const METHODS = {
     );
     return { lift: estimate.change, ...estimate.interval };
   },
-  smallest_drop: ({ cases, alpha = 0.05 }) => smallestDrop(kindsOf(strataOf(cases)), alpha),
+  smallest_drop: ({ cases, alpha = 0.05 }) => smallestDrop(groupAlike(strataOf(cases)), alpha),
 };
 
 function near(expected, digits) {
@@ -82,5 +89,5 @@ test('cases are of one kind only if all four counts are the same, however large'
   const sizes = [1, 2, 127, 128, 129, 16_384];
   const sides = sizes.flatMap((n) => [0, ...sizes].filter((passes) => passes <= n).map((passes) => [passes, n]));
   const distinct = sides.flatMap(([a, n]) => sides.map(([c, m]) => ({ a, n, c, m })));
-  expect(kindsOf([...distinct, ...distinct])).toEqual(distinct.map((counts) => ({ ...counts, copies: 2 })));
+  expect(groupAlike([...distinct, ...distinct])).toEqual(distinct.map((counts) => ({ ...counts, copies: 2 })));
 });

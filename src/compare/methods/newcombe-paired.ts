@@ -34,7 +34,7 @@ export function newcombeByCase(pairs: Pair<Sample>[]): RateEstimate {
     change,
     interval: intervalAt(ALPHA),
     exactInterval: newcombePaired(table),
-    underFloor: variantOnly + controlOnly < FEWEST_CASES,
+    hasTooFewResults: variantOnly + controlOnly < FEWEST_CASES,
     paired: { pairs: length, discordant: { variantOnly, controlOnly }, p: round3(mcNemar(variantOnly, controlOnly)) },
     intervalAt,
     couldShowDrop: (alpha) =>

@@ -25,7 +25,7 @@ export function newcombeWilson(pairs: Pair<Sample>[]): RateEstimate {
   const { variant, control } = sideTotals(pairs);
   const [n, m] = [counted(variant), counted(control)];
   const intervalAt = (alpha: number) => rounded(newcombe(variant.score, n, control.score, m, zAt(alpha)));
-  const underFloor = Math.min(n, m) < FEWEST_ATTEMPTS;
+  const hasTooFewResults = Math.min(n, m) < FEWEST_ATTEMPTS;
   return {
     method: 'newcombe-wilson',
     variant,
@@ -35,9 +35,9 @@ export function newcombeWilson(pairs: Pair<Sample>[]): RateEstimate {
     change: variant.score / n - control.score / m,
     interval: intervalAt(ALPHA),
     exactInterval: newcombe(variant.score, n, control.score, m),
-    underFloor,
+    hasTooFewResults,
     intervalAt,
-    couldShowDrop: (alpha) => !underFloor && round3(newcombe(0, n, m, m, zAt(alpha)).hi) < 0,
+    couldShowDrop: (alpha) => !hasTooFewResults && round3(newcombe(0, n, m, m, zAt(alpha)).hi) < 0,
     sizeFor: (goal) => adviseRuns(variant, control, goal),
   };
 }

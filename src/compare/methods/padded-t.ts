@@ -21,7 +21,7 @@ export interface MeanEstimate extends Estimate {
 interface Noise {
   variance: number;
   degrees: number;
-  underFloor: boolean;
+  hasTooFewResults: boolean;
 }
 
 /** `padding` is one step in a case's mean. */
@@ -30,7 +30,7 @@ function noiseOfCases(means: Pair<number[]>, padding: number): Noise | undefined
   const { length } = differences;
   if (length < 2) return undefined;
   const squares = squaresAround(differences, mean(differences)) + 2 * padding ** 2;
-  return { variance: squares / (length * (length - 1)), degrees: length - 1, underFloor: length < FEWEST_CASES };
+  return { variance: squares / (length * (length - 1)), degrees: length - 1, hasTooFewResults: length < FEWEST_CASES };
 }
 
 /** Welch's, for the attempts at one case. */
@@ -40,15 +40,15 @@ function noiseOfAttempts({ head, base }: Pair<number[]>, step: number): Noise | 
   const error = (side: number[]) => (squaresAround(side, mean(side)) + step ** 2) / (side.length * (side.length - 1));
   const variance = error(head) + error(base);
   const degrees = variance ** 2 / sum([head, base], (side) => error(side) ** 2 / (side.length - 1));
-  return { variance, degrees, underFloor: fewest < FEWEST_ATTEMPTS };
+  return { variance, degrees, hasTooFewResults: fewest < FEWEST_ATTEMPTS };
 }
 
 /** `means` are the cases'. */
 function estimateOf(means: Pair<number[]>, noise: Noise | undefined, identical: boolean): MeanEstimate {
   const [head, base] = [mean(means.head), mean(means.base)];
   const change = head - base;
-  if (identical || !noise) return { head, base, change, identical, underFloor: true };
-  const known = { head, base, change, identical, underFloor: noise.underFloor };
+  if (identical || !noise) return { head, base, change, identical, hasTooFewResults: true };
+  const known = { head, base, change, identical, hasTooFewResults: noise.hasTooFewResults };
   const error = Math.sqrt(noise.variance);
   if (error < NEGLIGIBLE) return { ...known, interval: { lo: change, hi: change } };
   const reach = tQuantile(1 - ALPHA / 2, noise.degrees) * error;
@@ -114,7 +114,7 @@ export function typicalRatio(pairs: Pair<number[]>[]): RatioEstimate {
     ratio: found && Math.exp(found.change),
     pUp: found?.pUp ?? (found?.interval && found.change > NEGLIGIBLE ? 0 : 1),
     interval: found?.interval && { lo: Math.exp(found.interval.lo), hi: Math.exp(found.interval.hi) },
-    underFloor: found?.underFloor ?? true,
+    hasTooFewResults: found?.hasTooFewResults ?? true,
     totals,
     attempts,
     zeros: attempts.head + attempts.base - sum(allLogs, (pair) => pair.head.length + pair.base.length),

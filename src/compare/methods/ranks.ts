@@ -16,12 +16,12 @@ export interface RankEstimate extends Estimate {
 function estimateOf(
   sorted: RankEstimate['sorted'],
   { p, direction }: Pick<RankEstimate, 'p' | 'direction'>,
-  underFloor: boolean,
+  hasTooFewResults: boolean,
   pairs?: number,
 ): RankEstimate {
   const head = quantile(sorted.head, 0.5);
   const base = quantile(sorted.base, 0.5);
-  return { sorted, head, base, change: head - base, p, direction, underFloor, pairs };
+  return { sorted, head, base, change: head - base, p, direction, hasTooFewResults, pairs };
 }
 
 /** The attempts at one case, by Mann-Whitney. */

@@ -3,11 +3,11 @@ import { counted, type Passes } from '../../model/tally.js';
 import { type Effect, FEWEST_ATTEMPTS } from '../../report/types/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import {
+  type AlikeStrata,
   type ExactTest,
   exactTest,
+  groupAlike,
   isAtMost,
-  type Kind,
-  kindsOf,
   type Stratum,
   stratifiedLift,
   weightOf,
@@ -33,7 +33,7 @@ function wordFor(change: number, { p, pUp }: ExactTest): Effect | null {
 }
 
 /** `test` may be given, where the scan has run it already. */
-export function stratified(kinds: readonly Kind[], test = exactTest(kinds)): StratifiedEstimate {
+export function stratified(kinds: readonly AlikeStrata[], test = exactTest(kinds)): StratifiedEstimate {
   const { lift, lo, hi } = stratifiedLift(kinds, test);
   const variant = { pass: 0, counted: 0 };
   const control = { pass: 0, counted: 0 };
@@ -48,7 +48,7 @@ export function stratified(kinds: readonly Kind[], test = exactTest(kinds)): Str
     weighted += (copies * weightOf(kind) * c) / m;
   }
   const base = weighted / weights;
-  const underFloor = Math.min(variant.counted, control.counted) < FEWEST_ATTEMPTS;
+  const hasTooFewResults = Math.min(variant.counted, control.counted) < FEWEST_ATTEMPTS;
   return {
     variant,
     control,
@@ -56,9 +56,9 @@ export function stratified(kinds: readonly Kind[], test = exactTest(kinds)): Str
     base,
     change: lift,
     interval: { lo, hi },
-    underFloor,
+    hasTooFewResults,
     p: test.p,
-    effect: underFloor ? "can't tell yet" : wordFor(lift, test),
+    effect: hasTooFewResults ? "can't tell yet" : wordFor(lift, test),
   };
 }
 
@@ -67,5 +67,5 @@ export function stratumOf({ head, base }: Pair<Sample>): Stratum {
 }
 
 export function stratifiedOver(pairs: Pair<Sample>[]): StratifiedEstimate {
-  return stratified(kindsOf(pairs.map(stratumOf)));
+  return stratified(groupAlike(pairs.map(stratumOf)));
 }

@@ -27,7 +27,7 @@ export function tCases(pairs: Pair<Sample>[], strict = false): RateEstimate {
   const base = mean(pairs.map((pair) => pair.base.score / counted(pair.base)));
   const { p } = signedRank(differences);
   const intervalAt = (alpha: number) => rounded(tInterval(scatter, alpha, padding));
-  const underFloor = pairs.length < FEWEST_CASES;
+  const hasTooFewResults = pairs.length < FEWEST_CASES;
   return {
     method: strict ? 't-cases-strict' : 't-cases',
     ...totals,
@@ -36,11 +36,11 @@ export function tCases(pairs: Pair<Sample>[], strict = false): RateEstimate {
     change: scatter.mean,
     interval: intervalAt(ALPHA),
     exactInterval: tInterval(scatter, ALPHA, padding),
-    underFloor,
+    hasTooFewResults,
     paired: { pairs: pairs.length, p: p === null ? null : round3(p) },
     zeroWidth: !strict && scatter.deviation < NEGLIGIBLE,
     intervalAt,
-    couldShowDrop: () => !underFloor,
+    couldShowDrop: () => !hasTooFewResults,
     sizeFor: (goal) =>
       adviseCases(pairs, scatter.mean, goal, (fewest, most) =>
         // One pair shows no spread, so all that can be advised is the floor.

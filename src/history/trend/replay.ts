@@ -2,7 +2,8 @@
 
 import type { Policy } from '../../config/policy.js';
 import { detailsOverTime } from '../../judge/case-details.js';
-import { combined, measureAndScan } from '../../judge/rule.js';
+import { measureAndScan } from '../../judge/context.js';
+import { combined } from '../../judge/rule.js';
 import { RULES } from '../../judge/rules/index.js';
 import { type Finding, finding, ofSeverity } from '../../model/finding.js';
 import { countOf, listOf, type Message, say, trusted } from '../../model/message.js';
@@ -21,7 +22,7 @@ const SURPRISING = 0.05;
 
 function replayRun(run: Run, base: Run, policy: Policy): { isCompared: boolean; red?: Message; error?: Message } {
   const nothingElse = { history: [], findings: [], emptyFiles: [], today: '', quarantine: { cases: [], findings: [] } };
-  const context = measureAndScan({ run, base: { run: base }, measuring: NO_CHANGES, ...nothingElse }, policy);
+  const context = measureAndScan({ run, base: { run: base }, measureChanges: NO_CHANGES, ...nothingElse }, policy);
   const scan = context.scans.find(({ suite }) => suite.against === 'base');
   const drop = scan?.drops.find(isBlockingDrop);
   if (drop) return { isCompared: true, red: describeDrop(drop).brief };

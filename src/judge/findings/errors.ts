@@ -19,7 +19,7 @@ import { sum } from '../../stats/summary.js';
 import type { Finder } from '../judge.js';
 
 const lostAttempts: Finder = ({ judgedCells }) => {
-  const gating = judgedCells.filter(({ terms }) => terms);
+  const gating = judgedCells.filter(({ heldTo }) => heldTo);
   const { lostAttempts: lost, erroredAttempts } = errorsIn(gating.map(({ cell }) => cell));
   if (!exceeds(lost, ERROR_LIMITS.lostAttempts) || gating.some(({ report }) => report.outcome === 'error')) return [];
   const errored = erroredAttempts.count;
@@ -92,7 +92,7 @@ export const missingRepeats: Finder = ({ evidence }) => {
 };
 
 export const skippedModels: Finder = ({ judgedCells: cells }) => {
-  const gating = cells.filter(({ terms }) => terms);
+  const gating = cells.filter(({ heldTo }) => heldTo);
   const skipped = [...groupBy(gating, ({ cell }) => cell.harness)].flatMap(([model, own]) =>
     own.every(({ counts }) => ran(counts) === 0) && own.some(({ counts }) => counts.skipped > 0) ? [model] : [],
   );

@@ -23,7 +23,7 @@ function lostMeasures({ lost, added }: MeasureChanges): Finding {
   return finding('doubt', 'measure-lost', message, { brief });
 }
 
-export const changedMeasuring: Finder = ({ evidence: { measuring } }) => {
+export const changedMeasures: Finder = ({ evidence: { measureChanges: measuring } }) => {
   const { grading, lost, retyped, added } = measuring;
   const findings: Finding[] = [];
   if (grading.length > 0) {
@@ -69,7 +69,7 @@ export const changedPolicy: Finder = (judgement) => {
 
 /** The rows of the table of what changed. */
 export function evalChangesIn(judgement: Judgement): EvalChange[] | undefined {
-  const { measuring, underBasePolicy, base } = judgement.evidence;
+  const { measureChanges: measuring, underBasePolicy, base } = judgement.evidence;
   if (!underBasePolicy && !(base && 'run' in base)) return undefined;
   const alreadyListed = new Set(measuring.grading.filter(({ after }) => after === 'removed').map(({ what }) => what));
   const lost = measuring.lost
@@ -85,7 +85,7 @@ export function evalChangesIn(judgement: Judgement): EvalChange[] | undefined {
 export function blockedEvalChanges(judgement: Judgement): Finding[] {
   const { policy, evidence, coverages } = judgement;
   if (!settingIn(policy.layers, 'failOnEvalChange')?.value && !evidence.underBasePolicy?.failOnEvalChange) return [];
-  const { grading, retyped, lost } = evidence.measuring;
+  const { grading, retyped, lost } = evidence.measureChanges;
   const takenOut = entriesOf(cellsOfBase(coverages)).filter((entry) => isRemoved(entry) || entry.fate === 'edited');
   const cases = new Set(takenOut.map((entry) => entry.case.id)).size;
   const reasons = [

@@ -4,7 +4,7 @@ import { answersIn } from '../questions.js';
 import { unknownScoreKeys, unsureDirections } from '../rules/scores.js';
 import { baseChanges } from './base-changes.js';
 import { erroredBase, manyErrors, missingRepeats, skippedModels } from './errors.js';
-import { blockedEvalChanges, changedMeasuring, changedPolicy } from './eval-changes.js';
+import { blockedEvalChanges, changedMeasures, changedPolicy } from './eval-changes.js';
 import { findingsOnCell } from './on-cells.js';
 import { trades, unmatchedProtection } from './traded.js';
 import {
@@ -32,7 +32,7 @@ export const FINDERS: Finder[] = [
   unblockedRegressions,
   unblockedDrops,
   changedPolicy,
-  changedMeasuring,
+  changedMeasures,
   skippedModels,
   ({ rulings }) => rulings.findings,
   unknownScoreKeys,

@@ -30,7 +30,7 @@ export const unblockedRegressions: Finder = ({ scans, judgedCells: cells }) => {
       const fell = cellsThatFell(drop);
       if (fell.some(({ cell }) => failed.has(cell)))
         return finding('advice', 'regression', sentence, { ...particulars, place: 'table' });
-      const gates = fell.some(({ terms }) => terms) ? say`` : say`, and let these evals gate`;
+      const gates = fell.some(({ heldTo }) => heldTo) ? say`` : say`, and let these evals gate`;
       return finding(
         'doubt',
         'regression',
@@ -43,7 +43,7 @@ export const unblockedRegressions: Finder = ({ scans, judgedCells: cells }) => {
 export const risenEffort: Finder = ({ scans }) => {
   return scans.flatMap(({ suite, effort }) => {
     const ruled = suite.cells
-      .flatMap(({ terms }) => addedIn(terms?.layers ?? [], ({ rules }) => rules))
+      .flatMap(({ heldTo }) => addedIn(heldTo?.layers ?? [], ({ rules }) => rules))
       .map(({ value }) => value.effort);
     const risen = [...effort].filter(
       ([metric, estimate]) => !ruled.includes(metric) && roseBeyond(estimate, NOTABLE_RISE),
@@ -105,7 +105,7 @@ export const untestedCells: Finder = ({ judgedCells: cells, evidence: { base } }
 export const nothingGates: Finder = ({ judged: evals, evidence }) => {
   const { restriction } = evidence.run;
   const ran = evals.filter(hasCounted);
-  const gates = evals.some(({ cells }) => cells.some(({ terms }) => terms));
+  const gates = evals.some(({ cells }) => cells.some(({ heldTo }) => heldTo));
   if (gates || ran.length === 0) return restriction ? [finding('note', 'restricted-run', restriction)] : [];
   const why = ran.some(({ evaluation }) => evaluation.nonBlocking)
     ? say`these evals have a \`target\` that only reports. Set \`gate\` or \`fail-on-regression\` on this step, or make the target \`blocking\`.`

@@ -48,7 +48,7 @@ export const loneControls: Finder = ({ judged: evals }) => {
 
 /** A variant can seem to help only because its control fell. */
 export const fallenControls: Finder = ({ judgedCells: cells, policy }) => {
-  const controls = cells.filter(({ cell, terms }) => cell.role === 'control' && !terms);
+  const controls = cells.filter(({ cell, heldTo }) => cell.role === 'control' && !heldTo);
   return suiteOf({ against: 'base' }, controls)
     .flatMap((suite) => scanSuite(suite, policy, ALPHA).drops)
     .slice(0, 1)
@@ -108,10 +108,10 @@ export function luckOnRerun({ outcome }: Report, commit: string | undefined, ear
 /** Cells whose recorded rule alone gave another outcome here than the record stores. */
 export const disagreements: Finder = ({ judged: evals }) => {
   const differing = evals.flatMap(({ cells, title }) =>
-    cells.flatMap(({ cell, terms, report }) => {
+    cells.flatMap(({ cell, heldTo, report }) => {
       const stored = cell.recorded?.outcome;
-      if (!terms || !stored || stored === report.outcome || cell.recorded?.gate === 'none') return [];
-      return isAsRecorded(terms)
+      if (!heldTo || !stored || stored === report.outcome || cell.recorded?.gate === 'none') return [];
+      return isAsRecorded(heldTo)
         ? [say`${cell.key} of ${title} (stored ${trusted(stored)}, here ${trusted(report.outcome)})`]
         : [];
     }),

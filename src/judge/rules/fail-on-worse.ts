@@ -22,7 +22,7 @@ interface Chance {
 /** Each chance that the rule has to turn this run red. */
 function chancesToFail(cells: GatingCell[]): Chance[] {
   return cells.flatMap((cell) => {
-    const setting = settingIn(cell.terms.layers, 'failOnWorse');
+    const setting = settingIn(cell.heldTo.layers, 'failOnWorse');
     if (!setting?.value) return [];
     return COMPARISONS.flatMap((against) => {
       const estimate = cell[against]?.estimate;

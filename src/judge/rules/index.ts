@@ -8,7 +8,7 @@ import { effortBudget } from './listed/effort-budget.js';
 import { scoreBounds } from './listed/score-bounds.js';
 import { minCoverage } from './min-coverage.js';
 import { minLift } from './min-lift.js';
-import { crashedGroups, maxErrorRate, outages } from './outages.js';
+import { erroredSliceRule, maxErrorRate, outages } from './outages.js';
 import { passScoreRule, sameDirection } from './scores.js';
 import { somethingToCompare } from './something-to-compare.js';
 import { somethingToJudge } from './something-to-judge.js';
@@ -20,7 +20,7 @@ export const RULES: Rule[] = [
   sameDirection,
   outages,
   minCoverage,
-  crashedGroups,
+  erroredSliceRule,
   passScoreRule,
   failOnRegression,
   baseStillPasses,

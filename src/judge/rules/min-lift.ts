@@ -11,7 +11,7 @@ import { moreEvidence, providerStep } from '../../report/text/next-step.js';
 import { type Comparison, type Lift, leadingComparison } from '../../report/types/report.js';
 import { fallenCases } from '../culprits.js';
 import { breach, cellRule, type GatingCell, type Ruling } from '../rule.js';
-import { lostItsControl } from './outages.js';
+import { controlOnlyErrored } from './outages.js';
 
 export function missesMinLift({ interval }: RateEstimate, bar: number): boolean {
   return interval.lo < bar;
@@ -42,7 +42,7 @@ function explain(lift: Lift, against: Comparison, { value, origin }: Sourced<num
 }
 
 function withoutLift(cell: GatingCell, origin: Message): Ruling {
-  if (cell.cell.role !== 'variant' || lostItsControl(cell)) return {};
+  if (cell.cell.role !== 'variant' || controlOnlyErrored(cell)) return {};
   const explanation = say`\`minLift\` (from ${origin}) needs a lift, and no control ran the same cases on this model.`;
   const next = say`Run the control arm too.`;
   return {

@@ -37,30 +37,30 @@ function nothingCounted(cell: MeasuredCell): Finding {
 }
 
 function tooManyErroredCases(cell: GatingCell): Finding[] {
-  const { terms } = cell;
+  const { heldTo } = cell;
   const { erroredCases } = errorsIn([cell.cell]);
-  const coversEveryCase = terms.gate.value === 'all' || terms.gate.value === 'any';
+  const coversEveryCase = heldTo.gate.value === 'all' || heldTo.gate.value === 'any';
   if (!exceeds(erroredCases, coversEveryCase ? 0 : ERROR_LIMITS.casesInCell)) return [];
   if (coversEveryCase) {
     const message = say`No attempt at ${casesWhere(cell.cell, onlyErrored)} got past an infrastructure error, and this gate covers every case.`;
     return [outage(cell, 'case-errored', message, { brief: say`a case has nothing but errors` })];
   }
   // A record's own gate is applied as reeval applies it, with no limit on errors.
-  if (settingIn(terms.layers, 'maxErrorRate') || isAsRecorded(terms)) return [];
+  if (settingIn(heldTo.layers, 'maxErrorRate') || isAsRecorded(heldTo)) return [];
   const message = say`${erroredCases.count} of its ${erroredCases.of} cases only errored, so the rest say little.`;
   const next = say`${FIX_INFRASTRUCTURE} To allow so many errors, set \`max-error-rate\`.`;
   return [outage(cell, 'mostly-errored', message, { next, brief: say`most cases have nothing but errors` })];
 }
 
 /** Whether the control or base cell that this cell must be compared with only errored. */
-export function lostItsControl(cell: GatingCell): boolean {
+export function controlOnlyErrored(cell: GatingCell): boolean {
   const against = leadingComparison(cell.cell);
-  const control = against === 'lift' || relativeRuleOrigin(cell.terms.layers) ? cell[against]?.other : undefined;
+  const control = against === 'lift' || relativeRuleOrigin(cell.heldTo.layers) ? cell[against]?.other : undefined;
   return control !== undefined && onlyErrored(totalOf(control.cases.values()));
 }
 
 function erroredControl(cell: GatingCell): Finding[] {
-  if (!lostItsControl(cell)) return [];
+  if (!controlOnlyErrored(cell)) return [];
   const against = leadingComparison(cell.cell);
   const next = against === 'lift' ? FIX_INFRASTRUCTURE : say`Run the evals on the base branch again.`;
   const message = say`No attempt of ${OTHER_SIDE[against]} got past an infrastructure error, so there is nothing to compare with.`;
@@ -70,7 +70,7 @@ function erroredControl(cell: GatingCell): Finding[] {
 
 /** Applies without any setting. */
 export const outages: Rule = ({ evals, cells }) => {
-  const down = evals.flatMap(({ cells }) => cells).filter(({ terms, counts }) => terms && onlyErrored(counts));
+  const down = evals.flatMap(({ cells }) => cells).filter(({ heldTo, counts }) => heldTo && onlyErrored(counts));
   const others = cells.flatMap((cell) => [...tooManyErroredCases(cell), ...erroredControl(cell)]);
   return { findings: [...down.map(nothingCounted), ...others] };
 };
@@ -113,6 +113,6 @@ function erroredSlices({ against, cells }: Coverage, sliceBy: string[] | undefin
 }
 
 /** Under `fail-on-regression`, a crash must not hide a broken slice. */
-export const crashedGroups: Rule = ({ coverages, policy }) => ({
+export const erroredSliceRule: Rule = ({ coverages, policy }) => ({
   findings: coverages.flatMap((coverage) => erroredSlices(coverage, settingIn(policy.layers, 'sliceBy')?.value)),
 });

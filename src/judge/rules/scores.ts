@@ -71,7 +71,7 @@ function scoresIn(cell: Cell, score: string): number[] {
 }
 
 /** Why a cell's pass rate means nothing, if a rule would read it all the same. */
-export function whyThresholdIsNeeded({ cell, terms, lift, sinceBase }: GatingCell): Message | undefined {
+export function whyThresholdIsNeeded({ cell, heldTo, lift, sinceBase }: GatingCell): Message | undefined {
   if (!cell.decidedBy) return undefined;
   const others = [lift?.other, sinceBase?.other].flatMap((other) => other ?? []);
   const score = [undefined, ...others]
@@ -79,9 +79,9 @@ export function whyThresholdIsNeeded({ cell, terms, lift, sinceBase }: GatingCel
     .find((name) => name !== undefined);
   if (score === undefined) return undefined;
   const comparesRates =
-    settingIn(terms.layers, 'minLift') !== undefined || settingIn(terms.layers, 'failOnWorse')?.value;
-  const holdsSlices = addedIn(terms.layers, ({ rules }) => rules).some(({ value }) => value.gate && !value.check);
-  if (!comparesRates && !holdsSlices && terms.gate.value === 'lift-only') return undefined;
+    settingIn(heldTo.layers, 'minLift') !== undefined || settingIn(heldTo.layers, 'failOnWorse')?.value;
+  const holdsSlices = addedIn(heldTo.layers, ({ rules }) => rules).some(({ value }) => value.gate && !value.check);
+  if (!comparesRates && !holdsSlices && heldTo.gate.value === 'lift-only') return undefined;
   if (cell.scores.get(score)?.better === 'lower')
     return say`A lower ${score} is better, and nothing says how low passes.`;
   const highest = [cell, ...others]

@@ -8,7 +8,7 @@ import type { BaseRun, MissingBase } from '../../model/run.js';
 import { isHeldToRegressions } from '../../scan/drop.js';
 import { cellsOfBase, entriesOf } from '../coverage.js';
 import { breach, type GatingCell, type Rule, type RuleContext } from '../rule.js';
-import { lostItsControl } from './outages.js';
+import { controlOnlyErrored } from './outages.js';
 
 const RELATIVE_RULES = say`\`fail-on-regression\`, \`min-lift\` and \`fail-on-worse\``;
 
@@ -38,7 +38,7 @@ function missingBase(base: MissingBase, isNeeded: boolean, context: RuleContext)
 function nothingPaired({ cells, policy, coverages }: RuleContext): Finding[] {
   const ruled = cells.filter(({ layers }) => relativeRuleOrigin(layers));
   if (ruled.length === 0 || policy.allowMissingBase) return [];
-  if (ruled.some((cell) => cell.lift?.estimate || cell.sinceBase?.estimate || lostItsControl(cell))) return [];
+  if (ruled.some((cell) => cell.lift?.estimate || cell.sinceBase?.estimate || controlOnlyErrored(cell))) return [];
   const isOnlyEdited = ruled.some(({ base }) => base?.edited.size) && !entriesOf(cellsOfBase(coverages)).some(isLost);
   if (isOnlyEdited) return [];
   const message = say`Nothing in this run could be paired with the base run, so no drop could show. Give the evals and cases the names or ids that they have there. If all of them are new, set \`allow-missing-base\` for this change.`;
@@ -50,9 +50,9 @@ function variantWithoutControl(cell: GatingCell): Finding[] {
   const settings = [settingIn(cell.layers, 'failOnRegression'), settingIn(cell.layers, 'failOnWorse')];
   const origin = settings.find((setting) => setting?.value)?.origin;
   const hasOtherSide = cell.lift?.estimate || cell.sinceBase?.estimate || cell.base?.edited.size;
-  if (!origin || cell.cell.role !== 'variant' || hasOtherSide || lostItsControl(cell)) return [];
+  if (!origin || cell.cell.role !== 'variant' || hasOtherSide || controlOnlyErrored(cell)) return [];
   // The `minLift` rule gives the same error.
-  if (settingIn(cell.terms.layers, 'minLift')) return [];
+  if (settingIn(cell.heldTo.layers, 'minLift')) return [];
   const message = say`A rule in ${origin} needs a comparison, and neither a control nor a base run has the same cases on this model. Run the control arm too.`;
   return [breach(cell, 'no-lift', message, { blocks: 'error', origin, brief: say`no control` })];
 }

@@ -10,7 +10,7 @@ const ALLOW_EMPTY = say`If that is expected, set \`allow-empty\`.`;
 function whyEmpty({ evidence: { emptyFiles }, evals, policy }: RuleContext): Message | undefined {
   const cells = evals.flatMap((evaluation) => evaluation.cells);
   const total = totalOf(cells.map(({ counts }) => counts));
-  const gating = cells.filter(({ terms }) => terms).map(({ counts }) => counts);
+  const gating = cells.filter(({ heldTo }) => heldTo).map(({ counts }) => counts);
   if (onlyErrored(total)) {
     // The `outages` rule reports the errors of gating cells.
     return gating.some(({ error }) => error > 0)

@@ -8,7 +8,7 @@ import type { Recheck } from '../../model/recheck.js';
 import type { Evidence } from '../../model/run.js';
 import { onlyErrored } from '../../model/tally.js';
 import { isHeldToRegressions } from '../../scan/drop.js';
-import { placeOfMember } from '../../scan/suites.js';
+import { cellCaseIdOf } from '../../scan/suites.js';
 import { settleRegressions } from './regressions.js';
 import { type FirstRun, type Ledger, type Planning, type Strategy, THIS_COMMIT_ONLY } from './rounds.js';
 
@@ -29,7 +29,7 @@ function* retryErrors(cells: MeasuredCell[], ledger: Ledger): Planning<Recheck['
   if (cases.length < errored.length) ledger.noteShortfall();
   if (cases.length === 0) return new Map();
   const attemptsAt = yield* ledger.buy(say`${countOf(cases.length, 'case')} that only errored`, { ...batch, cases });
-  return new Map(cases.map((member) => [placeOfMember(member), attemptsAt?.(member).head ?? []]));
+  return new Map(cases.map((member) => [cellCaseIdOf(member), attemptsAt?.(member).head ?? []]));
 }
 
 function firstRunOf(evidence: Evidence, policy: Policy): FirstRun {

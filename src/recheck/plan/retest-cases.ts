@@ -8,7 +8,7 @@ import type { Passes } from '../../model/tally.js';
 import { singleCase } from '../../scan/groups.js';
 import { fallOf } from '../../scan/measures.js';
 import { testId } from '../../scan/scan.js';
-import { placeOfMember, type Suite, type SuiteCase } from '../../scan/suites.js';
+import { cellCaseIdOf, type Suite, type SuiteCase } from '../../scan/suites.js';
 import type { MovedCase } from '../../scan/trades.js';
 import { total } from '../../stats/summary.js';
 import { evidenceNeeded, evidenceOfBreak } from './break-evidence.js';
@@ -80,11 +80,11 @@ class CaseTest {
   result(suite: Suite, needed: number): RetestedCase {
     const { rose, state, evidence, passes } = this;
     const { test, member } = this.moved;
-    const place = placeOfMember(member);
+    const place = cellCaseIdOf(member);
     const fresh = new Map(passes.head.counted > 0 ? [[place, pooledPair(member, this.rounds)]] : []);
     return {
       testId: testId({ test, group: singleCase(member, suite) }),
-      place,
+      cellCase: place,
       rose,
       state,
       evidence,

@@ -8,7 +8,7 @@ import { counted } from '../../model/tally.js';
 import { type ScanTest, subjectOf } from '../../scan/drop.js';
 import { fallOf, type MeasureTest } from '../../scan/measures.js';
 import { testId } from '../../scan/scan.js';
-import { placeOfMember, type Suite, type SuiteCase } from '../../scan/suites.js';
+import { cellCaseIdOf, type Suite, type SuiteCase } from '../../scan/suites.js';
 import { isAtMost } from '../../stats/exact-test.js';
 import { NEGLIGIBLE, sum } from '../../stats/summary.js';
 import { freshCases } from '../results/rechecked-scan.js';
@@ -33,7 +33,7 @@ export function fallenCases(test: MeasureTest, cases: SuiteCase[]): SuiteCase[] 
 
 /** Whether the base, run again, has lost two thirds of what it had in the cases that fell. */
 export function baseFailsNow(test: MeasureTest, cases: SuiteCase[], fresh: Retest['fresh']): boolean {
-  const fallen = fallenCases(test, cases).filter((member) => fresh.has(placeOfMember(member)));
+  const fallen = fallenCases(test, cases).filter((member) => fresh.has(cellCaseIdOf(member)));
   const [first, again] = [valuesOf(fallen, test.levelOf), valuesOf(freshCases(fallen, fresh), test.levelOf)];
   const [stored, now] = [sum(first, ({ base }) => base), sum(again, ({ base }) => base)];
   // A rate is measured from 0. A score has no natural 0, so it is measured from where the head fell to.
@@ -54,7 +54,7 @@ function pooledRounds(test: MeasureTest, cases: SuiteCase[], rounds: BatchAttemp
       member,
       rounds.map((attemptsAt) => attemptsAt(member)),
     );
-    if (valuesOf([pooled], test.levelOf).length > 0) fresh.set(placeOfMember(member), pooled);
+    if (valuesOf([pooled], test.levelOf).length > 0) fresh.set(cellCaseIdOf(member), pooled);
   }
   return fresh;
 }
@@ -116,7 +116,7 @@ export function* retestGroup(
       : fallIn(again) <= (rounds.length === 1 ? 0 : fallIn(cases) / 4) + SLACK;
     if (!hasFaded && !isLast) continue;
     // A case that never came back shows no drop, and so cannot clear one.
-    if (fallenCases(test, cases).some((member) => !result.fresh.has(placeOfMember(member)))) break;
+    if (fallenCases(test, cases).some((member) => !result.fresh.has(cellCaseIdOf(member)))) break;
     const baseFails = !isBorderline && baseFailsNow(test, cases, result.fresh);
     return { ...result, baseFails, state: baseFails ? 'open' : 'cleared' };
   }

@@ -3,7 +3,7 @@
 import type { Pair } from '../../compare/estimate.js';
 import type { MeasuredCell } from '../../compare/measured-cell.js';
 import type { Policy } from '../../config/policy.js';
-import { identityOf, placeOf, talliesByPlace } from '../../model/cells.js';
+import { cellCaseId, identityOf, talliesByCellCase } from '../../model/cells.js';
 import { entryOf, groupBy } from '../../model/collections.js';
 import { type Message, say } from '../../model/message.js';
 import type { Checkout, Recheck, RecheckStatus } from '../../model/recheck.js';
@@ -27,7 +27,7 @@ export interface Round {
   requests: CaseRequest[];
 }
 
-/** What came back from a round: single attempts in order, by checkout and by `placeOf`. */
+/** What came back from a round: single attempts in order, by checkout and by `cellCaseId`. */
 export type RoundAttempts = Record<Checkout, Map<string, CaseTally[]>>;
 
 export type Planning<Result> = Generator<Round, Result, RoundAttempts>;
@@ -102,7 +102,7 @@ export class Ledger {
     readonly budget: number,
     firstRun: Run,
   ) {
-    this.talliesByCase = groupBy(talliesByPlace(firstRun).values(), (tally) => tally.case.id);
+    this.talliesByCase = groupBy(talliesByCellCase(firstRun).values(), (tally) => tally.case.id);
   }
 
   get left(): number {
@@ -154,7 +154,7 @@ export class Ledger {
     return ({ cell, head }) => {
       const on = (side: keyof Pair<unknown>) => {
         const source = batch.sides(cell)[side];
-        return (source && attempts[source.checkout].get(placeOf(source.arm, head.case))) ?? [];
+        return (source && attempts[source.checkout].get(cellCaseId(source.arm, head.case))) ?? [];
       };
       return { head: on('head'), base: on('base') };
     };

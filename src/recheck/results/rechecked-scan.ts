@@ -6,7 +6,7 @@ import { passesOf, sumOf } from '../../model/tally.js';
 import type { CaseRecheck, GroupRecheck, RecheckReport } from '../../report/types/suite.js';
 import { asDrop, type Drop, isOfOneCase, type ScanTest } from '../../scan/drop.js';
 import { type Scan, testId, testsById } from '../../scan/scan.js';
-import { distinctCases, placeOfMember, type SuiteCase, withAttempts } from '../../scan/suites.js';
+import { cellCaseIdOf, distinctCases, type SuiteCase, withAttempts } from '../../scan/suites.js';
 
 type Result = RetestedCase | RetestedGroup;
 
@@ -26,7 +26,7 @@ export interface RecheckedScan {
 /** Those of a group's cases that have fresh attempts, with those instead of the first run's. */
 export function freshCases(cases: SuiteCase[], fresh: Retest['fresh']): SuiteCase[] {
   return cases.flatMap((member) => {
-    const pair = fresh.get(placeOfMember(member));
+    const pair = fresh.get(cellCaseIdOf(member));
     return pair ? [withAttempts(member, pair)] : [];
   });
 }

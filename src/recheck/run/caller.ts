@@ -54,7 +54,7 @@ export class Caller {
     private readonly workspace: Workspace,
     private readonly options: CallerOptions,
   ) {
-    this.marks = new Set(options.loader.marks);
+    this.marks = new Set(options.loader.runStamps);
   }
 
   /** Resolves to the fresh run, or to why there is none. */
@@ -135,7 +135,7 @@ export class Caller {
     }
   }
 
-  private refuseStale(run: Run, { marks }: Loader, checkout: Checkout): void {
+  private refuseStale(run: Run, { runStamps: marks }: Loader, checkout: Checkout): void {
     if ([...marks].some((mark) => this.marks.has(mark)))
       throw failure(
         say`The results ${WHERE[checkout]} have the id or the start time of an earlier run, so they are not fresh. The command must run the evals again.`,

@@ -1,7 +1,7 @@
 // Where no base run is stored, the command makes one.
 
 import { aligned } from '../../baseline/match/align.js';
-import { countsOfRun, talliesByPlace, withTallies } from '../../model/cells.js';
+import { countsOfRun, talliesByCellCase, withTallies } from '../../model/cells.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { countOf, type Message, say } from '../../model/message.js';
 import type { BaseRun, MissingBase, Run } from '../../model/run.js';
@@ -14,8 +14,8 @@ import { failure, Stop } from './shell.js';
 
 /** Identical outcomes are suspicious only if they include failures: two healthy runs often both pass everything. */
 function hasSameFailures(head: Run, base: Run): boolean {
-  const before = talliesByPlace(aligned(head, base).run);
-  const isAlike = [...talliesByPlace(head)].every(
+  const before = talliesByCellCase(aligned(head, base).run);
+  const isAlike = [...talliesByCellCase(head)].every(
     ([place, { pass, fail }]) => before.get(place)?.pass === pass && before.get(place)?.fail === fail,
   );
   return isAlike && countsOfRun(head).fail > 0;
@@ -50,7 +50,7 @@ export async function makeBase(
   head: Run,
   stored: MissingBase | undefined,
 ): Promise<BaseRun | MissingBase> {
-  const attempts = [...talliesByPlace(head).values()].map(ran).filter((count) => count > 0);
+  const attempts = [...talliesByCellCase(head).values()].map(ran).filter((count) => count > 0);
   try {
     const made = await caller.call({ checkout: 'base', repeat: Math.round(median(attempts)) });
     if ('unread' in made) throw failure(made.unread);

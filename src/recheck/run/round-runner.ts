@@ -1,7 +1,7 @@
 // Gets the attempts that a round asks for, in as many calls as that takes.
 
 import { aligned } from '../../baseline/match/align.js';
-import { placeOf, talliesByPlace, withTallies } from '../../model/cells.js';
+import { cellCaseId, talliesByCellCase, withTallies } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
 import { type Message, say, verbatim } from '../../model/message.js';
 import type { Checkout } from '../../model/recheck.js';
@@ -37,7 +37,7 @@ export class RoundRunner {
     private readonly firstRuns: Record<Checkout, Run>,
     private readonly ledger: Ledger,
   ) {
-    const byId = (run: Run) => groupBy(talliesByPlace(run).values(), (tally) => tally.case.id);
+    const byId = (run: Run) => groupBy(talliesByCellCase(run).values(), (tally) => tally.case.id);
     this.cases = { head: byId(firstRuns.head), base: byId(aligned(firstRuns.head, firstRuns.base).run) };
   }
 
@@ -81,7 +81,7 @@ export class RoundRunner {
     const lacking = ({ key, repeat }: { key: string; repeat: number }) =>
       Math.max(0, repeat - (held.get(key)?.length ?? 0));
     const short = requests
-      .flatMap(({ case: own, arms, repeat }) => arms.map((arm) => ({ key: placeOf(arm, own), id: own.id, repeat })))
+      .flatMap(({ case: own, arms, repeat }) => arms.map((arm) => ({ key: cellCaseId(arm, own), id: own.id, repeat })))
       .filter((wanted) => lacking(wanted) > 0);
     const lackingBefore = sum(short, lacking);
     const ids = new Set(short.map(({ id }) => id));
@@ -118,7 +118,7 @@ export class RoundRunner {
     if (expected > this.ledger.left) throw new Stop(this.ledger.outOfBudget);
     const run = await this.caller.call(call);
     if ('unread' in run) return run;
-    const tallies = [...talliesByPlace(run).values()].filter((tally) => ran(tally) > 0);
+    const tallies = [...talliesByCellCase(run).values()].filter((tally) => ran(tally) > 0);
     const [attempts, cost] = [sum(tallies, ran), sum(tallies, (tally) => total(tally.cost))];
     this.ledger.record(attempts, cost);
     const repeat = Math.ceil(attempts / tallies.length);
@@ -133,11 +133,11 @@ export class RoundRunner {
   /** A fresh run is matched with its own checkout's first run, and that with the head's, exactly as the first runs were. */
   private underHeadNames(checkout: Checkout, run: Run): Map<string, CaseTally> {
     const first = this.firstRuns[checkout];
-    const fresh = talliesByPlace(aligned(first, run).run);
+    const fresh = talliesByCellCase(aligned(first, run).run);
     const withFreshAttempts = withTallies(first, (tally, cell) => ({
       ...tally,
-      attempts: fresh.get(placeOf(cell, tally.case))?.attempts,
+      attempts: fresh.get(cellCaseId(cell, tally.case))?.attempts,
     }));
-    return talliesByPlace(aligned(this.firstRuns.head, withFreshAttempts).run);
+    return talliesByCellCase(aligned(this.firstRuns.head, withFreshAttempts).run);
   }
 }

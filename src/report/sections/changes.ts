@@ -1,4 +1,4 @@
-import { type Finding, placedAt } from '../../model/finding.js';
+import { type Finding, inSection } from '../../model/finding.js';
 import { countOf, grouped } from '../../model/message.js';
 import { type Block, column, folded, type Line, lineOf, moreRow, table } from '../blocks.js';
 import type { Report } from '../types/report.js';
@@ -35,12 +35,12 @@ export function evalChangesTable({ evalChanges = [] }: Report, context: JobConte
 }
 
 export function changesInSight({ findings }: Report, most: number): Block[] {
-  return listed(placedAt(findings, 'changes'), most);
+  return listed(inSection(findings, 'changes'), most);
 }
 
 export function otherChangesFold({ findings, base }: Report, most: number): Block[] {
   const added = base?.newCases.length
     ? `${countOf(base.newCases.length, 'new case').text}, and what else`
     : 'What else';
-  return folded(`${added} differs from the base run`, listed(placedAt(findings, 'folded-changes'), most));
+  return folded(`${added} differs from the base run`, listed(inSection(findings, 'folded-changes'), most));
 }

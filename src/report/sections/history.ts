@@ -1,4 +1,4 @@
-import { placedAt } from '../../model/finding.js';
+import { inSection } from '../../model/finding.js';
 import { type Block, column, type Line, paragraph, table } from '../blocks.js';
 import { seriesLine, suiteSeries } from '../measure-series.js';
 import { interval, points } from '../text/figures.js';
@@ -10,7 +10,7 @@ const MOST_REMARKS = 3;
 /** A sparkline of the earlier runs, and the remarks on them. Changes for the worse are shown with the other cautions. */
 export function historySection({ history, findings }: Report): Block[] {
   const [series] = history ? suiteSeries(history) : [];
-  const remarks = atMost(placedAt(findings, 'history'), MOST_REMARKS).map(paragraph);
+  const remarks = atMost(inSection(findings, 'history'), MOST_REMARKS).map(paragraph);
   if (!history || !series?.ends.length || history.runs.length < 2) return remarks;
   const line = [
     `Over the ${history.runs.length} runs before this one, `,

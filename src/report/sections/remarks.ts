@@ -1,7 +1,7 @@
 // The findings as prose: what qualifies the verdict, why each cell is blocked, and what to do next.
 
 import { groupBy } from '../../model/collections.js';
-import { type Finding, ofSeverity, placedAt, type Severity } from '../../model/finding.js';
+import { type Finding, inSection, ofSeverity, type Severity } from '../../model/finding.js';
 import { distinct, listOf, type Message, say } from '../../model/message.js';
 import { type Block, lineOf, paragraph, title } from '../blocks.js';
 import type { Report } from '../types/report.js';
@@ -18,7 +18,7 @@ export function atMost(items: Message[], most: number): Message[] {
 
 export function warnings({ findings }: Report, most: number): Block[] {
   const inOrder = (['doubt', 'warning', 'caution'] as const).flatMap((severity) =>
-    ofSeverity(placedAt(findings, 'warnings'), severity),
+    ofSeverity(inSection(findings, 'warnings'), severity),
   );
   return atMost(inOrder, most).map((message) => ({
     kind: 'quote',
@@ -50,7 +50,7 @@ function saidOnce(
 export function remarksOnCells(report: Report, most: number): Block[] {
   const said = (severity: Severity) =>
     atMost(
-      saidOnce(report, ofSeverity(placedAt(report.findings, 'subject'), severity), (found) => found),
+      saidOnce(report, ofSeverity(inSection(report.findings, 'subject'), severity), (found) => found),
       Math.min(most, MOST_EXPLAINED),
     );
   return [
@@ -61,7 +61,7 @@ export function remarksOnCells(report: Report, most: number): Block[] {
 
 /** The first step is set off as "Next". */
 export function nextSteps(report: Report): Block[] {
-  const own = placedAt(report.findings, 'next-step');
+  const own = inSection(report.findings, 'next-step');
   const isMain = ({ code }: Finding) => code === 'next-step';
   const steps = [
     ...own.filter(isMain),

@@ -48,7 +48,7 @@ export class Loader {
   /** The files that were pooled, in order. */
   readonly origins: Origin[] = [];
   /** The ids and start times of the runs read, by which a recheck detects stale results. */
-  readonly marks = new Set<string>();
+  readonly runStamps = new Set<string>();
   decidingScore = new DecidingScore();
   keepsTexts: boolean;
   private quota = new ReadQuota();
@@ -138,7 +138,7 @@ export class Loader {
     );
     if (!readings) this.filesRead.delete(file.name);
     return readings?.map((reading) => {
-      for (const mark of [reading.id, reading.startedAt, reading.stamp]) if (mark) this.marks.add(mark);
+      for (const mark of [reading.id, reading.startedAt, reading.stamp]) if (mark) this.runStamps.add(mark);
       const options = {
         keepsAttempts: this.rerun !== undefined,
         keepsTexts: this.keepsTexts,

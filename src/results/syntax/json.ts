@@ -1,7 +1,7 @@
 import { MAX_NESTING, MOST, refusePast, tooDeep } from '../../model/limits.js';
 import { reasonOf, say } from '../../model/message.js';
 import { outsideHeap, SyntaxFault } from './text.js';
-import type { Place } from './validate.js';
+import type { FilePosition } from './validate.js';
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
 
@@ -35,7 +35,7 @@ export function refuseLargeJson(file: string, text: string): void {
   refusePast('values', file, values);
 }
 
-type Visit = (record: unknown, place: Place) => void;
+type Visit = (record: unknown, place: FilePosition) => void;
 
 export interface JsonDocument {
   file: string;

@@ -5,7 +5,7 @@ export type Path = (string | number)[];
 
 export type Fields = Record<string, unknown>;
 
-export interface Place {
+export interface FilePosition {
   file: string;
   line?: number;
   path?: Path;
@@ -24,7 +24,7 @@ export function listAt(value: unknown, key: string): unknown[] {
   return isObject(value) && Array.isArray(value[key]) ? value[key] : [];
 }
 
-export function within({ file, line, path = [] }: Place, ...steps: Path): Place {
+export function within({ file, line, path = [] }: FilePosition, ...steps: Path): FilePosition {
   return { file, line, path: [...path, ...steps] };
 }
 
@@ -43,7 +43,7 @@ function pathText(path: Path): string {
   return path.map((step, index) => (typeof step === 'number' ? `[${step}]` : index > 0 ? `.${step}` : step)).join('');
 }
 
-export function faultAt({ file, line, path = [] }: Place, problem: Message): InputError {
+export function faultAt({ file, line, path = [] }: FilePosition, problem: Message): InputError {
   const atLine = line === undefined ? say`` : say`, line ${line}`;
   const atPath = path.length === 0 ? say`` : say`, at ${pathText(path)}`;
   return new InputError(say`${file}${atLine}${atPath}: ${problem}`);
@@ -59,7 +59,7 @@ function mismatch(expected: string, found: string | undefined): Message {
 export function check<Schema extends v.GenericSchema>(
   schema: Schema,
   value: unknown,
-  place: Place,
+  place: FilePosition,
   fix: Message,
 ): v.InferOutput<Schema> {
   const result = v.safeParse(schema, value, { abortEarly: true });

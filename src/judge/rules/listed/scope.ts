@@ -20,7 +20,7 @@ export interface Application extends Sourced<ListedRule> {
 export function applications(cells: GatingCell[], isMine: (rule: ListedRule) => boolean): Application[] {
   const found = new Map<ListedRule, Application>();
   for (const cell of cells) {
-    for (const rule of addedIn(cell.terms.layers, ({ rules }) => rules).filter(({ value }) => isMine(value))) {
+    for (const rule of addedIn(cell.heldTo.layers, ({ rules }) => rules).filter(({ value }) => isMine(value))) {
       entryOf(found, rule.value, () => ({ ...rule, cells: [] })).cells.push(cell);
     }
   }

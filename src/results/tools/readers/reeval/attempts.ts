@@ -5,7 +5,7 @@ import { type CheckResult, caseIn, oncePerLabel, type ReadCell, scoresAmong } fr
 import type { Question } from '../../../../model/run.js';
 import { SLACK } from '../../../../model/run.js';
 import { isCounted } from '../../../../model/tally.js';
-import { check, faultAt, type Place, within } from '../../../syntax/validate.js';
+import { check, type FilePosition, faultAt, within } from '../../../syntax/validate.js';
 import { fact, sumOfKnown, textOfParts } from '../../../values.js';
 import { FIX, type RecordedAnswer, type RecordedAttempt, Share, StoredAttempt } from './schema.js';
 
@@ -74,7 +74,7 @@ export interface AttemptSink {
 
 export function addRecordedAttempt(
   value: unknown,
-  place: Place,
+  place: FilePosition,
   { cells, soleCase, scored, threshold, withTexts }: AttemptSink,
 ): void {
   const attempt = check(StoredAttempt, value, place, FIX);

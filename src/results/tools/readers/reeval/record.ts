@@ -5,7 +5,7 @@ import type { Eval, Fingerprint } from '../../../../model/run.js';
 import { isCounted, worstOf } from '../../../../model/tally.js';
 import type { ReadOptions } from '../../../format.js';
 import type { JsonDocument } from '../../../syntax/json.js';
-import { check, faultAt, type Place, within } from '../../../syntax/validate.js';
+import { check, type FilePosition, faultAt, within } from '../../../syntax/validate.js';
 import { averaged } from '../../../values.js';
 import { addRecordedAttempt, questionOf } from './attempts.js';
 import * as Schema from './schema.js';
@@ -57,7 +57,7 @@ function memberCaseKey(stored: Schema.RecordedEval, cells: Map<string, ReadCell>
   return taken ? `${name} #${(stored.family?.case ?? 0) + 1}` : name;
 }
 
-function readEval(run: Reading, stored: Schema.RecordedEval, place: Place, { withTexts }: ReadOptions): void {
+function readEval(run: Reading, stored: Schema.RecordedEval, place: FilePosition, { withTexts }: ReadOptions): void {
   const evaluation = declareEval(run, stored);
   const cells = new Map(stored.cells.map((cell) => [cell.key, declareCell(evaluation, cell)]));
   const soleCase = stored.family ? memberCaseKey(stored, cells) : '';

@@ -21,12 +21,12 @@ import {
   asNumber,
   check,
   Fields,
+  type FilePosition,
   faultAt,
   isObject,
   OptionalNumber,
   OptionalScore,
   OptionalText,
-  type Place,
   within,
   withLowerCaseKeys,
 } from '../../../syntax/validate.js';
@@ -71,13 +71,13 @@ const Row = v.object({
 });
 type Row = v.InferOutput<typeof Row>;
 
-function fieldsOf(record: unknown, place: Place): Fields {
+function fieldsOf(record: unknown, place: FilePosition): Fields {
   if (!isObject(record)) throw faultAt(place, say`this is no object. ${FIX}`);
   const isMiscased = (key: string) => !ROW_FIELDS.has(key) && ROW_FIELDS.has(key.toLowerCase());
   return Object.keys(record).some(isMiscased) ? withLowerCaseKeys(record) : record;
 }
 
-function outcomeOf({ outcome, passed, score, scores }: Row, place: Place): Outcome | undefined {
+function outcomeOf({ outcome, passed, score, scores }: Row, place: FilePosition): Outcome | undefined {
   if (typeof outcome === 'string') {
     const known = OUTCOMES.find((word) => word === outcome.trim().toLowerCase());
     if (known) return known;
@@ -99,7 +99,7 @@ function scoreFields({ scores }: Row): ScoreField[] {
   );
 }
 
-function attemptOf(row: Row, scores: ScoreField[], ofCase: Case, place: Place): Attempt {
+function attemptOf(row: Row, scores: ScoreField[], ofCase: Case, place: FilePosition): Attempt {
   const { checks } = row;
   return {
     case: ofCase,

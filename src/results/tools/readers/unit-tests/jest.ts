@@ -6,13 +6,13 @@ import type { ReadOptions } from '../../../format.js';
 import type { JsonDocument } from '../../../syntax/json.js';
 import {
   check,
+  type FilePosition,
   listAt,
   listOrNone,
   OptionalFlag,
   OptionalNumber,
   OptionalText,
   oneOf,
-  type Place,
   rewriteWith,
   within,
 } from '../../../syntax/validate.js';
@@ -47,7 +47,7 @@ function relativeTo(root: string, path: string): string {
   return file.startsWith(`${folder}/`) ? file.slice(folder.length + 1) : file;
 }
 
-function testOf(file: string, test: v.InferOutput<typeof Test>, place: Place): TestResult {
+function testOf(file: string, test: v.InferOutput<typeof Test>, place: FilePosition): TestResult {
   const outcome = test.status === 'passed' ? 'pass' : test.status === 'failed' ? 'fail' : 'skipped';
   const meta = test.meta ?? {};
   const path = [...test.ancestorTitles, test.title];

@@ -8,6 +8,7 @@ import type { Outcome } from '../../../../model/run.js';
 import {
   check,
   type Fields,
+  type FilePosition,
   has,
   isObject,
   listAt,
@@ -16,7 +17,6 @@ import {
   OptionalNumber,
   OptionalScore,
   OptionalText,
-  type Place,
   rewriteWith,
   within,
 } from '../../../syntax/validate.js';
@@ -75,7 +75,7 @@ function gradingOf({ scores, avgScore, thresholdFailed }: v.InferOutput<typeof J
 export function recordedByVitestEvals(
   meta: Fields,
   outcome: Outcome,
-  place: Place,
+  place: FilePosition,
   failure?: string,
 ): Partial<TestResult> {
   const fix = rewriteWith('vitest-evals');

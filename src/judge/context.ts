@@ -1,0 +1,46 @@
+import { type MeasuredCell, measureRun } from '../compare/measured-cell.js';
+import type { Policy } from '../config/policy.js';
+import type { PreparedEvidence } from '../model/prepared.js';
+import { counted } from '../model/tally.js';
+import { recheckedIn, settled } from '../recheck/results/rechecked-scan.js';
+import { type Scan, scanRun } from '../scan/scan.js';
+import { withTrades } from '../scan/trades.js';
+import { coveragesOf } from './coverage.js';
+import { poolsOf } from './pools.js';
+import type { GatingCell, RuleContext } from './rule.js';
+import { whyThresholdIsNeeded } from './rules/scores.js';
+
+function isCountedAndGating(cell: MeasuredCell): cell is GatingCell {
+  return cell.terms !== undefined && counted(cell.counts) > 0;
+}
+
+/** A recheck is of the base run alone. Every comparison of arms is judged on the first run. */
+function concluded(
+  first: Scan[],
+  { recheck }: PreparedEvidence,
+  policy: Policy,
+): Pick<RuleContext, 'scans' | 'rechecked'> {
+  const ofBase = first.find(({ suite }) => suite.against === 'base');
+  const rechecked = recheck && ofBase && recheckedIn(ofBase, recheck);
+  const scans = first.map((scan) =>
+    scan === ofBase && rechecked ? withTrades(settled(scan, rechecked), policy, rechecked) : withTrades(scan, policy),
+  );
+  return { scans, rechecked };
+}
+
+/** Measures each cell and scans each suite. No rule has been applied yet. */
+export function measureAndScan(evidence: PreparedEvidence, policy: Policy): RuleContext {
+  const evals = measureRun(evidence, policy);
+  const all = evals.flatMap(({ cells }) => cells);
+  const cells = all.filter(isCountedAndGating);
+  return {
+    evidence,
+    policy,
+    evals,
+    pools: poolsOf(all),
+    cells,
+    rated: cells.filter((cell) => !whyThresholdIsNeeded(cell)),
+    ...concluded(scanRun(all, policy), evidence, policy),
+    coverages: coveragesOf(evidence, evals, policy),
+  };
+}

@@ -3,9 +3,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../src/model/message.js';
-import { commentMarkdown } from '../src/report/fit.js';
 import { bytesOf } from './support/files.js';
-import { gateFiles } from './support/gate.js';
+import { commentOf, gateFiles } from './support/gate.js';
 import { trials } from './support/random.js';
 import { attemptsWhere, inFolders, WRITERS } from './support/writers.js';
 
@@ -50,7 +49,7 @@ function cutAtALine(content, share) {
 
 async function headingOf(files) {
   try {
-    return commentMarkdown(await gateFiles(inFolders(files), ON)).split('\n')[0];
+    return commentOf(await gateFiles(inFolders(files), ON)).split('\n')[0];
   } catch (error) {
     if (error instanceof InputError) return 'refused';
     throw error;

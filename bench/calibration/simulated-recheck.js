@@ -2,7 +2,7 @@
 
 import { prepare } from '../../build/baseline/prepare.js';
 import { judge } from '../../build/judge/judge.js';
-import { talliesByPlace } from '../../build/model/cells.js';
+import { talliesByCellCase } from '../../build/model/cells.js';
 import { say } from '../../build/model/message.js';
 import { planRecheck } from '../../build/recheck/plan/planner.js';
 import { Ledger } from '../../build/recheck/plan/rounds.js';
@@ -25,7 +25,7 @@ export function pullRequest(first, again, { allowTrades = true } = {}) {
       .flatMap(({ case: { key }, repeat }) => Array.from({ length: repeat }, () => again(checkout, key)));
     ledger.record(rows.length);
     if (rows.length === 0) return new Map();
-    return new Map([...talliesByPlace(runOf(rows, true))].map(([key, { attempts }]) => [key, attempts]));
+    return new Map([...talliesByCellCase(runOf(rows, true))].map(([key, { attempts }]) => [key, attempts]));
   };
 
   const plan = planRecheck(evidence, policyWith(allowTrades), ledger);

@@ -15,7 +15,7 @@ async function headOf(client: Client, { commit, pullRequest, queued }: Target) {
 function howToAccept(commit: string, refusals: Message[]): Finding {
   const refused = refusals.length > 0 ? say` What was posted does not count: ${listOf(refusals, 3)}.` : say``;
   const message = say`If this is a drop that you chose, someone with write permission can comment ${`/liftgate accept ${commit.slice(0, 7)} REASON`}. Then run this job again, unless a workflow does that for you.${refused}`;
-  return finding('advice', 'how-to-accept', message, { place: 'next-step' });
+  return finding('advice', 'how-to-accept', message, { section: 'next-step' });
 }
 
 /** The maintainers' `/liftgate accept` comments on this commit. */

@@ -85,7 +85,7 @@ export function ruleSummary({ gate, layers }: CellRules): HeldTo {
   return { ...held, gate: gate.value, failOnWorse: settings.failOnWorse ?? false };
 }
 
-/** Where the heldTo that are in force came from. */
+/** Where the rules that are in force came from. */
 export function originsOf({ layers }: CellRules): Message[] {
   return inForce(layers, HOLDING).map(({ origin }) => origin);
 }

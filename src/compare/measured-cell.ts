@@ -5,10 +5,10 @@ import { groupBy } from '../model/collections.js';
 import type { Subject } from '../model/finding.js';
 import type { Message } from '../model/message.js';
 import { changedBetween } from '../model/provenance.js';
-import type { Cell, Counts, Eval, Evidence } from '../model/run.js';
+import type { Against, Cell, Counts, Eval, Evidence } from '../model/run.js';
 import { counted, totalOf } from '../model/tally.js';
 import { cellNamer } from '../report/text/subjects.js';
-import { type Comparison, type Efforts, type Lift, leadingComparison } from '../report/types/report.js';
+import { type Efforts, type Lift, mainAgainst } from '../report/types/report.js';
 import { type CellRules, cellRulesOf } from './cell-rules.js';
 import { effortsOf } from './effort.js';
 import { liftOf } from './lift.js';
@@ -32,9 +32,8 @@ export interface MeasuredCell {
   rate: ReturnType<typeof rateOf>;
   /** Absent for a cell that only reports. */
   heldTo?: CellRules;
-  lift?: Versus;
-  /** Absent for a cell that is new, or not comparable. */
-  sinceBase?: Versus;
+  /** A cell that is new, or not comparable, has nothing under `base`. */
+  versus: Partial<Record<Against, Versus>>;
   /** `changed` lists fingerprint parts. `edited` holds the keys of the cases whose sources changed. */
   base?: { cell: Cell; changed: string[]; edited: ReadonlySet<string> };
   /** What became of each case. Empty where there is no base run, or no control. */
@@ -50,7 +49,7 @@ function againstBase(
   baseCell: Cell | undefined,
   family: boolean,
   strict: boolean,
-): Pick<MeasuredCell, 'base' | 'sinceBase'> {
+): Pick<MeasuredCell, 'base'> & { sinceBase?: Versus } {
   if (!baseCell) return {};
   const changed = changedBetween(cell, baseCell);
   const edited = changed.includes('sources') ? editedCases(cell, baseCell) : new Set<string>();
@@ -83,7 +82,8 @@ function measureEval(evaluation: Eval, title: string, { base }: RunAndBase, poli
     const control = controlOf(cell);
     const lift = control && versus(cell, control, family, strict);
     const { sinceBase, base: before } = againstBase(cell, baseEval?.cells.get(identity), family, strict);
-    const leading = { lift, sinceBase }[leadingComparison(cell)];
+    const both = { control: lift, base: sinceBase };
+    const leading = both[mainAgainst(cell)];
     const beside = leading?.estimate && leading;
     let effort: Efforts | undefined;
     return {
@@ -98,8 +98,7 @@ function measureEval(evaluation: Eval, title: string, { base }: RunAndBase, poli
       counts: totalOf(cell.cases.values()),
       rate: rateOf(countedCases(cell.cases), family),
       heldTo: cellRulesOf(evaluation, cell, layers, base !== undefined),
-      lift,
-      sinceBase,
+      versus: both,
       base: before,
       account: {
         base: baseRun ? accountOf(cell, before?.cell, before?.edited) : [],
@@ -122,8 +121,8 @@ export function measureRun(evidence: RunAndBase, policy: Policy): MeasuredEval[]
 }
 
 /** One of a cell's comparisons in the report's form, without the fields that rules add. */
-export function liftAgainst(measured: MeasuredCell, against: Comparison): Lift | undefined {
-  const compared = measured[against];
+export function liftAgainst(measured: MeasuredCell, against: Against): Lift | undefined {
+  const compared = measured.versus[against];
   return compared?.estimate && liftOf(compared.estimate, compared.other.key, compared.size);
 }
 

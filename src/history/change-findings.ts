@@ -36,7 +36,7 @@ export function changeFindings({ changes, slides, runs }: History, most: number)
       const message = say`Over ${runs.length} runs, ${brief}, by more than noise explains.${change.isWorse ? next : say``}`;
       return change.isWorse
         ? finding('caution', 'drift', message, { brief })
-        : finding('advice', 'drift', message, { brief, place: 'history' });
+        : finding('advice', 'drift', message, { brief, section: 'history' });
     });
 }
 

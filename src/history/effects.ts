@@ -32,7 +32,7 @@ interface FactorPair {
 function factorPairs({ evaluation, cells }: MeasuredEval): FactorPair[] {
   const byCell = new Map(cells.map((measured) => [measured.cell, measured]));
   const arms = cells.flatMap((level): FactorPair[] => {
-    const reference = level.lift && byCell.get(level.lift.other);
+    const reference = level.versus.control && byCell.get(level.versus.control.other);
     return reference ? [{ factor: evaluation.swapped ? 'harness' : 'environment', level, reference }] : [];
   });
   const byArm = groupBy(cells, ({ cell }) => `${cell.arm}\0${cell.sandbox}`);
@@ -90,7 +90,7 @@ function effectsOfPair({ evaluation, family }: MeasuredEval, pair: FactorPair, t
   const names = { eval: evaluation.id, factor, cell: level.cell.key, vs: reference.cell.key };
   const effects: FactorEffect[] = [];
 
-  const ownLift = level.lift?.other === reference.cell ? level.lift.estimate : undefined;
+  const ownLift = level.versus.control?.other === reference.cell ? level.versus.control.estimate : undefined;
   const now = ownLift ? withVerdicts(ownLift, level.effort().tools) : compareCells(level.cell, reference.cell, family);
   if (now && ownLift?.paired) {
     const { passVerdict, points } = now.figures;
@@ -182,7 +182,7 @@ export function pooledEffectFindings(effects: FactorEffect[]): Finding[] {
     return [
       finding('advice', 'pooled-effect', message, {
         figures: { points: round3(lift), ...rounded({ lo, hi }), runs: strata },
-        place: 'history',
+        section: 'history',
       }),
     ];
   });

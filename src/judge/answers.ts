@@ -8,8 +8,8 @@ import { stratifiedOver } from '../compare/methods/stratified.js';
 import type { Versus } from '../compare/versus.js';
 import { scoreWithoutThreshold } from '../model/cells.js';
 import type { FindingCode } from '../model/finding-codes.js';
-import type { CaseTally, Sample } from '../model/run.js';
-import type { Answer, Comparison, Lift } from '../report/types/report.js';
+import type { Against, CaseTally, Sample } from '../model/run.js';
+import type { Answer, Lift } from '../report/types/report.js';
 import { mayBeUpsideDown, scanAnswer, scoreComparison, withoutDoubtfulGain } from '../scan/answers.js';
 import { isHeldToRegressions } from '../scan/drop.js';
 
@@ -54,8 +54,8 @@ function scoreAnswer(measured: MeasuredCell, { cases, other }: Versus, ruled: Ru
 }
 
 /** One of a cell's comparisons, with what the rules added to it and its answer. */
-export function reportedLift(measured: MeasuredCell, against: Comparison, ruled: Ruled): Lift | undefined {
-  const [compared, plain] = [measured[against], liftAgainst(measured, against)];
+export function reportedLift(measured: MeasuredCell, against: Against, ruled: Ruled): Lift | undefined {
+  const [compared, plain] = [measured.versus[against], liftAgainst(measured, against)];
   if (!compared?.estimate || !plain) return undefined;
   const lift = answerer(measured, ruled)(
     advised(plain, ruled.marks, compared.estimate, measured.effort()),

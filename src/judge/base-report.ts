@@ -25,7 +25,13 @@ function addFlips(report: BaseReport, ref: CellRef, cases: Pair<CaseTally>[]): v
 }
 
 function addCellChanges(report: BaseReport, baseEval: Eval, measured: MeasuredCell): void {
-  const { cell, base, sinceBase, heldTo, layers } = measured;
+  const {
+    cell,
+    base,
+    versus: { base: sinceBase },
+    heldTo,
+    layers,
+  } = measured;
   const ref = { eval: baseEval.id, cell: cell.key };
   if (!base) {
     report.newCells.push(ref);
@@ -42,7 +48,7 @@ function addCellChanges(report: BaseReport, baseEval: Eval, measured: MeasuredCe
 
 /** Each case is listed once, however many cells ran it. A cell that is new or not comparable stands for its cases. */
 function addCaseChanges(report: BaseReport, id: string, cells: MeasuredCell[]): void {
-  const compared = cells.flatMap(({ sinceBase, account }) => (sinceBase ? account.base : []));
+  const compared = cells.flatMap(({ versus: { base: sinceBase }, account }) => (sinceBase ? account.base : []));
   const labelsOf = (wanted: Fate) =>
     new Set(compared.flatMap(({ fate, head }) => (head && fate === wanted ? head.case.label : [])));
   for (const label of labelsOf('new')) report.newCases.push({ eval: id, case: label });
@@ -54,8 +60,10 @@ function addCaseChanges(report: BaseReport, id: string, cells: MeasuredCell[]): 
 }
 
 function whyNotComparable(cells: MeasuredCell[]): BaseReport['notComparable'][number]['why'] | undefined {
-  if (cells.some(({ base, sinceBase }) => base && !sinceBase)) return 'sources';
-  const unmatched = cells.some(({ sinceBase, counts }) => sinceBase && !sinceBase.estimate && counted(counts) > 0);
+  if (cells.some(({ base, versus: { base: sinceBase } }) => base && !sinceBase)) return 'sources';
+  const unmatched = cells.some(
+    ({ versus: { base: sinceBase }, counts }) => sinceBase && !sinceBase.estimate && counted(counts) > 0,
+  );
   return unmatched ? 'no-shared-cases' : undefined;
 }
 

@@ -92,7 +92,7 @@ function recheckedAttempts(recheck: Recheck | undefined) {
 
 /** A control that only reports has no rows of its own: it is the other side of its variants'. */
 export function detailsOfRun({ judgedCells, evidence, earlier, policy }: Judgement, culprits: Culprit[]): CaseDetail[] {
-  const controls = new Set(judgedCells.map(({ lift }) => lift?.other));
+  const controls = new Set(judgedCells.map(({ versus }) => versus.control?.other));
   const members = judgedCells
     .filter(({ cell, heldTo }) => heldTo || !controls.has(cell))
     .flatMap((cell) => [...cell.cell.cases.values()].map((head) => ({ cell, head })));
@@ -103,7 +103,7 @@ export function detailsOfRun({ judgedCells, evidence, earlier, policy }: Judgeme
     const { cell, head } = member;
     const key = cellCaseId(cell.identity, head.case);
     const [culprit] = blamed.get(key) ?? [];
-    const compared = culprit?.against ? cell[culprit.against] : (cell.beside ?? cell.sinceBase);
+    const compared = culprit?.against ? cell.versus[culprit.against] : (cell.beside ?? cell.versus.base);
     const base = compared?.other.cases.get(head.case.key);
     const figures = culprit ? blamedFigures(culprit) : usualFigures(member, base);
     const gain = gainOf(figures, cell);
@@ -115,7 +115,7 @@ export function detailsOfRun({ judgedCells, evidence, earlier, policy }: Judgeme
       ...figures,
       gain,
       broke: culprit !== undefined && !isBlameless,
-      control: compared && compared === cell.lift ? compared.other.arm : undefined,
+      control: compared && compared === cell.versus.control ? compared.other.arm : undefined,
       past: earlier.ofCase(cell, head.case),
       isFlaky: earlier.isFlaky(cell, head),
       texts: [

@@ -17,12 +17,12 @@ const FEWEST = 3;
 
 /** The same answer that the rest of the report gives for these cells. */
 function answerFor(cells: JudgedCell[], suiteOfArm: Map<string, SuiteReport>): Answer | undefined {
-  const [first] = cells.filter(({ lift }) => lift);
+  const [first] = cells.filter(({ versus }) => versus.control);
   const suite = first && suiteOfArm.get(fold(first.cell.arm));
-  if (!first || !suite) return first?.report.lift?.answer;
+  if (!first || !suite) return first?.report.versus.control?.answer;
   const ofModel = suite.parts.find(({ scope, name }) => scope === 'harness' && name === first.cell.harness);
   if (suite.passRateTested) return (ofModel ?? suite).answer;
-  const isWhole = suite.cells === cells.filter(({ lift }) => lift?.estimate).length;
+  const isWhole = suite.cells === cells.filter(({ versus }) => versus.control?.estimate).length;
   return isWhole ? suite.scores.find(({ name }) => name === first.cell.decidedBy?.score)?.answer : undefined;
 }
 

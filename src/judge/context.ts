@@ -11,7 +11,7 @@ import type { GatingCell, RuleContext } from './rule.js';
 import { whyThresholdIsNeeded } from './rules/scores.js';
 
 function isCountedAndGating(cell: MeasuredCell): cell is GatingCell {
-  return cell.terms !== undefined && counted(cell.counts) > 0;
+  return cell.heldTo !== undefined && counted(cell.counts) > 0;
 }
 
 /** A recheck is of the base run alone. Every comparison of arms is judged on the first run. */

@@ -62,14 +62,14 @@ function ofBase(baseRun: Run, evals: MeasuredEval[], policy: Policy): Coverage {
 /** A control that has no variant at all counts against each arm of its eval. */
 function ofControls(evals: MeasuredEval[]): Coverage[] {
   const arms = evals.flatMap(({ evaluation, cells }) => {
-    const used = new Set(cells.map(({ lift }) => lift?.other));
+    const used = new Set(cells.map(({ versus }) => versus.control?.other));
     const unused = cells
       .filter(({ cell }) => cell.role === 'control' && !used.has(cell))
       .map(({ cell, layers }) => goneCell(evaluation, cell, layers));
     const variants = cells.filter(({ cell, heldTo }) => cell.role === 'variant' && heldTo);
     return [...groupBy(variants, ({ cell }) => cell.arm)].map(([arm, ofArm]) => {
       const paired = ofArm.flatMap((head) =>
-        head.lift ? pairedCell(head, head.lift.other, head.account.control) : [],
+        head.versus.control ? pairedCell(head, head.versus.control.other, head.account.control) : [],
       );
       return { arm, cells: [...paired, ...unused] };
     });

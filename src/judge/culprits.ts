@@ -5,9 +5,8 @@ import { checkRate, noErrorRate, type Pair, passRate } from '../compare/estimate
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import { groupBy, type NonEmpty } from '../model/collections.js';
 import type { Culprit } from '../model/finding.js';
-import type { CaseTally, Cause, Sample } from '../model/run.js';
+import type { Against, CaseTally, Cause, Sample } from '../model/run.js';
 import { addSample, counted, emptySample, passesOf, signOf } from '../model/tally.js';
-import type { Comparison } from '../report/types/report.js';
 import type { BrokenCase } from '../report/types/suite.js';
 import type { Drop } from '../scan/drop.js';
 import { measureAtFault } from '../scan/measures.js';
@@ -19,14 +18,14 @@ export function culpritsIn(
   cases: CaseTally[],
   measure: Pick<Culprit, 'check' | 'score'> = {},
 ): Culprit[] {
-  const baseOf = (head: CaseTally) => cell.sinceBase?.other.cases.get(head.case.key);
-  return cases.map((head) => ({ cell, head, base: baseOf(head), against: 'sinceBase', byItself: true, ...measure }));
+  const baseOf = (head: CaseTally) => cell.versus.base?.other.cases.get(head.case.key);
+  return cases.map((head) => ({ cell, head, base: baseOf(head), against: 'base', byItself: true, ...measure }));
 }
 
 /** The cases that do worse than on the other side. */
-export function fallenCases(cell: MeasuredCell, against: Comparison): Culprit[] {
+export function fallenCases(cell: MeasuredCell, against: Against): Culprit[] {
   const fell = ({ head, base }: Pair<CaseTally>) => head.score / counted(head) < base.score / counted(base);
-  return (cell[against]?.cases ?? []).filter(fell).map((pair) => ({ ...pair, cell, against }));
+  return (cell.versus[against]?.cases ?? []).filter(fell).map((pair) => ({ ...pair, cell, against }));
 }
 
 /** A case that fell in one model and rose as much in another is no culprit. */
@@ -35,7 +34,7 @@ export function culpritsOfDrop({ shownBy, suite, test, rechecked }: Drop): Culpr
   return byCase(shownBy)
     .filter((same) => sum(same, test.dropOf) > NEGLIGIBLE)
     .flatMap((same) =>
-      same.map(({ cell, head, base }) => ({ cell, head, base, against: suite.comparison, rechecked, ...atFault })),
+      same.map(({ cell, head, base }) => ({ cell, head, base, against: suite.against, rechecked, ...atFault })),
     );
 }
 
@@ -97,7 +96,7 @@ function brokenCase(
     eval: cell.subject.eval,
     case: first.head.case.label,
     cells: same.map((each) => each.cell.cell.key),
-    against: hasBefore ? (against === 'lift' ? 'control' : 'base') : undefined,
+    against: hasBefore ? against : undefined,
     before: hasBefore ? passesOf(before) : undefined,
     after: passesOf(after),
     rechecked,

@@ -6,7 +6,7 @@ import type { Cell, Outcome } from '../model/run.js';
 import {
   type CellReport,
   type Effect,
-  leadingLift,
+  mainLift,
   type Report,
   type Totals,
   type Verdict,
@@ -16,7 +16,7 @@ import { NEGLIGIBLE } from '../stats/summary.js';
 export function totalsOf(cells: CellReport[]): Totals {
   const gating = cells.filter((cell) => cell.gating);
   const ending = (outcome: Outcome) => gating.filter((cell) => cell.outcome === outcome).length;
-  const answers = cells.flatMap((cell) => leadingLift(cell)?.answer ?? []);
+  const answers = cells.flatMap((cell) => mainLift(cell)?.answer ?? []);
   const called = (wanted: Effect) => answers.filter(({ effect }) => effect === wanted).length;
   const [helped, worse] = [called('helped'), called('made it worse')];
   const alike = answers.filter(({ effect, change }) => effect === null && Math.abs(change) < NEGLIGIBLE).length;

@@ -4,15 +4,14 @@ import { effortsOf } from '../compare/effort.js';
 import { compare, passRate } from '../compare/estimate.js';
 import { liftMethod } from '../compare/lift.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
-import type { Versus } from '../compare/versus.js';
-import { countedCases, rateOf } from '../compare/versus.js';
+import { countedCases, rateOf, type Versus } from '../compare/versus.js';
 import { identityOf, scoreWithoutThreshold, talliesOf } from '../model/cells.js';
 import { groupBy, type NonEmpty } from '../model/collections.js';
 import { type Message, say } from '../model/message.js';
-import type { Cell } from '../model/run.js';
+import { AGAINST, type Against, type Cell } from '../model/run.js';
 import { counted, totalOf } from '../model/tally.js';
 import { cellNamer } from '../report/text/subjects.js';
-import { COMPARISONS, type Comparison, leadingComparison } from '../report/types/report.js';
+import { mainAgainst } from '../report/types/report.js';
 import { sum } from '../stats/summary.js';
 
 export interface Pool extends MeasuredCell {
@@ -29,8 +28,10 @@ function joinedCell([first, ...rest]: NonEmpty<Cell>): Cell {
   };
 }
 
-function joinedComparison(members: MeasuredCell[], against: Comparison, strict: boolean): Versus | undefined {
-  const [first, ...rest] = members.flatMap((member) => (member[against]?.estimate ? [member[against]] : []));
+function joinedComparison(members: MeasuredCell[], against: Against, strict: boolean): Versus | undefined {
+  const [first, ...rest] = members.flatMap((member) =>
+    member.versus[against]?.estimate ? [member.versus[against]] : [],
+  );
   if (!first) return undefined;
   const all = [first, ...rest];
   const cases = all.flatMap((compared) => compared.cases);
@@ -47,8 +48,8 @@ function poolOf(members: NonEmpty<MeasuredCell>, nameOf: (cell: Cell) => Message
   const [first, ...rest] = members;
   const cell = joinedCell([first.cell, ...rest.map((member) => member.cell)]);
   const strict = members.some((member) => member.strict);
-  const [lift, sinceBase] = COMPARISONS.map((against) => joinedComparison(members, against, strict));
-  const beside = { lift, sinceBase }[leadingComparison(cell)];
+  const [control, base] = AGAINST.map((against) => joinedComparison(members, against, strict));
+  const beside = { control, base }[mainAgainst(cell)];
   const own = nameOf(cell);
   return {
     ...first,
@@ -59,8 +60,7 @@ function poolOf(members: NonEmpty<MeasuredCell>, nameOf: (cell: Cell) => Message
     strict,
     counts: totalOf(members.map(({ counts }) => counts)),
     rate: rateOf(countedCases(cell.cases), true),
-    lift,
-    sinceBase,
+    versus: { control, base },
     beside,
     effort: () => effortsOf(cell.cases, beside, true),
   };

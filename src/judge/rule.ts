@@ -6,8 +6,9 @@ import { type BlockedCell, type Finding, finding, type Particulars } from '../mo
 import type { FindingCode } from '../model/finding-codes.js';
 import type { Message } from '../model/message.js';
 import type { PreparedEvidence } from '../model/prepared.js';
+import type { Against } from '../model/run.js';
 import type { RecheckedScan } from '../recheck/results/rechecked-scan.js';
-import type { Comparison, Lift } from '../report/types/report.js';
+import type { Lift } from '../report/types/report.js';
 import type { Scan } from '../scan/scan.js';
 import type { Coverage } from './coverage.js';
 import type { Pool } from './pools.js';
@@ -50,7 +51,7 @@ export function breach(
 /** What a rule adds to the report of a lift that it judged. */
 export interface LiftMark {
   cell: MeasuredCell;
-  against: Comparison;
+  against: Against;
   mark: Partial<Lift>;
 }
 

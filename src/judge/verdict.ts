@@ -4,16 +4,15 @@ import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
 import type { RunHistory } from '../history/run-history.js';
 import { entryOf, groupBy } from '../model/collections.js';
 import type { Finding } from '../model/finding.js';
-import { type CaseTally, OUTCOMES, type Outcome } from '../model/run.js';
+import { type Against, type CaseTally, OUTCOMES, type Outcome } from '../model/run.js';
 import { counted, passesOf, totalOf, worstOf } from '../model/tally.js';
 import { cellNamer, evalName } from '../report/text/subjects.js';
 import {
   type CaseReport,
   type CellFigures,
   type CellReport,
-  type Comparison,
   type EvalReport,
-  leadingComparison,
+  mainAgainst,
 } from '../report/types/report.js';
 import { casesInRegressions } from '../scan/answers.js';
 import { answerer, type Ruled, reportedLift } from './answers.js';
@@ -64,10 +63,10 @@ function cellJudge({ scans }: RuleContext, rulings: Required<Ruling>) {
   const marks = groupBy(rulings.marks, ({ cell }) => cell);
   const tested = new Set(rulings.tested);
   const regressedSets = new Map<string, ReadonlySet<CaseTally>>();
-  const regressedIn = (against: Comparison, score?: string) =>
+  const regressedIn = (against: Against, score?: string) =>
     entryOf(regressedSets, `${against} ${score}`, () =>
       casesInRegressions(
-        scans.flatMap(({ suite, drops }) => (suite.comparison === against ? drops : [])),
+        scans.flatMap(({ suite, drops }) => (suite.against === against ? drops : [])),
         score,
       ),
     );
@@ -82,7 +81,7 @@ function cellJudge({ scans }: RuleContext, rulings: Required<Ruling>) {
     const reasons = blocking
       .filter(({ found }) => found.blocks === outcome)
       .map(({ found, origin, against }) => ({ kind: found.code, found, origin, against }));
-    const ruled = (against: Comparison): Ruled => ({
+    const ruled = (against: Against): Ruled => ({
       broken: reasons.filter((reason) => reason.against === against).map(({ kind }) => kind),
       marks: (marks.get(measured) ?? []).filter((each) => each.against === against).map(({ mark }) => mark),
       regressed: (score) => regressedIn(against, score),
@@ -108,12 +107,14 @@ function cellJudge({ scans }: RuleContext, rulings: Required<Ruling>) {
       rule: heldTo && ruleSummary(heldTo),
       reasons,
       untested: heldTo !== undefined && outcome === 'pass' && !tested.has(measured),
-      lift: reportedLift(measured, 'lift', ruled('lift')),
-      sinceBase: reportedLift(measured, 'sinceBase', ruled('sinceBase')),
+      versus: {
+        control: reportedLift(measured, 'control', ruled('control')),
+        base: reportedLift(measured, 'base', ruled('base')),
+      },
       effort: measured.effort(),
       scores: scoreMeans(cell),
     };
-    return { figures, answered: answerer(measured, ruled(leadingComparison(cell))) };
+    return { figures, answered: answerer(measured, ruled(mainAgainst(cell))) };
   };
 }
 

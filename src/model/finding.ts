@@ -1,7 +1,6 @@
-import type { Comparison } from '../report/types/report.js';
 import type { FindingCode } from './finding-codes.js';
 import { type Message, say } from './message.js';
-import type { CaseTally, Cell, Metric } from './run.js';
+import type { Against, CaseTally, Cell, Metric } from './run.js';
 
 export type Severity =
   /** The run cannot be judged, whatever its cells say. */
@@ -43,16 +42,16 @@ export type Section =
   /** Not shown as a sentence, because a row of a table says it. */
   | 'table';
 
-const DEFAULTS: Record<Severity, Pick<Finding, 'place' | 'blocks'>> = {
-  problem: { place: 'problems', blocks: 'error' },
-  breach: { place: 'totals', blocks: 'fail' },
-  doubt: { place: 'warnings' },
-  warning: { place: 'warnings' },
-  caution: { place: 'warnings' },
-  advice: { place: 'remarks' },
-  change: { place: 'changes' },
-  note: { place: 'notes' },
-  answer: { place: 'remarks' },
+const DEFAULTS: Record<Severity, Pick<Finding, 'section' | 'blocks'>> = {
+  problem: { section: 'problems', blocks: 'error' },
+  breach: { section: 'totals', blocks: 'fail' },
+  doubt: { section: 'warnings' },
+  warning: { section: 'warnings' },
+  caution: { section: 'warnings' },
+  advice: { section: 'remarks' },
+  change: { section: 'changes' },
+  note: { section: 'notes' },
+  answer: { section: 'remarks' },
 };
 
 export interface Subject {
@@ -72,7 +71,7 @@ export interface Culprit {
   cell: CellInRun;
   head: CaseTally;
   base?: CaseTally;
-  against?: Comparison;
+  against?: Against;
   /** The check or the score that is at fault. With neither, it is the pass rate. */
   check?: string;
   score?: string;
@@ -87,14 +86,14 @@ export interface Culprit {
 export interface BlockedCell {
   cell: CellInRun;
   origin?: Message;
-  against?: Comparison;
+  against?: Against;
 }
 
 /** One thing that the report has to say. Its `code` is stable; its text may be reworded. */
 export interface Finding extends Message {
   code: FindingCode;
   severity: Severity;
-  place: Section;
+  section: Section;
   /** Absent for the run as a whole. */
   subject?: Subject;
   figures?: Record<string, unknown>;
@@ -120,8 +119,8 @@ export type Particulars = Partial<Omit<Finding, keyof Message | 'code' | 'severi
 
 export function finding(severity: Severity, code: FindingCode, message: Message, given: Particulars = {}): Finding {
   const { blocks = DEFAULTS[severity].blocks, acceptable = blocks === 'fail' } = given;
-  const place = given.place ?? (given.subject ? 'subject' : DEFAULTS[severity].place);
-  return { code, severity, text: message.text, parts: message.parts, ...given, place, blocks, acceptable };
+  const section = given.section ?? (given.subject ? 'subject' : DEFAULTS[severity].section);
+  return { code, severity, text: message.text, parts: message.parts, ...given, section, blocks, acceptable };
 }
 
 /** One finding about these cases, if there are any, worded anew for those that no stronger finding covers. */
@@ -142,7 +141,7 @@ export function ofSeverity(findings: Finding[], ...severities: Severity[]): Find
 }
 
 export function inSection(findings: Finding[], wanted: Section): Finding[] {
-  return findings.filter(({ place }) => place === wanted);
+  return findings.filter(({ section }) => section === wanted);
 }
 
 /** A finding and its next step as one text, for wherever it stands alone. */

@@ -8,6 +8,10 @@ import type { Recheck } from './recheck.js';
 export const OUTCOMES = ['pass', 'fail', 'error', 'skipped'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
+/** The two sources of a comparison's other side: a control arm in this run, or the same cell in the base run. */
+export const AGAINST = ['control', 'base'] as const;
+export type Against = (typeof AGAINST)[number];
+
 export type Role = 'control' | 'variant' | 'plain';
 
 /** Kinds of effort: tool calls, milliseconds, tokens and US dollars. */

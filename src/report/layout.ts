@@ -29,7 +29,7 @@ export const NO_LIMITS: SizeLimits = { cells: Infinity, detailed: Infinity, rows
 /** The whole report, within the limits given: what happened, the figures, what to do, and then the folds. */
 export function layOut(report: Report, limits: SizeLimits, context: JobContext): Block[] {
   const { rows } = limits;
-  const said = (place: Section, most = rows) => atMost(inSection(report.findings, place), most).map(paragraph);
+  const said = (section: Section, most = rows) => atMost(inSection(report.findings, section), most).map(paragraph);
   const notes = inSection(report.findings, 'notes');
   const tables = figureTablesOf(report);
   const caseRow = caseRowMaker(report, context);

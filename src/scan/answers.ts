@@ -6,7 +6,7 @@ import type { MeasuredCell } from '../compare/measured-cell.js';
 import type { MeanEstimate } from '../compare/methods/padded-t.js';
 import { pooledValues } from '../compare/methods/score-values.js';
 import type { CaseTally } from '../model/run.js';
-import type { Answer, Compared, Difference } from '../report/types/report.js';
+import type { Answer, Comparison, Difference } from '../report/types/report.js';
 import { clamped } from '../stats/intervals.js';
 import type { Drop } from './drop.js';
 import type { ScoreMeasure } from './measures.js';
@@ -31,7 +31,7 @@ export function mayBeUpsideDown(name: string, cases: readonly { cell: MeasuredCe
 }
 
 /** A gain is not called `helped` where the grading changed, a measure was lost, or a score may be upside down. */
-export function withoutDoubtfulGain<Figures extends Pick<Compared, 'estimate' | 'answer'>>(
+export function withoutDoubtfulGain<Figures extends Pick<Comparison, 'estimate' | 'answer'>>(
   figures: Figures,
   cases: Pair<CaseTally>[],
   isUpsideDown = false,
@@ -59,7 +59,7 @@ export function scoreComparison(
   means: MeanEstimate,
   cases: Pair<CaseTally>[],
   regressed: ReadonlySet<CaseTally>,
-): Pick<Compared, 'estimate' | 'answer'> {
+): Pick<Comparison, 'estimate' | 'answer'> {
   const estimate = differenceOf(means, scoreEffect(means, kind));
   const isShare = valuesOf(cases, scoreValues(name)).every((pair) =>
     pooledValues(pair).every((value) => value >= 0 && value <= 1),

@@ -89,8 +89,10 @@ function measureUses(cases: SuiteCase[]): MeasureUse[] {
   return [...byKey.values()];
 }
 
-export function measuresOf({ cases, partlyScored, cells, comparison }: Suite): Measures {
-  const unthresholded = new Map(cells.map((cell) => [cell, scoreWithoutThreshold(cell.cell, cell[comparison]?.other)]));
+export function measuresOf({ cases, partlyScored, cells, against }: Suite): Measures {
+  const unthresholded = new Map(
+    cells.map((cell) => [cell, scoreWithoutThreshold(cell.cell, cell.versus[against]?.other)]),
+  );
   const hasOtherMeasures = ({ checks, scores }: Cell) => checks.size > 0 || scores.size > 1;
   const measures: Measures = {
     rated: cases.filter(({ cell }) => unthresholded.get(cell) === undefined),
@@ -103,7 +105,7 @@ export function measuresOf({ cases, partlyScored, cells, comparison }: Suite): M
     timesSeen.set(name, ordinal + 1);
     const ownCells = [...cellSet];
     const kinds = ownCells.flatMap((cell) =>
-      [cell.cell, cell[comparison]?.other].flatMap((side) => side?.scores.get(name) ?? []),
+      [cell.cell, cell.versus[against]?.other].flatMap((side) => side?.scores.get(name) ?? []),
     );
     const [kind = {}] = kinds;
     const { reportOnly = false, tolerance = 0 } = scoreSettings(ownCells[0]?.layers ?? [], name);

@@ -4,7 +4,7 @@ import type { RatioEstimate } from '../compare/methods/padded-t.js';
 import { type StratifiedEstimate, stratified } from '../compare/methods/stratified.js';
 import { entryOf, groupBy, mapValues } from '../model/collections.js';
 import { counted } from '../model/tally.js';
-import { type Answer, type CellReport, type Difference, leadingComparison } from '../report/types/report.js';
+import { type Answer, type CellReport, type Difference, mainAgainst } from '../report/types/report.js';
 import type {
   EffortChange,
   PartReport,
@@ -39,8 +39,8 @@ function groupAnswerer({ suite, drops }: Scan, reportOf: ReportOfCell) {
     if (!first || rest.some(({ cell }) => cell !== first.cell)) return undefined;
     const report = reportOf(first.cell);
     if (check === undefined)
-      return byCell.get(first.cell)?.length === rest.length + 1 ? report?.[suite.comparison] : undefined;
-    const isShown = leadingComparison(first.cell.cell) === suite.comparison;
+      return byCell.get(first.cell)?.length === rest.length + 1 ? report?.versus[suite.against] : undefined;
+    const isShown = mainAgainst(first.cell.cell) === suite.against;
     return isShown && report ? entryOf(checksByLabel, report, () => checksOf(report)).get(check)?.[0].lift : undefined;
   };
   return ({ cases }: Group, estimate: Difference, check?: string): Answer => {

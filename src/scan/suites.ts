@@ -6,7 +6,6 @@ import { groupBy } from '../model/collections.js';
 import { fold } from '../model/names.js';
 import type { CaseTally } from '../model/run.js';
 import { counted, onlyErrored } from '../model/tally.js';
-import type { Comparison } from '../report/types/report.js';
 import type { SuiteName } from '../report/types/suite.js';
 import type { IndexedStratum } from '../stats/budget.js';
 import { sum } from '../stats/summary.js';
@@ -18,7 +17,6 @@ export interface SuiteCase extends Pair<CaseTally>, IndexedStratum {
 
 /** The cells that are compared with the base run, or one arm's with their controls. No attempt is in it twice. */
 export interface Suite extends SuiteName {
-  comparison: Comparison;
   cells: MeasuredCell[];
   cases: SuiteCase[];
   /** Cases that have no pass rate because the deciding score is missing. Their other scores are tested all the same. */
@@ -28,10 +26,10 @@ export interface Suite extends SuiteName {
 }
 
 export function suiteOf(name: SuiteName, candidates: MeasuredCell[]): Suite[] {
-  const comparison = name.against === 'base' ? 'sinceBase' : 'lift';
-  const cells = candidates.filter((cell) => cell[comparison]?.estimate);
+  const { against } = name;
+  const cells = candidates.filter((cell) => cell.versus[against]?.estimate);
   const pairs = cells.flatMap((cell) =>
-    (cell[comparison]?.cases ?? []).map(({ head, base }) => ({ head, base, cell })),
+    (cell.versus[against]?.cases ?? []).map(({ head, base }) => ({ head, base, cell })),
   );
   const isRated = ({ head, base }: Pair<CaseTally>) => counted(head) > 0 && counted(base) > 0;
   const isScored = ({ head, base }: Pair<CaseTally>) =>
@@ -44,7 +42,7 @@ export function suiteOf(name: SuiteName, candidates: MeasuredCell[]): Suite[] {
     cases.length,
   );
   const attempts = { head: sum(cases, ({ n }) => n), base: sum(cases, ({ m }) => m) };
-  return cases.length > 0 ? [{ ...name, comparison, cells, cases, partlyScored, attempts }] : [];
+  return cases.length > 0 ? [{ ...name, cells, cases, partlyScored, attempts }] : [];
 }
 
 /** The gating cells. If none gates, all but the controls, so that there are still figures to show. */
@@ -57,7 +55,7 @@ export function judgedAmong(all: MeasuredCell[]): MeasuredCell[] {
 export function suitesOf(all: MeasuredCell[]): Suite[] {
   const cells = judgedAmong(all);
   const arms = groupBy(
-    cells.filter(({ lift }) => lift),
+    cells.filter(({ versus }) => versus.control),
     ({ cell }) => fold(cell.arm),
   );
   return [
@@ -85,9 +83,9 @@ export function swapped(member: SuiteCase): SuiteCase {
 }
 
 /** Cases that only errored on one side. They have no rate there, and so are not among a suite's cases. */
-export function casesLostToErrors({ cells, comparison }: Suite): SuiteCase[] {
+export function casesLostToErrors({ cells, against }: Suite): SuiteCase[] {
   return cells.flatMap((cell) =>
-    (cell[comparison]?.cases ?? [])
+    (cell.versus[against]?.cases ?? [])
       .filter(({ head, base }) => (onlyErrored(head) && counted(base) > 0) || (onlyErrored(base) && counted(head) > 0))
       .map((pair) => ({ ...pair, cell, index: -1, ...stratumOf(pair) })),
   );

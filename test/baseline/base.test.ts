@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { commentMarkdown } from '../../src/report/fit.js';
 import { fixtureJson } from '../support/files.js';
-import { cellsOf, doubtsOf, gate, gateFiles, lastCell, textOf } from '../support/gate.js';
+import { cellsOf, commentOf, doubtsOf, gate, gateFiles, lastCell, textOf } from '../support/gate.js';
 import { passesIn, seeded, trials } from '../support/random.js';
 import {
   cell,
@@ -31,7 +30,7 @@ describe('since the base run', () => {
       [-0.118, "can't tell yet"],
     ]);
     expect(report.totals).toMatchObject({ helped: 0, alike: 1 });
-    expect(commentMarkdown(report)).toMatch(/against the base run.*\| 3 of 5 \| 5 of 5 \| \+40<br><sub>−12…\+77/s);
+    expect(commentOf(report)).toMatch(/against the base run.*\| 3 of 5 \| 5 of 5 \| \+40<br><sub>−12…\+77/s);
     expect((await gate(suite('PPPP', 'FFFF', 'FFFF'), { base: suite('FFFF', 'PPPP', 'PPPP') })).totals).toMatchObject({
       helped: 1,
       worse: 2,
@@ -79,7 +78,7 @@ describe('since the base run', () => {
       newCells: [],
       loosened: [],
     });
-    const visible = commentMarkdown(report);
+    const visible = commentOf(report);
     for (const line of [
       /Fell.*\n.*\n\| `a`/,
       /Improved.*\n.*\n\| `b`/,
@@ -131,7 +130,7 @@ describe('since the base run', () => {
     const report = await gate(recordOf(control('F'), variant('P', after)), {
       base: recordOf(control('F'), variant('P', before)),
     });
-    expect(commentMarkdown(report).includes('Looser gate')).toBe(looser);
+    expect(commentOf(report).includes('Looser gate')).toBe(looser);
   });
 
   test('an edited promptfoo prompt that has no label is still compared with its base', async () => {
@@ -154,7 +153,7 @@ describe('since the base run', () => {
   });
 
   test('a cell that no rule could test gets no green tick, and its count is shown', async () => {
-    const markdownUnder = async (inputs) => commentMarkdown(await gate(suite('FFFF', 'FF'), inputs));
+    const markdownUnder = async (inputs) => commentOf(await gate(suite('FFFF', 'FF'), inputs));
     for (const inputs of [{ gate: 'lift-only' }, { 'fail-on-worse': true, base: rows({ only: 'P' }) }]) {
       const markdown = await markdownUnder(inputs);
       expect(markdown).toMatch(/^## (⚠️|⛔) [\s\S]*No rule tested `eval 0` \(0 of 4 attempts passed\)/);
@@ -201,7 +200,7 @@ describe('fail-on-worse', () => {
     const steady = Array(19).fill(tries(10, 10));
     const report = await gate(suite(tries(5, 10), ...steady), { ...worse, base: suite(tries(10, 10), ...steady) });
     expect(report).toMatchObject({ outcome: 'pass', totals: { worse: 1 } });
-    expect(commentMarkdown(report)).toContain('With 20 comparisons, a drop of this size could be chance');
+    expect(commentOf(report)).toContain('With 20 comparisons, a drop of this size could be chance');
     expect((await gate(suite(tries(5, 10)), { ...worse, base: suite(tries(10, 10)) })).outcome).toBe('fail');
   });
 
@@ -224,12 +223,12 @@ describe('fail-on-worse', () => {
     [[Array(6).fill('PP')], false],
   ])('says when there were too few attempts for it to fire, %#', async (evals, tooFew) => {
     const report = await gate(suite(...evals), { ...worse, base: suite(...evals) });
-    expect(commentMarkdown(report).includes('could not have fired')).toBe(tooFew);
+    expect(commentOf(report).includes('could not have fired')).toBe(tooFew);
   });
 
   test('without it, a drop that passes its gate is called out', async () => {
     const report = await gate(rows({ control: tries(20, 20), change: tries(10, 20) }), { gate: 0.5 });
-    expect(commentMarkdown(report).split('<details')[0]).toMatch(/from 100% to 50%.*set `fail-on-regression`/s);
+    expect(commentOf(report).split('<details')[0]).toMatch(/from 100% to 50%.*set `fail-on-regression`/s);
   });
 
   async function shareRed(trials, draw, dropped) {

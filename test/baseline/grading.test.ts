@@ -159,7 +159,7 @@ describe('fail-on-eval-change', () => {
 
   test('is a failure in JUnit too', async () => {
     const report = await gate(run('PP'), { base, 'fail-on-eval-change': true });
-    expect(toJUnit(report)).toMatch(/failures="1"[\s\S]*<failure message="It loses a measure/);
+    expect(toJUnit(report.inner)).toMatch(/failures="1"[\s\S]*<failure message="It loses a measure/);
   });
 
   test('blocks a lost check and a removed case', async () => {

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { commentMarkdown } from '../../src/report/fit.js';
 import { fixtureJson } from '../support/files.js';
-import { cellsOf, gate, lastCell } from '../support/gate.js';
+import { cellsOf, commentOf, gate, lastCell } from '../support/gate.js';
 import { rows } from '../support/results.js';
 
 const measured = (samples, letter = 'P') =>
@@ -86,6 +85,6 @@ test.each([
   ['a side has three attempts', [1, 2, 3], 'F', undefined],
 ])('the word for effort when %s', async (_, variant, letter, word) => {
   const report = await gate(measured({ variant, control: [5, 6, 7, 8] }, letter));
-  expect(/^\| (?:tool calls|time|tokens|cost).*\| (\S+) \|$/m.exec(commentMarkdown(report))?.[1]).toBe(word);
+  expect(/^\| (?:tool calls|time|tokens|cost).*\| (\S+) \|$/m.exec(commentOf(report))?.[1]).toBe(word);
   expect(report.outcome).toBe(letter === 'P' ? 'pass' : 'fail');
 });

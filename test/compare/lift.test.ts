@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { commentMarkdown } from '../../src/report/fit.js';
 import { fixtureJson } from '../support/files.js';
-import { cellsOf, gate, lastCell } from '../support/gate.js';
+import { cellsOf, commentOf, gate, lastCell } from '../support/gate.js';
 import { control, evaluation, record, recordOf, rows, tries, variant } from '../support/results.js';
 
 const vectors = fixtureJson('statistics/statistics.json');
@@ -19,7 +18,7 @@ test.each([
   [20, 20, 10, '+50', '+24…+70', '**helped**'],
 ])('%i of %i against %i prints %s, %s, %s', async (pass, counted, controlPass, lift, interval, word) => {
   const report = await gate(recordOf(control(tries(controlPass, counted)), variant(tries(pass, counted))));
-  expect(commentMarkdown(report)).toContain(`| ${pass} of ${counted} | ${lift}<br><sub>${interval}</sub> | ${word} |`);
+  expect(commentOf(report)).toContain(`| ${pass} of ${counted} | ${lift}<br><sub>${interval}</sub> | ${word} |`);
 });
 
 describe('the effect word', () => {
@@ -86,7 +85,7 @@ describe('a family', () => {
 
   test('prints +45…+100 for 6 of 6 against 0 of 6', async () => {
     const report = await gate(rows({ control: [...'FFFFFF'], change: [...'PPPPPP'] }));
-    expect(commentMarkdown(report)).toMatch(/6 of 6.*\+45…\+100.*helped/);
+    expect(commentOf(report)).toMatch(/6 of 6.*\+45…\+100.*helped/);
   });
 
   test('needs six discordant cases, or six pairs with repeats', async () => {
@@ -111,7 +110,7 @@ describe('a family', () => {
       rows({ control: { a: 'FF', b: 'EE', c: 'F', e: 'P' }, change: { a: 'PP', b: 'PP', d: 'P', e: 'S' } }),
     );
     expect(cellsOf(report)[1].lift).toMatchObject({ pairs: 1, unpaired: 4, lo: -1, hi: 1 });
-    expect(commentMarkdown(report)).toContain('4 cases were left unpaired');
+    expect(commentOf(report)).toContain('4 cases were left unpaired');
   });
 
   test("has the mean of its cases' rates, with an interval from their spread", async () => {

@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import Ajv from 'ajv';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { commentMarkdown } from '../../src/report/fit.js';
 import { ROOT } from '../support/files.js';
-import { cellsOf, gate, gateFiles, lastCell, refusalOf, textOf } from '../support/gate.js';
+import { cellsOf, commentOf, gate, gateFiles, lastCell, refusalOf, textOf } from '../support/gate.js';
 import { control, recordOf, rows, variant } from '../support/results.js';
 
 const COMPARISON = rows({ control: 'F', change: 'P' });
@@ -85,7 +84,7 @@ describe('the policy file', () => {
   });
 
   test("the comment says where a failed cell's rule came from", async () => {
-    expect(commentMarkdown(await gate(SUITE, { config: POLICY }))).toMatch(/`gate: all` \(from `.*policy\.yml:5`\)/);
+    expect(commentOf(await gate(SUITE, { config: POLICY }))).toMatch(/`gate: all` \(from `.*policy\.yml:5`\)/);
   });
 
   test('sets the control and the passing score of one eval', async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { commentMarkdown, summaryMarkdown } from '../../src/report/fit.js';
-import { gate, gateFiles, lastCell, textOf } from '../support/gate.js';
+import { summaryMarkdown } from '../../src/report/fit.js';
+import { commentOf, gate, gateFiles, lastCell, textOf } from '../support/gate.js';
 import { control, evaluation, plain, record, recordOf, rows, variant } from '../support/results.js';
 
 const using = (tools) => ({ each: (index) => ({ activity: { tools: tools + index } }) });
@@ -20,8 +20,8 @@ describe('factor effects', () => {
     ]);
     expect(inTier(report, 'not_measured').map(({ factor }) => factor)).toEqual(['harness', 'model']);
     expect(report.evals[0].cells[1]).toMatchObject({ pass: 2, lift: { effect: "can't tell yet" } });
-    expect(commentMarkdown(report)).toMatch(/Pooled over 2 runs.*\+31…\+100/);
-    expect(summaryMarkdown(report, {})).toMatch(/pooled.*\+31…\+100 \| effect \| fewer/);
+    expect(commentOf(report)).toMatch(/Pooled over 2 runs.*\+31…\+100/);
+    expect(summaryMarkdown(report.inner, {})).toMatch(/pooled.*\+31…\+100 \| effect \| fewer/);
   });
 
   test('the comment stays quiet when this run reached the verdict itself, or pooling reached none', async () => {
@@ -30,7 +30,7 @@ describe('factor effects', () => {
       ['PF', 'PP'],
     ]) {
       const run = () => recordOf(control(baseline), variant(change));
-      expect(commentMarkdown(await gate(run(), { history: [run()] }))).not.toContain('Pooled');
+      expect(commentOf(await gate(run(), { history: [run()] }))).not.toContain('Pooled');
     }
   });
 

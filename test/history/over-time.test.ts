@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { commentMarkdown } from '../../src/report/fit.js';
 import { cli } from '../support/cli.js';
-import { doubtsOf, gate, gateFiles, textOf } from '../support/gate.js';
+import { commentOf, doubtsOf, gate, gateFiles, textOf } from '../support/gate.js';
 import { seeded } from '../support/random.js';
 import { rows } from '../support/results.js';
 
@@ -161,7 +160,7 @@ describe('beside a run', () => {
   test('a case that nearly always passed and now never does is a doubt, with its record', async () => {
     const report = await gateAfter(range(30).map((at) => (at === 7 || at === 20 ? 'PPF' : 'PPP')));
     expect([report.outcome, doubtsOf(report)]).toEqual(['pass', ['against-record']]);
-    expect(commentMarkdown(report, { baseBranch: 'main' })).toContain('passed 88 of 90 on main');
+    expect(commentOf(report, { baseBranch: 'main' })).toContain('passed 88 of 90 on main');
   });
 
   test('one that often failed is none', async () => {

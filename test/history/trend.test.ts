@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { commentMarkdown } from '../../src/report/fit.js';
 import { bundledCli } from '../support/bundle.js';
 import { cli } from '../support/cli.js';
-import { gate } from '../support/gate.js';
+import { commentOf, gate } from '../support/gate.js';
 import { plain, recordOf, rows } from '../support/results.js';
 import { series } from '../support/series.js';
 
@@ -96,7 +95,7 @@ describe('liftgate trend', () => {
 test("with history the comment has a sparkline, what changed, and each listed case's record", async () => {
   const history = Object.values(series());
   const run = (attempts) => rows({ default: { 'task 1': attempts, 'new task': attempts } });
-  const markdown = commentMarkdown(
+  const markdown = commentOf(
     await gate(run('FFFFFFFF'), { base: run('PPPPPPPP'), history, 'fail-on-regression': true }),
   );
   const [inSight] = markdown.split('<details');

@@ -2,9 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { liftOf as liftFrom } from '../../src/compare/lift.js';
 import { versus } from '../../src/compare/versus.js';
 import { plan } from '../../src/judge/sample-size.js';
-import { commentMarkdown } from '../../src/report/fit.js';
 import { fixtureJson } from '../support/files.js';
-import { gate, lastCell, textOf } from '../support/gate.js';
+import { commentOf, gate, lastCell, textOf } from '../support/gate.js';
 import { passesIn, seeded } from '../support/random.js';
 import { rows, tries } from '../support/results.js';
 
@@ -28,7 +27,7 @@ describe('runs needed', () => {
       runsLikely: 99,
       extra: { attempts: 12, time: 240_000, tokens: 60_000 },
     });
-    expect(commentMarkdown(report)).toContain(
+    expect(commentOf(report)).toContain(
       'takes 8 runs of each if these rates hold exactly; plan for about 99. Reaching 8 adds 12 attempts, about 4 min of agent time and 60k tokens.',
     );
   });
@@ -59,7 +58,7 @@ describe('runs needed', () => {
   ])('says when more runs are unlikely to help, %#', async (control, change, minLift, advice) => {
     const report = await compared(control, change, minLift);
     expect(report.evals[0].cells[1].lift).toMatchObject({ runsNeeded: null, runsLikely: null });
-    expect(commentMarkdown(report)).toMatch(advice);
+    expect(commentOf(report)).toMatch(advice);
   });
 
   test.each([

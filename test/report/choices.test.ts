@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { commentMarkdown } from '../../src/report/fit.js';
-import { gate } from '../support/gate.js';
+import { commentOf, gate } from '../support/gate.js';
 
 const runOf = (part, passing) =>
   Object.entries(passing).flatMap(([name, passes], at) =>
@@ -14,7 +13,7 @@ const runOf = (part, passing) =>
     })),
   );
 const tablesInSight = (report) =>
-  commentMarkdown(report)
+  commentOf(report)
     .split('<details')[0]
     .match(/(^\|.*\n)+/gm);
 

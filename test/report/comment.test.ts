@@ -1,15 +1,15 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { annotationsOf } from '../../src/report/annotations.js';
-import { commentMarkdown, summaryMarkdown } from '../../src/report/fit.js';
+import { summaryMarkdown } from '../../src/report/fit.js';
 import { COMMENT_LIMITS, layOut, NO_LIMITS } from '../../src/report/layout.js';
 import { drawn } from '../../src/report/writers/plot.js';
 import { toText } from '../../src/report/writers/terminal.js';
-import { gate } from '../support/gate.js';
+import { commentOf, gate } from '../support/gate.js';
 import { plain, record, recordOf, rows, tries } from '../support/results.js';
 import { supportAgent } from '../support/support-agent.js';
 
-const headingOf = async (results, inputs) => commentMarkdown(await gate(results, inputs)).split('\n')[0];
+const headingOf = async (results, inputs) => commentOf(await gate(results, inputs)).split('\n')[0];
 const manyEvals = (count, arms, name = (index) => `eval ${index}`) =>
   Array.from({ length: count }, (_, index) => rows(arms, { eval: name(index), checks: { builds: true } })).flat();
 
@@ -39,23 +39,23 @@ test.each([
 });
 
 test('failures come first and open, and what passed is folded', async () => {
-  const [open, folded] = commentMarkdown(
+  const [open, folded] = commentOf(
     await gate([...rows({ only: 'P' }, { eval: 'fine' }), ...rows({ only: 'F' }, { eval: 'broken' })]),
   ).split('<details>');
   expect([open.includes('broken'), open.includes('fine'), folded.includes('fine')]).toEqual([true, false, true]);
 });
 
 test('a near miss is not rounded into the bar that it missed', async () => {
-  expect(commentMarkdown(await gate(rows({ only: tries(799, 1000) }), { gate: 0.8 }))).toMatch(
+  expect(commentOf(await gate(rows({ only: tries(799, 1000) }), { gate: 0.8 }))).toMatch(
     /passes 79\.9%, under `gate: 80%`/,
   );
-  expect(commentMarkdown(await gate(rows({ control: 'FF', change: 'PP' }), { 'min-lift': 0.072 }))).toMatch(
+  expect(commentOf(await gate(rows({ control: 'FF', change: 'PP' }), { 'min-lift': 0.072 }))).toMatch(
     /as low as \+7,.*asks for \+7\.2/,
   );
 });
 
 test('text lines up wide characters, and is coloured only on request', async () => {
-  const blocks = layOut(await gate(rows({ 日本語: 'F', abcdef: 'F' })), NO_LIMITS, {});
+  const blocks = layOut((await gate(rows({ 日本語: 'F', abcdef: 'F' }))).inner, NO_LIMITS, {});
   expect(toText(blocks, false)).toMatch(/^ {2}FAIL 日本語( +)0 of 1\n {2}FAIL abcdef\1(0 of 1)$/m);
   expect([false, true].map((colour) => toText(blocks, colour).includes('\u001b[31mFAIL'))).toEqual([false, true]);
 });
@@ -69,13 +69,13 @@ test.each([
   const report = await gate(
     recordOf(plain('F', { each: () => ({ assertions: [{ label: 'a', status: 'fail', at }] }) })),
   );
-  expect(annotationsOf(report, 5)).toEqual([
+  expect(annotationsOf(report.inner, 5)).toEqual([
     { title: 'greets', message: expect.stringContaining('expected a greeting'), ...place },
   ]);
 });
 
 test("an annotation's title stays within 255 characters, however much it needs defusing", async () => {
-  const [{ title }] = annotationsOf(await gate(rows({ only: 'F' }, { eval: '##['.repeat(200) })), 1);
+  const [{ title }] = annotationsOf((await gate(rows({ only: 'F' }, { eval: '##['.repeat(200) }))).inner, 1);
   expect(title.length).toBeLessThanOrEqual(255);
 });
 
@@ -87,7 +87,7 @@ describe('size', () => {
   }
 
   test('200 passing comparisons keep a row each', async () => {
-    const markdown = commentMarkdown(await gate(manyEvals(200, { control: 'FFFFF', change: 'PPPPP' })));
+    const markdown = commentOf(await gate(manyEvals(200, { control: 'FFFFF', change: 'PPPPP' })));
     expectWithin(markdown, 62_000);
     expect(markdown.match(/\+39…\+100.*helped/g).length).toBeGreaterThanOrEqual(200);
   });
@@ -96,8 +96,8 @@ describe('size', () => {
     const failing = manyEvals(3000, { control: 'PPPP', change: 'PFFF' }, (index) => `${'評価🧪'.repeat(30)} ${index}`);
     const report = await gate([...manyEvals(50, { only: 'P' }, (index) => `passing ${index}`), ...failing]);
     for (const [markdown, bytes] of [
-      [commentMarkdown(report), 62_000],
-      [summaryMarkdown(report, {}), 2 ** 20],
+      [commentOf(report), 62_000],
+      [summaryMarkdown(report.inner, {}), 2 ** 20],
     ]) {
       expectWithin(markdown, bytes);
       expect(Buffer.byteLength(markdown)).toBeGreaterThan(bytes / 3);
@@ -120,7 +120,7 @@ describe('size', () => {
       checks: { [long(index)]: false },
     }));
     expectWithin(
-      commentMarkdown(await gate(attempts, { base: attempts.slice(0, 7).map((row) => ({ ...row, outcome: 'pass' })) })),
+      commentOf(await gate(attempts, { base: attempts.slice(0, 7).map((row) => ({ ...row, outcome: 'pass' })) })),
       62_000,
     );
   });
@@ -141,7 +141,7 @@ test('many regressions, with long tags, score names and reasons, fit', async () 
         scores: many((each) => 0.5 + ((index + each) % 7) / 50 - drop),
       };
     });
-  const markdown = commentMarkdown(await gate(run(0.2), { base: run(0), 'fail-on-regression': true }));
+  const markdown = commentOf(await gate(run(0.2), { base: run(0), 'fail-on-regression': true }));
   expect([Buffer.byteLength(markdown) < 62_000, markdown.includes('What broke')]).toEqual([true, true]);
 });
 
@@ -155,7 +155,7 @@ test('two cases whose names start alike stay two rows', async () => {
   const report = await gate({ results: { results } });
   expect(new Set(report.broke.map((found) => found.case)).size).toBe(2);
   expect(
-    commentMarkdown(report)
+    commentOf(report)
       .split('What broke')[1]
       .match(/0 of 1/g),
   ).toHaveLength(2);
@@ -176,14 +176,14 @@ test.each([
   ],
   ['a safety check is not told to loosen', rows({ only: tries(9, 10) }, { eval: 'no secrets leak' }), {}, /passRate/],
 ])('%s', async (_, results, inputs, wrong) => {
-  expect(commentMarkdown(await gate(results, inputs)).split('<details')[0]).toSatisfy(
+  expect(commentOf(await gate(results, inputs)).split('<details')[0]).toSatisfy(
     (markdown) => /[Ff]ix/.test(markdown) && !wrong.test(markdown),
   );
 });
 
 test.each([40, 72])('text keeps within a terminal of %i columns', async (width) => {
   const report = await gate(supportAgent('promptfoo-category'), { base: supportAgent('promptfoo-main') });
-  const text = toText(layOut(report, COMMENT_LIMITS, {}), false, width);
+  const text = toText(layOut(report.inner, COMMENT_LIMITS, {}), false, width);
   expect(Math.max(...text.split('\n').map(({ length }) => length))).toSatisfy(
     (longest) => longest <= Math.max(width, 56),
   );

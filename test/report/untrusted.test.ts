@@ -5,7 +5,7 @@ import { commentMarkdown, summaryMarkdown } from '../../src/report/fit.js';
 import { layOut, NO_LIMITS } from '../../src/report/layout.js';
 import { toText } from '../../src/report/writers/terminal.js';
 import { HAS_CMARK, toHtml } from '../support/cmark.js';
-import { gate } from '../support/gate.js';
+import { commentOf, gate } from '../support/gate.js';
 import { trials } from '../support/random.js';
 import { cell, evaluation, record } from '../support/results.js';
 
@@ -109,7 +109,7 @@ test.skipIf(!HAS_CMARK)(
   "whatever the results say, GitHub's parser sees the same document around the code spans",
   async () => {
     const harmless = await reportNamed((tag) => `TAINT${tag}`);
-    const renderings = [commentMarkdown, (report) => summaryMarkdown(report, {})];
+    const renderings = [commentMarkdown, (report) => summaryMarkdown(report.inner, {})];
     const expected = renderings.map((render) => skeletonOf(render(harmless)));
     expect(expected.join()).not.toContain('TAINT');
     await fc.assert(
@@ -117,7 +117,7 @@ test.skipIf(!HAS_CMARK)(
         // A message is cut to its first line, which must still tell the names apart.
         const report = await reportNamed((tag) => `${tag}${name(tag)}`);
         expect(renderings.map((render) => skeletonOf(render(report)))).toEqual(expected);
-        expect(skeletonOf(commentMarkdown(await reportNamed(name)))).not.toMatch(/TAINT|octocat|<a |<img|<!--/);
+        expect(skeletonOf(commentOf(await reportNamed(name)))).not.toMatch(/TAINT|octocat|<a |<img|<!--/);
       }),
       SEEDED,
     );
@@ -126,10 +126,10 @@ test.skipIf(!HAS_CMARK)(
 
 test.skipIf(!HAS_CMARK)('tags, score names and reasons stay text too', async () => {
   const venue = { baseBranch: 'TAINT`<img src=x>' };
-  expect(commentMarkdown(await scanNamed((tag) => tag))).toMatch(/tag: first.*`score`.*What broke.*reason0x/s);
+  expect(commentOf(await scanNamed((tag) => tag))).toMatch(/tag: first.*`score`.*What broke.*reason0x/s);
   await fc.assert(
     fc.asyncProperty(names, async (name) => {
-      const markdown = commentMarkdown(await scanNamed(name), venue);
+      const markdown = commentOf(await scanNamed(name), venue);
       expect(markdown).toContain('What broke');
       expect(skeletonOf(markdown)).not.toMatch(/TAINT|octocat|<a |<img|<!--/);
     }),
@@ -141,8 +141,12 @@ test('no line of the log can be taken for a workflow command', () =>
   fc.assert(
     fc.asyncProperty(names, async (name) => {
       const report = await reportNamed(name);
-      const annotations = annotationsOf(report, 9).flatMap(({ title, message, path = '' }) => [title, message, path]);
-      for (const line of [...toText(layOut(report, NO_LIMITS, {}), false).split('\n'), ...annotations]) {
+      const annotations = annotationsOf(report.inner, 9).flatMap(({ title, message, path = '' }) => [
+        title,
+        message,
+        path,
+      ]);
+      for (const line of [...toText(layOut(report.inner, NO_LIMITS, {}), false).split('\n'), ...annotations]) {
         expect(line).not.toMatch(/^\s*::|##\[|\p{Cc}|\u202e/u);
       }
     }),

@@ -2,9 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/model/message.js';
-import { commentMarkdown } from '../../src/report/fit.js';
 import { bytesOf, fixture, fixtureJson, jsonLines, ROOT, zipOf } from '../support/files.js';
-import { gate, gateFiles } from '../support/gate.js';
+import { commentOf, gate, gateFiles } from '../support/gate.js';
 import { seeded, trials } from '../support/random.js';
 import { benchmark, harborJob, harborTrial, inspectLog, inspectSample, rows } from '../support/results.js';
 import { attemptsWhere, WRITERS } from '../support/writers.js';
@@ -79,7 +78,7 @@ async function expectReportOrRefusal(content) {
   const outcome = await gate(content).catch((error) => error);
   if (outcome instanceof InputError) expect(outcome.message).toContain('results.json');
   else if (outcome instanceof Error) throw outcome;
-  else expect(commentMarkdown(outcome)).not.toMatch(/NaN|undefined|Infinity|\[object/);
+  else expect(commentOf(outcome)).not.toMatch(/NaN|undefined|Infinity|\[object/);
   return outcome;
 }
 
@@ -130,6 +129,6 @@ test('a CSV with a byte spoiled gives a report or our own error', async () => {
     const spoiled = Buffer.from(bytes).fill('",;\n0 '[trial % 6], at, at + 1);
     const outcome = await gateFiles({ 'results.csv': spoiled }, { results: 'results.csv' }).catch((error) => error);
     if (outcome instanceof Error) expect(outcome).toBeInstanceOf(InputError);
-    else expect(commentMarkdown(outcome)).not.toMatch(/NaN|undefined|Infinity|\[object/);
+    else expect(commentOf(outcome)).not.toMatch(/NaN|undefined|Infinity|\[object/);
   }
 });

@@ -2,19 +2,14 @@ import { rmSync } from 'node:fs';
 import { Inputs } from '../../src/config/options.js';
 import { InputError, say } from '../../src/model/message.js';
 import { runGate } from '../../src/pipeline.js';
+import { commentMarkdown } from '../../src/report/fit.js';
 import { reportJson } from '../../src/report/writers/json.js';
 import { folderWith } from './files.js';
 
-function merged(inner, json) {
-  if (Array.isArray(json)) return json.map((item, index) => merged(inner?.[index], item));
-  if (!json || typeof json !== 'object') return json;
-  return {
-    ...inner,
-    ...Object.fromEntries(Object.entries(json).map(([key, item]) => [key, merged(inner?.[key], item)])),
-  };
-}
-
-/** Runs the pipeline in this process, on real files. Paths in `inputs` are relative to those files. */
+/**
+ * Runs the pipeline in this process, on real files, and gives the JSON report. Paths in `inputs` are relative to those files.
+ * Its hidden `inner` is the report that the writers take.
+ */
 export async function gateFiles(files, inputs = {}) {
   const folder = folderWith(files);
   const inFolder = (line) => (/^\/|=\//.test(line) ? line : line.replace(/^([^=]*=)?/, `$1${folder}/`));
@@ -26,7 +21,8 @@ export async function gateFiles(files, inputs = {}) {
   const logged = [];
   try {
     const report = await runGate(new Inputs(lookUp, say`the inputs`), { log: ({ text }) => logged.push(text) });
-    return Object.defineProperty(merged(report, reportJson(report)), 'logged', { value: logged });
+    const json = JSON.parse(JSON.stringify(reportJson(report)));
+    return Object.defineProperties(json, { logged: { value: logged }, inner: { value: report } });
   } finally {
     // There are thousands, and they go much faster before they have reached the disk.
     rmSync(folder, { recursive: true });
@@ -76,3 +72,5 @@ export async function refusalOf(gating) {
   if (outcome instanceof InputError) return outcome.message;
   throw outcome instanceof Error ? outcome : new Error(`not refused: the outcome was ${outcome.outcome}`);
 }
+
+export const commentOf = (report, context) => commentMarkdown(report.inner, context);

@@ -28,7 +28,7 @@ function line(code: ChangeCode, names: Message[], brief: Message, rest = say``):
   if (names.length === 0) return [];
   const message = say`${brief}${rest}: ${listOf(names, code.startsWith('matched') ? MOST_RENAMES : MOST_NAMED)}`;
   const place = UNFOLDED.includes(code) ? 'changes' : 'folded-changes';
-  return [finding('change', code, message, { brief, place, figures: { count: names.length } })];
+  return [finding('change', code, message, { brief, section: place, figures: { count: names.length } })];
 }
 
 /** What differs from the base run, with a line for each kind of change. */

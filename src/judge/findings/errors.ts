@@ -38,7 +38,7 @@ const lostAttempts: Finder = ({ judgedCells }) => {
 /** The same suite, with an errored attempt as a fail and any other as a pass. */
 function byErrors(suite: Suite): Suite {
   const cases = suite.cells.flatMap((cell) =>
-    (cell[suite.comparison]?.cases ?? []).flatMap((pair) =>
+    (cell.versus[suite.against]?.cases ?? []).flatMap((pair) =>
       valuesOf([pair], noErrorRate).map((samples) => ({ ...pair, cell, ...stratumOf(samples) })),
     ),
   );

@@ -38,7 +38,7 @@ export const changedMeasures: Finder = ({ evidence: { measureChanges: measuring 
   if (added.length > 0) {
     const brief = say`New checks and scores`;
     const message = say`${brief}: ${listOf(added, 10)}`;
-    findings.push(finding('change', 'new-measures', message, { brief, place: 'folded-changes' }));
+    findings.push(finding('change', 'new-measures', message, { brief, section: 'folded-changes' }));
   }
   return findings;
 };
@@ -98,7 +98,7 @@ export function blockedEvalChanges(judgement: Judgement): Finding[] {
   const message = say`It ${joined(reasons, ', and ')}, which \`fail-on-eval-change\` blocks.`;
   const next = say`Restore what changed. If it is meant, a maintainer can accept it, under \`allow-accept\`.`;
   return [
-    finding('breach', 'evals-changed', message, { headline: CHANGES_THE_EVALS, place: 'problems' }),
-    finding('advice', 'next-step', next, { place: 'next-step' }),
+    finding('breach', 'evals-changed', message, { headline: CHANGES_THE_EVALS, section: 'problems' }),
+    finding('advice', 'next-step', next, { section: 'next-step' }),
   ];
 }

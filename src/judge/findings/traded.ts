@@ -38,7 +38,7 @@ export const trades: Finder = (judgement) =>
     const cases = drops.filter(({ traded }) => traded).flatMap(culpritsOfDrop);
     if (allowed) return [finding('doubt', 'trade', lists, { brief, figures, cases })];
     const offer = say`It also fixes ${fixes}, so under \`allow-trades\` it would pass.`;
-    return wouldPass(judgement) ? [finding('advice', 'could-trade', offer, { figures, place: 'next-step' })] : [];
+    return wouldPass(judgement) ? [finding('advice', 'could-trade', offer, { figures, section: 'next-step' })] : [];
   });
 
 export const unmatchedProtection: Finder = ({ policy, evidence: { run, base } }) =>

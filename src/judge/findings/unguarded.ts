@@ -4,10 +4,10 @@ import { addedIn } from '../../config/policy.js';
 import { scoreWithoutThreshold } from '../../model/cells.js';
 import { finding, ofSeverity } from '../../model/finding.js';
 import { countOf, distinct, listOf, type Message, say, trusted } from '../../model/message.js';
+import { AGAINST } from '../../model/run.js';
 import { passesOf } from '../../model/tally.js';
 import { EFFORT_NAMES, passes, percent } from '../../report/text/figures.js';
 import { dropIn } from '../../report/text/subjects.js';
-import { COMPARISONS } from '../../report/types/report.js';
 import type { SuiteReport } from '../../report/types/suite.js';
 import { cellsThatFell, describeDrop, isBlockingDrop, isHeldToRegressions, regressionOf } from '../../scan/drop.js';
 import { effortChangeOf } from '../../scan/suite-report.js';
@@ -29,7 +29,7 @@ export const unblockedRegressions: Finder = ({ scans, judgedCells: cells }) => {
       const particulars = { brief, figures: regressionOf(drop), cases: culpritsOfDrop(drop) };
       const fell = cellsThatFell(drop);
       if (fell.some(({ cell }) => failed.has(cell)))
-        return finding('advice', 'regression', sentence, { ...particulars, place: 'table' });
+        return finding('advice', 'regression', sentence, { ...particulars, section: 'table' });
       const gates = fell.some(({ heldTo }) => heldTo) ? say`` : say`, and let these evals gate`;
       return finding(
         'doubt',
@@ -71,8 +71,8 @@ export const unblockedDrops: Finder = ({ judgedCells: cells, regressions }) => {
   const drops = cells
     .filter((cell) => !isHeldToRegressions(cell))
     .flatMap(({ name, report }) =>
-      COMPARISONS.flatMap((against) => {
-        const lift = report[against];
+      AGAINST.flatMap((against) => {
+        const lift = report.versus[against];
         const unruled = lift?.estimate.effect === 'made it worse' && lift.widenedHi === undefined;
         return unruled && report.gating && report.outcome === 'pass' ? [dropIn(name, lift.answer.change, against)] : [];
       }),

@@ -18,7 +18,7 @@ import type { Finder } from '../judge.js';
 import type { JudgedCell } from '../verdict.js';
 
 export const mostlyReplays: Finder = ({ evidence: { run, base }, judgedCells: cells }) => {
-  if (!cells.some(({ lift, sinceBase }) => lift?.estimate || sinceBase?.estimate)) return [];
+  if (!cells.some(({ versus: { control: lift, base: sinceBase } }) => lift?.estimate || sinceBase?.estimate)) return [];
   const sides: [Run, Message][] = [[run, say`this run`]];
   if (base && 'run' in base) sides.push([base.run, say`the base run`]);
   return sides
@@ -35,7 +35,7 @@ export const mostlyReplays: Finder = ({ evidence: { run, base }, judgedCells: ce
 
 export const loneControls: Finder = ({ judged: evals }) => {
   const names = evals.flatMap(({ evaluation, cells }) => {
-    const used = new Set(cells.map(({ lift }) => lift?.other));
+    const used = new Set(cells.map(({ versus }) => versus.control?.other));
     const isLone = ({ cell, counts }: JudgedCell) =>
       counted(counts) > 0 && (evaluation.loneControl || (cell.role === 'control' && !used.has(cell)));
     return cells.filter(isLone).map(({ name }) => name);

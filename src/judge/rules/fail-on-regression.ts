@@ -21,11 +21,17 @@ function breachOf(drop: Drop): Finding {
     .map((cell) => ({
       cell,
       origin: settingIn(cell.layers, 'failOnRegression')?.origin,
-      against: drop.suite.comparison,
+      against: drop.suite.against,
     }));
   const figures = regressionOf(drop);
   const place = drop.rechecked && 'table';
-  return finding('breach', 'regression', sentence, { brief, place, figures, cells, cases: culpritsOfDrop(drop) });
+  return finding('breach', 'regression', sentence, {
+    brief,
+    section: place,
+    figures,
+    cells,
+    cases: culpritsOfDrop(drop),
+  });
 }
 
 /** With a p-value above this, the drop may well be chance. */
@@ -36,12 +42,12 @@ const REGRADED = say`The grading of these cases changed, so the drop may be the 
 function nextStep(drops: Drop[]): Finding {
   const fell = drops.flatMap(({ shownBy, test }) => shownBy.filter((member) => test.dropOf(member) > 0));
   if (fell.filter(({ base }) => base.regraded).length > fell.length / 2)
-    return finding('advice', 'next-step', REGRADED, { place: 'next-step' });
+    return finding('advice', 'next-step', REGRADED, { section: 'next-step' });
   const luck = drops.every(({ p, rechecked }) => p > BORDERLINE && !rechecked)
     ? say` If you suspect chance, raise the number of runs and try once more.`
     : say``;
   const message = providerStep(fell) ?? say`Find what this change did to these cases, then fix it or revert it.${luck}`;
-  return finding('advice', 'next-step', message, { place: 'next-step' });
+  return finding('advice', 'next-step', message, { section: 'next-step' });
 }
 
 /** The scan has found the drops. This fails each cell that fell within one. */

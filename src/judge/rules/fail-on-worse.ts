@@ -3,10 +3,10 @@ import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
 import { settingIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { countOf, listOf, type Message, say, trusted } from '../../model/message.js';
+import { AGAINST, type Against } from '../../model/run.js';
 import { interval, percent, points } from '../../report/text/figures.js';
 import { providerStep } from '../../report/text/next-step.js';
 import { dropIn, OTHER_SIDE } from '../../report/text/subjects.js';
-import { COMPARISONS, type Comparison } from '../../report/types/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { round3 } from '../../stats/summary.js';
 import { fallenCases } from '../culprits.js';
@@ -14,7 +14,7 @@ import { breach, type GatingCell, type LiftMark, type Rule } from '../rule.js';
 
 interface Chance {
   cell: GatingCell;
-  against: Comparison;
+  against: Against;
   estimate: RateEstimate;
   origin: Message;
 }
@@ -24,8 +24,8 @@ function chancesToFail(cells: GatingCell[]): Chance[] {
   return cells.flatMap((cell) => {
     const setting = settingIn(cell.heldTo.layers, 'failOnWorse');
     if (!setting?.value) return [];
-    return COMPARISONS.flatMap((against) => {
-      const estimate = cell[against]?.estimate;
+    return AGAINST.flatMap((against) => {
+      const estimate = cell.versus[against]?.estimate;
       return estimate ? [{ cell, against, estimate, origin: setting.origin }] : [];
     });
   });

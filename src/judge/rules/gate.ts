@@ -99,7 +99,7 @@ export const gateRule = cellRule('gate', (cell, { value: gate, origin }) => {
   const found = breach(cell, 'gate', message, {
     ...wording,
     origin,
-    place: 'table',
+    section: 'table',
     cases: culprits,
     next: providerStep(culprits) ?? next,
     figures: { ...passesOf(cell.counts), rate, gate },

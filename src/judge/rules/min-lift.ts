@@ -5,10 +5,11 @@ import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
 import type { Sourced } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { type Message, say, trusted } from '../../model/message.js';
+import type { Against } from '../../model/run.js';
 import { passesOf } from '../../model/tally.js';
 import { apart, passes, percent, points, settingShare, signed } from '../../report/text/figures.js';
 import { moreEvidence, providerStep } from '../../report/text/next-step.js';
-import { type Comparison, type Lift, leadingComparison } from '../../report/types/report.js';
+import { type Lift, mainAgainst } from '../../report/types/report.js';
 import { fallenCases } from '../culprits.js';
 import { breach, cellRule, type GatingCell, type Ruling } from '../rule.js';
 import { controlOnlyErrored } from './outages.js';
@@ -35,9 +36,9 @@ function howToClear(lift: Lift, bar: number): Message {
   return say`More runs are unlikely to help, since the lift itself is ${why}. Improve the change, or lower \`minLift\`.`;
 }
 
-function explain(lift: Lift, against: Comparison, { value, origin }: Sourced<number>): Message {
+function explain(lift: Lift, against: Against, { value, origin }: Sourced<number>): Message {
   const [lowest, bar] = apart(lift.answer.lo ?? lift.estimate.lo, value);
-  const since = against === 'sinceBase' ? say` since the base run` : say``;
+  const since = against === 'base' ? say` since the base run` : say``;
   return say`The lift${since} could be as low as ${trusted(signed(lowest))}, and \`minLift\` (from ${origin}) asks for ${trusted(bar === 0 ? 'a proven gain' : signed(bar))}.`;
 }
 
@@ -50,8 +51,8 @@ function withoutLift(cell: GatingCell, origin: Message): Ruling {
   };
 }
 
-function metByNoWidth(cell: GatingCell, against: Comparison, bar: number): Finding[] {
-  const compared = cell[against];
+function metByNoWidth(cell: GatingCell, against: Against, bar: number): Finding[] {
+  const compared = cell.versus[against];
   const strict = compared?.estimate?.zeroWidth && compare(compared.cases, passRate, liftMethod(true, true));
   if (!strict || !missesMinLift(strict, bar)) return [];
   const counts = trusted(`${passes(passesOf(strict.variant))} passed, against ${passes(passesOf(strict.control))}`);
@@ -61,8 +62,8 @@ function metByNoWidth(cell: GatingCell, against: Comparison, bar: number): Findi
 
 export const minLift = cellRule('minLift', (cell, setting) => {
   const { value, origin } = setting;
-  const against = leadingComparison(cell.cell);
-  const [estimate, unmarked] = [cell[against]?.estimate, liftAgainst(cell, against)];
+  const against = mainAgainst(cell.cell);
+  const [estimate, unmarked] = [cell.versus[against]?.estimate, liftAgainst(cell, against)];
   if (!estimate || !unmarked) return withoutLift(cell, origin);
   const mark = { minLift: value, missedMinLift: missesMinLift(estimate, value) };
   const [tested, marks] = [[cell], [{ cell, against, mark }]];

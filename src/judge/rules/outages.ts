@@ -13,7 +13,7 @@ import { onlyErrored, totalOf } from '../../model/tally.js';
 import { apart } from '../../report/text/figures.js';
 import { FIX_INFRASTRUCTURE } from '../../report/text/next-step.js';
 import { casesWhere, OTHER_SIDE, quoting } from '../../report/text/subjects.js';
-import { leadingComparison } from '../../report/types/report.js';
+import { mainAgainst } from '../../report/types/report.js';
 import { isHeldToRegressions } from '../../scan/drop.js';
 import { slicesOf } from '../../scan/groups.js';
 import { distinctCases, type SuiteCase } from '../../scan/suites.js';
@@ -54,15 +54,16 @@ function tooManyErroredCases(cell: GatingCell): Finding[] {
 
 /** Whether the control or base cell that this cell must be compared with only errored. */
 export function controlOnlyErrored(cell: GatingCell): boolean {
-  const against = leadingComparison(cell.cell);
-  const control = against === 'lift' || relativeRuleOrigin(cell.heldTo.layers) ? cell[against]?.other : undefined;
+  const against = mainAgainst(cell.cell);
+  const control =
+    against === 'control' || relativeRuleOrigin(cell.heldTo.layers) ? cell.versus[against]?.other : undefined;
   return control !== undefined && onlyErrored(totalOf(control.cases.values()));
 }
 
 function erroredControl(cell: GatingCell): Finding[] {
   if (!controlOnlyErrored(cell)) return [];
-  const against = leadingComparison(cell.cell);
-  const next = against === 'lift' ? FIX_INFRASTRUCTURE : say`Run the evals on the base branch again.`;
+  const against = mainAgainst(cell.cell);
+  const next = against === 'control' ? FIX_INFRASTRUCTURE : say`Run the evals on the base branch again.`;
   const message = say`No attempt of ${OTHER_SIDE[against]} got past an infrastructure error, so there is nothing to compare with.`;
   const brief = say`nothing but errors to compare with`;
   return [breach(cell, 'control-errored', message, { blocks: 'error', against, brief, next })];

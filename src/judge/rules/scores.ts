@@ -7,7 +7,7 @@ import { groupBy } from '../../model/collections.js';
 import { finding } from '../../model/finding.js';
 import { listOf, type Message, say } from '../../model/message.js';
 import { didYouMean, spelledIn } from '../../model/names.js';
-import { type Cell, SLACK } from '../../model/run.js';
+import { AGAINST, type Cell, SLACK } from '../../model/run.js';
 import { mayBeUpsideDown } from '../../scan/answers.js';
 import { testedAmong } from '../../scan/measures.js';
 import { tidy } from '../../stats/summary.js';
@@ -51,7 +51,7 @@ export const unsureDirections: Finder = ({ scans }) => {
 
 /** A tool may turn a score round between versions, and a gain would then read as a drop. It needs no setting. */
 export const sameDirection: Rule = ({ cells }) => {
-  const flipped = cells.flatMap(({ cell, sinceBase }) =>
+  const flipped = cells.flatMap(({ cell, versus: { base: sinceBase } }) =>
     [...cell.scores].flatMap(([name, { better }]) => {
       const before = sinceBase?.other.scores.get(name)?.better;
       return better && before && better !== before ? [name] : [];
@@ -71,9 +71,9 @@ function scoresIn(cell: Cell, score: string): number[] {
 }
 
 /** Why a cell's pass rate means nothing, if a rule would read it all the same. */
-export function whyThresholdIsNeeded({ cell, heldTo, lift, sinceBase }: GatingCell): Message | undefined {
+export function whyThresholdIsNeeded({ cell, heldTo, versus }: GatingCell): Message | undefined {
   if (!cell.decidedBy) return undefined;
-  const others = [lift?.other, sinceBase?.other].flatMap((other) => other ?? []);
+  const others = AGAINST.flatMap((against) => versus[against]?.other ?? []);
   const score = [undefined, ...others]
     .map((other) => scoreWithoutThreshold(cell, other))
     .find((name) => name !== undefined);

@@ -38,7 +38,8 @@ function missingBase(base: MissingBase, isNeeded: boolean, context: RuleContext)
 function nothingPaired({ cells, policy, coverages }: RuleContext): Finding[] {
   const ruled = cells.filter(({ layers }) => relativeRuleOrigin(layers));
   if (ruled.length === 0 || policy.allowMissingBase) return [];
-  if (ruled.some((cell) => cell.lift?.estimate || cell.sinceBase?.estimate || controlOnlyErrored(cell))) return [];
+  if (ruled.some((cell) => cell.versus.control?.estimate || cell.versus.base?.estimate || controlOnlyErrored(cell)))
+    return [];
   const isOnlyEdited = ruled.some(({ base }) => base?.edited.size) && !entriesOf(cellsOfBase(coverages)).some(isLost);
   if (isOnlyEdited) return [];
   const message = say`Nothing in this run could be paired with the base run, so no drop could show. Give the evals and cases the names or ids that they have there. If all of them are new, set \`allow-missing-base\` for this change.`;
@@ -49,7 +50,7 @@ function nothingPaired({ cells, policy, coverages }: RuleContext): Finding[] {
 function variantWithoutControl(cell: GatingCell): Finding[] {
   const settings = [settingIn(cell.layers, 'failOnRegression'), settingIn(cell.layers, 'failOnWorse')];
   const origin = settings.find((setting) => setting?.value)?.origin;
-  const hasOtherSide = cell.lift?.estimate || cell.sinceBase?.estimate || cell.base?.edited.size;
+  const hasOtherSide = cell.versus.control?.estimate || cell.versus.base?.estimate || cell.base?.edited.size;
   if (!origin || cell.cell.role !== 'variant' || hasOtherSide || controlOnlyErrored(cell)) return [];
   // The `minLift` rule gives the same error.
   if (settingIn(cell.heldTo.layers, 'minLift')) return [];

@@ -48,11 +48,11 @@ type Sides = (cell: MeasuredCell) => Partial<Pair<{ checkout: Checkout; arm: str
 export const THIS_COMMIT_ONLY: Sides = ({ identity }) => ({ head: { checkout: 'head', arm: identity } });
 
 /** The other side is the same arm in the copy of the base, or the control arm in this checkout. */
-export function whereSidesRun({ against, comparison }: Suite): Sides {
+export function whereSidesRun({ against }: Suite): Sides {
   return (cell) => {
     const own = THIS_COMMIT_ONLY(cell);
     if (against === 'base') return { ...own, base: { checkout: 'base', arm: cell.identity } };
-    const control = cell[comparison]?.other;
+    const control = cell.versus[against]?.other;
     return control ? { ...own, base: { checkout: 'head', arm: identityOf(control) } } : own;
   };
 }

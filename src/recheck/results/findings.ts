@@ -38,7 +38,7 @@ function cleared(dismissed: Rechecked): Finding[] {
   const [base, head] =
     test.kind === 'score' ? scorePair(again.base, again.head) : [percent(again.base), percent(again.head)];
   const message = say`At first, ${subjectOf(test, group)} ${movement(test, flagged.estimate)}. Run again side by side, the drop did not hold: ${trusted(`${base} on the base, and ${head} here`)}.`;
-  return [finding('advice', 'recheck-cleared', message, { place: 'recheck', cases: casesOf(dismissed) })];
+  return [finding('advice', 'recheck-cleared', message, { section: 'recheck', cases: casesOf(dismissed) })];
 }
 
 function failingOnBoth(suspects: Rechecked<RetestedCase>[]): Finding[] {
@@ -85,7 +85,7 @@ function summary(
   if (attempts === 0)
     return ending
       ? []
-      : [finding('advice', 'recheck', say`No case fell, so none was run again.`, { place: 'recheck' })];
+      : [finding('advice', 'recheck', say`No case fell, so none was run again.`, { section: 'recheck' })];
   const other = suspects.some(({ result }) => result.state === 'broke') ? 'other ' : '';
   const noise = suspects.filter((each) => isDismissed(each) && !passesNothing(each)).length;
   const unsure = suspects.filter(
@@ -102,7 +102,7 @@ function summary(
   ];
   const kept = sentences.filter((sentence) => sentence !== false);
   const cases = suspects.filter(({ result }) => result.state !== 'open').flatMap(casesOf);
-  return [finding('advice', 'recheck', joined(kept, ' '), { place: 'recheck', cases })];
+  return [finding('advice', 'recheck', joined(kept, ' '), { section: 'recheck', cases })];
 }
 
 /** The planner takes every id from the scan, so only a bug gives a result with no test. It must not pass unseen. */

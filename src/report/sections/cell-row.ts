@@ -1,23 +1,16 @@
 // A cell, or a pool of cells, as a row of figures.
 
 import { countOf, grouped } from '../../model/message.js';
-import type { Counts } from '../../model/run.js';
+import type { Against, Counts } from '../../model/run.js';
 import { type Passes, passesOf } from '../../model/tally.js';
 import { type Column, column, type Line, type Mark, separated } from '../blocks.js';
 import { decimalsFor, EFFORT_NAMES, fixed, measure, passes, percent } from '../text/figures.js';
-import {
-  type CellFigures,
-  type Comparison,
-  FEWEST_ATTEMPTS,
-  FEWEST_CASES,
-  type Lift,
-  type Reason,
-} from '../types/report.js';
+import { type CellFigures, FEWEST_ATTEMPTS, FEWEST_CASES, type Lift, type Reason } from '../types/report.js';
 import { answerRow, effectLine, effortsIn, type Row } from './rows.js';
 
 export interface CellLayout {
   /** Absent where the run has nothing to compare with. */
-  against?: Comparison;
+  against?: Against;
   /** Each arm has a row of its own, the control too. Otherwise a row holds both sides. */
   rowPerArm: boolean;
   /** Which parts of a cell's name the table's titles do not give. */
@@ -28,15 +21,15 @@ export interface CellLayout {
 const MOST_SCORE_COLUMNS = 3;
 
 /** The findings that block a cell in this comparison. Those that read no comparison belong to its main one. */
-export function reasonsIn(cell: CellFigures, against: Comparison | undefined): Reason[] {
+export function reasonsIn(cell: CellFigures, against: Against | undefined): Reason[] {
   return cell.reasons.filter((reason) =>
-    reason.against && cell[reason.against] ? reason.against === against : isMainTable(cell, against),
+    reason.against && cell.versus[reason.against] ? reason.against === against : isMainTable(cell, against),
   );
 }
 
 /** Whether this is the first table that shows the cell. */
-function isMainTable(cell: CellFigures, against: Comparison | undefined): boolean {
-  return against !== 'sinceBase' || !cell.lift;
+function isMainTable(cell: CellFigures, against: Against | undefined): boolean {
+  return against !== 'base' || !cell.versus.control;
 }
 
 /** Partial credit and cases of uneven size both make a rate differ from the plain share of passes. */
@@ -60,7 +53,7 @@ export function liftEffect({ answer, method }: Lift): Line {
   return effectLine(answer, `needs ${FEWEST_CASES} cases${method === 'newcombe-paired' ? ' that differ' : ''}`);
 }
 
-function noteOf(cell: CellFigures, lift: Lift | undefined, against: Comparison | undefined): Line {
+function noteOf(cell: CellFigures, lift: Lift | undefined, against: Against | undefined): Line {
   const reasons = reasonsIn(cell, against);
   // A cell can fail with a regression of its whole suite, and yet be too small for a word of its own.
   const isPart =
@@ -75,7 +68,10 @@ function noteOf(cell: CellFigures, lift: Lift | undefined, against: Comparison |
   return separated(words, ', ');
 }
 
-function nameOf({ names, pooled, role, lift, sinceBase }: CellFigures, layout: CellLayout): Line {
+function nameOf(
+  { names, pooled, role, versus: { control: lift, base: sinceBase } }: CellFigures,
+  layout: CellLayout,
+): Line {
   const first = pooled ? [{ strong: [`All ${grouped(pooled)} evals`] }] : layout.namesEval ? names.eval.parts : [];
   const own = layout.namesArm || !(role === 'variant' && lift) ? names.inEval : names.harness;
   const score = (lift ?? sinceBase)?.answer.score?.name;
@@ -84,7 +80,7 @@ function nameOf({ names, pooled, role, lift, sinceBase }: CellFigures, layout: C
   return separated([name, [{ code: score }]], ' · ');
 }
 
-export function markOf(cell: CellFigures, against: Comparison | undefined): Mark | undefined {
+export function markOf(cell: CellFigures, against: Against | undefined): Mark | undefined {
   if (reasonsIn(cell, against).length > 0) return cell.outcome;
   if (!cell.gating || cell.reasons.length > 0 || !isMainTable(cell, against)) return undefined;
   return cell.untested ? 'info' : cell.outcome;
@@ -112,7 +108,7 @@ function choiceColumns({ scores, effort }: CellFigures, scoreNames: string[]): R
 /** `choiceScores` is given where the table sets three or more arms or models side by side. */
 export function cellRow(cell: CellFigures, layout: CellLayout, choiceScores?: string[]): Row {
   const { against, rowPerArm } = layout;
-  const lift = against && cell[against];
+  const lift = against && cell.versus[against];
   const figures = lift ? answerRow(nameOf(cell, layout), lift.answer) : { name: nameOf(cell, layout) };
   const counts: Pick<Row, 'before' | 'after'> = cell.pooled
     ? { after: [percent(lift?.answer.after ?? cell.rate ?? 0)] }

@@ -15,7 +15,9 @@ import { answerRow, effortsIn, medianEffortRow, type Row, rowTable } from './row
 
 /** Against the base run, the other folds have all this. A control's figures stand beside its variants'. */
 function detailedCells({ cells }: EvalReport): CellReport[] {
-  return cells.filter(({ role, sinceBase }) => role === 'variant' || (role === 'plain' && !sinceBase));
+  return cells.filter(
+    ({ role, versus: { base: sinceBase } }) => role === 'variant' || (role === 'plain' && !sinceBase),
+  );
 }
 
 /** The cases that differ from the control or did not always pass, the largest difference first. */
@@ -23,7 +25,7 @@ function caseRows(evaluation: EvalReport, rowOf: CaseRowMaker, told: ReadonlySet
   const share = ({ pass, counted }: Passes) => pass / counted;
   const gap = (own: CaseReport) => (own.before ? Math.abs(share(passesOf(own)) - share(own.before)) : 0);
   const cases = (evaluation.family ? detailedCells(evaluation) : [])
-    .flatMap(({ key, byCase, lift }) =>
+    .flatMap(({ key, byCase, versus: { control: lift } }) =>
       lift?.answer.score ? [] : byCase.map((own) => ({ key, own, hasControl: Boolean(lift) })),
     )
     .filter(
@@ -54,7 +56,7 @@ function checkRows(cell: CellReport): Row[] {
 }
 
 /** Where any kind of effort differs beyond noise, every kind is listed. */
-function effortRows({ effort, lift }: CellReport): Row[] {
+function effortRows({ effort, versus: { control: lift } }: CellReport): Row[] {
   return lift && effortChanges(effort).length > 0
     ? effortsIn(effort).map(([metric, each]) => medianEffortRow(metric, each))
     : [];
@@ -79,7 +81,7 @@ export function detailsFold(
         name: cells.length > 1 ? [...cell.names.inEval.parts, ' · ', ...row.name] : row.name,
       })),
     );
-    const titles = { before: ['control'], after: [cells.some(({ lift }) => lift) ? 'variant' : 'pass'] };
+    const titles = { before: ['control'], after: [cells.some(({ versus }) => versus.control) ? 'variant' : 'pass'] };
     const cases = caseRows(evaluation, rowOf, told, mostRows);
     const blocks = [
       ...rowTable(cases.rows, { ...titles, name: ['Case'], note: ['First failure'] }, cases.total),

@@ -1,8 +1,9 @@
 // Which tables of figures a report has, and which cells stand in sight in each.
 
 import { groupBy } from '../../model/collections.js';
+import { AGAINST, type Against } from '../../model/run.js';
 import { effortChanges } from '../text/figures.js';
-import { type CellFigures, type CellReport, COMPARISONS, type Comparison, type Report } from '../types/report.js';
+import type { CellFigures, CellReport, Report } from '../types/report.js';
 import type { SuiteReport } from '../types/suite.js';
 import { type CellLayout, reasonsIn } from './cell-row.js';
 
@@ -22,9 +23,9 @@ export interface FigureTable extends CellLayout {
 const MOST_IN_SIGHT = 12;
 
 /** 0 for a cell that passes with nothing to say. */
-function urgencyOf(cell: CellReport, against: Comparison | undefined): number {
+function urgencyOf(cell: CellReport, against: Against | undefined): number {
   const reasons = reasonsIn(cell, against);
-  const effect = against && cell[against]?.answer.effect;
+  const effect = against && cell.versus[against]?.answer.effect;
   if (reasons.some(({ kind }) => kind !== 'regression')) return cell.outcome === 'fail' ? 6 : 5;
   if (effect === 'made it worse') return 4;
   if (reasons.length > 0) return 3;
@@ -46,17 +47,17 @@ function hasLiftRule({ role, rule }: CellReport): boolean {
   return role === 'plain' && (rule?.minLift !== undefined || rule?.failOnWorse === true);
 }
 
-function tableOf(report: Report, members: CellReport[], against: Comparison | undefined): FigureTable {
+function tableOf(report: Report, members: CellReport[], against: Against | undefined): FigureTable {
   const variants =
-    against === 'lift'
+    against === 'control'
       ? groupBy(
-          members.filter(({ lift }) => lift),
+          members.filter(({ versus }) => versus.control),
           groupOf,
         )
       : new Map<string, CellReport[]>();
-  const offersChoice = report.choices !== undefined && against !== 'sinceBase' && !isOutage(report);
+  const offersChoice = report.choices !== undefined && against !== 'base' && !isOutage(report);
   const rowPerArm = [...variants.values()].some(({ length }) => length > 1);
-  const showsLifts = against === 'lift' || (against !== undefined && members.some(hasLiftRule));
+  const showsLifts = against === 'control' || (against !== undefined && members.some(hasLiftRule));
   const isControlOf = (cell: CellReport) => cell.role === 'control' && variants.has(groupOf(cell));
   const cells = members.filter((cell) => !isControlOf(cell) || cell.reasons.length > 0);
 
@@ -68,7 +69,7 @@ function tableOf(report: Report, members: CellReport[], against: Comparison | un
   const groups = new Set(chosen.map(groupOf));
   const controls = members.filter((cell) => rowPerArm && isControlOf(cell) && groups.has(groupOf(cell)));
   const pools = report.pools.filter(
-    (pool) => (against && pool[against]) || ((rowPerArm || offersChoice) && !pool.lift),
+    (pool) => (against && pool.versus[against]) || ((rowPerArm || offersChoice) && !pool.versus.control),
   );
   return {
     against,
@@ -76,11 +77,11 @@ function tableOf(report: Report, members: CellReport[], against: Comparison | un
     showsLifts,
     offersChoice,
     namesEval: report.evals.length > 1,
-    namesArm: against !== 'lift' || new Set([...variants.values()].flat().map(({ arm }) => arm)).size > 1,
+    namesArm: against !== 'control' || new Set([...variants.values()].flat().map(({ arm }) => arm)).size > 1,
     pools: showsLifts || offersChoice ? withControlsFirst(pools) : [],
     inSight: withControlsFirst([...new Set([...chosen, ...controls])]),
     folded: sorted.slice(chosen.length),
-    suites: report.suites.filter((suite) => (suite.against === 'control') === (against === 'lift')),
+    suites: report.suites.filter((suite) => suite.against === against),
   };
 }
 
@@ -92,17 +93,17 @@ export function isOutage({ outcome, totals }: Report): boolean {
 /** A cell that is compared with nothing goes in the first table. */
 export function figureTablesOf(report: Report): FigureTable[] {
   const cells = report.evals.flatMap((evaluation) => evaluation.cells);
-  const [first, second] = COMPARISONS.filter((against) => cells.some((cell) => cell[against]));
+  const [first, second] = AGAINST.filter((against) => cells.some((cell) => cell.versus[against]));
   if (!second) return [tableOf(report, cells, first)];
   return [
     tableOf(
       report,
-      cells.filter((cell) => cell.role !== 'plain' || !cell.sinceBase),
+      cells.filter((cell) => cell.role !== 'plain' || !cell.versus.base),
       first,
     ),
     tableOf(
       report,
-      cells.filter((cell) => cell.sinceBase),
+      cells.filter((cell) => cell.versus.base),
       second,
     ),
   ];

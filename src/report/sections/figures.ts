@@ -21,9 +21,9 @@ import {
   type Answer,
   type CellFigures,
   type CellReport,
-  type Compared,
-  leadingComparison,
-  leadingLift,
+  type Comparison,
+  mainAgainst,
+  mainLift,
   type Report,
 } from '../types/report.js';
 import type {
@@ -126,9 +126,7 @@ function suiteRows(suite: SuiteReport, report: Report, figures: FigureTable): { 
     found.find((each) => each.scope === 'suite' && each.kind === kind && (name === undefined || each.measure === name));
   const rate = answerRow(passRateName(suite.cases, suite.allCases ? 'case' : 'shared case'), suite.answer);
   const shownScores = new Set(
-    figures.showsLifts
-      ? [...figures.pools, ...figures.inSight].map((cell) => leadingLift(cell)?.answer.score?.name)
-      : [],
+    figures.showsLifts ? [...figures.pools, ...figures.inSight].map((cell) => mainLift(cell)?.answer.score?.name) : [],
   );
   const hasOwnRow = ({ scope, kind }: Regression) =>
     scope === 'suite' || (figures.showsLifts && kind === 'rate' && scope !== 'slice' && scope !== 'case');
@@ -167,7 +165,7 @@ function withBrokenRules(cells: CellFigures[], figures: FigureTable, rowOf: (cel
   return cells.map((cell, index) => {
     const row = rowOf(cell);
     const effort =
-      figures.showsLifts && cells.length > 1 && figures.against === leadingComparison(cell)
+      figures.showsLifts && cells.length > 1 && figures.against === mainAgainst(cell)
         ? effortChanges(cell.effort).slice(0, 2).join(', ')
         : '';
     const more: Row['more'] = [
@@ -184,8 +182,8 @@ function titlesOf(report: Report, figures: FigureTable, context: JobContext): Ti
   const name =
     evaluation && !another && evaluation.title !== UNNAMED && figures.showsLifts ? evalName(evaluation).parts : [];
   const change: Line | undefined = figures.showsLifts ? ['Lift', { aside: '95% interval' }] : undefined;
-  if (figures.against !== 'lift') return { ...runTitles(context), name, change };
-  const cells = report.evals.flatMap((each) => (each.cells.some(({ lift }) => lift) ? each.cells : []));
+  if (figures.against !== 'control') return { ...runTitles(context), name, change };
+  const cells = report.evals.flatMap((each) => (each.cells.some(({ versus }) => versus.control) ? each.cells : []));
   const titleOf = (wanted: Role): Line => {
     const [only, other] = distinct(cells.filter(({ role }) => role === wanted).map(({ names }) => names.arm));
     return only && !other ? only.parts : [wanted];
@@ -222,8 +220,7 @@ function rowsInSight(report: Report, figures: FigureTable): Row[] {
   );
   const [lone, another] = [...inSight, ...folded];
   if (!lone || another) return [...totals.slice(0, 1), ...cells, ...totals.slice(1), ...rest];
-  if (showsLifts)
-    return [...cells, ...rest, ...(against === leadingComparison(lone) ? loneEffortRows(lone, report) : [])];
+  if (showsLifts) return [...cells, ...rest, ...(against === mainAgainst(lone) ? loneEffortRows(lone, report) : [])];
   // The totals are those of the one cell.
   const [first, ...others] = totals;
   const note = [...lostAttempts(lone), ...(lone.flakyCases ? ['flaky'] : [])].join(', ');
@@ -249,7 +246,7 @@ function foldSummary({ folded, inSight, namesEval, against }: FigureTable): stri
   const states = groupBy(folded, ({ gating, outcome }) => (gating ? words[outcome] : 'only reporting'));
   const rows = countOf(folded.length, `${inSight.length > 0 ? 'more ' : ''}${isEachAnEval ? 'eval' : 'row'}`).text;
   const counts = [...states].map(([state, some]) => (states.size > 1 ? `${grouped(some.length)} ${state}` : state));
-  return `${rows}${against === 'sinceBase' ? ' against the base run' : ''}: ${counts.join(', ')}`;
+  return `${rows}${against === 'base' ? ' against the base run' : ''}: ${counts.join(', ')}`;
 }
 
 /** The cells that are not in sight. One that is alone in its table would only repeat the totals. */
@@ -269,7 +266,7 @@ const PART_KINDS: [Scope, string][] = [
 
 /** The slices and checks that moved, with the falls first, and the scores and effort that are not in sight. */
 export function breakdownFold(report: Report, figures: FigureTable, context: JobContext, limits: SizeLimits): Block[] {
-  const hasMoved = ({ answer }: Pick<Compared, 'answer'>) =>
+  const hasMoved = ({ answer }: Pick<Comparison, 'answer'>) =>
     answer.effect === 'helped' || answer.effect === 'made it worse';
   const kinds = new Set<string>();
   const tables = figures.suites.slice(0, Math.min(limits.detailed, 5)).flatMap((suite) => {

@@ -42,7 +42,9 @@ function rowOf(effect: FactorEffect): Line[] {
 function shownEffects({ evals, effects }: Report): FactorEffect[] {
   const byScan = new Set(
     evals.flatMap(({ id, cells }) =>
-      cells.flatMap(({ key, lift }) => (lift?.answer.by === 'scan' ? [`${id}\0${key}\0${lift.vs}`] : [])),
+      cells.flatMap(({ key, versus: { control: lift } }) =>
+        lift?.answer.by === 'scan' ? [`${id}\0${key}\0${lift.vs}`] : [],
+      ),
     ),
   );
   return effects.filter(({ eval: id, cell, vs, tier }) => tier === 'pooled' || !byScan.has(`${id}\0${cell}\0${vs}`));

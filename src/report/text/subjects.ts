@@ -1,7 +1,7 @@
 import { listOf, type Message, say, trusted } from '../../model/message.js';
 import { lastStep } from '../../model/names.js';
-import { type CaseTally, type Cell, type CellHead, type Failure, UNNAMED } from '../../model/run.js';
-import type { CellReport, Comparison, EvalReport } from '../types/report.js';
+import { type Against, type CaseTally, type Cell, type CellHead, type Failure, UNNAMED } from '../../model/run.js';
+import type { CellReport, EvalReport } from '../types/report.js';
 import { points } from './figures.js';
 
 /** reeval's name for running with no environment. */
@@ -65,7 +65,7 @@ export function cellInEval(evaluation: EvalReport, cell: CellReport): Message {
   return cellNamer(evaluation).inEval(cell);
 }
 
-export const OTHER_SIDE: Record<Comparison, Message> = { lift: say`its control`, sinceBase: say`the base run` };
+export const OTHER_SIDE: Record<Against, Message> = { control: say`its control`, base: say`the base run` };
 
 export function casesWhere({ cases }: Cell, holds: (tally: CaseTally) => boolean): Message {
   const names = [...cases.values()].filter(holds).map((tally) => tally.case.label);
@@ -77,8 +77,8 @@ export function quoting(lead: Message, failure?: Failure): Message {
   return failure ? say` ${lead} ${failure.message}${failure.at ? say` at ${failure.at}` : say``}.` : say``;
 }
 
-export function dropIn(name: Message, lift: number, against: Comparison): Message {
-  return say`${name} (${trusted(points(lift))} points${trusted(against === 'sinceBase' ? ' since base' : '')})`;
+export function dropIn(name: Message, lift: number, against: Against): Message {
+  return say`${name} (${trusted(points(lift))} points${trusted(against === 'base' ? ' since base' : '')})`;
 }
 
 const LONGEST = 80;

@@ -2,7 +2,7 @@ import type { Finding, Subject } from '../../model/finding.js';
 import type { FindingCode } from '../../model/finding-codes.js';
 import type { Message } from '../../model/message.js';
 import type { EvalChange, QuarantinedCase } from '../../model/prepared.js';
-import type { Cause, Counts, Failure, Gate, Match, Metric, Outcome, Role } from '../../model/run.js';
+import type { Against, Cause, Counts, Failure, Gate, Match, Metric, Outcome, Role } from '../../model/run.js';
 import type { Passes } from '../../model/tally.js';
 import type { CaseDetail, History } from './history.js';
 import type { BrokenCase, Choice, Overall, RecheckReport, Regression, SuiteReport } from './suite.js';
@@ -46,7 +46,7 @@ export interface Answer extends Difference {
 }
 
 /** Some cases against their control or the base run: both sides' counts, their own estimate, and the answer that decides. */
-export interface Compared {
+export interface Comparison {
   before: Passes;
   after: Passes;
   estimate: Difference;
@@ -54,7 +54,7 @@ export interface Compared {
 }
 
 /** A cell's comparison. Its `estimate` is rounded to 3 decimals, as the rules read it. */
-export interface Lift extends Compared, Advice {
+export interface Lift extends Comparison, Advice {
   estimate: Difference & { lo: number; hi: number };
   /** The key of the other side's cell. */
   vs: string;
@@ -102,15 +102,12 @@ export interface HeldTo {
   failOnRegression?: boolean;
 }
 
-export const COMPARISONS = ['lift', 'sinceBase'] as const;
-export type Comparison = (typeof COMPARISONS)[number];
-
 /** Why a gating cell did not pass, and where the rule it broke was set. */
 export interface Reason {
   kind: FindingCode;
   found: Finding;
   origin?: Message;
-  against?: Comparison;
+  against?: Against;
 }
 
 export interface ScoreMean {
@@ -156,8 +153,7 @@ export interface CellFigures extends Counts {
   reasons: Reason[];
   /** It passed only because its gate is `lift-only` and no rule had a lift to judge. */
   untested: boolean;
-  lift?: Lift;
-  sinceBase?: Lift;
+  versus: Partial<Record<Against, Lift>>;
   effort: Efforts;
   scores: ScoreMean[];
   /** How many of its cases were flaky before this run. */
@@ -302,10 +298,10 @@ export interface Plan {
 }
 
 /** The comparison that stands for a cell: in a plain eval, the base cell is the control. */
-export function leadingComparison({ role }: { role: Role }): Comparison {
-  return role === 'plain' ? 'sinceBase' : 'lift';
+export function mainAgainst({ role }: { role: Role }): Against {
+  return role === 'plain' ? 'base' : 'control';
 }
 
-export function leadingLift(cell: CellFigures): Lift | undefined {
-  return cell[leadingComparison(cell)];
+export function mainLift(cell: CellFigures): Lift | undefined {
+  return cell.versus[mainAgainst(cell)];
 }

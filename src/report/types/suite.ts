@@ -1,9 +1,9 @@
 // What the scan for regressions reports.
 
 import type { RecheckStatus, RetestedCase, RetestedGroup } from '../../model/recheck.js';
-import type { Metric } from '../../model/run.js';
+import type { Against, Metric } from '../../model/run.js';
 import type { Passes } from '../../model/tally.js';
-import type { Answer, Compared } from './report.js';
+import type { Answer, Comparison } from './report.js';
 
 export type Scope = 'suite' | 'harness' | 'eval' | 'cell' | 'slice' | 'case' | 'check';
 
@@ -12,11 +12,11 @@ export type MeasureKind = 'rate' | 'check' | 'score' | 'errors';
 
 /** Which comparison a suite is: the gating cells against the base run, or one arm against its controls. */
 export interface SuiteName {
-  against: 'base' | 'control';
+  against: Against;
   arm?: string;
 }
 
-export interface RateChange extends Compared {
+export interface RateChange extends Comparison {
   /** How many distinct cases it covers. */
   cases: number;
 }
@@ -27,7 +27,7 @@ export interface PartReport extends RateChange {
 }
 
 /** Its figures are the means of the paired cases' means. */
-export interface ScoreChange extends Pick<Compared, 'estimate' | 'answer'> {
+export interface ScoreChange extends Pick<Comparison, 'estimate' | 'answer'> {
   name: string;
   better: 'higher' | 'lower';
   identical: boolean;

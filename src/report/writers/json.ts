@@ -6,7 +6,7 @@ import type { QuarantinedCase } from '../../model/prepared.js';
 import type { Counts } from '../../model/run.js';
 import { round3, tidy } from '../../stats/summary.js';
 import type { CaseHistory, Change, History, Trend } from '../types/history.js';
-import type { Answer, BaseReport, CellReport, Compared, Lift, Report } from '../types/report.js';
+import type { Answer, BaseReport, CellReport, Comparison, Lift, Report } from '../types/report.js';
 import type { Level, RateChange, RecheckReport, Regression, ScoreChange, SuiteReport } from '../types/suite.js';
 
 type Json = Record<string, unknown>;
@@ -45,14 +45,15 @@ const quarantined = (item: QuarantinedCase) => ({ ...pick(item, 'eval', 'case', 
 
 function findingJson(found: Finding): Json {
   return {
-    ...pick(found, 'code', 'severity', 'place', 'subject', 'blocks'),
+    ...pick(found, 'code', 'severity', 'subject', 'blocks'),
+    place: found.section,
     ...text(inFull(found)),
     figures: figure(found.figures),
   };
 }
 
 /** A comparison of pass rates. Its sides go by the names that they have between arms. */
-function comparedJson({ before, after, estimate, answer: decides }: Compared): Json {
+function comparedJson({ before, after, estimate, answer: decides }: Comparison): Json {
   const own = rates({ ...estimate, points: estimate.change }, 'points', 'lo', 'hi', 'effect');
   return { variant: after, control: before, ...own, answer: answer(decides) };
 }
@@ -111,8 +112,8 @@ function cellJson(cell: CellReport): Json {
     ...pick(cell, 'cases', 'rate', 'rule'),
     ...rates(cell, 'rateLo', 'rateHi'),
     reasons: cell.reasons.map(({ kind, origin }) => ({ kind, origin: origin && text(origin) })),
-    lift: cell.lift && liftJson(cell.lift),
-    sinceBase: cell.sinceBase && liftJson(cell.sinceBase),
+    lift: cell.versus.control && liftJson(cell.versus.control),
+    sinceBase: cell.versus.base && liftJson(cell.versus.base),
     effort: mapFields(cell.effort, (effort) =>
       pick(effort, 'median', 'q1', 'q3', 'controlMedian', 'p', 'verdict', 'separated'),
     ),

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { commentMarkdown } from '../../../src/report/fit.js';
-import { cellsOf, gate, lastCell, refusalOf } from '../../support/gate.js';
+import { cellsOf, commentOf, gate, lastCell, refusalOf } from '../../support/gate.js';
 import { control, evaluation, plain, record, recordOf, variant } from '../../support/results.js';
 
 const KEY = 'agent/with-skill/docker';
@@ -110,7 +109,7 @@ test('the votes on a pair make a win, a tie or a split', async () => {
   expect(report.evals[0].questions[0].results).toEqual([
     { a: 'old', b: 'new', on: 'agent', winsA: 1, winsB: 2, ties: 1, splits: 1 },
   ]);
-  expect(commentMarkdown(report)).toMatch(/Which is clearer.*`new` 2, `old` 1; ties: 1; splits: 1[\s\S]*rate limited/);
+  expect(commentOf(report)).toMatch(/Which is clearer.*`new` 2, `old` 1; ties: 1; splits: 1[\s\S]*rate limited/);
   expect(report.outcome).toBe('pass');
 });
 

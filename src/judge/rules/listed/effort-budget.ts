@@ -5,30 +5,24 @@ import type { ListedRule } from '../../../config/structures.js';
 import { type Finding, finding } from '../../../model/finding.js';
 import { type Message, say, trusted } from '../../../model/message.js';
 import { didYouMean } from '../../../model/names.js';
-import { type Cell, METRICS, type Metric } from '../../../model/run.js';
+import { AGAINST, type Against, type Cell, METRICS, type Metric } from '../../../model/run.js';
 import { apart, EFFORT_NAMES } from '../../../report/text/figures.js';
 import { OTHER_SIDE } from '../../../report/text/subjects.js';
-import { COMPARISONS, type Comparison } from '../../../report/types/report.js';
 import { effortChangeOf } from '../../../scan/suite-report.js';
 import { ALPHA } from '../../../stats/distributions.js';
 import { breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
 import { type Application, applications, type Concern, casesWithin, holdTo, inScope } from './scope.js';
 
-function ratioOver(
-  cells: GatingCell[],
-  against: Comparison,
-  rule: ListedRule,
-  metric: Metric,
-): RatioEstimate | undefined {
-  const cases = cells.flatMap((cell) => cell[against]?.cases ?? []).filter(({ head }) => isChosen(rule, head));
+function ratioOver(cells: GatingCell[], against: Against, rule: ListedRule, metric: Metric): RatioEstimate | undefined {
+  const cases = cells.flatMap((cell) => cell.versus[against]?.cases ?? []).filter(({ head }) => isChosen(rule, head));
   return compare(cases, effortValues(metric), typicalRatio);
 }
 
 /** One comparison's tests under a budget. They share one 5%, or many unchanged cells would often be red. */
 function testsOf({ value: rule, cells }: Application, metric: Metric) {
-  const compared = COMPARISONS.flatMap((against) => {
+  const compared = AGAINST.flatMap((against) => {
     const whole = ratioOver(cells, against, rule, metric);
-    return whole?.interval ? [{ against, whole, count: cells.filter((cell) => cell[against]).length }] : [];
+    return whole?.interval ? [{ against, whole, count: cells.filter((cell) => cell.versus[against]).length }] : [];
   });
   return compared.map(({ against, whole, count }) => {
     const wholeLimit = count === 1 ? ALPHA / 2 : ALPHA / 2 / compared.length;

@@ -119,8 +119,8 @@ function scaling() {
     ['shards', 5, (size) => [records(size)]],
     ['history runs', 5, (size) => [saved('now.json', reevalRecord({})), '--history', records(size)]],
     ['Inspect logs of one task', 1000, logs],
-    ['`evals` entries, and evals', 1000, withEntries],
-    ['`quarantine` entries, and cases', 2000, withQuarantine],
+    ['`evals` entries, and evals', 100, withEntries],
+    ['`quarantine` entries, and cases', 200, withQuarantine],
     ["a CSV's score columns", 500, withColumns],
   ];
   const rows = axes.map(([name, size, argsFor]) => {

@@ -21,11 +21,14 @@ const withRunsNamed = (output) =>
 
 const DOCUMENTED = parse(readFileSync(fixture('documented-fields.yml'), 'utf8'), { merge: true });
 
-test.for(['liftgate-report', 'liftgate-trend'])('the manual names every field that is listed for %s', (kind) => {
-  const manual = readFileSync(`${ROOT}/docs/json-report.md`, 'utf8');
-  const named = [...manual.matchAll(/`(\w+)(?:\[\])?`/g)].map(([, name]) => name);
-  expect(fieldsOf(DOCUMENTED[kind]).filter((path) => !named.includes(path.split('.').at(-1)))).toEqual([]);
-});
+test.for(['liftgate-report', 'liftgate-trend', 'liftgate-plan'])(
+  'the manual names every field that is listed for %s',
+  (kind) => {
+    const manual = readFileSync(`${ROOT}/docs/json-report.md`, 'utf8');
+    const named = [...manual.matchAll(/`(\w+)(?:\[\])?`/g)].map(([, name]) => name);
+    expect(fieldsOf(DOCUMENTED[kind]).filter((path) => !named.includes(path.split('.').at(-1)))).toEqual([]);
+  },
+);
 
 /** Commits the folder as `main`, and then the files of its `change/` on a branch. */
 function commitAsPullRequest(cwd) {

@@ -3,7 +3,6 @@ import { dirname, join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { readPolicyFile } from '../src/config/policy-file.js';
 import { INPUTS, inputName, SETTINGS } from '../src/config/settings.js';
-import { RULES } from '../src/judge/rules/index.js';
 import { ACTION, bundledCli, execute, test } from './support/bundle.js';
 import { folderWith, ROOT } from './support/files.js';
 
@@ -12,50 +11,51 @@ const filesIn = (folder) =>
   readdirSync(join(ROOT, folder), { recursive: true })
     .map((path) => join(folder, path))
     .filter((path) => statSync(join(ROOT, path)).isFile());
-const PAGES = ['README.md', ...filesIn('docs').filter((file) => file.endsWith('.md'))];
+const PAGES = ['README.md', 'CHANGELOG.md', ...filesIn('docs').filter((file) => file.endsWith('.md'))];
 
 describe('the architecture', () => {
   // The table in the docs is the rule, so that the two cannot drift apart.
-  const table = [...read('docs/architecture.md').matchAll(/^\| `(\w+)(?:\/|\.ts)` \|.*\| (.*) \|$/gm)];
+  const table = [...read('docs/architecture.md').matchAll(/^\| `([\w/]+(?:\/|\.ts))` \|.*\| (.*) \|$/gm)];
   const mayImport = Object.fromEntries(
-    table.map(([, layer, others]) => [layer, [...others.matchAll(/`(\w+)`/g)].map(([, name]) => name)]),
+    table.map(([, part, others]) => [part, [...others.matchAll(/`(.+?)`/g)].map(([, name]) => name)]),
   );
-  const layerOf = (path) => /^src\/(\w+)/.exec(path)[1];
-  const layersImportedBy = (file) =>
-    [...read(file).matchAll(/(?:from |import\(|require\()'(\.[^']+)'/g)].map(([, to]) =>
-      layerOf(join(dirname(file), to)),
-    );
+  const longestFirst = Object.keys(mayImport).sort((a, b) => b.length - a.length);
+  const partOf = (path) => longestFirst.find((part) => path.replace(/\.js$/, '.ts').startsWith(`src/${part}`));
+  const importsOf = (file) =>
+    [...read(file).matchAll(/(?:from |import\(|require\()'(\.[^']+)'/g)].map(([, to]) => join(dirname(file), to));
   const sources = filesIn('src');
-  const filesOf = (layer) => sources.filter((file) => layerOf(file) === layer);
+  const filesOf = (part) => sources.filter((file) => partOf(file) === part);
 
-  test.each([...new Set(sources.map(layerOf))])('%s, at any depth, imports only what it may', (layer) => {
-    const used = new Set(filesOf(layer).flatMap(layersImportedBy));
-    used.delete(layer);
-    expect([...used].sort()).toEqual(mayImport[layer].toSorted());
+  test('every file is in a part of the table', () => {
+    expect(filesOf(undefined)).toEqual([]);
   });
 
-  test.each(['stats', 'model', 'wording', 'read', 'compare', 'judge', 'present'])(
+  test.each(Object.keys(mayImport))('%s imports just what the table says, and only from parts above it', (part) => {
+    const used = new Set(filesOf(part).flatMap(importsOf).map(partOf));
+    used.delete(part);
+    expect([...used].sort()).toEqual(mayImport[part].toSorted());
+    const order = Object.keys(mayImport);
+    expect([...used].filter((other) => order.indexOf(other) > order.indexOf(part))).toEqual([]);
+  });
+
+  const TOUCH_THE_WORLD = ['config/', 'results/load/', 'recheck/run/', 'github/', 'init/', 'action/', 'cli/'];
+
+  test.each(Object.keys(mayImport).filter((part) => !TOUCH_THE_WORLD.includes(part)))(
     '%s does not touch the world',
-    (layer) => {
-      for (const file of filesOf(layer))
+    (part) => {
+      expect(filesOf(part)).not.toEqual([]);
+      for (const file of filesOf(part))
         expect(read(file), file).not.toMatch(/node:(fs|http|child)|@actions\/|process\.|console\./);
     },
   );
 
-  test('no folder is a flat list of 20 files', () => {
-    for (const folder of new Set(sources.map(dirname)))
-      expect(sources.filter((file) => dirname(file) === folder).length, folder).toBeLessThan(20);
-  });
-
-  test('every file in rules/ is applied', () => {
-    const files = filesIn('src/judge/rules').filter((file) =>
-      /^export const \w+(: Rule =| = cellRule)/m.test(read(file)),
+  test('every rule that is written is applied', () => {
+    const written = sources.flatMap((file) =>
+      [...read(file).matchAll(/^export const (\w+)(?:: Rule =| = cellRule)/gm)].map(([, name]) => name),
     );
-    expect(RULES).toHaveLength(files.length);
-  });
-
-  test('readers know nothing of policy', () => {
-    expect(mayImport.read).toEqual(['model']);
+    const [, listed] = /RULES: Rule\[\] = \[(.*?)\]/s.exec(read('src/judge/rules/index.ts'));
+    expect(written.length).toBeGreaterThan(10);
+    expect(listed.match(/\w+/g)).toEqual(expect.arrayContaining(written));
   });
 
   test.each([

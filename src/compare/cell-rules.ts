@@ -1,8 +1,9 @@
 import { addedIn, type PolicyLayer, type Sourced, settingIn } from '../config/policy.js';
-import { type SettingName, settingsOf, settingsWhere, type Values } from '../config/settings.js';
-import { isPresent } from '../model/collections.js';
-import { type Message, say } from '../model/message.js';
+import { settingsOf, settingsWhere, type Values } from '../config/settings.js';
+import { groupBy } from '../model/collections.js';
+import { distinct, listOf, type Message, say, trusted } from '../model/message.js';
 import type { Cell, Eval, Gate, Role } from '../model/run.js';
+import { gateText, settingShare } from '../report/text/figures.js';
 import type { HeldTo } from '../report/types/report.js';
 
 const RECORD = say`the run record`;
@@ -15,13 +16,6 @@ const RELATIVE = settingsWhere(({ holds }) => holds === 'relative');
 export interface CellRules {
   gate: Sourced<Gate>;
   layers: PolicyLayer[];
-}
-
-function inForce(layers: PolicyLayer[], names: SettingName[]): Sourced<unknown>[] {
-  return names
-    .map((name) => settingIn(layers, name))
-    .filter(isPresent)
-    .filter(({ value }) => value !== false);
 }
 
 function roleGates(role: Role, compareGate: Values['compareGate']): boolean {
@@ -43,7 +37,7 @@ function firstRecordedGate(evaluation: Eval): Sourced<Gate> | undefined {
 
 /** Where a rule that needs a comparison was set, if one was. */
 export function relativeRuleOrigin(layers: PolicyLayer[]): Message | undefined {
-  return inForce(layers, RELATIVE)[0]?.origin;
+  return RELATIVE.map((name) => settingIn(layers, name)).find((setting) => setting && setting.value !== false)?.origin;
 }
 
 /** The gate of a cell that gates; undefined for one that only reports. */
@@ -85,11 +79,27 @@ export function ruleSummary({ gate, layers }: CellRules): HeldTo {
   return { ...held, gate: gate.value, failOnWorse: settings.failOnWorse ?? false };
 }
 
-/** Where the rules that are in force came from. */
-export function originsOf({ layers }: CellRules): Message[] {
-  return inForce(layers, HOLDING).map(({ origin }) => origin);
+function rulesIn({ layers }: CellRules) {
+  return HOLDING.flatMap((name) => {
+    const setting = settingIn(layers, name);
+    return setting && setting.value !== false ? [{ name, ...setting }] : [];
+  });
+}
+
+/** The rules that hold these cells, as a policy spells them, grouped by where they were set. */
+export function rulesInForce(held: CellRules[]): Message[] {
+  const spelled = ({ name, value }: ReturnType<typeof rulesIn>[number], { gate }: CellRules) =>
+    trusted(
+      `\`${name === 'gate' ? gateText(gate.value) : typeof value === 'number' ? `${name}: ${settingShare(value)}` : name}\``,
+    );
+  const rules = held.flatMap((each) =>
+    rulesIn(each).map((rule) => ({ origin: rule.origin, text: spelled(rule, each) })),
+  );
+  return [...groupBy(rules, ({ origin }) => origin.text).values()].map(
+    (same) => say`${listOf(distinct(same.map(({ text }) => text)), 4)} from ${same[0].origin}`,
+  );
 }
 
 export function isAsRecorded(heldTo: CellRules): boolean {
-  return originsOf(heldTo).every((origin) => origin === RECORD);
+  return rulesIn(heldTo).every(({ origin }) => origin === RECORD);
 }

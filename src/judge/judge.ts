@@ -1,9 +1,8 @@
-import { originsOf } from '../compare/cell-rules.js';
+import { rulesInForce } from '../compare/cell-rules.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import type { Policy } from '../config/policy.js';
 import { type RunHistory, runHistory } from '../history/run-history.js';
 import type { Finding } from '../model/finding.js';
-import { distinct } from '../model/message.js';
 import type { PreparedEvidence } from '../model/prepared.js';
 import { recheckReport } from '../recheck/results/rechecked-scan.js';
 import type { BaseReport, CellFigures, Report, Verdict } from '../report/types/report.js';
@@ -72,7 +71,7 @@ export function judge(evidence: PreparedEvidence, policy: Policy): Report {
   );
 }
 
-export function reportOf(judgement: Judgement, all: Finding[]): Report {
+function reportOf(judgement: Judgement, all: Finding[]): Report {
   const { evidence, policy, judgedCells: cells, suites } = judgement;
   const findings = withoutCovered(all);
   const outcome = outcomeOf(findings);
@@ -94,7 +93,9 @@ export function reportOf(judgement: Judgement, all: Finding[]): Report {
     commit: evidence.run.commit,
     totals: totalsOf(cells.map(({ report }) => report)),
     findings,
-    policyFrom: distinct(cells.flatMap(({ heldTo }) => (heldTo ? originsOf(heldTo) : []))),
+    rulesInForce: rulesInForce(
+      [...cells.filter(({ report }) => report.reasons.length > 0), ...cells].flatMap(({ heldTo }) => heldTo ?? []),
+    ),
     historyRuns: evidence.history.length,
     history: judgement.earlier.summary,
     base: judgement.base,

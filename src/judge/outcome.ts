@@ -60,7 +60,7 @@ export function refusal(problem: Message): Report {
     acceptable: false,
     totals: totalsOf([]),
     findings: [finding('problem', 'bad-input', problem)],
-    policyFrom: [],
+    rulesInForce: [],
     historyRuns: 0,
     suites: [],
     regressions: [],

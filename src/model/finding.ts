@@ -60,7 +60,7 @@ export interface Subject {
 }
 
 /** A cell, and where it is in its run. */
-export interface CellInRun {
+interface CellInRun {
   identity: string;
   subject: Required<Subject>;
   cell: Cell;

@@ -186,14 +186,14 @@ describe('fail-on-worse', () => {
   test('fails a confident drop against the control or the base, and nothing else', async () => {
     expect(await lastCell(rows({ control: 'PPPPP', change: 'FFFFF' }), worse)).toMatchObject({
       outcome: 'fail',
-      reasons: [{ kind: 'worse', against: 'lift' }],
+      reasons: [{ kind: 'worse' }],
       lift: { widenedHi: -0.386 },
     });
     expect((await gate(rows({ control: 'PPPPP', change: 'PPPFF' }), worse)).outcome).toBe('pass');
     const both = (attempts) => rows({ control: attempts, change: attempts });
     const report = await gate(both(tries(0, 8)), { ...worse, base: both(tries(8, 8)) });
     expect(report).toMatchObject({ outcome: 'fail' });
-    expect(cellsOf(report)[1].reasons).toMatchObject([{ against: 'sinceBase' }]);
+    expect(textOf(report.findings)).toContain('Against the base run it is at −100 points');
   });
 
   test('says when a drop did not survive the widening', async () => {

@@ -32,12 +32,9 @@ describe('inputs', () => {
     [{ 'min-lift': '−.5' }, { minLift: -0.5 }],
     [{ 'min-lift': '1.1%' }, { minLift: 0.011 }],
     [{ 'fail-on-worse': 'True' }, { failOnWorse: true }],
-    [
-      { gate: '', 'min-lift': '' },
-      { gate: 'all', minLift: undefined },
-    ],
+    [{ gate: '', 'min-lift': '' }, { gate: 'all' }],
   ])('%j is read as %j', async (inputs, rule) => {
-    expect((await lastCell(COMPARISON, inputs)).rule).toMatchObject(rule);
+    expect((await lastCell(COMPARISON, inputs)).rule).toEqual({ gate: expect.anything(), failOnWorse: false, ...rule });
   });
 
   test.each([
@@ -84,7 +81,7 @@ describe('the policy file', () => {
   });
 
   test("the comment says where a failed cell's rule came from", async () => {
-    expect(commentOf(await gate(SUITE, { config: POLICY }))).toMatch(/`gate: all` \(from `.*policy\.yml:5`\)/);
+    expect(commentOf(await gate(SUITE, { config: POLICY }))).toMatch(/held to `gate: all` from `.*?policy\.yml:5`/);
   });
 
   test('sets the control and the passing score of one eval', async () => {

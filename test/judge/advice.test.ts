@@ -25,7 +25,6 @@ describe('runs needed', () => {
     expect(report.evals[0].cells[1].lift).toMatchObject({
       runsNeeded: 8,
       runsLikely: 99,
-      extra: { attempts: 12, time: 240_000, tokens: 60_000 },
     });
     expect(commentOf(report)).toContain(
       'takes 8 runs of each if these rates hold exactly; plan for about 99. Reaching 8 adds 12 attempts, about 4 min of agent time and 60k tokens.',
@@ -37,7 +36,6 @@ describe('runs needed', () => {
     expect(gain.runsNeeded).toBeGreaterThan(5);
     expect(drop).toMatchObject({ runsNeeded: gain.runsNeeded, runsLikely: gain.runsLikely });
     expect((await liftOf('F', 'P')).runsNeeded).toBe(4);
-    expect((await liftOf(tries(0, 20), 'P')).extra.attempts).toBe(3);
   });
 
   test('equal perfect arms need 35 a side for a margin of 10 points', async () => {
@@ -123,7 +121,7 @@ describe('cases needed', () => {
   );
 
   test('is at least the floor of six, and null where the lift does not exceed the bar', async () => {
-    expect(await liftOf(['FF', 'FF'], ['PP', 'PP'])).toMatchObject({ casesNeeded: 6, extra: { attempts: 16 } });
+    expect(await liftOf(['FF', 'FF'], ['PP', 'PP'])).toMatchObject({ casesNeeded: 6 });
     expect((await liftOf({ a: 'FF', b: 'F' }, { a: 'PP' })).casesNeeded).toBe(6);
     expect((await liftOf([...'PF'], [...'FP'])).casesNeeded).toBeNull();
     expect((await liftOf(['FF', 'FF'], ['PF', 'PF'], 0.6)).casesNeeded).toBeNull();
@@ -190,11 +188,6 @@ describe('the edges of advice', () => {
     expect((await lastCell(rows({ control: ['FF', 'PF'], change: ['PP', 'FF'] }))).lift.casesNeeded).toBeGreaterThan(
       100,
     );
-  });
-
-  test('no cost is given for advice that is null', async () => {
-    for (const attempts of ['PF', ['PF', 'PF']])
-      expect((await lastCell(rows({ control: attempts, change: attempts }))).lift).not.toHaveProperty('extra');
   });
 
   test("a plan's rows ascend, and hold the sizes that it names", () => {

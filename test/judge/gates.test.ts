@@ -309,9 +309,13 @@ describe('the edges of each rule', () => {
   });
 
   test('the report names the source of each rule in force, and of no other', async () => {
-    const sources = async (inputs) => (await gate(rows({ only: 'P' }), inputs)).policyFrom.map(({ text }) => text);
-    expect(await sources({ gate: 'any' })).toEqual(['the inputs']);
-    expect(await sources({ 'max-error-rate': 0 })).toEqual(['the defaults', 'the inputs']);
+    const sources = async (inputs) =>
+      (await gate(rows({ only: 'P' }), inputs)).inner.rulesInForce.map(({ text }) => text);
+    expect(await sources({ gate: 'any' })).toEqual(['`gate: any` from the inputs']);
+    expect(await sources({ 'max-error-rate': 0 })).toEqual([
+      '`gate: all` from the defaults',
+      '`maxErrorRate: 0` from the inputs',
+    ]);
   });
 
   test('bad input always blocks, and is told apart from a judged run', async () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { annotationsOf } from '../../src/report/annotations.js';
-import { commentMarkdown, summaryMarkdown } from '../../src/report/fit.js';
+import { summaryMarkdown } from '../../src/report/fit.js';
 import { layOut, NO_LIMITS } from '../../src/report/layout.js';
 import { toText } from '../../src/report/writers/terminal.js';
 import { HAS_CMARK, toHtml } from '../support/cmark.js';
@@ -109,7 +109,7 @@ test.skipIf(!HAS_CMARK)(
   "whatever the results say, GitHub's parser sees the same document around the code spans",
   async () => {
     const harmless = await reportNamed((tag) => `TAINT${tag}`);
-    const renderings = [commentMarkdown, (report) => summaryMarkdown(report.inner, {})];
+    const renderings = [commentOf, (report) => summaryMarkdown(report.inner, {})];
     const expected = renderings.map((render) => skeletonOf(render(harmless)));
     expect(expected.join()).not.toContain('TAINT');
     await fc.assert(

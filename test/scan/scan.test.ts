@@ -169,7 +169,9 @@ describe('scores', () => {
     const report = await gate(low, { base: high, ...ON });
     expect(report).toMatchObject({
       outcome: 'fail',
-      suites: [{ passRateTested: false, scores: [{ mean: 0.61, controlMean: 0.81 }] }],
+      suites: [{ scores: [{ mean: 0.61, controlMean: 0.81 }] }],
+      regressions: [{ measure: 'score' }],
+      totals: { worse: 1, alike: 0 },
     });
     expect(cellsOf(report)[0].scores).toEqual([{ name: 'score', mean: expect.closeTo(0.61), count: 12 }]);
   });

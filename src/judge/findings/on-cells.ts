@@ -2,7 +2,7 @@ import { type Finding, finding } from '../../model/finding.js';
 import type { FindingCode } from '../../model/finding-codes.js';
 import { countOf, type Message, say } from '../../model/message.js';
 import { moreEvidence } from '../../report/text/next-step.js';
-import { type Lift, mainLift } from '../../report/types/report.js';
+import { hasLiftRule, type Lift, mainLift } from '../../report/types/report.js';
 import type { JudgedCell } from '../verdict.js';
 
 /** An interval within this of 0 rules out any difference that matters. */
@@ -59,11 +59,13 @@ export function findingsOnCell({ report, subject }: JudgedCell): Finding[] {
     leading.answer.effect === leading.estimate.effect &&
     !leading.missedMinLift &&
     needsStep;
+  // Against the base, a cell's own lift is shown only under a rule that reads it.
+  const section = report.role !== 'plain' || hasLiftRule(report) ? 'subject' : 'table';
   const advice = (code: FindingCode, message: Message) => finding('advice', code, message, { subject });
   return [
     ...(unsure ? [advice('unsure', howToSettle(leading))] : []),
-    ...(leading && (report.role !== 'plain' || leading.minLift !== undefined || leading.widenedHi !== undefined)
-      ? caveatsOf(leading).map(([code, message]) => advice(code, message))
-      : []),
+    ...(leading ? caveatsOf(leading) : []).map(([code, message]) =>
+      finding('advice', code, message, { subject, section }),
+    ),
   ];
 }

@@ -80,7 +80,7 @@ function nameOf(
   return separated([name, [{ code: score }]], ' · ');
 }
 
-export function markOf(cell: CellFigures, against: Against | undefined): Mark | undefined {
+function markOf(cell: CellFigures, against: Against | undefined): Mark | undefined {
   if (reasonsIn(cell, against).length > 0) return cell.outcome;
   if (!cell.gating || cell.reasons.length > 0 || !isMainTable(cell, against)) return undefined;
   return cell.untested ? 'info' : cell.outcome;

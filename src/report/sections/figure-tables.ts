@@ -3,7 +3,7 @@
 import { groupBy } from '../../model/collections.js';
 import { AGAINST, type Against } from '../../model/run.js';
 import { effortChanges } from '../text/figures.js';
-import type { CellFigures, CellReport, Report } from '../types/report.js';
+import { type CellFigures, type CellReport, hasLiftRule, type Report } from '../types/report.js';
 import type { SuiteReport } from '../types/suite.js';
 import { type CellLayout, reasonsIn } from './cell-row.js';
 
@@ -43,10 +43,6 @@ function withControlsFirst<Cell extends CellFigures>(cells: Cell[]): Cell[] {
   return [...groupBy(cells, groupOf).values()].flatMap((group) => group.toSorted((a, b) => rank(a) - rank(b)));
 }
 
-function hasLiftRule({ role, rule }: CellReport): boolean {
-  return role === 'plain' && (rule?.minLift !== undefined || rule?.failOnWorse === true);
-}
-
 function tableOf(report: Report, members: CellReport[], against: Against | undefined): FigureTable {
   const variants =
     against === 'control'
@@ -57,7 +53,9 @@ function tableOf(report: Report, members: CellReport[], against: Against | undef
       : new Map<string, CellReport[]>();
   const offersChoice = report.choices !== undefined && against !== 'base' && !isOutage(report);
   const rowPerArm = [...variants.values()].some(({ length }) => length > 1);
-  const showsLifts = against === 'control' || (against !== undefined && members.some(hasLiftRule));
+  const showsLifts =
+    against === 'control' ||
+    (against !== undefined && members.some((cell) => cell.role === 'plain' && hasLiftRule(cell)));
   const isControlOf = (cell: CellReport) => cell.role === 'control' && variants.has(groupOf(cell));
   const cells = members.filter((cell) => !isControlOf(cell) || cell.reasons.length > 0);
 

@@ -1,7 +1,8 @@
 import type { TrailEntry } from '../../model/hosting.js';
-import { countOf, listOf, type Message, say } from '../../model/message.js';
-import { type Block, type Line, separated } from '../blocks.js';
+import { countOf, joined, listOf, type Message, say } from '../../model/message.js';
+import { type Block, type Line, lineOf, separated } from '../blocks.js';
 import type { Report } from '../types/report.js';
+import { atMost } from './remarks.js';
 
 /** Where a report is shown, which the results cannot be trusted to say. */
 export interface JobContext {
@@ -46,7 +47,7 @@ export function footer(report: Report, context: JobContext): Block[] {
       ['liftgate'],
       commit ? say`commit ${commit.slice(0, 7)}`.parts : [],
       baseLine(report),
-      report.policyFrom.length > 0 ? say`policy from ${listOf(report.policyFrom, 3)}`.parts : [],
+      report.rulesInForce.length > 0 ? lineOf(say`held to ${joined(atMost(report.rulesInForce, 3), '; ')}`) : [],
       trail.length > 0 ? ['earlier, newest first: ', ...separated(trail, ', ')] : [],
       runUrl ? [{ link: 'full report', url: runUrl }] : [],
     ],

@@ -119,10 +119,6 @@ export function scorePair(first: number, second: number): [string, string] {
   return [fixed(first, decimals), fixed(second, decimals)];
 }
 
-export function pValue(p: number): string {
-  return p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`;
-}
-
 /** A share as a percentage with no rounding, as a setting takes it. */
 export function settingShare(share: number): string {
   return share === 0 ? '0' : `${Number((100 * share).toFixed(6))}%`;

@@ -260,8 +260,8 @@ export interface Report {
   totals: Totals;
   /** Everything that the report has to say. */
   findings: Finding[];
-  /** Where the rules of the gating cells came from. */
-  policyFrom: Message[];
+  /** The rules of the gating cells and where they were set, those of blocked cells first. */
+  rulesInForce: Message[];
   historyRuns: number;
   history?: History;
   base?: BaseReport;
@@ -304,4 +304,8 @@ export function mainAgainst({ role }: { role: Role }): Against {
 
 export function mainLift(cell: CellFigures): Lift | undefined {
   return cell.versus[mainAgainst(cell)];
+}
+
+export function hasLiftRule({ rule }: CellFigures): boolean {
+  return rule?.minLift !== undefined || rule?.failOnWorse === true;
 }

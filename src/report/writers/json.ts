@@ -101,7 +101,7 @@ function liftJson(lift: Lift): Json {
   return {
     ...pick(lift, 'vs', 'method', 'pairs', 'unpaired', 'discordant', 'p'),
     ...comparedJson(lift),
-    ...pick(lift, 'minLift', 'missedMinLift', 'runsNeeded', 'runsLikely', 'casesNeeded'),
+    ...pick(lift, 'minLift', 'missedMinLift', 'widenedHi', 'caveats', 'runsNeeded', 'runsLikely', 'casesNeeded'),
   };
 }
 
@@ -109,16 +109,16 @@ function cellJson(cell: CellReport): Json {
   return {
     ...pick(cell, 'key', 'arm', 'harness', 'sandbox', 'role', 'gating', 'outcome', 'untested', 'flaky'),
     ...counts(cell),
-    ...pick(cell, 'cases', 'rate', 'rule'),
+    ...pick(cell, 'cases', 'rate', 'rule', 'firstFailure'),
     ...rates(cell, 'rateLo', 'rateHi'),
     reasons: cell.reasons.map(({ kind, origin }) => ({ kind, origin: origin && text(origin) })),
     lift: cell.versus.control && liftJson(cell.versus.control),
     sinceBase: cell.versus.base && liftJson(cell.versus.base),
     effort: mapFields(cell.effort, (effort) =>
-      pick(effort, 'median', 'q1', 'q3', 'controlMedian', 'p', 'verdict', 'separated'),
+      pick(effort, 'median', 'q1', 'q3', 'controlMedian', 'pairs', 'p', 'verdict', 'separated'),
     ),
     checks: cell.checks.map((check) => ({
-      ...pick(check, 'label', 'pass', 'counted', 'control'),
+      ...pick(check, 'label', 'pass', 'counted', 'control', 'failure'),
       lift: check.lift && liftJson(check.lift),
     })),
     scores: cell.scores.map((score) => pick(score, 'name', 'mean', 'count')),
@@ -199,7 +199,18 @@ export function reportJson(report: Report): Json {
   return {
     kind: 'liftgate-report',
     version: 1,
-    ...pick(report, 'outcome', 'blocking', 'reportOnly', 'badInput', 'acceptable', 'accepted', 'commit', 'totals'),
+    ...pick(
+      report,
+      'outcome',
+      'blocking',
+      'reportOnly',
+      'badInput',
+      'acceptable',
+      'accepted',
+      'commit',
+      'totals',
+      'historyRuns',
+    ),
     findings: findings.map(findingJson),
     problems: ofSeverity(findings, 'problem').map(text),
     warnings: ofSeverity(findings, 'warning').map(text),
@@ -220,7 +231,7 @@ export function reportJson(report: Report): Json {
     })),
     quarantined: report.quarantined.map(quarantined),
     evals: report.evals.map((evaluation) => ({
-      ...pick(evaluation, 'id', 'title', 'outcome'),
+      ...pick(evaluation, 'id', 'title', 'family', 'outcome', 'questions'),
       cells: evaluation.cells.map(cellJson),
     })),
     base: base && baseJson(base),
@@ -232,7 +243,20 @@ export function reportJson(report: Report): Json {
       scores: choice.scores.map((score) => amounts(score, 'name', 'mean')),
     })),
     effects: report.effects.map((effect) =>
-      rates(effect, 'eval', 'factor', 'tier', 'cell', 'vs', 'points', 'lo', 'hi', 'passVerdict', 'effortVerdict'),
+      rates(
+        effect,
+        'eval',
+        'factor',
+        'tier',
+        'cell',
+        'vs',
+        'strata',
+        'points',
+        'lo',
+        'hi',
+        'passVerdict',
+        'effortVerdict',
+      ),
     ),
   };
 }

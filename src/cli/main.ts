@@ -5,7 +5,7 @@ import { compareCommand, gateCommand, initCommand, planCommand, trendCommand } f
 import { complain, print, removeEarlierReport } from './output.js';
 
 /** A test checks that this matches `package.json`. */
-const VERSION = '1.1.0';
+const VERSION = '1.3.0';
 
 const HELP_WIDTH = 100;
 const HELP_INDENT = 26;

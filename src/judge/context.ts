@@ -1,6 +1,7 @@
 import { type MeasuredCell, measureRun } from '../compare/measured-cell.js';
 import type { Policy } from '../config/policy.js';
 import type { PreparedEvidence } from '../model/prepared.js';
+import type { Against } from '../model/run.js';
 import { counted } from '../model/tally.js';
 import { recheckedIn, settled } from '../recheck/results/rechecked-scan.js';
 import { type Scan, scanRun } from '../scan/scan.js';
@@ -28,8 +29,8 @@ function concluded(
   return { scans, rechecked };
 }
 
-/** Measures each cell and scans each suite. No rule has been applied yet. */
-export function measureAndScan(evidence: PreparedEvidence, policy: Policy): RuleContext {
+/** Measures each cell and scans each suite, or only those `against` one side. No rule has been applied yet. */
+export function measureAndScan(evidence: PreparedEvidence, policy: Policy, against?: Against): RuleContext {
   const evals = measureRun(evidence, policy);
   const all = evals.flatMap(({ cells }) => cells);
   const cells = all.filter(isCountedAndGating);
@@ -40,7 +41,7 @@ export function measureAndScan(evidence: PreparedEvidence, policy: Policy): Rule
     pools: poolsOf(all),
     cells,
     rated: cells.filter((cell) => !whyThresholdIsNeeded(cell)),
-    ...concluded(scanRun(all, policy), evidence, policy),
+    ...concluded(scanRun(all, policy, against), evidence, policy),
     coverages: coveragesOf(evidence, evals, policy),
   };
 }

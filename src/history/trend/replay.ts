@@ -22,7 +22,11 @@ const SURPRISING = 0.05;
 
 function replayRun(run: Run, base: Run, policy: Policy): { isCompared: boolean; red?: Message; error?: Message } {
   const nothingElse = { history: [], findings: [], emptyFiles: [], today: '', quarantine: { cases: [], findings: [] } };
-  const context = measureAndScan({ run, base: { run: base }, measureChanges: NO_CHANGES, ...nothingElse }, policy);
+  const context = measureAndScan(
+    { run, base: { run: base }, measureChanges: NO_CHANGES, ...nothingElse },
+    policy,
+    'base',
+  );
   const scan = context.scans.find(({ suite }) => suite.against === 'base');
   const drop = scan?.drops.find(isBlockingDrop);
   if (drop) return { isCompared: true, red: describeDrop(drop).brief };

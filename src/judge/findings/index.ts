@@ -5,7 +5,7 @@ import { unknownScoreKeys, unsureDirections } from '../rules/scores.js';
 import { baseChanges } from './base-changes.js';
 import { erroredBase, manyErrors, missingRepeats, skippedModels } from './errors.js';
 import { blockedEvalChanges, changedMeasures, changedPolicy } from './eval-changes.js';
-import { findingsOnCell } from './on-cells.js';
+import { liftRemarks } from './lifts.js';
 import { trades, unmatchedProtection } from './traded.js';
 import {
   dropsWithinAllowance,
@@ -53,7 +53,7 @@ export const FINDERS: Finder[] = [
   ({ evidence }) => evidence.quarantine.findings,
   unmatchedProtection,
   disagreements,
-  ({ judgedCells }) => judgedCells.flatMap(findingsOnCell),
+  liftRemarks,
   baseChanges,
   ({ earlier }) => earlier.remarks,
   ({ judged }) => judged.flatMap(({ report }) => answersIn(report)),

@@ -3,6 +3,7 @@ import type { FindingCode } from '../../model/finding-codes.js';
 import { countOf, type Message, say } from '../../model/message.js';
 import { moreEvidence } from '../../report/text/next-step.js';
 import { hasLiftRule, type Lift, mainLift } from '../../report/types/report.js';
+import type { Finder } from '../judge.js';
 import type { JudgedCell } from '../verdict.js';
 
 /** An interval within this of 0 rules out any difference that matters. */
@@ -50,7 +51,7 @@ function caveatsOf({ answer, unpaired, ...lift }: Lift): [FindingCode, Message][
 }
 
 /** The next step for a lift that is unsure, and what qualifies its lifts. */
-export function findingsOnCell({ report, subject }: JudgedCell): Finding[] {
+function findingsOnCell({ report, subject }: JudgedCell): Finding[] {
   const leading = mainLift(report);
   // A cell that blocks has its next step already, and one that the scan guards needs no word of its own.
   const needsStep = report.reasons.length === 0 && !(report.rule?.failOnRegression && report.role === 'plain');
@@ -69,3 +70,5 @@ export function findingsOnCell({ report, subject }: JudgedCell): Finding[] {
     ),
   ];
 }
+
+export const liftRemarks: Finder = ({ judgedCells }) => judgedCells.flatMap(findingsOnCell);

@@ -222,7 +222,15 @@ export interface Repeats {
   held: number;
 }
 
-export interface Run<Held extends CellHead = Cell> {
+/** Shell lines for advice to quote. */
+export interface ToolCommands {
+  /** Runs the evals, such as `npx reeval run`. */
+  command?: string;
+  /** Runs the evals with this many attempts at each case. */
+  repeatCommand?(runs: number): string;
+}
+
+export interface Run<Held extends CellHead = Cell> extends ToolCommands {
   /** Runs with the same id are one run. */
   id?: string;
   /** A summary of the run with the same id. It is dropped if that run is read too. */

@@ -30,8 +30,11 @@ async function readSource(source: Source, options: ReadOptions): Promise<Reading
   if (!found) return undefined;
   if (source.syntax === 'json' && source.isLines && !found.format.readsLines) return readEachLine(source, options);
   const readings = await found.read();
-  // A format that several tools write sets the driver itself.
-  for (const reading of readings) reading.driver ??= found.tool?.rerun;
+  for (const reading of readings) {
+    // A format that several tools write sets the driver itself.
+    reading.driver ??= found.tool?.rerun;
+    Object.assign(reading, found.tool?.commands);
+  }
   return readings;
 }
 

@@ -168,7 +168,10 @@ export class RunPool {
 
   private absorb(run: Run, { file, label }: Origin): void {
     const { pooled } = this;
-    pooled.driver = this.byLabel.size === 0 || pooled.driver === run.driver ? run.driver : undefined;
+    const isFirst = this.byLabel.size === 0;
+    pooled.driver = isFirst || pooled.driver === run.driver ? run.driver : undefined;
+    pooled.command = isFirst || pooled.command === run.command ? run.command : undefined;
+    pooled.repeatCommand = pooled.command === undefined ? undefined : run.repeatCommand;
     const group = entryOf(this.byLabel, label, (): LabelGroup => ({ evals: new Map(), file, prefix: false }));
     group.prefix ||= label !== undefined && needsPrefix(run);
     for (const evaluation of run.evals.values()) {

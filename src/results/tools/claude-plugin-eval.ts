@@ -1,7 +1,7 @@
 import { say } from '../../model/message.js';
 import { format } from '../format.js';
 import { has } from '../syntax/validate.js';
-import type { EvalTool } from './eval-tool.js';
+import { commandsOf, type EvalTool } from './eval-tool.js';
 
 export const claudePluginEval: EvalTool = {
   name: 'claude plugin eval',
@@ -13,6 +13,8 @@ export const claudePluginEval: EvalTool = {
     }),
   ],
   files: { markers: ['claudeVersion'] },
+  // Without `--no-publish` it may upload its report.
+  commands: commandsOf('claude plugin eval .', '--no-publish --runs'),
   init: {
     signs: ['.claude-plugin/plugin.json'],
     runtime: 'node',

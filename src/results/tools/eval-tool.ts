@@ -2,6 +2,7 @@
 
 import type { Driver } from '../../model/driver.js';
 import { type Message, say } from '../../model/message.js';
+import type { ToolCommands } from '../../model/run.js';
 import type { Format } from '../format.js';
 
 export interface EvalTool {
@@ -10,6 +11,8 @@ export interface EvalTool {
   formats: Format[];
   /** Present if liftgate can select its cases. With it, `init` sets up a recheck in place of repeats. */
   rerun?: Driver;
+  /** What advice tells a user to run. A tool whose flags depend on its version sets these on the reading. */
+  commands?: ToolCommands;
   init?: InitRecipe;
   files?: FileLayout;
 }
@@ -69,6 +72,11 @@ export interface InitRecipe {
   /** The API keys that it needs, whatever models the repository uses. */
   secrets?: string[];
   advice?: Message;
+}
+
+/** `repeatFlags` ends with the flag that takes the number of attempts. */
+export function commandsOf(command: string, repeatFlags: string): ToolCommands {
+  return { command, repeatCommand: (runs) => `${command} ${repeatFlags} ${runs}` };
 }
 
 export const ADVISE_REPEATS = say`Have it try each case 4 times, if you can afford that: at one attempt, a broken case looks like a flaky one. Or let a recheck drive it, as "The recheck" in liftgate's manual shows.`;

@@ -2,7 +2,7 @@ import { selectorNames } from '../../model/driver.js';
 import { format } from '../format.js';
 import { has, isObject } from '../syntax/validate.js';
 import type { ZipEntry } from '../syntax/zip.js';
-import type { EvalTool } from './eval-tool.js';
+import { commandsOf, type EvalTool } from './eval-tool.js';
 
 /** The header of a `.eval` log. An unfinished run has only the journal's. */
 function headerIn(entries: ZipEntry[]): ZipEntry | undefined {
@@ -40,6 +40,7 @@ export const inspect: EvalTool = {
     repeat: (times) => ['--epochs', String(times)],
     select: ({ cases }) => ['--sample-id', selectorNames(cases).join(',')],
   },
+  commands: commandsOf('inspect eval', '--epochs'),
   init: {
     signs: ['logs/*.eval'],
     pypi: 'inspect-ai',

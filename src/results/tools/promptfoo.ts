@@ -2,7 +2,7 @@ import { say } from '../../model/message.js';
 import { format } from '../format.js';
 import type { JsonDocument } from '../syntax/json.js';
 import { has } from '../syntax/validate.js';
-import type { EvalTool } from './eval-tool.js';
+import { commandsOf, type EvalTool } from './eval-tool.js';
 
 const CONFIGS = ['**/promptfooconfig*.*'];
 
@@ -44,6 +44,7 @@ export const promptfoo: EvalTool = {
     select: ({ pattern }) => ['--filter-pattern', pattern],
     selectByHand: ({ pattern }) => ['--no-cache', '--filter-pattern', pattern],
   },
+  commands: commandsOf('npx promptfoo eval', '--no-cache --repeat'),
   init: {
     signs: CONFIGS,
     npm: 'promptfoo',

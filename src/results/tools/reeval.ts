@@ -1,8 +1,9 @@
 import { say } from '../../model/message.js';
+import type { ToolCommands } from '../../model/run.js';
 import { format } from '../format.js';
 import type { JsonDocument } from '../syntax/json.js';
 import { has } from '../syntax/validate.js';
-import type { EvalTool } from './eval-tool.js';
+import { commandsOf, type EvalTool } from './eval-tool.js';
 
 /** Where it keeps its run records. The newest is the default for `results`. */
 export const REEVAL_RUNS = '.reeval/runs';
@@ -20,13 +21,22 @@ function isRecord({ value }: JsonDocument): boolean {
   );
 }
 
+/** Version 3 renamed `--runs` to `--trials`, and neither version takes the other's flag. */
+function commandsFor({ value }: JsonDocument): ToolCommands {
+  const hasTrials = has(value, 'schemaVersion') && Number(value.schemaVersion) >= 3;
+  return commandsOf('npx reeval run', hasTrials ? '--trials' : '--runs');
+}
+
 export const reeval: EvalTool = {
   name: 'reeval',
   formats: [
     format({
       syntax: 'json',
       recognises: isRecord,
-      read: async (source, options) => (await import('./readers/reeval/record.js')).read(source, options),
+      read: async (source, options) => ({
+        ...(await import('./readers/reeval/record.js')).read(source, options),
+        ...commandsFor(source),
+      }),
     }),
   ],
   files: { sideFiles: /(^|\/)runs\/\d{8}T\d{6}Z_[^/]+\//, markers: ['reeval-run'] },

@@ -1,12 +1,10 @@
 import { basename, dirname, isAbsolute, posix, relative } from 'node:path';
 import type { Inputs, Options } from '../config/options.js';
 import { fileOnBase } from '../github/base-branch.js';
-import type { Client } from '../github/client.js';
-import { describeFailure } from '../github/client.js';
-import type { Job } from '../github/target.js';
-import { currentPull, type Target } from '../github/target.js';
+import { type Client, describeFailure } from '../github/client.js';
+import { currentPull, type Job, type Target } from '../github/target.js';
 import { type Finding, finding } from '../model/finding.js';
-import { InputError, say, trusted } from '../model/message.js';
+import { InputError, listOf, say, trusted } from '../model/message.js';
 import { isSameCommit } from '../model/provenance.js';
 import type { Run } from '../model/run.js';
 import type { Host } from '../pipeline.js';
@@ -93,6 +91,13 @@ async function otherCommit(
   return [finding('problem', 'other-commit', say`${stale} ${fix}`, { brief })];
 }
 
+/** On a laptop a second run is the next try. In a job, it is a retry until green. */
+function replacedFails({ replacedFails: titles = [] }: Run): Finding[] {
+  if (titles.length === 0) return [];
+  const message = say`This job ran ${listOf(titles, 3)} more than once, and the later attempts replaced earlier ones that failed. A pass on a retry may be luck: run each eval once, with more attempts.`;
+  return [finding('doubt', 'fail-replaced', message, { brief: say`a retry replaced a fail` })];
+}
+
 export function gitHubHost(inputs: Inputs, client: Client, job: Job, target: Target, acceptances?: Acceptances): Host {
   refusePrivilegedRecheck(inputs, job);
   return {
@@ -102,6 +107,7 @@ export function gitHubHost(inputs: Inputs, client: Client, job: Job, target: Tar
     forRecheck: () => recheckHost(inputs, job, target, acceptances),
     vet: async ({ run }, { results }) => [
       ...target.warnings.map((warning) => finding('warning', 'not-on-the-head', warning)),
+      ...replacedFails(run),
       ...(await otherCommit(run, client, target, results.length === 0 && !inputs.get('artifact'))),
     ],
   };

@@ -56,6 +56,11 @@ export function countedOnBase({ base }: AccountEntry): boolean {
   return base !== undefined && counted(base) > 0;
 }
 
+/** Exactly one side counted an attempt. */
+export function isOneSided(entry: AccountEntry): boolean {
+  return countedOnBase(entry) !== (entry.head !== undefined && counted(entry.head) > 0);
+}
+
 /** It should have been compared: the base counted it, and it is not exempt. */
 export function isExpected(entry: AccountEntry): boolean {
   return countedOnBase(entry) && entry.fate !== 'edited';

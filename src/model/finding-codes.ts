@@ -41,12 +41,15 @@ type EvidenceCode =
   | 'base-of-default-branch'
   | 'base-passed-over'
   | 'base-unfinished'
+  | 'cases-in-one-arm'
   | 'cases-lost'
+  | 'checks-nothing'
   | 'clean-check-fails'
   | 'control-regressed'
   | 'control-without-variant'
   | 'direction-differs'
   | 'errors-rose'
+  | 'fail-replaced'
   | 'history-left-out'
   | 'low-coverage'
   | 'merge-commit-unread'
@@ -63,7 +66,8 @@ type EvidenceCode =
   | 'restricted-run'
   | 'slice-errored'
   | 'stored-outcome-differs'
-  | 'unfinished';
+  | 'unfinished'
+  | 'variant-without-control';
 
 type PolicyCode =
   | 'budget-not-applied'

@@ -47,6 +47,8 @@ export interface Attempt extends Partial<Record<Metric, number | null>> {
   explanations?: Map<string, unknown>;
   /** Why it failed or errored. */
   reason?: string | null;
+  /** The error that stopped the agent before it did anything, although the tool went on to grade the attempt. */
+  startError?: string | null;
   /** `file:line` of the failure. */
   at?: string | null;
 }

@@ -116,6 +116,8 @@ export interface CaseTally extends Counts, Sample, Record<Metric, number[]> {
   lost?: string[];
   /** The worst attempts and the best, under `html-outputs`. */
   texts?: AttemptTexts[];
+  /** Those of its fails that never got as far as the task. `errorReason` says why. */
+  unstarted?: CaseTally;
   /** Each attempt as a tally of its own, in order. Only a recheck's are kept. */
   attempts?: CaseTally[];
 }
@@ -210,6 +212,8 @@ export interface Eval<Held extends CellHead = Cell> {
   swapped: boolean;
   /** Its only arm is named as a control. */
   loneControl?: boolean;
+  /** No attempt holds an assertion, a grade or anything else that could fail it. Absent where the format cannot say. */
+  unchecked?: boolean;
   /** By identity. */
   cells: Map<string, Held>;
   questions: Question[];
@@ -260,6 +264,10 @@ export interface Run<Held extends CellHead = Cell> extends ToolCommands {
   restriction?: Message;
   /** An attempt ends at its first failed check, so a failure says nothing of the later ones. */
   stopsAtFailure?: boolean;
+  /** Its tool writes down each assertion, so an `unchecked` eval really has none. */
+  storesChecks?: boolean;
+  /** The titles of evals in which a newer record's attempts replaced an older one's fails. */
+  replacedFails?: string[];
   /** It was read from a table, whose columns may be mapped wrongly. */
   isTable?: boolean;
   /** A score was picked by the name that `scorer` gave. */

@@ -151,6 +151,7 @@ function poolCase(into: CaseTally, from: CaseTally): void {
   into.unscored += from.unscored;
   if (from.partlyScored) into.partlyScored = true;
   if (from.attempts) into.attempts = [...(into.attempts ?? []), ...from.attempts];
+  if (from.unstarted) into.unstarted = pooledTally(into.case, [into.unstarted ?? [], from.unstarted].flat());
   if (from.texts) into.texts = withTexts(into.texts, from.texts);
   if (from.grading) into.grading = bothGradings(into.grading, from.grading);
   into.cause ??= from.cause;

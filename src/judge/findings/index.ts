@@ -21,8 +21,10 @@ import {
   disagreements,
   fallenControls,
   loneControls,
+  loneVariants,
   mostlyReplays,
   readingNotes,
+  uncheckedEvals,
 } from './weak-evidence.js';
 
 /** In the order of the report's findings. The first doubt is the one that the heading names. */
@@ -47,6 +49,8 @@ export const FINDERS: Finder[] = [
   ({ earlier }) => earlier.doubts,
   mostlyReplays,
   loneControls,
+  loneVariants,
+  uncheckedEvals,
   untestedCells,
   nothingGates,
   risenEffort,

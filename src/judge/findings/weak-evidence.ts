@@ -6,7 +6,7 @@ import { aboutCases, type Finding, finding } from '../../model/finding.js';
 import type { TrailEntry } from '../../model/hosting.js';
 import { countOf, distinct, listOf, type Message, say, trusted } from '../../model/message.js';
 import type { Run } from '../../model/run.js';
-import { counted } from '../../model/tally.js';
+import { counted, totalOf } from '../../model/tally.js';
 import type { Report } from '../../report/types/report.js';
 import { describeDrop, regressionOf } from '../../scan/drop.js';
 import { scanSuite } from '../../scan/scan.js';
@@ -44,6 +44,28 @@ export const loneControls: Finder = ({ judged: evals }) => {
   return names.length > 0
     ? [finding('doubt', 'control-without-variant', message, { brief: say`a control has no variant` })]
     : [];
+};
+
+/** reeval stores `minLift` only inside a lift, so without the control no rule is left to miss it. */
+export const loneVariants: Finder = ({ judgedCells }) => {
+  const names = judgedCells
+    .filter(({ cell, counts, versus }) => cell.role === 'variant' && counted(counts) > 0 && !versus.control?.estimate)
+    .filter(({ report }) => report.outcome !== 'error')
+    .map(({ name }) => name);
+  const message = say`The control did not run the cases of ${listOf(names, 3)}, or had no result in them, so there is no lift. Check the eval run's filters, and run the control arm too.`;
+  return names.length > 0
+    ? [finding('doubt', 'variant-without-control', message, { brief: say`the control did not run` })]
+    : [];
+};
+
+export const uncheckedEvals: Finder = ({ evidence, evals }) => {
+  const titles = evals.flatMap(({ evaluation, title, cells }) => {
+    const { pass, fail } = totalOf(cells.map(({ counts }) => counts));
+    return evidence.run.storesChecks && evaluation.unchecked && pass > 0 && fail === 0 ? [title] : [];
+  });
+  if (titles.length === 0) return [];
+  const message = say`Nothing is checked in ${listOf(titles)}: with no assertion or grade, an attempt passes whatever the answer. Add one, or skip the eval until it has one.`;
+  return [finding('doubt', 'checks-nothing', message, { brief: say`nothing is checked in ${listOf(titles, 2)}` })];
 };
 
 /** A variant can seem to help only because its control fell. */

@@ -1,4 +1,4 @@
-import { type AccountEntry, type Fate, isExpected, isLost } from '../../baseline/account.js';
+import { type AccountEntry, type Fate, isExpected, isLost, isOneSided } from '../../baseline/account.js';
 import { settingIn } from '../../config/policy.js';
 import { scoreWithoutThreshold } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
@@ -109,13 +109,27 @@ function lostPasses({ against, cells }: Coverage, evalIds: Set<string>): Finding
   return [finding('doubt', 'cases-lost', message, { brief, figures: { count } })];
 }
 
+/** A lift is taken over the cases that both arms have, and `minLift` is about all of them. */
+function casesInOneArm({ against, cells }: Coverage): Finding[] {
+  const held = cells.filter(
+    ({ head }) => head?.versus.control?.estimate && settingIn(head.heldTo?.layers ?? [], 'minLift'),
+  );
+  const lopsided = narrowed(held, isOneSided).filter(({ account }) => account.length > 0);
+  if (against !== 'control' || lopsided.length === 0) return [];
+  const labels = new Map(entriesOf(lopsided).map((entry) => [entry.case.id, entry.case.label]));
+  const names = lopsided.flatMap(({ head }) => head?.name ?? []);
+  const brief = say`${countOf(labels.size, 'case has', 'cases have')} results in only one arm`;
+  const message = say`${brief}, so \`minLift\` was judged on the rest of ${listOf(names, 3)}. Run ${listOf([...labels.values()], 3)} in both arms.`;
+  return [finding('doubt', 'cases-in-one-arm', message, { brief, figures: { count: labels.size } })];
+}
+
 function findingsOn(coverage: Coverage, evalIds: Set<string>): Finding[] {
   const problems = [...groupBy(coverage.cells, limitFor)].flatMap(([limit, cells]) =>
     limit === undefined ? [] : belowLimit({ ...coverage, cells }, limit, evalIds),
   );
   if (problems.length > 0) return problems;
   const doubts = belowDefault(coverage, evalIds);
-  return doubts.length > 0 ? doubts : lostPasses(coverage, evalIds);
+  return doubts.length > 0 ? doubts : [...lostPasses(coverage, evalIds), ...casesInOneArm(coverage)];
 }
 
 /** What was not compared cannot have shown a drop. */

@@ -4,7 +4,8 @@ import { hasCounted, type MeasuredEval } from '../../compare/measured-cell.js';
 import { layersFor, settingIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { listOf, type Message, say } from '../../model/message.js';
-import type { BaseRun, MissingBase } from '../../model/run.js';
+import { fold } from '../../model/names.js';
+import { type BaseRun, type MissingBase, UNNAMED } from '../../model/run.js';
 import { isHeldToRegressions } from '../../scan/drop.js';
 import { cellsOfBase, entriesOf } from '../coverage.js';
 import { breach, type GatingCell, type Rule, type RuleContext } from '../rule.js';
@@ -64,15 +65,36 @@ function unfinishedBase({ run }: BaseRun): Finding[] {
   return [finding('warning', 'base-unfinished', say`The base run is incomplete, so less could be compared. ${why}`)];
 }
 
+/** What tools call the arm that is set against `without` or `without_skill`. */
+const VARIANT_NAMES = ['with', 'with_skill'];
+
+/** An arm that ran alone has no role, but its name can show that it is a variant. A record says so itself. */
+function loneArmsUnderMinLift({ evals, cells }: RuleContext): Finding[] {
+  const variants = evals.flatMap((evaluation) => evaluation.cells).filter(({ cell }) => cell.role === 'variant');
+  const names = new Set([...VARIANT_NAMES, ...variants.map(({ cell }) => fold(cell.arm))]);
+  return cells.flatMap((measured) => {
+    const { role, recorded, arm } = measured.cell;
+    const origin = settingIn(measured.heldTo.layers, 'minLift')?.origin;
+    if (!origin || role !== 'plain' || recorded || arm === UNNAMED || !names.has(fold(arm))) return [];
+    const message = say`\`minLift\` (from ${origin}) needs a lift, and the control did not run.`;
+    const next = say`Run the control arm too.`;
+    return [breach(measured, 'no-lift', message, { blocks: 'error', origin, next, brief: say`no control` })];
+  });
+}
+
 /** No base was asked for, so each eval under a relative rule needs a control arm. */
-function evalsWithoutControl(ruled: MeasuredEval[], origin: Message, { evals }: RuleContext): Finding[] {
-  if (!evals.some(hasVariant)) {
+function evalsWithoutControl(ruled: MeasuredEval[], origin: Message, context: RuleContext): Finding[] {
+  if (!context.evals.some(hasVariant)) {
     const message = say`A rule that compares two sides is set in ${origin}, but there is nothing to compare with. Name a control arm with \`control\`, or a base run with \`base\` or \`base-artifact\`.`;
     return [finding('problem', 'nothing-to-compare', message, { brief: say`there is nothing to compare with` })];
   }
-  const plain = ruled.filter((evaluation) => !hasVariant(evaluation)).map(({ evaluation }) => evaluation.id);
+  const errors = loneArmsUnderMinLift(context);
+  const plain = ruled
+    .filter((evaluation) => !hasVariant(evaluation))
+    .map(({ evaluation }) => evaluation.id)
+    .filter((id) => errors.every(({ subject }) => subject?.eval !== id));
   const message = say`${RELATIVE_RULES} were not applied to ${listOf(plain)}, which ran with no control. Add a control arm, or a base run.`;
-  return plain.length > 0 ? [finding('warning', 'evals-without-control', message)] : [];
+  return plain.length > 0 ? [...errors, finding('warning', 'evals-without-control', message)] : errors;
 }
 
 /** A rule that needs a comparison must not pass for the lack of one. */

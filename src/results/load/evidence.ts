@@ -7,7 +7,7 @@ import { counted } from '../../model/tally.js';
 import { NeedsColumns } from '../format.js';
 import { REEVAL_RUNS } from '../tools/reeval.js';
 import { filesOfLine } from './find/found-file.js';
-import { findOnDisk, newestReevalRecord } from './find/on-disk.js';
+import { findOnDisk, latestReevalRecords } from './find/on-disk.js';
 import { MissingScore } from './grade/threshold.js';
 import { type Loaded, type Loader, NoResults } from './loader.js';
 import { isWorthReading } from './read-file.js';
@@ -23,20 +23,27 @@ export interface Sources {
   history?: () => Load<Loaded>[];
 }
 
-function resultsOnDisk(loader: Loader, lines: string[]): Promise<Loaded> {
-  if (lines.length > 0) return loader.fromDisk('results', lines);
-  const record = newestReevalRecord();
-  if (record) return loader.fromFiles([record]);
+async function resultsOnDisk(loader: Loader, { results, base }: Options): Promise<Loaded> {
+  if (results.length > 0) return loader.fromDisk('results', results);
+  const [newest, ...older] = latestReevalRecords();
+  if (newest && older.length === 0) return loader.fromFiles([newest]);
+  if (newest) {
+    // An older record of the same commit may be what this run is to be compared with.
+    const ofBase = (await Promise.all(base.map((line) => filesOfLine(line, findOnDisk)))).flat();
+    const others = older.filter(({ identity }) => !ofBase.some((file) => file.identity === identity));
+    const { loadRecords } = await import('./reeval-records.js');
+    return loadRecords(loader, [newest, ...others]);
+  }
   throw new NoResults(
     say`There is no run record in ${REEVAL_RUNS}. Run the evals first, or name their results file in \`results\`.`,
   );
 }
 
-async function loadResults(loader: Loader, { results, policy }: Options, sources: Sources): Promise<Loaded> {
+async function loadResults(loader: Loader, options: Options, sources: Sources): Promise<Loaded> {
   try {
-    return await (sources.results?.(loader) ?? resultsOnDisk(loader, results));
+    return await (sources.results?.(loader) ?? resultsOnDisk(loader, options));
   } catch (error) {
-    if (!(error instanceof NoResults && policy.allowEmpty)) throw error;
+    if (!(error instanceof NoResults && options.policy.allowEmpty)) throw error;
     return { run: { ...newRun(), notes: [error.explanation] }, shards: 0, emptyFiles: [], identities: new Set() };
   }
 }

@@ -15,6 +15,7 @@ import { grade } from './grade/grade.js';
 import { type Origin, RunPool } from './pool.js';
 import { isWorthReading, readFile } from './read-file.js';
 import { withRoles } from './roles.js';
+import { withUnstartedControlsErrored } from './unstarted-controls.js';
 
 /** No line matched a results file. `allow-empty` excuses this, and nothing less complete. */
 export class NoResults extends InputError {}
@@ -40,6 +41,9 @@ interface FileGroup {
   name: string;
   files: FoundFile[];
 }
+
+/** What counts of a file's run, if anything does. */
+type Narrow = (run: Run, file: FoundFile) => Run | undefined;
 
 /** Reads files into runs, one at a time and within the limits that one gate shares. */
 export class Loader {
@@ -92,9 +96,9 @@ export class Loader {
     );
   }
 
-  fromFiles(files: FoundFile[]): Promise<Loaded> {
+  fromFiles(files: FoundFile[], narrow?: Narrow): Promise<Loaded> {
     const groups = files.map((file) => ({ name: file.name, files: [file] }));
-    return this.pool([groups], (unmatched) => say`${listOf(unmatched)} holds no results.`);
+    return this.pool([groups], (unmatched) => say`${listOf(unmatched)} holds no results.`, narrow);
   }
 
   /** At least one of the files must hold results. */
@@ -153,6 +157,7 @@ export class Loader {
   private async pool(
     batches: Iterable<FileGroup[]> | AsyncIterable<FileGroup[]>,
     missing: (names: string[]) => Message,
+    narrow: Narrow = (run) => run,
   ): Promise<Loaded> {
     const pool = new RunPool();
     const emptyFiles: string[] = [];
@@ -174,12 +179,16 @@ export class Loader {
 
       for (const file of duplicates.files) {
         const key = keyOf(file);
-        const runs = await this.runsIn(file);
+        const runs = (await this.runsIn(file))?.flatMap((run) => narrow(run, file) ?? []);
         if (!runs) {
           this.log(say`Skipped ${file.name}: it holds no eval results.`);
           continue;
         }
         withResults.add(key);
+        if (runs.length === 0) {
+          this.log(say`Skipped ${file.name}: all of it was run again later.`);
+          continue;
+        }
         const original = duplicates.originalOf(file, runs);
         if (original) {
           this.log(say`Skipped ${file.name}: ${original.name} stands for that run.`);
@@ -199,6 +208,7 @@ export class Loader {
 
     const unmatched = [...matched].flatMap(([name, found]) => (found ? [] : [name]));
     if (unmatched.length > 0) throw new (withResults.size === 0 ? NoResults : InputError)(missing(unmatched));
-    return { run: withRoles(pool.finish(), this.policy), shards: shards.size, emptyFiles, identities };
+    const run = withUnstartedControlsErrored(withRoles(pool.finish(), this.policy));
+    return { run, shards: shards.size, emptyFiles, identities };
   }
 }

@@ -73,6 +73,7 @@ function sharesCases({ cells }: Eval, other: Eval | undefined): boolean {
 
 function poolEval(into: Eval, from: Eval, file: string): void {
   into.declaredCases = Math.max(into.declaredCases, from.declaredCases);
+  into.unchecked &&= from.unchecked;
   into.nonBlocking &&= from.nonBlocking;
   for (const question of from.questions) into.questions.push(question);
   for (const [identity, cell] of from.cells) {
@@ -184,6 +185,7 @@ export class RunPool {
     pooled.cautions.push(...run.cautions);
     pooled.notes.push(...distinct(run.notes));
     pooled.replays += run.replays;
+    pooled.storesChecks ||= run.storesChecks;
     pooled.isTable ||= run.isTable;
     if (run.repeats) pooled.repeats = [...(pooled.repeats ?? []), ...run.repeats];
     pooled.restriction ??= run.restriction;

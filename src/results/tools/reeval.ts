@@ -5,14 +5,26 @@ import type { JsonDocument } from '../syntax/json.js';
 import { has } from '../syntax/validate.js';
 import { commandsOf, type EvalTool } from './eval-tool.js';
 
-/** Where it keeps its run records. The newest is the default for `results`. */
+/** Where it keeps its run records. The latest are the default for `results`. */
 export const REEVAL_RUNS = '.reeval/runs';
 
-/** Run ids begin with their time, so the highest is the newest. */
-export function newestRecordAmong(fileNames: string[]): string | undefined {
-  const records = fileNames.filter((name) => /\.json$/i.test(name));
-  const withRunIds = records.filter((name) => /^\d{8}T\d{6}Z_/.test(name));
-  return (withRunIds.length > 0 ? withRunIds : records).sort().at(-1);
+/** A recheck leaves an empty file of this name beside each record that it made, so that no later gate takes that for a first run. */
+export function recheckMarkOf(record: string): string {
+  return `${record}.recheck`;
+}
+
+/** A run id begins with its time and its short commit. */
+const commitInName = (name: string) => /^\d{8}T\d{6}Z_([^_]*)/.exec(name)?.[1];
+
+/** The newest record, and then the older ones that their names do not show to be of another commit. */
+export function latestRecordsAmong(fileNames: string[]): string[] {
+  const all = new Set(fileNames);
+  const records = fileNames
+    .filter((name) => /\.json$/i.test(name) && !all.has(recheckMarkOf(name)))
+    .sort()
+    .reverse();
+  const commit = records.map(commitInName).find((found) => found !== undefined);
+  return records.filter((name) => commitInName(name) === commit);
 }
 
 function isRecord({ value }: JsonDocument): boolean {

@@ -15,7 +15,7 @@ import { refuseManyFiles } from '../../../model/limits.js';
 import { InputError, listOf, reasonOf, say } from '../../../model/message.js';
 import { isZip } from '../../syntax/source.js';
 import { isArchiveName, isSideFile } from '../../tools/index.js';
-import { newestRecordAmong, REEVAL_RUNS } from '../../tools/reeval.js';
+import { latestRecordsAmong, REEVAL_RUNS } from '../../tools/reeval.js';
 import { type FoundFile, withForwardSlashes } from './found-file.js';
 
 function statOf(path: string): Stats | undefined {
@@ -100,7 +100,7 @@ export async function findOnDisk(typed: string): Promise<FoundFile[]> {
   return paths.sort().map((path) => fileAt(path, false));
 }
 
-export function newestReevalRecord(): FoundFile | undefined {
-  const name = statOf(REEVAL_RUNS)?.isDirectory() ? newestRecordAmong(readdirSync(REEVAL_RUNS)) : undefined;
-  return name === undefined ? undefined : fileAt(`${REEVAL_RUNS}/${name}`, true);
+export function latestReevalRecords(): FoundFile[] {
+  const names = statOf(REEVAL_RUNS)?.isDirectory() ? latestRecordsAmong(readdirSync(REEVAL_RUNS)) : [];
+  return names.map((name) => fileAt(`${REEVAL_RUNS}/${name}`, true));
 }

@@ -3,7 +3,7 @@ import { type Policy, settingIn } from '../../../config/policy.js';
 import { entryOf, mapValues } from '../../../model/collections.js';
 import { bothGradings, type Grading, type GradingFact, type KeptFact } from '../../../model/grading.js';
 import { refusePast } from '../../../model/limits.js';
-import { listOf, type Message, say, shorten } from '../../../model/message.js';
+import { firstLine, listOf, type Message, say, shorten } from '../../../model/message.js';
 import { type Attempt, passOrFail, type ReadCell, type Reading, type Scoring } from '../../../model/reading.js';
 import type { Case, CaseTally, Cell, Run } from '../../../model/run.js';
 import { counted, emptyCell, emptyTally, isCounted, tallyIn, withTexts } from '../../../model/tally.js';
@@ -107,6 +107,10 @@ function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally): voi
   const final = failed ? 'fail' : outcome;
   addAttempt(cell, tally, failed ?? attempt, final, threshold, decider);
   if (ofEval.keepsTexts) tally.texts = withTexts(tally.texts, [textsOf(attempt, final, threshold)]);
+  if (final === 'fail' && attempt.startError) {
+    tally.unstarted ??= { ...emptyTally(attempt.case), errorReason: firstLine(attempt.startError) };
+    addAttempt(cell, tally.unstarted, failed ?? attempt, final, threshold, decider);
+  }
   into.ownVerdicts ||= isCounted(own);
   if (own || failed) return;
   if (outcome === 'skipped') tally.unscored++;

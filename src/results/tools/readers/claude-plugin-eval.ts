@@ -32,6 +32,7 @@ const AgentRun = v.object({
   error: OptionalText,
   durationSeconds: OptionalNumber,
   costUsd: OptionalNumber,
+  turns: v.fallback(OptionalNumber, undefined),
   skippedPaidGraders: OptionalFlag,
   graders: listOrNone(v.object({ name: Name, passed: OptionalFlag, scored: OptionalFlag, explanation: OptionalText })),
 });
@@ -65,6 +66,12 @@ function outcomeOf(attempt: AgentRun): Outcome {
   return attempt.skippedPaidGraders ? 'skipped' : passOrFail(attempt.passed);
 }
 
+/** Older versions grade a run that the API refused. A timeout reports no turns and no cost either, however far it got. */
+function startErrorOf({ error, turns, costUsd }: AgentRun): string | undefined {
+  if (costUsd || (turns ?? 0) > 1 || /timed out/i.test(error ?? '')) return undefined;
+  return error || (turns === 0 ? 'it took no turn' : undefined);
+}
+
 function attemptOf(attempt: AgentRun, ofCase: Case): Attempt {
   const outcome = outcomeOf(attempt);
   const graders = attempt.graders.filter(
@@ -84,6 +91,7 @@ function attemptOf(attempt: AgentRun, ofCase: Case): Attempt {
     checks: oncePerLabel(checks),
     time: secondsToMs(attempt.durationSeconds),
     cost: attempt.costUsd,
+    startError: startErrorOf(attempt),
     reason: attempt.error ?? (missed && `${missed.name}: ${missed.explanation ?? 'failed'}`),
   };
 }
@@ -111,6 +119,8 @@ export function read({ file, value }: JsonDocument): Reading {
       }
     }
   }
+  run.storesChecks = cellsOf(run).some(({ attempts }) => attempts.some(({ checks }) => checks?.length));
+  evaluation.unchecked = !run.storesChecks;
   const ungraded = cellsOf(run).some(({ attempts }) => attempts.some(({ outcome }) => outcome === 'skipped'));
   if (aggregate.partial || ungraded) {
     const reason = aggregate.partialReason ?? (ungraded ? 'skippedPaidGraders' : 'partial');

@@ -50,7 +50,7 @@ const Job = v.object({
 });
 
 /** What a trial file and its job's file both know of a trial. */
-interface TrialResult extends Pick<Attempt, 'time' | 'tokens' | 'cost'> {
+interface TrialResult extends Pick<Attempt, 'time' | 'tokens' | 'cost' | 'startError'> {
   name: string;
   dataset: string;
   task: string;
@@ -74,7 +74,7 @@ function explainThreshold({ passScore = 1, graded }: { passScore?: number; grade
 
 /** Each trial is a run with its own id, so that it counts once whichever files hold it. */
 function runOf(trial: TrialResult): Reading {
-  const { name: trialName, rewards, exception, time, tokens, cost } = trial;
+  const { name: trialName, rewards, exception, time, tokens, cost, startError } = trial;
   const choices = [...rewards.keys()].sort((a, b) => Number(b === 'reward') - Number(a === 'reward'));
   const kinds = new Map(choices.map((name) => [name, { aside: true }]));
   const needsScorer = choices.length > 1 && !rewards.has('reward');
@@ -88,7 +88,16 @@ function runOf(trial: TrialResult): Reading {
   const cell = cellIn(evalIn(run, trial.dataset), cellName(trial));
   // A trial can have an exception and a reward: a timeout that was graded still counts.
   const reason = exception ?? (scores.length > 0 ? undefined : `${trialName} has no reward`);
-  cell.attempts.push({ case: caseIn(cell, trial.task), ifUnscored: 'error', scores, time, tokens, cost, reason });
+  cell.attempts.push({
+    case: caseIn(cell, trial.task),
+    ifUnscored: 'error',
+    scores,
+    time,
+    tokens,
+    cost,
+    reason,
+    startError,
+  });
   if (scores.length === 0)
     run.notes.push(
       say`Harbor's mean counts a trial with no reward as 0. Here it is an error, and left out of the rates.`,
@@ -118,8 +127,10 @@ function readTrial(file: string, value: unknown): Reading {
     tokens: sumOfKnown(steps.flatMap(({ agent_result: used }) => [used?.n_input_tokens, used?.n_output_tokens])),
     cost: sumOfKnown(steps.map(({ agent_result: used }) => used?.cost_usd)),
   };
+  // The verifier runs even after an agent that crashed before it used a token.
+  const startError = result.tokens || /timeout/i.test(result.exception ?? '') ? undefined : result.exception;
   return {
-    ...runOf(result),
+    ...runOf({ ...result, startError }),
     startedAt: trial.started_at ?? undefined,
     shard: trial.config?.job_id ?? undefined,
   };

@@ -199,6 +199,7 @@ export function readLog(file: string, header: Header, logged: SampleWithTexts[],
   for (const sample of samples) {
     const target = [sample.target].flat().map((each) => gradingText(each ?? '').slice(0, KEPT_INPUT));
     const fault = faultIn(sample);
+    const effort = effortOf(sample);
     cell.attempts.push({
       case: caseIn(cell, sample.id, caseDetails(sample)),
       ifUnscored: fault === undefined ? undefined : 'error',
@@ -206,7 +207,8 @@ export function readLog(file: string, header: Header, logged: SampleWithTexts[],
       grading: [...scorers, ...fact('expected value', target.join(', '))],
       reason: fault,
       ...(withTexts && textsOf(sample.whole ?? sample)),
-      ...effortOf(sample),
+      startError: sample.error && !effort.tokens ? fault : undefined,
+      ...effort,
     });
   }
 

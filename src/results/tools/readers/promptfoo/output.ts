@@ -106,11 +106,14 @@ function readOutput(file: string, output: Output): Reading {
   const run: Reading = {
     ...newReading({ ...averaged(overall), choices, verdictsFollowScore: true }),
     id: evalId ?? undefined,
+    storesChecks: true,
     startedAt: results.timestamp ?? undefined,
     replays: rows.filter(({ response }) => response?.cached).length,
   };
   const caseName = caseIdentifier(rows);
-  for (const [cell, column] of columnsOf(evalIn(run, config?.description || UNNAMED), rows, results)) {
+  const evaluation = evalIn(run, config?.description || UNNAMED);
+  evaluation.unchecked = rows.every((row) => !row.success || row.gradingResult?.reason === 'No assertions');
+  for (const [cell, column] of columnsOf(evaluation, rows, results)) {
     for (const row of column) {
       const { key, ...names } = caseName(row);
       const tags = tagsOf(row.testCase?.metadata);

@@ -63,7 +63,7 @@ export const Row = v.object({
       tokenUsage: v.nullish(v.object({ total: OptionalNumber })),
     }),
   ),
-  gradingResult: v.nullish(v.object({ componentResults: listOrNone(Component) })),
+  gradingResult: v.nullish(v.object({ reason: v.optional(v.unknown()), componentResults: listOrNone(Component) })),
 });
 export type Row = v.InferOutput<typeof Row>;
 

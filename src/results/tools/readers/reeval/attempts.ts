@@ -5,7 +5,7 @@ import { type CheckResult, caseIn, oncePerLabel, type ReadCell, scoresAmong } fr
 import type { Question } from '../../../../model/run.js';
 import { SLACK } from '../../../../model/run.js';
 import { isCounted } from '../../../../model/tally.js';
-import { check, type FilePosition, faultAt, within } from '../../../syntax/validate.js';
+import { check, type FilePosition, faultAt, has, within } from '../../../syntax/validate.js';
 import { fact, sumOfKnown, textOfParts } from '../../../values.js';
 import { FIX, type RecordedAnswer, type RecordedAttempt, Share, StoredAttempt } from './schema.js';
 
@@ -61,6 +61,14 @@ function gradingOf({ judgements, grades }: RecordedAttempt): GradingFact[] {
   ];
 }
 
+/** The error of a first turn that failed before any tool was called. A timeout is the agent's own doing. */
+function startErrorOf({ turns, activity, error }: RecordedAttempt): string | undefined {
+  const first: unknown = Array.isArray(turns) ? turns[0] : undefined;
+  if (!has(first, 'status') || first.status !== 'error' || activity?.tools || error?.kind === 'timeout')
+    return undefined;
+  return (has(first, 'error') && typeof first.error === 'string' && first.error) || 'its first turn ended in an error';
+}
+
 /** Where one stored eval's attempts go. */
 export interface AttemptSink {
   cells: Map<string, ReadCell>;
@@ -76,7 +84,7 @@ export function addRecordedAttempt(
   value: unknown,
   place: FilePosition,
   { cells, soleCase, scored, threshold, withTexts }: AttemptSink,
-): void {
+): RecordedAttempt {
   const attempt = check(StoredAttempt, value, place, FIX);
   const { cell: key, usage } = attempt;
   const cell = cells.get(key.normalize());
@@ -103,9 +111,12 @@ export function addRecordedAttempt(
     tools: attempt.activity?.tools,
     time: attempt.timings?.agentMs,
     tokens: usage && (sumOfKnown(Object.values(usage)) ?? 0),
+    cost: attempt.cost?.usd ?? attempt.reportedCostUsd,
     reason: attempt.error?.message ?? failed?.reason ?? failed?.label,
+    startError: startErrorOf(attempt),
     at: failed?.at,
   });
+  return attempt;
 }
 
 export function questionOf({ question, error, votes }: RecordedAnswer): Question {

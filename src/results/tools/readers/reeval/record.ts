@@ -66,7 +66,13 @@ function readEval(run: Reading, stored: Schema.RecordedEval, place: FilePosition
   if (!attempts) throw faultAt(within(place, field), say`this field is missing. ${FIX}`);
 
   const sink = { cells, soleCase, scored: Boolean(stored.target), threshold: stored.target?.threshold, withTexts };
-  for (const [index, attempt] of attempts.entries()) addRecordedAttempt(attempt, within(place, field, index), sink);
+  evaluation.unchecked ??= true;
+  for (const [index, attempt] of attempts.entries()) {
+    const { assertions, grades, judgements, checks } = addRecordedAttempt(attempt, within(place, field, index), sink);
+    // The oldest records store judgements and commands, but no assertions.
+    run.storesChecks ||= assertions.length + grades.length > 0;
+    evaluation.unchecked &&= [assertions, grades, judgements, checks].every(({ length }) => length === 0);
+  }
 
   for (const { key: caseKey, cells: storedCells } of [{ key: soleCase, cells: stored.cells }, ...stored.cases]) {
     for (const storedCell of storedCells) {

@@ -90,11 +90,15 @@ export const StoredAttempt = v.object({
   case: v.nullish(Name),
   outcome: oneOf('pass', 'fail', 'infra_error', 'skipped'),
   score: v.optional(v.unknown()),
-  error: v.nullish(v.object({ message: OptionalText })),
+  error: v.nullish(v.object({ kind: v.optional(v.unknown()), message: OptionalText })),
   assertions: listOrNone(Assertion),
   judgements: listOrNone(Judgement),
   grades: listOrNone(Grade),
+  // Shell commands.
+  checks: v.fallback(listOrNone(v.unknown()), []),
   turns: v.optional(v.unknown()),
+  cost: v.fallback(v.nullish(v.object({ usd: OptionalNumber })), undefined),
+  reportedCostUsd: v.fallback(OptionalNumber, undefined),
   activity: v.nullish(v.object({ tools: OptionalNumber })),
   timings: v.nullish(v.object({ agentMs: OptionalNumber })),
   usage: v.nullish(

@@ -8,7 +8,7 @@ branding:
 # `npm run bundle` writes the inputs from src/config/settings.ts.
 inputs:
   results:
-    description: Files, folders or globs; label=path names their harness. With `artifact`, paths inside it. Defaults to the newest record in .reeval/runs.
+    description: Files, folders or globs; label=path names their harness. With `artifact`, paths inside it. Defaults to the records of the newest commit in .reeval/runs.
   fail-on-regression:
     description: "Fail on a drop that chance does not explain: in the suite, a model, an eval, a slice, a case, a check or a score."
   recheck:
@@ -38,6 +38,8 @@ inputs:
     description: "Which cells of a comparison can fail the run: `variants`, `all` or `none`."
   min-lift:
     description: "Fail a variant whose lift's lower bound is below this: from -1 to 1, or a percentage."
+  pool-lift:
+    description: Hold each arm to `minLift` over all its evals together. One eval then blocks only if it is confidently worse.
   fail-on-worse:
     description: Fail a gating cell that, taken alone, is confidently worse than its control or the base run.
   max-error-rate:

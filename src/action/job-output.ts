@@ -8,7 +8,7 @@ import { type Message, reasonOf, say } from '../model/message.js';
 import { annotationsOf, plainText } from '../report/annotations.js';
 import type { Block } from '../report/blocks.js';
 import { commentMarkdown, summaryMarkdown } from '../report/fit.js';
-import { COMMENT_LIMITS, layOut } from '../report/layout.js';
+import { COMMENT_LIMITS, layOut, withFoldsNamed } from '../report/layout.js';
 import type { JobContext } from '../report/sections/footer.js';
 import type { Report } from '../report/types/report.js';
 import { reportJson } from '../report/writers/json.js';
@@ -47,7 +47,7 @@ async function writeFiles(report: Report, context: JobContext): Promise<void> {
 
 /** The report in the job's log, with its annotations. */
 export function announce(report: Report, context: JobContext): void {
-  log.document(layOut(report, COMMENT_LIMITS, context));
+  log.document(withFoldsNamed(layOut(report, COMMENT_LIMITS, context), say`In the job summary`));
   const problems = ofSeverity(report.findings, 'problem').slice(0, MOST_ANNOTATIONS / 2);
   for (const problem of problems) (report.blocking ? log.error : log.warning)(problem);
   for (const annotation of annotationsOf(report, MOST_ANNOTATIONS - problems.length))

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Options } from '../config/options.js';
 import { FLAGS } from '../config/settings.js';
-import { NAME, SHARE } from '../config/values.js';
+import { FLAG, NAME, SHARE } from '../config/values.js';
 import { plan } from '../judge/sample-size.js';
 import { type Finding, finding } from '../model/finding.js';
 import { InputError, say } from '../model/message.js';
@@ -10,13 +10,13 @@ import { runGate, runTrend } from '../pipeline.js';
 import type { RecheckHost } from '../recheck/run/workspace.js';
 import { plainText } from '../report/annotations.js';
 import { commentMarkdown } from '../report/fit.js';
-import { layOut, NO_LIMITS } from '../report/layout.js';
+import { COMMENT_LIMITS, layOut, NO_LIMITS, withFoldsNamed } from '../report/layout.js';
 import { layOutPlan } from '../report/plan-layout.js';
 import type { Verdict } from '../report/types/report.js';
 import { reportJson, trendJson } from '../report/writers/json.js';
 import { toMarkdown } from '../report/writers/markdown.js';
 import { logSafe } from '../report/writers/untrusted.js';
-import { type Command, optionFor, POLICY_FILE, SEE_HELP } from './command.js';
+import { type Command, type Option, optionFor, POLICY_FILE, SEE_HELP } from './command.js';
 import { complain, OUTPUT_OPTIONS, outputFor, print } from './output.js';
 
 const EXIT: Record<Verdict, number> = { pass: 0, fail: 1, error: 3 };
@@ -39,14 +39,17 @@ function pooledByMistake({ run }: Evidence, { results, base, expectedShards }: O
   return [finding('caution', 'pooled-not-compared', message)];
 }
 
+const DETAILS: Option = { name: 'details', group: 'Output', help: 'In text, also print what a comment folds away.' };
+
 export const gateCommand: Command = {
   usage: '[RESULTS...]',
   summary:
-    'Judges a run. RESULTS are files, folders or globs; label=path names their harness. The default is the newest record in .reeval/runs.',
-  options: [...FLAGS.filter((name) => name !== 'results').map(optionFor), ...OUTPUT_OPTIONS],
+    'Judges a run. RESULTS are files, folders or globs; label=path names their harness. The default is the records of the newest commit in .reeval/runs.',
+  options: [...FLAGS.filter((name) => name !== 'results').map(optionFor), ...OUTPUT_OPTIONS, DETAILS],
   inputsFor: (paths) => [['results', paths.join('\n')]],
   async run(inputs) {
     const { show, protect } = outputFor(inputs, 'html', 'junit');
+    const showsDetails = inputs.value(DETAILS.name, FLAG);
     const report = await runGate(inputs, {
       log: complain,
       onRead: protect,
@@ -58,7 +61,10 @@ export const gateCommand: Command = {
     await show({
       json: () => reportJson(report),
       markdown: () => commentMarkdown(report),
-      blocks: () => layOut(report, limits, {}),
+      blocks: () =>
+        showsDetails
+          ? layOut(report, limits, {})
+          : withFoldsNamed(layOut(report, { ...COMMENT_LIMITS, effects: limits.effects }, {}), say`With \`--details\``),
       html: async () => (await import('../report/html/run-page.js')).runPage(report),
       junit: async () => (await import('../report/writers/junit.js')).toJUnit(report),
     });

@@ -5,7 +5,7 @@ import { type CheckReport, FEWEST_ATTEMPTS, type Lift, type ScoreMean } from '..
 import { sum, total } from '../stats/summary.js';
 import { checkRate, type Measure, type Pair, scoreValues, valuesIn, valuesOf } from './estimate.js';
 import { fewestCounted, liftMethod, liftOf } from './lift.js';
-import { pairsWith } from './versus.js';
+import { estimatesOf, pairsWith } from './versus.js';
 
 /** The value at which a score of only 0 and 1 passes. */
 export function passingValue(kind: ScoreKind | undefined): number {
@@ -49,10 +49,10 @@ export function checksOf(
     const cases = pairsWith(own(label), control.cases);
     const pairs = valuesOf(cases, measure);
     const size = head.length + base.length - pairs.length;
-    const estimate = pairs.length > 0 ? liftMethod(size > 1, strict)(pairs) : undefined;
+    const { estimate, decisive } = estimatesOf(cases, measure, liftMethod(size > 1, strict));
     const lift =
       estimate && fewestCounted(estimate) >= FEWEST_ATTEMPTS
-        ? answered(liftOf(estimate, control.key, size), cases, measure)
+        ? answered(liftOf(estimate, control.key, size, decisive), cases, measure)
         : undefined;
     return { ...report, control: passesOf(sumOf(base)), lift };
   });

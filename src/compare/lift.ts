@@ -1,6 +1,6 @@
 import type { Sample } from '../model/run.js';
 import { counted, passesOf } from '../model/tally.js';
-import type { Advice, Difference, Effect, Effort, Efforts, Lift } from '../report/types/report.js';
+import type { Advice, Difference, Effect, Lift } from '../report/types/report.js';
 import { NEGLIGIBLE, round3 } from '../stats/summary.js';
 import type { Estimate, Method } from './estimate.js';
 import { newcombeByCase } from './methods/newcombe-paired.js';
@@ -37,7 +37,7 @@ export function differenceOf({ base, head, change, interval }: Estimate, effect:
 }
 
 /** An estimate as the report gives it. `size` is how many cases either side has. */
-export function liftOf(estimate: RateEstimate, vs: string, size: number): Lift {
+export function liftOf(estimate: RateEstimate, vs: string, size: number, decisive = estimate): Lift {
   const { variant, control, method, interval, paired } = estimate;
   const effect = effectOf(estimate);
   const caveats: Lift['caveats'] = [];
@@ -55,27 +55,21 @@ export function liftOf(estimate: RateEstimate, vs: string, size: number): Lift {
     discordant: paired?.discordant,
     p: paired?.p,
     caveats,
-    answer: { ...differenceOf(estimate, effect), ...estimate.exactInterval, by: 'cell' },
+    answer: { ...differenceOf(decisive, effectOf(decisive)), ...decisive.exactInterval, by: 'cell' },
   };
 }
 
 /** What it would take to settle a lift that missed its `minLift`, or earned no word. */
-function adviceFor(lift: Lift, estimate: RateEstimate, efforts: Efforts): Advice {
+function adviceFor(lift: Lift, estimate: RateEstimate): Advice {
   const { minLift, missedMinLift } = lift;
   const { effect, change } = lift.estimate;
   if (!missedMinLift && effect !== "can't tell yet") return {};
   const word = minLift === undefined;
-  const advice = estimate.sizeFor({ bar: minLift ?? ABOVE_ZERO, mirrored: word && change < 0, word });
-  if (!advice.extra) return advice;
-  const { attempts } = advice.extra;
-  const total = (effort?: Effort) =>
-    effort && Math.round((attempts * (effort.median + (effort.controlMedian ?? effort.median))) / 2);
-  advice.extra = { attempts, time: total(efforts.time), tokens: total(efforts.tokens) };
-  return advice;
+  return estimate.sizeFor({ bar: minLift ?? ABOVE_ZERO, mirrored: word && change < 0, word });
 }
 
 /** The report of a lift, from its plain figures, what rules marked on it, and the advice that follows. */
-export function advised(plain: Lift, marks: Partial<Lift>[], estimate: RateEstimate, efforts: Efforts): Lift {
+export function advised(plain: Lift, marks: Partial<Lift>[], estimate: RateEstimate): Lift {
   const lift: Lift = Object.assign({}, plain, ...marks);
-  return { ...lift, ...adviceFor(lift, estimate, efforts) };
+  return { ...lift, ...adviceFor(lift, estimate) };
 }

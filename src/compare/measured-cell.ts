@@ -8,10 +8,9 @@ import { changedBetween } from '../model/provenance.js';
 import type { Against, Cell, Counts, Eval, Evidence } from '../model/run.js';
 import { counted, totalOf } from '../model/tally.js';
 import { cellNamer } from '../report/text/subjects.js';
-import { type Efforts, type Lift, mainAgainst } from '../report/types/report.js';
+import { type Efforts, mainAgainst } from '../report/types/report.js';
 import { type CellRules, cellRulesOf } from './cell-rules.js';
 import { effortsOf } from './effort.js';
-import { liftOf } from './lift.js';
 import { countedCases, isFamily, rateOf, type Versus, versus } from './versus.js';
 
 /** What is known of a cell before any rule is applied. */
@@ -118,12 +117,6 @@ export function measureRun(evidence: RunAndBase, policy: Policy): MeasuredEval[]
   const namesakes = groupBy(evals, ({ title }) => title);
   const titleOf = ({ id, title }: Eval) => (namesakes.get(title)?.length === 1 ? title : id);
   return evals.map((evaluation) => measureEval(evaluation, titleOf(evaluation), evidence, policy));
-}
-
-/** One of a cell's comparisons in the report's form, without the fields that rules add. */
-export function liftAgainst(measured: MeasuredCell, against: Against): Lift | undefined {
-  const compared = measured.versus[against];
-  return compared?.estimate && liftOf(compared.estimate, compared.other.key, compared.size);
 }
 
 export function hasCounted({ cells }: MeasuredEval): boolean {

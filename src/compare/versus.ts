@@ -2,8 +2,9 @@ import type { CaseTally, Cell, Eval, Sample } from '../model/run.js';
 import { counted, sumOf } from '../model/tally.js';
 import { clamped, tInterval, wilson } from '../stats/intervals.js';
 import { spread } from '../stats/summary.js';
-import { compare, type Pair, passRate } from './estimate.js';
+import { compare, type Measure, type Method, type Pair, passRate } from './estimate.js';
 import { liftMethod } from './lift.js';
+import { cautiousLift } from './methods/cautious.js';
 import type { RateEstimate } from './methods/rate-estimate.js';
 
 /** A cell's cases, or some of them, by key. */
@@ -45,11 +46,24 @@ export interface Versus extends Pairing {
   other: Cell;
   /** Absent where the two have nothing counted to compare. */
   estimate?: RateEstimate;
+  /** What `minLift` and the effect word go by. It is `estimate`, unless that cannot be trusted. */
+  decisive?: RateEstimate;
+}
+
+/** An interval of no width proves nothing, so a cautious one decides there. The floors for an effect word stay. */
+export function estimatesOf(
+  cases: Pair<CaseTally>[],
+  measure: Measure<Sample>,
+  method: Method<Sample, RateEstimate>,
+): Pick<Versus, 'estimate' | 'decisive'> {
+  const estimate = compare(cases, measure, method);
+  const cautious = estimate?.zeroWidth && compare(cases, measure, cautiousLift);
+  return { estimate, decisive: cautious ? { ...cautious, hasTooFewResults: estimate.hasTooFewResults } : estimate };
 }
 
 export function versus(cell: Cell, other: Cell, family: boolean, strict = false): Versus {
   const { cases, size, byCase } = pairUp(cell.cases, other.cases, family);
-  return { cases, size, byCase, other, estimate: compare(cases, passRate, liftMethod(byCase, strict)) };
+  return { cases, size, byCase, other, ...estimatesOf(cases, passRate, liftMethod(byCase, strict)) };
 }
 
 export function countedCases(side: Side): CaseTally[] {

@@ -25,7 +25,7 @@ function keysOf(names: SettingName[]): Keys {
       (nested ? compare : own)[nested ?? key] = optional(described(kind, help));
     }
   }
-  return { ...own, compare: optional(objectOf(compare, 'the keys `gate`, `minLift` and `control`')) };
+  return { ...own, compare: optional(objectOf(compare, 'keys such as `gate` and `minLift`')) };
 }
 
 export const POLICY_SETTINGS = settingsWhere(({ policy }) => policy);

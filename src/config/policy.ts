@@ -1,4 +1,4 @@
-import type { Message } from '../model/message.js';
+import { type Message, say } from '../model/message.js';
 import { matches, measureKey } from '../model/names.js';
 import type { SettingName, Settings, Values } from './settings.js';
 
@@ -51,4 +51,11 @@ export function scoreSettings(layers: PolicyLayer[], name: string): Values['scor
     ({ value: [key] }) => measureKey(key) === measureKey(name),
   );
   return Object.assign({}, ...named.map(({ value: [, settings] }) => settings));
+}
+
+/** As if these were given as inputs too: they override all but the entries of `evals`. */
+export function withInputs(policy: Policy, settings: Settings): Policy {
+  const general = policy.layers.filter(({ match }) => match === undefined);
+  const entries = policy.layers.filter(({ match }) => match !== undefined);
+  return { ...policy, layers: [...general, { settings, origin: say`the inputs` }, ...entries] };
 }

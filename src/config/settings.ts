@@ -43,7 +43,7 @@ const TABLE = {
     kind: LINES,
     group: 'Reading',
     takes: 'PATH',
-    help: 'Files, folders or globs; label=path names their harness. With `artifact`, paths inside it. Defaults to the newest record in .reeval/runs.',
+    help: 'Files, folders or globs; label=path names their harness. With `artifact`, paths inside it. Defaults to the records of the newest commit in .reeval/runs.',
   },
   failOnRegression: {
     kind: FLAG,
@@ -137,10 +137,17 @@ const TABLE = {
   minLift: {
     kind: LIFT,
     group: 'Rules',
-    policy: ['compare.minLift'],
+    policy: ['compare.minLift', 'minLift'],
     takes: 'LIFT',
     holds: 'relative',
     help: "Fail a variant whose lift's lower bound is below this: from -1 to 1, or a percentage.",
+  },
+  poolLift: {
+    kind: FLAG,
+    group: 'Rules',
+    policy: ['compare.pool'],
+    wholeRun: true,
+    help: 'Hold each arm to `minLift` over all its evals together. One eval then blocks only if it is confidently worse.',
   },
   failOnWorse: {
     kind: FLAG,

@@ -85,17 +85,27 @@ const RULE_KEYS = objectOf(
     ...CHOICE_KEYS.schema.entries,
     check: optional(NAME),
     gate: optional(GATE),
+    each: optional(FLAG),
     score: optional(NAME),
     min: optional(NUMBER),
     max: optional(NUMBER),
     effort: optional(choice(...METRICS)),
     maxIncrease: optional(RISE),
   },
-  '`check`, `case` or `where` with a `gate` (`all`, `any` or a pass rate), `score` with `min` or `max`, or `effort` with `maxIncrease`',
+  '`check`, `case` or `where` with a `gate` (`all`, `any` or a pass rate) and perhaps `each`, `score` with `min` or `max`, or `effort` with `maxIncrease`',
 );
 
 /** The sets of keys that make a rule, sorted, and leaving out `where` and `case`. */
-const RULE_FORMS = ['gate', 'check gate', 'min score', 'max score', 'max min score', 'effort maxIncrease'];
+const RULE_FORMS = [
+  'gate',
+  'each gate',
+  'check gate',
+  'check each gate',
+  'min score',
+  'max score',
+  'max min score',
+  'effort maxIncrease',
+];
 
 const RULE = {
   ...RULE_KEYS,

@@ -15,7 +15,7 @@ import type { JudgedCell } from './verdict.js';
 
 const FEWEST = 3;
 
-/** The same answer that the rest of the report gives for these cells. */
+/** The answer of the arm's suite, on this model. */
 function answerFor(cells: JudgedCell[], suiteOfArm: Map<string, SuiteReport>): Answer | undefined {
   const [first] = cells.filter(({ versus }) => versus.control);
   const suite = first && suiteOfArm.get(fold(first.cell.arm));

@@ -7,7 +7,7 @@ import { recheckedIn, settled } from '../recheck/results/rechecked-scan.js';
 import { type Scan, scanRun } from '../scan/scan.js';
 import { withTrades } from '../scan/trades.js';
 import { coveragesOf } from './coverage.js';
-import { poolsOf } from './pools.js';
+import { heldPoolsOf, poolsOf } from './lifts/pools.js';
 import type { GatingCell, RuleContext } from './rule.js';
 import { whyThresholdIsNeeded } from './rules/scores.js';
 
@@ -33,12 +33,14 @@ function concluded(
 export function measureAndScan(evidence: PreparedEvidence, policy: Policy, against?: Against): RuleContext {
   const evals = measureRun(evidence, policy);
   const all = evals.flatMap(({ cells }) => cells);
+  const pools = poolsOf(all);
   const cells = all.filter(isCountedAndGating);
   return {
     evidence,
     policy,
     evals,
-    pools: poolsOf(all),
+    pools,
+    heldPools: heldPoolsOf(pools, policy),
     cells,
     rated: cells.filter((cell) => !whyThresholdIsNeeded(cell)),
     ...concluded(scanRun(all, policy, against), evidence, policy),

@@ -1,6 +1,7 @@
 import { rulesInForce } from '../compare/cell-rules.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
-import type { Policy } from '../config/policy.js';
+import { type Policy, withInputs } from '../config/policy.js';
+import type { Settings } from '../config/settings.js';
 import { type RunHistory, runHistory } from '../history/run-history.js';
 import type { Finding } from '../model/finding.js';
 import type { PreparedEvidence } from '../model/prepared.js';
@@ -17,6 +18,7 @@ import { coverageFinder } from './coverage.js';
 import { culpritsOfDrop, whatBroke } from './culprits.js';
 import { evalChangesIn } from './findings/eval-changes.js';
 import { FINDERS } from './findings/index.js';
+import type { Pool } from './lifts/pools.js';
 import { isAcceptable, outcomeOf, totalsOf, withoutCovered } from './outcome.js';
 import { combined, type RuleContext, type Ruling } from './rule.js';
 import { RULES } from './rules/index.js';
@@ -27,19 +29,21 @@ export interface Judgement extends RuleContext {
   rulings: Required<Ruling>;
   judged: JudgedEval[];
   judgedCells: JudgedCell[];
-  judgedPools: CellFigures[];
+  judgedPools: (Pool & { report: CellFigures })[];
   /** By the rules alone. */
   outcome: Verdict;
   suites: SuiteReport[];
   regressions: Regression[];
   base?: BaseReport;
   earlier: RunHistory;
+  /** Whether the run would pass if these were given as inputs. Advice must not promise that on a guess. */
+  passesWith(settings: Settings): boolean;
 }
 
 /** Says something of a run whose cells have been judged. */
 export type Finder = (judgement: Judgement) => Finding[];
 
-function judgementOf(context: RuleContext): Judgement {
+function judgementOf(context: RuleContext, passesWith: Judgement['passesWith']): Judgement {
   const { evidence, evals, scans, coverages } = context;
   const rulings = combined(RULES.map((rule) => rule(context)));
   const earlier = runHistory(context);
@@ -59,15 +63,24 @@ function judgementOf(context: RuleContext): Judgement {
     regressions: scans.flatMap((scan) => regressionReports(scan, reportOfCell)),
     base: evidence.base && 'run' in evidence.base ? baseReportOf(evidence.base, evals) : undefined,
     earlier,
+    passesWith,
   };
+}
+
+function judgedWith(evidence: PreparedEvidence, policy: Policy, passesWith: Judgement['passesWith']): Report {
+  const judgement = judgementOf(measureAndScan(evidence, policy), passesWith);
+  return reportOf(
+    judgement,
+    FINDERS.flatMap((find) => find(judgement)),
+  );
 }
 
 /** A pure function of the evidence and the policy. */
 export function judge(evidence: PreparedEvidence, policy: Policy): Report {
-  const judgement = judgementOf(measureAndScan(evidence, policy));
-  return reportOf(
-    judgement,
-    FINDERS.flatMap((find) => find(judgement)),
+  return judgedWith(
+    evidence,
+    policy,
+    (settings) => judgedWith(evidence, withInputs(policy, settings), () => false).outcome === 'pass',
   );
 }
 
@@ -107,7 +120,7 @@ function reportOf(judgement: Judgement, all: Finding[]): Report {
     broke: whatBroke(culprits),
     quarantined: evidence.quarantine.cases,
     evals: judgement.judged.map(({ report }) => report),
-    pools: judgement.judgedPools,
+    pools: judgement.judgedPools.map(({ report }) => report),
     effects: judgement.earlier.effects,
     choices: choicesAmong(cells, suites),
     details: () => detailsOfRun(judgement, culprits),

@@ -4,14 +4,14 @@ import { type Policy, type Sourced, settingIn } from '../config/policy.js';
 import type { SettingName, Settings } from '../config/settings.js';
 import { type BlockedCell, type Finding, finding, type Particulars } from '../model/finding.js';
 import type { FindingCode } from '../model/finding-codes.js';
-import type { Message } from '../model/message.js';
+import { type Message, say } from '../model/message.js';
 import type { PreparedEvidence } from '../model/prepared.js';
 import type { Against } from '../model/run.js';
 import type { RecheckedScan } from '../recheck/results/rechecked-scan.js';
 import type { Lift } from '../report/types/report.js';
 import type { Scan } from '../scan/scan.js';
 import type { Coverage } from './coverage.js';
-import type { Pool } from './pools.js';
+import type { Pool } from './lifts/pools.js';
 
 /** A cell that is held to rules. */
 export interface GatingCell extends MeasuredCell {
@@ -24,6 +24,8 @@ export interface RuleContext {
   policy: Policy;
   evals: MeasuredEval[];
   pools: Pool[];
+  /** Those that `pool-lift` holds to a `minLift`. */
+  heldPools: Pool[];
   /** The gating cells that counted something. */
   cells: GatingCell[];
   /** Those of them whose pass rate means something. */
@@ -42,6 +44,7 @@ export function breach(
   { origin, against, ...particulars }: Particulars & Omit<BlockedCell, 'cell'>,
 ): Finding {
   return finding('breach', code, message, {
+    brief: particulars.rule && say`fails ${particulars.rule}`,
     ...particulars,
     subject: cell.subject,
     cells: [{ cell, origin, against }],

@@ -1,7 +1,10 @@
 import { ruleSummary } from '../compare/cell-rules.js';
 import { checksOf, scoreMeans } from '../compare/checks.js';
+import { consistencyOf } from '../compare/consistency.js';
 import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
+import { countedCases } from '../compare/versus.js';
 import type { RunHistory } from '../history/run-history.js';
+import { scoreWithoutThreshold } from '../model/cells.js';
 import { entryOf, groupBy } from '../model/collections.js';
 import type { Finding } from '../model/finding.js';
 import { type Against, type CaseTally, OUTCOMES, type Outcome } from '../model/run.js';
@@ -15,7 +18,7 @@ import {
   mainAgainst,
 } from '../report/types/report.js';
 import { casesInRegressions } from '../scan/answers.js';
-import { answerer, type Ruled, reportedLift } from './answers.js';
+import { answerer, type Ruled, reportedLift } from './lifts/answers.js';
 import { outcomeOf } from './outcome.js';
 import { questionsOf } from './questions.js';
 import type { RuleContext, Ruling } from './rule.js';
@@ -113,6 +116,7 @@ function cellJudge({ scans }: RuleContext, rulings: Required<Ruling>) {
       },
       effort: measured.effort(),
       scores: scoreMeans(cell),
+      consistency: scoreWithoutThreshold(cell) ? undefined : consistencyOf(countedCases(cell.cases)),
     };
     return { figures, answered: answerer(measured, ruled(mainAgainst(cell))) };
   };
@@ -127,6 +131,7 @@ function evalOutcome(cells: CellReport[]): Outcome {
 /** Every eval's cells and every pool, with their outcomes and figures. */
 export function verdictsOn(context: RuleContext, rulings: Required<Ruling>, earlier: RunHistory) {
   const judgeCell = cellJudge(context, rulings);
+  const pooled = new Set(context.pools.flatMap(({ members }) => members));
   const judged = context.evals.map((measuredEval): JudgedEval => {
     const { evaluation, title, family } = measuredEval;
     const { id, file, questions } = evaluation;
@@ -138,6 +143,7 @@ export function verdictsOn(context: RuleContext, rulings: Required<Ruling>, earl
         ...figures,
         ...earlier.ofCell(measured),
         evalId: id,
+        inPool: pooled.has(measured),
         checks: checksOf(cell, beside?.other, strict, answered),
         byCase: caseReports(measured, earlier),
         firstFailure: cell.failure,
@@ -149,10 +155,9 @@ export function verdictsOn(context: RuleContext, rulings: Required<Ruling>, earl
     return { ...measuredEval, cells: judgedCells, report };
   });
   const namer = cellNamer({ title: '', cells: context.pools.map(({ cell }) => cell) });
-  const judgedPools = context.pools.map((pool) => ({
-    ...judgeCell(pool, namer).figures,
-    gating: false,
-    pooled: pool.members.length,
-  }));
+  const judgedPools = context.pools.map((pool) => {
+    const gating = context.heldPools.includes(pool);
+    return { ...pool, report: { ...judgeCell(pool, namer).figures, gating, pooled: pool.members.length } };
+  });
   return { judged, judgedPools };
 }

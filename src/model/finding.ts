@@ -101,6 +101,8 @@ export interface Finding extends Message {
   brief?: Message;
   /** For a heading, where `brief` needs its row to be understood. */
   headline?: Message;
+  /** The broken rule as a policy spells it, where naming it says all that a row needs. */
+  rule?: Message;
   /** What to do about it. The comment says this apart, and once for all the findings that share it. */
   next?: Message;
   /** The kinds of effort that it speaks of, which the comment then shows. */

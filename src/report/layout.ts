@@ -1,9 +1,9 @@
 import { inSection, type Section } from '../model/finding.js';
-import { countOf } from '../model/message.js';
-import { type Block, folded, list, paragraph, title } from './blocks.js';
+import { countOf, type Message } from '../model/message.js';
+import { type Block, folded, lineOf, list, paragraph, title } from './blocks.js';
 import { brokenCases, caseRowMaker, movedFold, recheckFold } from './sections/cases.js';
 import { changesInSight, evalChangesTable, otherChangesFold } from './sections/changes.js';
-import { detailsFold } from './sections/details.js';
+import { consistencyFold, detailsFold } from './sections/details.js';
 import { figureTablesOf } from './sections/figure-tables.js';
 import { breakdownFold, cellFold, figuresInSight } from './sections/figures.js';
 import { footer, type JobContext } from './sections/footer.js';
@@ -64,8 +64,20 @@ export function layOut(report: Report, limits: SizeLimits, context: JobContext):
     ...otherChangesFold(report, rows),
     ...tables.flatMap((figures) => breakdownFold(report, figures, context, limits)),
     ...detailsFold(report, caseRow, limits),
+    ...consistencyFold(report, limits.detailed > 0 ? rows : 0),
     ...folded('Factor effects', effectsTable(report, limits.effects)),
     ...folded(countOf(notes.length, 'note').text, list(atMost(notes, rows))),
     ...footer(report, context),
   ];
+}
+
+/** For a terminal, which cannot fold: the notes stay, and one line names the other folds and says `where` they are. */
+export function withFoldsNamed(blocks: Block[], where: Message): Block[] {
+  const hidden = blocks.flatMap((block) =>
+    block.kind === 'fold' && block.blocks.some(({ kind }) => kind !== 'list') ? [block] : [],
+  );
+  const shown = blocks.filter((block) => !hidden.some((fold) => fold === block));
+  if (hidden.length === 0) return shown;
+  const line = [...lineOf(where), `: ${hidden.map(({ summary }) => summary).join(' · ')}`];
+  return shown.toSpliced(-1, 0, { kind: 'small', line });
 }

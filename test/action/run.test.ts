@@ -31,7 +31,7 @@ describe.concurrent('the built action', () => {
     for (const text of [body, red.summary]) expect(text).toContain('## ❌ Blocked: ');
     expect(body).toContain(readFileSync(red.outputs['markdown-path'], 'utf8'));
     expect(body).toContain(
-      `commit \`aaaaaaa\` · policy from the run record · [full report](<${github.api.url}/acme/agent/actions/runs/500>)`,
+      `commit \`aaaaaaa\` · held to \`gate: all\` from the run record · [full report](<${github.api.url}/acme/agent/actions/runs/500>)`,
     );
 
     const green = await action({

@@ -33,7 +33,7 @@ describe('the CLI', () => {
     expect(await cli(args.split(' '), FILES)).toMatchObject({
       status,
       stderr: '',
-      stdout: expect.stringMatching(/^\S+ \w.*: /),
+      stdout: expect.stringMatching(/^(pass|FAIL|ERROR|warning:) \w/),
     });
   });
 

@@ -119,7 +119,7 @@ describe('the policy file', () => {
 
   const MISTAKES = [
     ['gate: all\nfailOnWorst: true', /line 2, at `failOnWorst`.*Did you mean `failOnWorse`/],
-    ['min-lift: 0.1', /line 1.*Did you mean `compare.minLift`/],
+    ['min-lift: 0.1', /line 1.*Did you mean `minLift`/],
     ['compare-gate: all', /Did you mean `compare.gate`/],
     ['gate:\n  passrate: 0.8', /line 2.*Did you mean `gate.passRate`/],
     ['compare:\n  gate: all\n  minLift: 50', /line 3, at `compare.minLift`.*Did you mean `0.5`/],

@@ -3,7 +3,7 @@ import { liftOf as liftFrom } from '../../src/compare/lift.js';
 import { versus } from '../../src/compare/versus.js';
 import { plan } from '../../src/judge/sample-size.js';
 import { fixtureJson } from '../support/files.js';
-import { commentOf, gate, lastCell, textOf } from '../support/gate.js';
+import { gate, lastCell, textOf } from '../support/gate.js';
 import { passesIn, seeded } from '../support/random.js';
 import { rows, tries } from '../support/results.js';
 
@@ -17,18 +17,8 @@ const liftBetween = (head, base, family) =>
   liftFrom(versus(cellOf(head), cellOf(base), family).estimate, '', head.size).estimate;
 
 describe('runs needed', () => {
-  test('2 of 2 against 0 of 2 needs 8 runs for a minLift of 50, and likely 99, at the cost of the run', async () => {
-    const report = await compared('FF', 'PP', 0.5, (arm) => ({
-      ms: arm === 'control' ? 30_000 : 10_000,
-      tokens: 5000,
-    }));
-    expect(report.evals[0].cells[1].lift).toMatchObject({
-      runsNeeded: 8,
-      runsLikely: 99,
-    });
-    expect(commentOf(report)).toContain(
-      'takes 8 runs of each if these rates hold exactly; plan for about 99. Reaching 8 adds 12 attempts, about 4 min of agent time and 60k tokens.',
-    );
+  test('2 of 2 against 0 of 2 needs 8 runs for a minLift of 50, and likely 99', async () => {
+    expect(await liftOf('FF', 'PP', 0.5)).toMatchObject({ runsNeeded: 8, runsLikely: 99 });
   });
 
   test('without a minLift the target is the observed direction', async () => {
@@ -47,16 +37,13 @@ describe('runs needed', () => {
   });
 
   test.each([
-    [tries(20, 20), tries(20, 20), 0, /unlikely to help.*`minLift: -0.1`, or `fail-on-regression`/],
-    ['PPFF', 'PPPF', 0.25, /unlikely to help.*not above the bar/],
-    ['PPFF', 'PPPF', 0.24, /unlikely to help.*too close to the bar/],
-    [tries(50, 100), tries(51, 100), undefined, /too wide to call the two alike/],
-    [tries(500, 1000), tries(501, 1000), undefined, /so close that more runs are unlikely to help/],
-    ['PP', 'PP', undefined, /Both sides passed every time/],
-  ])('says when more runs are unlikely to help, %#', async (control, change, minLift, advice) => {
-    const report = await compared(control, change, minLift);
-    expect(report.evals[0].cells[1].lift).toMatchObject({ runsNeeded: null, runsLikely: null });
-    expect(commentOf(report)).toMatch(advice);
+    [tries(20, 20), tries(20, 20), 0],
+    ['PPFF', 'PPPF', 0.25],
+    ['PPFF', 'PPPF', 0.24],
+    [tries(50, 100), tries(51, 100), undefined],
+    ['PP', 'PP', undefined],
+  ])('is null where the observed rates would never clear the bar, %#', async (control, change, minLift) => {
+    expect(await liftOf(control, change, minLift)).toMatchObject({ runsNeeded: null, runsLikely: null });
   });
 
   test.each([

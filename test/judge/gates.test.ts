@@ -221,7 +221,7 @@ describe("the run's outcome", () => {
 
   test('an eval that escapes minLift for lack of a control is named', async () => {
     const report = await gate(
-      [...rows({ control: 'F', change: 'P' }, { eval: 'a' }), ...rows({ change: 'P' }, { eval: 'b' })],
+      [...rows({ control: 'F', change: 'P' }, { eval: 'a' }), ...rows({ other: 'P' }, { eval: 'b' })],
       { 'min-lift': -1 },
     );
     expect(report.outcome).toBe('pass');

@@ -5,7 +5,7 @@ import { summaryMarkdown } from '../../src/report/fit.js';
 import { COMMENT_LIMITS, layOut, NO_LIMITS } from '../../src/report/layout.js';
 import { drawn } from '../../src/report/writers/plot.js';
 import { toText } from '../../src/report/writers/terminal.js';
-import { commentOf, gate } from '../support/gate.js';
+import { commentOf, gate, textOf } from '../support/gate.js';
 import { plain, record, recordOf, rows, tries } from '../support/results.js';
 import { supportAgent } from '../support/support-agent.js';
 
@@ -26,7 +26,7 @@ test.each([
   [
     rows({ control: 'P', change: 'F' }),
     { 'compare-gate': 'none' },
-    '## ℹ️ Nothing gated: these results are for information only',
+    "## ℹ️ Nothing gated: can't tell yet whether `change` helps (−100 points)",
   ],
   [record([]), { 'allow-empty': true }, '## ℹ️ Nothing gated: there are no results, which `allow-empty` allows'],
   [
@@ -49,7 +49,7 @@ test('a near miss is not rounded into the bar that it missed', async () => {
   expect(commentOf(await gate(rows({ only: tries(799, 1000) }), { gate: 0.8 }))).toMatch(
     /passes 79\.9%, under `gate: 80%`/,
   );
-  expect(commentOf(await gate(rows({ control: 'FF', change: 'PP' }), { 'min-lift': 0.072 }))).toMatch(
+  expect(textOf((await gate(rows({ control: 'FF', change: 'PP' }), { 'min-lift': 0.072 })).findings)).toMatch(
     /as low as \+7,.*asks for \+7\.2/,
   );
 });
@@ -101,7 +101,7 @@ describe('size', () => {
     ]) {
       expectWithin(markdown, bytes);
       expect(Buffer.byteLength(markdown)).toBeGreaterThan(bytes / 3);
-      expect(markdown).toContain('3,000 of 3,050 evals failed');
+      expect(markdown).toContain('3,000 of 3,050 evals fail `gate: all`');
       const shown = new Set(markdown.match(/(?<=^\| ❌ `[^`]*🧪) \d+/gmu)).size;
       expect(markdown.replaceAll(',', '')).toContain(`…and ${3050 - shown} more`);
       expect(markdown).not.toContain('passing 0');

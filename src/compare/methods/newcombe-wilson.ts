@@ -16,8 +16,7 @@ function adviseRuns(variant: Sample, control: Sample, { bar, mirrored }: Goal): 
   if (runsNeeded === null) return { runsNeeded, runsLikely: null };
   // Observed rates flatter a small sample, so half a pass and half a fail pull each towards the middle.
   const runsLikely = runsAt((sample) => (sample.score + 0.5) / (counted(sample) + 1));
-  const attempts = [variant, control].reduce((sum, side) => sum + Math.max(0, runsNeeded - counted(side)), 0);
-  return { runsNeeded, runsLikely, extra: { attempts } };
+  return { runsNeeded, runsLikely };
 }
 
 /** Two independent rates: the attempts at one case. */

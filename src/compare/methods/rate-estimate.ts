@@ -1,5 +1,5 @@
 import type { Sample } from '../../model/run.js';
-import { addSample, counted, emptySample } from '../../model/tally.js';
+import { addSample, emptySample } from '../../model/tally.js';
 import { type Advice, FEWEST_CASES, type Lift } from '../../report/types/report.js';
 import { ALPHA, normalQuantile, Z_95 } from '../../stats/distributions.js';
 import type { Interval } from '../../stats/intervals.js';
@@ -66,8 +66,5 @@ export function adviseCases(
   const casesNeeded = reachable
     ? search(Math.max(FEWEST_CASES, length + 1), Math.max(MOST_ADVISED, 10 * length))
     : null;
-  if (casesNeeded === null) return { casesNeeded };
-  const { variant, control } = sideTotals(pairs);
-  const attemptsPerCase = (counted(variant) + counted(control)) / length;
-  return { casesNeeded, extra: { attempts: Math.round((casesNeeded - length) * attemptsPerCase) } };
+  return { casesNeeded };
 }

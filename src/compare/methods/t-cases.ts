@@ -38,7 +38,7 @@ export function tCases(pairs: Pair<Sample>[], strict = false): RateEstimate {
     exactInterval: tInterval(scatter, ALPHA, padding),
     hasTooFewResults,
     paired: { pairs: pairs.length, p: p === null ? null : round3(p) },
-    zeroWidth: !strict && scatter.deviation < NEGLIGIBLE,
+    zeroWidth: !strict && pairs.length > 1 && scatter.deviation < NEGLIGIBLE,
     intervalAt,
     couldShowDrop: () => !hasTooFewResults,
     sizeFor: (goal) =>

@@ -1,11 +1,11 @@
 import { maybeBroken, recheckFindings } from '../../recheck/results/findings.js';
 import type { Finder } from '../judge.js';
+import { liftRemarks } from '../lifts/caveats.js';
 import { answersIn } from '../questions.js';
 import { unknownScoreKeys, unsureDirections } from '../rules/scores.js';
 import { baseChanges } from './base-changes.js';
 import { erroredBase, manyErrors, missingRepeats, skippedModels } from './errors.js';
 import { blockedEvalChanges, changedMeasures, changedPolicy } from './eval-changes.js';
-import { liftRemarks } from './lifts.js';
 import { trades, unmatchedProtection } from './traded.js';
 import {
   dropsWithinAllowance,

@@ -52,13 +52,14 @@ export const risenEffort: Finder = ({ scans }) => {
     const rises = risen.map(([metric, { head: now, base }]) =>
       trusted(`${EFFORT_NAMES[metric]} rose ${percent(now / base - 1)}`),
     );
+    // Time moves with the machine's load, so it never gets a `brief` for the heading.
     const arm = suite.arm === undefined ? say`` : say` with ${suite.arm}`;
     const message = say`For each attempt${arm}, ${listOf(rises)}. Effort blocks only under a rule with \`maxIncrease\`.`;
     const figures = Object.fromEntries(risen.map(([metric, estimate]) => [metric, effortChangeOf(estimate)]));
     return [
       finding('caution', 'effort-rose', message, {
         figures,
-        brief: rises.at(-1),
+        brief: rises.findLast((_, index) => risen[index]?.[0] !== 'time'),
         efforts: risen.map(([metric]) => metric),
       }),
     ];

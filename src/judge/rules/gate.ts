@@ -52,7 +52,7 @@ function steadierGate({ cell, title, rate: { rate } }: GatingCell): Message | un
   return say`Fix the failure, unless ${trusted(chance(rate))} will do: at that rate an agent gets through this gate ${trusted(chance(reliability.chance))} of the time, and through \`${trusted(gateText({ passRate: reliability.passRate }))}\` 19 times in 20.`;
 }
 
-type Wording = Record<'brief' | 'headline' | 'message' | 'next', Message>;
+type Wording = Record<'rule' | 'headline' | 'message' | 'next', Message>;
 
 function underPassRate(measured: GatingCell, rate: number, passRate: number, origin: Message): Wording {
   const { rateLo, rateHi } = measured.rate;
@@ -62,7 +62,7 @@ function underPassRate(measured: GatingCell, rate: number, passRate: number, ori
   const mayBeLuck = round3(rateHi) >= passRate && rate === measured.rate.rate && rate > 0;
   const rule = trusted(`\`${gateText({ passRate })}\``);
   return {
-    brief: say`under ${rule}`,
+    rule,
     headline: say`${measured.name} passes ${shown}%, under ${rule}`,
     message: say`The pass rate is ${shown}%, and \`passRate\` (from ${origin}) asks for ${bar}%.`,
     next: mayBeLuck ? unlucky : FIX,
@@ -71,14 +71,14 @@ function underPassRate(measured: GatingCell, rate: number, passRate: number, ori
 
 function underAllOrAny(measured: GatingCell, gate: 'all' | 'any', failing: number, origin: Message): Wording {
   const { name, family, counts } = measured;
-  const brief = say`misses \`gate: ${trusted(gate)}\``;
+  const rule = say`\`gate: ${trusted(gate)}\``;
   if (gate === 'any') {
     const where = family ? say` in ${countOf(failing, 'case')}` : say``;
     const message = say`No attempt passed${where}, and \`gate: any\` (from ${origin}) asks for one.`;
-    return { brief, headline: say`${name} never passed${where}, under \`gate: any\``, message, next: FIX };
+    return { rule, headline: say`${name} never passed${where}, under \`gate: any\``, message, next: FIX };
   }
   return {
-    brief,
+    rule,
     headline: say`${name} failed ${counts.fail} of ${countOf(counted(counts), 'attempt')}, under \`gate: all\``,
     message: say`\`gate: all\` (from ${origin}) allows no failure, and ${countOf(counts.fail, 'attempt')} failed.`,
     next: steadierGate(measured) ?? FIX,

@@ -9,7 +9,7 @@ import { type Scan, scanRun } from '../../scan/scan.js';
 import { allowsTrades, areTradable, tradeKey } from '../../scan/trades.js';
 import { isAtMost } from '../../stats/exact-test.js';
 import { BROKEN_BASE, retestCases } from './retest-cases.js';
-import { fallenCases, retestGroup } from './retest-group.js';
+import { casesThatFell, retestGroup } from './retest-group.js';
 import type { BatchAttempts, Ledger, Planning, Strategy } from './rounds.js';
 import { mayRunAgain, risersIn, steadyCases, suspectsIn } from './suspects.js';
 
@@ -52,7 +52,7 @@ function* retestBorderline({ suite, rates }: Scan, ledger: Ledger): Planning<Ret
 
 /** Clearing a drop takes every case that fell, and one whose grading changed cannot be run again. */
 function hasRegradedFall({ test, group }: Drop): boolean {
-  return fallenCases(test, group.cases).some(({ base }) => base.regraded);
+  return casesThatFell(test, group.cases).some(({ base }) => base.regraded);
 }
 
 export const settleRegressions: Strategy = function* ({ cells, history, policy }, ledger) {

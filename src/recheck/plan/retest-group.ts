@@ -27,13 +27,13 @@ const LIMITS = { early: 0.02, last: 0.15, borderline: 0.01 };
 /** Above this p, a borderline drop is given up. */
 const HOPELESS_P = 0.25;
 
-export function fallenCases(test: MeasureTest, cases: SuiteCase[]): SuiteCase[] {
+export function casesThatFell(test: MeasureTest, cases: SuiteCase[]): SuiteCase[] {
   return cases.filter((member) => fallOf(test, member) > NEGLIGIBLE);
 }
 
 /** Whether the base, run again, has lost two thirds of what it had in the cases that fell. */
 export function baseFailsNow(test: MeasureTest, cases: SuiteCase[], fresh: Retest['fresh']): boolean {
-  const fallen = fallenCases(test, cases).filter((member) => fresh.has(cellCaseIdOf(member)));
+  const fallen = casesThatFell(test, cases).filter((member) => fresh.has(cellCaseIdOf(member)));
   const [first, again] = [valuesOf(fallen, test.levelOf), valuesOf(freshCases(fallen, fresh), test.levelOf)];
   const [stored, now] = [sum(first, ({ base }) => base), sum(again, ({ base }) => base)];
   // A rate is measured from 0. A score has no natural 0, so it is measured from where the head fell to.
@@ -116,7 +116,7 @@ export function* retestGroup(
       : fallIn(again) <= (rounds.length === 1 ? 0 : fallIn(cases) / 4) + SLACK;
     if (!hasFaded && !isLast) continue;
     // A case that never came back shows no drop, and so cannot clear one.
-    if (fallenCases(test, cases).some((member) => !result.fresh.has(cellCaseIdOf(member)))) break;
+    if (casesThatFell(test, cases).some((member) => !result.fresh.has(cellCaseIdOf(member)))) break;
     const baseFails = !isBorderline && baseFailsNow(test, cases, result.fresh);
     return { ...result, baseFails, state: baseFails ? 'open' : 'cleared' };
   }

@@ -48,7 +48,7 @@ type Sides = (cell: MeasuredCell) => Partial<Pair<{ checkout: Checkout; arm: str
 export const THIS_COMMIT_ONLY: Sides = ({ identity }) => ({ head: { checkout: 'head', arm: identity } });
 
 /** The other side is the same arm in the copy of the base, or the control arm in this checkout. */
-export function whereSidesRun({ against }: Suite): Sides {
+export function whereSidesRun({ against }: Pick<Suite, 'against'>): Sides {
   return (cell) => {
     const own = THIS_COMMIT_ONLY(cell);
     if (against === 'base') return { ...own, base: { checkout: 'base', arm: cell.identity } };

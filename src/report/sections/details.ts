@@ -5,9 +5,9 @@ import { ofSeverity } from '../../model/finding.js';
 import { counted, type Passes, passesOf } from '../../model/tally.js';
 import { type Block, column, folded, list, title } from '../blocks.js';
 import type { SizeLimits } from '../layout.js';
-import { effortChanges, passes } from '../text/figures.js';
+import { effortChanges, passes, percent } from '../text/figures.js';
 import { evalName } from '../text/subjects.js';
-import type { CaseReport, CellReport, EvalReport, Report } from '../types/report.js';
+import { type CaseReport, type CellReport, type EvalReport, type Report, topRows } from '../types/report.js';
 import { type CaseRowMaker, causeLine } from './cases.js';
 import { liftEffect } from './cell-row.js';
 import { atMost } from './remarks.js';
@@ -76,7 +76,7 @@ export function detailsFold(
     if (sections.length >= most) break;
     const cells = detailedCells(evaluation);
     const measures = cells.flatMap((cell) =>
-      [...checkRows(cell), ...(isLone ? [] : effortRows(cell))].map((row) => ({
+      [...checkRows(cell), ...(isLone || cell.inPool ? [] : effortRows(cell))].map((row) => ({
         ...row,
         name: cells.length > 1 ? [...cell.names.inEval.parts, ' · ', ...row.name] : row.name,
       })),
@@ -92,4 +92,24 @@ export function detailsFold(
       sections.push(report.evals.length > 1 ? [title(evalName(evaluation).parts), ...blocks] : blocks);
   }
   return folded('Cases, checks and effort', sections.flat());
+}
+
+/** pass@k and pass^k, for each arm that has several attempts at every case. */
+export function consistencyFold(report: Report, most: number): Block[] {
+  const measured = topRows(report).flatMap(({ consistency, names, pooled }) =>
+    consistency ? [{ ...consistency, names, pooled }] : [],
+  );
+  const [k = 0, otherK] = new Set(measured.map((cell) => cell.k));
+  const suffix = otherK === undefined ? String(k) : 'k';
+  const rows = measured.slice(0, most).map(
+    ({ names, pooled, passAtK, passAllK, k: own }): Row => ({
+      name: (report.evals.length > 1 || pooled || !names.inEval.text ? names.inRun : names.inEval).parts,
+      more: [
+        [column('k', true), otherK === undefined ? [] : [String(own)]],
+        [{ title: [`pass@${suffix}`, { aside: 'one passes' }], right: true }, [percent(passAtK)]],
+        [{ title: [`pass^${suffix}`, { aside: 'all pass' }], right: true }, [percent(passAllK)]],
+      ],
+    }),
+  );
+  return folded(`pass@${suffix} and pass^${suffix}`, rowTable(rows, {}, measured.length));
 }

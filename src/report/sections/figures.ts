@@ -153,8 +153,13 @@ function suiteRows(suite: SuiteReport, report: Report, figures: FigureTable): { 
   };
 }
 
-/** The rules that each cell broke, unless all broke the same, which the heading then names. */
-function withBrokenRules(cells: CellFigures[], figures: FigureTable, rowOf: (cell: CellFigures) => Row): Row[] {
+const verdictsOf = ({ effort }: CellFigures) =>
+  effortsIn(effort)
+    .map(([metric, each]) => effortWord(metric, each))
+    .join();
+
+/** Adds each cell's effort, and the rules that it broke, unless all broke the same, which the heading then names. */
+function withRulesAndEffort(cells: CellFigures[], figures: FigureTable, rowOf: (cell: CellFigures) => Row): Row[] {
   const broken = cells.map((cell) =>
     joined(
       distinct(reasonsIn(cell, figures.against).flatMap(({ found }) => (found.subject && found.brief) || [])),
@@ -164,14 +169,15 @@ function withBrokenRules(cells: CellFigures[], figures: FigureTable, rowOf: (cel
   const differ = distinct(broken.filter(({ text }) => text)).length > 1;
   return cells.map((cell, index) => {
     const row = rowOf(cell);
-    const effort =
-      figures.showsLifts && cells.length > 1 && figures.against === mainAgainst(cell)
-        ? effortChanges(cell.effort).slice(0, 2).join(', ')
-        : '';
+    // An eval need not repeat what its pool says of effort.
+    const isTold =
+      cell.inPool && figures.pools.some((pool) => pool.arm === cell.arm && verdictsOf(pool) === verdictsOf(cell));
+    const hasEffort = figures.showsLifts && cells.length > 1 && figures.against === mainAgainst(cell) && !isTold;
+    const effort = hasEffort ? effortChanges(cell.effort)[0] : '';
     const more: Row['more'] = [
-      [column('Why'), differ ? lineOf(broken[index] ?? say``) : []],
+      [{ ...column('Why'), least: 17 }, differ ? lineOf(broken[index] ?? say``) : []],
       ...(row.more ?? []),
-      [column('Effort'), effort ? [effort] : []],
+      [{ ...column('Effort'), least: 19 }, effort ? [effort] : []],
     ];
     return { ...row, more };
   });
@@ -206,7 +212,12 @@ function rowsInSight(report: Report, figures: FigureTable): Row[] {
   const scoreNames = offersChoice
     ? [...new Set(report.choices?.flatMap(({ scores }) => scores.map(({ name }) => name)))]
     : undefined;
-  const cells = withBrokenRules([...pools, ...inSight], figures, (cell) => cellRow(cell, figures, scoreNames));
+  // Where a pool decides, a tick beside one of its evals would read as that eval's own proof.
+  const isPoolHeld = pools.some(({ gating }) => gating);
+  const cells = withRulesAndEffort([...pools, ...inSight], figures, (cell) => {
+    const row = cellRow(cell, figures, scoreNames);
+    return isPoolHeld && cell.inPool && row.mark === 'pass' ? { ...row, mark: undefined } : row;
+  });
   const ofSuites = suites.map((suite) => ({ arm: suite.arm, ...suiteRows(suite, report, figures) }));
   const totals =
     report.overall && !offersChoice && !isOutage(report)
@@ -254,7 +265,7 @@ export function cellFold(report: Report, figures: FigureTable, context: JobConte
   const { folded: cells, inSight } = figures;
   if (cells.length + inSight.length === 1) return [];
   const layout = { ...figures, rowPerArm: false };
-  const rows = withBrokenRules(cells.slice(0, most), layout, (cell) => cellRow(cell, layout));
+  const rows = withRulesAndEffort(cells.slice(0, most), layout, (cell) => cellRow(cell, layout));
   return folded(foldSummary(figures), rowTable(rows, titlesOf(report, layout, context), cells.length));
 }
 
@@ -276,6 +287,7 @@ export function breakdownFold(report: Report, figures: FigureTable, context: Job
       : [[], []];
     // A lone lift's checks are in the fold of details.
     const isShownElsewhere = (part: PartReport) =>
+      (part.after.pass === suite.after.pass && part.before.pass === suite.before.pass) ||
       (part.scope !== 'slice' && figures.showsLifts && (part.scope === 'harness' || suite.cells === 1)) ||
       report.regressions.some(
         ({ scope, name, kind }) => kind !== 'score' && scope === part.scope && name === part.name,

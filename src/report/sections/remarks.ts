@@ -62,10 +62,16 @@ export function remarksOnCells(report: Report, most: number): Block[] {
 /** The first step is set off as "Next". */
 export function nextSteps(report: Report): Block[] {
   const own = inSection(report.findings, 'next-step');
+  // Steps for one rule differ only in their figures, so the first speaks for the rest.
+  const firstSteps = groupBy(
+    report.findings.filter(({ next }) => next),
+    ({ code }) => code,
+  );
+  const isFirstOfItsKind = ({ code, next }: Finding) => next?.text === firstSteps.get(code)?.[0].next?.text;
   const isMain = ({ code }: Finding) => code === 'next-step';
   const steps = [
     ...own.filter(isMain),
-    ...saidOnce(report, report.findings, ({ next }) => next).slice(0, MOST_NEXT_STEPS),
+    ...saidOnce(report, report.findings.filter(isFirstOfItsKind), ({ next }) => next).slice(0, MOST_NEXT_STEPS),
     ...own.filter((found) => !isMain(found)),
   ];
   return steps.map((step, index) => (index === 0 ? title(['Next:'], ' ', ...lineOf(step)) : paragraph(step)));

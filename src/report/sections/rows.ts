@@ -51,7 +51,7 @@ export function rowTable(rows: Row[], titles: Titles, total = rows.length): Bloc
   const columns: Column[] = [
     { title: name, least: 10 },
     ...[before, after, change].map((line) => ({ title: line, right: true })),
-    { title: note },
+    { title: note, least: titles.note ? 0 : 11 },
     ...extras,
   ];
   return table(columns, [...lines, ...moreRow(total, rows.length)]);

@@ -157,3 +157,8 @@ export function effortChanges(efforts: Efforts): string[] {
     return [`${size}${word} ${EFFORT_NAMES[metric]}`];
   });
 }
+
+/** An estimate of effort. From $10 up, cents would claim too much. */
+export function roughly(metric: Metric, value: number): string {
+  return metric === 'cost' && value >= 10 ? `$${grouped(Math.round(value))}` : measure(metric, value);
+}

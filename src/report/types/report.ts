@@ -22,8 +22,6 @@ export interface Advice {
   runsNeeded?: number | null;
   runsLikely?: number | null;
   casesNeeded?: number | null;
-  /** What reaching `runsNeeded` or `casesNeeded` would add, both sides together. */
-  extra?: { attempts: number; time?: number; tokens?: number };
 }
 
 /** How a measure differs between two sides. */
@@ -110,6 +108,13 @@ export interface Reason {
   against?: Against;
 }
 
+/** The chances that at least one of `k` attempts at a case passes (pass@k), and that all of them do (pass^k). */
+export interface Consistency {
+  k: number;
+  passAtK: number;
+  passAllK: number;
+}
+
 export interface ScoreMean {
   name: string;
   mean: number;
@@ -137,6 +142,8 @@ export interface CellFigures extends Counts {
   evalId?: string;
   /** For a pool, how many evals it holds. */
   pooled?: number;
+  /** It is one of a pool's cells. */
+  inPool?: boolean;
   key: string;
   names: CellNames;
   arm: string;
@@ -156,6 +163,8 @@ export interface CellFigures extends Counts {
   versus: Partial<Record<Against, Lift>>;
   effort: Efforts;
   scores: ScoreMean[];
+  /** With several attempts at every case. */
+  consistency?: Consistency;
   /** How many of its cases were flaky before this run. */
   flakyCases?: number;
 }
@@ -308,4 +317,9 @@ export function mainLift(cell: CellFigures): Lift | undefined {
 
 export function hasLiftRule({ rule }: CellFigures): boolean {
   return rule?.minLift !== undefined || rule?.failOnWorse === true;
+}
+
+/** Each arm once: its pool, or else its cells. */
+export function topRows({ pools, evals }: Report): CellFigures[] {
+  return [...pools, ...evals.flatMap(({ cells }) => cells.filter(({ inPool }) => !inPool))];
 }

@@ -111,6 +111,7 @@ function cellJson(cell: CellReport): Json {
     ...counts(cell),
     ...pick(cell, 'cases', 'rate', 'rule', 'firstFailure'),
     ...rates(cell, 'rateLo', 'rateHi'),
+    ...(cell.consistency && rates(cell.consistency, 'k', 'passAtK', 'passAllK')),
     reasons: cell.reasons.map(({ kind, origin }) => ({ kind, origin: origin && text(origin) })),
     lift: cell.versus.control && liftJson(cell.versus.control),
     sinceBase: cell.versus.base && liftJson(cell.versus.base),
@@ -233,6 +234,13 @@ export function reportJson(report: Report): Json {
     evals: report.evals.map((evaluation) => ({
       ...pick(evaluation, 'id', 'title', 'family', 'outcome', 'questions'),
       cells: evaluation.cells.map(cellJson),
+    })),
+    pools: report.pools.map((pool) => ({
+      ...pick(pool, 'arm', 'harness', 'role', 'gating'),
+      ...counts(pool),
+      evals: pool.pooled,
+      lift: pool.versus.control && liftJson(pool.versus.control),
+      sinceBase: pool.versus.base && liftJson(pool.versus.base),
     })),
     base: base && baseJson(base),
     history: history && historyJson(history),

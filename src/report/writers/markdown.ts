@@ -42,14 +42,20 @@ function tableRow(cells: Line[]): string {
 const FIGURE_SPACE = '\u2007';
 const WIDEST_FIGURE = 10;
 
+/** A code span's padding takes about two characters. */
+const lengthOf = (part: Exclude<Inline, string>) => ('code' in part ? part.code.length + 2 : 0);
+
 /** A crowded table would break `19 of 22` over two lines, so a column is held open by its title. */
 function headerOf({ title, right, least = 0 }: Column, rows: Line[][], index: number): Line {
   const [name = ''] = title;
   if (title.length > 1) return title;
-  if (!right) return typeof name === 'string' ? [name.padEnd(least, FIGURE_SPACE)] : title;
+  if (!right)
+    return typeof name === 'string'
+      ? [name.padEnd(least, FIGURE_SPACE)]
+      : [name, FIGURE_SPACE.repeat(Math.max(0, least - lengthOf(name)))];
   const widths = rows.map((row) => row[index]?.[0]).map((figure) => (typeof figure === 'string' ? figure.length : 0));
   const widest = widths.reduce((most, width) => Math.max(most, Math.min(width, WIDEST_FIGURE)), 0);
-  if (typeof name !== 'string') return [FIGURE_SPACE.repeat(Math.max(0, widest - 5)), name];
+  if (typeof name !== 'string') return [FIGURE_SPACE.repeat(Math.max(0, widest - lengthOf(name))), name];
   return [name.replaceAll(' ', '\u00a0').padStart(widest - 1, FIGURE_SPACE)];
 }
 

@@ -36,7 +36,7 @@ function inline(part: Inline, paint: Paint, inProse: boolean): string {
   if ('strong' in part) return paint('bold', line(part.strong, paint, false));
   if ('aside' in part) return paint('dim', ` (${part.aside})`);
   if ('mark' in part) return paint(...MARKS[part.mark]);
-  if ('term' in part) return paint('cyan', part.term);
+  if ('term' in part) return paint('cyan', part.term.replaceAll(' ', '\u00a0'));
   return 'link' in part ? `${part.link}: ${part.url}` : drawn(part);
 }
 
@@ -44,10 +44,10 @@ function line(parts: Line, paint: Paint, inProse = true): string {
   return parts.map((part) => inline(part, paint, inProse)).join('');
 }
 
-/** Defused before it is measured, since that can lengthen it. */
+/** Made safe before it is measured, since that can lengthen it. A no-break space keeps a command on one line, to be pasted. */
 function wrapped(text: string, width: number): string[] {
   const safe = logSafe(text);
-  if (stringWidth(safe) <= width) return [safe];
+  if (stringWidth(safe) <= width) return [safe.replaceAll('\u00a0', ' ')];
   // A line that starts with `at file:line` would look like a stack trace.
   return wrapAnsi(safe.replaceAll(' at ', '\u00a0at '), width, { hard: true }).replaceAll('\u00a0', ' ').split('\n');
 }

@@ -34,36 +34,57 @@ function subjectOf(rule: ListedRule): Message {
   return say`check ${rule.check}${inScope(rule)}`;
 }
 
+type Results = ReturnType<typeof resultsIn>;
+
+function inCases(failing: Results): Message {
+  const names = failing.map(({ tally }) => tally.case.label).filter(Boolean);
+  return names.length > 0 ? say`, in ${trusted(names.length === 1 ? 'case' : 'cases')} ${listOf(names, 3)}` : say``;
+}
+
+/** What is wrong, and what the rule asks for. */
+function wordingOf(rule: ListedRule, results: Results, failing: Results): [brief: Message, asks: Message] {
+  const { gate = 'all', each } = rule;
+  const samples = results.map(({ sample }) => sample);
+  if (typeof gate !== 'object') {
+    const { fail } = sumOf(samples);
+    const brief = say`${subjectOf(rule)} failed ${fail === 1 ? say`once` : say`${fail} times`}${inCases(failing)}`;
+    return [brief, gate === 'all' ? say`allows no failure` : say`asks for a pass in every case`];
+  }
+  const [rate, bar] = apart(meanRate(samples, 'score'), gate.passRate);
+  if (each) return [say`${subjectOf(rule)} is under ${bar}%${inCases(failing)}`, say`asks for ${bar}% in every case`];
+  return [say`${subjectOf(rule)} passes ${rate}%`, say`asks for ${bar}%`];
+}
+
 function judgeCell(cell: GatingCell, { value: rule, origin }: Application): Ruling {
-  const { gate = 'all', check } = rule;
+  const { gate = 'all', check, each } = rule;
   const results = resultsIn(cell.cell, rule);
   const samples = results.map(({ sample }) => sample);
-  if (meetsGate(samples, gate)) return { tested: [cell] };
+  const isOwnGate = each || typeof gate !== 'object';
+  const failing = results.filter(({ sample }) => !meetsGate([sample], isOwnGate ? gate : 'all'));
+  if (isOwnGate ? failing.length === 0 : meetsGate(samples, gate)) return { tested: [cell] };
+
   const total = sumOf(samples);
-  const failing = results
-    .filter(({ sample }) => (gate === 'any' ? sample.pass === 0 : sample.fail > 0))
-    .map(({ tally }) => tally);
-  const names = failing.map((tally) => tally.case.label).filter(Boolean);
-  const inCases =
-    names.length > 0 ? say`, in ${trusted(names.length === 1 ? 'case' : 'cases')} ${listOf(names, 3)}` : say``;
-  const [rate, bar] = apart(meanRate(samples, 'score'), typeof gate === 'object' ? gate.passRate : 1);
-  const [brief, limit] =
-    typeof gate === 'object'
-      ? [say`${subjectOf(rule)} passes ${rate}%`, say`asks for ${bar}%`]
-      : [
-          say`${subjectOf(rule)} failed ${total.fail === 1 ? say`once` : say`${total.fail} times`}${inCases}`,
-          gate === 'all' ? say`allows no failure` : say`asks for a pass in every case`,
-        ];
-  const message = say`A rule in ${origin} ${limit}, and ${brief}.`;
-  const next = say`Fix ${trusted(total.fail === 1 ? 'that failure' : 'those failures')} and push again.`;
-  const cases = culpritsIn(cell, failing, {
-    check: check && spelledIn([...checkLabels(cell.cell), ...cell.cell.scores.keys()], check),
-  });
-  const particulars = { origin, next, brief, headline: brief, cases, figures: { ...rule, ...passesOf(total) } };
-  return {
-    tested: [cell],
-    findings: [breach(cell, check === undefined ? 'slice-gate' : 'check-gate', message, particulars)],
-  };
+  const [brief, asks] = wordingOf(rule, results, failing);
+  const found = breach(
+    cell,
+    check === undefined ? 'slice-gate' : 'check-gate',
+    say`A rule in ${origin} ${asks}, and ${brief}.`,
+    {
+      origin,
+      brief,
+      headline: brief,
+      next: say`Fix ${trusted(total.fail === 1 ? 'that failure' : 'those failures')} and push again.`,
+      cases: culpritsIn(
+        cell,
+        failing.map(({ tally }) => tally),
+        {
+          check: check && spelledIn([...checkLabels(cell.cell), ...cell.cell.scores.keys()], check),
+        },
+      ),
+      figures: { ...rule, ...passesOf(total) },
+    },
+  );
+  return { tested: [cell], findings: [found] };
 }
 
 /** Holds a check's results, or a slice's, to a gate. */

@@ -1,17 +1,17 @@
 // A cell's comparison has two estimates: its own lift, and the scan's. This decides which of them is the answer.
 
-import { compare, type Measure, type Pair, passRate, scoreValues, valuesOf } from '../compare/estimate.js';
-import { advised, differenceOf } from '../compare/lift.js';
-import { liftAgainst, type MeasuredCell } from '../compare/measured-cell.js';
-import { meanDifference } from '../compare/methods/padded-t.js';
-import { stratifiedOver } from '../compare/methods/stratified.js';
-import type { Versus } from '../compare/versus.js';
-import { scoreWithoutThreshold } from '../model/cells.js';
-import type { FindingCode } from '../model/finding-codes.js';
-import type { Against, CaseTally, Sample } from '../model/run.js';
-import type { Answer, Lift } from '../report/types/report.js';
-import { mayBeUpsideDown, scanAnswer, scoreComparison, withoutDoubtfulGain } from '../scan/answers.js';
-import { isHeldToRegressions } from '../scan/drop.js';
+import { compare, type Measure, type Pair, passRate, scoreValues, valuesOf } from '../../compare/estimate.js';
+import { advised, differenceOf, liftOf } from '../../compare/lift.js';
+import type { MeasuredCell } from '../../compare/measured-cell.js';
+import { meanDifference } from '../../compare/methods/padded-t.js';
+import { stratifiedOver } from '../../compare/methods/stratified.js';
+import type { Versus } from '../../compare/versus.js';
+import { scoreWithoutThreshold } from '../../model/cells.js';
+import type { FindingCode } from '../../model/finding-codes.js';
+import type { Against, CaseTally, Sample } from '../../model/run.js';
+import type { Answer, Lift } from '../../report/types/report.js';
+import { mayBeUpsideDown, scanAnswer, scoreComparison, withoutDoubtfulGain } from '../../scan/answers.js';
+import { isHeldToRegressions } from '../../scan/drop.js';
 
 /** What the rules and the scan made of one comparison of a cell. */
 export interface Ruled {
@@ -55,12 +55,9 @@ function scoreAnswer(measured: MeasuredCell, { cases, other }: Versus, ruled: Ru
 
 /** One of a cell's comparisons, with what the rules added to it and its answer. */
 export function reportedLift(measured: MeasuredCell, against: Against, ruled: Ruled): Lift | undefined {
-  const [compared, plain] = [measured.versus[against], liftAgainst(measured, against)];
-  if (!compared?.estimate || !plain) return undefined;
-  const lift = answerer(measured, ruled)(
-    advised(plain, ruled.marks, compared.estimate, measured.effort()),
-    compared.cases,
-    passRate,
-  );
+  const compared = measured.versus[against];
+  if (!compared?.estimate) return undefined;
+  const plain = liftOf(compared.estimate, compared.other.key, compared.size, compared.decisive);
+  const lift = answerer(measured, ruled)(advised(plain, ruled.marks, compared.estimate), compared.cases, passRate);
   return { ...lift, answer: scoreAnswer(measured, compared, ruled) ?? lift.answer };
 }

@@ -1,18 +1,20 @@
 // A pool is one arm's cells in every eval on one harness, taken as one family of cases.
 
-import { effortsOf } from '../compare/effort.js';
-import { compare, passRate } from '../compare/estimate.js';
-import { liftMethod } from '../compare/lift.js';
-import type { MeasuredCell } from '../compare/measured-cell.js';
-import { countedCases, rateOf, type Versus } from '../compare/versus.js';
-import { identityOf, scoreWithoutThreshold, talliesOf } from '../model/cells.js';
-import { groupBy, type NonEmpty } from '../model/collections.js';
-import { type Message, say } from '../model/message.js';
-import { AGAINST, type Against, type Cell } from '../model/run.js';
-import { counted, totalOf } from '../model/tally.js';
-import { cellNamer } from '../report/text/subjects.js';
-import { mainAgainst } from '../report/types/report.js';
-import { sum } from '../stats/summary.js';
+import { effortsOf } from '../../compare/effort.js';
+import { passRate } from '../../compare/estimate.js';
+import { liftMethod } from '../../compare/lift.js';
+import type { MeasuredCell } from '../../compare/measured-cell.js';
+import { cautiousLift } from '../../compare/methods/cautious.js';
+import { countedCases, estimatesOf, rateOf, type Versus } from '../../compare/versus.js';
+import { type Policy, settingIn } from '../../config/policy.js';
+import { identityOf, scoreWithoutThreshold, talliesOf } from '../../model/cells.js';
+import { groupBy, type NonEmpty } from '../../model/collections.js';
+import { type Message, say } from '../../model/message.js';
+import { AGAINST, type Against, type Cell } from '../../model/run.js';
+import { counted, totalOf } from '../../model/tally.js';
+import { cellNamer } from '../../report/text/subjects.js';
+import { FEWEST_CASES, mainAgainst } from '../../report/types/report.js';
+import { sum } from '../../stats/summary.js';
 
 export interface Pool extends MeasuredCell {
   members: MeasuredCell[];
@@ -40,7 +42,9 @@ function joinedComparison(members: MeasuredCell[], against: Against, strict: boo
     size: sum(all, ({ size }) => size),
     byCase: true,
     other: joinedCell([first.other, ...rest.map(({ other }) => other)]),
-    estimate: compare(cases, passRate, liftMethod(true, strict)),
+    ...estimatesOf(cases, passRate, (pairs) =>
+      pairs.length < FEWEST_CASES ? cautiousLift(pairs) : liftMethod(true, strict)(pairs),
+    ),
   };
 }
 
@@ -51,9 +55,12 @@ function poolOf(members: NonEmpty<MeasuredCell>, nameOf: (cell: Cell) => Message
   const [control, base] = AGAINST.map((against) => joinedComparison(members, against, strict));
   const beside = { control, base }[mainAgainst(cell)];
   const own = nameOf(cell);
+  const barOf = ({ heldTo }: MeasuredCell) => settingIn(heldTo?.layers ?? [], 'minLift')?.value ?? -Infinity;
+  const strictest = members.reduce((most, member) => (barOf(member) > barOf(most) ? member : most));
   return {
     ...first,
     members,
+    heldTo: strictest.heldTo,
     cell,
     name: say`${own.text ? own : say`this run`} over ${members.length} evals`,
     family: true,
@@ -66,13 +73,24 @@ function poolOf(members: NonEmpty<MeasuredCell>, nameOf: (cell: Cell) => Message
   };
 }
 
-/** An arm's gating cells, where it has any. Scores cannot be pooled with pass rates, so evals that a score decides are kept apart. */
+function preferring(cells: MeasuredCell[], has: (cell: MeasuredCell) => unknown): MeasuredCell[] {
+  return cells.some(has) ? cells.filter(has) : cells;
+}
+
+/** The pools that `pool-lift` holds to a `minLift`, in place of their cells. */
+export function heldPoolsOf(pools: Pool[], { layers }: Policy): Pool[] {
+  if (!settingIn(layers, 'poolLift')?.value) return [];
+  return pools.filter(({ heldTo, beside }) => heldTo && beside && settingIn(heldTo.layers, 'minLift'));
+}
+
+/** A pool holds the cells that gate and have a comparison, where any do. Scores cannot be pooled with pass rates, so evals that a score decides are kept apart. */
 export function poolsOf(cells: MeasuredCell[]): Pool[] {
   const arms = groupBy(cells, ({ cell }) => `${identityOf(cell)}\0${cell.role}\0${scoreWithoutThreshold(cell)}`);
   const nameOf = cellNamer({ title: '', cells: [...arms.values()].map(([{ cell }]) => cell) }).full;
   return [...arms.values()].flatMap((all) => {
-    const gating = all.filter(({ heldTo }) => heldTo);
-    const [first, ...rest] = (gating.length > 0 ? gating : all).filter(({ counts }) => counted(counts) > 0);
+    const counting = all.filter(({ counts }) => counted(counts) > 0);
+    const gating = preferring(counting, ({ heldTo }) => heldTo);
+    const [first, ...rest] = preferring(gating, ({ beside }) => beside);
     return first && rest.length > 0 ? [poolOf([first, ...rest], nameOf)] : [];
   });
 }

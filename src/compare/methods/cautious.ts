@@ -1,0 +1,28 @@
+// The interval for a lift that the usual one cannot be trusted with: a t interval of no width, or attempts that were added after a look.
+
+import type { Sample } from '../../model/run.js';
+import { counted } from '../../model/tally.js';
+import { FEWEST_CASES } from '../../report/types/report.js';
+import type { Pair } from '../estimate.js';
+import { newcombeByCase } from './newcombe-paired.js';
+import { newcombeWilson } from './newcombe-wilson.js';
+import { type RateEstimate, sideTotals } from './rate-estimate.js';
+import { tCases } from './t-cases.js';
+
+/** Gives both sides of a case the weight of the smaller, so that errors on hard cases cannot flatter the sums. */
+function balanced({ head, base }: Pair<Sample>): Pair<Sample> {
+  const attempts = Math.min(counted(head), counted(base));
+  const scaled = (side: Sample): Sample => {
+    const share = attempts / counted(side);
+    return { pass: share * side.pass, fail: share * side.fail, score: share * side.score };
+  };
+  return { head: scaled(head), base: scaled(base) };
+}
+
+/** Under six cases a t interval could prove almost nothing. Newcombe's on the summed attempts speaks only of these cases. */
+export function cautiousLift(pairs: Pair<Sample>[]): RateEstimate {
+  if (pairs.length === 1) return newcombeWilson(pairs);
+  if (pairs.every(({ head, base }) => counted(head) === 1 && counted(base) === 1)) return newcombeByCase(pairs);
+  if (pairs.length >= FEWEST_CASES) return tCases(pairs, true);
+  return { ...newcombeWilson(pairs.map(balanced)), ...sideTotals(pairs), paired: { pairs: pairs.length, p: null } };
+}

@@ -1,0 +1,185 @@
+// The next step for all of a run's lifts, said once.
+
+import { attemptsToProve } from '../../compare/attempts-needed.js';
+import { type Pair, passRate, valuesOf } from '../../compare/estimate.js';
+import type { MeasuredCell } from '../../compare/measured-cell.js';
+import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
+import { cellsOf, talliesOf } from '../../model/cells.js';
+import type { NonEmpty } from '../../model/collections.js';
+import { finding, type Particulars } from '../../model/finding.js';
+import type { FindingCode } from '../../model/finding-codes.js';
+import { countOf, joined, type Message, say, trusted } from '../../model/message.js';
+import type { Run, Sample } from '../../model/run.js';
+import { points, roughly } from '../../report/text/figures.js';
+import { providerStep } from '../../report/text/next-step.js';
+import { type CellFigures, FEWEST_CASES, hasLiftRule, type Lift, mainAgainst } from '../../report/types/report.js';
+import { ALPHA } from '../../stats/distributions.js';
+import { POWER } from '../../stats/power.js';
+import { mean, sum, total } from '../../stats/summary.js';
+import { fallenCases } from '../culprits.js';
+import type { Finder, Judgement } from '../judge.js';
+
+/** A lift that a reader is shown. */
+interface Shown {
+  cell: MeasuredCell & { report: CellFigures };
+  lift: Lift;
+  pairs: Pair<Sample>[];
+  pool?: RateEstimate;
+}
+
+function shownLifts({ judgedCells, judgedPools }: Judgement): Shown[] {
+  const poolOf = new Map(
+    judgedPools.flatMap(({ members, beside }) => members.map(({ cell }) => [cell, beside?.estimate])),
+  );
+  return [...judgedPools, ...judgedCells].flatMap((cell) => {
+    const against = mainAgainst(cell.cell);
+    const lift = cell.report.versus[against];
+    if (!lift || lift.answer.score || (against === 'base' && !hasLiftRule(cell.report))) return [];
+    return [{ cell, lift, pairs: valuesOf(cell.versus[against]?.cases ?? [], passRate), pool: poolOf.get(cell.cell) }];
+  });
+}
+
+/** What this many attempts would cost, at the run's mean. Time and tokens stand in where it records no cost. */
+function priceOf(attempts: number, run: Run): Message {
+  const tallies = talliesOf(cellsOf(run));
+  const [price] = (['cost', 'tokens', 'time'] as const).flatMap((metric) => {
+    const values = tallies.flatMap((tally) => tally[metric]);
+    const unit = { cost: '', tokens: ' tokens', time: ' of agent time' }[metric];
+    return total(values) > 0 ? [`${roughly(metric, attempts * mean(values))}${unit}`] : [];
+  });
+  return say`${countOf(attempts, 'attempt')}${price ? trusted(`, about ${price}`) : say``}`;
+}
+
+/** Sizes each lift so that all are settled together 4 times in 5. Undefined if more attempts would not do for one of them. */
+function sizesFor(lifts: Shown[], alpha: number, fewestForT: number) {
+  const power = POWER ** (1 / lifts.length);
+  const sizes = lifts.flatMap((shown) => {
+    const { lift, pairs, pool } = shown;
+    // With no `minLift` the aim is an effect word, in the direction that the lift points.
+    const sign = lift.minLift === undefined && lift.answer.change < 0 ? -1 : 1;
+    const facing = sign < 0 ? pairs.map(({ head, base }) => ({ head: base, base: head })) : pairs;
+    const size = attemptsToProve(facing, {
+      bar: lift.minLift ?? 0,
+      alpha,
+      power,
+      pool,
+      byCases: pairs.length >= fewestForT,
+    });
+    return size ? [{ ...shown, repeats: size.repeats, assumed: sign * size.lift }] : [];
+  });
+  return sizes.length === lifts.length ? sizes : undefined;
+}
+
+/** What a sizing promises, and on what assumption. */
+function promiseOf(sizes: { assumed: number }[]): Message {
+  const least = trusted(
+    points(
+      sizes.reduce((smallest, { assumed }) => (Math.abs(assumed) < Math.abs(smallest) ? assumed : smallest), Infinity),
+    ),
+  );
+  return sizes.length === 1
+    ? say`If the lift is really ${least}, that settles it 4 times in 5.`
+    : say`If each lift is really ${least} or more, 4 times in 5 that settles them all.`;
+}
+
+/** A new run must prove every lift afresh, so `lifts` are all that it would be held to. */
+function moreRuns(lifts: Shown[], run: Run): Message | undefined {
+  const sizes = sizesFor(lifts, ALPHA, 2);
+  // A small family earns no word, however many attempts it has.
+  const needsCases = ({ lift, pairs }: Shown) =>
+    lift.minLift === undefined && pairs.length > 1 && pairs.length < FEWEST_CASES;
+  if (!sizes || lifts.some(needsCases)) return undefined;
+  const repeats = sizes.reduce((most, size) => Math.max(most, size.repeats), 0);
+  const command = run.repeatCommand?.(repeats);
+  const how = command ? trusted(`run \`${command}\``) : say`set your eval tool to ${repeats} runs of each case`;
+  return say`${how} (${priceOf(repeats * sum(cellsOf(run), ({ cases }) => cases.size), run)}). ${promiseOf(sizes)}`;
+}
+
+function moreCases([{ lift, pairs }, another]: NonEmpty<Shown>): Message | undefined {
+  if (!lift.casesNeeded || another) return undefined;
+  return say`add cases: it takes about ${lift.casesNeeded} like ${pairs.length === 1 ? say`this one` : say`these ${pairs.length}`}, and more attempts at each would not do.`;
+}
+
+const FIX_THE_DROP = say`The drop is real: find what the change broke, and fix it or revert it.`;
+
+/** For lifts that fail `minLift`. One that is short of its bar decides, since no attempts at the others could make the run pass. */
+function howToProve(open: NonEmpty<Shown>, judgement: Judgement): Message {
+  const bar = ({ lift }: Shown) => lift.minLift ?? 0;
+  const fallen = open.find(
+    ({ lift }) => lift.answer.effect === 'made it worse' && lift.answer.change <= (lift.minLift ?? 0),
+  );
+  if (fallen) return providerStep(fallenCases(fallen.cell, mainAgainst(fallen.cell.cell))) ?? FIX_THE_DROP;
+  if (open.some(({ lift }) => lift.after.pass === 0))
+    return say`Nothing passed: find out why, and fix the change or the eval.`;
+  const short = open.find((shown) => (shown.lift.answer.hi ?? 1) < bar(shown));
+  if (short)
+    return say`The lift of ${short.cell.name} is at most ${trusted(points(short.lift.answer.hi ?? 0))}. Improve the change, or lower \`minLift\`.`;
+
+  const together = judgement.pools.length > judgement.heldPools.length && judgement.passesWith({ poolLift: true });
+  const held = shownLifts(judgement).filter(({ lift }) => lift.minLift !== undefined);
+  const more = moreRuns(held, judgement.evidence.run) ?? moreCases(open);
+  const steps = [
+    together && say`The evals together clear the bar, so \`pool-lift: true\` would pass.`,
+    more
+      ? say`To prove ${together || held.length > 1 ? say`each one` : say`it`}, ${more}`
+      : say`More runs are unlikely to help. Improve the change, or lower \`minLift\`.`,
+    open.every((shown) => bar(shown) >= 0 && shown.lift.answer.change <= 0) &&
+      say`To ask only for "no worse", use a margin such as \`minLift: -10%\`.`,
+  ];
+  return joined(
+    steps.filter((step) => step !== false),
+    ' ',
+  );
+}
+
+/** An interval within this of 0 rules out any difference that matters. */
+const NARROW = 0.1;
+
+/** For lifts that pass, and have no effect word. */
+function howToTell(open: NonEmpty<Shown>, judgement: Judgement): Message | undefined {
+  const all = (holds: (lift: Lift) => boolean) => open.every(({ lift }) => holds(lift));
+  if (all(({ after, before }) => after.pass + before.pass === 0))
+    return say`Nothing passed on either side, so check that the eval itself works.`;
+  if (all(({ after, before }) => after.pass + before.pass === after.counted + before.counted))
+    return say`Both sides passed every time, so it takes a harder case to tell them apart.`;
+  if (all(({ estimate }) => Math.max(-estimate.lo, estimate.hi) <= NARROW))
+    return say`Treat the two as alike, or add a case that the change should fix.`;
+  const forAWord = open.map((shown) => ({ ...shown, lift: { ...shown.lift, minLift: undefined } }));
+  const more = moreRuns(forAWord, judgement.evidence.run) ?? moreCases(open);
+  return more
+    ? say`To tell this from noise, ${more}`
+    : say`The interval is too wide to call the two alike. More cases would narrow it.`;
+}
+
+/** reeval's default, `gate: all`, fails most skills that help. */
+function gateInTheWay(lifts: Shown[], { passesWith }: Judgement): Message | undefined {
+  const blocked = lifts.filter(
+    ({ cell }) => cell.report.reasons.some(({ kind }) => kind === 'gate') && cell.report.rule?.gate === 'all',
+  );
+  if (blocked.length === 0) return undefined;
+  const hasBar = blocked.every(({ cell }) => cell.report.rule?.minLift !== undefined);
+  if (!passesWith(hasBar ? { gate: 'lift-only' } : { gate: 'lift-only', minLift: 0 })) return undefined;
+  return say`Only \`gate: all\` is in the way. To judge by the lift alone, \`gate: lift-only\`${hasBar ? say`` : say` with \`minLift: 0\``} would pass.`;
+}
+
+export const liftAdvice: Finder = (judgement) => {
+  const lifts = shownLifts(judgement);
+  const step = (code: FindingCode, message: Message | undefined, particulars?: Particulars) =>
+    message ? [finding('advice', code, message, { section: 'next-step', ...particulars })] : [];
+  const [missed, ...alsoMissed] = lifts.filter(({ cell }) =>
+    cell.report.reasons.some(({ kind }) => kind === 'min-lift'),
+  );
+  if (missed) return step('next-step', howToProve([missed, ...alsoMissed], judgement));
+  if (judgement.outcome !== 'pass') return step('next-step', gateInTheWay(lifts, judgement));
+
+  const unsure = lifts.filter(({ lift }) => lift.answer.effect === "can't tell yet");
+  // The comment speaks of a pool and not of its cells, and a lift that clears its `minLift` needs no word.
+  const news = unsure.filter(({ cell, pool }) => !pool && cell.report.rule?.minLift === undefined);
+  const [first, ...others] = news.length > 0 ? news : unsure;
+  if (!first) return [];
+  const subject = others.length === 0 && !first.cell.report.pooled ? first.cell.subject : undefined;
+  return step('unsure', howToTell([first, ...others], judgement), {
+    subject,
+    section: news.length > 0 ? 'next-step' : 'table',
+  });
+};

@@ -99,7 +99,7 @@ describe.concurrent('the example workflows', () => {
 describe.concurrent("the manual's steps", () => {
   const stepsIn = (page) =>
     [...readFileSync(join(ROOT, page), 'utf8').matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text]) => parse(text));
-  const [, [ownGates]] = stepsIn('README.md');
+  const [[, liftStep]] = stepsIn('README.md');
   const [againstMain] = stepsIn('docs/github.md')[0].steps;
   const example = (name) => readFileSync(join(ROOT, 'examples/results', name), 'utf8');
 
@@ -112,8 +112,9 @@ describe.concurrent("the manual's steps", () => {
     expect(await stepOn('pr.jsonl')).toMatchObject({ status: 1, outputs: { regressions: '1' } });
   });
 
-  test("with no inputs, it applies a reeval record's own gates", async ({ action }) => {
-    const step = await action({ inputs: ownGates.with, files: { '.reeval/runs/run.json': example('record.json') } });
-    expect(step).toMatchObject({ status: 1, outputs: { outcome: 'fail', 'failed-cells': '1' } });
+  test("the README's step judges a reeval record by its lifts", async ({ action }) => {
+    const step = await action({ inputs: liftStep.with, files: { '.reeval/runs/run.json': example('record.json') } });
+    // 5 of 5 against 3 of 5 cannot tell yet, and 9 of 10 against 2 of 10 helped.
+    expect(step).toMatchObject({ status: 1, outputs: { outcome: 'fail', 'failed-cells': '1', helped: '1' } });
   });
 });

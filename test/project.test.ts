@@ -96,21 +96,20 @@ describe('the architecture', () => {
 });
 
 describe('the docs', () => {
-  test("the README's first command finds the category that broke", async () => {
+  test("the README's first command prints the lift table, and its picture is of that comment", async () => {
     const [, command] = /^node dist\/cli\/index\.js (.+)/m.exec(read('README.md'));
-    expect(await bundledCli(command.split(' '), {}, { cwd: ROOT })).toMatchObject({
-      status: 1,
-      stdout: expect.stringContaining('category: refunds'),
-    });
+    const run = (...flags) => bundledCli([...command.split(' '), ...flags], {}, { cwd: ROOT });
+    expect(await run()).toMatchObject({ status: 0, stdout: expect.stringMatching(/All 3 evals +30% +90% +\+60/) });
+    const { stdout } = await run('--format', 'markdown');
+    await expect(stdout).toMatchFileSnapshot('golden/expected/readme.md');
+    const [, picture, heading] = /<img src="(.+?)".* alt="(.+?)\./.exec(read('README.md'));
+    expect(stdout.replaceAll('`', '')).toContain(`## ✅ ${heading}\n`);
+    expect(existsSync(join(ROOT, picture))).toBe(true);
   });
 
-  test("the README's picture is of the comment that its demo gives", async () => {
+  test("the recheck's demo blocks the case that broke", async () => {
     const { stdout, status } = await execute('bash', [join(ROOT, 'examples/recheck/demo.sh'), '--format', 'markdown']);
-    expect(status).toBe(1);
-    await expect(stdout.split('To see it fail')[0]).toMatchFileSnapshot('golden/expected/readme.md');
-    const [, picture, heading] = /<img src="(.+?)".* alt="(.+?)\./.exec(read('README.md'));
-    expect(stdout.replaceAll('`', '')).toContain(`## ❌ ${heading}\n`);
-    expect(existsSync(join(ROOT, picture))).toBe(true);
+    expect([status, stdout.split('\n')[0]]).toEqual([1, '## ❌ Blocked: case `refund over $500` broke']);
   });
 
   test.each(['tuning', 'rules', 'when-it-blocks'])('the policies in %s.md are ones that liftgate takes', (page) => {

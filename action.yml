@@ -12,18 +12,18 @@ inputs:
   fail-on-regression:
     description: "Fail on a drop that chance does not explain: in the suite, a model, an eval, a slice, a case, a check or a score."
   recheck:
-    description: The eval command, for running suspicious cases again on this commit and on the base. It implies `fail-on-regression`.
+    description: The eval command, for buying the attempts that settle a lift or a drop. It implies `fail-on-regression`, unless `recheck-base` is `none`.
   recheck-setup:
     description: A command to run once in the copy of the base commit, such as `npm ci`.
   recheck-base:
-    description: The base commit is the merge base of HEAD and this git revision. Defaults on GitHub to the commit that the evals were merged with, and else to the default branch.
+    description: The base commit is the merge base of HEAD and this git revision. Defaults on GitHub to the commit that the evals were merged with, and else to the default branch. `none` compares only arms, and needs no git history.
   recheck-budget:
-    description: "The most attempts that the recheck may buy: a number, or a percentage of the first run's. Defaults to 400%, plus 200."
+    description: "The most that the recheck may buy: a number of attempts or a percentage of the first run's, dollars such as `$5`, or both, as in `300, $5`. Defaults to 500%, plus 200."
   recheck-timeout:
     description: Minutes for all of the recheck.
     default: "30"
   allow-trades:
-    description: Single broken cases do not block if at least as many were fixed. On under `recheck`, and else off.
+    description: Single broken cases do not block if at least as many were fixed. On under a `recheck` that runs the base, and else off.
   fail-on-eval-change:
     description: Block, until it is accepted, a change that removes or alters what is measured.
   tolerance:

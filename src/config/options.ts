@@ -40,6 +40,8 @@ export class Inputs {
 export interface RecheckOptions {
   command: string;
   setup?: string;
+  /** False under `recheck-base: none`, which compares only arms. */
+  runsBase: boolean;
   /** A git revision. */
   base?: string;
   budget: Values['recheckBudget'];
@@ -57,25 +59,31 @@ export interface Options {
   policy: Policy;
 }
 
+function rechecksBase(inputs: Inputs): boolean {
+  return inputs.get('recheck') !== undefined && inputs.get('recheckBase') !== 'none';
+}
+
 function recheckFrom(inputs: Inputs): RecheckOptions | undefined {
   const [command, budget, minutes] = [inputs.get('recheck'), inputs.get('recheckBudget'), inputs.get('recheckTimeout')];
   if (command === undefined) return undefined;
-  if (inputs.get('failOnRegression') === false)
+  const runsBase = rechecksBase(inputs);
+  if (runsBase && inputs.get('failOnRegression') === false)
     throw new InputError(
-      say`\`recheck\` implies \`fail-on-regression\`, which is false in ${inputs.origin}. Remove that. To watch without blocking, set \`report-only\`.`,
+      say`\`recheck\` implies \`fail-on-regression\`, which is false in ${inputs.origin}. Remove that, or set \`recheck-base: none\` to compare only arms. To watch without blocking, set \`report-only\`.`,
     );
   return {
     command,
     setup: inputs.get('recheckSetup'),
-    base: inputs.get('recheckBase'),
-    budget: budget ?? { firstRuns: 4, attempts: 200 },
+    runsBase,
+    base: runsBase ? inputs.get('recheckBase') : undefined,
+    budget: budget ?? { count: { firstRuns: 5, attempts: 200 } },
     minutes: minutes ?? Number(SETTINGS.recheckTimeout.default),
   };
 }
 
 /** The defaults, the policy file and the inputs, as layers. The file is read from the disk unless its `bytes` are given. */
 export async function layersFrom(inputs: Inputs, config: string | undefined, bytes?: Buffer): Promise<PolicyLayer[]> {
-  const rechecks = inputs.get('recheck') !== undefined;
+  const rechecks = rechecksBase(inputs);
   const defaults = rechecks ? [{ settings: { allowTrades: true }, origin: say`the defaults` }] : [];
   const own = {
     settings: { ...inputs.policySettings(), ...(rechecks && { failOnRegression: true }) },

@@ -56,7 +56,7 @@ const TABLE = {
     kind: NAME,
     group: 'Recheck',
     takes: 'COMMAND',
-    help: 'The eval command, for running suspicious cases again on this commit and on the base. It implies `fail-on-regression`.',
+    help: 'The eval command, for buying the attempts that settle a lift or a drop. It implies `fail-on-regression`, unless `recheck-base` is `none`.',
   },
   recheckSetup: {
     kind: NAME,
@@ -68,13 +68,13 @@ const TABLE = {
     kind: NAME,
     group: 'Recheck',
     takes: 'REVISION',
-    help: 'The base commit is the merge base of HEAD and this git revision. Defaults on GitHub to the commit that the evals were merged with, and else to the default branch.',
+    help: 'The base commit is the merge base of HEAD and this git revision. Defaults on GitHub to the commit that the evals were merged with, and else to the default branch. `none` compares only arms, and needs no git history.',
   },
   recheckBudget: {
     kind: BUDGET,
     group: 'Recheck',
     takes: 'N',
-    help: "The most attempts that the recheck may buy: a number, or a percentage of the first run's. Defaults to 400%, plus 200.",
+    help: "The most that the recheck may buy: a number of attempts or a percentage of the first run's, dollars such as `$5`, or both, as in `300, $5`. Defaults to 500%, plus 200.",
   },
   recheckTimeout: {
     kind: MINUTES,
@@ -88,7 +88,7 @@ const TABLE = {
     group: 'Rules',
     policy: ['allowTrades'],
     negatable: true,
-    help: 'Single broken cases do not block if at least as many were fixed. On under `recheck`, and else off.',
+    help: 'Single broken cases do not block if at least as many were fixed. On under a `recheck` that runs the base, and else off.',
   },
   failOnEvalChange: {
     kind: FLAG,

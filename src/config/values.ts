@@ -135,17 +135,36 @@ export const MINUTES = {
   expects: 'minutes, above 0 and at most 10,000',
 };
 
-/** A budget is `attempts`, plus `firstRuns` times the attempts of the first run. */
+/** A count is `attempts`, plus `firstRuns` times the attempts of the first run. */
+const ATTEMPT_COUNT = v.union([
+  v.pipe(
+    wholeNumber(0).schema,
+    v.transform((attempts) => ({ attempts, firstRuns: 0 })),
+  ),
+  v.pipe(
+    percentage(0, 1000),
+    v.transform((firstRuns) => ({ attempts: 0, firstRuns })),
+  ),
+]);
+
+const DOLLARS = v.pipe(
+  v.string(),
+  v.regex(new RegExp(`^\\$${DIGITS}$`)),
+  v.transform((text) => Number(text.slice(1))),
+  v.finite(),
+);
+
+/** A comma between digits does not split, so that `$1,500` is refused and not read as one dollar and 500 attempts. */
+function budgetParts(text: string): unknown {
+  const parts = text.split(/,(?!\d)/).map((part) => part.trim());
+  const entries = parts.map((part) => [part.startsWith('$') ? 'dollars' : 'count', spelledValue(part)]);
+  const budget = Object.fromEntries(entries);
+  return Object.keys(budget).length === parts.length ? budget : text;
+}
+
 export const BUDGET = {
-  schema: v.union([
-    v.pipe(
-      wholeNumber(0).schema,
-      v.transform((attempts) => ({ attempts, firstRuns: 0 })),
-    ),
-    v.pipe(
-      percentage(0, 1000),
-      v.transform((firstRuns) => ({ attempts: 0, firstRuns })),
-    ),
-  ]),
-  expects: "a whole number of attempts, or a percentage of the first run's, such as `300` or `400%`",
+  schema: v.object({ count: v.optional(ATTEMPT_COUNT), dollars: v.optional(DOLLARS) }),
+  fromText: budgetParts,
+  expects:
+    "a whole number of attempts or a percentage of the first run's, dollars, or both, such as `300`, `400%`, `$5` or `300, $5`",
 };

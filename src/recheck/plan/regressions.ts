@@ -56,6 +56,7 @@ function hasRegradedFall({ test, group }: Drop): boolean {
 }
 
 export const settleRegressions: Strategy = function* ({ cells, history, policy }, ledger) {
+  if (!ledger.canRunBase) return {};
   const [scan] = scanRun(cells, policy, 'base');
   if (!scan) return {};
   const flagged = scan.drops.filter((drop) => !isOfOneCase(drop) && isBlockingDrop(drop) && !hasRegradedFall(drop));

@@ -5,12 +5,12 @@ import type { MeasuredCell } from '../../compare/measured-cell.js';
 import type { Policy } from '../../config/policy.js';
 import { cellCaseId, identityOf, talliesByCellCase } from '../../model/cells.js';
 import { entryOf, groupBy } from '../../model/collections.js';
-import { type Message, say } from '../../model/message.js';
+import { type Message, say, trusted } from '../../model/message.js';
 import type { Checkout, Recheck, RecheckStatus } from '../../model/recheck.js';
-import type { Case, CaseTally, NamedRun, Run } from '../../model/run.js';
+import { type Case, type CaseTally, type NamedRun, type Run, SLACK } from '../../model/run.js';
 import { pooledTally } from '../../model/tally.js';
 import type { Suite, SuiteCase } from '../../scan/suites.js';
-import { sum } from '../../stats/summary.js';
+import { sum, total } from '../../stats/summary.js';
 
 export interface CaseRequest {
   checkout: Checkout;
@@ -87,6 +87,14 @@ export interface Ending {
   why: Message;
 }
 
+interface LedgerOptions {
+  /** The most to spend, in US dollars. The first run must record a cost. */
+  dollars?: number;
+  canRunBase?: boolean;
+  /** The command runs only the arms that it is asked for. */
+  choosesArms?: boolean;
+}
+
 /** The budget, what has been spent of it, and why the recheck did not finish, if it did not. */
 export class Ledger {
   attempts = 0;
@@ -95,33 +103,79 @@ export class Ledger {
   ending?: Ending;
   /** No more rounds can be run. */
   isClosed = false;
+  /** If false, no round may name the base's checkout. */
+  readonly canRunBase: boolean;
+  /** How many of `attempts` recorded a cost. */
+  private costed = 0;
+  private readonly firstCosts: { total: number; count: number };
   private readonly talliesByCase: Map<string, CaseTally[]>;
 
   constructor(
-    /** In attempts. */
-    readonly budget: number,
+    /** Infinite where only dollars limit the recheck. */
+    private readonly mostAttempts: number,
     firstRun: Run,
+    private readonly options: LedgerOptions = {},
   ) {
-    this.talliesByCase = groupBy(talliesByCellCase(firstRun).values(), (tally) => tally.case.id);
+    const tallies = [...talliesByCellCase(firstRun).values()];
+    const costs = tallies.flatMap(({ cost }) => cost);
+    this.canRunBase = options.canRunBase ?? true;
+    this.firstCosts = { total: total(costs), count: costs.length };
+    this.talliesByCase = groupBy(tallies, (tally) => tally.case.id);
+  }
+
+  /** Of an attempt so far, the first run's included, in US dollars. Undefined where the results record no cost. */
+  get meanCost(): number | undefined {
+    return (this.firstCosts.total + this.cost) / (this.firstCosts.count + this.costed) || undefined;
+  }
+
+  /** How many attempts the dollars pay for in all. One that recorded no cost is charged the mean. */
+  private get attemptsForDollars(): number {
+    const { meanCost, options } = this;
+    if (options.dollars === undefined || meanCost === undefined) return Number.POSITIVE_INFINITY;
+    return this.costed + Math.floor((options.dollars - this.cost) / meanCost + SLACK);
+  }
+
+  /** In attempts, by whichever limit is the tighter. */
+  get budget(): number {
+    return Math.min(this.mostAttempts, this.attemptsForDollars);
   }
 
   get left(): number {
     return Math.max(0, this.budget - this.attempts);
   }
 
-  get outOfBudget(): Ending {
-    return { status: 'budget', why: say`Its budget of ${this.budget} attempts gave out. Raise \`recheck-budget\`.` };
+  get isLimitedByDollars(): boolean {
+    return this.attemptsForDollars < this.mostAttempts;
   }
 
-  /** Whoever runs a round records all that came back, wanted or not. */
-  record(attempts: number, cost = 0): void {
+  /** The tighter limit, as a message names it. */
+  get limit(): Message {
+    const { dollars = 0 } = this.options;
+    if (!this.isLimitedByDollars) return say`${this.mostAttempts} attempts`;
+    return trusted(`$${String(dollars).replace(/\.\d$/, '$&0')}`);
+  }
+
+  get outOfBudget(): Ending {
+    return { status: 'budget', why: say`Its budget of ${this.limit} gave out. Raise \`recheck-budget\`.` };
+  }
+
+  /** Whoever runs a round records all that came back, wanted or not. `cost` is the total of `costed` attempts. */
+  record(attempts: number, cost = 0, costed = cost > 0 ? attempts : 0): void {
     this.attempts += attempts;
     this.cost += cost;
+    this.costed += costed;
   }
 
-  /** In attempts. A tool that is asked for a case runs it in all its cells, and not only in the wanted ones. */
+  /** In attempts. */
   priceOf(batch: Batch): number {
-    return sum(requestsFor(batch), ({ case: { id }, repeat }) => repeat * (this.talliesByCase.get(id)?.length ?? 1));
+    return this.priceOfRequests(requestsFor(batch));
+  }
+
+  /** Most tools run a case in all its cells, and not only in the wanted ones. */
+  priceOfRequests(requests: CaseRequest[]): number {
+    const cellsRun = ({ case: { id }, arms }: CaseRequest) =>
+      this.options.choosesArms ? arms.length : (this.talliesByCase.get(id)?.length ?? 1);
+    return sum(requests, (request) => request.repeat * cellsRun(request));
   }
 
   /** How many of a batch's cases, from the first, cost no more than `most` attempts. */

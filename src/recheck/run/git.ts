@@ -46,6 +46,8 @@ export interface GitRepository {
 
 const FETCH_MORE = say`On GitHub, give \`actions/checkout\` \`fetch-depth: 2\`, or 0 if it checks out a branch and not the test merge.`;
 
+const ONLY_ARMS = say`To compare only arms, set \`recheck-base: none\`.`;
+
 function commitOf(revision: string): string {
   return git('rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`);
 }
@@ -62,7 +64,7 @@ function mergeBaseWith(revisions: string[]): string {
   const commit = other && git('merge-base', 'HEAD', other);
   if (commit) return commit;
   throw new InputError(
-    say`The recheck needs the base commit, and the checkout lacks the history that joins \`HEAD\` to ${revisions[0] ?? ''}. ${FETCH_MORE} Elsewhere, fetch it, or name another revision in \`recheck-base\`.`,
+    say`The recheck needs the base commit, and the checkout lacks the history that joins \`HEAD\` to ${revisions[0] ?? ''}. ${FETCH_MORE} Elsewhere, fetch it, or name another revision in \`recheck-base\`. ${ONLY_ARMS}`,
   );
 }
 
@@ -82,7 +84,7 @@ export function findRepository(revision: string | undefined, hint: BaseHint = {}
   const { output: root, failure } = runGit(['rev-parse', '--show-toplevel']);
   if (failure !== undefined)
     throw new InputError(
-      say`\`recheck\` needs a git checkout, to run the base commit: ${firstLine(failure)}. ${FETCH_MORE}`,
+      say`\`recheck\` needs a git checkout, to run the base commit: ${firstLine(failure)}. ${FETCH_MORE} ${ONLY_ARMS}`,
     );
   const baseCommit = baseCommitOf(revision, hint);
   // Unlike `git diff`, this never refreshes the user's index.

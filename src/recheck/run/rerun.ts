@@ -2,10 +2,11 @@
 
 import type { Options, RecheckOptions } from '../../config/options.js';
 import { countsOfRun } from '../../model/cells.js';
-import { countOf, type Message, say } from '../../model/message.js';
+import { countOf, InputError, type Message, say, trusted } from '../../model/message.js';
 import type { Recheck } from '../../model/recheck.js';
-import { type Evidence, newRun } from '../../model/run.js';
+import { type Evidence, newRun, type Run } from '../../model/run.js';
 import { ran } from '../../model/tally.js';
+import { roughly } from '../../report/text/figures.js';
 import { withoutNeedOfBase } from '../../results/load/evidence.js';
 import type { Loader } from '../../results/load/loader.js';
 import { planRecheck } from '../plan/planner.js';
@@ -30,19 +31,37 @@ interface RecheckParts {
   host: RecheckHost;
 }
 
-function describe({ purpose, requests }: Round): Message {
+function describe({ purpose, requests }: Round, ledger: Ledger): Message {
   const repeat = requests.reduce((most, request) => Math.max(most, request.repeat), 0);
   const where = requests.some(({ checkout }) => checkout === 'base') ? say`on each commit` : say`on this commit`;
-  return say`${purpose}, ${countOf(repeat, 'attempt')} a case ${where}`;
+  const price = ledger.priceOfRequests(requests);
+  const cost =
+    ledger.meanCost === undefined ? say`` : say`, for about ${trusted(roughly('cost', price * ledger.meanCost))}`;
+  return say`${purpose}, ${countOf(repeat, 'attempt')} a case ${where}. That is ${countOf(price, 'attempt')}${cost}`;
 }
 
-async function runRounds(plan: Planning<Recheck>, runner: RoundRunner, host: RecheckHost): Promise<Recheck> {
+async function runRounds(
+  plan: Planning<Recheck>,
+  runner: RoundRunner,
+  ledger: Ledger,
+  host: RecheckHost,
+): Promise<Recheck> {
   let step = plan.next();
   for (let number = 1; !step.done; number++) {
-    host.log(say`Recheck, round ${number}: ${describe(step.value)}.`);
+    host.log(say`Recheck, round ${number}: ${describe(step.value, ledger)}.`);
     step = plan.next(await runner.run(step.value));
   }
   return step.value;
+}
+
+function ledgerFor(run: Run, { budget: { count, dollars }, runsBase }: RecheckOptions): Ledger {
+  const most = count ? Math.floor(count.firstRuns * ran(countsOfRun(run)) + count.attempts) : Number.POSITIVE_INFINITY;
+  const ledger = new Ledger(most, run, { dollars, canRunBase: runsBase });
+  if (dollars !== undefined && ledger.meanCost === undefined)
+    throw new InputError(
+      say`\`recheck-budget\` is in dollars, and the results record no cost. Give it as a number of attempts, such as \`300\`.`,
+    );
+  return ledger;
 }
 
 export async function runRecheck(
@@ -52,10 +71,11 @@ export async function runRecheck(
   strategies?: Strategy[],
 ): Promise<Evidence> {
   const { run } = evidence;
-  const firstAttempts = ran(countsOfRun(run));
   // Such a run is an error whatever a recheck would show, so no attempt is bought for it.
-  if (firstAttempts === 0 || run.incomplete.length > 0) return withoutNeedOfBase(evidence);
+  if (ran(countsOfRun(run)) === 0 || run.incomplete.length > 0)
+    return repository ? withoutNeedOfBase(evidence) : evidence;
 
+  const ledger = ledgerFor(run, options);
   const workspace = new Workspace(repository?.root ?? process.cwd(), options.minutes, host);
   try {
     workspace.preserve([...loader.filesRead]);
@@ -70,15 +90,13 @@ export async function runRecheck(
       if ('missing' in base) return { ...evidence, base };
     }
 
-    const { firstRuns = 0, attempts = 0 } = options.budget;
-    const ledger = new Ledger(Math.floor(firstRuns * firstAttempts + attempts), run);
     const runner = new RoundRunner(
       caller,
       command,
       { head: run, base: base && 'run' in base ? base.run : newRun() },
       ledger,
     );
-    const found = await runRounds(planRecheck({ ...evidence, base }, policy, ledger, strategies), runner, host);
+    const found = await runRounds(planRecheck({ ...evidence, base }, policy, ledger, strategies), runner, ledger, host);
     const recheck = {
       ...found,
       ending: (found.status === 'budget' && runner.overspending) || found.ending,
@@ -99,6 +117,6 @@ export function rechecked(
   host: RecheckHost,
 ): Promise<Evidence> {
   const command = commandFrom(options.recheck.command, evidence.run.driver);
-  const repository = findRepository(options.recheck.base, host.base);
+  const repository = options.recheck.runsBase ? findRepository(options.recheck.base, host.base) : undefined;
   return runRecheck(evidence, options, { command, repository, loader, host });
 }

@@ -62,10 +62,11 @@ export class RoundRunner {
 
   /** Why the budget was too small, if that is because the command runs more cases than it is asked for. */
   get overspending(): Message | undefined {
-    const { budget } = this.ledger;
+    const { budget, limit, isLimitedByDollars } = this.ledger;
     const enough = MOST_ATTEMPTS_A_CASE * (this.deviation.cases ?? 0);
     if (enough <= budget) return undefined;
-    return say`Its budget of ${budget} attempts gave out, because the command runs more cases than it is asked for. Have it run only those in \`$LIFTGATE_PATTERN\`, or raise \`recheck-budget\` to ${verbatim(String(enough))}.`;
+    const target = isLimitedByDollars ? say`` : say` to ${verbatim(String(enough))}`;
+    return say`Its budget of ${limit} gave out, because the command runs more cases than it is asked for. Have it run only those in \`$LIFTGATE_PATTERN\`, or raise \`recheck-budget\`${target}.`;
   }
 
   /** The checkouts take turns at going first, so that a provider's drift favours neither. */
@@ -120,7 +121,11 @@ export class RoundRunner {
     if ('unread' in run) return run;
     const tallies = [...talliesByCellCase(run).values()].filter((tally) => ran(tally) > 0);
     const [attempts, cost] = [sum(tallies, ran), sum(tallies, (tally) => total(tally.cost))];
-    this.ledger.record(attempts, cost);
+    this.ledger.record(
+      attempts,
+      cost,
+      sum(tallies, (tally) => tally.cost.length),
+    );
     const repeat = Math.ceil(attempts / tallies.length);
     if (attempts > 0)
       this.deviation = {

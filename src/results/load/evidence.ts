@@ -85,7 +85,7 @@ async function loadBase(
     return hasOtherVerdicts ? lacksScorer(say`It has no named scores.`) : base;
   } catch (error) {
     if (error instanceof MissingScore) return lacksScorer(error.lack);
-    if (error instanceof NoResults && recheck) return { missing: error.explanation, excusable: true };
+    if (error instanceof NoResults && recheck?.runsBase) return { missing: error.explanation, excusable: true };
     throw error;
   }
 }

@@ -12,7 +12,7 @@ import { verdictLine } from '../report/sections/headline.js';
 import { Acceptances } from './accept.js';
 import { gitHubHost } from './host.js';
 import { announce, log, outputsOf, record, setOutputs } from './job-output.js';
-import { postCheckRun, postComment, publishingFrom } from './pull-request.js';
+import { judgedByFrom, postCheckRun, postComment, publishingFrom } from './pull-request.js';
 
 async function gateAndPublish(): Promise<void> {
   const inputs = new Inputs(core.getInput, say`the step's inputs`);
@@ -45,7 +45,7 @@ async function gateAndPublish(): Promise<void> {
     pageUrl: job.runUrl && !judged.badInput && inputs.get('htmlOutputs') ? `${job.runUrl}#artifacts` : undefined,
     baseBranch: target.pullRequest && inputs.get('baseArtifact') ? branch : undefined,
   };
-  const destination = { client, job, target, publishing, context };
+  const destination = { client, job, target, publishing, context, judgedBy: await judgedByFrom(inputs) };
   announce(judged, context);
   await record(judged, context);
   const { report, supersededBy: newer } = await postComment(judged, destination);

@@ -1,4 +1,5 @@
-import type { Inputs } from '../config/options.js';
+import { hash } from 'node:crypto';
+import { type Inputs, type Options, optionsFrom } from '../config/options.js';
 import type { SettingName, Values } from '../config/settings.js';
 import { createCheckRun, MOST_CHECK_ANNOTATIONS } from '../github/check-run.js';
 import type { Client } from '../github/client.js';
@@ -60,6 +61,20 @@ interface Destination {
   target: Target;
   publishing: Publishing;
   context: JobContext;
+  judgedBy: JudgedBy;
+}
+
+interface JudgedBy {
+  /** A digest, by which a later run can tell whether the policy has changed. */
+  policy: string;
+  hasRecheck: boolean;
+}
+
+export async function judgedByFrom(inputs: Inputs): Promise<JudgedBy> {
+  // Bad input is reported by the gate, and here is only a policy unlike any other.
+  const { policy, recheck } = await optionsFrom(inputs).catch((): Partial<Options> => ({}));
+  const digest = hash('sha256', JSON.stringify([policy, recheck?.budget, recheck?.runsBase]));
+  return { policy: digest.slice(0, 8), hasRecheck: recheck !== undefined };
 }
 
 const LONGEST_TITLE = 250;
@@ -118,12 +133,13 @@ interface Commented {
 
 /** A failure to post is only a warning, and never changes the verdict. */
 export async function postComment(judged: Report, destination: Destination): Promise<Commented> {
-  const { client, target, publishing, context } = destination;
+  const { client, target, publishing, context, judgedBy } = destination;
   const { commit = '', pullRequest, run } = target;
   let report = judged;
   if (publishing.comment === 'never' || pullRequest === undefined) return { report };
+  const verdict = { commit, run: run.id, attempt: run.attempt, outcome: judged.outcome, policy: judgedBy.policy };
   const render = (earlier: TrailEntry[]) => {
-    const luck = luckOnRerun(judged, commit, earlier);
+    const luck = luckOnRerun(judged, verdict, earlier, judgedBy.hasRecheck);
     report = luck.length > 0 ? amended(judged, luck) : judged;
     return commentMarkdown(report, { ...context, earlier });
   };
@@ -131,7 +147,7 @@ export async function postComment(judged: Report, destination: Destination): Pro
     const { url, supersededBy } = await new StickyComment(client, {
       pullRequest,
       key: publishing.commentKey,
-      verdict: { commit, run: run.id, attempt: run.attempt, outcome: report.outcome },
+      verdict,
       mayCreate: () => shouldCreateComment(report, destination),
       render,
     }).publish();

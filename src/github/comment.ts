@@ -5,8 +5,8 @@ import { type Client, GitHubError } from './client.js';
 const KEPT_VERDICTS = 10;
 
 /**
- * The first line of our comment: `<!-- liftgate key=default verdicts=COMMIT:RUN:ATTEMPT:OUTCOME,… -->`,
- * oldest verdict first. Comments outlive releases, so later ones must go on reading this.
+ * The first line of our comment: `<!-- liftgate key=default verdicts=COMMIT:RUN:ATTEMPT:OUTCOME,… policies=DIGEST,… -->`,
+ * oldest verdict first. `policies` may be absent. Comments outlive releases, so later ones must go on reading this.
  */
 function markerStart(key: string): string {
   // Escaping hyphens too keeps any key from closing the HTML comment.
@@ -14,18 +14,23 @@ function markerStart(key: string): string {
 }
 
 function markerOf(key: string, trail: TrailEntry[]): string {
-  const verdicts = trail
-    .slice(-KEPT_VERDICTS)
-    .map(({ commit, run, attempt, outcome }) => `${encodeURIComponent(commit)}:${run}:${attempt}:${outcome}`);
-  return `${markerStart(key)}verdicts=${verdicts.join(',')} -->`;
+  const kept = trail.slice(-KEPT_VERDICTS);
+  const policies = kept.map(({ policy = '' }) => policy);
+  const verdicts = kept.map(
+    ({ commit, run, attempt, outcome }) => `${encodeURIComponent(commit)}:${run}:${attempt}:${outcome}`,
+  );
+  return `${markerStart(key)}verdicts=${verdicts.join(',')} policies=${policies.join(',')} -->`;
 }
 
 export function trailIn(body: string): TrailEntry[] {
   const verdicts = /^<!-- liftgate [^\n]*? verdicts=(\S*)/.exec(body)?.[1] ?? '';
-  return verdicts.split(',').flatMap((verdict): TrailEntry[] => {
+  const policies = /^<!-- liftgate [^\n]*? policies=([\w,]*)/.exec(body)?.[1]?.split(',') ?? [];
+  return verdicts.split(',').flatMap((verdict, index): TrailEntry[] => {
     const [, commit = '', run, attempt, outcome] = /^(\w*):(\d+):(\d+):(\w+)$/.exec(verdict) ?? [];
     const known = outcome === 'pass' || outcome === 'fail' || outcome === 'error';
-    return known ? [{ commit, run: Number(run), attempt: Number(attempt), outcome }] : [];
+    return known
+      ? [{ commit, run: Number(run), attempt: Number(attempt), outcome, policy: policies[index] || undefined }]
+      : [];
   });
 }
 
@@ -112,7 +117,9 @@ export class StickyComment {
   private bodyAfter(earlier: TrailEntry[]): string {
     const { key, verdict, render } = this.post;
     const before = earlier.filter(
-      (entry, index) => index < earlier.length - 1 || markerOf(key, [entry]) !== markerOf(key, [verdict]),
+      (entry, index) =>
+        index < earlier.length - 1 ||
+        markerOf(key, [{ ...entry, policy: verdict.policy }]) !== markerOf(key, [verdict]),
     );
     return `${markerOf(key, [...before, verdict])}\n${render(before)}`;
   }

@@ -22,4 +22,6 @@ export interface TrailEntry {
   run: number;
   attempt: number;
   outcome: Exclude<Outcome, 'skipped'>;
+  /** A digest of the policy that it was judged by. Older comments have none. */
+  policy?: string;
 }

@@ -113,6 +113,25 @@ describe.concurrent('one comment', () => {
     );
   });
 
+  test('red and then green on one commit is a doubt that names `recheck`', async ({ github, action }) => {
+    await action(red({}, inRun(3)));
+    const { status } = await action(green({}, inRun(3, HEAD, 2)));
+    expect([status, marksOf(github)]).toEqual([0, ['⚠️']]);
+    expect(github.comments[0].body).toContain('Set `recheck`');
+  });
+
+  test('so it is after a red in a marker that names no policy', async ({ github, action }) => {
+    github.addComment(releasedComment(1, HEAD));
+    await action(green({}, inRun(2)));
+    expect(marksOf(github)).toEqual(['⚠️']);
+  });
+
+  test('but not where the policy changed in between', async ({ github, action }) => {
+    await action(red({}, inRun(3)));
+    await action(green({ gate: 'any' }, inRun(4)));
+    expect(marksOf(github)).toEqual(['✅']);
+  });
+
   test('a 500 that did create it is not repeated, and one that did not is', async ({ github, action }) => {
     github.inject('issues/create-comment', { status: 502 });
     github.inject('issues/create-comment', { after: 500 });

@@ -119,12 +119,22 @@ export function fromAFork(): Finding {
   return finding('caution', 'fork', message);
 }
 
-/** `earlier` are this pull request's earlier verdicts. */
-export function luckOnRerun({ outcome }: Report, commit: string | undefined, earlier: TrailEntry[]): Finding[] {
-  const reds = earlier.filter((entry) => entry.commit === commit && entry.outcome !== 'pass').length;
-  if (outcome !== 'pass' || reds === 0) return [];
-  const message = say`This same commit went red ${reds === 1 ? say`once` : countOf(reds, 'time')} before it went green. A pass on a re-run may be luck: raise the number of runs instead.`;
-  return [finding('caution', 'green-on-rerun', message, { figures: { reds } })];
+/** `earlier` are this pull request's earlier verdicts. One that does not name its policy is taken to have had this one. */
+export function luckOnRerun(
+  { outcome, accepted }: Report,
+  { commit, policy }: TrailEntry,
+  earlier: TrailEntry[],
+  hasRecheck: boolean,
+): Finding[] {
+  const reds = earlier.filter(
+    (entry) => entry.commit === commit && entry.outcome !== 'pass' && (entry.policy ?? policy) === policy,
+  ).length;
+  if (outcome !== 'pass' || accepted || reds === 0) return [];
+  const next = hasRecheck
+    ? say`Look at why it was red before you merge.`
+    : say`Set \`recheck\`, and liftgate buys the attempts that settle it.`;
+  const message = say`This same commit went red ${reds === 1 ? say`once` : countOf(reds, 'time')} before it went green. A pass on a re-run may be luck. ${next}`;
+  return [finding('doubt', 'green-on-rerun', message, { brief: say`this commit was red before`, figures: { reds } })];
 }
 
 /** Cells whose recorded rule alone gave another outcome here than the record stores. */

@@ -4,8 +4,9 @@ import { posix } from 'node:path';
 import { type Message, say } from '../model/message.js';
 import { shellWord } from '../report/text/subjects.js';
 import { OWN_SCRIPT } from '../results/tools/eval-tool.js';
+import type { Choice } from './from-results.js';
 import { nodeRuntime } from './node.js';
-import type { FoundTool, Project, Runtime, ToolSetup } from './project.js';
+import type { Project, Runtime, ToolSetup } from './project.js';
 import { likelySecrets } from './project.js';
 import { pythonRuntime } from './python.js';
 import { workflowPath } from './quote.js';
@@ -100,7 +101,7 @@ function withFlags(command: string, flags = ''): string {
   return [command, flags && command.startsWith('npm run ') && '--', flags].filter(Boolean).join(' ');
 }
 
-export function evalJobFor({ project, tool }: FoundTool): EvalJob {
+export function evalJobFor({ project, tool, driver }: Choice): EvalJob {
   const runtime = runtimeOf(project, tool);
   const [script, argument] = [ownScript(project, tool, runtime), ownArgument(project, tool)];
   const isOwn = tool.command.startsWith(OWN_SCRIPT.command);
@@ -110,12 +111,17 @@ export function evalJobFor({ project, tool }: FoundTool): EvalJob {
   const command =
     script ??
     (usual.includes(' EVALS') ? usual.replace('EVALS', () => argument ?? 'EVALS') : withFlags(usual, argument));
+  // The name of the flag for repeats can depend on the tool's version.
+  const flags = tool.flags?.replace(
+    /--runs (\d+)/,
+    (usual, times) => driver?.repeat?.(Number(times)).join(' ') ?? usual,
+  );
   const runsEveryTest = tool.isTestRunner && script === undefined && argument === undefined;
   return {
     tool,
     folder: workflowPath(project.folder),
     runtime,
-    command: withFlags(command, tool.rerun?.output(tool.output).join(' ') ?? tool.flags),
+    command: withFlags(command, tool.rerun?.output(tool.output).join(' ') ?? flags),
     recheck: tool.rerun && command,
     secrets: likelySecrets(project, tool),
     advice: [

@@ -1,8 +1,10 @@
 // What a results file says about the tool that wrote it, and about the policy to start with.
 
+import { existsSync, readdirSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import * as v from 'valibot';
 import { COLUMNS } from '../config/structures.js';
+import type { Driver } from '../model/driver.js';
 import { ReadQuota } from '../model/limits.js';
 import { InputError, say } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
@@ -14,6 +16,7 @@ import { openResults, readOpened } from '../results/read-results.js';
 import type { Source } from '../results/syntax/source.js';
 import { OWN_SCRIPT } from '../results/tools/eval-tool.js';
 import { recognise } from '../results/tools/index.js';
+import { latestRecordsAmong, REEVAL_RUNS } from '../results/tools/reeval.js';
 import { TABLES } from '../results/tools/table-exports.js';
 import { hintsFrom, type PolicyHints } from './policy.js';
 import { type FoundTool, type Project, TOOL_SETUPS } from './project.js';
@@ -23,6 +26,8 @@ export interface Choice extends FoundTool {
   hints?: PolicyHints;
   /** It is a table that cannot be read without `columns`. */
   needsColumns?: boolean;
+  /** Has the flags of the tool's version that wrote the results. */
+  driver?: Driver;
 }
 
 const NO_POLICY = { layers: [], allowEmpty: false, allowMissingBase: false, reportOnly: false };
@@ -52,7 +57,8 @@ async function openFile(path: string): Promise<{ source: Source; options: ReadOp
 /** The file is read in full, so that one which the gate would refuse is refused now. */
 async function readInFull(source: Source, options: ReadOptions): Promise<Omit<Choice, keyof FoundTool>> {
   try {
-    return { hints: hintsOf(await readOpened(source, options), source.file) };
+    const readings = await readOpened(source, options);
+    return { hints: hintsOf(readings, source.file), driver: readings[0]?.driver };
   } catch (error) {
     if (!(error instanceof NeedsColumns)) throw error;
     const { proposal } = error;
@@ -70,6 +76,22 @@ function pathFrom({ repository, folder }: Project, path: string): string {
   throw new InputError(
     say`${path} is outside this folder, where a workflow cannot find it. Have your evals write it inside, and name it there.`,
   );
+}
+
+/** Where no file was named, the newest record that the tool left still shows its version. */
+export async function withLatestRecord(found: FoundTool): Promise<Choice> {
+  const { repository, folder } = found.project;
+  const records = join(repository.root, folder, REEVAL_RUNS);
+  const [latest] =
+    found.tool.output === REEVAL_RUNS && existsSync(records) ? latestRecordsAmong(readdirSync(records)) : [];
+  if (latest === undefined) return found;
+  try {
+    const { source, options } = await openFile(join(records, latest));
+    return { ...found, driver: (await readInFull(source, options)).driver };
+  } catch (error) {
+    if (error instanceof InputError) return found;
+    throw error;
+  }
 }
 
 /** The tool that wrote a file. Where several write its format, the one that the project has, or else a script. */

@@ -3,7 +3,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import { InputError, listOf, type Message, reasonOf, say, trusted } from '../model/message.js';
 import { defaultBranch, git } from '../recheck/run/git.js';
 import { evalJobFor } from './eval-job.js';
-import { type Choice, choiceFor } from './from-results.js';
+import { type Choice, choiceFor, withLatestRecord } from './from-results.js';
 import { COST_BUDGET, policyText } from './policy.js';
 import { type FoundTool, findTools, TOOL_SETUPS, type ToolSetup } from './project.js';
 import { Repository } from './repository.js';
@@ -99,7 +99,7 @@ export async function setUp(
   const repository = new Repository(realpathSync(git('rev-parse', '--show-toplevel') || '.'));
   const start = relative(repository.root, '.').replaceAll(sep, '/') || '.';
   const { here, found } = findTools(repository, start);
-  const choice = results === undefined ? firstOf(found) : await choiceFor(results, here, found);
+  const choice = results === undefined ? await withLatestRecord(firstOf(found)) : await choiceFor(results, here, found);
   const branch = defaultBranch();
   const workflow = { ...evalJobFor(choice), branch: branch ?? 'main', uses, policyFile };
 

@@ -2,6 +2,7 @@ import type { Case } from './run.js';
 
 /** What one call of a tool is to run. */
 interface Selection {
+  /** One for each wanted cell of each case. */
   cases: Case[];
   /** A regular expression that matches exactly their names. */
   pattern: string;
@@ -13,15 +14,25 @@ export interface Driver {
   name: string;
   /** Its executable. The words before it in a command are a launcher's, such as `npx -p NAME`. */
   program: string;
+  /** If set, only a command that matches gets the flags. Any other reads the `LIFTGATE_` variables. */
+  invokedBy?: RegExp;
   /** Its flags for the output, the cases and the repeats. In the user's command they would conflict with ours. */
   ownFlags: RegExp;
   /** Flags for an uncached run that is written to `path`. `init` gives the first run the same ones. */
   output(path: string): string[];
+  /** Flags, each with its value, that are added unless the user's command has them. */
+  defaults?: [flag: string, ...values: string[]][];
+  /** For a tool with no flag for its output: the folder in which each run leaves a new file, and the name of that file's mark. */
+  records?: { folder: string; markOf(record: string): string };
   /** The name of the file to write, given the first run's. Absent if the tool writes a folder. */
   fileName?(first?: string): string;
   /** Absent if the tool has no flag for repeats. It is then called once for each. */
   repeat?(times: number): string[];
   select(selection: Selection): string[];
+  /** For a tool that takes one filter a call. Cases with the same group can only run together. */
+  groupOf?(ofCase: Case): string;
+  /** It runs only the cells whose cases are selected. */
+  choosesArms?: boolean;
   /** For a command that a person can paste, where `select` would not do. */
   selectByHand?(selection: Selection): string[];
   /** Files that `select` needs on `PYTHONPATH`, by name. */

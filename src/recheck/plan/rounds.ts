@@ -3,8 +3,9 @@
 import type { Pair } from '../../compare/estimate.js';
 import type { MeasuredCell } from '../../compare/measured-cell.js';
 import type { Policy } from '../../config/policy.js';
-import { cellCaseId, identityOf, talliesByCellCase } from '../../model/cells.js';
+import { cellCaseId, controlFinder, identityOf, talliesByCellCase } from '../../model/cells.js';
 import { entryOf, groupBy } from '../../model/collections.js';
+import type { Driver } from '../../model/driver.js';
 import { type Message, say, trusted } from '../../model/message.js';
 import type { Checkout, Recheck, RecheckStatus } from '../../model/recheck.js';
 import { type Case, type CaseTally, type NamedRun, type Run, SLACK } from '../../model/run.js';
@@ -87,12 +88,26 @@ export interface Ending {
   why: Message;
 }
 
+function controlsIn({ evals }: Run): Map<string, string> {
+  const controls = new Map<string, string>();
+  for (const evaluation of evals.values()) {
+    const controlOf = controlFinder(evaluation);
+    const identities = new Map([...evaluation.cells].map(([identity, cell]) => [cell, identity]));
+    for (const [cell, identity] of identities) {
+      const control = controlOf(cell);
+      const other = control && identities.get(control);
+      if (other) for (const tally of cell.cases.values()) controls.set(cellCaseId(identity, tally.case), other);
+    }
+  }
+  return controls;
+}
+
 interface LedgerOptions {
   /** The most to spend, in US dollars. The first run must record a cost. */
   dollars?: number;
   canRunBase?: boolean;
-  /** The command runs only the arms that it is asked for. */
-  choosesArms?: boolean;
+  /** How finely the command can choose what to run. By default, by case and not by arm. */
+  driver?: Pick<Driver, 'choosesArms' | 'groupOf'>;
 }
 
 /** The budget, what has been spent of it, and why the recheck did not finish, if it did not. */
@@ -108,7 +123,9 @@ export class Ledger {
   /** How many of `attempts` recorded a cost. */
   private costed = 0;
   private readonly firstCosts: { total: number; count: number };
-  private readonly talliesByCase: Map<string, CaseTally[]>;
+  private readonly talliesByGroup: Map<string, CaseTally[]>;
+  /** The identity of each variant's control, by `cellCaseId`. */
+  private readonly controls: Map<string, string>;
 
   constructor(
     /** Infinite where only dollars limit the recheck. */
@@ -120,7 +137,8 @@ export class Ledger {
     const costs = tallies.flatMap(({ cost }) => cost);
     this.canRunBase = options.canRunBase ?? true;
     this.firstCosts = { total: total(costs), count: costs.length };
-    this.talliesByCase = groupBy(tallies, (tally) => tally.case.id);
+    this.talliesByGroup = groupBy(tallies, (tally) => this.groupOf(tally.case));
+    this.controls = controlsIn(firstRun);
   }
 
   /** Of an attempt so far, the first run's included, in US dollars. Undefined where the results record no cost. */
@@ -171,11 +189,22 @@ export class Ledger {
     return this.priceOfRequests(requestsFor(batch));
   }
 
-  /** Most tools run a case in all its cells, and not only in the wanted ones. */
+  /** Most tools run a case in all its cells, and some with other cases too. */
   priceOfRequests(requests: CaseRequest[]): number {
-    const cellsRun = ({ case: { id }, arms }: CaseRequest) =>
-      this.options.choosesArms ? arms.length : (this.talliesByCase.get(id)?.length ?? 1);
-    return sum(requests, (request) => request.repeat * cellsRun(request));
+    const calls = groupBy(requests, (request) => `${request.checkout} ${this.groupOf(request.case)}`);
+    return sum([...calls.values()], ([request]) => {
+      const inGroup = this.talliesByGroup.get(this.groupOf(request.case))?.length ?? 1;
+      return request.repeat * (this.options.driver?.choosesArms ? this.armsToAsk(request).length : inGroup);
+    });
+  }
+
+  /** A variant is never asked for without its control, which reeval would add anyway. */
+  armsToAsk({ case: own, arms }: Pick<CaseRequest, 'case' | 'arms'>): string[] {
+    return [...new Set(arms.flatMap((arm) => [this.controls.get(cellCaseId(arm, own)) ?? arm, arm]))];
+  }
+
+  private groupOf(ofCase: Case): string {
+    return (ofCase.selector && this.options.driver?.groupOf?.(ofCase)) ?? ofCase.id;
   }
 
   /** How many of a batch's cases, from the first, cost no more than `most` attempts. */
@@ -183,9 +212,9 @@ export class Ledger {
     const priced = new Set<string>();
     let price = 0;
     for (const [index, member] of batch.cases.entries()) {
-      if (!priced.has(member.head.case.id)) price += this.priceOf({ ...batch, cases: [member] });
+      if (!priced.has(this.groupOf(member.head.case))) price += this.priceOf({ ...batch, cases: [member] });
       if (price > most) return index;
-      priced.add(member.head.case.id);
+      priced.add(this.groupOf(member.head.case));
     }
     return batch.cases.length;
   }

@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { countsOfRun } from '../../model/cells.js';
+import type { Driver } from '../../model/driver.js';
 import { countOf, InputError, type Message, say } from '../../model/message.js';
 import type { Checkout } from '../../model/recheck.js';
 import type { Case, Run } from '../../model/run.js';
@@ -11,6 +12,8 @@ import { splitLabel } from '../../results/load/find/found-file.js';
 import { findOnDisk } from '../../results/load/find/on-disk.js';
 import type { Loader } from '../../results/load/loader.js';
 import type { Command, Layout } from './command.js';
+import { recordFolders, watchRecords } from './records.js';
+import { ReplayDetector } from './replays.js';
 import { listOfCases, patternOf } from './selection.js';
 import { failure, type Invocation, pathList, type Site } from './shell.js';
 import type { Workspace } from './workspace.js';
@@ -19,10 +22,12 @@ export interface Call {
   checkout: Checkout;
   /** As that checkout's own results name them. Undefined for all of them. */
   cases?: Case[];
+  /** The name of each case's arm. */
+  arms?: Map<Case, string>;
   repeat: number;
 }
 
-export function layoutOf([line = '']: string[], { origins }: Loader): Layout {
+export function layoutOf([line = '']: string[], { origins }: Loader, driver?: Driver): Layout {
   const isFolder = [line, splitLabel(line)?.rest ?? ''].some(
     (path) => existsSync(path) && statSync(path).isDirectory(),
   );
@@ -30,6 +35,7 @@ export function layoutOf([line = '']: string[], { origins }: Loader): Layout {
   return {
     fileName: isFolder ? undefined : basename(file),
     label: origins.some((other) => other.label !== undefined && other.label !== label) ? undefined : label,
+    records: driver?.records && { ...driver.records, folders: recordFolders(driver.records.folder, origins) },
   };
 }
 
@@ -49,12 +55,14 @@ export class Caller {
   private base?: Promise<Site>;
   /** The ids and start times of earlier runs, which a fresh one must not have. */
   private readonly marks: Set<string>;
+  private readonly replays: ReplayDetector;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly options: CallerOptions,
   ) {
     this.marks = new Set(options.loader.runStamps);
+    this.replays = new ReplayDetector(options.loader.origins.map(({ file }) => file));
   }
 
   /** Resolves to the fresh run, or to why there is none. */
@@ -63,12 +71,16 @@ export class Caller {
     const folder = this.workspace.newFolder();
     const output = this.outputIn(folder);
     const cases = call.cases ? countOf(listOfCases(call.cases).length, 'case') : say`all cases`;
+    const markNewRecords = watchRecords(this.options.layout.records, site.cwd);
+    const unwatch = this.workspace.onCleanUp(markNewRecords);
     // Eval tools exit with an error when a test fails, so only the results count.
     await this.workspace.shell.run(
       say`Running ${cases} ${WHERE[call.checkout]}`,
       this.invocation(call, site, folder, output),
     );
-    return this.read(call.checkout, site, output);
+    unwatch();
+    const records = markNewRecords();
+    return this.read(call.checkout, site, this.options.command.driver?.records ? records : [output]);
   }
 
   /** The base is copied on its first call and no sooner, since its set-up could change what this commit runs. */
@@ -89,7 +101,7 @@ export class Caller {
     return join(results, fileName ?? '');
   }
 
-  private invocation({ checkout, cases, repeat }: Call, site: Site, folder: string, output: string): Invocation {
+  private invocation({ checkout, cases, arms, repeat }: Call, site: Site, folder: string, output: string): Invocation {
     const { text, driver } = this.options.command;
     const env: NodeJS.ProcessEnv = {
       ...site.env,
@@ -101,7 +113,7 @@ export class Caller {
     if (cases) {
       env.LIFTGATE_PATTERN = patternOf(cases);
       env.LIFTGATE_CASES = join(folder, 'cases.json');
-      writeFileSync(env.LIFTGATE_CASES, JSON.stringify(listOfCases(cases)));
+      writeFileSync(env.LIFTGATE_CASES, JSON.stringify(listOfCases(cases, arms)));
     }
     if (!driver) return { script: text, args: [], cwd: site.cwd, env };
     if (cases && driver.pythonModules) {
@@ -114,13 +126,17 @@ export class Caller {
     return { script: `${text} "$@"`, args, cwd: site.cwd, env };
   }
 
-  private async read(checkout: Checkout, { cwd }: Site, output: string): Promise<Run | { unread: Message }> {
+  private async read(checkout: Checkout, { cwd }: Site, outputs: string[]): Promise<Run | { unread: Message }> {
     const { command, layout } = this.options;
     const loader = this.options.loader.forRerun(cwd);
     try {
-      const files = existsSync(output) ? await findOnDisk(output) : [];
+      const files = (await Promise.all(outputs.filter(existsSync).map((path) => findOnDisk(path)))).flat();
+      const untracked =
+        checkout === 'base'
+          ? say` The copy of the base has only tracked files, and \`recheck-setup\` must bring the rest.`
+          : say``;
       const fix = command.driver
-        ? say`Its output is in the log. The copy of the base has only tracked files, and \`recheck-setup\` must bring the rest.`
+        ? say`Its output is in the log.${untracked}`
         : say`It must write them to \`$LIFTGATE_OUTPUT\`. Its output is in the log.`;
       if (files.length === 0) return { unread: say`The command wrote no results ${WHERE[checkout]}. ${fix}` };
       const { run, identities } = await loader.fromFolder(files.map((file) => ({ ...file, label: layout.label })));
@@ -135,10 +151,20 @@ export class Caller {
     }
   }
 
-  private refuseStale(run: Run, { runStamps: marks }: Loader, checkout: Checkout): void {
+  private refuseStale(run: Run, { runStamps: marks, origins }: Loader, checkout: Checkout): void {
     if ([...marks].some((mark) => this.marks.has(mark)))
       throw failure(
         say`The results ${WHERE[checkout]} have the id or the start time of an earlier run, so they are not fresh. The command must run the evals again.`,
+      );
+    if (
+      marks.size === 0 &&
+      this.replays.isReplay(
+        origins.map(({ file }) => file),
+        run,
+      )
+    )
+      throw failure(
+        say`The results ${WHERE[checkout]} are byte for byte those of an earlier call, so they are not fresh. The command must run the evals again, with no cache and no fixed seed.`,
       );
     if (run.replays > ran(countsOfRun(run)) / 2)
       throw failure(say`The results ${WHERE[checkout]} were mostly replayed from a cache. Turn it off in \`recheck\`.`);

@@ -20,6 +20,8 @@ export interface Layout {
   /** Absent if they were a folder. */
   fileName?: string;
   label?: string;
+  /** Where the tool leaves its records, from the working folder. */
+  records?: { folders: string[]; markOf(record: string): string };
 }
 
 const USE_VARIABLES = say`Or use \`$LIFTGATE_OUTPUT\` and \`$LIFTGATE_PATTERN\` in it, and nothing is appended.`;
@@ -41,7 +43,7 @@ function whyNotAppendable(text: string, words: string[], { ownFlags }: Driver): 
 
 export function commandFrom(typed: string, driver: Driver | undefined): Command {
   const text = typed.trim();
-  if (!driver || text.includes('LIFTGATE_')) return { text };
+  if (!driver || text.includes('LIFTGATE_') || driver.invokedBy?.test(text) === false) return { text };
   // Only the last of several commands gets the flags.
   const last = text.split('&&').at(-1) ?? '';
   const words = last.trim().split(/\s+/);
@@ -53,7 +55,8 @@ export function commandFrom(typed: string, driver: Driver | undefined): Command 
       say`liftgate appends ${trusted(driver.name)}'s flags to \`recheck\`, and cannot, because ${why} ${USE_VARIABLES}`,
     );
   const npmKeepsFlags = /(^|\s)npm\s(.*\s)?(run|run-script|test|t|exec)(\s|$)/.test(last) && !words.includes('--');
-  return { text: npmKeepsFlags ? `${text} --` : text, driver };
+  const defaults = driver.defaults?.filter(([flag]) => !words.some((word) => word.replace(/=.*/, '') === flag)) ?? [];
+  return { text: [text, ...(npmKeepsFlags ? ['--'] : []), ...defaults.flat().map(shellWord)].join(' '), driver };
 }
 
 /** Where a tool cannot select a case, it runs them all: more than was asked for, and never less. */

@@ -54,9 +54,9 @@ async function runRounds(
   return step.value;
 }
 
-function ledgerFor(run: Run, { budget: { count, dollars }, runsBase }: RecheckOptions): Ledger {
+function ledgerFor(run: Run, { budget: { count, dollars }, runsBase }: RecheckOptions, command: Command): Ledger {
   const most = count ? Math.floor(count.firstRuns * ran(countsOfRun(run)) + count.attempts) : Number.POSITIVE_INFINITY;
-  const ledger = new Ledger(most, run, { dollars, canRunBase: runsBase });
+  const ledger = new Ledger(most, run, { dollars, canRunBase: runsBase, driver: command.driver });
   if (dollars !== undefined && ledger.meanCost === undefined)
     throw new InputError(
       say`\`recheck-budget\` is in dollars, and the results record no cost. Give it as a number of attempts, such as \`300\`.`,
@@ -75,11 +75,11 @@ export async function runRecheck(
   if (ran(countsOfRun(run)) === 0 || run.incomplete.length > 0)
     return repository ? withoutNeedOfBase(evidence) : evidence;
 
-  const ledger = ledgerFor(run, options);
+  const ledger = ledgerFor(run, options, command);
   const workspace = new Workspace(repository?.root ?? process.cwd(), options.minutes, host);
   try {
     workspace.preserve([...loader.filesRead]);
-    const layout = layoutOf(results, loader);
+    const layout = layoutOf(results, loader, run.driver);
     const head = { cwd: process.cwd(), env: headEnvironment(host.secrets) };
     const copyBase = repository && (() => makeBaseCopy(repository, workspace, head, options.setup));
     const caller = new Caller(workspace, { command, head, copyBase, layout, loader });

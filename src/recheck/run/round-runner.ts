@@ -5,7 +5,7 @@ import { cellCaseId, talliesByCellCase, withTallies } from '../../model/cells.js
 import { groupBy } from '../../model/collections.js';
 import { type Message, say, verbatim } from '../../model/message.js';
 import type { Checkout } from '../../model/recheck.js';
-import type { Case, CaseTally, Run } from '../../model/run.js';
+import type { Case, CaseTally, Match, Run } from '../../model/run.js';
 import { ran } from '../../model/tally.js';
 import { sum, total } from '../../stats/summary.js';
 import { MOST_ATTEMPTS_A_CASE } from '../plan/retest-cases.js';
@@ -25,11 +25,33 @@ interface Deviation {
   repeat?: number;
 }
 
+/** A case in one cell. `case` and `arm` are as the checkout's own results name them. */
+interface CaseInCell {
+  case: Case;
+  arm: string;
+  identity: string;
+}
+
+function casesById({ evals }: Run, matches: Match[] = []): Map<string, CaseInCell[]> {
+  const ownName = (arm: string) => matches.find(({ kind, after }) => kind === 'arm' && after === arm)?.before ?? arm;
+  const all = [...evals.values()].flatMap(({ cells, swapped }) =>
+    [...cells].flatMap(([identity, { arm, harness, cases }]) =>
+      // A copy, since cells may share one case and a call tells their arms apart by it.
+      [...cases.values()].map((tally) => ({
+        case: { ...tally.case },
+        arm: swapped ? harness : ownName(arm),
+        identity,
+      })),
+    ),
+  );
+  return groupBy(all, (each) => each.case.id);
+}
+
 export class RoundRunner {
   private deviation: Deviation = {};
   private headGoesFirst = true;
-  /** Each checkout's cases, as it names them, under the id that the head gives them. */
-  private readonly cases: Record<Checkout, Map<string, CaseTally[]>>;
+  /** Each checkout's cases, under the id that the head gives them. */
+  private readonly cases: Record<Checkout, Map<string, CaseInCell[]>>;
 
   constructor(
     private readonly caller: Caller,
@@ -37,8 +59,8 @@ export class RoundRunner {
     private readonly firstRuns: Record<Checkout, Run>,
     private readonly ledger: Ledger,
   ) {
-    const byId = (run: Run) => groupBy(talliesByCellCase(run).values(), (tally) => tally.case.id);
-    this.cases = { head: byId(firstRuns.head), base: byId(aligned(firstRuns.head, firstRuns.base).run) };
+    const { run: base, matches } = aligned(firstRuns.head, firstRuns.base);
+    this.cases = { head: casesById(firstRuns.head), base: casesById(base, matches) };
   }
 
   /** Closes the ledger if the round cannot be finished. */
@@ -64,7 +86,8 @@ export class RoundRunner {
   get overspending(): Message | undefined {
     const { budget, limit, isLimitedByDollars } = this.ledger;
     const enough = MOST_ATTEMPTS_A_CASE * (this.deviation.cases ?? 0);
-    if (enough <= budget) return undefined;
+    // A tool that liftgate drives does not read the pattern.
+    if (enough <= budget || this.command.driver?.invokedBy) return undefined;
     const target = isLimitedByDollars ? say`` : say` to ${verbatim(String(enough))}`;
     return say`Its budget of ${limit} gave out, because the command runs more cases than it is asked for. Have it run only those in \`$LIFTGATE_PATTERN\`, or raise \`recheck-budget\`${target}.`;
   }
@@ -85,14 +108,21 @@ export class RoundRunner {
       .flatMap(({ case: own, arms, repeat }) => arms.map((arm) => ({ key: cellCaseId(arm, own), id: own.id, repeat })))
       .filter((wanted) => lacking(wanted) > 0);
     const lackingBefore = sum(short, lacking);
-    const ids = new Set(short.map(({ id }) => id));
-    const cases = [...ids].flatMap((id) => this.cases[checkout].get(id) ?? []).map((tally) => tally.case);
+    const inCells = requests.flatMap(({ case: own, arms, repeat }) => {
+      const shortArms = arms.filter((arm) => lacking({ key: cellCaseId(arm, own), repeat }) > 0);
+      const asked = this.ledger.armsToAsk({ case: own, arms: shortArms });
+      return this.cases[checkout].get(own.id)?.filter(({ identity }) => asked.includes(identity)) ?? [];
+    });
+    const arms = new Map(inCells.map((each) => [each.case, each.arm]));
     const repeat = short.reduce((most, wanted) => Math.max(most, lacking(wanted)), 0);
     // Where other cases came back and these never did, the command works but cannot find them.
     const mayFindNothing = held.size > 0 && !short.some(({ key }) => held.has(key));
 
-    for (const selection of this.selections(cases)) {
-      const run = await this.callWithinBudget({ checkout, cases: selection, repeat });
+    for (const cases of this.selections([...arms.keys()])) {
+      // An earlier call may have brought these too.
+      const ids = new Set(short.filter((each) => lacking(each) > 0).map(({ id }) => id));
+      if (cases && !cases.some(({ id }) => ids.has(id))) continue;
+      const run = await this.callWithinBudget({ checkout, cases, arms, repeat });
       if ('unread' in run) {
         if (mayFindNothing) continue;
         throw failure(run.unread);
@@ -110,11 +140,21 @@ export class RoundRunner {
   /** The cases of each call that is needed. */
   private selections(cases: Case[]): Call['cases'][] {
     if (cases.length === 0) return [];
-    return canSelect(this.command, cases) ? splitBetweenCalls(cases) : [undefined];
+    if (!canSelect(this.command, cases)) return [undefined];
+    const groupOf = this.command.driver?.groupOf;
+    return groupOf ? [...groupBy(cases, groupOf).values()] : splitBetweenCalls(cases);
+  }
+
+  /** How many cells' cases a call should run. */
+  private sizeOf({ checkout, cases }: Call): number {
+    const { choosesArms, groupOf = ({ id }: Case) => id } = this.command.driver ?? {};
+    if (cases && choosesArms) return cases.length;
+    const groups = cases && new Set(cases.map(groupOf));
+    return [...this.cases[checkout].values()].flat().filter((each) => groups?.has(groupOf(each.case)) ?? true).length;
   }
 
   private async callWithinBudget(call: Call): ReturnType<Caller['call']> {
-    const asked = call.cases?.length ?? sum([...this.cases[call.checkout].values()], ({ length }) => length);
+    const asked = this.sizeOf(call);
     const expected = Math.max(asked, this.deviation.cases ?? 0) * (this.deviation.repeat ?? call.repeat);
     if (expected > this.ledger.left) throw new Stop(this.ledger.outOfBudget);
     const run = await this.caller.call(call);

@@ -10,10 +10,16 @@ function pathOf({ selector, key, name = key, label }: Case): string[] {
   return selector?.path ?? [name || label];
 }
 
-/** What `LIFTGATE_CASES` lists. */
-export function listOfCases(cases: Case[]): { eval: string; case: string }[] {
-  const entries = cases.map((each) => ({ eval: each.evalName, case: pathOf(each).join(' > ') }));
-  return [...groupBy(entries, (entry) => JSON.stringify(entry)).values()].map(([first]) => first);
+/** What `LIFTGATE_CASES` lists. `arms` has the name of each case's arm. */
+export function listOfCases(
+  cases: Case[],
+  arms?: Map<Case, string>,
+): { eval: string; case: string; arms?: string[] }[] {
+  const entryFor = (each: Case) => ({ eval: each.evalName, case: pathOf(each).join(' > ') });
+  return [...groupBy(cases, (each) => JSON.stringify(entryFor(each))).values()].map((same) => ({
+    ...entryFor(same[0]),
+    arms: arms && [...new Set(same.flatMap((each) => arms.get(each) ?? []))],
+  }));
 }
 
 /** Reads the same in JavaScript, in Python and, but for control characters, in `grep -E`. */

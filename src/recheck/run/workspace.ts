@@ -24,7 +24,7 @@ export class Workspace {
   /** Outside the checkout, since Node looks for packages in every folder above a file. */
   readonly scratch: string;
   /** The newest first. They are synchronous, so that they can run on a signal. */
-  private readonly cleanUpSteps: (() => void)[] = [];
+  private cleanUpSteps: (() => void)[] = [];
 
   constructor(
     checkoutRoot: string,
@@ -54,8 +54,12 @@ export class Workspace {
     }
   }
 
-  onCleanUp(step: () => void): void {
+  /** Returns a function that cancels the step. */
+  onCleanUp(step: () => void): () => void {
     this.cleanUpSteps.unshift(step);
+    return () => {
+      this.cleanUpSteps = this.cleanUpSteps.filter((other) => other !== step);
+    };
   }
 
   readonly cleanUp = (): void => {

@@ -1,7 +1,22 @@
+import { type Driver, selectorNames } from '../../model/driver.js';
 import { say } from '../../model/message.js';
 import { format } from '../format.js';
 import { has } from '../syntax/validate.js';
 import { commandsOf, type EvalTool } from './eval-tool.js';
+
+const DRIVER: Driver = {
+  name: 'claude plugin eval',
+  program: 'claude',
+  invokedBy: /\bplugin\s+eval\b/,
+  ownFlags: /^--(case|runs|json)$/,
+  // The command gets no terminal on which to ask for trust.
+  defaults: [['--no-publish'], ['--trust-plugin']],
+  output: (path) => ['--json', path],
+  fileName: () => 'results.json',
+  repeat: (times) => ['--runs', String(times)],
+  select: ({ cases }) => ['--case', ...selectorNames(cases).slice(0, 1)],
+  groupOf: ({ id }) => id,
+};
 
 export const claudePluginEval: EvalTool = {
   name: 'claude plugin eval',
@@ -9,7 +24,7 @@ export const claudePluginEval: EvalTool = {
     format({
       syntax: 'json',
       recognises: ({ value }) => has(value, 'claudeVersion') || has(value, 'schemaVersion', 'suite', 'cases'),
-      read: async (source) => (await import('./readers/claude-plugin-eval.js')).read(source),
+      read: async (source) => ({ ...(await import('./readers/claude-plugin-eval.js')).read(source), driver: DRIVER }),
     }),
   ],
   files: { markers: ['claudeVersion'] },

@@ -1,5 +1,7 @@
+import { entryOf } from '../../model/collections.js';
+import type { Driver } from '../../model/driver.js';
 import { say } from '../../model/message.js';
-import type { ToolCommands } from '../../model/run.js';
+import type { Case, ToolCommands } from '../../model/run.js';
 import { format } from '../format.js';
 import type { JsonDocument } from '../syntax/json.js';
 import { has } from '../syntax/validate.js';
@@ -33,10 +35,58 @@ function isRecord({ value }: JsonDocument): boolean {
   );
 }
 
+const EITHER_GENERATION = {
+  name: 'reeval',
+  program: 'reeval',
+  invokedBy: /\breeval(@\S+)?\s+run\b/,
+  ownFlags: /^--(runs|trials|cell|resume|retry-errors)$/,
+  output: () => [],
+  records: { folder: REEVAL_RUNS, markOf: recheckMarkOf },
+};
+
+/** An eval's file and name. Nothing is sure to pick one case, so an eval with cases runs with its whole file. */
+function filtersOf({ evalName, selector }: Case): string[] {
+  const name = evalName.split(' › ').at(-1) ?? '';
+  // Any other name could be taken for a flag or a path.
+  const isPlain = /^[\p{L}\p{N}][^/\\]*$/u.test(name);
+  return [selector?.within ?? '', ...(!selector?.path[0] && isPlain ? [name] : [])];
+}
+
+/** A selector's `within` is the eval's file. */
+const BEFORE_VERSION_3: Driver = {
+  ...EITHER_GENERATION,
+  repeat: (times) => ['--runs', String(times)],
+  select: ({ cases }) => cases.slice(0, 1).flatMap(filtersOf),
+  groupOf: (ofCase) => filtersOf(ofCase).join('\0'),
+};
+
+/** A selector's `within` is the cell's key. */
+const VERSION_3: Driver = {
+  ...EITHER_GENERATION,
+  repeat: (times) => ['--trials', String(times)],
+  select: ({ cases }) => [
+    ...new Set(
+      cases.map(({ evalName, selector }) => (selector?.path[0] ? `${evalName}#${selector.path[0]}` : evalName)),
+    ),
+    ...[...new Set(cases.flatMap(({ selector }) => selector?.within ?? []))].flatMap((cell) => ['--cell', cell]),
+  ],
+  choosesArms: true,
+};
+
+/** Records that are pooled keep their driver only if it is the same object. */
+const drivers = new Map<string, Driver>();
+
 /** Version 3 renamed `--runs` to `--trials`, and neither version takes the other's flag. */
-function commandsFor({ value }: JsonDocument): ToolCommands {
+function howToRun({ value }: JsonDocument): ToolCommands & { driver: Driver } {
   const hasTrials = has(value, 'schemaVersion') && Number(value.schemaVersion) >= 3;
-  return commandsOf('npx reeval run', hasTrials ? '--trials' : '--runs');
+  const name = has(value, 'profile') && has(value.profile, 'name') ? value.profile.name : undefined;
+  // Another default profile could bring other agents and judges.
+  const defaults: Driver['defaults'] = typeof name === 'string' && name ? [['--profile', name]] : [];
+  const driver = entryOf(drivers, JSON.stringify([hasTrials, defaults]), () => ({
+    ...(hasTrials ? VERSION_3 : BEFORE_VERSION_3),
+    defaults,
+  }));
+  return { ...commandsOf('npx reeval run', hasTrials ? '--trials' : '--runs'), driver };
 }
 
 export const reeval: EvalTool = {
@@ -47,7 +97,7 @@ export const reeval: EvalTool = {
       recognises: isRecord,
       read: async (source, options) => ({
         ...(await import('./readers/reeval/record.js')).read(source, options),
-        ...commandsFor(source),
+        ...howToRun(source),
       }),
     }),
   ],
@@ -63,6 +113,6 @@ export const reeval: EvalTool = {
     output: REEVAL_RUNS,
     within: '*.json',
     secrets: ['CURSOR_API_KEY'],
-    advice: say`If the \`pr\` profile in reeval's config has a \`limit\`, remove it, so that a pull request runs all that the base does. \`CURSOR_API_KEY\` is for its default harness.`,
+    advice: say`If the \`pr\` profile in reeval's config has a \`limit\`, remove it, so that a pull request runs all that the base does. \`CURSOR_API_KEY\` is for its default harness. If your reeval refuses \`--runs\`, it is a newer one, which calls that \`--trials\`.`,
   },
 };

@@ -108,12 +108,14 @@ export function read({ file, value }: JsonDocument): Reading {
   };
   const evaluation = evalIn(run, aggregate.suite?.plugins.map(({ name }) => name).join(', ') || UNNAMED);
   for (const { name, promptMarkdown, tags, arms } of aggregate.cases) {
+    // `--case` takes a glob.
+    const selector = /^[-!]|[*?[\]{}()\\]/.test(name) ? undefined : { path: [name] };
     for (const [arm, attempts] of Object.entries(arms)) {
       for (const attempt of attempts ?? []) {
         // The tool's version is left out of the harness, or every update would orphan the base run.
         const cell = cellIn(evaluation, { arm, harness: 'claude-code' });
         cell.attempts.push({
-          ...attemptOf(attempt, caseIn(cell, name, { tags: tagsOf(tags) })),
+          ...attemptOf(attempt, caseIn(cell, name, { tags: tagsOf(tags), selector })),
           input: promptMarkdown,
         });
       }

@@ -111,6 +111,15 @@ function restoreLostMinLift(evaluation: Eval<ReadCell>): void {
   }
 }
 
+/** Version 3 is told which cells to run, and earlier versions which file. */
+function addSelectors({ id, file, cells }: Eval<ReadCell>, version: number): void {
+  for (const cell of cells.values()) {
+    const [filter, within] = version >= 3 ? [id, cell.key] : [file, file];
+    if (!filter || filter.startsWith('-')) continue;
+    for (const ofCase of cell.cases.values()) ofCase.selector = { path: [ofCase.key], within };
+  }
+}
+
 function incompleteness(file: string, status: string, errors: string[]): Message[] {
   const problems = errors.map(
     (error) =>
@@ -161,7 +170,10 @@ export function read({ file, value }: JsonDocument, options: ReadOptions): Readi
     const evaluation = run.evals.get(family.id);
     if (evaluation) applyPooledResults(evaluation, family);
   }
-  for (const evaluation of run.evals.values()) restoreLostMinLift(evaluation);
+  for (const evaluation of run.evals.values()) {
+    restoreLostMinLift(evaluation);
+    addSelectors(evaluation, schemaVersion);
+  }
   const declared = record.summary?.trials ?? record.summary?.attempts;
   if (run.incomplete.length === 0) requireAttempts(run, file, declared);
   return run;

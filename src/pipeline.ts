@@ -33,7 +33,10 @@ async function withRecheck(evidence: Evidence, options: Options, loader: Loader,
   const { recheck } = options;
   const place = recheck && (await host.forRecheck?.());
   if (!recheck || !place) return evidence;
-  if ('instead' in place) return withoutNeedOfBase({ ...evidence, findings: [...evidence.findings, place.instead] });
+  if ('instead' in place) {
+    const noted = { ...evidence, findings: [...evidence.findings, place.instead] };
+    return recheck.runsBase ? withoutNeedOfBase(noted) : noted;
+  }
   const { rechecked } = await import('./recheck/run/rerun.js');
   return rechecked(evidence, { ...options, recheck }, loader, place);
 }

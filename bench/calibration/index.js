@@ -1,4 +1,5 @@
 // Prints the tables of error rates in the docs.
+await import('./lifts.js');
 await import('./regressions.js');
 await import('./scores-and-costs.js');
 await import('./cells.js');

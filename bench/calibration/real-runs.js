@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { seeded } from '../../test/support/random.js';
 import { printTable } from '../table.js';
+import { LIFT_TITLES, liftColumns, liftRates } from './simulated-lift.js';
 import { columnsOf, meansOf, pullRequest, simulated } from './simulated-recheck.js';
 
 const TRIALS = 1000;
@@ -13,11 +14,15 @@ const anyOf = (items) => items[Math.floor(random() * items.length)];
 const setIn = (file) => JSON.parse(readFileSync(join(process.argv[2], file), 'utf8'));
 const marksOf = (runs, index) => runs.map(({ pass }) => pass[index]).filter((mark) => mark === '0' || mark === '1');
 
-/** 60 of CRUXEval's problems at a time, with two systems' pass rates. */
-function change(systems, options = {}) {
+/** Two systems' pass rates at each of CRUXEval's problems. */
+function ratesOf(systems) {
   const { cases, systems: all } = setIn('cruxeval.json');
   const rateOf = (marks) => marks.filter((mark) => mark === '1').length / marks.length;
-  const rates = cases.map((_, index) => systems.map((name) => rateOf(marksOf(all[name].runs, index))));
+  return cases.map((_, index) => systems.map((name) => rateOf(marksOf(all[name].runs, index))));
+}
+
+function change(systems, options = {}) {
+  const rates = ratesOf(systems);
   return meansOf(Array.from({ length: TRIALS }, () => simulated(() => anyOf(rates), options, random)));
 }
 
@@ -60,3 +65,13 @@ printTable(
   ROWS.map(([name, means]) => [name, ...columnsOf(means)]),
   1,
 );
+
+function lift(systems, minLift) {
+  const rates = ratesOf(systems);
+  return liftColumns(liftRates({ cases: 60, repeats: 1, minLift }, () => anyOf(rates), TRIALS, random));
+}
+
+printTable(LIFT_TITLES, [
+  ['60 real cases × 1, chain of thought added', ...lift(['gpt-4-0613 T0.2', 'gpt-4-0613+cot T0.2'], 0)],
+  ['60 real cases × 1, as good, `minLift: -10%`', ...lift(Array(2).fill('gpt-4-0613+cot T0.8'), -0.1)],
+]);

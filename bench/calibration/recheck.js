@@ -2,7 +2,7 @@
 
 import { seeded } from '../../test/support/random.js';
 import { printTable } from '../table.js';
-import { columnsOf, KEY_CASES, meansOf, simulated } from './simulated-recheck.js';
+import { columnsOf, KEY_CASES, meansOf, simulated, stableRate } from './simulated-recheck.js';
 
 const TRIALS = 1000;
 
@@ -10,10 +10,7 @@ const TRIALS = 1000;
 const CRUXEVAL = [74, 27, 19, 25, 19, 17, 22, 34, 34, 55, 474];
 const REAL_RATES = CRUXEVAL.flatMap((problems, passes) => Array(problems).fill(passes / 10));
 
-const SUITES = [
-  (random) => (random() < 0.9 ? 1 : 0.5 + 0.45 * random()),
-  (random) => REAL_RATES[Math.floor(random() * REAL_RATES.length)],
-];
+const SUITES = [stableRate, (random) => REAL_RATES[Math.floor(random() * REAL_RATES.length)]];
 
 /** Each is a name, a change, and what the stable and the real suite must keep to. */
 const CHANGES = [

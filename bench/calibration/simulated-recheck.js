@@ -18,7 +18,7 @@ const runOf = (rows, keepsAttempts) => gradedRun(rows, policyWith(true), { keeps
 export function pullRequest(first, again, { allowTrades = true } = {}) {
   const [run, base] = [runOf(first.head), { run: runOf(first.base) }];
   const evidence = { run, base, emptyFiles: [], history: [], findings: [], today: '' };
-  const ledger = new Ledger(4 * first.head.length + 200, run);
+  const ledger = new Ledger(5 * first.head.length + 200, run);
   const attemptsIn = (checkout, { requests }) => {
     const rows = requests
       .filter((request) => request.checkout === checkout)
@@ -38,6 +38,9 @@ export function pullRequest(first, again, { allowTrades = true } = {}) {
     extra: step.value.attempts / first.head.length,
   };
 }
+
+/** Nine cases in ten always pass. */
+export const stableRate = (random) => (random() < 0.9 ? 1 : 0.5 + 0.45 * random());
 
 /** Cases that always pass on the base, in three different slices. */
 export const KEY_CASES = [0, 11, 22];
@@ -72,6 +75,6 @@ export function meansOf(results) {
   return { without: meanOf('without'), with: meanOf('with'), extra: meanOf('extra') };
 }
 
-const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`;
+export const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`;
 
 export const columnsOf = (means) => [percent(means.without), `**${percent(means.with)}**`, means.extra.toFixed(1)];

@@ -1,6 +1,13 @@
 import type { Sample } from '../model/run.js';
 import { counted, passesOf } from '../model/tally.js';
-import type { Advice, Difference, Effect, Lift } from '../report/types/report.js';
+import {
+  type Advice,
+  type Difference,
+  type Effect,
+  FEWEST_ATTEMPTS,
+  type Lift,
+  type LiftState,
+} from '../report/types/report.js';
 import { NEGLIGIBLE, round3 } from '../stats/summary.js';
 import type { Estimate, Method } from './estimate.js';
 import { newcombeByCase } from './methods/newcombe-paired.js';
@@ -41,9 +48,10 @@ export function liftOf(estimate: RateEstimate, vs: string, size: number, decisiv
   const { variant, control, method, interval, paired } = estimate;
   const effect = effectOf(estimate);
   const caveats: Lift['caveats'] = [];
-  if ((effect === 'helped' || effect === 'made it worse') && fewestCounted(estimate) < SMALL_SAMPLE)
+  if ((effect === 'helped' || effect === 'made it worse') && fewestCounted(estimate) < SMALL_SAMPLE && !decisive.level)
     caveats.push('small-sample');
-  if (estimate.zeroWidth) caveats.push('zero-width');
+  if (estimate.zeroWidth && !decisive.level) caveats.push('zero-width');
+  if (decisive.method === 'newcombe-wilson' && decisive.paired) caveats.push('these-cases-only');
   return {
     vs,
     before: passesOf(control),
@@ -55,7 +63,12 @@ export function liftOf(estimate: RateEstimate, vs: string, size: number, decisiv
     discordant: paired?.discordant,
     p: paired?.p,
     caveats,
-    answer: { ...differenceOf(decisive, effectOf(decisive)), ...decisive.exactInterval, by: 'cell' },
+    answer: {
+      ...differenceOf(decisive, effectOf(decisive)),
+      ...decisive.exactInterval,
+      by: 'cell',
+      level: decisive.level,
+    },
   };
 }
 
@@ -73,3 +86,14 @@ export function advised(plain: Lift, marks: Partial<Lift>[], estimate: RateEstim
   const lift: Lift = Object.assign({}, plain, ...marks);
   return { ...lift, ...adviceFor(lift, estimate) };
 }
+
+/**
+ * Under a recheck, a lift of fewer than four attempts a side is not yet proven, whatever its interval.
+ * Nor is one that clears its bar only by rounding, as 4 of 5 against 1 of 5 does: that alone would pass 1 useless variant in 40.
+ */
+export function stateOf(estimate: RateEstimate, bar: number): LiftState {
+  const { lo, hi } = estimate.exactInterval;
+  if (lo >= bar - NEGLIGIBLE && fewestCounted(estimate) >= FEWEST_ATTEMPTS) return 'proven';
+  return hi < bar ? 'short' : 'open';
+}
+

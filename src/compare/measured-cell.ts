@@ -1,5 +1,5 @@
 import { type Account, accountOf, editedCases } from '../baseline/account.js';
-import { layersFor, type Policy, type PolicyLayer, settingIn } from '../config/policy.js';
+import { layersFor, type Policy, type PolicyLayer, type Sourced, settingIn } from '../config/policy.js';
 import { controlFinder, withoutCases } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
 import type { Subject } from '../model/finding.js';
@@ -39,6 +39,8 @@ export interface MeasuredCell {
   account: { base: Account; control: Account };
   /** The comparison that its effort and checks are shown in. */
   beside?: Versus;
+  /** Where a recheck has added attempts to the run: the cell as it was before. */
+  firstRun?: MeasuredCell;
   /** Computed on demand, because a trend never reads it. */
   effort(): Efforts;
 }
@@ -121,4 +123,9 @@ export function measureRun(evidence: RunAndBase, policy: Policy): MeasuredEval[]
 
 export function hasCounted({ cells }: MeasuredEval): boolean {
   return cells.some(({ counts }) => counted(counts) > 0);
+}
+
+/** Undefined for a cell or a pool that is not held to one. */
+export function minLiftOf({ heldTo }: MeasuredCell): Sourced<number> | undefined {
+  return heldTo && settingIn(heldTo.layers, 'minLift');
 }

@@ -2,9 +2,9 @@ import type { CaseTally, Cell, Eval, Sample } from '../model/run.js';
 import { counted, sumOf } from '../model/tally.js';
 import { clamped, tInterval, wilson } from '../stats/intervals.js';
 import { spread } from '../stats/summary.js';
-import { compare, type Measure, type Method, type Pair, passRate } from './estimate.js';
+import { compare, type Measure, type Method, type Pair, passRate, valuesOf } from './estimate.js';
 import { liftMethod } from './lift.js';
-import { cautiousLift } from './methods/cautious.js';
+import { afterSeveralLooks, cautiousLift } from './methods/cautious.js';
 import type { RateEstimate } from './methods/rate-estimate.js';
 
 /** A cell's cases, or some of them, by key. */
@@ -50,15 +50,17 @@ export interface Versus extends Pairing {
   decisive?: RateEstimate;
 }
 
-/** An interval of no width proves nothing, so a cautious one decides there. The floors for an effect word stay. */
+/** A cautious interval decides where attempts were added after a look, or the usual one has no width. The floors for a word stay. */
 export function estimatesOf(
   cases: Pair<CaseTally>[],
   measure: Measure<Sample>,
   method: Method<Sample, RateEstimate>,
+  hasAddedAttempts = false,
 ): Pick<Versus, 'estimate' | 'decisive'> {
   const estimate = compare(cases, measure, method);
-  const cautious = estimate?.zeroWidth && compare(cases, measure, cautiousLift);
-  return { estimate, decisive: cautious ? { ...cautious, hasTooFewResults: estimate.hasTooFewResults } : estimate };
+  if (!estimate || !(hasAddedAttempts || estimate.zeroWidth)) return { estimate, decisive: estimate };
+  const cautious = (hasAddedAttempts ? afterSeveralLooks : cautiousLift)(valuesOf(cases, measure));
+  return { estimate, decisive: { ...cautious, hasTooFewResults: estimate.hasTooFewResults } };
 }
 
 export function versus(cell: Cell, other: Cell, family: boolean, strict = false): Versus {

@@ -1,8 +1,9 @@
-import { type MeasuredCell, measureRun } from '../compare/measured-cell.js';
+import type { MeasuredCell } from '../compare/measured-cell.js';
 import type { Policy } from '../config/policy.js';
 import type { PreparedEvidence } from '../model/prepared.js';
 import type { Against } from '../model/run.js';
 import { counted } from '../model/tally.js';
+import { measureWithLifts } from '../recheck/results/lifts.js';
 import { recheckedIn, settled } from '../recheck/results/rechecked-scan.js';
 import { type Scan, scanRun } from '../scan/scan.js';
 import { withTrades } from '../scan/trades.js';
@@ -15,7 +16,7 @@ function isCountedAndGating(cell: MeasuredCell): cell is GatingCell {
   return cell.heldTo !== undefined && counted(cell.counts) > 0;
 }
 
-/** A recheck is of the base run alone. Every comparison of arms is judged on the first run. */
+/** A recheck settles regressions only against the base run. Those between arms are judged on the first run. */
 function concluded(
   first: Scan[],
   { recheck }: PreparedEvidence,
@@ -31,7 +32,7 @@ function concluded(
 
 /** Measures each cell and scans each suite, or only those `against` one side. No rule has been applied yet. */
 export function measureAndScan(evidence: PreparedEvidence, policy: Policy, against?: Against): RuleContext {
-  const evals = measureRun(evidence, policy);
+  const evals = measureWithLifts(evidence, policy);
   const all = evals.flatMap(({ cells }) => cells);
   const pools = poolsOf(all);
   const cells = all.filter(isCountedAndGating);

@@ -109,6 +109,7 @@ function cellJudge({ scans }: RuleContext, rulings: Required<Ruling>) {
       ...rate,
       rule: heldTo && ruleSummary(heldTo),
       reasons,
+      hasAddedAttempts: measured.firstRun !== undefined,
       untested: heldTo !== undefined && outcome === 'pass' && !tested.has(measured),
       versus: {
         control: reportedLift(measured, 'control', ruled('control')),

@@ -1,5 +1,5 @@
 import type { FindingCode } from './finding-codes.js';
-import { type Message, say } from './message.js';
+import { type Message, say, trusted } from './message.js';
 import type { Against, CaseTally, Cell, Metric } from './run.js';
 
 export type Severity =
@@ -111,6 +111,10 @@ export interface Finding extends Message {
   blocks?: 'fail' | 'error';
   /** A maintainer may let it through with `/liftgate accept`. A `fail` always can be. */
   acceptable?: boolean;
+  /** More attempts at its cells could clear it, so it does not stop a recheck from buying them. */
+  isTentative?: boolean;
+  /** Inputs to paste into the workflow's step, one a line. They are our own text. */
+  inputs?: string[];
   cells?: BlockedCell[];
   cases?: Culprit[];
   /** The same finding about fewer cases. One that has this gives way to stronger findings about the same cases. */
@@ -148,5 +152,6 @@ export function inSection(findings: Finding[], wanted: Section): Finding[] {
 
 /** A finding and its next step as one text, for wherever it stands alone. */
 export function inFull(found: Finding): Message {
-  return found.next ? say`${found} ${found.next}` : found;
+  const inputs = found.inputs ? trusted(` ${found.inputs.map((line) => `\`${line}\``).join(', ')}`) : say``;
+  return say`${found}${found.next ? say` ${found.next}` : say``}${inputs}`;
 }

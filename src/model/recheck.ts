@@ -1,7 +1,7 @@
 // What running cases again showed. To the judge it is evidence like any other.
 
 import type { Message } from './message.js';
-import type { CaseTally } from './run.js';
+import type { Against, CaseTally } from './run.js';
 import type { Passes } from './tally.js';
 
 /** Where the command runs: in the user's own checkout, or in the copy of the base commit. `LIFTGATE_SIDE` holds it. */
@@ -12,8 +12,7 @@ export type RecheckStatus = 'done' | 'budget' | 'timeout' | 'failed';
 /** One of the scan's tests, made again on fresh attempts. */
 export interface Retest {
   testId: string;
-  /** The fresh attempts on the two sides of the comparison, by each case's `cellCaseId`. */
-  fresh: Map<string, { head: CaseTally; base: CaseTally }>;
+  fresh: FreshPairs;
   /** The chance of evidence this strong if nothing changed, and the limit that it was held to. */
   p: number;
   limit: number;
@@ -38,6 +37,34 @@ export interface RetestedGroup extends Retest {
   isBorderline: boolean;
 }
 
+/** Fresh attempts on the two sides of a comparison, by each case's `cellCaseId`. */
+export type FreshPairs = Map<string, { head: CaseTally; base: CaseTally }>;
+
+/** Why liftgate stopped buying attempts before every lift was proven. */
+export type LiftStop =
+  /** The run fails for another reason, so nothing was bought. */
+  | 'blocked'
+  | 'short'
+  | 'budget'
+  /** Even the whole budget would hardly prove it. */
+  | 'hope'
+  /** The cases differ, so more attempts at them no longer narrow the interval. */
+  | 'cases'
+  /** The attempts did not come back, or only errored. */
+  | 'missing'
+  /** The command failed or timed out. */
+  | 'ended';
+
+/** What was bought to settle `minLift`. */
+export interface LiftAttempts {
+  fresh: Record<Against, FreshPairs>;
+  /** All the new attempts in this checkout, by `cellCaseId`. */
+  added: Map<string, CaseTally[]>;
+  stop?: LiftStop;
+  attempts: number;
+  cost: number;
+}
+
 export interface Recheck {
   status: RecheckStatus;
   /** Why it ended early, and what to do about that. */
@@ -45,11 +72,15 @@ export interface Recheck {
   attempts: number;
   /** In US dollars, where the results say. */
   cost?: number;
+  /** False under `recheck-base: none`. */
+  canRunBase: boolean;
   baseCommit?: string;
   /** The new attempts at cases that had only errored, by each case's `cellCaseId`. They join the first run. */
   filled: Map<string, CaseTally[]>;
   groups: RetestedGroup[];
   cases: RetestedCase[];
+  /** Absent where no cell has a `minLift`. */
+  lifts?: LiftAttempts;
   /** A shell command that runs the worst of what broke. */
   reproduce?: string;
 }

@@ -30,6 +30,8 @@ export type Block =
   | { kind: 'heading' | 'paragraph' | 'small' | 'quote'; line: Line }
   /** One printable line for a shell, which is never wrapped. */
   | { kind: 'command'; text: string }
+  /** Lines of our own for a workflow file. */
+  | { kind: 'inputs'; lines: string[] }
   | { kind: 'list'; items: Line[] }
   | { kind: 'table'; columns: Column[]; rows: Line[][] }
   | { kind: 'fold'; summary: string; blocks: Block[] };

@@ -47,7 +47,7 @@ export function layOut(report: Report, limits: SizeLimits, context: JobContext):
     ...broken.rechecked,
     ...said('recheck'),
     ...(isProven && blocked ? [...next.slice(0, 1), ...reproduction(report), ...next.slice(1)] : []),
-    ...(report.recheck?.attempts && report.suites.length > 0 ? [title(['The first run'])] : []),
+    ...(report.recheck?.cases.length || report.recheck?.groups.length ? [title(['The first run'])] : []),
     ...figuresInSight(report, tables, context),
     ...said('totals', Math.min(rows, 3)),
     ...remarksOnCells(report, rows),

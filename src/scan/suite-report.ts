@@ -114,7 +114,7 @@ export function suiteReport(scan: Scan, coverage: number, reportOf: ReportOfCell
     passRateTested,
     scanned: couldTest,
     cells: suite.cells.length,
-    allCases: sum(suite.cells, ({ counts }) => counted(counts)) === suite.attempts.head,
+    allCases: sum(suite.cells, (cell) => counted((cell.firstRun ?? cell).counts)) === suite.attempts.head,
     p: estimate.p,
     limit: tested?.limit ?? 0,
     coverage,

@@ -4,7 +4,7 @@ import { stratumOf } from '../compare/methods/stratified.js';
 import { cellCaseId } from '../model/cells.js';
 import { groupBy } from '../model/collections.js';
 import { fold } from '../model/names.js';
-import type { CaseTally } from '../model/run.js';
+import type { Against, CaseTally } from '../model/run.js';
 import { counted, onlyErrored } from '../model/tally.js';
 import type { SuiteName } from '../report/types/suite.js';
 import type { IndexedStratum } from '../stats/budget.js';
@@ -25,12 +25,15 @@ export interface Suite extends SuiteName {
   attempts: Pair<number>;
 }
 
+/** Attempts that were bought for a lift stop when it looks good, so the scan reads only the first run's. */
+function firstPairs(cell: MeasuredCell, against: Against): Pair<CaseTally>[] {
+  return (cell.firstRun ?? cell).versus[against]?.cases ?? [];
+}
+
 export function suiteOf(name: SuiteName, candidates: MeasuredCell[]): Suite[] {
   const { against } = name;
   const cells = candidates.filter((cell) => cell.versus[against]?.estimate);
-  const pairs = cells.flatMap((cell) =>
-    (cell.versus[against]?.cases ?? []).map(({ head, base }) => ({ head, base, cell })),
-  );
+  const pairs = cells.flatMap((cell) => firstPairs(cell, against).map(({ head, base }) => ({ head, base, cell })));
   const isRated = ({ head, base }: Pair<CaseTally>) => counted(head) > 0 && counted(base) > 0;
   const isScored = ({ head, base }: Pair<CaseTally>) =>
     [head, base].every((side) => side.partlyScored || counted(side) > 0);
@@ -85,7 +88,7 @@ export function swapped(member: SuiteCase): SuiteCase {
 /** Cases that only errored on one side. They have no rate there, and so are not among a suite's cases. */
 export function casesLostToErrors({ cells, against }: Suite): SuiteCase[] {
   return cells.flatMap((cell) =>
-    (cell.versus[against]?.cases ?? [])
+    firstPairs(cell, against)
       .filter(({ head, base }) => (onlyErrored(head) && counted(base) > 0) || (onlyErrored(base) && counted(head) > 0))
       .map((pair) => ({ ...pair, cell, index: -1, ...stratumOf(pair) })),
   );

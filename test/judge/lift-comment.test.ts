@@ -5,7 +5,7 @@ import { newcombe } from '../../src/stats/intervals.js';
 import { cli } from '../support/cli.js';
 import { cellsOf, commentOf, gate, lastCell, refusalOf } from '../support/gate.js';
 import { passesIn, seeded } from '../support/random.js';
-import { rows, tries } from '../support/results.js';
+import { control, recordOf, rows, tries, variant } from '../support/results.js';
 
 const BAR = { gate: 'lift-only', 'min-lift': 0 };
 const arms = (control, skill, extra) => rows({ control, skill }, extra);
@@ -193,7 +193,7 @@ describe('the advice', () => {
       'a lift that is as large as its bar, in few runs',
       arms(tries(2, 5), tries(3, 5)),
       { 'min-lift': 0.2 },
-      /^To prove it, set your eval tool to \d+ runs/,
+      /^To prove it, add the inputs below.*Without a recheck, set your eval tool to \d+ runs/,
     ],
     [
       'cases that differ by chance',
@@ -249,10 +249,10 @@ describe('the advice', () => {
         ...row,
         cost: 0.5,
       }));
-      const [, repeats, attempts, dollars, lift] =
-        /(\d+) runs.*\(([\d,]+) attempts, about \$([\d.,]+)\).*really \+(\d+)/
-          .exec(nextOf(await gate(results, BAR)))
-          .map((figure) => Number(figure.replace(',', '')));
+      const advice = nextOf(await gate(results, BAR));
+      const figures = (pattern) => pattern.exec(advice).map((figure) => Number(figure.replace(',', '')));
+      const [, repeats, attempts, dollars] = figures(/(\d+) runs.*\(([\d,]+) attempts, about \$([\d.,]+)\)/);
+      const [, lift] = figures(/really \+(\d+)/);
       expect([attempts, dollars]).toEqual([2 * count * repeats, count * repeats]);
 
       const random = seeded(5);
@@ -318,4 +318,19 @@ test('the terminal names the folds, and prints them with --details', async () =>
     [true, false],
     [false, true],
   ]);
+});
+
+test('without a recheck, the advice names it first, with inputs that liftgate takes', async () => {
+  const comment = commentOf(await gate(recordOf(control(tries(2, 5)), variant(tries(4, 5))), BAR));
+  expect(comment).toMatch(/To prove it, add the inputs below.*`npx reeval run --runs \d+`/);
+  expect(comment).toMatch(/~~~yaml\nrecheck: npx reeval run\nrecheck-base: none\nrecheck-budget: \d+\n~~~/);
+});
+
+test.each([
+  [{ 'fail-on-regression': true }, true],
+  [{ 'min-lift': '-50%' }, false],
+])('a change of model under %j says what could have gone unseen: %s', async (inputs, isSaid) => {
+  const on = (harness) => rows({ only: tries(18, 20) }, { harness });
+  const comment = inSight(await gate(on('small'), { base: on('large'), ...inputs }));
+  expect(/a drop of up to \d+ points could have gone unseen.*`min-lift: -5%`/.test(comment)).toBe(isSaid);
 });

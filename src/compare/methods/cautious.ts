@@ -26,3 +26,12 @@ export function cautiousLift(pairs: Pair<Sample>[]): RateEstimate {
   if (pairs.length >= FEWEST_CASES) return tCases(pairs, true);
   return { ...newcombeWilson(pairs.map(balanced)), ...sideTotals(pairs), paired: { pairs: pairs.length, p: null } };
 }
+
+/** Looking again and again at a 95% interval would pass a useless variant up to 1 time in 5, so later looks take 99%. */
+export const LATER_ALPHA = 0.01;
+
+export function afterSeveralLooks(pairs: Pair<Sample>[]): RateEstimate {
+  const estimate = cautiousLift(pairs);
+  const interval = estimate.intervalAt(LATER_ALPHA);
+  return { ...estimate, interval, exactInterval: interval, level: 1 - LATER_ALPHA };
+}

@@ -25,6 +25,8 @@ export interface RateEstimate extends Estimate {
   /** Only where cases were paired. */
   readonly paired?: Required<Pick<Lift, 'pairs'>> & Pick<Lift, 'discordant' | 'p'>;
   readonly zeroWidth?: boolean;
+  /** Of its interval, where that is not 95%. */
+  readonly level?: number;
   intervalAt(alpha: number): Interval;
   /** Whether even a fall from all passes to none would be called worse at this size. */
   couldShowDrop(alpha: number): boolean;

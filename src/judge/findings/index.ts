@@ -8,6 +8,7 @@ import { erroredBase, manyErrors, missingRepeats, skippedModels } from './errors
 import { blockedEvalChanges, changedMeasures, changedPolicy } from './eval-changes.js';
 import { trades, unmatchedProtection } from './traded.js';
 import {
+  changedModel,
   dropsWithinAllowance,
   nothingGates,
   risenEffort,
@@ -64,5 +65,6 @@ export const FINDERS: Finder[] = [
   readingNotes,
   dropsWithinAllowance,
   maybeBroken,
+  changedModel,
   smallestVisibleDrop,
 ];

@@ -1,4 +1,4 @@
-import { hasCounted } from '../../compare/measured-cell.js';
+import { hasCounted, minLiftOf } from '../../compare/measured-cell.js';
 import { roseBeyond } from '../../compare/methods/padded-t.js';
 import { addedIn } from '../../config/policy.js';
 import { scoreWithoutThreshold } from '../../model/cells.js';
@@ -141,7 +141,7 @@ export const smallestVisibleDrop: Finder = ({ suites: all, cells, outcome, regre
   if (!weakest || (!weakest.passRateTested && weakest.scanned && weakest.scores.every(({ identical }) => identical)))
     return [];
   const drop = visibleDrop(weakest);
-  if (!drop && evidence.recheck) return [];
+  if (!drop && evidence.recheck?.canRunBase) return [];
   const message = drop
     ? say`A drop of about ${drop} across the whole suite would have been ${blocks ? say`caught` : say`noticed`} 4 times in 5.`
     : say`This run is too small to see any drop reliably. Add cases or runs.`;
@@ -169,4 +169,17 @@ export const dropsWithinAllowance: Finder = ({ suites: all, regressions, cells, 
   });
   const message = say`The change in ${listOf(distinct(names), 3)} is no regression: it is under the tolerance, or within what chance does when this much is tested.`;
   return names.length > 0 ? [finding('advice', 'within-allowance', message)] : [];
+};
+
+/** A cheaper model that is a little worse passes most searches for a regression. */
+export const changedModel: Finder = ({ base, suites, cells, outcome }) => {
+  const isSwapped =
+    base?.matched.some(({ kind }) => kind === 'harness') ||
+    base?.changed.some(({ parts }) => parts.includes('harness'));
+  const suite = suites.find(({ against }) => against === 'base');
+  const lo = suite?.passRateTested ? suite.estimate.lo : undefined;
+  if (!isSwapped || outcome !== 'pass' || !lo || lo >= 0 || cells.some(minLiftOf)) return [];
+  const drop = countOf(Math.ceil(-100 * lo), 'point');
+  const message = say`The model is not the base's, and a drop of up to ${drop} could have gone unseen. To prove it no worse, set \`min-lift: -5%\`.`;
+  return [finding('advice', 'model-changed', message, { figures: { lo } })];
 };

@@ -3,13 +3,16 @@
 import { attemptsToProve } from '../../compare/attempts-needed.js';
 import { type Pair, passRate, valuesOf } from '../../compare/estimate.js';
 import type { MeasuredCell } from '../../compare/measured-cell.js';
+import { LATER_ALPHA } from '../../compare/methods/cautious.js';
 import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
 import { cellsOf, talliesOf } from '../../model/cells.js';
 import type { NonEmpty } from '../../model/collections.js';
 import { finding, type Particulars } from '../../model/finding.js';
 import type { FindingCode } from '../../model/finding-codes.js';
 import { countOf, joined, type Message, say, trusted } from '../../model/message.js';
+import type { LiftAttempts } from '../../model/recheck.js';
 import type { Run, Sample } from '../../model/run.js';
+import { counted } from '../../model/tally.js';
 import { points, roughly } from '../../report/text/figures.js';
 import { providerStep } from '../../report/text/next-step.js';
 import { type CellFigures, FEWEST_CASES, hasLiftRule, type Lift, mainAgainst } from '../../report/types/report.js';
@@ -78,12 +81,12 @@ function promiseOf(sizes: { assumed: number }[]): Message {
     ),
   );
   return sizes.length === 1
-    ? say`If the lift is really ${least}, that settles it 4 times in 5.`
-    : say`If each lift is really ${least} or more, 4 times in 5 that settles them all.`;
+    ? say`If the lift is really ${least}, that settles it about 4 times in 5.`
+    : say`If each lift is really ${least} or more, that settles them all about 4 times in 5.`;
 }
 
 /** A new run must prove every lift afresh, so `lifts` are all that it would be held to. */
-function moreRuns(lifts: Shown[], run: Run): Message | undefined {
+function moreRuns(lifts: Shown[], run: Run): { how: Message; promise: Message } | undefined {
   const sizes = sizesFor(lifts, ALPHA, 2);
   // A small family earns no word, however many attempts it has.
   const needsCases = ({ lift, pairs }: Shown) =>
@@ -92,7 +95,8 @@ function moreRuns(lifts: Shown[], run: Run): Message | undefined {
   const repeats = sizes.reduce((most, size) => Math.max(most, size.repeats), 0);
   const command = run.repeatCommand?.(repeats);
   const how = command ? trusted(`run \`${command}\``) : say`set your eval tool to ${repeats} runs of each case`;
-  return say`${how} (${priceOf(repeats * sum(cellsOf(run), ({ cases }) => cases.size), run)}). ${promiseOf(sizes)}`;
+  const attempts = repeats * sum(cellsOf(run), ({ cases }) => cases.size);
+  return { how: say`${how} (${priceOf(attempts, run)})`, promise: promiseOf(sizes) };
 }
 
 function moreCases([{ lift, pairs }, another]: NonEmpty<Shown>): Message | undefined {
@@ -100,36 +104,124 @@ function moreCases([{ lift, pairs }, another]: NonEmpty<Shown>): Message | undef
   return say`add cases: it takes about ${lift.casesNeeded} like ${pairs.length === 1 ? say`this one` : say`these ${pairs.length}`}, and more attempts at each would not do.`;
 }
 
+/** An `undecided` lift's budget is what it takes at the recheck's level, less the first run's attempts where those count. */
+function budgetFor(undecided: Shown[]): { attempts: number; promise: Message } | undefined {
+  const sizes = sizesFor(undecided, LATER_ALPHA, FEWEST_CASES);
+  if (!sizes) return undefined;
+  const needed = sum(sizes, ({ cell, pairs, repeats }) => {
+    const first = mainAgainst(cell.cell) === 'control' ? counted((cell.firstRun ?? cell).counts) : 0;
+    return 2 * Math.max(0, repeats * pairs.length - first);
+  });
+  const step = 10 ** Math.max(1, Math.floor(Math.log10(needed)) - 1);
+  return { attempts: Math.ceil(needed / step) * step, promise: promiseOf(sizes) };
+}
+
+interface Step {
+  message: Message;
+  inputs?: string[];
+}
+
+const IMPROVE = say`Improve the change, or lower \`minLift\`.`;
+const NO_USE = say`More runs are unlikely to help. ${IMPROVE}`;
+
+/** Without a recheck. It comes first, since it stops buying as soon as it can tell. */
+function withRecheck(open: NonEmpty<Shown>, held: Shown[], run: Run): Step {
+  const what = held.length > 1 ? say`each one` : say`it`;
+  const [budget, byHand] = [budgetFor(open), moreRuns(held, run)];
+  if (!budget) {
+    const more = byHand ? say`${byHand.how}. ${byHand.promise}` : moreCases(open);
+    return { message: more ? say`To prove ${what}, ${more}` : NO_USE };
+  }
+  const otherwise = byHand ? say` Without a recheck, ${byHand.how}.` : say``;
+  return {
+    message: say`To prove ${what}, add the inputs below, and liftgate runs more attempts until it can tell (at most ${priceOf(budget.attempts, run)}). ${budget.promise}${otherwise}`,
+    inputs: [
+      `recheck: ${run.command ?? 'YOUR EVAL COMMAND'}`,
+      ...(open.some(({ cell }) => mainAgainst(cell.cell) === 'base') ? [] : ['recheck-base: none']),
+      `recheck-budget: ${budget.attempts}`,
+    ],
+  };
+}
+
+/** With a recheck, which stopped for this reason. */
+function afterRecheck(open: NonEmpty<Shown>, held: Shown[], { stop, attempts }: LiftAttempts, run: Run): Step {
+  if (stop === 'blocked')
+    return {
+      message: say`No attempts were bought for the lift, since the run fails for another reason too. Mend that first.`,
+    };
+  if (stop === 'ended' || stop === 'missing') {
+    const why =
+      stop === 'missing' ? say`The fresh attempts did not come back from both sides, or only errored. ` : say``;
+    return { message: say`${why}Mend the recheck's command, whose output is in the log, and run the job again.` };
+  }
+  // A new job starts afresh, so it must also pay for the lifts that this one proved.
+  const budget =
+    stop === 'cases' ? undefined : budgetFor(held.filter(({ lift }) => lift.answer.level || lift.missedMinLift));
+  if (!budget) {
+    const cases = moreCases(open);
+    return {
+      message: cases
+        ? say`To prove it, ${cases}`
+        : stop === 'cases'
+          ? say`The cases differ, so add cases: more attempts at these no longer help.`
+          : NO_USE,
+    };
+  }
+  const larger = Math.max(budget.attempts, 2 * attempts);
+  const why =
+    stop === 'hope'
+      ? say`The lift looks too small to prove within the budget. ${IMPROVE} Or`
+      : say`The budget is spent. To go on,`;
+  return {
+    message: say`${why} raise the budget (at most ${priceOf(larger, run)}). ${budget.promise}`,
+    inputs: [`recheck-budget: ${larger}`],
+  };
+}
+
 const FIX_THE_DROP = say`The drop is real: find what the change broke, and fix it or revert it.`;
 
-/** For lifts that fail `minLift`. One that is short of its bar decides, since no attempts at the others could make the run pass. */
-function howToProve(open: NonEmpty<Shown>, judgement: Judgement): Message {
-  const bar = ({ lift }: Shown) => lift.minLift ?? 0;
+/** One lift that cannot clear its bar decides, since no attempts at the others could make the run pass. */
+function hopeless(open: Shown[]): Message | undefined {
   const fallen = open.find(
     ({ lift }) => lift.answer.effect === 'made it worse' && lift.answer.change <= (lift.minLift ?? 0),
   );
   if (fallen) return providerStep(fallenCases(fallen.cell, mainAgainst(fallen.cell.cell))) ?? FIX_THE_DROP;
   if (open.some(({ lift }) => lift.after.pass === 0))
     return say`Nothing passed: find out why, and fix the change or the eval.`;
-  const short = open.find((shown) => (shown.lift.answer.hi ?? 1) < bar(shown));
-  if (short)
-    return say`The lift of ${short.cell.name} is at most ${trusted(points(short.lift.answer.hi ?? 0))}. Improve the change, or lower \`minLift\`.`;
-
-  const together = judgement.pools.length > judgement.heldPools.length && judgement.passesWith({ poolLift: true });
-  const held = shownLifts(judgement).filter(({ lift }) => lift.minLift !== undefined);
-  const more = moreRuns(held, judgement.evidence.run) ?? moreCases(open);
-  const steps = [
-    together && say`The evals together clear the bar, so \`pool-lift: true\` would pass.`,
-    more
-      ? say`To prove ${together || held.length > 1 ? say`each one` : say`it`}, ${more}`
-      : say`More runs are unlikely to help. Improve the change, or lower \`minLift\`.`,
-    open.every((shown) => bar(shown) >= 0 && shown.lift.answer.change <= 0) &&
-      say`To ask only for "no worse", use a margin such as \`minLift: -10%\`.`,
-  ];
-  return joined(
-    steps.filter((step) => step !== false),
-    ' ',
+  const short = open.find(({ lift }) => (lift.answer.hi ?? 1) < (lift.minLift ?? 0));
+  return (
+    short && say`The lift of ${short.cell.name} is at most ${trusted(points(short.lift.answer.hi ?? 0))}. ${IMPROVE}`
   );
+}
+
+/** For lifts that fail `minLift`. */
+function howToProve(open: NonEmpty<Shown>, lifts: Shown[], judgement: Judgement): Step {
+  const message = hopeless(open);
+  if (message) return { message };
+  const { evidence, pools, heldPools, passesWith } = judgement;
+  const held = lifts.filter(({ lift }) => lift.minLift !== undefined);
+  const bought = evidence.recheck?.lifts;
+  const step = bought ? afterRecheck(open, held, bought, evidence.run) : withRecheck(open, held, evidence.run);
+  const sentences = [
+    pools.length > heldPools.length &&
+      passesWith({ poolLift: true }) &&
+      say`The evals together clear the bar, so \`pool-lift: true\` would pass.`,
+    open.some(failsGateAll) && say`\`gate: all\` fails it whatever its lift, so set \`gate: lift-only\`.`,
+    open.every(({ lift }) => (lift.minLift ?? 0) >= 0 && lift.answer.change <= 0) &&
+      say`To ask only for "no worse", use a margin such as \`minLift: -10%\`.`,
+    step.message,
+  ];
+  return {
+    ...step,
+    message: joined(
+      sentences.filter((sentence) => sentence !== false),
+      ' ',
+    ),
+  };
+}
+
+function failsGateAll({ cell: { report } }: Shown): boolean {
+  return report.rule?.gate === 'all' && report.reasons.some(({ kind }) => kind === 'gate');
 }
 
 /** An interval within this of 0 rules out any difference that matters. */
@@ -145,17 +237,16 @@ function howToTell(open: NonEmpty<Shown>, judgement: Judgement): Message | undef
   if (all(({ estimate }) => Math.max(-estimate.lo, estimate.hi) <= NARROW))
     return say`Treat the two as alike, or add a case that the change should fix.`;
   const forAWord = open.map((shown) => ({ ...shown, lift: { ...shown.lift, minLift: undefined } }));
-  const more = moreRuns(forAWord, judgement.evidence.run) ?? moreCases(open);
+  const runs = moreRuns(forAWord, judgement.evidence.run);
+  const more = runs ? say`${runs.how}. ${runs.promise}` : moreCases(open);
   return more
-    ? say`To tell this from noise, ${more}`
+    ? say`To tell this from noise, ${more}${judgement.evidence.recheck ? say`` : say` Under \`minLift: 0\`, \`recheck\` buys only the attempts that it takes.`}`
     : say`The interval is too wide to call the two alike. More cases would narrow it.`;
 }
 
 /** reeval's default, `gate: all`, fails most skills that help. */
 function gateInTheWay(lifts: Shown[], { passesWith }: Judgement): Message | undefined {
-  const blocked = lifts.filter(
-    ({ cell }) => cell.report.reasons.some(({ kind }) => kind === 'gate') && cell.report.rule?.gate === 'all',
-  );
+  const blocked = lifts.filter(failsGateAll);
   if (blocked.length === 0) return undefined;
   const hasBar = blocked.every(({ cell }) => cell.report.rule?.minLift !== undefined);
   if (!passesWith(hasBar ? { gate: 'lift-only' } : { gate: 'lift-only', minLift: 0 })) return undefined;
@@ -169,7 +260,10 @@ export const liftAdvice: Finder = (judgement) => {
   const [missed, ...alsoMissed] = lifts.filter(({ cell }) =>
     cell.report.reasons.some(({ kind }) => kind === 'min-lift'),
   );
-  if (missed) return step('next-step', howToProve([missed, ...alsoMissed], judgement));
+  if (missed) {
+    const { message, inputs } = howToProve([missed, ...alsoMissed], lifts, judgement);
+    return step('next-step', message, { inputs });
+  }
   if (judgement.outcome !== 'pass') return step('next-step', gateInTheWay(lifts, judgement));
 
   const unsure = lifts.filter(({ lift }) => lift.answer.effect === "can't tell yet");

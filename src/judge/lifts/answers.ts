@@ -57,7 +57,15 @@ function scoreAnswer(measured: MeasuredCell, { cases, other }: Versus, ruled: Ru
 export function reportedLift(measured: MeasuredCell, against: Against, ruled: Ruled): Lift | undefined {
   const compared = measured.versus[against];
   if (!compared?.estimate) return undefined;
-  const plain = liftOf(compared.estimate, compared.other.key, compared.size, compared.decisive);
+  const { decisive = compared.estimate } = compared;
+  // A lift that more attempts have settled takes its word from its interval, however few its cases.
+  const isSettled = decisive.level && ruled.marks.some(({ state }) => state === 'proven' || state === 'short');
+  const plain = liftOf(
+    compared.estimate,
+    compared.other.key,
+    compared.size,
+    isSettled ? { ...decisive, hasTooFewResults: false } : decisive,
+  );
   const lift = answerer(measured, ruled)(advised(plain, ruled.marks, compared.estimate), compared.cases, passRate);
   return { ...lift, answer: scoreAnswer(measured, compared, ruled) ?? lift.answer };
 }

@@ -1,16 +1,17 @@
 // A pool is one arm's cells in every eval on one harness, taken as one family of cases.
 
 import { effortsOf } from '../../compare/effort.js';
-import { passRate } from '../../compare/estimate.js';
+import { type Method, passRate } from '../../compare/estimate.js';
 import { liftMethod } from '../../compare/lift.js';
-import type { MeasuredCell } from '../../compare/measured-cell.js';
+import { type MeasuredCell, minLiftOf } from '../../compare/measured-cell.js';
 import { cautiousLift } from '../../compare/methods/cautious.js';
+import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
 import { countedCases, estimatesOf, rateOf, type Versus } from '../../compare/versus.js';
 import { type Policy, settingIn } from '../../config/policy.js';
 import { identityOf, scoreWithoutThreshold, talliesOf } from '../../model/cells.js';
 import { groupBy, type NonEmpty } from '../../model/collections.js';
 import { type Message, say } from '../../model/message.js';
-import { AGAINST, type Against, type Cell } from '../../model/run.js';
+import { AGAINST, type Against, type Cell, type Sample } from '../../model/run.js';
 import { counted, totalOf } from '../../model/tally.js';
 import { cellNamer } from '../../report/text/subjects.js';
 import { FEWEST_CASES, mainAgainst } from '../../report/types/report.js';
@@ -37,13 +38,18 @@ function joinedComparison(members: MeasuredCell[], against: Against, strict: boo
   if (!first) return undefined;
   const all = [first, ...rest];
   const cases = all.flatMap((compared) => compared.cases);
+  const method: Method<Sample, RateEstimate> = (pairs) =>
+    pairs.length < FEWEST_CASES ? cautiousLift(pairs) : liftMethod(true, strict)(pairs);
   return {
     cases,
     size: sum(all, ({ size }) => size),
     byCase: true,
     other: joinedCell([first.other, ...rest.map(({ other }) => other)]),
-    ...estimatesOf(cases, passRate, (pairs) =>
-      pairs.length < FEWEST_CASES ? cautiousLift(pairs) : liftMethod(true, strict)(pairs),
+    ...estimatesOf(
+      cases,
+      passRate,
+      method,
+      all.some(({ decisive }) => decisive?.level),
     ),
   };
 }
@@ -55,7 +61,7 @@ function poolOf(members: NonEmpty<MeasuredCell>, nameOf: (cell: Cell) => Message
   const [control, base] = AGAINST.map((against) => joinedComparison(members, against, strict));
   const beside = { control, base }[mainAgainst(cell)];
   const own = nameOf(cell);
-  const barOf = ({ heldTo }: MeasuredCell) => settingIn(heldTo?.layers ?? [], 'minLift')?.value ?? -Infinity;
+  const barOf = (member: MeasuredCell) => minLiftOf(member)?.value ?? -Infinity;
   const strictest = members.reduce((most, member) => (barOf(member) > barOf(most) ? member : most));
   return {
     ...first,
@@ -80,7 +86,7 @@ function preferring(cells: MeasuredCell[], has: (cell: MeasuredCell) => unknown)
 /** The pools that `pool-lift` holds to a `minLift`, in place of their cells. */
 export function heldPoolsOf(pools: Pool[], { layers }: Policy): Pool[] {
   if (!settingIn(layers, 'poolLift')?.value) return [];
-  return pools.filter(({ heldTo, beside }) => heldTo && beside && settingIn(heldTo.layers, 'minLift'));
+  return pools.filter((pool) => pool.beside && minLiftOf(pool));
 }
 
 /** A pool holds the cells that gate and have a comparison, where any do. Scores cannot be pooled with pass rates, so evals that a score decides are kept apart. */

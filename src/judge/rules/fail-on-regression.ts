@@ -54,7 +54,7 @@ function nextStep(drops: Drop[]): Finding {
 export const failOnRegression: Rule = ({ scans, evidence: { recheck } }) => {
   // A recheck tests single cases, however few the first run's attempts.
   const wasTested = ({ suite, couldTest }: Scan) =>
-    couldTest || (suite.against === 'base' && recheck?.status === 'done');
+    couldTest || (suite.against === 'base' && recheck?.status === 'done' && recheck.canRunBase);
   const tested = scans.flatMap((scan) => (wasTested(scan) ? scan.suite.cells.filter(isHeldToRegressions) : []));
   const blocking = scans.flatMap(({ drops }) => drops.filter(isBlockingDrop));
   return { tested, findings: blocking.length > 0 ? [nextStep(blocking), ...blocking.map(breachOf)] : [] };

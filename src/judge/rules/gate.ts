@@ -87,7 +87,9 @@ function underAllOrAny(measured: GatingCell, gate: 'all' | 'any', failing: numbe
 
 export const gateRule = cellRule('gate', (cell, { value: gate, origin }) => {
   if (gate === 'lift-only') return {};
-  const [cases, of] = [countedCases(cell.cell.cases), cell.cell.recorded?.bestOf ? 'pass' : 'score'] as const;
+  // `all` and `any` speak of the eval's own number of runs, so attempts that a recheck added do not count.
+  const judged = typeof gate === 'object' ? cell : { ...cell, ...cell.firstRun, heldTo: cell.heldTo };
+  const [cases, of] = [countedCases(judged.cell.cases), cell.cell.recorded?.bestOf ? 'pass' : 'score'] as const;
   if (meetsGate(cases, gate, of)) return { tested: [cell] };
   const failing = cases.filter((tally) => (gate === 'any' ? tally.pass === 0 : tally.fail > 0));
   const rate = meanRate(cases, of);
@@ -95,14 +97,15 @@ export const gateRule = cellRule('gate', (cell, { value: gate, origin }) => {
   const { message, next, ...wording } =
     typeof gate === 'object'
       ? underPassRate(cell, rate, gate.passRate, origin)
-      : underAllOrAny(cell, gate, failing.length, origin);
+      : underAllOrAny(judged, gate, failing.length, origin);
   const found = breach(cell, 'gate', message, {
     ...wording,
     origin,
     section: 'table',
+    isTentative: typeof gate === 'object',
     cases: culprits,
     next: providerStep(culprits) ?? next,
-    figures: { ...passesOf(cell.counts), rate, gate },
+    figures: { ...passesOf(judged.counts), rate, gate },
   });
   return { tested: [cell], findings: [found] };
 });

@@ -9,11 +9,12 @@ import type { Evidence } from '../../model/run.js';
 import { onlyErrored } from '../../model/tally.js';
 import { isHeldToRegressions } from '../../scan/drop.js';
 import { cellCaseIdOf } from '../../scan/suites.js';
+import { settleLifts } from './lifts.js';
 import { settleRegressions } from './regressions.js';
-import { type FirstRun, type Ledger, type Planning, type Strategy, THIS_COMMIT_ONLY } from './rounds.js';
+import { type FirstRun, type Ledger, type Planning, THIS_COMMIT_ONLY } from './rounds.js';
 
 /** They spend in this order. */
-const STRATEGIES: Strategy[] = [settleRegressions];
+const STRATEGIES: (typeof settleLifts)[] = [settleRegressions, settleLifts];
 
 /** One more attempt, on this commit, at each case that only errored. */
 function* retryErrors(cells: MeasuredCell[], ledger: Ledger): Planning<Recheck['filled']> {
@@ -34,7 +35,11 @@ function* retryErrors(cells: MeasuredCell[], ledger: Ledger): Planning<Recheck['
 
 function firstRunOf(evidence: Evidence, policy: Policy): FirstRun {
   const prepared = prepare(evidence, policy);
-  return { cells: measureRun(prepared, policy).flatMap(({ cells }) => cells), history: prepared.history, policy };
+  return {
+    cells: measureRun(prepared, policy).flatMap(({ cells }) => cells),
+    history: prepared.history,
+    policy,
+  };
 }
 
 export function* planRecheck(
@@ -45,9 +50,17 @@ export function* planRecheck(
 ): Planning<Recheck> {
   const asRead = firstRunOf(evidence, policy);
   const filled = yield* retryErrors(asRead.cells, ledger);
-  let recheck: Recheck = { status: 'done', attempts: ledger.attempts, filled, groups: [], cases: [] };
+  let recheck: Recheck = {
+    status: 'done',
+    attempts: ledger.attempts,
+    canRunBase: ledger.canRunBase,
+    filled,
+    groups: [],
+    cases: [],
+  };
   const first = filled.size > 0 ? firstRunOf({ ...evidence, recheck }, policy) : asRead;
-  for (const strategy of strategies) recheck = { ...recheck, ...(yield* strategy(first, ledger)) };
+  for (const strategy of strategies)
+    recheck = { ...recheck, ...(yield* strategy({ ...first, evidence: { ...evidence, recheck } }, ledger)) };
   const { ending, attempts, cost } = ledger;
   return { ...recheck, status: ending?.status ?? 'done', ending: ending?.why, attempts, cost: cost || undefined };
 }

@@ -49,7 +49,7 @@ function failingOnBoth(suspects: Rechecked<RetestedCase>[]): Finding[] {
 }
 
 function unsettled(
-  { status, ending }: Recheck,
+  { status, ending, lifts }: Recheck,
   { groups }: RecheckedScan,
   suspects: Rechecked<RetestedCase>[],
   isProven: boolean,
@@ -62,7 +62,8 @@ function unsettled(
     ...openGroups,
     ...(ending ? open : open.filter((each) => each.flagged || unseen.includes(each) || leaning.includes(each))),
   ];
-  if (named.length === 0 && (!ending || isProven)) return [];
+  // The advice on a lift that ran out of budget says what a larger one would cost.
+  if (named.length === 0 && (!ending || isProven || lifts?.stop === 'budget')) return [];
   const cameBack = unseen.length === 0 && openGroups.length === 0;
   const why =
     ending ??
@@ -78,12 +79,13 @@ function unsettled(
 }
 
 function summary(
-  { attempts, cost, filled, ending }: Recheck,
+  { filled, ending, lifts, ...spent }: Recheck,
   { groups }: RecheckedScan,
   suspects: Rechecked<RetestedCase>[],
 ): Finding[] {
+  const [attempts, cost] = [spent.attempts - (lifts?.attempts ?? 0), (spent.cost ?? 0) - (lifts?.cost ?? 0)];
   if (attempts === 0)
-    return ending
+    return ending || lifts || !spent.canRunBase
       ? []
       : [finding('advice', 'recheck', say`No case fell, so none was run again.`, { section: 'recheck' })];
   const other = suspects.some(({ result }) => result.state === 'broke') ? 'other ' : '';
@@ -134,7 +136,7 @@ export function recheckFindings(judged: JudgedRun): Finding[] {
 /** Without a recheck, a case that went from all passes to none may be broken or flaky. */
 export function maybeBroken({ outcome, evidence, scans }: JudgedRun): Finding[] {
   const scan = scans.find(({ suite }) => suite.against === 'base');
-  if (!scan || outcome !== 'pass' || evidence.recheck) return [];
+  if (!scan || outcome !== 'pass' || evidence.recheck?.canRunBase) return [];
   const flipped = scan.measures.rated.filter(({ head, base }) => head.pass === 0 && base.fail === 0);
   return aboutCases(flipped, (cases) => {
     const names = distinct(cases.map(({ head, cell }) => (head.case.label ? say`${head.case.label}` : cell.name)));

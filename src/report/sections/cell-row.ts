@@ -16,6 +16,8 @@ export interface CellLayout {
   /** Which parts of a cell's name the table's titles do not give. */
   namesEval: boolean;
   namesArm: boolean;
+  /** Of the intervals, where all the lifts share one that is not 95%. */
+  level?: number;
 }
 
 const MOST_SCORE_COLUMNS = 3;
@@ -109,16 +111,21 @@ function choiceColumns({ scores, effort }: CellFigures, scoreNames: string[]): R
 export function cellRow(cell: CellFigures, layout: CellLayout, choiceScores?: string[]): Row {
   const { against, rowPerArm } = layout;
   const lift = against && cell.versus[against];
-  const figures = lift ? answerRow(nameOf(cell, layout), lift.answer) : { name: nameOf(cell, layout) };
+  const figures: Row = lift ? answerRow(nameOf(cell, layout), lift.answer) : { name: nameOf(cell, layout) };
   const counts: Pick<Row, 'before' | 'after'> = cell.pooled
     ? { after: [percent(lift?.answer.after ?? cell.rate ?? 0)] }
     : {
         before: lift && countLine(lift.before, lift.estimate.before),
-        after: countLine(passesOf(cell), cell.rate, lostAttempts(cell)),
+        after:
+          lift && cell.hasAddedAttempts
+            ? countLine(lift.after, lift.estimate.after, lostAttempts(cell))
+            : countLine(passesOf(cell), cell.rate, lostAttempts(cell)),
       };
   return {
     ...figures,
     ...(!lift?.answer.score && counts),
+    ...(lift?.answer.level &&
+      !layout.level && { change: [...(figures.change ?? []), { aside: `at ${percent(lift.answer.level)}` }] }),
     ...(rowPerArm && { before: undefined }),
     mark: markOf(cell, against),
     note: noteOf(cell, lift, against),

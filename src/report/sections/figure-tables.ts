@@ -52,7 +52,11 @@ function tableOf(report: Report, members: CellReport[], against: Against | undef
         )
       : new Map<string, CellReport[]>();
   const offersChoice = report.choices !== undefined && against !== 'base' && !isOutage(report);
-  const rowPerArm = [...variants.values()].some(({ length }) => length > 1);
+  // After a recheck, each variant may have been set against another share of its control's attempts.
+  const rowPerArm = [...variants.values()].some((some) => some.length > 1 && !some[0]?.hasAddedAttempts);
+  const [level, otherLevel] = new Set(
+    members.flatMap((cell) => (against && cell.versus[against] ? [cell.versus[against].answer.level ?? 0] : [])),
+  );
   const showsLifts =
     against === 'control' ||
     (against !== undefined && members.some((cell) => cell.role === 'plain' && hasLiftRule(cell)));
@@ -72,6 +76,7 @@ function tableOf(report: Report, members: CellReport[], against: Against | undef
   return {
     against,
     rowPerArm,
+    level: otherLevel === undefined ? level || undefined : undefined,
     showsLifts,
     offersChoice,
     namesEval: report.evals.length > 1,

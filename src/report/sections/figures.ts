@@ -187,7 +187,9 @@ function titlesOf(report: Report, figures: FigureTable, context: JobContext): Ti
   const [evaluation, another] = report.evals;
   const name =
     evaluation && !another && evaluation.title !== UNNAMED && figures.showsLifts ? evalName(evaluation).parts : [];
-  const change: Line | undefined = figures.showsLifts ? ['Lift', { aside: '95% interval' }] : undefined;
+  const change: Line | undefined = figures.showsLifts
+    ? ['Lift', { aside: `${percent(figures.level ?? 0.95)} interval` }]
+    : undefined;
   if (figures.against !== 'control') return { ...runTitles(context), name, change };
   const cells = report.evals.flatMap((each) => (each.cells.some(({ versus }) => versus.control) ? each.cells : []));
   const titleOf = (wanted: Role): Line => {

@@ -69,12 +69,15 @@ export function nextSteps(report: Report): Block[] {
   );
   const isFirstOfItsKind = ({ code, next }: Finding) => next?.text === firstSteps.get(code)?.[0].next?.text;
   const isMain = ({ code }: Finding) => code === 'next-step';
-  const steps = [
+  const steps: (Message & Pick<Finding, 'inputs'>)[] = [
     ...own.filter(isMain),
     ...saidOnce(report, report.findings.filter(isFirstOfItsKind), ({ next }) => next).slice(0, MOST_NEXT_STEPS),
     ...own.filter((found) => !isMain(found)),
   ];
-  return steps.map((step, index) => (index === 0 ? title(['Next:'], ' ', ...lineOf(step)) : paragraph(step)));
+  return steps.flatMap((step, index): Block[] => [
+    index === 0 ? title(['Next:'], ' ', ...lineOf(step)) : paragraph(step),
+    ...(step.inputs ? [{ kind: 'inputs' as const, lines: step.inputs }] : []),
+  ]);
 }
 
 export function reproduction({ recheck }: Report): Block[] {

@@ -66,13 +66,13 @@ function short(value: number): string {
   return String(value >= 100 ? Math.round(value) : Math.round(value * 10) / 10);
 }
 
-export function duration(ms: number): string {
+function duration(ms: number): string {
   if (ms < 1000) return `${short(ms)} ms`;
   if (ms < 120_000) return `${short(ms / 1000)} s`;
   return ms < 7_200_000 ? `${short(ms / 60_000)} min` : `${short(ms / 3_600_000)} h`;
 }
 
-export function amount(value: number): string {
+function amount(value: number): string {
   if (value < 10_000) return grouped(Number(short(value)));
   return value < 1_000_000 ? `${short(value / 1000)}k` : `${short(value / 1_000_000)}M`;
 }

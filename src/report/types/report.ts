@@ -16,7 +16,9 @@ export const FEWEST_ATTEMPTS = 4;
 /** Paired cases, or discordant ones at one attempt a side, below which a family gets no effect word. */
 export const FEWEST_CASES = 6;
 
-type Caveat = 'small-sample' | 'zero-width';
+type Caveat = 'small-sample' | 'zero-width' | 'these-cases-only';
+
+export type LiftState = 'proven' | 'short' | 'open';
 
 export interface Advice {
   runsNeeded?: number | null;
@@ -39,6 +41,8 @@ export interface Difference {
 export interface Answer extends Difference {
   /** Whose estimate decides: the cell's own lift, or the scan for regressions. */
   by: 'cell' | 'scan';
+  /** Of its interval, where that is not 95%. */
+  level?: number;
   /** Set where the figures are a score's means, and not pass rates. */
   score?: { name: string; better: 'higher' | 'lower' };
 }
@@ -63,6 +67,8 @@ export interface Lift extends Comparison, Advice {
   p?: number | null;
   minLift?: number;
   missedMinLift?: boolean;
+  /** Set where a recheck could buy attempts for its `minLift`. */
+  state?: LiftState;
   /** The upper bound once widened for `failOnWorse`. */
   widenedHi?: number;
   caveats: Caveat[];
@@ -144,6 +150,8 @@ export interface CellFigures extends Counts {
   pooled?: number;
   /** It is one of a pool's cells. */
   inPool?: boolean;
+  /** A recheck bought attempts in this run, so a comparison may not hold all of the cell's. */
+  hasAddedAttempts?: boolean;
   key: string;
   names: CellNames;
   arm: string;

@@ -6,7 +6,16 @@ import type { QuarantinedCase } from '../../model/prepared.js';
 import type { Counts } from '../../model/run.js';
 import { round3, tidy } from '../../stats/summary.js';
 import type { CaseHistory, Change, History, Trend } from '../types/history.js';
-import type { Answer, BaseReport, CellReport, Comparison, Lift, Report } from '../types/report.js';
+import {
+  type Answer,
+  type BaseReport,
+  type CellReport,
+  type Comparison,
+  type Lift,
+  mainAgainst,
+  mainLift,
+  type Report,
+} from '../types/report.js';
 import type { Level, RateChange, RecheckReport, Regression, ScoreChange, SuiteReport } from '../types/suite.js';
 
 type Json = Record<string, unknown>;
@@ -39,7 +48,18 @@ function figure(value: unknown): unknown {
 const text = (message: Message) => pick(message, 'text');
 const counts = (item: Counts) => pick(item, 'pass', 'fail', 'error', 'skipped');
 const answer = (item: Answer) =>
-  amounts({ ...item, score: item.score?.name }, 'by', 'score', 'before', 'after', 'change', 'lo', 'hi', 'effect');
+  amounts(
+    { ...item, score: item.score?.name },
+    'by',
+    'score',
+    'level',
+    'before',
+    'after',
+    'change',
+    'lo',
+    'hi',
+    'effect',
+  );
 const level = (item: Level & { name: string }) => amounts(item, 'name', 'mean', 'lo', 'hi');
 const quarantined = (item: QuarantinedCase) => ({ ...pick(item, 'eval', 'case', 'until', 'reason'), ...counts(item) });
 
@@ -130,8 +150,27 @@ function cellJson(cell: CellReport): Json {
   };
 }
 
-function recheckJson(recheck: RecheckReport): Json {
+function settledLifts({ pools, evals }: Report): Json[] {
+  return [...pools, ...evals.flatMap(({ cells }) => cells)].flatMap((cell) => {
+    const lift = mainLift(cell);
+    if (!lift?.state) return [];
+    const { change: points, level = 0.95 } = lift.answer;
+    const names = { eval: cell.evalId ?? null, cell: cell.key, against: mainAgainst(cell), state: lift.state };
+    return [
+      {
+        ...names,
+        variant: lift.after,
+        control: lift.before,
+        ...rates({ ...lift.answer, points }, 'points', 'lo', 'hi'),
+        level,
+      },
+    ];
+  });
+}
+
+function recheckJson(recheck: RecheckReport, report: Report): Json {
   return {
+    lifts: settledLifts(report),
     ...pick(recheck, 'status', 'attempts', 'baseCommit', 'reproduce'),
     ...amounts(recheck, 'cost'),
     cases: recheck.cases.map((found) =>
@@ -218,7 +257,7 @@ export function reportJson(report: Report): Json {
     notes: ofSeverity(findings, 'note').map(text),
     suites: report.suites.map(suiteJson),
     regressions: report.regressions.map(regressionJson),
-    recheck: recheck && recheckJson(recheck),
+    recheck: recheck && recheckJson(recheck, report),
     evalChanges: report.evalChanges?.map((change) => pick(change, 'what', 'before', 'after', 'cases')),
     overall: overall && {
       ...pick(overall, 'cases', 'pass', 'counted'),

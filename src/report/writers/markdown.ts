@@ -72,6 +72,8 @@ function block(content: Block): string {
     case 'command':
       // Only a line of tildes alone could close this fence, and no command is one.
       return `~~~sh\n${printable(content.text)}\n~~~`;
+    case 'inputs':
+      return `~~~yaml\n${content.lines.join('\n')}\n~~~`;
     case 'list':
       return content.items.map((item) => `- ${line(item)}`).join('\n');
     case 'table':

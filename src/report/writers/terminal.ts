@@ -109,6 +109,8 @@ function lines(block: Block, screen: Screen): string[] {
       return wrapped(paint('dim', line(block.line, paint)), width);
     case 'command':
       return [`${GAP}${printable(block.text)}`];
+    case 'inputs':
+      return block.lines.map((input) => `${GAP}${input}`);
     case 'list':
       return block.items.flatMap((item) =>
         wrapped(line(item, paint), width - 2).map((text, index) => `${index === 0 ? '•' : ' '} ${text}`),

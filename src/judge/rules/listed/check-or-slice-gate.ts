@@ -73,6 +73,7 @@ function judgeCell(cell: GatingCell, { value: rule, origin }: Application): Ruli
       origin,
       brief,
       headline: brief,
+      isTentative: gate !== 'all',
       next: say`Fix ${trusted(total.fail === 1 ? 'that failure' : 'those failures')} and push again.`,
       cases: culpritsIn(
         cell,

@@ -62,6 +62,7 @@ function judgeCell(
         against,
         next,
         efforts: [metric],
+        isTentative: true,
         brief,
         headline: say`${brief}, over its budget`,
         figures,

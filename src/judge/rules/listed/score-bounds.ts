@@ -30,7 +30,15 @@ function judgeCell(cell: GatingCell, { value: rule, origin }: Application, said:
   const message = say`By a rule in ${origin}, ${brief}.`;
   const next = say`Start with the cases that score worst.`;
   const cases = culpritsIn(cell, casesWithin(rule, cell.cell).filter(isOutside), { score });
-  const particulars = { origin, next, brief, headline: brief, cases, figures: { ...rule, mean: average } };
+  const particulars = {
+    origin,
+    next,
+    isTentative: true,
+    brief,
+    headline: brief,
+    cases,
+    figures: { ...rule, mean: average },
+  };
   return { tested: [cell], findings: [breach(cell, 'score-bound', message, particulars)] };
 }
 

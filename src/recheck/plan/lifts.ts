@@ -1,0 +1,199 @@
+// The strategy for `minLift`: double an undecided lift's attempts until it is proven, short or out of reach.
+
+import { prepare } from '../../baseline/prepare.js';
+import { HOPE_ALPHA } from '../../compare/attempts-needed.js';
+import { compare, type Pair, passRate } from '../../compare/estimate.js';
+import { stateOf } from '../../compare/lift.js';
+import { type MeasuredCell, minLiftOf } from '../../compare/measured-cell.js';
+import { afterSeveralLooks } from '../../compare/methods/cautious.js';
+import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
+import { judge } from '../../judge/judge.js';
+import { heldPoolsOf, poolsOf } from '../../judge/lifts/pools.js';
+import { cellCaseId } from '../../model/cells.js';
+import { entryOf } from '../../model/collections.js';
+import type { BlockedCell } from '../../model/finding.js';
+import { type Message, say } from '../../model/message.js';
+import type { Checkout, FreshPairs, LiftAttempts, LiftStop, Recheck } from '../../model/recheck.js';
+import type { Against, Case, CaseTally, Evidence } from '../../model/run.js';
+import { counted, pooledTally, ran } from '../../model/tally.js';
+import { FEWEST_CASES, mainAgainst } from '../../report/types/report.js';
+import { cellCaseIdOf } from '../../scan/suites.js';
+import { median } from '../../stats/summary.js';
+import { canSettle, withFresh } from '../results/lifts.js';
+import {
+  type FirstRun,
+  type Ledger,
+  type Planning,
+  type RoundAttempts,
+  THIS_COMMIT_ONLY,
+  whereSidesRun,
+} from './rounds.js';
+
+/** The first round goes to at least this many attempts a side. */
+const FEWEST_AFTER_A_ROUND = 10;
+/** Where the budget is under this many times the doubled count, the round goes straight to the budget. */
+const LAST_ROUND = 1.4;
+/** In a family, a round must shrink the interval to this share of its width, or the cases differ too much. */
+const NARROWING = 0.9;
+/** Against the base, this share of the cases must come back from both commits. */
+const FEWEST_BACK = 0.8;
+
+/** A cell or a pool that is held to a `minLift`. */
+interface HeldLift {
+  name: Message;
+  against: Against;
+  bar: number;
+  first: RateEstimate;
+  cases: (Pair<CaseTally> & { cell: MeasuredCell })[];
+}
+
+function heldLifts({ cells, policy }: FirstRun, ledger: Ledger): HeldLift[] {
+  const pools = heldPoolsOf(poolsOf(cells), policy);
+  const pooled = new Set(pools.flatMap(({ members }) => members));
+  const alone = cells.filter((cell) => !pooled.has(cell)).map((cell) => ({ ...cell, members: [cell] }));
+  return [...pools, ...alone].flatMap((held) => {
+    const against = mainAgainst(held.cell);
+    const [bar, first] = [minLiftOf(held)?.value, held.versus[against]?.decisive];
+    if (bar === undefined || !first || !canSettle(against, ledger)) return [];
+    const cases = held.members.flatMap((cell) =>
+      (cell.versus[against]?.cases ?? []).map((pair) => ({ ...pair, cell })),
+    );
+    return [
+      { name: held.name, against, bar, first, cases: cases.filter(({ head, base }) => ran(head) > 0 && ran(base) > 0) },
+    ];
+  });
+}
+
+/** The attempts bought so far at each case of each arm. Variants that share a control draw on the same ones. */
+class Stock {
+  readonly attempts: RoundAttempts = { head: new Map(), base: new Map() };
+  private readonly asked = new Map<string, number>();
+
+  constructor(private readonly ledger: Ledger) {}
+
+  private keysOf({ against, cases }: HeldLift, side: keyof Pair<unknown>) {
+    return cases.flatMap(({ cell, head }) => {
+      const source = whereSidesRun({ against })(cell)[side];
+      return source ? [{ checkout: source.checkout, key: cellCaseId(source.arm, head.case) }] : [];
+    });
+  }
+
+  private askedOf(lift: HeldLift, side: keyof Pair<unknown>): number {
+    return this.keysOf(lift, side).reduce(
+      (least, { checkout, key }) => Math.min(least, this.asked.get(checkout + key) ?? 0),
+      Infinity,
+    );
+  }
+
+  private *buy(lift: HeldLift, sides: (keyof Pair<unknown>)[], repeat: number): Planning<void> {
+    if (repeat <= 0) return;
+    const batch = { sides: sides.length > 1 ? whereSidesRun(lift) : THIS_COMMIT_ONLY, cases: lift.cases, repeat };
+    const attemptsAt = yield* this.ledger.buy(say`the lift of ${lift.name}`, batch);
+    for (const side of attemptsAt ? sides : []) {
+      const keys = this.keysOf(lift, side);
+      for (const [index, member] of lift.cases.entries()) {
+        const { checkout = 'head', key = '' } = keys[index] ?? {};
+        entryOf(this.attempts[checkout], key, (): CaseTally[] => []).push(
+          ...(attemptsAt?.(member)[side] ?? []).slice(0, repeat),
+        );
+        this.asked.set(checkout + key, (this.asked.get(checkout + key) ?? 0) + repeat);
+      }
+    }
+  }
+
+  /** Brings both sides of every case to `repeats` fresh attempts, and gives those. */
+  *topUp(lift: HeldLift, repeats: number): Planning<FreshPairs> {
+    const both = Math.max(0, repeats - this.askedOf(lift, 'base'));
+    yield* this.buy(lift, ['head'], repeats - this.askedOf(lift, 'head') - both);
+    yield* this.buy(lift, ['head', 'base'], both);
+    const [heads, bases] = [this.keysOf(lift, 'head'), this.keysOf(lift, 'base')];
+    const tallyAt = (ofCase: Case, source?: { checkout: Checkout; key: string }) =>
+      pooledTally(ofCase, (source && this.attempts[source.checkout].get(source.key)?.slice(0, repeats)) ?? []);
+    return new Map(
+      lift.cases.map((member, index) => [
+        cellCaseIdOf(member),
+        { head: tallyAt(member.head.case, heads[index]), base: tallyAt(member.base.case, bases[index]) },
+      ]),
+    );
+  }
+}
+
+const widthOf = ({ interval }: RateEstimate) => interval.hi - interval.lo;
+
+/** Could the most attempts that the budget allows prove it, if the lift were at the top of its 80% interval? */
+function hasHope(estimate: RateEstimate, bar: number, shareBought: number): boolean {
+  const reachAtMost = (estimate.change - estimate.interval.lo) * Math.sqrt(shareBought);
+  return estimate.intervalAt(HOPE_ALPHA).hi - reachAtMost >= bar;
+}
+
+/** Resolves to why the lift was not proven, if it was not. `fresh` gets the attempts that it was last judged on. */
+function* settle(lift: HeldLift, stock: Stock, ledger: Ledger, fresh: FreshPairs): Planning<LiftStop | undefined> {
+  const { cases, against, bar } = lift;
+  const estimateWith = (more: FreshPairs) =>
+    compare(
+      cases.map((member) => withFresh(member, more.get(cellCaseIdOf(member)), against)),
+      passRate,
+      afterSeveralLooks,
+    );
+  const attemptsIn = ({ variant, control }: RateEstimate) => counted(variant) + counted(control);
+  const pricePerRepeat = ledger.priceOf({ sides: whereSidesRun(lift), cases, repeat: 1 });
+  let repeats = Math.round(median(cases.map(({ head }) => ran(head))));
+  // Against the base run only attempts made side by side count, so the first run's are not kept.
+  const kept = against === 'control' ? repeats : 0;
+  let [estimate, bought] = [estimateWith(new Map()) ?? lift.first, 0];
+
+  for (let round = 1; ; round++) {
+    const most = kept + bought + Math.floor(ledger.left / pricePerRepeat);
+    if (most <= repeats) return 'budget';
+    if (!hasHope(estimate, bar, repeats / most)) return 'hope';
+    const doubled = Math.max(2 * repeats, Math.ceil(FEWEST_AFTER_A_ROUND / cases.length));
+    repeats = LAST_ROUND * doubled > most ? most : doubled;
+    bought = repeats - kept;
+
+    const more = yield* stock.topUp(lift, bought);
+    if (ledger.isClosed) return 'ended';
+    const [before, now] = [estimate, estimateWith(more)];
+    const gainedNothing = !now || ((kept > 0 || round > 1) && attemptsIn(now) <= attemptsIn(before));
+    if (gainedNothing || (now.paired?.pairs ?? 1) < FEWEST_BACK * (lift.first.paired?.pairs ?? 1)) return 'missing';
+    for (const [key, pair] of more) fresh.set(key, pair);
+    estimate = now;
+    const state = stateOf(now, bar);
+    if (state !== 'open') return state === 'short' ? 'short' : undefined;
+    if (round > 1 && cases.length >= FEWEST_CASES && widthOf(now) >= NARROWING * widthOf(before)) return 'cases';
+  }
+}
+
+/** Whether something blocks that more attempts at these lifts could not clear. */
+function isSureToFail({ evidence, policy }: FirstRun & { evidence: Evidence }, undecided: HeldLift[]): boolean {
+  const keyOf = ({ subject, identity }: BlockedCell['cell']) => `${subject.eval}\0${identity}`;
+  const gettingMore = new Set(undecided.flatMap(({ cases }) => cases.map(({ cell }) => keyOf(cell))));
+  return judge(prepare(evidence, policy), policy).findings.some(
+    ({ blocks, isTentative, cells = [] }) =>
+      blocks && !(isTentative && cells.every(({ cell }) => gettingMore.has(keyOf(cell)))),
+  );
+}
+
+/** How many of its own margins the lift lies above its bar. */
+function promiseOf({ first, bar }: HeldLift): number {
+  return (first.change - bar) / widthOf(first);
+}
+
+/** Starts with the lift that is least likely to be proven, and stops at the first that is not. */
+export const settleLifts = function* (
+  first: FirstRun & { evidence: Evidence },
+  ledger: Ledger,
+): Planning<Partial<Recheck>> {
+  const held = heldLifts(first, ledger);
+  if (held.length === 0) return {};
+  const undecided = held
+    .filter((lift) => stateOf(lift.first, lift.bar) === 'open')
+    .sort((a, b) => promiseOf(a) - promiseOf(b));
+  const [stock, attemptsBefore, costBefore] = [new Stock(ledger), ledger.attempts, ledger.cost];
+  const fresh: LiftAttempts['fresh'] = { control: new Map(), base: new Map() };
+
+  let stop: LiftStop | undefined = undecided.length > 0 && isSureToFail(first, undecided) ? 'blocked' : undefined;
+  for (const lift of undecided) stop ??= yield* settle(lift, stock, ledger, fresh[lift.against]);
+  if (stop === 'budget') ledger.noteShortfall();
+  const spent = { attempts: ledger.attempts - attemptsBefore, cost: ledger.cost - costBefore };
+  return { lifts: { fresh, added: stock.attempts.head, stop, ...spent } };
+};

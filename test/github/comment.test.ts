@@ -47,7 +47,7 @@ describe.concurrent('one comment', () => {
       if (login !== 'github-actions[bot]') github.addComment(releasedComment(1), 'github-actions[bot]');
       for (let index = 0; index < 120; index++) github.addComment('chatter', 'reviewer');
       const others = structuredClone(github.comments);
-      await action(red());
+      await action(red({}, inRun(1, 'e'.repeat(40))));
       await action(green());
       expect(github.comments).toEqual([...others, expect.objectContaining({ body: expect.stringContaining('## ✅') })]);
     },
@@ -88,7 +88,7 @@ describe.concurrent('one comment', () => {
     await action(green({ comment: 'on-failure' }));
     expect(github.comments).toEqual([]);
     await action(red({ comment: 'on-failure' }));
-    await action(green({ comment: 'on-failure' }));
+    await action(green({ comment: 'on-failure' }, inRun(501, 'e'.repeat(40))));
     expect(marksOf(github)).toEqual(['✅']);
   });
 

@@ -43,7 +43,8 @@ describe.concurrent('the built action', () => {
       errors: [],
       outputs: { outcome: 'pass', 'failed-cells': '0', helped: '1' },
     });
-    expect(github.comments).toMatchObject([{ id, body: expect.stringContaining('## ✅') }]);
+    // It is the same commit, so the pass comes with a doubt.
+    expect(github.comments).toMatchObject([{ id, body: expect.stringMatching(/## ⚠️.*red before/) }]);
     expect([red.requests.length, green.requests.length]).toEqual([3, 3]);
   });
 

@@ -119,21 +119,31 @@ type MeasuringCode =
   | 'which-way-is-better';
 
 type RecheckCode =
-  | 'base-fails-too'
   | 'already-accepted'
+  | 'base-fails-too'
   | 'base-made'
   | 'base-made-alike'
   | 'base-made-broken'
+  | 'base-made-dead'
+  | 'base-made-weak'
   | 'could-trade'
+  | 'fails-in-whole-run'
   | 'fails-on-both'
+  | 'fresh-check-fails'
   | 'lift-attempts'
   | 'may-be-broken'
   | 'no-recheck'
   | 'protect-matches-nothing'
+  | 'protected-lost'
   | 'recheck'
+  | 'recheck-cached'
   | 'recheck-cleared'
+  | 'recheck-failed'
   | 'recheck-unsettled'
-  | 'trade';
+  | 'repeats-are-copies'
+  | 'same-on-both'
+  | 'trade'
+  | 'whole-run-unsure';
 
 type HostCode =
   | 'acceptance-unknown'

@@ -1,5 +1,6 @@
 // How often each rule on one cell is wrong.
 import { liftMethod, liftOf } from '../../build/compare/lift.js';
+import { estimatesOf } from '../../build/compare/versus.js';
 import { binomial } from '../../build/stats/distributions.js';
 import { passesIn, seeded } from '../../test/support/random.js';
 import { printTable } from '../table.js';
@@ -11,6 +12,19 @@ const TRIALS = 10_000;
 
 const sample = (pass, attempts) => ({ pass, fail: attempts - pass, score: pass });
 
+/** The counts, and the interval and the word that decide. `fail-on-worse` reads the usual interval alone. */
+function liftFrom(pairs, byCase) {
+  const { estimate, decisive } = estimatesOf(pairs, (side) => side, liftMethod(byCase));
+  const { after, before, answer, estimate: usual } = liftOf(estimate, '', 0, decisive);
+  return {
+    variant: after,
+    control: before,
+    ...decisive.interval,
+    effect: answer.effect,
+    isWorse: usual.effect === 'made it worse',
+  };
+}
+
 /** Every result of one case, with its exact chance. */
 function* everyResult(attempts, variantRate, controlRate) {
   const [variant, control] = [variantRate, controlRate].map((rate) => binomial(attempts, rate));
@@ -18,7 +32,7 @@ function* everyResult(attempts, variantRate, controlRate) {
   for (const [i, variantChance] of variant.chances.entries()) {
     for (const [j, controlChance] of control.chances.entries()) {
       const pair = { head: sample(variant.first + i, attempts), base: sample(control.first + j, attempts) };
-      yield [liftMethod(false)([pair]), variantChance * controlChance];
+      yield [liftFrom([pair], false), variantChance * controlChance];
     }
   }
 }
@@ -33,7 +47,7 @@ function* simulatedResults(cases, attempts, variantRate, controlRate) {
       const hardness = 2 * random() - 1;
       return { head: draw(variantRate, hardness), base: draw(controlRate, hardness) };
     });
-    yield [liftMethod(true)(pairs), 1 / TRIALS];
+    yield [liftFrom(pairs, true), 1 / TRIALS];
   }
 }
 
@@ -51,19 +65,18 @@ const BLOCKS = {
   'rate must not fall': ({ variant, control }) => variant.pass < control.pass,
   '`gate: all`': ({ variant }) => variant.pass < variant.counted,
   '`gate: 0.7`': ({ variant }) => variant.pass / variant.counted < 0.7 - 1e-9,
-  '`fail-on-worse`': ({ effect }) => effect === 'made it worse',
+  '`fail-on-worse`': ({ isWorse }) => isWorse,
   '`min-lift: -0.1`': ({ lo }) => lo < -0.1,
   '`min-lift: 0`': ({ lo }) => lo < 0,
 };
 
-const liftsOf = (results) => Array.from(results, ([estimate, chance]) => [liftOf(estimate, '', 0), chance]);
 const chanceOf = (lifts, holds) => lifts.reduce((sum, [lift, chance]) => sum + (holds(lift) ? chance : 0), 0);
 const percent = (chance, digits = 0) => `${(100 * chance).toFixed(digits)}%`;
 
 printTable(
   ['A side', ...Object.keys(BLOCKS)],
   SIZES.map(([name, resultsAt]) => {
-    const [unchanged, dropped] = [USUAL, DROPPED].map((rate) => liftsOf(resultsAt(rate, USUAL)));
+    const [unchanged, dropped] = [USUAL, DROPPED].map((rate) => Array.from(resultsAt(rate, USUAL)));
     return [
       name,
       ...Object.values(BLOCKS).map(
@@ -78,7 +91,7 @@ printTable(
   SIZES.map(([name, resultsAt]) => {
     const measured = GRID.flatMap((controlRate) =>
       GRID.filter((rate) => rate >= controlRate).map((rate) => {
-        const lifts = liftsOf(resultsAt(rate, controlRate));
+        const lifts = Array.from(resultsAt(rate, controlRate));
         const truth = rate - controlRate;
         return {
           equalAt: truth === 0 ? rate : undefined,

@@ -113,7 +113,10 @@ describe.concurrent("the manual's steps", () => {
   });
 
   test("the README's step judges a reeval record by its lifts", async ({ action }) => {
-    const step = await action({ inputs: { ...liftStep.with, recheck: '' }, files: { '.reeval/runs/run.json': example('record.json') } });
+    const step = await action({
+      inputs: { ...liftStep.with, recheck: '' },
+      files: { '.reeval/runs/run.json': example('record.json') },
+    });
     // 5 of 5 against 3 of 5 cannot tell yet, and 9 of 10 against 2 of 10 helped.
     expect(step).toMatchObject({ status: 1, outputs: { outcome: 'fail', 'failed-cells': '1', helped: '1' } });
   });

@@ -96,4 +96,3 @@ export function stateOf(estimate: RateEstimate, bar: number): LiftState {
   if (lo >= bar - NEGLIGIBLE && fewestCounted(estimate) >= FEWEST_ATTEMPTS) return 'proven';
   return hi < bar ? 'short' : 'open';
 }
-

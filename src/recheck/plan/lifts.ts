@@ -14,7 +14,7 @@ import { entryOf } from '../../model/collections.js';
 import type { BlockedCell } from '../../model/finding.js';
 import { type Message, say } from '../../model/message.js';
 import type { Checkout, FreshPairs, LiftAttempts, LiftStop, Recheck } from '../../model/recheck.js';
-import type { Against, Case, CaseTally, Evidence } from '../../model/run.js';
+import type { Against, Case, CaseTally } from '../../model/run.js';
 import { counted, pooledTally, ran } from '../../model/tally.js';
 import { FEWEST_CASES, mainAgainst } from '../../report/types/report.js';
 import { cellCaseIdOf } from '../../scan/suites.js';
@@ -164,7 +164,7 @@ function* settle(lift: HeldLift, stock: Stock, ledger: Ledger, fresh: FreshPairs
 }
 
 /** Whether something blocks that more attempts at these lifts could not clear. */
-function isSureToFail({ evidence, policy }: FirstRun & { evidence: Evidence }, undecided: HeldLift[]): boolean {
+function isSureToFail({ evidence, policy }: FirstRun, undecided: HeldLift[]): boolean {
   const keyOf = ({ subject, identity }: BlockedCell['cell']) => `${subject.eval}\0${identity}`;
   const gettingMore = new Set(undecided.flatMap(({ cases }) => cases.map(({ cell }) => keyOf(cell))));
   return judge(prepare(evidence, policy), policy).findings.some(
@@ -179,10 +179,7 @@ function promiseOf({ first, bar }: HeldLift): number {
 }
 
 /** Starts with the lift that is least likely to be proven, and stops at the first that is not. */
-export const settleLifts = function* (
-  first: FirstRun & { evidence: Evidence },
-  ledger: Ledger,
-): Planning<Partial<Recheck>> {
+export const settleLifts = function* (first: FirstRun, ledger: Ledger): Planning<Partial<Recheck>> {
   const held = heldLifts(first, ledger);
   if (held.length === 0) return {};
   const undecided = held

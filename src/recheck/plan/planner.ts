@@ -11,10 +11,10 @@ import { isHeldToRegressions } from '../../scan/drop.js';
 import { cellCaseIdOf } from '../../scan/suites.js';
 import { settleLifts } from './lifts.js';
 import { settleRegressions } from './regressions.js';
-import { type FirstRun, type Ledger, type Planning, THIS_COMMIT_ONLY } from './rounds.js';
+import { type FirstRun, type Ledger, type Planning, type Strategy, THIS_COMMIT_ONLY } from './rounds.js';
 
 /** They spend in this order. */
-const STRATEGIES: (typeof settleLifts)[] = [settleRegressions, settleLifts];
+const STRATEGIES: Strategy[] = [settleRegressions, settleLifts];
 
 /** One more attempt, on this commit, at each case that only errored. */
 function* retryErrors(cells: MeasuredCell[], ledger: Ledger): Planning<Recheck['filled']> {
@@ -36,6 +36,7 @@ function* retryErrors(cells: MeasuredCell[], ledger: Ledger): Planning<Recheck['
 function firstRunOf(evidence: Evidence, policy: Policy): FirstRun {
   const prepared = prepare(evidence, policy);
   return {
+    evidence,
     cells: measureRun(prepared, policy).flatMap(({ cells }) => cells),
     history: prepared.history,
     policy,

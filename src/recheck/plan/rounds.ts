@@ -8,7 +8,7 @@ import { entryOf, groupBy } from '../../model/collections.js';
 import type { Driver } from '../../model/driver.js';
 import { type Message, say, trusted } from '../../model/message.js';
 import type { Checkout, Recheck, RecheckStatus } from '../../model/recheck.js';
-import { type Case, type CaseTally, type NamedRun, type Run, SLACK } from '../../model/run.js';
+import { type Case, type CaseTally, type Evidence, type NamedRun, type Run, SLACK } from '../../model/run.js';
 import { pooledTally } from '../../model/tally.js';
 import type { Suite, SuiteCase } from '../../scan/suites.js';
 import { sum, total } from '../../stats/summary.js';
@@ -35,6 +35,8 @@ export type Planning<Result> = Generator<Round, Result, RoundAttempts>;
 
 /** What a strategy works from: the first run, with its errors retried. */
 export interface FirstRun {
+  /** With what earlier strategies have settled. */
+  evidence: Evidence;
   cells: MeasuredCell[];
   history: NamedRun[];
   policy: Policy;

@@ -144,11 +144,12 @@ export function totalEffortRow(metric: Metric, change: EffortChange): Row {
 export function medianEffortRow(metric: Metric, effort: Effort): Row {
   const { median, controlMedian = median, verdict } = effort;
   const word = effortWord(metric, effort);
+  const untested = median === controlMedian ? [] : ['too few to test'];
   return {
     name: [EFFORT_NAMES[metric], { aside: 'median' }],
     before: [measure(metric, controlMedian)],
     after: [measure(metric, median)],
     change: controlMedian > 0 ? [`${points(median / controlMedian - 1)}%`] : [],
-    note: word ? [{ strong: [word] }] : [verdict === 'noise' ? 'within noise' : 'too few to test'],
+    note: word ? [{ strong: [word] }] : verdict === 'noise' ? ['within noise'] : untested,
   };
 }

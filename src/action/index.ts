@@ -45,7 +45,7 @@ async function gateAndPublish(): Promise<void> {
     pageUrl: job.runUrl && !judged.badInput && inputs.get('htmlOutputs') ? `${job.runUrl}#artifacts` : undefined,
     baseBranch: target.pullRequest && inputs.get('baseArtifact') ? branch : undefined,
   };
-  const destination = { client, job, target, publishing, context, judgedBy: await judgedByFrom(inputs) };
+  const destination = { client, job, target, publishing, context, judgedBy: await judgedByFrom(inputs, target) };
   announce(judged, context);
   await record(judged, context);
   const { report, supersededBy: newer } = await postComment(judged, destination);

@@ -70,10 +70,11 @@ interface JudgedBy {
   hasRecheck: boolean;
 }
 
-export async function judgedByFrom(inputs: Inputs): Promise<JudgedBy> {
+export async function judgedByFrom(inputs: Inputs, { fromFork }: Target): Promise<JudgedBy> {
   // Bad input is reported by the gate, and here is only a policy unlike any other.
   const { policy, recheck } = await optionsFrom(inputs).catch((): Partial<Options> => ({}));
-  const digest = hash('sha256', JSON.stringify([policy, recheck?.budget, recheck?.runsBase]));
+  // A fork's run has no secrets, so the run of its approved commit is no second try.
+  const digest = hash('sha256', JSON.stringify([policy, recheck?.budget, recheck?.runsBase, fromFork]));
   return { policy: digest.slice(0, 8), hasRecheck: recheck !== undefined };
 }
 

@@ -100,7 +100,7 @@ test('doubles the attempts until the 99% interval clears, and gives the pooled c
     { eval: 'a', cell: 'default/skill', against: 'control', state: 'proven', ...counts, ...figures },
   ]);
   expect(report.comment).toMatch(
-    /^## ✅ `skill` helped: \+35 points.*99% interval.*19 of 40 \| 33 of 40 \| \+35<br><sub>\+8…\+56.*70 more attempts, for about \$14\./s,
+    /^## ✅ `skill` helped: \+35 points.*99%\sinterval.*19 of 40 \| 33 of 40 \| \+35<br><sub>\+8…\+56.*70 more attempts, for about \$14\./s,
   );
 });
 

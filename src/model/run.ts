@@ -114,6 +114,10 @@ export interface CaseTally extends Counts, Sample, Record<Metric, number[]> {
   regraded?: boolean;
   /** On a prepared base: its checks and scores that the head's case lacks. */
   lost?: string[];
+  /** A checksum of its first attempt's input. */
+  question?: number;
+  /** A checksum of each long answer. They are kept only for a recheck. */
+  answers?: number[];
   /** The worst attempts and the best, under `html-outputs`. */
   texts?: AttemptTexts[];
   /** Those of its fails that never got as far as the task. `errorReason` says why. */

@@ -154,6 +154,8 @@ function poolCase(into: CaseTally, from: CaseTally): void {
   if (from.unstarted) into.unstarted = pooledTally(into.case, [into.unstarted ?? [], from.unstarted].flat());
   if (from.texts) into.texts = withTexts(into.texts, from.texts);
   if (from.grading) into.grading = bothGradings(into.grading, from.grading);
+  if (from.answers) into.answers = from.answers.reduce(appended, into.answers ?? NO_VALUES);
+  if (from.question !== undefined) into.question ??= from.question;
   into.cause ??= from.cause;
   into.errorReason ??= from.errorReason;
   if (!into.case.fingerprint && from.case.fingerprint) into.case = { ...into.case, fingerprint: from.case.fingerprint };

@@ -142,7 +142,7 @@ export async function gatherEvidence(options: Options, loader: Loader, sources: 
   const { run, emptyFiles } = current;
   refuseWrongMapping(base && 'run' in base ? [run, base.run] : [run], options.policy);
   run.incomplete.push(...shardProblems(current, options.expectedShards, sources.results !== undefined));
-  loader.keepsTexts = false;
+  loader.readsTexts = false;
   const { history, findings } = await loadHistory(loader, options.history, sources, current);
   if (base && 'run' in base && [...(base.identities ?? [])].some((identity) => current.identities.has(identity))) {
     const message = say`The base is this very run, so no drop can show. Check that the evals ran again, and wrote a file of their own.`;

@@ -54,7 +54,8 @@ export class Loader {
   /** The ids and start times of the runs read, by which a recheck detects stale results. */
   readonly runStamps = new Set<string>();
   decidingScore = new DecidingScore();
-  keepsTexts: boolean;
+  /** Whether anything needs the attempts' inputs and outputs. Some formats are slower to read with them. */
+  readsTexts: boolean;
   private quota = new ReadQuota();
   private readonly readOptions: ReadOptions;
   private readonly policy: Policy;
@@ -66,7 +67,8 @@ export class Loader {
   ) {
     const { policy, arms } = options;
     this.policy = policy;
-    this.keepsTexts = options.htmlOutputs;
+    const allowsTrades = policy.layers.some(({ settings }) => settings.allowTrades);
+    this.readsTexts = options.htmlOutputs || options.recheck !== undefined || allowsTrades;
     this.readOptions = {
       arms,
       root: rerun?.root ?? process.cwd(),
@@ -137,7 +139,7 @@ export class Loader {
     this.filesRead.add(file.name);
     const readings = await readFile(
       { ...file, beside },
-      { ...this.readOptions, withTexts: this.keepsTexts },
+      { ...this.readOptions, withTexts: this.readsTexts },
       this.quota,
     );
     if (!readings) this.filesRead.delete(file.name);
@@ -145,7 +147,8 @@ export class Loader {
       for (const mark of [reading.id, reading.startedAt, reading.stamp]) if (mark) this.runStamps.add(mark);
       const options = {
         keepsAttempts: this.rerun !== undefined,
-        keepsTexts: this.keepsTexts,
+        keepsTexts: this.readsTexts && this.options.htmlOutputs,
+        keepsAnswers: this.readsTexts && this.options.recheck !== undefined,
         pickMain: this.decidingScore.picker,
       };
       const run = grade(reading, this.policy, file.name, options);

@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { entryOf, groupBy } from '../../../model/collections.js';
 import { firstLine, grouped } from '../../../model/message.js';
 import type { Attempt, CheckResult, Score } from '../../../model/reading.js';
@@ -104,6 +105,20 @@ export function addAttempt(
   tally.score += threshold.scoring.partialCredit && isNumber(score) ? score : Number(outcome === 'pass');
   addEffort(tally, attempt);
   for (const check of checksOf(attempt, threshold) ?? []) addCheck(cell, tally, check);
+}
+
+/** Shorter answers repeat by nature, so they say nothing of a cache or a seed. */
+const LONG_ANSWER = 40;
+
+const asText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
+
+export function addQuestion(tally: CaseTally, { input }: Attempt): void {
+  if (input !== undefined && input !== null) tally.question ??= crc32(asText(input));
+}
+
+export function addAnswer(tally: CaseTally, { output }: Attempt): void {
+  const answer = asText(output ?? '');
+  if (answer.length >= LONG_ANSWER) tally.answers = appended(tally.answers ?? [], crc32(answer));
 }
 
 const LONGEST_TEXT = 4000;

@@ -7,7 +7,7 @@ import { firstLine, listOf, type Message, say, shorten } from '../../../model/me
 import { type Attempt, passOrFail, type ReadCell, type Reading, type Scoring } from '../../../model/reading.js';
 import type { Case, CaseTally, Cell, Run } from '../../../model/run.js';
 import { counted, emptyCell, emptyTally, isCounted, tallyIn, withTexts } from '../../../model/tally.js';
-import { addAttempt, isWhole, textsOf } from './add-attempt.js';
+import { addAnswer, addAttempt, addQuestion, isWhole, textsOf } from './add-attempt.js';
 import {
   decidingScore,
   failDespiteError,
@@ -88,6 +88,7 @@ interface EvalScoring {
   graded: boolean;
   failuresUnscored: boolean;
   keepsTexts: boolean;
+  keepsAnswers: boolean;
 }
 
 interface GradedCell {
@@ -106,6 +107,8 @@ function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally): voi
   const failed = outcome === 'error' ? failDespiteError(attempt, threshold) : undefined;
   const final = failed ? 'fail' : outcome;
   addAttempt(cell, tally, failed ?? attempt, final, threshold, decider);
+  if (isCounted(final)) addQuestion(tally, attempt);
+  if (isCounted(final) && ofEval.keepsAnswers) addAnswer(tally, attempt);
   if (ofEval.keepsTexts) tally.texts = withTexts(tally.texts, [textsOf(attempt, final, threshold)]);
   if (final === 'fail' && attempt.startError) {
     tally.unstarted ??= { ...emptyTally(attempt.case), errorReason: firstLine(attempt.startError) };
@@ -163,6 +166,7 @@ class Grader {
       graded: false,
       failuresUnscored: false,
       keepsTexts: this.options.keepsTexts ?? false,
+      keepsAnswers: this.options.keepsAnswers ?? false,
     }));
   }
 
@@ -203,6 +207,8 @@ interface GradeOptions {
   keepsAttempts?: boolean;
   /** Keep the texts of a few attempts at each case. */
   keepsTexts?: boolean;
+  /** Keep a checksum of each long answer. */
+  keepsAnswers?: boolean;
   /** The score that is to decide in place of the file's first. */
   pickMain?(scoring: Scoring): string | undefined;
 }

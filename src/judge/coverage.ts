@@ -5,6 +5,7 @@ import { cellRulesOf } from '../compare/cell-rules.js';
 import { hasCounted, type MeasuredCell, type MeasuredEval } from '../compare/measured-cell.js';
 import { layersFor, type Policy, type PolicyLayer } from '../config/policy.js';
 import { groupBy } from '../model/collections.js';
+import { listOf, type Message } from '../model/message.js';
 import { fold } from '../model/names.js';
 import type { Cell, Eval, Evidence, Run } from '../model/run.js';
 import type { SuiteName } from '../report/types/suite.js';
@@ -26,6 +27,11 @@ export interface Coverage extends SuiteName {
 
 export function entriesOf(cells: CellCoverage[]): Account {
   return cells.flatMap(({ account }) => account);
+}
+
+/** The first few cases, each once. An eval that names no cases is itself the case. */
+export function namesOfCases(entries: Account): Message {
+  return listOf([...new Set(entries.map(({ case: { label, evalName } }) => label || evalName))], 3);
 }
 
 export function shareCompared(cells: CellCoverage[]): number {

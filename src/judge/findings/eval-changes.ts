@@ -5,32 +5,38 @@ import { settingIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { countOf, joined, listOf, say, trusted } from '../../model/message.js';
 import { type EvalChange, evalChange, type LostMeasure, type MeasureChanges } from '../../model/prepared.js';
-import { cellsOfBase, entriesOf } from '../coverage.js';
+import { type Coverage, cellsOfBase, entriesOf, namesOfCases } from '../coverage.js';
 import type { Finder, Judgement } from '../judge.js';
 
 const CHANGES_THE_EVALS = say`this pull request changes the evals`;
 
 const nameOf = ({ kind, name }: LostMeasure) => say`${trusted(kind)} ${name}`;
 
-function lostMeasures({ lost, added }: MeasureChanges): Finding {
+function lostMeasures({ lost, added }: MeasureChanges, coverages: Coverage[]): Finding {
+  const lacking = entriesOf(cellsOfBase(coverages)).filter(({ base }) =>
+    lost.some(({ name }) => base?.lost?.includes(name)),
+  );
+  const which = lacking.length > 0 ? say` (${namesOfCases(lacking)})` : say``;
   const names = lost.map(nameOf);
   const cases = lost.reduce((most, measure) => Math.max(most, measure.cases), 0);
   const [upTo, are] = lost.length > 1 ? [say`up to `, say`are`] : [say``, say`is`];
   const partly = lost.every(({ isEverywhere }) => isEverywhere) ? say`` : say` in every case`;
   const rename = added.length > 0 ? say` If it was renamed to ${listOf(added, 3)}, the two were not compared.` : say``;
-  const message = say`The base had ${listOf(names)}, which ${upTo}${countOf(cases, 'case now lacks', 'cases now lack')}, so no drop could show there.${rename} Restore it, or check that this is meant.`;
+  const message = say`The base had ${listOf(names)}, which ${upTo}${countOf(cases, 'case now lacks', 'cases now lack')}${which}, so no drop could show there.${rename} Restore it, or check that this is meant.`;
   const brief = say`${listOf(names, 1)} ${are} no longer measured${partly}`;
   return finding('doubt', 'measure-lost', message, { brief });
 }
 
-export const changedMeasures: Finder = ({ evidence: { measureChanges: measuring } }) => {
+export const changedMeasures: Finder = ({ evidence: { measureChanges: measuring }, coverages }) => {
   const { grading, lost, retyped, added } = measuring;
   const findings: Finding[] = [];
   if (grading.length > 0) {
-    const message = say`The grading is not the base's, so a gain may be the new grading's, and a drop may be hidden. Review what changed.`;
+    const regraded = entriesOf(cellsOfBase(coverages)).filter(({ base }) => base?.regraded);
+    const whose = regraded.length > 0 ? say` of ${namesOfCases(regraded)}` : say``;
+    const message = say`The grading${whose} is not the base's, so a gain may be the new grading's, and a drop may be hidden. Review what changed.`;
     findings.push(finding('doubt', 'grading-changed', message, { brief: CHANGES_THE_EVALS }));
   }
-  if (lost.length > 0) findings.push(lostMeasures(measuring));
+  if (lost.length > 0) findings.push(lostMeasures(measuring, coverages));
   if (retyped.length > 0) {
     const message = say`${listOf(retyped)} is a check in one run and a score in the other. A pass was compared as the best score, and a fail as the worst. Check that they measure the same thing.`;
     findings.push(finding('doubt', 'measure-retyped', message, { brief: CHANGES_THE_EVALS }));
@@ -91,7 +97,7 @@ export function blockedEvalChanges(judgement: Judgement): Finding[] {
   const reasons = [
     grading.length + retyped.length > 0 && say`alters the grading`,
     lost.length > 0 && say`loses a measure`,
-    cases > 0 && say`takes ${countOf(cases, 'case')} out of the comparison`,
+    cases > 0 && say`takes ${countOf(cases, 'case')} out of the comparison (${namesOfCases(takenOut)})`,
     loosensPolicy(judgement) && say`loosens the policy`,
   ].filter((reason) => reason !== false);
   if (reasons.length === 0) return [];

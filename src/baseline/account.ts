@@ -1,4 +1,4 @@
-// What became of each case of a comparison. Coverage, the report's `base` section and `fail-on-eval-change` all read it.
+// What became of each case of a comparison. Coverage, the report's `base` section, `protect` and `fail-on-eval-change` read it.
 
 import { changedParts } from '../model/provenance.js';
 import type { Case, CaseTally, Cell } from '../model/run.js';

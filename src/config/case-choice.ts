@@ -3,6 +3,7 @@
 import { listOf, type Message } from '../model/message.js';
 import { fold, isTagNamed, matches, type Tag } from '../model/names.js';
 import type { Case, CaseTally } from '../model/run.js';
+import { addedIn, type PolicyLayer } from './policy.js';
 import type { CaseChoice } from './structures.js';
 
 export function hasTag(tags: readonly Tag[], name: string, values: string | string[]): boolean {
@@ -22,6 +23,13 @@ export function isChosen({ where = {}, case: pattern }: CaseChoice, { case: ofCa
   return (
     (pattern === undefined || caseNames(ofCase).some((name) => matches(pattern, name))) &&
     Object.entries(where).every(([tag, values]) => hasTag(ofCase.tags ?? [], tag, values))
+  );
+}
+
+/** By its name and tags on either side, so that a rename does not lift the protection. */
+export function isUnderProtect(layers: PolicyLayer[], { head, base }: { head?: CaseTally; base?: CaseTally }): boolean {
+  return addedIn(layers, ({ protect }) => protect).some(({ value }) =>
+    [head, base].some((side) => side && isChosen(value, side)),
   );
 }
 

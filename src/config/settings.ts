@@ -304,7 +304,7 @@ const TABLE = {
     kind: PROTECT,
     group: 'Policy file',
     policy: ['protect'],
-    help: 'Cases that are never traded for a fix.',
+    help: 'Cases that must not get worse. They are never traded, and may not be skipped, removed or regraded.',
   },
   quarantine: {
     kind: QUARANTINE,

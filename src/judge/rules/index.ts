@@ -9,6 +9,7 @@ import { scoreBounds } from './listed/score-bounds.js';
 import { minCoverage } from './min-coverage.js';
 import { minLift } from './min-lift.js';
 import { erroredSliceRule, maxErrorRate, outages } from './outages.js';
+import { protectedCases } from './protect.js';
 import { passScoreRule, sameDirection } from './scores.js';
 import { somethingToCompare } from './something-to-compare.js';
 import { somethingToJudge } from './something-to-judge.js';
@@ -19,6 +20,7 @@ export const RULES: Rule[] = [
   somethingToCompare,
   sameDirection,
   outages,
+  protectedCases,
   minCoverage,
   erroredSliceRule,
   passScoreRule,

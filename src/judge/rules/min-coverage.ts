@@ -1,4 +1,5 @@
 import { type AccountEntry, type Fate, isExpected, isLost, isOneSided } from '../../baseline/account.js';
+import { isUnderProtect } from '../../config/case-choice.js';
 import { settingIn } from '../../config/policy.js';
 import { scoreWithoutThreshold } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
@@ -94,12 +95,15 @@ function belowDefault(coverage: Coverage, evalIds: Set<string>): Finding[] {
   return [finding('doubt', 'low-coverage', message, { brief, figures })];
 }
 
-/** Any lost case that could have shown a drop. In a deliberate subset, only an error is unexpected. */
+/** Any lost case that could have shown a drop. In a deliberate subset, only an error is unexpected. `protect` has its own rule. */
 function lostPasses({ against, cells }: Coverage, evalIds: Set<string>): Finding[] {
   const lost = narrowed(
     cells,
     (entry, cell) =>
-      isLost(entry) && (passedOnBase(entry) || isOnlyScored(cell)) && (entry.fate === 'errored' || !isSubset(cell)),
+      isLost(entry) &&
+      !isUnderProtect(cell.layers, entry) &&
+      (passedOnBase(entry) || isOnlyScored(cell)) &&
+      (entry.fate === 'errored' || !isSubset(cell)),
   ).filter(({ account }) => account.length > 0);
   const count = new Set(entriesOf(lost).map((entry) => entry.case.id)).size;
   if (against !== 'base' || count === 0) return [];

@@ -1,12 +1,13 @@
 // A real improvement breaks a few cases. Under `allow-trades` those do not block, if it fixes as many.
 
-import { isChosen } from '../config/case-choice.js';
-import { addedIn, type Policy, settingIn } from '../config/policy.js';
-import { groupBy } from '../model/collections.js';
+import { isUnderProtect } from '../config/case-choice.js';
+import { type Policy, settingIn } from '../config/policy.js';
+import { entryOf, groupBy } from '../model/collections.js';
+import type { Retest } from '../model/recheck.js';
 import { isBlockingDrop, isOfOneCase, type ScanTest } from './drop.js';
-import type { MeasureTest } from './measures.js';
+import { fallOf, type MeasureTest } from './measures.js';
 import { type Scan, scanSuite } from './scan.js';
-import { distinctCases, type SuiteCase, swapped } from './suites.js';
+import { cellCaseIdOf, distinctCases, type SuiteCase, swapped, withAttempts } from './suites.js';
 
 /** One case that fell or rose in one measure. */
 export interface MovedCase {
@@ -14,19 +15,28 @@ export interface MovedCase {
   member: SuiteCase;
 }
 
-/** A break can be traded only for a fix in the same measure. */
-export function tradeKey({ test }: MovedCase): string {
-  return `${test.kind}\0${test.name}`;
+/** Evals that are each a single case have no other case to trade with, so on one model and arm they count as one cell. */
+function placeOf({ cell, head }: SuiteCase): string {
+  return `${head.case.key === '' ? '' : cell.subject.eval}\0${cell.identity}`;
+}
+
+/** A break can be traded only for a fix in the same cell and the same measure. */
+export function tradeKey({ test, member }: MovedCase): string {
+  return `${placeOf(member)}\0${test.kind}\0${test.name}`;
 }
 
 export function allowsTrades({ cell }: SuiteCase): boolean {
   return settingIn(cell.layers, 'allowTrades')?.value === true;
 }
 
-/** By its name and tags on either side, so that a rename does not lift the protection. */
-function isProtected({ cell, head, base }: SuiteCase): boolean {
-  return addedIn(cell.layers, ({ protect }) => protect).some(
-    ({ value }) => isChosen(value, head) || isChosen(value, base),
+function isProtected(member: SuiteCase): boolean {
+  return isUnderProtect(member.cell.layers, member);
+}
+
+/** Whether it fell in a check that never failed on the base. */
+function failsCleanCheck(member: SuiteCase, { measures }: Scan): boolean {
+  return measures.checks.some(
+    ({ test, cases }) => fallOf(test, member) > 0 && cases.every(({ base }) => !test.sampleOf?.(base)?.fail),
   );
 }
 
@@ -43,7 +53,51 @@ function areConcentrated(broken: SuiteCase[], { parts }: Scan): boolean {
 
 /** Whether enough fixes would excuse these cases. */
 export function areTradable(broken: SuiteCase[], scan: Scan): boolean {
-  return !broken.some(isProtected) && !areConcentrated(broken, scan);
+  return (
+    !broken.some((member) => isProtected(member) || failsCleanCheck(member, scan)) && !areConcentrated(broken, scan)
+  );
+}
+
+/** The checks that account for at least half of a move in the pass rate. */
+function checksBehind({ test, member }: MovedCase, { measures }: Scan): MovedCase[] {
+  if (test.kind !== 'rate') return [];
+  return measures.checks
+    .filter((check) => fallOf(check.test, member) / fallOf(test, member) >= 0.5)
+    .map((check) => ({ test: check.test, member }));
+}
+
+/** The distinct cases that moved, by `tradeKey`. A move in the pass rate is also one in the checks behind it. */
+function byMeasure(moved: MovedCase[], scan: Scan): Map<string, Set<number>> {
+  const indexes = new Map<string, Set<number>>();
+  for (const each of moved.flatMap((own) => [own, ...checksBehind(own, scan)]))
+    entryOf(indexes, tradeKey(each), () => new Set()).add(each.member.index);
+  return indexes;
+}
+
+const hasNewInput = ({ head, base }: SuiteCase) => head.question !== base.question;
+
+/** The cases whose question changed. An input may hold the whole prompt, so it counts only if most others are the same. */
+function askedAnew({ suite }: Scan): Set<number> {
+  const withInputs = suite.cases.filter(({ head, base }) => head.question !== undefined && base.question !== undefined);
+  const changed = [...groupBy(withInputs, placeOf).values()].flatMap((cases) => {
+    const own = cases.filter(hasNewInput);
+    return cases.length - own.length > (cases.length - 1) / 2 ? own : [];
+  });
+  return new Set(changed.map(({ index }) => index));
+}
+
+/** Those of the cases that rose which could pay for one of these breaks. An easier question or grading is no fix. */
+export function payingFor<Risen extends MovedCase>(broken: MovedCase[], risen: Risen[], scan: Scan): Risen[] {
+  const reworded = askedAnew(scan);
+  const wanted = new Set(
+    broken.flatMap((each) => {
+      const checks = checksBehind(each, scan);
+      return (checks.length > 0 ? checks : [each]).map(tradeKey);
+    }),
+  );
+  return risen
+    .filter(({ member: { index, base } }) => !reworded.has(index) && !base.regraded && !base.lost?.length)
+    .filter((each) => [each, ...checksBehind(each, scan)].some((moved) => wanted.has(tradeKey(moved))));
 }
 
 /** The single cases that the scan flags with the sides swapped. */
@@ -62,29 +116,39 @@ function movedIn(groups: ScanTest[]): MovedCase[] {
   return groups.flatMap(({ test, group }) => group.cases.map((member) => ({ test, member })));
 }
 
+type Retested = ScanTest & { result: Retest };
+
+/** With their fresh attempts, which show better than the first run's which checks rose. */
+function fixedInRecheck(fixed: Retested[]): MovedCase[] {
+  return fixed.flatMap(({ test, group, result: { fresh } }) =>
+    group.cases.map((member) => ({ test, member: withAttempts(member, fresh.get(cellCaseIdOf(member)) ?? member) })),
+  );
+}
+
+function onceEach(members: SuiteCase[]): SuiteCase[] {
+  return [...groupBy(members, ({ index }) => index).values()].map(([first]) => first);
+}
+
 /** `rechecked.fixed` are the single cases that a recheck showed to be fixed. */
-export function withTrades(scan: Scan, policy: Policy, rechecked?: { fixed: ScanTest[] }): Scan {
+export function withTrades(scan: Scan, policy: Policy, rechecked?: { fixed: Retested[] }): Scan {
   // Under a recheck, only what it proved can be traded: a regression that it left open blocks.
   const singles = scan.drops.filter(
     (drop) => isOfOneCase(drop) && isBlockingDrop(drop) && (!rechecked || drop.rechecked),
   );
-  const broken = movedIn(singles);
-  const members = broken.map(({ member }) => member);
+  const broken = singles.flatMap(({ test, shownBy }) => shownBy.map((member) => ({ test, member })));
+  const members = movedIn(singles).map(({ member }) => member);
   if (broken.length === 0 || !areTradable(members, scan)) return scan;
+  if (broken.some(({ member }) => failsCleanCheck(member, scan))) return scan;
   const allowed = members.every(allowsTrades);
-  const fixed = rechecked && allowed ? movedIn(rechecked.fixed) : fixedInFirstRun(scan, policy);
+  const risen = rechecked && allowed ? fixedInRecheck(rechecked.fixed) : fixedInFirstRun(scan, policy);
+  const fixed = payingFor(broken, risen, scan);
 
-  const fixes = groupBy(fixed, tradeKey);
-  const needs = [...groupBy(broken, tradeKey)];
-  if (needs.some(([measure, own]) => (fixes.get(measure)?.length ?? 0) < own.length)) return scan;
+  const fixes = byMeasure(fixed, scan);
+  if ([...byMeasure(broken, scan)].some(([key, { size }]) => (fixes.get(key)?.size ?? 0) < size)) return scan;
   const traded = new Set(allowed ? singles : []);
   return {
     ...scan,
-    trade: {
-      broken: members,
-      fixed: needs.flatMap(([measure]) => fixes.get(measure) ?? []).map(({ member }) => member),
-      allowed,
-    },
+    trade: { broken: onceEach(members), fixed: onceEach(fixed.map(({ member }) => member)), allowed },
     drops: scan.drops.map((drop) => (traded.has(drop) ? { ...drop, traded: true } : drop)),
   };
 }

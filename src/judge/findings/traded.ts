@@ -3,8 +3,9 @@ import { addedIn } from '../../config/policy.js';
 import { cellsOf } from '../../model/cells.js';
 import { finding } from '../../model/finding.js';
 import { countOf, listOf, type Message, say } from '../../model/message.js';
-import { isBlockingDrop } from '../../scan/drop.js';
+import { isBlockingDrop, isOfOneCase } from '../../scan/drop.js';
 import { singleCase } from '../../scan/groups.js';
+import type { Scan } from '../../scan/scan.js';
 import type { Suite, SuiteCase } from '../../scan/suites.js';
 import { culpritsOfDrop } from '../culprits.js';
 import type { Finder, Judgement } from '../judge.js';
@@ -16,13 +17,18 @@ function namesOf(members: SuiteCase[], suite: Suite): Message {
   );
 }
 
+function blocksOnlyByTradable({ drops, trade }: Scan): boolean {
+  const tradable = new Set(trade?.allowed === false ? trade.broken.map(({ index }) => index) : []);
+  return drops
+    .filter(isBlockingDrop)
+    .every((drop) => isOfOneCase(drop) && drop.group.cases.every(({ index }) => tradable.has(index)));
+}
+
 /** Whether the cases that could be traded are all that blocks. */
 function wouldPass({ scans, rulings, evidence }: Judgement): boolean {
   return (
-    scans.every(
-      ({ drops, trade }) =>
-        drops.filter(isBlockingDrop).length === (trade?.allowed === false ? trade.broken.length : 0),
-    ) && [...evidence.findings, ...rulings.findings].every(({ blocks, code }) => !blocks || code === 'regression')
+    scans.every(blocksOnlyByTradable) &&
+    [...evidence.findings, ...rulings.findings].every(({ blocks, code }) => !blocks || code === 'regression')
   );
 }
 

@@ -6,7 +6,7 @@ import type { NamedRun } from '../../model/run.js';
 import { type Drop, isBlockingDrop, isOfOneCase } from '../../scan/drop.js';
 import { exceedsTolerance } from '../../scan/rates.js';
 import { type Scan, scanRun } from '../../scan/scan.js';
-import { allowsTrades, areTradable, tradeKey } from '../../scan/trades.js';
+import { allowsTrades, areTradable, payingFor, tradeKey } from '../../scan/trades.js';
 import { isAtMost } from '../../stats/exact-test.js';
 import { BROKEN_BASE, retestCases } from './retest-cases.js';
 import { casesThatFell, retestGroup } from './retest-group.js';
@@ -35,7 +35,7 @@ function* retestSingleCases(scan: Scan, history: NamedRun[], ledger: Ledger): Pl
   const members = broken.map(({ member }) => member);
   if (!members.every(allowsTrades) || !areTradable(members, scan)) return results;
   for (const ofMeasure of groupBy(broken, tradeKey).values()) {
-    const risers = risersIn(scan, ofMeasure[0]);
+    const risers = payingFor(ofMeasure, risersIn(scan, ofMeasure[0]), scan);
     if (risers.length < ofMeasure.length) break;
     results = results.concat(yield* retestCases(scan.suite, risers, ledger, { fixes: ofMeasure.length }));
   }

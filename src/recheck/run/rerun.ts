@@ -14,6 +14,7 @@ import { Ledger, type Planning, type Round, type Strategy } from '../plan/rounds
 import { makeBaseCopy } from './base-copy.js';
 import { Caller, layoutOf } from './caller.js';
 import { type Command, commandFrom, reproduction } from './command.js';
+import { CopyDetector } from './copies.js';
 import { findRepository, type GitRepository } from './git.js';
 import { makeBase } from './made-base.js';
 import { RoundRunner } from './round-runner.js';
@@ -43,13 +44,16 @@ function describe({ purpose, requests }: Round, ledger: Ledger): Message {
 async function runRounds(
   plan: Planning<Recheck>,
   runner: RoundRunner,
+  copies: CopyDetector,
   ledger: Ledger,
   host: RecheckHost,
 ): Promise<Recheck> {
   let step = plan.next();
   for (let number = 1; !step.done; number++) {
     host.log(say`Recheck, round ${number}: ${describe(step.value, ledger)}.`);
-    step = plan.next(await runner.run(step.value));
+    const attempts = await runner.run(step.value);
+    copies.check(attempts, ledger);
+    step = plan.next(attempts);
   }
   return step.value;
 }
@@ -90,20 +94,18 @@ export async function runRecheck(
       if ('missing' in base) return { ...evidence, base };
     }
 
-    const runner = new RoundRunner(
-      caller,
-      command,
-      { head: run, base: base && 'run' in base ? base.run : newRun() },
-      ledger,
-    );
-    const found = await runRounds(planRecheck({ ...evidence, base }, policy, ledger, strategies), runner, ledger, host);
+    const firstRuns = { head: run, base: base && 'run' in base ? base.run : newRun() };
+    const runner = new RoundRunner(caller, command, firstRuns, ledger);
+    const copies = new CopyDetector(firstRuns);
+    const plan = planRecheck({ ...evidence, base }, policy, ledger, strategies);
+    const found = await runRounds(plan, runner, copies, ledger, host);
     const recheck = {
       ...found,
       ending: (found.status === 'budget' && runner.overspending) || found.ending,
       baseCommit: repository?.baseCommit,
       reproduce: reproduction(found, command, layout),
     };
-    return { ...evidence, base, recheck };
+    return { ...evidence, base, recheck, findings: [...evidence.findings, ...copies.findings] };
   } finally {
     workspace.cleanUp();
   }

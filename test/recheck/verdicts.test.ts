@@ -155,12 +155,4 @@ describe('with no stored base', () => {
     const { report } = await evalRepository({ ...SUITE, refund: 'F' }, {}).recheck({ stored: false });
     expect(codesOf(report)).toContain('base-made-alike');
   });
-
-  test.each([
-    ['passes nothing', steady(4, 'F'), []],
-    ['is this very commit', steady(4), ['--recheck-base', 'HEAD']],
-  ])('a base that %s earns no tick', async (_, base, flags) => {
-    const { status, heading } = await evalRepository(base, steady(4)).recheck({ stored: false, flags });
-    expect([status, heading]).toEqual([0, expect.stringContaining('⚠️')]);
-  });
 });

@@ -40,7 +40,7 @@ export function defaultBranch(): string | undefined {
 export interface GitRepository {
   root: string;
   baseCommit: string;
-  /** No tracked file differs from the base commit's. */
+  /** The base commit is this one, with no uncommitted change. In CI any such change is an install's, and does not count. */
   isUnchanged: boolean;
 }
 
@@ -89,5 +89,10 @@ export function findRepository(revision: string | undefined, hint: BaseHint = {}
   const baseCommit = baseCommitOf(revision, hint);
   // Unlike `git diff`, this never refreshes the user's index.
   const changes = git('--no-optional-locks', 'status', '--porcelain', '--untracked-files=no');
-  return { root: realpathSync(root), baseCommit, isUnchanged: baseCommit === commitOf('HEAD') && changes === '' };
+  const isInCi = !['', '0', 'false'].includes(process.env.CI ?? '');
+  return {
+    root: realpathSync(root),
+    baseCommit,
+    isUnchanged: baseCommit === commitOf('HEAD') && (isInCi || changes === ''),
+  };
 }

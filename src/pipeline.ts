@@ -41,6 +41,11 @@ async function withRecheck(evidence: Evidence, options: Options, loader: Loader,
   return rechecked(evidence, { ...options, recheck }, loader, place);
 }
 
+function fromGit(commit: string | undefined): BasePolicySources['fetchFile'] {
+  if (commit === undefined) return undefined;
+  return async (file) => (await import('./recheck/run/git.js')).fileAtCommit(commit, file);
+}
+
 /** The whole pipeline, from inputs to a report. Bad input throws an `InputError`. */
 export async function runGate(inputs: Inputs, host: Host): Promise<Report> {
   const options = await optionsFrom(inputs);
@@ -53,7 +58,7 @@ export async function runGate(inputs: Inputs, host: Host): Promise<Report> {
     const other = { ...options, policy };
     return gatherEvidence(other, new Loader(other, () => {}), await host.sources?.(other));
   };
-  const sources = { inputs, gather, fetchFile: host.fetchBaseFile };
+  const sources = { inputs, gather, fetchFile: host.fetchBaseFile ?? fromGit(all.recheck?.baseCommit) };
   return judge(await withBasePolicy(prepare(all, options.policy), all, options.policy, sources), options.policy);
 }
 

@@ -64,6 +64,8 @@ async function gateAndPublish(): Promise<void> {
   else process.exitCode = 0;
 }
 
+// A log that nobody reads any more changes no verdict.
+process.stdout.on('error', () => {});
 // Red until the gate says otherwise, so that no crash can end in a green check.
 process.exitCode = 1;
 gateAndPublish().catch((error) => {

@@ -23,7 +23,7 @@ export const log = {
   document: (blocks: Block[]) => core.info(toText(blocks, false)),
   group(title: Message) {
     core.startGroup(plainText(title));
-    return { write: (line: string) => core.info(logSafe(line)), close: core.endGroup };
+    return { write: (line: string) => core.info(logSafe(line)), close: core.endGroup, stream: process.stdout };
   },
   annotation({ message, title, path, line }: Annotation, blocking: boolean) {
     (blocking ? core.error : core.warning)(message, { title, file: path, startLine: line });

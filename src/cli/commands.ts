@@ -27,7 +27,7 @@ const ON_A_TERMINAL: RecheckHost = {
   log: complain,
   openOutput(title) {
     complain(title);
-    return { write: (line) => process.stderr.write(`${logSafe(line)}\n`), close() {} };
+    return { write: (line) => process.stderr.write(`${logSafe(line)}\n`), close() {}, stream: process.stderr };
   },
 };
 

@@ -29,6 +29,10 @@ export interface Driver {
   /** Absent if the tool has no flag for repeats. It is then called once for each. */
   repeat?(times: number): string[];
   select(selection: Selection): string[];
+  /** Its filter fails on an eval that has none of the cases, so a run of several evals is run whole. */
+  selectsInOneEval?: boolean;
+  /** The variable that names its cache's folder. Each call gets an empty one. */
+  cacheVariable?: string;
   /** For a tool that takes one filter a call. Cases with the same group can only run together. */
   groupOf?(ofCase: Case): string;
   /** It runs only the cells whose cases are selected. */

@@ -10,22 +10,30 @@ import { repositoryWith } from '../support/repository.js';
 import { pathWith } from '../support/stand-ins.js';
 import { attemptsWhere, inFolders, WRITERS } from '../support/writers.js';
 
-async function recheckOf(format, typed, rename = (name) => name) {
-  const write = (outcome) =>
-    WRITERS[format](attemptsWhere(outcome).map((each) => ({ ...each, name: rename(each.name) })));
+async function recheckOf(format, typed, change = (attempt) => attempt) {
+  const write = (outcome) => WRITERS[format](attemptsWhere(outcome).map(change));
   const files = inFolders({ base: write(() => 'pass'), head: write((index) => (index ? 'pass' : 'fail')) });
   const log = join(folderWith(), 'args');
-  const script = `printf '%s\\n' "$@" >${log}`;
+  const script = `printf '%s\\n' "$@" >${log}; echo $INSPECT_CACHE_DIR >${log}.cache`;
   const command = `export PATH=${pathWith({ tool: script, npm: script })} && ${typed}`;
   const result = await cli(['head', '--base', 'base', '--recheck', command], {}, repositoryWith(files, {}));
-  return { ...result, args: result.status === 2 ? undefined : readFileSync(log, 'utf8').trim().split('\n') };
+  const read = (file) => (result.status === 2 ? undefined : readFileSync(file, 'utf8').trim());
+  return { ...result, args: read(log)?.split('\n'), cache: read(`${log}.cache`) };
 }
 
 const [PATH, PATTERN] = [expect.stringMatching(/^\//), expect.stringMatching(/^\^\(.*\)\$$/)];
 
 test.each([
-  ['promptfoo', 'tool eval\n', ['eval', '--no-cache', '--output', PATH, '--repeat', '2', '--filter-pattern', PATTERN]],
-  ['Inspect', 'true && tool', ['--log-dir', PATH, '--epochs', '2', '--sample-id', expect.stringContaining(',')]],
+  [
+    'promptfoo',
+    'tool eval\n',
+    ['eval', '--no-share', '--no-cache', '--output', PATH, '--repeat', '2', '--filter-pattern', PATTERN],
+  ],
+  [
+    'Inspect',
+    'true && tool',
+    ['--log-dir', PATH, '--epochs', '2', '--no-epochs-reducer', '--sample-id', expect.stringContaining(',')],
+  ],
   [
     'Vitest',
     'npm run evals',
@@ -37,9 +45,25 @@ test.each([
   expect((await recheckOf(format, typed)).args).toEqual(expected);
 });
 
-test('all cases run where the tool cannot select one', async () => {
-  const { args } = await recheckOf('Inspect', 'tool', (name) => `task:${name}`);
-  expect(args).toEqual(['--log-dir', PATH, '--epochs', '2']);
+test.each([
+  ['an id with a colon', (each) => ({ ...each, name: `task:${each.name}` })],
+  ['several tasks', (each) => ({ ...each, suite: each.name < 'question g' ? 'support' : 'billing' })],
+])('all cases run where Inspect has %s', async (_, change) => {
+  const { args } = await recheckOf('Inspect', 'tool', change);
+  expect(args).toEqual(['--log-dir', PATH, '--epochs', '2', '--no-epochs-reducer']);
+});
+
+test.each(['tool', 'tool --log-dir $LIFTGATE_OUTPUT'])(
+  "`%s` gets a cache of the call's own from Inspect",
+  async (typed) => {
+    const { args, cache } = await recheckOf('Inspect', typed);
+    expect(cache).toBe(join(args[1], '../cache'));
+  },
+);
+
+test('a tool that writes nothing is told where the results were expected', async () => {
+  const { args, stdout } = await recheckOf('promptfoo', 'tool');
+  expect(stdout.replace(/\s/g, '')).toContain(args[args.indexOf('--output') + 1]);
 });
 
 test.each([

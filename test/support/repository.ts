@@ -61,6 +61,7 @@ export function evalRepository(base, changes, files = {}) {
   const command = `node evals.cjs ${log}`;
   const state = () => [
     git('worktree', 'list'),
+    git('config', '--local', '--list'),
     git('status', '--porcelain'),
     git('branch'),
     readFileSync(join(cwd, 'head.jsonl'), 'utf8'),

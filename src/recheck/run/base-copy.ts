@@ -1,64 +1,14 @@
-// A temporary worktree of the base commit, set up to run the evals.
+// A temporary copy of the base commit, set up to run the evals.
 
-import { existsSync, readdirSync, realpathSync, rmSync } from 'node:fs';
-import { delimiter, join, relative } from 'node:path';
-import { firstLine, say } from '../../model/message.js';
-import { type GitRepository, runGit } from './git.js';
-import { failure, pathList, type Site } from './shell.js';
-import { isInside, type Workspace } from './workspace.js';
-
-/** Variables that hold paths, and so could lead the base's copy to this commit's code. */
-const PATH_VARIABLES = [
-  'PATH',
-  'PYTHONPATH',
-  'NODE_PATH',
-  'VIRTUAL_ENV',
-  'UV_PROJECT_ENVIRONMENT',
-  'GITHUB_WORKSPACE',
-  'CI_PROJECT_DIR',
-  'INIT_CWD',
-];
-
-/** The checkout's root, its copy's, and the working folder in the copy. */
-interface CopyPaths {
-  checkout: string;
-  root: string;
-  cwd: string;
-}
-
-function baseEnvironment(head: NodeJS.ProcessEnv, { checkout, root, cwd }: CopyPaths): NodeJS.ProcessEnv {
-  const inCopy = (path: string) => {
-    const real = path.startsWith('/') && existsSync(path) ? realpathSync(path) : path;
-    const inside = [path, real].find((each) => isInside(checkout, each));
-    return inside === undefined ? path : join(root, relative(checkout, inside));
-  };
-  const env: NodeJS.ProcessEnv = { ...head, PWD: cwd };
-  for (const name of PATH_VARIABLES) env[name] &&= env[name].split(delimiter).map(inCopy).join(delimiter);
-  const inBoth = (...folders: string[]) => [cwd, root].flatMap((start) => folders.map((each) => join(start, each)));
-  env.PATH = pathList(...inBoth('.venv/bin', 'node_modules/.bin'), env.PATH);
-  env.PYTHONPATH = pathList(...inBoth('.', 'src'), env.PYTHONPATH);
-  return env;
-}
-
-/** An install into the environment that both sides share would make this commit run the base's code. */
-function setUpEnvironment(base: NodeJS.ProcessEnv, { checkout, root }: CopyPaths): NodeJS.ProcessEnv {
-  const {
-    VIRTUAL_ENV: active,
-    CONDA_PREFIX: _conda,
-    UV_PROJECT_ENVIRONMENT: _uv,
-    UV_SYSTEM_PYTHON: _system,
-    ...env
-  } = base;
-  const isShared = (path: string) => active !== undefined && isInside(active, path) && !isInside(root, path);
-  const paths = env.PATH?.split(delimiter).filter((path) => !isShared(path)) ?? [];
-  return {
-    ...env,
-    PATH: pathList(...paths),
-    PIP_REQUIRE_VIRTUALENV: '1',
-    LIFTGATE_CHECKOUT: checkout,
-    LIFTGATE_SIDE: 'base',
-  };
-}
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { say } from '../../model/message.js';
+import { baseEnvironment, type CopyPaths, setUpEnvironment } from './base-environment.js';
+import { cloneBase } from './clone.js';
+import type { GitRepository } from './git.js';
+import { isInside } from './scratch.js';
+import { failure, type Site } from './shell.js';
+import type { Workspace } from './workspace.js';
 
 /** A `node_modules` folder and the packages in it, any of which may be a link. */
 function packagePaths(modules: string): string[] {
@@ -79,18 +29,9 @@ function refuseSharedPackages({ checkout, root, cwd }: CopyPaths): void {
   );
 }
 
-function addWorktree(repository: GitRepository, workspace: Workspace): CopyPaths {
+async function checkOut(repository: GitRepository, workspace: Workspace): Promise<CopyPaths> {
   const root = join(workspace.scratch, 'base');
-  workspace.onCleanUp(() => {
-    // Git refuses to remove a worktree that a command has tampered with, but forgets one that is gone.
-    rmSync(root, { recursive: true, force: true, maxRetries: 3 });
-    runGit(['worktree', 'remove', '--force', '--force', root], repository.root);
-  });
-  const added = runGit(['worktree', 'add', '--quiet', '--detach', root, repository.baseCommit], repository.root);
-  if (added.failure !== undefined)
-    throw failure(
-      say`The base commit could not be checked out: ${firstLine(added.failure)}. Mend that, and run it again.`,
-    );
+  await cloneBase(repository, root, workspace.shell);
   const folder = relative(repository.root, process.cwd());
   if (!existsSync(join(root, folder)))
     throw failure(say`The base commit has no folder ${folder}, so the evals cannot run there until this is merged.`);
@@ -103,12 +44,16 @@ export async function makeBaseCopy(
   head: Site,
   setup?: string,
 ): Promise<Site> {
-  const paths = addWorktree(repository, workspace);
-  const site = { cwd: paths.cwd, env: baseEnvironment(head.env, paths) };
+  const paths = await checkOut(repository, workspace);
+  const site = { cwd: paths.cwd, env: baseEnvironment(head.env, paths, workspace.newFolder()) };
   if (setup !== undefined) {
     // As in a workflow's step, any line that fails ends it.
     const invocation = { ...site, script: `set -e\n${setup}`, args: [], env: setUpEnvironment(site.env, paths) };
-    if (!(await workspace.shell.run(say`Setting up the copy of the base`, invocation)))
+    const { succeeded } = await workspace.shell.run(say`Setting up the copy of the base`, {
+      ...invocation,
+      leavesServers: true,
+    });
+    if (!succeeded)
       throw failure(say`\`recheck-setup\` failed in the copy of the base commit. Its output is in the log.`);
   }
   refuseSharedPackages(paths);

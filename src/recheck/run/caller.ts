@@ -102,10 +102,11 @@ export class Caller {
   }
 
   private invocation({ checkout, cases, arms, repeat }: Call, site: Site, folder: string, output: string): Invocation {
-    const { text, driver } = this.options.command;
+    const { text, driver, cacheVariable } = this.options.command;
     const env: NodeJS.ProcessEnv = {
       ...site.env,
       ...driver?.env,
+      ...(cacheVariable && { [cacheVariable]: join(folder, 'cache') }),
       LIFTGATE_OUTPUT: output,
       LIFTGATE_REPEAT: String(repeat),
       LIFTGATE_SIDE: checkout,
@@ -131,14 +132,7 @@ export class Caller {
     const loader = this.options.loader.forRerun(cwd);
     try {
       const files = (await Promise.all(outputs.filter(existsSync).map((path) => findOnDisk(path)))).flat();
-      const untracked =
-        checkout === 'base'
-          ? say` The copy of the base has only tracked files, and \`recheck-setup\` must bring the rest.`
-          : say``;
-      const fix = command.driver
-        ? say`Its output is in the log.${untracked}`
-        : say`It must write them to \`$LIFTGATE_OUTPUT\`. Its output is in the log.`;
-      if (files.length === 0) return { unread: say`The command wrote no results ${WHERE[checkout]}. ${fix}` };
+      if (files.length === 0) return { unread: this.whyNothing(checkout, outputs) };
       const { run, identities } = await loader.fromFolder(files.map((file) => ({ ...file, label: layout.label })));
       this.refuseStale(run, loader, checkout);
       for (const identity of identities) this.marks.add(identity);
@@ -149,6 +143,22 @@ export class Caller {
         unread: say`The results that the command wrote ${WHERE[checkout]} cannot be read. ${error.explanation}`,
       };
     }
+  }
+
+  private whyNothing(checkout: Checkout, [output = '']: string[]): Message {
+    const { command, layout } = this.options;
+    const { driver } = command;
+    const folder = driver?.records && layout.records?.folders[0];
+    const expected = !driver
+      ? say`It must write them to \`$LIFTGATE_OUTPUT\`, which was ${output}.`
+      : folder
+        ? say`A new record was expected in ${folder}.`
+        : say`They were expected at ${output}, so check that the tool's config names no output of its own.`;
+    const untracked =
+      checkout === 'base'
+        ? say` The copy of the base has only tracked files, and \`recheck-setup\` must bring the rest.`
+        : say``;
+    return say`The command wrote no results ${WHERE[checkout]}. ${expected} Its output is in the log.${untracked}`;
   }
 
   private refuseStale(run: Run, { runStamps: marks, origins }: Loader, checkout: Checkout): void {

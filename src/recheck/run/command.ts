@@ -3,7 +3,7 @@
 import type { Driver } from '../../model/driver.js';
 import { InputError, type Message, say, trusted } from '../../model/message.js';
 import type { Recheck } from '../../model/recheck.js';
-import type { Case } from '../../model/run.js';
+import type { Case, Run } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { shellWord } from '../../report/text/subjects.js';
 import { listOfCases, patternOf } from './selection.js';
@@ -13,6 +13,10 @@ export interface Command {
   text: string;
   /** Absent where the command reads the `LIFTGATE_` variables itself. */
   driver?: Driver;
+  /** The tool's, whether or not flags are appended. */
+  cacheVariable?: string;
+  /** The tool cannot select any case of this suite. */
+  runsAll?: boolean;
 }
 
 /** Fresh results get the file name and the label of the first ones. */
@@ -43,7 +47,8 @@ function whyNotAppendable(text: string, words: string[], { ownFlags }: Driver): 
 
 export function commandFrom(typed: string, driver: Driver | undefined): Command {
   const text = typed.trim();
-  if (!driver || text.includes('LIFTGATE_') || driver.invokedBy?.test(text) === false) return { text };
+  const cacheVariable = driver?.cacheVariable;
+  if (!driver || text.includes('LIFTGATE_') || driver.invokedBy?.test(text) === false) return { text, cacheVariable };
   // Only the last of several commands gets the flags.
   const last = text.split('&&').at(-1) ?? '';
   const words = last.trim().split(/\s+/);
@@ -56,12 +61,20 @@ export function commandFrom(typed: string, driver: Driver | undefined): Command 
     );
   const npmKeepsFlags = /(^|\s)npm\s(.*\s)?(run|run-script|test|t|exec)(\s|$)/.test(last) && !words.includes('--');
   const defaults = driver.defaults?.filter(([flag]) => !words.some((word) => word.replace(/=.*/, '') === flag)) ?? [];
-  return { text: [text, ...(npmKeepsFlags ? ['--'] : []), ...defaults.flat().map(shellWord)].join(' '), driver };
+  return {
+    text: [text, ...(npmKeepsFlags ? ['--'] : []), ...defaults.flat().map(shellWord)].join(' '),
+    driver,
+    cacheVariable,
+  };
+}
+
+export function cannotSelectIn(runs: Run[], { driver }: Command): boolean {
+  return driver?.selectsInOneEval === true && runs.some(({ evals }) => evals.size > 1);
 }
 
 /** Where a tool cannot select a case, it runs them all: more than was asked for, and never less. */
-export function canSelect({ driver }: Command, cases: Case[]): boolean {
-  return !driver || cases.every(({ selector }) => selector);
+export function canSelect({ driver, runsAll }: Command, cases: Case[]): boolean {
+  return !driver || (!runsAll && cases.every(({ selector }) => selector));
 }
 
 const MOST_CASES = 3;

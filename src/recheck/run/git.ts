@@ -1,20 +1,29 @@
 import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
 import { firstLine, InputError, say } from '../../model/message.js';
 import type { BaseHint } from './workspace.js';
 
 /** A git hook sets these, and with them a git command in the base's copy would change the user's own index. */
 export const GIT_VARIABLES = ['GIT_DIR', 'GIT_INDEX_FILE', 'GIT_WORK_TREE', 'GIT_PREFIX'];
 
+export function gitEnvironment(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !GIT_VARIABLES.includes(name)));
+}
+
+/** These calls take moments, unless a filter or a partial clone's server hangs. */
+const LONGEST_CALL_MS = 60_000;
+
 /** Runs git without the repository's hooks. `failure` is set if it did not succeed. */
-export function runGit(args: string[], cwd?: string): { output: string; failure?: string } {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !GIT_VARIABLES.includes(name)));
+export function runGit(args: string[], cwd?: string): { output: string; bytes?: Buffer; failure?: string } {
   const { status, stdout, stderr, error } = spawnSync('git', ['-c', 'core.hooksPath=/dev/null', ...args], {
     cwd,
-    env,
-    encoding: 'utf8',
+    env: gitEnvironment(),
+    timeout: LONGEST_CALL_MS,
+    maxBuffer: Number.POSITIVE_INFINITY,
   });
-  return status === 0 ? { output: stdout.trim() } : { output: '', failure: error?.message ?? stderr.trim() };
+  if (status !== 0) return { output: '', failure: error?.message ?? String(stderr).trim() };
+  return { output: String(stdout).trim(), bytes: stdout };
 }
 
 /** Empty where git is missing, or has no answer. */
@@ -82,10 +91,14 @@ function baseCommitOf(revision: string | undefined, { commit, branch, testMerge,
 
 export function findRepository(revision: string | undefined, hint: BaseHint = {}): GitRepository {
   const { output: root, failure } = runGit(['rev-parse', '--show-toplevel']);
-  if (failure !== undefined)
+  if (failure !== undefined) {
+    // Git's advice, such as on `safe.directory`, is in its last line.
+    const [first = '', ...rest] = failure.split('\n');
+    const advice = rest.length > 0 ? say` It advises ${firstLine(rest.at(-1) ?? '')}.` : say``;
     throw new InputError(
-      say`\`recheck\` needs a git checkout, to run the base commit: ${firstLine(failure)}. ${FETCH_MORE} ${ONLY_ARMS}`,
+      say`\`recheck\` needs a git checkout, to run the base commit: ${firstLine(first)}.${advice} ${ONLY_ARMS}`,
     );
+  }
   const baseCommit = baseCommitOf(revision, hint);
   // Unlike `git diff`, this never refreshes the user's index.
   const changes = git('--no-optional-locks', 'status', '--porcelain', '--untracked-files=no');
@@ -95,4 +108,15 @@ export function findRepository(revision: string | undefined, hint: BaseHint = {}
     baseCommit,
     isUnchanged: baseCommit === commitOf('HEAD') && (isInCi || changes === ''),
   };
+}
+
+const SYMLINK = '120000';
+
+/** Undefined for a file that the commit lacks, or that is outside the repository. */
+export function fileAtCommit(commit: string, file: string, links = 8): Buffer | undefined {
+  const [mode, , blob] = runGit(['ls-tree', commit, '--', basename(file)], dirname(file)).output.split(/\s/);
+  if (!blob) return undefined;
+  const { output, bytes, failure } = runGit(['cat-file', 'blob', blob]);
+  if (failure !== undefined) throw new InputError(say`Git said ${firstLine(failure)}.`);
+  return mode === SYMLINK && links > 0 ? fileAtCommit(commit, resolve(dirname(file), output), links - 1) : bytes;
 }

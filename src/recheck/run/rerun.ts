@@ -13,11 +13,12 @@ import { planRecheck } from '../plan/planner.js';
 import { Ledger, type Planning, type Round, type Strategy } from '../plan/rounds.js';
 import { makeBaseCopy } from './base-copy.js';
 import { Caller, layoutOf } from './caller.js';
-import { type Command, commandFrom, reproduction } from './command.js';
+import { type Command, cannotSelectIn, commandFrom, reproduction } from './command.js';
 import { CopyDetector } from './copies.js';
 import { findRepository, type GitRepository } from './git.js';
 import { makeBase } from './made-base.js';
 import { RoundRunner } from './round-runner.js';
+import { clearAbandoned } from './scratch.js';
 import { headEnvironment } from './shell.js';
 import type { RecheckHost } from './workspace.js';
 import { Workspace } from './workspace.js';
@@ -83,6 +84,7 @@ export async function runRecheck(
   const workspace = new Workspace(repository?.root ?? process.cwd(), options.minutes, host);
   try {
     workspace.preserve([...loader.filesRead]);
+    await clearAbandoned(workspace.scratch);
     const layout = layoutOf(results, loader, run.driver);
     const head = { cwd: process.cwd(), env: headEnvironment(host.secrets) };
     const copyBase = repository && (() => makeBaseCopy(repository, workspace, head, options.setup));
@@ -95,7 +97,8 @@ export async function runRecheck(
     }
 
     const firstRuns = { head: run, base: base && 'run' in base ? base.run : newRun() };
-    const runner = new RoundRunner(caller, command, firstRuns, ledger);
+    const selecting = { ...command, runsAll: cannotSelectIn(Object.values(firstRuns), command) };
+    const runner = new RoundRunner(caller, selecting, firstRuns, ledger);
     const copies = new CopyDetector(firstRuns);
     const plan = planRecheck({ ...evidence, base }, policy, ledger, strategies);
     const found = await runRounds(plan, runner, copies, ledger, host);
@@ -103,11 +106,11 @@ export async function runRecheck(
       ...found,
       ending: (found.status === 'budget' && runner.overspending) || found.ending,
       baseCommit: repository?.baseCommit,
-      reproduce: reproduction(found, command, layout),
+      reproduce: reproduction(found, selecting, layout),
     };
     return { ...evidence, base, recheck, findings: [...evidence.findings, ...copies.findings] };
   } finally {
-    workspace.cleanUp();
+    await workspace.cleanUp();
   }
 }
 
@@ -118,6 +121,10 @@ export function rechecked(
   loader: Loader,
   host: RecheckHost,
 ): Promise<Evidence> {
+  if (process.platform === 'win32')
+    throw new InputError(
+      say`\`recheck\` does not run on Windows, where liftgate could not stop the command. Use Linux, macOS or WSL.`,
+    );
   const command = commandFrom(options.recheck.command, evidence.run.driver);
   const repository = options.recheck.runsBase ? findRepository(options.recheck.base, host.base) : undefined;
   return runRecheck(evidence, options, { command, repository, loader, host });

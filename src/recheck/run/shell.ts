@@ -1,15 +1,17 @@
-// Runs a command under bash, in a process group of its own, so that all that it starts can be ended with it.
+// Runs a command under bash, in a session of its own, so that all that it starts can be ended with it.
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { delimiter } from 'node:path';
-import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { INPUTS, inputName } from '../../config/settings.js';
 import { countOf, type Message, reasonOf, say } from '../../model/message.js';
 import type { Ending } from '../plan/rounds.js';
 import { GIT_VARIABLES } from './git.js';
-import type { RecheckHost } from './workspace.js';
+import { ProcessTree } from './processes.js';
+import { noteProcesses } from './scratch.js';
+import type { CommandLog, RecheckHost } from './workspace.js';
 
 /** Where a checkout's commands run. */
 export interface Site {
@@ -21,6 +23,8 @@ export interface Invocation extends Site {
   script: string;
   /** The script's `"$@"`. Case names go here or in `env`, and never in the script. */
   args: string[];
+  /** What it leaves running is ended only with the recheck. */
+  leavesServers?: boolean;
 }
 
 /** Ends a recheck early. The first run's verdict then stands, with a doubt. */
@@ -49,64 +53,102 @@ export function pathList(...paths: (string | undefined)[]): string {
   return [...new Set(paths.filter(Boolean))].join(delimiter);
 }
 
-/** How long output may still come once the command has ended. A process that left the group could hold the pipes for ever. */
+/** How long the rest of an ended command's output is waited for. A server could hold the pipes for ever. */
 const LAST_OUTPUT_MS = 1000;
 /** Node fires a longer timer at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** A longer line is logged in parts. */
+const LONGEST_LINE = 1_000_000;
+
+/** Reads no faster than the log is written, so that a slow reader holds up the command and fills no memory. */
+async function relay(input: Readable, { write, stream }: CommandLog): Promise<void> {
+  let rest = '';
+  for await (const chunk of input.setEncoding('utf8')) {
+    const lines = `${rest}${chunk}`.split(/\r?\n|\r(?!$)/);
+    rest = (lines.at(-1) ?? '').length > LONGEST_LINE ? '' : (lines.pop() ?? '');
+    for (const line of lines) write(line);
+    if (stream?.writableNeedDrain) await new Promise((written) => stream.write('', written));
+  }
+  if (rest) write(rest);
+}
+
+interface Exit {
+  succeeded: boolean;
+  lastLine: string;
+}
 
 export class Shell {
-  private group?: number;
-  private readonly deadline: number;
+  private readonly trees = new Set<ProcessTree>();
+  private readonly pipes: Readable[] = [];
+  private deadline: number;
 
   constructor(
     private readonly minutes: number,
     private readonly host: RecheckHost,
+    private readonly scratch: string,
   ) {
     this.deadline = Date.now() + minutes * 60_000;
   }
 
-  readonly endProcesses = (): void => {
-    try {
-      if (this.group !== undefined) process.kill(-this.group, 'SIGKILL');
-    } catch {
-      // The group had already ended.
-    }
-    this.group = undefined;
-  };
-
-  /** Resolves to whether the command succeeded. */
-  async run(title: Message, invocation: Invocation): Promise<boolean> {
+  async run(title: Message, invocation: Invocation): Promise<Exit> {
     this.stopIfLate();
-    const output = this.host.openOutput(title);
-    const timer = setTimeout(this.endProcesses, Math.min(LONGEST_TIMER_MS, this.deadline - Date.now() + 5));
-    const succeeded = await this.spawned(invocation, output.write)
+    const log = this.host.openOutput(title);
+    const exit = await this.spawned(invocation, log)
       .catch((error: unknown) => {
-        throw failure(say`\`bash\` could not be started: ${reasonOf(error)}. The recheck runs on Linux and macOS.`);
+        throw failure(
+          say`The command could not be run under \`bash\`: ${reasonOf(error)}. Mend that, and run it again.`,
+        );
       })
-      .finally(() => {
-        clearTimeout(timer);
-        output.close();
-      });
+      .finally(log.close);
     this.stopIfLate();
-    return succeeded;
+    return exit;
   }
 
-  private async spawned({ script, args, cwd, env }: Invocation, write: (line: string) => void): Promise<boolean> {
+  /** Asks all that still runs to stop, and kills what does not. Nothing runs after this. */
+  async close(): Promise<void> {
+    this.deadline = 0;
+    await Promise.all([...this.trees].map((tree) => tree.end()));
+    for (const pipe of this.pipes) pipe.destroy();
+  }
+
+  kill(): void {
+    for (const tree of this.trees) tree.signal('SIGKILL');
+  }
+
+  private async spawned({ script, args, cwd, env, leavesServers }: Invocation, log: CommandLog): Promise<Exit> {
     const child = spawn('bash', ['-c', script, 'bash', ...args], {
       cwd,
       env,
       detached: true,
       stdio: ['ignore', 'pipe', 'pipe'],
     });
-    this.group = child.pid;
-    const streams = [child.stdout, child.stderr];
-    for (const input of streams) createInterface({ input }).on('line', write);
-    const closed = new Promise((resolve) => child.on('close', resolve));
-    await once(child, 'exit');
-    this.endProcesses();
-    await Promise.race([closed, delay(LAST_OUTPUT_MS, undefined, { ref: false })]);
-    for (const stream of streams) stream.destroy();
-    return child.exitCode === 0;
+    const tree = new ProcessTree();
+    this.trees.add(tree);
+    this.track(tree, child.pid);
+
+    let lastLine = '';
+    const write = (line: string) => {
+      lastLine = line.trim() || lastLine;
+      log.write(line);
+    };
+    const pipes = [child.stdout, child.stderr];
+    this.pipes.push(...pipes);
+    const relayed = Promise.allSettled(pipes.map((pipe) => relay(pipe, { ...log, write })));
+
+    const timeLeft = Math.min(LONGEST_TIMER_MS, this.deadline - Date.now() + 5);
+    await Promise.race([once(child, 'exit'), delay(timeLeft, undefined, { ref: false })]);
+    this.track(tree, child.pid);
+    if (!leavesServers) await tree.end();
+    await Promise.race([relayed, delay(LAST_OUTPUT_MS, undefined, { ref: false })]);
+    return { succeeded: child.exitCode === 0, lastLine };
+  }
+
+  private track(tree: ProcessTree, session: number | undefined): void {
+    tree.refresh(session);
+    noteProcesses(
+      this.scratch,
+      [...this.trees].flatMap(({ identities }) => identities),
+    );
   }
 
   private stopIfLate(): void {

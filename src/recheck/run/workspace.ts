@@ -1,18 +1,14 @@
 // A recheck's processes and temporary files, which are cleaned up however it ends.
 
-import { cpSync, existsSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { Writable } from 'node:stream';
 import type { Finding } from '../../model/finding.js';
 import { type Message, reasonOf, say } from '../../model/message.js';
+import { makeScratch, removeScratch } from './scratch.js';
 import { Shell } from './shell.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return isAbsolute(path) && way.split(sep)[0] !== '..';
-}
 
 function versionOf(path: string): string | undefined {
   const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
@@ -21,22 +17,21 @@ function versionOf(path: string): string | undefined {
 
 export class Workspace {
   readonly shell: Shell;
-  /** Outside the checkout, since Node looks for packages in every folder above a file. */
   readonly scratch: string;
-  /** The newest first. They are synchronous, so that they can run on a signal. */
+  /** The newest first. They are synchronous, so that they can run on a crash. */
   private cleanUpSteps: (() => void)[] = [];
+  private signal?: NodeJS.Signals;
 
   constructor(
     checkoutRoot: string,
     minutes: number,
     private readonly host: RecheckHost,
   ) {
-    const parent = isInside(checkoutRoot, realpathSync(tmpdir())) ? '/tmp' : tmpdir();
-    this.scratch = realpathSync(mkdtempSync(join(parent, 'liftgate-')));
-    this.shell = new Shell(minutes, host);
-    this.onCleanUp(() => rmSync(this.scratch, { recursive: true, force: true, maxRetries: 3 }));
+    this.scratch = makeScratch(checkoutRoot);
+    this.shell = new Shell(minutes, host, this.scratch);
+    this.onCleanUp(() => removeScratch(this.scratch));
     for (const signal of SIGNALS) process.on(signal, this.onSignal);
-    process.on('exit', this.cleanUp);
+    process.on('exit', this.cleanUpAtOnce);
   }
 
   newFolder(): string {
@@ -49,9 +44,19 @@ export class Workspace {
       const [copy, version] = [join(this.newFolder(), 'kept'), versionOf(file)];
       cpSync(file, copy, { preserveTimestamps: true });
       this.onCleanUp(() => {
-        if (versionOf(file) !== version) cpSync(copy, file, { preserveTimestamps: true });
+        if (versionOf(file) !== version) this.putBack(copy, file);
       });
     }
+  }
+
+  /** The user may have been the one who wrote to it, so what it holds now is kept. */
+  private putBack(copy: string, file: string): void {
+    if (existsSync(file) && !readFileSync(file).equals(readFileSync(copy))) {
+      const kept = join(mkdtempSync(join(dirname(this.scratch), 'liftgate-newer-')), basename(file));
+      cpSync(file, kept);
+      this.host.log(say`${basename(file)} changed during the recheck, and is put back. The newer one is ${kept}.`);
+    }
+    cpSync(copy, file, { preserveTimestamps: true });
   }
 
   /** Returns a function that cancels the step. */
@@ -62,9 +67,14 @@ export class Workspace {
     };
   }
 
-  readonly cleanUp = (): void => {
+  async cleanUp(): Promise<void> {
+    await this.shell.close();
+    this.cleanUpAtOnce();
+  }
+
+  private readonly cleanUpAtOnce = (): void => {
     // Nothing can be undone while a command still runs.
-    this.shell.endProcesses();
+    this.shell.kill();
     for (const step of this.cleanUpSteps.splice(0)) {
       try {
         step();
@@ -73,13 +83,17 @@ export class Workspace {
       }
     }
     for (const signal of SIGNALS) process.off(signal, this.onSignal);
-    process.off('exit', this.cleanUp);
+    process.off('exit', this.cleanUpAtOnce);
+    // With no listener left, this ends the process as the signal would have.
+    if (this.signal) process.kill(process.pid, this.signal);
   };
 
+  /** A second signal does not wait for the command to stop. */
   private readonly onSignal = (signal: NodeJS.Signals): void => {
-    this.cleanUp();
-    // With no listener left, this ends the process as the signal would have.
-    process.kill(process.pid, signal);
+    const isFirst = this.signal === undefined;
+    this.signal = signal;
+    if (isFirst) void this.cleanUp();
+    else this.cleanUpAtOnce();
   };
 }
 
@@ -93,6 +107,13 @@ export interface BaseHint {
   pullHead?: string;
 }
 
+export interface CommandLog {
+  write(line: string): void;
+  close(): void;
+  /** Where the lines go. The command waits while that is full. */
+  stream?: Writable;
+}
+
 /** What a recheck needs of the CLI or the action that runs it. */
 export interface RecheckHost {
   base?: BaseHint;
@@ -100,7 +121,7 @@ export interface RecheckHost {
   secrets: string[];
   log(message: Message): void;
   /** Opens a section of the log for one command's output, which is untrusted. */
-  openOutput(title: Message): { write(line: string): void; close(): void };
+  openOutput(title: Message): CommandLog;
 }
 
 /** There is nothing for a recheck to settle here, and so no need of a base either. */

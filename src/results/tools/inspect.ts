@@ -37,8 +37,11 @@ export const inspect: EvalTool = {
     program: 'inspect',
     ownFlags: /^(--sample-id|--limit|--epochs|--log-dir)$/,
     output: (path) => ['--log-dir', path],
-    repeat: (times) => ['--epochs', String(times)],
+    // A task's reducer, such as `pass_at_5`, may refuse so few epochs.
+    repeat: (times) => ['--epochs', String(times), '--no-epochs-reducer'],
     select: ({ cases }) => ['--sample-id', selectorNames(cases).join(',')],
+    selectsInOneEval: true,
+    cacheVariable: 'INSPECT_CACHE_DIR',
   },
   commands: commandsOf('inspect eval', '--epochs'),
   init: {

@@ -38,6 +38,8 @@ export const promptfoo: EvalTool = {
     name: 'promptfoo',
     program: 'promptfoo',
     ownFlags: /^(-o|-n|--output|--repeat|--filter-(?!providers|targets|prompts).*)$/,
+    // Once logged in, it would upload each partial run.
+    defaults: [['--no-share']],
     output: (path) => ['--no-cache', '--output', path],
     fileName: (first = '') => (/\.jsonl$/i.test(first) ? 'results.jsonl' : 'results.json'),
     repeat: (times) => ['--repeat', String(times)],

@@ -6,6 +6,7 @@ import { baseEnvironment } from '../../src/recheck/run/base-environment.js';
 import { cloneBase } from '../../src/recheck/run/clone.js';
 import { Shell } from '../../src/recheck/run/shell.js';
 import { bundledCli } from '../support/bundle.js';
+import { cli } from '../support/cli.js';
 import { folderWith } from '../support/files.js';
 import { evalRepository, gitIn, repositoryWith, steady } from '../support/repository.js';
 
@@ -143,12 +144,14 @@ test("git's own advice is passed on where it refuses the checkout", async () => 
 
 test.each(['strict.yml', 'link.yml'])("the base's policy file is read from git, as %s", async (name) => {
   const { cwd, git, command } = evalRepository({ hard: 'F', ...steady(11) }, {});
-  writeFileSync(join(cwd, 'strict.yml'), 'rules: [{ passRate: { min: 1 } }]\n');
+  writeFileSync(join(cwd, 'strict.yml'), 'rules: [{ gate: all }]\n');
   symlinkSync('strict.yml', join(cwd, 'link.yml'));
   git('add', '*.yml');
   git('commit', '-m', 'policy');
   writeFileSync(join(cwd, 'strict.yml'), 'failOnWorse: true\n');
   const args = ['head.jsonl', '--base', 'base.jsonl', '--config', name, '--recheck', command, '--recheck-base', 'HEAD'];
-  const { stdout } = await bundledCli(args, {}, { cwd, env: { PATH: process.env.PATH } });
-  expect(stdout).toMatch(/base's policy/);
+  const { stdout } = await cli([...args, '--format', 'json'], {}, { cwd });
+  expect(JSON.parse(stdout).findings).toContainEqual(
+    expect.objectContaining({ severity: 'doubt', code: 'policy-loosened' }),
+  );
 });

@@ -47,7 +47,7 @@ test.each([
 
 test.each([
   ['an id with a colon', (each) => ({ ...each, name: `task:${each.name}` })],
-  ['several tasks', (each) => ({ ...each, suite: each.name < 'question g' ? 'support' : 'billing' })],
+  ['several tasks', (each) => (each.name < 'question g' ? each : { ...each, suite: 'billing', model: 'large' })],
 ])('all cases run where Inspect has %s', async (_, change) => {
   const { args } = await recheckOf('Inspect', 'tool', change);
   expect(args).toEqual(['--log-dir', PATH, '--epochs', '2', '--no-epochs-reducer']);

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { networkInterfaces } from 'node:os';
 import { expect, test } from 'vitest';
 import { bundledCli, execute } from '../support/bundle.js';
@@ -27,4 +29,36 @@ test.concurrent.each(Object.keys(PROJECTS))('%s finds its broken case and dismis
 
   const shown = await execute('bash', ['-c', recheck.reproduce], { cwd, env });
   expect(shown.stdout + shown.stderr).toMatch(/\b1 failed/);
+});
+
+test.concurrent('promptfoo shares the first run, and no run of the recheck', async ({ onTestFinished }) => {
+  let requests = 0;
+  const server = createServer((_request, response) => {
+    requests++;
+    response.setHeader('content-type', 'application/json').end('{"id":"shared"}');
+  }).listen(0, '127.0.0.1');
+  onTestFinished(() => server.close());
+  await once(server, 'listening');
+  const url = `http://127.0.0.1:${server.address().port}`;
+  const config = { ...PROJECTS.promptfoo.files['promptfooconfig.json'], sharing: { apiBaseUrl: url, appBaseUrl: url } };
+  const { cwd, command, first, results } = projectOf('promptfoo', { 'promptfooconfig.json': config });
+  const env = { ...OFFLINE, PATH: process.env.PATH, HOME: folderWith() };
+  await execute('bash', ['-c', `${command} ${first}`], { cwd, env });
+  const ofFirstRun = requests;
+  expect(ofFirstRun).toBeGreaterThan(0);
+
+  const { status } = await bundledCli([results, '--recheck', command], {}, { cwd, env });
+  expect([status, requests]).toEqual([1, ofFirstRun]);
+});
+
+test.concurrent('Vitest with an output file in its config is an error that names the expected path', async () => {
+  const config = "export default { test: { reporters: [['json', { outputFile: 'results.json' }]] } };";
+  const { cwd, git, command, results } = projectOf('Vitest', { 'vitest.config.mjs': config });
+  const env = { ...OFFLINE, PATH: process.env.PATH, HOME: folderWith() };
+  git('switch', 'main');
+  await execute('bash', ['-c', `${command}; mv ${results} base.json; git switch feature; ${command}`], { cwd, env });
+
+  const args = [results, '--base', 'base.json', '--recheck', command, '--format', 'markdown'];
+  const { status, stdout } = await bundledCli(args, {}, { cwd, env });
+  expect([status, stdout]).toEqual([3, expect.stringMatching(/expected at `\/\S+\/results\.json`/)]);
 });

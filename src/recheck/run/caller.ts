@@ -128,7 +128,7 @@ export class Caller {
   }
 
   private async read(checkout: Checkout, { cwd }: Site, outputs: string[]): Promise<Run | { unread: Message }> {
-    const { command, layout } = this.options;
+    const { layout } = this.options;
     const loader = this.options.loader.forRerun(cwd);
     try {
       const files = (await Promise.all(outputs.filter(existsSync).map((path) => findOnDisk(path)))).flat();

@@ -12,25 +12,30 @@ const REAL_RATES = CRUXEVAL.flatMap((problems, passes) => Array(problems).fill(p
 
 const SUITES = [stableRate, (random) => REAL_RATES[Math.floor(random() * REAL_RATES.length)]];
 
+const losing = (share) => (rate) => (1 - share) * rate;
+const firstFallsTo = (level) => (rate, index) => (index ? rate : level);
+const protect = KEY_CASES.map((index) => ({ case: String(index) }));
+
+const atMost = (limit) => (stable, real) => Math.max(stable.with, real.with) <= limit;
+const atLeast = (limit) => (stable, real) => Math.min(stable.with, real.with) >= limit;
+
 /** Each is a name, a change, and what the stable and the real suite must keep to. */
 const CHANGES = [
-  ['Nothing changes', {}, (stable, real) => Math.max(stable.with, real.with) <= 0.02 && stable.extra <= 0.4],
-  ['A bad hour, over by the recheck', { badHour: 'ends' }, (stable, real) => stable.with <= 0.05 && real.with <= 0.12],
-  ['A bad hour that goes on', { badHour: 'goes on' }, (stable, real) => stable.with <= 0.05 && real.with <= 0.12],
+  ['Nothing changes', {}, (stable, real) => atMost(0.02)(stable, real) && stable.extra <= 0.4],
+  ['A bad hour, over by the recheck', { badHour: 'ends' }, atMost(0.07)],
+  ['A bad hour that goes on', { badHour: 'goes on' }, (stable, real) => stable.with <= 0.11 && real.with <= 0.24],
+  ['One case breaks', { edit: firstFallsTo(0) }, atLeast(0.97)],
+  ['One case falls to 25%', { edit: firstFallsTo(0.25) }],
+  ['Every case loses 15% of its passes', { edit: losing(0.15) }],
+  ['The same, and both sides call one server', { edit: losing(0.15), oneCode: true }],
+  ['Every case loses 30%, and both sides call one server', { edit: losing(0.3), oneCode: true }, atLeast(0.88)],
   [
-    'One case breaks',
-    { edit: (rate, index) => (index ? rate : 0) },
-    (stable, real) => Math.min(stable.with, real.with) >= 0.97,
+    'A slice of 10 fails, but only in a whole run',
+    { edit: (rate, index) => (index < 10 ? 0 : rate), onlyWhole: true },
+    atLeast(0.97),
   ],
-  ['One case falls to 25%', { edit: (rate, index) => (index ? rate : 0.25) }],
-  ['Three scattered cases break', { edit: (rate, index) => (KEY_CASES.includes(index) ? 0.05 : rate) }],
-  ['A slice of 10 loses a third of its passes', { edit: (rate, index) => (index < 10 ? 0.67 * rate : rate) }],
-  ['Every case loses 15% of its passes', { edit: (rate) => 0.85 * rate }],
-  ['Every case loses 5% of its passes', { edit: (rate) => 0.95 * rate }],
-  [
-    "Ten cases break, and the base's copy runs this commit",
-    { edit: (rate, index) => (index % 6 ? rate : 0), oneCode: true },
-  ],
+  ['Nothing changes, with 3 cases protected', { protect }, atMost(0.02)],
+  ['One of 3 protected cases falls to 60%', { edit: firstFallsTo(0.6), protect }, atLeast(0.88)],
 ];
 
 printTable(

@@ -8,33 +8,33 @@ import { planRecheck } from '../../build/recheck/plan/planner.js';
 import { Ledger } from '../../build/recheck/plan/rounds.js';
 import { runOf as gradedRun } from './simulated-gate.js';
 
-const policyWith = (allowTrades) => ({
-  layers: [{ settings: { failOnRegression: true, allowTrades }, origin: say`here` }],
+const policyWith = (allowTrades, protect) => ({
+  layers: [{ settings: { failOnRegression: true, allowTrades, protect }, origin: say`here` }],
 });
 
 const runOf = (rows, keepsAttempts) => gradedRun(rows, policyWith(true), { keepsAttempts });
 
-/** `first` has each side's rows, and `again(checkout, name)` gives one more row of a case. */
-export function pullRequest(first, again, { allowTrades = true } = {}) {
+/** `first` has each side's rows, and `again(checkout, name, isWhole)` gives one more row of a case. */
+export function pullRequest(first, again, { allowTrades = true, protect } = {}) {
   const [run, base] = [runOf(first.head), { run: runOf(first.base) }];
   const evidence = { run, base, emptyFiles: [], history: [], findings: [], today: '' };
-  const ledger = new Ledger(5 * first.head.length + 200, run);
-  const attemptsIn = (checkout, { requests }) => {
+  const ledger = new Ledger(5 * first.head.length + 200, run, { isDefault: true });
+  const attemptsIn = (checkout, { requests, isWhole }) => {
     const rows = requests
       .filter((request) => request.checkout === checkout)
-      .flatMap(({ case: { key }, repeat }) => Array.from({ length: repeat }, () => again(checkout, key)));
-    ledger.record(rows.length);
+      .flatMap(({ case: { key }, repeat }) => Array.from({ length: repeat }, () => again(checkout, key, isWhole)));
+    ledger.record(isWhole && rows.length > 0 ? first.head.length : rows.length);
     if (rows.length === 0) return new Map();
     return new Map([...talliesByCellCase(runOf(rows, true))].map(([key, { attempts }]) => [key, attempts]));
   };
 
-  const plan = planRecheck(evidence, policyWith(allowTrades), ledger);
+  const plan = planRecheck(evidence, policyWith(allowTrades, protect), ledger);
   let step = plan.next();
   while (!step.done) step = plan.next({ head: attemptsIn('head', step.value), base: attemptsIn('base', step.value) });
   const blocks = (recheck, policy) => judge(prepare({ ...evidence, recheck }, policy), policy).blocking;
   return {
     without: blocks(undefined, policyWith(false)),
-    with: blocks(step.value, policyWith(allowTrades)),
+    with: blocks(step.value, policyWith(allowTrades, protect)),
     extra: step.value.attempts / first.head.length,
   };
 }
@@ -52,7 +52,7 @@ function inBadHour(rate) {
 }
 
 /** 60 cases in six slices, at one attempt each. `draw` gives a case's pass rates on the base and the head. */
-export function simulated(draw, { edit = (rate) => rate, badHour, oneCode, allowTrades }, random) {
+export function simulated(draw, { edit = (rate) => rate, badHour, oneCode, onlyWhole, ...policy }, random) {
   const cases = Array.from({ length: 60 }, (_, index) => {
     const [base, head] = KEY_CASES.includes(index) ? [1, 1] : draw(random);
     return { base, head: edit(head, index) };
@@ -66,8 +66,11 @@ export function simulated(draw, { edit = (rate) => rate, badHour, oneCode, allow
     base: cases.map(({ base }, index) => attempt(index, base)),
     head: cases.map(({ head }, index) => attempt(index, head, badHour)),
   };
-  const again = (side, index) => attempt(Number(index), cases[index][oneCode ? 'head' : side], badHour === 'goes on');
-  return pullRequest(first, again, { allowTrades });
+  const again = (side, index, isWhole) => {
+    const code = oneCode ? 'head' : onlyWhole && !isWhole ? 'base' : side;
+    return attempt(Number(index), cases[index][code], badHour === 'goes on');
+  };
+  return pullRequest(first, again, policy);
 }
 
 export function meansOf(results) {

@@ -45,6 +45,7 @@ export interface RecheckOptions {
   /** A git revision. */
   base?: string;
   budget: Values['recheckBudget'];
+  isDefaultBudget: boolean;
   minutes: number;
 }
 
@@ -77,6 +78,7 @@ function recheckFrom(inputs: Inputs): RecheckOptions | undefined {
     runsBase,
     base: runsBase ? inputs.get('recheckBase') : undefined,
     budget: budget ?? { count: { firstRuns: 5, attempts: 200 } },
+    isDefaultBudget: budget === undefined,
     minutes: minutes ?? Number(SETTINGS.recheckTimeout.default),
   };
 }

@@ -18,6 +18,15 @@ export interface Retest {
   limit: number;
   /** The drop has gone, but only because the base now fails cases that its stored run passed. */
   baseFails: boolean;
+  /** Set where a drop that blocked did not hold side by side, and this commit was then run whole. */
+  wholeRun?: WholeRun;
+}
+
+/** A drop of the first run, as a second whole run of this commit shows it against the stored base. */
+export interface WholeRun {
+  /** `on both` where the base's fresh attempts fell too, and `unsure` where chance could explain it. */
+  drop: 'gone' | 'unsure' | 'here' | 'on both';
+  fresh: FreshPairs;
 }
 
 /** One cell's case that fell, or rose, in one measure. */
@@ -27,6 +36,8 @@ export interface RetestedCase extends Retest {
   state: 'broke' | 'fixed' | 'noise' | 'open';
   /** How many times likelier the fresh attempts are if it moved than if it did not. */
   evidence: number;
+  /** It passed in the stored base, and passes on neither side now. */
+  failsOnBoth: boolean;
   head: Passes;
   base: Passes;
 }
@@ -79,6 +90,8 @@ export interface Recheck {
   filled: Map<string, CaseTally[]>;
   groups: RetestedGroup[];
   cases: RetestedCase[];
+  /** Every attempt that was bought, by checkout and by `cellCaseId`. */
+  fresh?: Record<Checkout, Map<string, CaseTally[]>>;
   /** Absent where no cell has a `minLift`. */
   lifts?: LiftAttempts;
   /** A shell command that runs the worst of what broke. */

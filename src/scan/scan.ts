@@ -7,7 +7,7 @@ import { FEWEST_ATTEMPTS } from '../report/types/report.js';
 import { ALPHA } from '../stats/distributions.js';
 import type { Drop, ScanTest, TestedGroup } from './drop.js';
 import { type Group, partsOf, singleCase } from './groups.js';
-import { ERRORS, type Measures, measuresOf, type TestedMeasure, testedAmong } from './measures.js';
+import { ERRORS, type Measures, measuresOf, PASS_RATE, type TestedMeasure, testedAmong } from './measures.js';
 import { type RateScan, scanRates } from './rates.js';
 import { estimateScores, type ScoredSuite, scanScore } from './scores.js';
 import { casesLostToErrors, cellCaseIdOf, type Suite, type SuiteCase, suitesOf } from './suites.js';
@@ -75,6 +75,12 @@ export function scanRun(cells: MeasuredCell[], policy: Policy, against?: Suite['
     .map((suite) => scanSuite(suite, policy, ALPHA / suites.length));
 }
 
+/** Cases that fail here and only errored on the other side, in cells whose pass rate is tested. */
+export function casesFailingAfterErrors({ suite, measures }: Scan): SuiteCase[] {
+  const rated = new Set(measures.rated.map(({ cell }) => cell));
+  return casesLostToErrors(suite).filter(({ cell, head }) => head.fail > 0 && rated.has(cell));
+}
+
 /** The measures in which a single case can be tested: the pass rate, the checks, errors, and then the scores. */
 export function singleCaseMeasures({ suite, measures }: Scan): TestedMeasure[] {
   const tested = testedAmong(measures);
@@ -93,7 +99,8 @@ export function testId({ test, group }: ScanTest): string {
 
 /** All that a recheck can test again: every tested group, and every single case in every measure. */
 export function testsById(scan: Scan): Map<string, ScanTest> {
-  const singles = singleCaseMeasures(scan).flatMap(({ test, cases }) =>
+  const measures = [...singleCaseMeasures(scan), { test: PASS_RATE, cases: casesFailingAfterErrors(scan) }];
+  const singles = measures.flatMap(({ test, cases }) =>
     cases.map((member) => ({ test, group: singleCase(member, scan.suite) })),
   );
   return new Map([...scan.results, ...singles].map(({ test, group }) => [testId({ test, group }), { test, group }]));

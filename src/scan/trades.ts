@@ -29,7 +29,7 @@ export function allowsTrades({ cell }: SuiteCase): boolean {
   return settingIn(cell.layers, 'allowTrades')?.value === true;
 }
 
-function isProtected(member: SuiteCase): boolean {
+export function isProtected(member: SuiteCase): boolean {
   return isUnderProtect(member.cell.layers, member);
 }
 

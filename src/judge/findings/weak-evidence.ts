@@ -7,9 +7,11 @@ import type { TrailEntry } from '../../model/hosting.js';
 import { countOf, distinct, listOf, type Message, say, trusted } from '../../model/message.js';
 import type { Run } from '../../model/run.js';
 import { counted, totalOf } from '../../model/tally.js';
+import { isDismissed } from '../../recheck/results/rechecked-scan.js';
 import type { Report } from '../../report/types/report.js';
 import { describeDrop, regressionOf } from '../../scan/drop.js';
-import { scanSuite } from '../../scan/scan.js';
+import { singleCase } from '../../scan/groups.js';
+import { scanSuite, testId } from '../../scan/scan.js';
 import { suiteOf } from '../../scan/suites.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { isAtMost } from '../../stats/exact-test.js';
@@ -94,13 +96,16 @@ export const cleanChecksFailing: Finder = ({ scans, rechecked, outcome }) =>
         group.scope === 'check' && strata.every(({ c, m }) => c === m) && sum(strata, ({ m }) => m) >= CLEAN_FROM,
     );
     const runAgain = new Set(rechecked?.groups.map(({ test }) => test.name));
+    const wasNoise = new Set(rechecked?.cases.filter(isDismissed).map(({ result }) => result.testId));
     return clean
       .filter(({ test, p }) => isAtMost(p * clean.length, ALPHA) && !runAgain.has(test.name))
       .flatMap(({ test, group, strata, p }) => {
         const { name } = test;
         const [failed, attempts] = [sum(strata, ({ a, n }) => n - a), sum(strata, ({ n }) => n)];
         const failing = group.cases
-          .filter((member) => test.dropOf(member) > 0)
+          .filter(
+            (member) => test.dropOf(member) > 0 && !wasNoise.has(testId({ test, group: singleCase(member, suite) })),
+          )
           .map((member) => ({ ...member, check: name }));
         return aboutCases(failing, (cases) => {
           const labels = [...new Set(cases.map(({ head }) => head.case.label))].filter(Boolean);

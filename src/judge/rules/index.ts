@@ -1,4 +1,4 @@
-import { baseStillPasses } from '../../recheck/results/findings.js';
+import { unclearedDrops } from '../../recheck/results/uncleared.js';
 import type { Rule } from '../rule.js';
 import { failOnRegression } from './fail-on-regression.js';
 import { failOnWorse } from './fail-on-worse.js';
@@ -25,7 +25,7 @@ export const RULES: Rule[] = [
   erroredSliceRule,
   passScoreRule,
   failOnRegression,
-  baseStillPasses,
+  unclearedDrops,
   gateRule,
   minLift,
   failOnWorse,

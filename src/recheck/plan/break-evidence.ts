@@ -10,7 +10,7 @@ const BREAKS = [
 ] as const;
 
 /** One over the false-alarm rate. */
-const ODDS = 50;
+export const ODDS = 50;
 
 function logLikelihood(rate: number, passes: number, attempts: number): number {
   return passes * Math.log(rate) + (attempts - passes) * Math.log(1 - rate);

@@ -3,34 +3,43 @@
 import { prepare } from '../../baseline/prepare.js';
 import { type MeasuredCell, measureRun } from '../../compare/measured-cell.js';
 import type { Policy } from '../../config/policy.js';
+import { entryOf } from '../../model/collections.js';
 import { countOf, say } from '../../model/message.js';
 import type { Recheck } from '../../model/recheck.js';
-import type { Evidence } from '../../model/run.js';
-import { onlyErrored } from '../../model/tally.js';
+import type { CaseTally, Evidence } from '../../model/run.js';
+import { onlyErrored, totalOf } from '../../model/tally.js';
 import { isHeldToRegressions } from '../../scan/drop.js';
 import { cellCaseIdOf } from '../../scan/suites.js';
 import { settleLifts } from './lifts.js';
 import { settleRegressions } from './regressions.js';
+import { MOST_RETRIES } from './retries.js';
 import { type FirstRun, type Ledger, type Planning, type Strategy, THIS_COMMIT_ONLY } from './rounds.js';
 
 /** They spend in this order. */
 const STRATEGIES: Strategy[] = [settleRegressions, settleLifts];
 
-/** One more attempt, on this commit, at each case that only errored. */
+/** More attempts, on this commit, at each case that only errored, until one gives a result. */
 function* retryErrors(cells: MeasuredCell[], ledger: Ledger): Planning<Recheck['filled']> {
-  const errored = cells
+  const filled: Recheck['filled'] = new Map();
+  let errored = cells
     .filter(isHeldToRegressions)
     .flatMap((cell) =>
       [...cell.cell.cases.values()]
         .filter((head) => onlyErrored(head) && !cell.base?.edited.has(head.case.key))
         .map((head) => ({ cell, head })),
     );
-  const batch = { sides: THIS_COMMIT_ONLY, cases: errored, repeat: 1 };
-  const cases = errored.slice(0, ledger.affordableCount(batch));
-  if (cases.length < errored.length) ledger.noteShortfall();
-  if (cases.length === 0) return new Map();
-  const attemptsAt = yield* ledger.buy(say`${countOf(cases.length, 'case')} that only errored`, { ...batch, cases });
-  return new Map(cases.map((member) => [cellCaseIdOf(member), attemptsAt?.(member).head ?? []]));
+  for (let retry = 0; retry < MOST_RETRIES; retry++) {
+    const batch = { sides: THIS_COMMIT_ONLY, cases: errored, repeat: 1 };
+    const cases = errored.slice(0, ledger.affordableCount(batch));
+    if (cases.length < errored.length) ledger.noteShortfall();
+    if (cases.length === 0) break;
+    const attemptsAt = yield* ledger.buy(say`${countOf(cases.length, 'case')} that only errored`, { ...batch, cases });
+    if (!attemptsAt) break;
+    for (const member of cases)
+      entryOf(filled, cellCaseIdOf(member), (): CaseTally[] => []).push(...attemptsAt(member).head);
+    errored = cases.filter((member) => onlyErrored(totalOf(attemptsAt(member).head)));
+  }
+  return filled;
 }
 
 function firstRunOf(evidence: Evidence, policy: Policy): FirstRun {
@@ -56,6 +65,7 @@ export function* planRecheck(
     attempts: ledger.attempts,
     canRunBase: ledger.canRunBase,
     filled,
+    fresh: ledger.bought,
     groups: [],
     cases: [],
   };

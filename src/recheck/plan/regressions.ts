@@ -1,17 +1,22 @@
-// The strategy for `fail-on-regression`: flagged groups, then single cases, then a borderline group.
+// The strategy for `fail-on-regression`: flagged groups, single cases, protected cases, a borderline group, and a second whole run.
 
+import type { Policy } from '../../config/policy.js';
 import { groupBy } from '../../model/collections.js';
-import type { RetestedCase, RetestedGroup } from '../../model/recheck.js';
+import type { Recheck, RetestedCase, RetestedGroup } from '../../model/recheck.js';
 import type { NamedRun } from '../../model/run.js';
 import { type Drop, isBlockingDrop, isOfOneCase } from '../../scan/drop.js';
+import { singleCase } from '../../scan/groups.js';
 import { exceedsTolerance } from '../../scan/rates.js';
-import { type Scan, scanRun } from '../../scan/scan.js';
-import { allowsTrades, areTradable, payingFor, tradeKey } from '../../scan/trades.js';
+import { type Scan, scanRun, testId } from '../../scan/scan.js';
+import { allowsTrades, areTradable, payingFor, tradeKey, withTrades } from '../../scan/trades.js';
 import { isAtMost } from '../../stats/exact-test.js';
+import { isDismissed, recheckedIn, settled } from '../results/rechecked-scan.js';
+import { retestProtected } from './protected.js';
 import { BROKEN_BASE, retestCases } from './retest-cases.js';
 import { casesThatFell, retestGroup } from './retest-group.js';
 import type { BatchAttempts, Ledger, Planning, Strategy } from './rounds.js';
 import { mayRunAgain, risersIn, steadyCases, suspectsIn } from './suspects.js';
+import { runWhole, testInWholeRun } from './whole-run.js';
 
 /** The highest p at which a group that the scan did not flag is still retested. */
 const BORDERLINE_P = 0.15;
@@ -31,7 +36,10 @@ function* retestDrops({ suite }: Scan, drops: Drop[], ledger: Ledger): Planning<
 function* retestSingleCases(scan: Scan, history: NamedRun[], ledger: Ledger): Planning<RetestedCase[]> {
   const suspects = suspectsIn(scan, history);
   let results = yield* retestCases(scan.suite, suspects, ledger, { steady: steadyCases(scan, suspects) });
-  const broken = suspects.filter((_, index) => results[index]?.state === 'broke');
+  const brokenIds = new Set(results.filter(({ state }) => state === 'broke').map((result) => result.testId));
+  const broken = suspects.filter(({ test, member }) =>
+    brokenIds.has(testId({ test, group: singleCase(member, scan.suite) })),
+  );
   const members = broken.map(({ member }) => member);
   if (!members.every(allowsTrades) || !areTradable(members, scan)) return results;
   for (const ofMeasure of groupBy(broken, tradeKey).values()) {
@@ -55,16 +63,51 @@ function hasRegradedFall({ test, group }: Drop): boolean {
   return casesThatFell(test, group.cases).some(({ base }) => base.regraded);
 }
 
-export const settleRegressions: Strategy = function* ({ cells, history, policy }, ledger) {
-  if (!ledger.canRunBase) return {};
-  const [scan] = scanRun(cells, policy, 'base');
-  if (!scan) return {};
+type Results = Pick<Recheck, 'groups' | 'cases'>;
+
+function* retestSideBySide(scan: Scan, history: NamedRun[], ledger: Ledger): Planning<Results> {
   const flagged = scan.drops.filter((drop) => !isOfOneCase(drop) && isBlockingDrop(drop) && !hasRegradedFall(drop));
   const groups = yield* retestDrops(scan, flagged, ledger);
-  if (groups.some(({ state, baseFails }) => state === 'confirmed' || baseFails)) return { groups };
-  const cases = yield* retestSingleCases(scan, history, ledger);
+  if (groups.some(({ state, baseFails }) => state === 'confirmed' || baseFails)) return { groups, cases: [] };
+  const fallen = yield* retestSingleCases(scan, history, ledger);
+  const guarded = yield* retestProtected(scan, fallen, ledger);
+  // A protected case's longer test replaces its first.
+  const cases = [...new Map([...fallen, ...guarded].map((result) => [result.testId, result])).values()];
   // A broken copy of the base fails like the head, so the drops that it seemed to clear are open again.
   if (ledger.ending === BROKEN_BASE) return { groups: groups.map((group) => ({ ...group, state: 'open' })), cases };
   const foundNothing = flagged.length === 0 && cases.every(({ state }) => state !== 'broke');
   return { groups: foundNothing ? yield* retestBorderline(scan, ledger) : groups, cases };
+}
+
+/** Holds each drop that seems to be cleared to a second whole run. That is not bought for a run that is red anyway. */
+function* withWholeRun(scan: Scan, results: Results, policy: Policy, ledger: Ledger): Planning<Results> {
+  const rechecked = recheckedIn(scan, results);
+  const blocked = [...rechecked.groups, ...rechecked.cases].filter(({ flagged }) => flagged && isBlockingDrop(flagged));
+  const dismissed = blocked.filter(isDismissed);
+  if (dismissed.length === 0 || blocked.some(({ result }) => result.baseFails)) return results;
+  if (withTrades(settled(scan, rechecked), policy, rechecked).drops.some(isBlockingDrop)) return results;
+
+  const attemptsAt = yield* runWhole(
+    dismissed.flatMap(({ group }) => group.cases),
+    ledger,
+  );
+  const held = <Found extends RetestedGroup | RetestedCase>(result: Found): Found => {
+    const drop = dismissed.find((each) => each.result === result);
+    if (!drop) return result;
+    const wholeRun = attemptsAt && testInWholeRun(drop, result.fresh, attemptsAt);
+    const isCleared = wholeRun?.drop === 'gone' || wholeRun?.drop === 'unsure';
+    return { ...result, wholeRun, state: isCleared ? result.state : 'open' };
+  };
+  return { groups: results.groups.map(held), cases: results.cases.map(held) };
+}
+
+export const settleRegressions: Strategy = function* ({ cells, history, policy }, ledger) {
+  if (!ledger.canRunBase) return {};
+  const [scan] = scanRun(cells, policy, 'base');
+  if (!scan) return {};
+  const { price } = ledger.wholeRun;
+  if (scan.drops.some(isBlockingDrop) && price <= ledger.left) ledger.setAside = price;
+  const results = yield* retestSideBySide(scan, history, ledger);
+  ledger.setAside = 0;
+  return yield* withWholeRun(scan, results, policy, ledger);
 };

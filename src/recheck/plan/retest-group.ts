@@ -12,6 +12,7 @@ import { cellCaseIdOf, type Suite, type SuiteCase } from '../../scan/suites.js';
 import { isAtMost } from '../../stats/exact-test.js';
 import { NEGLIGIBLE, sum } from '../../stats/summary.js';
 import { freshCases } from '../results/rechecked-scan.js';
+import { buyWithRetries } from './retries.js';
 import { type Batch, type BatchAttempts, type Ledger, type Planning, pooledPair, whereSidesRun } from './rounds.js';
 import { mayRunAgain } from './suspects.js';
 
@@ -97,7 +98,8 @@ export function* retestGroup(
   };
   const rounds: BatchAttempts[] = [];
   while (rounds.length < mostRounds) {
-    const round = reusable[rounds.length] ?? (yield* ledger.buy(say`retesting ${subjectOf(test, group)}`, batch));
+    const round =
+      reusable[rounds.length] ?? (yield* buyWithRetries(ledger, say`retesting ${subjectOf(test, group)}`, batch));
     if (!round) break;
     if (!bought.includes(round)) bought.push(round);
     rounds.push(round);

@@ -9,9 +9,11 @@ import type { Driver } from '../../model/driver.js';
 import { type Message, say, trusted } from '../../model/message.js';
 import type { Checkout, Recheck, RecheckStatus } from '../../model/recheck.js';
 import { type Case, type CaseTally, type Evidence, type NamedRun, type Run, SLACK } from '../../model/run.js';
-import { pooledTally } from '../../model/tally.js';
+import { pooledTally, ran } from '../../model/tally.js';
 import type { Suite, SuiteCase } from '../../scan/suites.js';
-import { sum, total } from '../../stats/summary.js';
+import { median, sum, total } from '../../stats/summary.js';
+
+export const CHECKOUTS: Checkout[] = ['head', 'base'];
 
 export interface CaseRequest {
   checkout: Checkout;
@@ -26,6 +28,8 @@ export interface Round {
   /** For the log. */
   purpose: Message;
   requests: CaseRequest[];
+  /** The command is to run all its cases, with no filter. */
+  isWhole?: boolean;
 }
 
 /** What came back from a round: single attempts in order, by checkout and by `cellCaseId`. */
@@ -46,7 +50,7 @@ export interface FirstRun {
 export type Strategy = (first: FirstRun, ledger: Ledger) => Planning<Partial<Recheck>>;
 
 /** Where each side of a cell's comparison runs. `base` is absent where only the cell itself is run. */
-type Sides = (cell: MeasuredCell) => Partial<Pair<{ checkout: Checkout; arm: string }>>;
+export type Sides = (cell: MeasuredCell) => Partial<Pair<{ checkout: Checkout; arm: string }>>;
 
 export const THIS_COMMIT_ONLY: Sides = ({ identity }) => ({ head: { checkout: 'head', arm: identity } });
 
@@ -60,13 +64,14 @@ export function whereSidesRun({ against }: Pick<Suite, 'against'>): Sides {
   };
 }
 
-type CellCase = Pick<SuiteCase, 'cell' | 'head'>;
+export type CellCase = Pick<SuiteCase, 'cell' | 'head'>;
 
 /** `repeat` attempts at each of these cases, on each side. */
 export interface Batch {
   sides: Sides;
   cases: CellCase[];
   repeat: number;
+  isWhole?: boolean;
 }
 
 /** A case's single attempts on each side of its comparison. */
@@ -107,6 +112,8 @@ function controlsIn({ evals }: Run): Map<string, string> {
 interface LedgerOptions {
   /** The most to spend, in US dollars. The first run must record a cost. */
   dollars?: number;
+  /** The user set no budget. */
+  isDefault?: boolean;
   canRunBase?: boolean;
   /** How finely the command can choose what to run. By default, by case and not by arm. */
   driver?: Pick<Driver, 'choosesArms' | 'groupOf'>;
@@ -122,6 +129,12 @@ export class Ledger {
   isClosed = false;
   /** If false, no round may name the base's checkout. */
   readonly canRunBase: boolean;
+  /** Attempts that no round may spend yet. */
+  setAside = 0;
+  /** The attempts a case and in all that it takes to repeat the first run. */
+  readonly wholeRun: { repeat: number; price: number };
+  /** All that the rounds have brought. */
+  readonly bought: RoundAttempts = { head: new Map(), base: new Map() };
   /** How many of `attempts` recorded a cost. */
   private costed = 0;
   private readonly firstCosts: { total: number; count: number };
@@ -131,7 +144,7 @@ export class Ledger {
 
   constructor(
     /** Infinite where only dollars limit the recheck. */
-    private readonly mostAttempts: number,
+    private mostAttempts: number,
     firstRun: Run,
     private readonly options: LedgerOptions = {},
   ) {
@@ -141,6 +154,8 @@ export class Ledger {
     this.firstCosts = { total: total(costs), count: costs.length };
     this.talliesByGroup = groupBy(tallies, (tally) => this.groupOf(tally.case));
     this.controls = controlsIn(firstRun);
+    const repeat = Math.round(median(tallies.map(ran).filter((attempts) => attempts > 0)));
+    this.wholeRun = { repeat, price: repeat * tallies.length };
   }
 
   /** Of an attempt so far, the first run's included, in US dollars. Undefined where the results record no cost. */
@@ -161,7 +176,7 @@ export class Ledger {
   }
 
   get left(): number {
-    return Math.max(0, this.budget - this.attempts);
+    return Math.max(0, this.budget - this.attempts - this.setAside);
   }
 
   get isLimitedByDollars(): boolean {
@@ -184,6 +199,11 @@ export class Ledger {
     this.attempts += attempts;
     this.cost += cost;
     this.costed += costed;
+  }
+
+  /** Lets a batch be bought outside the default budget. One that the user set holds for everything. */
+  extendFor(batch: Batch): void {
+    if (this.options.isDefault) this.mostAttempts += this.priceOf(batch);
   }
 
   /** In attempts. */
@@ -234,7 +254,10 @@ export class Ledger {
   /** Undefined if the round was not finished. */
   *buy(purpose: Message, batch: Batch): Planning<BatchAttempts | undefined> {
     if (this.isClosed) return undefined;
-    const attempts = yield { purpose, requests: requestsFor(batch) };
+    const attempts = yield { purpose, requests: requestsFor(batch), isWhole: batch.isWhole };
+    for (const checkout of CHECKOUTS)
+      for (const [key, more] of attempts[checkout])
+        entryOf(this.bought[checkout], key, (): CaseTally[] => []).push(...more);
     if (this.isClosed) return undefined;
     return ({ cell, head }) => {
       const on = (side: keyof Pair<unknown>) => {

@@ -2,14 +2,14 @@
 
 import { scoreValues, valuesOf } from '../../compare/estimate.js';
 import { usualValues } from '../../compare/methods/score-values.js';
-import { groupBy } from '../../model/collections.js';
+import { groupBy, type NonEmpty } from '../../model/collections.js';
 import type { CaseTally, NamedRun } from '../../model/run.js';
 import { SLACK } from '../../model/run.js';
 import { counted, sumOf } from '../../model/tally.js';
 import { isHeldToRegressions, isOfOneCase } from '../../scan/drop.js';
 import type { TestedMeasure } from '../../scan/measures.js';
-import { fallOf } from '../../scan/measures.js';
-import { type Scan, singleCaseMeasures } from '../../scan/scan.js';
+import { fallOf, PASS_RATE } from '../../scan/measures.js';
+import { casesFailingAfterErrors, type Scan, singleCaseMeasures } from '../../scan/scan.js';
 import type { SuiteCase } from '../../scan/suites.js';
 import type { MovedCase } from '../../scan/trades.js';
 import { median, NEGLIGIBLE, rangeOf, sum } from '../../stats/summary.js';
@@ -18,6 +18,9 @@ interface Suspect extends MovedCase {
   /** How far it moved, as a share of the measure's range. */
   size: number;
 }
+
+/** A size that puts a case that the scan flagged before the others. */
+const FLAGGED = Number.MAX_VALUE;
 
 /** The two sides of a case whose grading changed would differ however often they ran. */
 export function mayRunAgain({ cell, base }: SuiteCase): boolean {
@@ -29,6 +32,12 @@ function scaleOf({ test, cases }: TestedMeasure): { range: number; least: number
   if (test.kind !== 'score') return { range: 1, least: 0 };
   const range = rangeOf(usualValues(valuesOf(cases, scoreValues(test.name))));
   return { range, least: Math.max(range / 4, 3 * median(cases.map((member) => Math.abs(fallOf(test, member))))) };
+}
+
+/** Whether a case has fallen far enough in this measure to be a suspect. */
+export function largeFallIn(measure: TestedMeasure): (member: SuiteCase) => boolean {
+  const { least } = scaleOf(measure);
+  return (member) => fallOf(measure.test, member) >= Math.max(NEGLIGIBLE, least - SLACK);
 }
 
 /** The cases that fell in a measure or, with a `sign` of -1, rose. */
@@ -53,22 +62,27 @@ function pastPassRate({ cell, head }: SuiteCase, history: NamedRun[]): number {
   return (earlier.pass + 1) / (counted(earlier) + 2);
 }
 
+/** Of one case's falls: its pass rate and each check, so that a flaky one hides no other. Failing those, the largest. */
+function worthRetesting(own: NonEmpty<Suspect>): Suspect[] {
+  const once = [...groupBy(own, ({ test }) => `${test.kind} ${test.name}`).values()].map(([first]) => first);
+  const kept = once.filter(({ test, size }) => test.kind !== 'score' || size === FLAGGED);
+  return kept.length > 0 ? kept : [own.reduce((best, next) => (next.size > best.size ? next : best))];
+}
+
 /** The largest falls first, and of those the ones that used to be steadiest. */
 export function suspectsIn(scan: Scan, history: NamedRun[]): Suspect[] {
-  // A flagged case must be settled in the measure that flagged it. A size of 2 puts it before the others.
+  // A flagged case must be settled in the measure that flagged it.
   const flagged = scan.drops
     .filter(isOfOneCase)
-    .flatMap(({ test, group }) => group.cases.map((member) => ({ test, member, size: 2 })))
+    .flatMap(({ test, group }) => group.cases.map((member) => ({ test, member, size: FLAGGED })))
     .filter(({ member }) => mayRunAgain(member));
-  const isFlagged = new Set(flagged.map(({ member }) => member));
   const moved = singleCaseMeasures(scan).flatMap((measure) => movedIn(measure, 1));
-  // A case is retested in the first kind of measure that fell, and within that kind in the one that fell most.
-  const others = [...groupBy(moved, ({ member }) => member).values()]
-    .map((own) =>
-      own.reduce((best, next) => (next.test.kind === best.test.kind && next.size > best.size ? next : best)),
-    )
-    .filter(({ member }) => !isFlagged.has(member));
-  return [...flagged, ...others]
+  // With no result in the stored base, nothing shows that these did not fall.
+  const unpaired = casesFailingAfterErrors(scan)
+    .filter(mayRunAgain)
+    .map((member) => ({ test: PASS_RATE, member, size: 1 - (PASS_RATE.levelOf(member.head) ?? 0) }));
+  return [...groupBy([...flagged, ...moved, ...unpaired], ({ member }) => member).values()]
+    .flatMap(worthRetesting)
     .map((suspect) => ({ suspect, past: pastPassRate(suspect.member, history) }))
     .sort((a, b) => b.suspect.size - a.suspect.size || b.past - a.past)
     .map(({ suspect }) => suspect);
@@ -93,7 +107,7 @@ export function didPass({ test, member }: MovedCase, attempt: CaseTally): boolea
 const STEADY_CASES = 2;
 
 /** Cases that passed every attempt on both sides. If the base passes not even these, its copy is broken. */
-export function steadyCases({ measures }: Scan, suspects: Suspect[]): SuiteCase[] {
+export function steadyCases({ measures }: Scan, suspects: MovedCase[]): SuiteCase[] {
   const suspected = new Set(suspects.map(({ member }) => member.head.case.id));
   const steady = measures.rated.filter(({ a, n, c, m, head }) => a === n && c === m && !suspected.has(head.case.id));
   // Asking for a case that the tool cannot select would run the whole suite.

@@ -1,5 +1,6 @@
 // What a recheck showed, what it cost, and what it left open.
 
+import { groupBy } from '../../model/collections.js';
 import { aboutCases, type Culprit, type Finding, finding } from '../../model/finding.js';
 import { countOf, distinct, joined, listOf, type Message, say, trusted } from '../../model/message.js';
 import type { Recheck, RetestedCase } from '../../model/recheck.js';
@@ -23,8 +24,13 @@ interface JudgedRun {
 const WORRYING_EVIDENCE = 10;
 
 const namesOf = (some: Rechecked[]) => listOf(distinct(some.map(({ test, group }) => subjectOf(test, group))), 3);
-const passesNothing = ({ result: { head, base } }: Rechecked<RetestedCase>) =>
-  head.counted > 0 && head.pass + base.pass === 0;
+
+/** Each case by the measure with the most evidence of a break, so that a sentence names it once. */
+function onePerCase(suspects: Rechecked<RetestedCase>[]): Rechecked<RetestedCase>[] {
+  return [...groupBy(suspects, ({ result }) => result.cellCase).values()].map((own) =>
+    own.reduce((worst, next) => (next.flagged || next.result.evidence > worst.result.evidence ? next : worst)),
+  );
+}
 
 function casesOf({ test, group }: Rechecked): Culprit[] {
   return group.cases.map(({ cell, head, base }) => ({ cell, head, base, ...measureAtFault(test) }));
@@ -34,19 +40,27 @@ function casesOf({ test, group }: Rechecked): Culprit[] {
 function cleared(dismissed: Rechecked): Finding[] {
   const { result, test, group, flagged } = dismissed;
   const again = test.estimateOf(freshCases(group.cases, result.fresh));
-  if (!flagged || !again) return [];
+  if (!flagged || !again || result.wholeRun?.drop === 'unsure') return [];
+  const whole = result.wholeRun ? say` Nor did it in a second whole run.` : say``;
   const [base, head] =
     test.kind === 'score' ? scorePair(again.base, again.head) : [percent(again.base), percent(again.head)];
-  const message = say`At first, ${subjectOf(test, group)} ${movement(test, flagged.estimate)}. Run again side by side, the drop did not hold: ${trusted(`${base} on the base, and ${head} here`)}.`;
+  const message = say`At first, ${subjectOf(test, group)} ${movement(test, flagged.estimate)}. Run again side by side, the drop did not hold: ${trusted(`${base} on the base, and ${head} here`)}.${whole}`;
   return [finding('advice', 'recheck-cleared', message, { section: 'recheck', cases: casesOf(dismissed) })];
 }
 
 function failingOnBoth(suspects: Rechecked<RetestedCase>[]): Finding[] {
-  const both = suspects.filter((each) => passesNothing(each) && !(each.flagged && each.result.baseFails));
-  const message = say`${namesOf(both)} did better in the base run, and now ${trusted(both.length === 1 ? 'fails' : 'fail')} on both commits. Check that the copy of the base runs its own code, and has what it needs.`;
-  if (both.length < 2) return both.map(() => finding('caution', 'fails-on-both', message));
-  return [finding('doubt', 'fails-on-both', message, { brief: say`${both.length} cases now fail on both commits` })];
+  const failing = suspects.filter(({ result, flagged }) => result.failsOnBoth && !(flagged && result.baseFails));
+  const both = onePerCase(failing);
+  if (both.length === 0) return [];
+  const failsNow = trusted(`now ${both.length === 1 ? 'fails' : 'fail'} on both commits`);
+  const message = say`${namesOf(both)} passed in the base run, and ${failsNow}. Either something outside the code has changed, or both sides ran this commit's. Check that the copy of the base runs its own code, and has what it needs.`;
+  const brief = say`${both.length === 1 ? namesOf(both) : countOf(both.length, 'case')} ${failsNow}`;
+  return [finding('doubt', 'fails-on-both', message, { brief })];
 }
+
+/** Still open, and no other finding says why. */
+const isUnexplained = ({ result, flagged }: Rechecked) =>
+  result.state === 'open' && !result.wholeRun && !(result.baseFails && flagged);
 
 function unsettled(
   { status, ending, lifts }: Recheck,
@@ -54,10 +68,12 @@ function unsettled(
   suspects: Rechecked<RetestedCase>[],
   isProven: boolean,
 ): Finding[] {
-  const open = suspects.filter(({ result }) => result.state === 'open');
+  const open = onePerCase(
+    suspects.filter((each) => isUnexplained(each) && (status === 'failed' || !each.result.failsOnBoth)),
+  );
   const unseen = open.filter(({ result }) => result.head.counted === 0);
   const leaning = open.filter(({ result }) => result.evidence > WORRYING_EVIDENCE);
-  const openGroups = groups.filter(({ result }) => result.state === 'open' && !result.baseFails);
+  const openGroups = groups.filter(isUnexplained);
   const named = [
     ...openGroups,
     ...(ending ? open : open.filter((each) => each.flagged || unseen.includes(each) || leaning.includes(each))),
@@ -70,12 +86,18 @@ function unsettled(
     (cameBack
       ? say`The fresh attempts lean towards a drop, but do not prove one. Look at ${trusted(named.length === 1 ? 'it' : 'them')} before you merge.`
       : say`Some cases did not come back from both commits, or only errored. Check that the command can select them: its output is in the log.`);
-  const brief =
-    named.length > 0
-      ? say`the recheck did not settle ${namesOf(named.slice(0, 1))}${named.length > 1 ? say` and ${named.length - 1} more` : say``}`
-      : say`the recheck did not finish`;
-  const message = say`${named.length > 0 ? say`The recheck did not settle ${namesOf(named)}.` : say`The recheck did not finish.`} ${why}`;
-  return [finding('doubt', 'recheck-unsettled', message, { brief, figures: { status, open: named.length } })];
+  const figures = { status, open: named.length };
+  if (named.length === 0) {
+    const brief = say`the recheck did not finish`;
+    return [finding('doubt', 'recheck-unsettled', say`The recheck did not finish. ${why}`, { brief, figures })];
+  }
+  const failed = status === 'failed' ? say`failed, and ` : say``;
+  const more = named.length > 1 ? say` and ${named.length - 1} more` : say``;
+  const brief = say`the recheck ${failed}did not settle ${namesOf(named.slice(0, 1))}${more}`;
+  const message = say`The recheck ${failed}did not settle ${namesOf(named)}. ${why}`;
+  return status === 'failed'
+    ? [finding('problem', 'recheck-failed', message, { brief, figures, acceptable: true })]
+    : [finding('doubt', 'recheck-unsettled', message, { brief, figures })];
 }
 
 function summary(
@@ -89,14 +111,19 @@ function summary(
       ? []
       : [finding('advice', 'recheck', say`No case fell, so none was run again.`, { section: 'recheck' })];
   const other = suspects.some(({ result }) => result.state === 'broke') ? 'other ' : '';
-  const noise = suspects.filter((each) => isDismissed(each) && !passesNothing(each)).length;
-  const unsure = suspects.filter(
-    ({ result }) => result.state === 'open' && result.head.counted > 0 && result.evidence <= WORRYING_EVIDENCE,
+  const byCase = onePerCase(suspects);
+  const noise = byCase.filter(isDismissed).length;
+  const unsure = byCase.filter(
+    (each) =>
+      isUnexplained(each) &&
+      !each.result.failsOnBoth &&
+      each.result.head.counted > 0 &&
+      each.result.evidence <= WORRYING_EVIDENCE,
   ).length;
   const recovered = [...filled.values()].filter((more) => more.some((attempt) => counted(attempt) > 0)).length;
   const dips = groups.filter((each) => each.result.isBorderline && isDismissed(each));
   const sentences: (Message | false)[] = [
-    recovered > 0 && say`${countOf(recovered, 'case')} had only errored, and got a result on a second try.`,
+    recovered > 0 && say`${countOf(recovered, 'case')} had only errored, and got a result when tried again.`,
     noise > 0 && say`${countOf(noise, `${other}case`)} fell at first, and did as well as the base when run again.`,
     unsure > 0 && !ending && say`${countOf(unsure, 'case was', 'cases were')} too unsteady to call broken.`,
     dips.length > 0 && say`A dip in ${namesOf(dips)} did not hold.`,
@@ -143,16 +170,4 @@ export function maybeBroken({ outcome, evidence, scans }: JudgedRun): Finding[] 
     const message = say`${listOf(names, 5)} went from all passes to none. This run cannot tell broken from flaky. To settle that, set \`recheck\` to your eval command.`;
     return finding('advice', 'may-be-broken', message, { figures: { cases: names.length } });
   });
-}
-
-/** A drop is not cleared by a base that now fails too: its copy may be running this commit's code. It needs no setting. */
-export function baseStillPasses({ rechecked }: { rechecked?: RecheckedScan }): { findings: Finding[] } {
-  const names = [...(rechecked?.groups ?? []), ...(rechecked?.cases ?? [])]
-    .filter(({ result, flagged }) => result.baseFails && flagged)
-    .map(({ test, group }) => subjectOf(test, group));
-  const message = say`The first run fell in ${listOf(names, 3)}. Run again, the base commit fails those cases too, although its stored run passed them, so nothing is cleared. Either the provider has changed, or the copy of the base runs this commit's code. Check that \`recheck-setup\` installs the base's own, and that the command starts whatever it tests. Then run the evals on the base branch again.`;
-  const brief = say`the base commit fails these cases too`;
-  return {
-    findings: names.length > 0 ? [finding('problem', 'base-fails-too', message, { brief, acceptable: true })] : [],
-  };
 }

@@ -37,7 +37,7 @@ function retestIdOf(drop: Drop): string {
 }
 
 /** The scan may lack a test if it was made under the base's policy. Otherwise `recheckFindings` reports the lack. */
-export function recheckedIn(scan: Scan, recheck: Recheck): RecheckedScan {
+export function recheckedIn(scan: Scan, recheck: Pick<Recheck, 'groups' | 'cases'>): RecheckedScan {
   const tests = testsById(scan);
   const drops = new Map(scan.drops.flatMap((drop) => [testId(drop), retestIdOf(drop)].map((id) => [id, drop])));
   const withTest = <Found extends Result>(result: Found): Rechecked<Found>[] => {
@@ -56,13 +56,16 @@ export function isDismissed({ result: { state, baseFails } }: Rechecked): boolea
   return (state === 'cleared' || state === 'noise') && !baseFails;
 }
 
+/** Such a drop is an `error`, and no regression. */
+const isInBaseToo = ({ result }: Rechecked) => result.baseFails || result.wholeRun?.drop === 'on both';
+
 const isProven = ({ result: { state } }: Rechecked) => state === 'confirmed' || state === 'broke';
 
 /** Replaces the drops that the recheck settled with those that it proved. A drop that it left open stands. */
 export function settled(scan: Scan, { groups, cases }: RecheckedScan): Scan {
   const all: Rechecked[] = [...groups, ...cases];
   const closed = new Set(
-    all.flatMap((each) => (isProven(each) || isDismissed(each) || each.result.baseFails ? [each.flagged] : [])),
+    all.flatMap((each) => (isProven(each) || isDismissed(each) || isInBaseToo(each) ? [each.flagged] : [])),
   );
   const proven = all
     .filter(isProven)

@@ -33,10 +33,12 @@ interface RecheckParts {
   host: RecheckHost;
 }
 
-function describe({ purpose, requests }: Round, ledger: Ledger): Message {
+function describe({ purpose, requests, isWhole }: Round, ledger: Ledger): Message {
   const repeat = requests.reduce((most, request) => Math.max(most, request.repeat), 0);
-  const where = requests.some(({ checkout }) => checkout === 'base') ? say`on each commit` : say`on this commit`;
-  const price = ledger.priceOfRequests(requests);
+  const checkouts = new Set(requests.map(({ checkout }) => checkout));
+  const where =
+    checkouts.size > 1 ? say`on each commit` : checkouts.has('base') ? say`on the base` : say`on this commit`;
+  const price = isWhole ? ledger.wholeRun.price : ledger.priceOfRequests(requests);
   const cost =
     ledger.meanCost === undefined ? say`` : say`, for about ${trusted(roughly('cost', price * ledger.meanCost))}`;
   return say`${purpose}, ${countOf(repeat, 'attempt')} a case ${where}. That is ${countOf(price, 'attempt')}${cost}`;
@@ -59,9 +61,18 @@ async function runRounds(
   return step.value;
 }
 
-function ledgerFor(run: Run, { budget: { count, dollars }, runsBase }: RecheckOptions, command: Command): Ledger {
+function ledgerFor(
+  run: Run,
+  { budget: { count, dollars }, isDefaultBudget, runsBase }: RecheckOptions,
+  command: Command,
+): Ledger {
   const most = count ? Math.floor(count.firstRuns * ran(countsOfRun(run)) + count.attempts) : Number.POSITIVE_INFINITY;
-  const ledger = new Ledger(most, run, { dollars, canRunBase: runsBase, driver: command.driver });
+  const ledger = new Ledger(most, run, {
+    dollars,
+    isDefault: isDefaultBudget,
+    canRunBase: runsBase,
+    driver: command.driver,
+  });
   if (dollars !== undefined && ledger.meanCost === undefined)
     throw new InputError(
       say`\`recheck-budget\` is in dollars, and the results record no cost. Give it as a number of attempts, such as \`300\`.`,

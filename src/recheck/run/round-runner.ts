@@ -9,13 +9,12 @@ import type { Case, CaseTally, Match, Run } from '../../model/run.js';
 import { ran } from '../../model/tally.js';
 import { sum, total } from '../../stats/summary.js';
 import { MOST_ATTEMPTS_A_CASE } from '../plan/retest-cases.js';
-import type { CaseRequest, Ledger, Round, RoundAttempts } from '../plan/rounds.js';
+import { type CaseRequest, CHECKOUTS, type Ledger, type Round, type RoundAttempts } from '../plan/rounds.js';
 import type { Call, Caller } from './caller.js';
 import { type Command, canSelect } from './command.js';
+import { alignedWithFirst } from './same-subject.js';
 import { splitBetweenCalls } from './selection.js';
 import { failure, Stop } from './shell.js';
-
-const CHECKOUTS: Checkout[] = ['head', 'base'];
 
 /** How the last call differed from what was asked of it. The next one is expected to do the same. */
 interface Deviation {
@@ -64,7 +63,7 @@ export class RoundRunner {
   }
 
   /** Closes the ledger if the round cannot be finished. */
-  async run({ requests }: Round): Promise<RoundAttempts> {
+  async run({ requests, isWhole }: Round): Promise<RoundAttempts> {
     const attempts: RoundAttempts = { head: new Map(), base: new Map() };
     const requestsIn = (checkout: Checkout) => requests.filter((request) => request.checkout === checkout);
     try {
@@ -72,7 +71,7 @@ export class RoundRunner {
       while (pending.length > 0) {
         const unfinished: Checkout[] = [];
         for (const checkout of this.inTurn(pending))
-          if (await this.topUp(checkout, requestsIn(checkout), attempts[checkout])) unfinished.push(checkout);
+          if (await this.topUp(checkout, requestsIn(checkout), attempts[checkout], isWhole)) unfinished.push(checkout);
         pending = unfinished;
       }
     } catch (error) {
@@ -101,7 +100,12 @@ export class RoundRunner {
   }
 
   /** Asks one checkout for the attempts that `held` still lacks. Resolves to whether asking again could bring more. */
-  private async topUp(checkout: Checkout, requests: CaseRequest[], held: Map<string, CaseTally[]>): Promise<boolean> {
+  private async topUp(
+    checkout: Checkout,
+    requests: CaseRequest[],
+    held: Map<string, CaseTally[]>,
+    isWhole = false,
+  ): Promise<boolean> {
     const lacking = ({ key, repeat }: { key: string; repeat: number }) =>
       Math.max(0, repeat - (held.get(key)?.length ?? 0));
     const short = requests
@@ -118,7 +122,7 @@ export class RoundRunner {
     // Where other cases came back and these never did, the command works but cannot find them.
     const mayFindNothing = held.size > 0 && !short.some(({ key }) => held.has(key));
 
-    for (const cases of this.selections([...arms.keys()])) {
+    for (const cases of isWhole ? [undefined] : this.selections([...arms.keys()])) {
       // An earlier call may have brought these too.
       const ids = new Set(short.filter((each) => lacking(each) > 0).map(({ id }) => id));
       if (cases && !cases.some(({ id }) => ids.has(id))) continue;
@@ -134,6 +138,8 @@ export class RoundRunner {
       }
     }
     const lackingNow = sum(short, lacking);
+    // A whole run is repeated for a command that makes too few attempts, but not for a few cases that lack some.
+    if (isWhole && !short.every((wanted) => lacking(wanted) > 0)) return false;
     return lackingNow > 0 && lackingNow < lackingBefore;
   }
 
@@ -178,7 +184,7 @@ export class RoundRunner {
   /** A fresh run is matched with its own checkout's first run, and that with the head's, exactly as the first runs were. */
   private underHeadNames(checkout: Checkout, run: Run): Map<string, CaseTally> {
     const first = this.firstRuns[checkout];
-    const fresh = talliesByCellCase(aligned(first, run).run);
+    const fresh = talliesByCellCase(alignedWithFirst(first, run));
     const withFreshAttempts = withTallies(first, (tally, cell) => ({
       ...tally,
       attempts: fresh.get(cellCaseId(cell, tally.case))?.attempts,

@@ -3,10 +3,14 @@ import type { Measure } from '../../../compare/estimate.js';
 import { checkRate, passRate } from '../../../compare/estimate.js';
 import { choiceText } from '../../../config/case-choice.js';
 import type { ListedRule } from '../../../config/structures.js';
+import { cellCaseId } from '../../../model/cells.js';
+import { mapValues } from '../../../model/collections.js';
+import { type Finding, finding } from '../../../model/finding.js';
 import { listOf, type Message, say, trusted } from '../../../model/message.js';
 import { didYouMean, spelledIn } from '../../../model/names.js';
+import type { Checkout, Recheck } from '../../../model/recheck.js';
 import type { CaseTally, Cell, Sample } from '../../../model/run.js';
-import { passesOf, sumOf } from '../../../model/tally.js';
+import { passesOf, pooledTally, sumOf } from '../../../model/tally.js';
 import { apart } from '../../../report/text/figures.js';
 import { culpritsIn } from '../../culprits.js';
 import { breach, combined, type GatingCell, type Rule, type Ruling } from '../../rule.js';
@@ -55,13 +59,37 @@ function wordingOf(rule: ListedRule, results: Results, failing: Results): [brief
   return [say`${subjectOf(rule)} passes ${rate}%`, say`asks for ${bar}%`];
 }
 
-function judgeCell(cell: GatingCell, { value: rule, origin }: Application): Ruling {
+/** A rule that allows no failure is broken by one in a recheck's attempts too, unless the base has it as well. */
+function judgeFresh(cell: GatingCell, { value: rule, origin }: Application, fresh: Recheck['fresh']): Finding[] {
+  if (!fresh || (rule.gate ?? 'all') !== 'all') return [];
+  const failingOn = (checkout: Checkout) => {
+    const cases = mapValues(cell.cell.cases, (first) =>
+      pooledTally(first.case, fresh[checkout].get(cellCaseId(cell.identity, first.case)) ?? []),
+    );
+    return resultsIn({ ...cell.cell, cases }, rule).filter(({ sample }) => sample.fail > 0);
+  };
+  const failing = failingOn('head');
+  if (failing.length === 0) return [];
+  const [failed, asks] = wordingOf(rule, failing, failing);
+  const brief = say`when run again, ${failed}`;
+  const message = say`A rule in ${origin} ${asks}, and ${brief}.`;
+  if (failingOn('base').length === 0) {
+    const next = say`The first run passed by luck. Fix what makes it fail, and push again.`;
+    return [breach(cell, 'fresh-check-fails', message, { origin, brief, headline: brief, next })];
+  }
+  const excuse = say`The base commit failed the rule too, so this change may not be the cause. Look at it before you merge.`;
+  return [finding('doubt', 'fresh-check-fails', say`${message} ${excuse}`, { brief })];
+}
+
+function judgeCell(cell: GatingCell, application: Application, fresh: Recheck['fresh']): Ruling {
+  const { value: rule, origin } = application;
   const { gate = 'all', check, each } = rule;
   const results = resultsIn(cell.cell, rule);
   const samples = results.map(({ sample }) => sample);
   const isOwnGate = each || typeof gate !== 'object';
   const failing = results.filter(({ sample }) => !meetsGate([sample], isOwnGate ? gate : 'all'));
-  if (isOwnGate ? failing.length === 0 : meetsGate(samples, gate)) return { tested: [cell] };
+  if (isOwnGate ? failing.length === 0 : meetsGate(samples, gate))
+    return { tested: [cell], findings: judgeFresh(cell, application, fresh) };
 
   const total = sumOf(samples);
   const [brief, asks] = wordingOf(rule, results, failing);
@@ -89,7 +117,7 @@ function judgeCell(cell: GatingCell, { value: rule, origin }: Application): Ruli
 }
 
 /** Holds a check's results, or a slice's, to a gate. */
-export const checkOrSliceGate: Rule = ({ cells, rated }) =>
+export const checkOrSliceGate: Rule = ({ cells, rated, evidence }) =>
   combined(
     [
       ...applications(cells, ({ check }) => check !== undefined),
@@ -108,6 +136,6 @@ export const checkOrSliceGate: Rule = ({ cells, rated }) =>
                 all.flatMap((cell) => checkLabels(cell)),
               ),
       };
-      return holdTo(application, concern, (cell) => judgeCell(cell, application));
+      return holdTo(application, concern, (cell) => judgeCell(cell, application, evidence.recheck?.fresh));
     }),
   );

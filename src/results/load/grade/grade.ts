@@ -186,6 +186,7 @@ class Grader {
     if (!this.options.keepsAttempts) return;
     const alone = emptyTally(attempt.case);
     gradeAttempt(attempt, into, alone);
+    if (counted(alone) > 0) alone.grading = tally.grading;
     tally.attempts = [...(tally.attempts ?? []), alone];
   }
 

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { bundledCli, CLI } from '../support/bundle.js';
 import { cli } from '../support/cli.js';
-import { folderWith } from '../support/files.js';
+import { folderWith, jsonLines } from '../support/files.js';
 import { evalRepository, gitIn, repositoryWith, steady } from '../support/repository.js';
 import { attemptsWhere, inFolders, WRITERS } from '../support/writers.js';
 
@@ -20,14 +20,14 @@ function isRunning(pidFile) {
   return existsSync(stat) && !/\) [ZX]/.test(readFileSync(stat, 'utf8'));
 }
 
-describe('a suspect stays a doubt, by name', () => {
+describe('a suspect gets no tick, and is named', () => {
   test.each([
     ['the set-up fails', () => ({ flags: ['--recheck-setup', 'false\ntrue'] }), '`recheck-setup` failed'],
     ['the command writes nothing', () => ({ recheck: 'true' }), 'wrote no results on this commit'],
     ['it writes rubbish', () => ({ recheck: 'echo "{" >$LIFTGATE_OUTPUT' }), 'cannot be read'],
     ['it writes over the first run', () => ({ recheck: 'echo ruined >head.jsonl' }), 'wrote no results'],
-    ['it cannot select the case', ({ command }) => ({ recheck: `${command} lose:refund` }), 'did not come back'],
-    ['the budget is 0', () => ({ flags: ['--recheck-budget', '0'] }), 'Raise `recheck-budget`'],
+    ['it cannot select the case', ({ command }) => ({ recheck: `${command} lose:refund` }), 'did not come back', 0],
+    ['the budget is 0', () => ({ flags: ['--recheck-budget', '0'] }), 'Raise `recheck-budget`', 0],
     [
       "the base's packages are this commit's",
       () => ({ flags: ['--recheck-setup', 'ln -s "$LIFTGATE_CHECKOUT/node_modules" .'] }),
@@ -43,10 +43,10 @@ describe('a suspect stays a doubt, by name', () => {
       () => ({ flags: ['--recheck-setup', 'sed -i s/P/F/g model.json'] }),
       'passed nothing',
     ],
-  ])('where %s', async (_, optionsFor, explanation) => {
+  ])('where %s', async (_, optionsFor, explanation, exit = 3) => {
     const repository = broken({ 'node_modules/a/index.js': '' });
     const { status, heading, markdown } = await repository.recheck(optionsFor(repository));
-    expect([status, heading]).toEqual([0, expect.stringMatching(/⚠️.*`refund`/)]);
+    expect([status, heading]).toEqual([exit, expect.stringMatching(/did not settle case `refund`/)]);
     expect(markdown).toContain(explanation);
   });
 
@@ -89,6 +89,49 @@ test('a red run stays red when the command fails', async () => {
 test('two suspects that fail on both commits are a doubt', async () => {
   const { heading } = await evalRepository({ ...SUITE, a: 'PF', b: 'PF' }, { a: 'F', b: 'F' }).recheck();
   expect(heading).toMatch(/⚠️.*2 cases now fail on both commits/);
+});
+
+test.each([
+  ['model', { harness: 'large' }],
+  ['arm', { arm: 'verbose' }],
+])('fresh attempts of another %s clear nothing', async (_, other) => {
+  const run = (broken, cell) =>
+    jsonLines(
+      Object.keys(SUITE).map((name) => ({
+        case: name,
+        harness: 'small',
+        arm: 'terse',
+        ...cell,
+        passed: name !== broken,
+      })),
+    );
+  const files = { 'base.jsonl': run(), 'head.jsonl': run('refund'), 'again.jsonl': run('', other) };
+  const args = ['head.jsonl', '--base', 'base.jsonl', '--recheck', 'cp again.jsonl $LIFTGATE_OUTPUT'];
+  const { status, stdout } = await cli(args, {}, repositoryWith(files, {}));
+  expect([status, stdout]).toEqual([3, expect.stringContaining(Object.values(other)[0])]);
+});
+
+test('a numbered case that comes back with another input ends the recheck', async () => {
+  const log = (id, inputs, broken) => ({
+    version: 2,
+    status: 'success',
+    eval: { eval_id: id, task: 'quiz', model: 'mock/model' },
+    samples: inputs.map((input, at) => ({
+      id: at + 1,
+      epoch: 1,
+      input,
+      scores: { match: { value: input === broken ? 'I' : 'C' } },
+    })),
+  });
+  const inputs = Object.keys(SUITE);
+  const files = {
+    'base.json': log('a', inputs),
+    'head.json': log('b', inputs, 'refund'),
+    'again.json': log('c', inputs.toReversed(), 'refund'),
+  };
+  const args = ['head.json', '--base', 'base.json', '--recheck', 'cp again.json $LIFTGATE_OUTPUT'];
+  const { status, stdout } = await cli(args, {}, repositoryWith(files, {}));
+  expect([status, stdout]).toEqual([3, expect.stringMatching(/stable\s+id/)]);
 });
 
 test('a command that makes one attempt is called again for the rest', async () => {

@@ -12,6 +12,7 @@ const SUITE = { refund: 'P', ...steady(29) };
 const sizesOf = (rounds) =>
   rounds.map(({ requests }) => `${new Set(requests.map((each) => each.case.id)).size}×${requests[0].repeat}`);
 const retestsIn = (rounds) => rounds.filter(({ purpose }) => purpose.text.startsWith('retesting')).length;
+const codesOf = ({ findings }) => findings.map(({ code }) => code);
 const groupStates = ({ recheck }) => recheck.groups.map(({ state }) => state);
 
 test.each([
@@ -27,7 +28,7 @@ describe('a single case', () => {
   test.each([
     ['fails every time', 'P', 'F', 'broke', ['3×2', '1×2'], 'fail'],
     ['passes again', 'P', 'FP', 'noise', ['3×2'], 'pass'],
-    ['now fails on the base too', 'PF', 'F', 'noise', ['3×2', '1×2'], 'pass'],
+    ['now fails on the base too', 'PF', 'F', 'open', ['3×2', '1×2', '1×4', '1×4'], 'pass'],
     ['fails 6 times in 12', 'P', 'FFPFPFPFPFPFP', 'broke', ['3×2', '1×2', '1×4', '1×4'], 'fail'],
     ['fails 5 times in 12', 'P', 'FFPFPFPFPFP', 'open', ['3×2', '1×2', '1×4', '1×4'], 'pass'],
     ['never comes back', 'P', 'F-', 'open', ['3×2'], 'pass'],
@@ -62,6 +63,60 @@ describe('a single case', () => {
     const { rounds, report } = await scripted(SUITE, { refund: 'EP' });
     expect(rounds).toMatchObject([{ requests: [{ checkout: 'head', case: { key: 'refund' }, repeat: 1 }] }]);
     expect(report.evals[0].cells[0]).toMatchObject({ pass: 30, error: 1 });
+  });
+
+  test.each([
+    ['EEP', ['1×1', '1×1'], 'pass'],
+    ['EEF', ['1×1', '1×1', '3×2', '1×2'], 'fail'],
+  ])('whose attempts are %s gets a third try, which is no change of grading', async (refund, sizes, outcome) => {
+    const { rounds, report } = await scripted(SUITE, { refund }, { extra: (name) => ({ grading: name }) });
+    expect([sizesOf(rounds), report.outcome, report.evalChanges]).toEqual([sizes, outcome, []]);
+  });
+
+  test.each([
+    ['twice', 'PEEEEP', 4],
+    ['three times', 'PEEEEEEP', 6],
+  ])('whose fresh attempts on the base error %s has them made again, twice at most', async (_, base, counted) => {
+    const { rounds, report } = await scripted({ ...SUITE, refund: base }, { refund: 'F' });
+    expect(rounds.slice(1, 3).map(({ requests }) => requests.map(({ checkout }) => checkout))).toEqual([
+      ['base'],
+      ['base'],
+    ]);
+    expect(rounds[3].requests).toHaveLength(2);
+    expect(report.recheck.cases).toMatchObject([{ state: 'broke', base: { counted } }]);
+  });
+
+  test.each([
+    ['passes', 'EP', 'fail'],
+    ['fails', 'EF', 'pass'],
+  ])('that only errored in the stored base, and %s there now', async (_, base, outcome) => {
+    const { report, states } = await scripted({ ...SUITE, refund: base }, { refund: 'F' });
+    expect([report.outcome, Object.keys(states)]).toEqual([outcome, ['refund']]);
+    expect(codesOf(report)).not.toContain('fails-on-both');
+  });
+
+  test.each([
+    ['its pass rate', SUITE, 'PF', 'F', ['fails-on-both']],
+    ['a check', SUITE, 'Pp', 'p', ['fails-on-both']],
+    ['a lucky score', steady(10, '2'), '92', '2', []],
+  ])('that now loses %s on both commits is a doubt, unless that was luck', async (_, suite, base, head, doubts) => {
+    const { report } = await scripted({ ...suite, refund: base }, { refund: head });
+    expect([report.outcome, doubtsOf(report)]).toEqual(['pass', doubts]);
+  });
+
+  test('has each check tested, so that a flaky pass rate or check hides no broken one', async () => {
+    const calls = { count: 0 };
+    // The head's first run is made first.
+    const extra = (name) =>
+      name === 'refund' && calls.count++ === 0 ? { outcome: 'fail', checks: { brief: false, polite: false } } : {};
+    const { report } = await scripted(SUITE, { refund: 'p' }, { extra });
+    const states = report.recheck.cases.map(({ measure, state }) => `${measure} ${state}`);
+    expect([report.outcome, states]).toEqual(['fail', ['pass rate noise', 'polite broke']]);
+  });
+
+  test('whose check fails with its pass rate is reported once', async () => {
+    const { report } = await scripted(SUITE, { refund: 'f' });
+    expect(report.recheck.cases).toMatchObject([{ kind: 'rate', state: 'broke' }]);
   });
 
   test('that is quarantined is not run again', async () => {
@@ -108,7 +163,7 @@ describe('a flagged group', () => {
       'check cleared',
       'score cleared',
     ]);
-    expect([sizesOf(rounds), report.outcome]).toEqual([['30×1', '17×2'], 'pass']);
+    expect([sizesOf(rounds), report.outcome]).toEqual([['30×1', '17×2', '30×1'], 'pass']);
   });
 
   test('is cleared in each of two scores that have one name', async () => {
@@ -117,6 +172,105 @@ describe('a flagged group', () => {
     const { report } = await scripted(both('9'), both('29'), { config, extra: (name) => ({ eval: name[0] }) });
     expect([groupStates(report), report.outcome]).toEqual([['cleared', 'cleared'], 'pass']);
   });
+});
+
+describe('a drop that did not hold side by side', () => {
+  const base = { ...steady(18), ...steady(12, 'P', 'hit') };
+  const recovered = steady(12, 'FP', 'hit');
+  const verdictOf = (report) => [
+    report.outcome,
+    codesOf(report).filter((code) => /whole|both|cleared|unsettled/.test(code)),
+  ];
+
+  test.each([
+    [5, 'pass', 'recheck-cleared'],
+    [6, 'fail', 'fails-in-whole-run'],
+  ])('where %i of its 12 cases fail in a second whole run is a %s', async (again, outcome, code) => {
+    const { report, rounds } = await scripted(base, recovered, { whole: steady(again, 'F', 'hit') });
+    expect(verdictOf(report)).toEqual([outcome, [code]]);
+    expect(rounds.filter(({ isWhole }) => isWhole)).toEqual([rounds.at(-1)]);
+  });
+
+  // Four fails give a p of 1/16.
+  test('is a doubt where half of it is back, but could be chance', async () => {
+    const { report } = await scripted(base, steady(8, 'FP', 'hit'), { whole: steady(4, 'F', 'hit') });
+    expect([verdictOf(report), doubtsOf(report)]).toEqual([['pass', ['whole-run-unsure']], ['whole-run-unsure']]);
+  });
+
+  test('is cleared where what is back lies within the tolerance', async () => {
+    const { report } = await scripted(base, recovered, { whole: steady(6, 'F', 'hit'), config: 'tolerance: 25%' });
+    expect(verdictOf(report)).toEqual(['pass', ['recheck-cleared']]);
+  });
+
+  // Other cases fail on both commits in the group's round, as they would on one server.
+  test.each([
+    [5, 'fail', 'fails-in-whole-run'],
+    [6, 'error', 'same-on-both'],
+  ])('that is back, while the base lost %i cases, is a %s', async (lost, outcome, code) => {
+    const { report } = await scripted({ ...base, ...steady(lost, 'PFP') }, recovered, {
+      whole: steady(12, 'F', 'hit'),
+    });
+    expect([...verdictOf(report), report.acceptable]).toEqual([outcome, [code], true]);
+  });
+
+  test('stays red where the second run lacks a case that fell', async () => {
+    const { report } = await scripted(base, recovered, { whole: { 'hit 3': '-' } });
+    expect(verdictOf(report)).toEqual(['fail', ['recheck-unsettled']]);
+  });
+
+  // A round of the group takes 60 attempts, and must leave half the budget and the 30 of a whole run.
+  test.each([
+    [179, 'fail'],
+    [180, 'pass'],
+  ])('is, at a budget of %i, a %s', async (budget, outcome) => {
+    const { report } = await scripted(base, recovered, { budget });
+    expect(report.outcome).toBe(outcome);
+    expect(report.recheck.attempts).toBeLessThanOrEqual(budget);
+  });
+
+  test('is not blamed again on the check that failed with it', async () => {
+    const { report } = await scripted(base, steady(12, 'fP', 'hit'));
+    expect([report.outcome, doubtsOf(report)]).toEqual(['pass', []]);
+  });
+});
+
+describe('a protected case', () => {
+  const config = 'protect: [{ case: refund }]';
+
+  // Where the base always passes, 5 of 8, 10 of 16 and 20 of 32 give evidence of 3.4, 30, 2700. It takes 50.
+  test.each([
+    ['always passes', 'P', ['1×6'], undefined, 'pass'],
+    ['fails once', 'PPPFP', ['1×6', '3×8'], 'noise', 'pass'],
+    [
+      'passes at first, and then 5 times in 8',
+      `PPPPPPF${'PPPPPFFF'.repeat(4)}`,
+      ['1×6', '3×8', '1×8', '1×16'],
+      'broke',
+      'fail',
+    ],
+    ['is shown broken like any other', 'F', ['3×2', '1×2'], 'broke', 'fail'],
+  ])('that %s', async (_, refund, sizes, state, outcome) => {
+    const { rounds, states, report } = await scripted(SUITE, { refund }, { config });
+    expect([sizesOf(rounds), states.refund, report.outcome]).toEqual([sizes, state, outcome]);
+  });
+
+  test.each([
+    ['outside the default budget', true, 'fail', []],
+    ["within the user's", false, 'pass', ['recheck-unsettled']],
+  ])('is run %s', async (_, isDefault, outcome, doubts) => {
+    const { report } = await scripted(SUITE, { refund: 'PF' }, { config, budget: 5, isDefault });
+    expect([report.outcome, doubtsOf(report)]).toEqual([outcome, doubts]);
+  });
+});
+
+test.each([
+  ['this commit', 'P', 'check: polite, gate: all', 'fail', ['breach']],
+  ['both commits', 'PpP', 'check: polite, gate: all', 'pass', ['doubt']],
+  ['this commit', 'P', 'check: polite, gate: 99%', 'pass', []],
+])('a fresh failure on %s, with the base at %s, under `%s` is a %s', async (_, base, rule, outcome, severities) => {
+  const { report } = await scripted({ ...SUITE, refund: base }, { refund: 'FpP' }, { config: `rules: [{ ${rule} }]` });
+  const found = report.findings.filter(({ code }) => code === 'fresh-check-fails');
+  expect([report.outcome, found.map(({ severity }) => severity)]).toEqual([outcome, severities]);
 });
 
 describe('a borderline group', () => {

@@ -1,6 +1,6 @@
 // Runs the real planner and judge on scripted attempts, with no git and no bash.
 // A script gives each case a letter an attempt: the first run's, then the fresh ones, of which the last repeats.
-// A letter is Pass, Fail, Error, `-` for an attempt that never comes back, or a score in tenths. A `p` or a 0 fails a check.
+// A letter is Pass, Fail, Error, `-` for an attempt that never comes back, or a score in tenths. A `p`, an `f` or a 0 fails a check.
 
 import { join } from 'node:path';
 import { prepare } from '../../src/baseline/prepare.js';
@@ -26,25 +26,31 @@ export async function firstRuns(files, inputs) {
   return { options, loader, evidence: await gatherEvidence(options, loader) };
 }
 
-/** `changes` holds what differs on the head. `extra(name)` gives more columns, in one row for each cell that runs the case. */
-export async function scripted(base, changes, { budget = 400, config = '{}', extra = () => ({}) } = {}) {
+/**
+ * `changes` holds what differs on the head. `extra(name)` gives more columns, in one row for each cell that runs the case.
+ * `whole` gives the letters of cases that do otherwise in a second whole run.
+ */
+export async function scripted(base, changes, settings = {}) {
+  const { budget = 450, isDefault = false, config = '{}', extra = () => ({}), whole = {} } = settings;
   const scripts = { base, head: { ...base, ...changes } };
   const made = { base: {}, head: {} };
-  const attemptAt = (checkout, name) => {
+  const attemptAt = (checkout, name, isWhole) => {
     const letters = scripts[checkout][name];
     made[checkout][name] = (made[checkout][name] ?? 0) + 1;
-    const letter = letters[Math.min(made[checkout][name], letters.length) - 1];
+    const letter = (isWhole && whole[name]) || letters[Math.min(made[checkout][name], letters.length) - 1];
     return letter === '-' ? [] : [extra(name)].flat().map((columns) => ({ ...rowOf(name, letter), ...columns }));
   };
   const firstRun = (checkout) => jsonLines(Object.keys(scripts[checkout]).flatMap((name) => attemptAt(checkout, name)));
   const files = { 'results.jsonl': firstRun('head'), 'base.jsonl': firstRun('base'), 'config.yml': config };
   const { options, loader, evidence } = await firstRuns(files, { recheck: 'never run' });
-  const ledger = new Ledger(budget, evidence.run);
+  const ledger = new Ledger(budget, evidence.run, { isDefault });
 
-  async function attemptsIn(checkout, { requests }) {
+  async function attemptsIn(checkout, { requests, isWhole }) {
     const rows = requests
       .filter((request) => request.checkout === checkout)
-      .flatMap(({ case: { key }, repeat }) => Array.from({ length: repeat }, () => attemptAt(checkout, key)).flat());
+      .flatMap(({ case: { key }, repeat }) =>
+        Array.from({ length: repeat }, () => attemptAt(checkout, key, isWhole)).flat(),
+      );
     ledger.record(rows.length);
     if (rows.length === 0) return new Map();
     const folder = folderWith({ 'fresh.jsonl': jsonLines(rows) });

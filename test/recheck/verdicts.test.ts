@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { cli } from '../support/cli.js';
 import { jsonLines } from '../support/files.js';
-import { evalRepository, repositoryWith, steady } from '../support/repository.js';
+import { evalRepository, repositoryWith, rowOf, steady } from '../support/repository.js';
 
 const SUITE = { refund: 'P', greeting: 'P', ...steady(10) };
 const codesOf = ({ findings }) => findings.map(({ code }) => code);
@@ -97,6 +97,16 @@ describe('a drop of the whole suite', () => {
     const { status, markdown } = await evalRepository(base, steady(8, 'FP', 'hit')).recheck();
     expect(status).toBe(0);
     expect(markdown.split('<details')[0]).toContain('the drop did not hold');
+  });
+
+  test('is cleared only after a call with no filter and the repeats of the first run', async () => {
+    const thrice = (letters) =>
+      jsonLines(Object.entries(letters).flatMap(([name, letter]) => Array(3).fill(rowOf(name, letter))));
+    const files = { 'base.jsonl': thrice(base), 'head.jsonl': thrice({ ...base, ...steady(8, 'F', 'hit') }) };
+    const repository = evalRepository(base, {}, files);
+    expect((await repository.recheck()).status).toBe(0);
+    const { side, asked, repeat } = repository.calls().at(-1);
+    expect([side, asked, repeat]).toEqual(['head', undefined, 3]);
   });
 
   test('is an error that can be accepted, where the base now fails those cases too', async () => {

@@ -34,8 +34,8 @@ export const steady = (count, letter = 'P', name = 'steady') =>
 export function rowOf(name, letter) {
   return {
     case: name,
-    outcome: { F: 'fail', E: 'error' }[letter] ?? 'pass',
-    checks: { polite: !'p0'.includes(letter) },
+    outcome: { F: 'fail', f: 'fail', E: 'error' }[letter] ?? 'pass',
+    checks: { polite: !'pf0'.includes(letter) },
     scores: /\d/.test(letter) ? { tone: letter / 10 } : undefined,
   };
 }

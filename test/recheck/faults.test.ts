@@ -240,8 +240,8 @@ describe('results that are not fresh', () => {
   };
 
   test.each([
-    ["have a first run's id", promptfoo(sound, { evalId: 'first' }), 'not fresh'],
-    ['have the id of the call before', promptfoo(sound, { evalId: 'again' }), 'not fresh'],
+    ["have a first run's id", promptfoo(sound, { evalId: 'first' }), 'an earlier run'],
+    ['have the id of the call before', promptfoo(sound, { evalId: 'again' }), 'an earlier run'],
     ['are replayed from a cache', promptfoo(sound, {}, { response: { cached: true } }), 'replayed from a cache'],
   ])('clear nothing where they %s', async (_, again, explanation) => {
     const files = {

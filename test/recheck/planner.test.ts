@@ -240,7 +240,7 @@ describe('a protected case', () => {
   // Where the base always passes, 5 of 8, 10 of 16 and 20 of 32 give evidence of 3.4, 30, 2700. It takes 50.
   test.each([
     ['always passes', 'P', ['1×6'], undefined, 'pass'],
-    ['fails once', 'PPPFP', ['1×6', '3×8'], 'noise', 'pass'],
+    ['fails once', 'PPPFP', ['1×6', '3×8', '1×8', '1×16'], 'noise', 'pass'],
     [
       'passes at first, and then 5 times in 8',
       `PPPPPPF${'PPPPPFFF'.repeat(4)}`,

@@ -53,7 +53,7 @@ function failingOnBoth(suspects: Rechecked<RetestedCase>[]): Finding[] {
   const both = onePerCase(failing);
   if (both.length === 0) return [];
   const failsNow = trusted(`now ${both.length === 1 ? 'fails' : 'fail'} on both commits`);
-  const message = say`${namesOf(both)} passed in the base run, and ${failsNow}. Either something outside the code has changed, or both sides ran this commit's. Check that the copy of the base runs its own code, and has what it needs.`;
+  const message = say`The base run passed ${namesOf(both)}, which ${failsNow}. Either something outside the code has changed, or both sides ran this commit's. Check that the copy of the base runs its own code, and has what it needs.`;
   const brief = say`${both.length === 1 ? namesOf(both) : countOf(both.length, 'case')} ${failsNow}`;
   return [finding('doubt', 'fails-on-both', message, { brief })];
 }

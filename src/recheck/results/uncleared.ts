@@ -32,7 +32,7 @@ function inWholeRun(all: Rechecked[], drop: WholeRun['drop']): Finding[] {
   });
   const shown = say`In a second whole run of this commit, against the stored base, ${joined(figures, ', and ')}.`;
   if (drop === 'on both') {
-    const message = say`${shown} But the base commit has fallen too, so nothing is cleared. Either the provider is having a bad hour, or both sides ran the same code, as when they call one server. ${SAME_CODE} If all that is so, run the job again later.`;
+    const message = say`${shown} But the base commit has fallen too, so nothing is cleared. Either the provider is having a bad hour, or both sides ran the same code, as when they call one server. ${SAME_CODE} If they do, run the job again later.`;
     const brief = say`the drop came back, and the base commit has it too`;
     return [finding('problem', 'same-on-both', message, { brief, acceptable: true })];
   }

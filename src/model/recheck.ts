@@ -20,6 +20,8 @@ export interface Retest {
   baseFails: boolean;
   /** Set where a drop that blocked did not hold side by side, and this commit was then run whole. */
   wholeRun?: WholeRun;
+  /** The label of a case that fell, which several questions share. Another's passes may have stood in for it. */
+  sharedName?: string;
 }
 
 /** A drop of the first run, as a second whole run of this commit shows it against the stored base. */

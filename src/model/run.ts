@@ -116,6 +116,8 @@ export interface CaseTally extends Counts, Sample, Record<Metric, number[]> {
   lost?: string[];
   /** A checksum of its first attempt's input. */
   question?: number;
+  /** A later attempt had another input. */
+  hasOtherQuestions?: boolean;
   /** A checksum of each long answer. They are kept only for a recheck. */
   answers?: number[];
   /** The worst attempts and the best, under `html-outputs`. */

@@ -144,6 +144,11 @@ export function withTexts(kept: AttemptTexts[] = [], more: AttemptTexts[]): Atte
   return all.filter((_, at) => at < KEPT_AT_EACH_END || at >= all.length - KEPT_AT_EACH_END);
 }
 
+export function noteQuestion(tally: CaseTally, question: number): void {
+  tally.question ??= question;
+  if (question !== tally.question) tally.hasOtherQuestions = true;
+}
+
 function poolCase(into: CaseTally, from: CaseTally): void {
   addSample(into, from);
   into.error += from.error;
@@ -155,7 +160,8 @@ function poolCase(into: CaseTally, from: CaseTally): void {
   if (from.texts) into.texts = withTexts(into.texts, from.texts);
   if (from.grading) into.grading = bothGradings(into.grading, from.grading);
   if (from.answers) into.answers = from.answers.reduce(appended, into.answers ?? NO_VALUES);
-  if (from.question !== undefined) into.question ??= from.question;
+  if (from.question !== undefined) noteQuestion(into, from.question);
+  if (from.hasOtherQuestions) into.hasOtherQuestions = true;
   into.cause ??= from.cause;
   into.errorReason ??= from.errorReason;
   if (!into.case.fingerprint && from.case.fingerprint) into.case = { ...into.case, fingerprint: from.case.fingerprint };

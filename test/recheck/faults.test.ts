@@ -111,7 +111,10 @@ test.each([
   expect([status, stdout]).toEqual([3, expect.stringContaining(Object.values(other)[0])]);
 });
 
-test('a numbered case that comes back with another input ends the recheck', async () => {
+test.each([
+  ['text', (content) => content],
+  ['chat', (content) => [{ role: 'user', content }]],
+])('a numbered case that comes back with another %s as its input ends the recheck', async (_, written) => {
   const log = (id, inputs, broken) => ({
     version: 2,
     status: 'success',
@@ -119,7 +122,7 @@ test('a numbered case that comes back with another input ends the recheck', asyn
     samples: inputs.map((input, at) => ({
       id: at + 1,
       epoch: 1,
-      input,
+      input: written(input),
       scores: { match: { value: input === broken ? 'I' : 'C' } },
     })),
   });

@@ -119,6 +119,15 @@ describe('a single case', () => {
     expect(report.recheck.cases).toMatchObject([{ kind: 'rate', state: 'broke' }]);
   });
 
+  test.each([
+    ['other questions', (at) => `Question ${at}`, 'open', ['recheck-unsettled']],
+    ['repeats', () => 'Question', 'noise', []],
+  ])('whose name also stands for %s', async (_, inputAt, state, doubts) => {
+    const extra = (name) => (name === 'refund' ? [0, 1].map((at) => ({ input: inputAt(at) })) : {});
+    const { states, report } = await scripted(SUITE, { refund: 'FP' }, { extra });
+    expect([states.refund, doubtsOf(report)]).toEqual([state, doubts]);
+  });
+
   test('that is quarantined is not run again', async () => {
     const config = 'quarantine: [{ case: refund, until: 2999-01-01, reason: flaky }]';
     const { rounds, report } = await scripted(SUITE, { refund: 'F' }, { config });

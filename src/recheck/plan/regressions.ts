@@ -2,15 +2,16 @@
 
 import type { Policy } from '../../config/policy.js';
 import { groupBy } from '../../model/collections.js';
-import type { Recheck, RetestedCase, RetestedGroup } from '../../model/recheck.js';
+import type { Recheck, Retest, RetestedCase, RetestedGroup } from '../../model/recheck.js';
 import type { NamedRun } from '../../model/run.js';
+import { counted } from '../../model/tally.js';
 import { type Drop, isBlockingDrop, isOfOneCase } from '../../scan/drop.js';
 import { singleCase } from '../../scan/groups.js';
 import { exceedsTolerance } from '../../scan/rates.js';
 import { type Scan, scanRun, testId } from '../../scan/scan.js';
 import { allowsTrades, areTradable, payingFor, tradeKey, withTrades } from '../../scan/trades.js';
 import { isAtMost } from '../../stats/exact-test.js';
-import { isDismissed, recheckedIn, settled } from '../results/rechecked-scan.js';
+import { isDismissed, type Rechecked, recheckedIn, settled } from '../results/rechecked-scan.js';
 import { retestProtected } from './protected.js';
 import { BROKEN_BASE, retestCases } from './retest-cases.js';
 import { casesThatFell, retestGroup } from './retest-group.js';
@@ -64,6 +65,7 @@ function hasRegradedFall({ test, group }: Drop): boolean {
 }
 
 type Results = Pick<Recheck, 'groups' | 'cases'>;
+type Amendment = Pick<Retest, 'wholeRun' | 'sharedName'> & { state?: 'open' };
 
 function* retestSideBySide(scan: Scan, history: NamedRun[], ledger: Ledger): Planning<Results> {
   const flagged = scan.drops.filter((drop) => !isOfOneCase(drop) && isBlockingDrop(drop) && !hasRegradedFall(drop));
@@ -79,6 +81,27 @@ function* retestSideBySide(scan: Scan, history: NamedRun[], ledger: Ledger): Pla
   return { groups: foundNothing ? yield* retestBorderline(scan, ledger) : groups, cases };
 }
 
+/** Gives the results with a change to each of some. */
+function amended(results: Results, some: Rechecked[], changeOf: (each: Rechecked) => Amendment): Results {
+  const changes = new Map(some.map((each) => [each.result.testId, changeOf(each)]));
+  return {
+    groups: results.groups.map((result) => ({ ...result, ...changes.get(result.testId) })),
+    cases: results.cases.map((result) => ({ ...result, ...changes.get(result.testId) })),
+  };
+}
+
+/** Reopens what was cleared by a name that several questions share. Those have more attempts than the other cases. */
+function withoutSharedNames(scan: Scan, results: Results, usualRepeat: number): Results {
+  const { groups, cases } = recheckedIn(scan, results);
+  const dismissed = [...groups.filter(({ flagged }) => flagged), ...cases.filter(({ result }) => !result.rose)];
+  return amended(results, dismissed.filter(isDismissed), ({ test, group }) => {
+    const shared = casesThatFell(test, group.cases).find(
+      ({ head }) => head.hasOtherQuestions && counted(head) > usualRepeat,
+    );
+    return shared ? { state: 'open', sharedName: shared.head.case.label } : {};
+  });
+}
+
 /** Holds each drop that seems to be cleared to a second whole run. That is not bought for a run that is red anyway. */
 function* withWholeRun(scan: Scan, results: Results, policy: Policy, ledger: Ledger): Planning<Results> {
   const rechecked = recheckedIn(scan, results);
@@ -91,23 +114,19 @@ function* withWholeRun(scan: Scan, results: Results, policy: Policy, ledger: Led
     dismissed.flatMap(({ group }) => group.cases),
     ledger,
   );
-  const held = <Found extends RetestedGroup | RetestedCase>(result: Found): Found => {
-    const drop = dismissed.find((each) => each.result === result);
-    if (!drop) return result;
-    const wholeRun = attemptsAt && testInWholeRun(drop, result.fresh, attemptsAt);
-    const isCleared = wholeRun?.drop === 'gone' || wholeRun?.drop === 'unsure';
-    return { ...result, wholeRun, state: isCleared ? result.state : 'open' };
-  };
-  return { groups: results.groups.map(held), cases: results.cases.map(held) };
+  return amended(results, dismissed, (drop) => {
+    const wholeRun = attemptsAt && testInWholeRun(drop, drop.result.fresh, attemptsAt);
+    return wholeRun?.drop === 'gone' || wholeRun?.drop === 'unsure' ? { wholeRun } : { wholeRun, state: 'open' };
+  });
 }
 
 export const settleRegressions: Strategy = function* ({ cells, history, policy }, ledger) {
   if (!ledger.canRunBase) return {};
   const [scan] = scanRun(cells, policy, 'base');
   if (!scan) return {};
-  const { price } = ledger.wholeRun;
+  const { price, repeat } = ledger.wholeRun;
   if (scan.drops.some(isBlockingDrop) && price <= ledger.left) ledger.setAside = price;
   const results = yield* retestSideBySide(scan, history, ledger);
   ledger.setAside = 0;
-  return yield* withWholeRun(scan, results, policy, ledger);
+  return yield* withWholeRun(scan, withoutSharedNames(scan, results, repeat), policy, ledger);
 };

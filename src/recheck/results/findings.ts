@@ -58,9 +58,17 @@ function failingOnBoth(suspects: Rechecked<RetestedCase>[]): Finding[] {
   return [finding('doubt', 'fails-on-both', message, { brief })];
 }
 
+function sharingNames(all: Rechecked[]): Finding[] {
+  const names = [...new Set(all.flatMap(({ result }) => result.sharedName ?? []))];
+  if (names.length === 0) return [];
+  const brief = say`several questions share the name ${listOf(names, 1)}`;
+  const message = say`The recheck cannot clear a fall in ${listOf(names, 3)}, since several questions go by one name, and it cannot tell which ran. Give each a name of its own.`;
+  return [finding('doubt', 'recheck-unsettled', message, { brief })];
+}
+
 /** Still open, and no other finding says why. */
 const isUnexplained = ({ result, flagged }: Rechecked) =>
-  result.state === 'open' && !result.wholeRun && !(result.baseFails && flagged);
+  result.state === 'open' && !result.wholeRun && result.sharedName === undefined && !(result.baseFails && flagged);
 
 function unsettled(
   { status, ending, lifts }: Recheck,
@@ -155,6 +163,7 @@ export function recheckFindings(judged: JudgedRun): Finding[] {
     ...unmatched(recheck, rechecked),
     ...unsettled(recheck, rechecked, suspects, isProven),
     ...failingOnBoth(suspects),
+    ...sharingNames([...rechecked.groups, ...suspects]),
     ...[...rechecked.groups, ...suspects].filter(isDismissed).flatMap(cleared),
     ...summary(recheck, rechecked, suspects),
   ];

@@ -3,13 +3,17 @@
 import { aligned } from '../../baseline/match/align.js';
 import { countsOfRun, talliesByCellCase } from '../../model/cells.js';
 import { say } from '../../model/message.js';
-import type { Case, Run } from '../../model/run.js';
+import type { CaseTally, Run } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { failure } from './shell.js';
 
 /** Inspect numbers the samples that have no id, after any shuffle. A named case's input may hold a date, and so vary. */
-function isAnotherQuestion(first: Case, fresh: Case | undefined): boolean {
-  return /^\d+$/.test(first.key) && Boolean(first.inputs && fresh?.inputs) && first.inputs !== fresh?.inputs;
+function isAnotherQuestion(first: CaseTally, fresh: CaseTally, asked: Set<number | undefined>): boolean {
+  if (!/^\d+$/.test(first.case.key)) return false;
+  if (first.case.inputs && fresh.case.inputs) return first.case.inputs !== fresh.case.inputs;
+  // A transcript may vary too, so it counts only where it is another case's.
+  if (first.question === undefined || fresh.question === undefined || first.hasOtherQuestions) return false;
+  return fresh.question !== first.question && asked.has(fresh.question);
 }
 
 /** The fresh run under the first run's names. Ends the recheck if it tested something else. */
@@ -21,11 +25,13 @@ export function alignedWithFirst(first: Run, fresh: Run): Run {
     throw failure(
       say`Its results are of ${swap.before}, and the first run's are of ${swap.after}. Give \`recheck\` the flags and variables that the first run had.`,
     );
-  const again = talliesByCellCase(run);
-  for (const [key, { case: own }] of talliesByCellCase(first)) {
-    if (isAnotherQuestion(own, again.get(key)?.case))
+  const before = talliesByCellCase(first);
+  const asked = new Set([...before.values()].map(({ question }) => question));
+  for (const [key, again] of talliesByCellCase(run)) {
+    const own = before.get(key);
+    if (own && isAnotherQuestion(own, again, asked))
       throw failure(
-        say`Case ${own.key} had another input than in the first run, so its number names no one case. Give each case a stable id, or shuffle with a fixed seed.`,
+        say`Case ${own.case.key} had another input than in the first run, so its number names no one case. Give each case a stable id, or shuffle with a fixed seed.`,
       );
   }
   return run;

@@ -11,7 +11,7 @@ import {
   METRICS,
   type Outcome,
 } from '../../../model/run.js';
-import { appended, checkIn, isCounted, scoreIn, signOf } from '../../../model/tally.js';
+import { appended, checkIn, isCounted, noteQuestion, scoreIn, signOf } from '../../../model/tally.js';
 import { isNumber, overallName, reaches, type Threshold } from './threshold.js';
 
 function failureOf(reason: string | null | undefined, at?: string | null): Failure | undefined {
@@ -113,7 +113,7 @@ const LONG_ANSWER = 40;
 const asText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
 
 export function addQuestion(tally: CaseTally, { input }: Attempt): void {
-  if (input !== undefined && input !== null) tally.question ??= crc32(asText(input));
+  if (input !== undefined && input !== null) noteQuestion(tally, crc32(asText(input)));
 }
 
 export function addAnswer(tally: CaseTally, { output }: Attempt): void {

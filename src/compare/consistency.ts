@@ -10,9 +10,12 @@ function chanceThatAll(some: number, all: number, k: number): number {
   return chance;
 }
 
-/** The unbiased estimates of pass@k and pass^k, for the fewest attempts that any case has. `cases` are those that counted. */
-export function consistencyOf(cases: Sample[]): Consistency | undefined {
-  const k = cases.reduce((fewest, sample) => Math.min(fewest, counted(sample)), Infinity);
+/**
+ * The unbiased estimates of pass@k and pass^k, for the fewest attempts that any case has. `cases` are those that counted.
+ * A recheck's attempts improve the estimates, and leave k as it was in `firstRun`.
+ */
+export function consistencyOf(cases: Sample[], firstRun: Sample[] = []): Consistency | undefined {
+  const k = [...cases, ...firstRun].reduce((fewest, sample) => Math.min(fewest, counted(sample)), Infinity);
   if (k < 2 || cases.length === 0) return undefined;
   return {
     k,

@@ -75,7 +75,7 @@ function cellJudge({ scans }: RuleContext, rulings: Required<Ruling>) {
     );
 
   return (measured: MeasuredCell, namer: ReturnType<typeof cellNamer>) => {
-    const { cell, counts, rate, heldTo } = measured;
+    const { cell, counts, rate, heldTo, firstRun } = measured;
     const blocking = blocks.get(measured) ?? [];
     const outcome = cellOutcome(
       measured,
@@ -117,7 +117,9 @@ function cellJudge({ scans }: RuleContext, rulings: Required<Ruling>) {
       },
       effort: measured.effort(),
       scores: scoreMeans(cell),
-      consistency: scoreWithoutThreshold(cell) ? undefined : consistencyOf(countedCases(cell.cases)),
+      consistency: scoreWithoutThreshold(cell)
+        ? undefined
+        : consistencyOf(countedCases(cell.cases), firstRun && countedCases(firstRun.cell.cases)),
     };
     return { figures, answered: answerer(measured, ruled(mainAgainst(cell))) };
   };

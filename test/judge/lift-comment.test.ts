@@ -65,6 +65,14 @@ test.each([
 });
 
 describe('the table', () => {
+  test.each([
+    [0.1, false],
+    [0.2, true],
+  ])('has a row for a cost of %f against 0.1: %s', async (cost, isShown) => {
+    const results = arms(tries(2, 5), tries(4, 5), (arm) => ({ cost: arm === 'skill' ? cost : 0.1 }));
+    expect(commentOf(await gate(results, BAR)).includes('| cost')).toBe(isShown);
+  });
+
   const namesIn = (markdown) =>
     [...markdown.matchAll(/^\| (?:\S+ )?[`*]+(All \d+ evals|task \d+)/gm)].map(([, name]) => name);
 
@@ -220,6 +228,24 @@ describe('the advice', () => {
     ],
   ])('for %s', async (_, results, inputs, advice) => {
     expect(nextOf(await gate(results, inputs))).toMatch(advice);
+  });
+
+  test('offers no margin to a lift that is far below it', async () => {
+    expect(nextOf(await gate(arms(tries(7, 10), tries(4, 10)), BAR))).not.toContain('margin');
+  });
+
+  test('budgets for every arm, since most commands run them all', async () => {
+    const budgetOf = async (more) => {
+      const report = await gate(rows({ control: tries(2, 5), skill: tries(4, 5), ...more }), BAR);
+      return Number(/recheck-budget: (\d+)/.exec(commentOf(report))[1]);
+    };
+    expect(await budgetOf({ proven: tries(5, 5) })).toBe(1.5 * (await budgetOf({})));
+  });
+
+  test('asks for more runs on the base too, where the lift is against it', async () => {
+    const report = await gate(rows({ only: tries(4, 5) }), { ...BAR, base: rows({ only: tries(2, 5) }) });
+    const [, repeats, attempts] = /(\d+) runs of each case, here and on the base \((\d+)/.exec(nextOf(report));
+    expect(Number(attempts)).toBe(2 * repeats);
   });
 
   test('is given once for ten evals, and names pool-lift only if that would pass', async () => {

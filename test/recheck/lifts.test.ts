@@ -16,19 +16,23 @@ import { firstRuns } from './scripted.js';
  * A script is `{ 'eval/case': { arm: letters } }`. An arm's first `runs` letters are its first run. The rest are its fresh
  * attempts, and start over when they run out. An arm called `base` is the same code on the base commit.
  */
-async function settled(script, { runs = 5, budget = 250, inputs = {}, extra = () => ({}), failsAt } = {}) {
+async function settled(
+  script,
+  { runs = 5, budget = 250, inputs = {}, extra = () => ({}), failsAt, harnesses = ['default'] } = {},
+) {
   const made = new Map();
-  const attemptAt = (name, arm) => {
-    const [count, letters] = [made.get(name + arm) ?? 0, script[name][arm]];
-    made.set(name + arm, count + 1);
+  const attemptAt = (name, arm, harness) => {
+    const [count, letters] = [made.get(name + arm + harness) ?? 0, script[name][arm]];
+    made.set(name + arm + harness, count + 1);
     const letter = count < runs ? letters[count] : letters[runs + ((count - runs) % (letters.length - runs))];
     const [id, ofCase] = name.split('/');
     const outcome = { P: 'pass', F: 'fail', E: 'error' }[letter];
     return letter === '-'
       ? []
-      : [{ eval: id, case: ofCase, arm: arm === 'base' ? 'head' : arm, outcome, ...extra(arm, count) }];
+      : [{ eval: id, case: ofCase, harness, arm: arm === 'base' ? 'head' : arm, outcome, ...extra(arm, count) }];
   };
-  const attempts = (name, arm, count) => Array.from({ length: count }, () => attemptAt(name, arm)).flat();
+  const attempts = (name, arm, count, on = harnesses) =>
+    on.flatMap((harness) => Array.from({ length: count }, () => attemptAt(name, arm, harness)).flat());
   const firstRun = (isBase) =>
     Object.keys(script).flatMap((name) =>
       Object.keys(script[name]).flatMap((arm) => ((arm === 'base') === isBase ? attempts(name, arm, runs) : [])),
@@ -47,14 +51,16 @@ async function settled(script, { runs = 5, budget = 250, inputs = {}, extra = ()
     ...more,
   };
   const { options, loader, evidence } = await firstRuns(files, settings);
-  const ledger = new Ledger(budget, evidence.run, { canRunBase: base.length > 0, choosesArms: true });
+  const ledger = new Ledger(budget, evidence.run, { canRunBase: settings['recheck-base'] !== 'none' });
 
   async function attemptsIn(checkout, { requests }) {
     const rows = requests
       .filter((request) => request.checkout === checkout)
       .flatMap(({ case: { evalName, key }, arms, repeat }) =>
         arms.flatMap((arm) =>
-          attempts(key ? `${evalName}/${key}` : evalName, checkout === 'base' ? 'base' : arm.split('\0')[1], repeat),
+          attempts(key ? `${evalName}/${key}` : evalName, checkout === 'base' ? 'base' : arm.split('\0')[1], repeat, [
+            arm.split('\0')[0],
+          ]),
         ),
       );
     ledger.record(
@@ -167,6 +173,17 @@ describe('it buys only what could change the check', () => {
     expect(report.rounds).toEqual([]);
   });
 
+  test('a control that is under its pass rate does not stop the buying', async () => {
+    const inputs = { gate: '50%', 'compare-gate': 'all' };
+    expect((await settled({ a: lift('PPFFF PPPFF', 'PPPPF P') }, { inputs })).outcome).toBe('pass');
+  });
+
+  test('an arm on several harnesses is bought once for all, down to the last of the budget', async () => {
+    // Each of the four cells takes 35 more attempts.
+    const report = await settled({ a: HELPS }, { harnesses: ['big', 'small'], budget: 140 });
+    expect([report.outcome, repeatsOf(report)]).toEqual(['pass', [5, 10, 20]]);
+  });
+
   test('variants that share a control share its attempts', async () => {
     const report = await settled({ a: { control: 'PPFFFF', docs: 'PPFFFP', skill: 'PPPPFP' } });
     expect(report).toMatchObject({ outcome: 'pass', rounds: ['a docs+control 5', 'a docs+control 10', 'a skill 5'] });
@@ -215,6 +232,11 @@ describe('against the base run', () => {
     expect(outcome).toBe('pass');
   });
 
+  test('recheck-base: none is named as what stands in the way', async () => {
+    const { comment } = await settled(script, { inputs: { 'recheck-base': 'none' } });
+    expect(comment).toContain('remove `recheck-base: none`');
+  });
+
   test('a lift is not proven on the few cases that came back', async () => {
     const report = await settled(
       family(10, (at) => ({ head: at < 2 ? 'PP' : at < 7 ? 'P-' : 'F-', base: at < 2 ? 'FF' : at < 7 ? 'P-' : 'F-' })),
@@ -224,7 +246,27 @@ describe('against the base run', () => {
   });
 });
 
+test("pass@k keeps the first run's k, and is estimated from all the attempts", async () => {
+  const { evals } = await settled({ a: HELPS });
+  // C(32, 5) / C(40, 5) is 201,376 / 658,008.
+  expect(evals[0].cells[1]).toMatchObject({ pass: 32, fail: 8, k: 5, passAllK: 0.306 });
+});
+
+test("a pool's k is its first run's too", async () => {
+  const { comment } = await settled(
+    { a: lift('PPFFF PF', 'PPPFF P'), b: lift('PPFFF PF', 'PPFFF P') },
+    { inputs: { 'pool-lift': 'true' } },
+  );
+  expect(comment).toMatch(/more attempts.*<summary>pass@5 and pass\^5/s);
+});
+
 describe('a lift that stays open', () => {
+  test('because both sides always pass asks for a harder case, and no more budget', async () => {
+    const { comment } = await settled({ a: lift('PPPPP P', 'PPPPP P') });
+    expect(comment).toContain('harder case');
+    expect(comment).not.toContain('recheck-budget');
+  });
+
   test('for its budget says what a larger one would cost', async () => {
     const report = await settled({ a: HELPS }, { budget: 30, extra: () => ({ cost: 1 }) });
     const [, attempts, dollars, budget] = /at most (\d+) attempts, about \$(\d+).*recheck-budget: (\d+)/s
@@ -237,6 +279,7 @@ describe('a lift that stays open', () => {
   test.each([
     ['the command fails', { a: HELPS }, { failsAt: 1 }, /wrote nothing/],
     ['the fresh attempts only error', { a: lift('PPFFF E', 'PPPPF E') }, {}, /only errored/],
+    ["only the variant's error", { a: lift('PPFFF PF', 'PPPPF E') }, {}, /only errored/],
     ['the fresh attempts do not come back', { a: lift('PPFFF -', 'PPPPF -') }, {}, /did not come back/],
   ])('because %s is red after one round, and says why', async (_, script, options, why) => {
     const report = await settled(script, options);

@@ -6,7 +6,7 @@ import type { MeasuredCell } from '../../compare/measured-cell.js';
 import { LATER_ALPHA } from '../../compare/methods/cautious.js';
 import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
 import { cellsOf, talliesOf } from '../../model/cells.js';
-import type { NonEmpty } from '../../model/collections.js';
+import { groupBy, type NonEmpty } from '../../model/collections.js';
 import { finding, type Particulars } from '../../model/finding.js';
 import type { FindingCode } from '../../model/finding-codes.js';
 import { countOf, joined, type Message, say, trusted } from '../../model/message.js';
@@ -29,6 +29,8 @@ interface Shown {
   pairs: Pair<Sample>[];
   pool?: RateEstimate;
 }
+
+const isAgainstBase = ({ cell }: Shown) => mainAgainst(cell.cell) === 'base';
 
 function shownLifts({ judgedCells, judgedPools }: Judgement): Shown[] {
   const poolOf = new Map(
@@ -95,8 +97,13 @@ function moreRuns(lifts: Shown[], run: Run): { how: Message; promise: Message } 
   const repeats = sizes.reduce((most, size) => Math.max(most, size.repeats), 0);
   const command = run.repeatCommand?.(repeats);
   const how = command ? trusted(`run \`${command}\``) : say`set your eval tool to ${repeats} runs of each case`;
-  const attempts = repeats * sum(cellsOf(run), ({ cases }) => cases.size);
-  return { how: say`${how} (${priceOf(attempts, run)})`, promise: promiseOf(sizes) };
+  // More runs of this commit alone would leave the base's rate as unsure as it is.
+  const hasBase = lifts.some(isAgainstBase);
+  const attempts = (hasBase ? 2 : 1) * repeats * sum(cellsOf(run), ({ cases }) => cases.size);
+  return {
+    how: say`${how}${hasBase ? say`, here and on the base` : say``} (${priceOf(attempts, run)})`,
+    promise: promiseOf(sizes),
+  };
 }
 
 function moreCases([{ lift, pairs }, another]: NonEmpty<Shown>): Message | undefined {
@@ -104,14 +111,22 @@ function moreCases([{ lift, pairs }, another]: NonEmpty<Shown>): Message | undef
   return say`add cases: it takes about ${lift.casesNeeded} like ${pairs.length === 1 ? say`this one` : say`these ${pairs.length}`}, and more attempts at each would not do.`;
 }
 
-/** An `undecided` lift's budget is what it takes at the recheck's level, less the first run's attempts where those count. */
-function budgetFor(undecided: Shown[]): { attempts: number; promise: Message } | undefined {
+/**
+ * An `undecided` lift's budget is what it takes at the recheck's level, less the first run's attempts where those count.
+ * Most commands run a case in all its cells, so all are paid for, and an arm's lifts on several harnesses are bought together.
+ */
+function budgetFor(undecided: Shown[], run: Run): { attempts: number; promise: Message } | undefined {
   const sizes = sizesFor(undecided, LATER_ALPHA, FEWEST_CASES);
   if (!sizes) return undefined;
-  const needed = sum(sizes, ({ cell, pairs, repeats }) => {
-    const first = mainAgainst(cell.cell) === 'control' ? counted((cell.firstRun ?? cell).counts) : 0;
-    return 2 * Math.max(0, repeats * pairs.length - first);
-  });
+  const cellsAt = groupBy(talliesOf(cellsOf(run)), (tally) => tally.case.id);
+  const attemptsFor = (size: (typeof sizes)[number]) => {
+    const { cell, pairs, repeats } = size;
+    const perRepeat = sum([...cell.cell.cases.values()], (tally) => cellsAt.get(tally.case.id)?.length ?? 0);
+    const first = counted((cell.firstRun ?? cell).counts) / pairs.length;
+    return perRepeat * (isAgainstBase(size) ? 2 * repeats : Math.max(0, repeats - first));
+  };
+  const arms = groupBy(sizes, ({ cell }) => `${cell.subject.eval}\0${cell.cell.arm}`);
+  const needed = sum([...arms.values()], (lifts) => Math.max(...lifts.map(attemptsFor)));
   const step = 10 ** Math.max(1, Math.floor(Math.log10(needed)) - 1);
   return { attempts: Math.ceil(needed / step) * step, promise: promiseOf(sizes) };
 }
@@ -124,10 +139,15 @@ interface Step {
 const IMPROVE = say`Improve the change, or lower \`minLift\`.`;
 const NO_USE = say`More runs are unlikely to help. ${IMPROVE}`;
 
+const TOO_EASY = say`Both sides passed every time, so it takes a harder case to tell them apart.`;
+const NEEDS_BASE = say`A lift against the base run needs attempts on the base commit, so remove \`recheck-base: none\`.`;
+
+const isPerfect = ({ after, before }: Lift) => after.pass + before.pass === after.counted + before.counted;
+
 /** Without a recheck. It comes first, since it stops buying as soon as it can tell. */
 function withRecheck(open: NonEmpty<Shown>, held: Shown[], run: Run): Step {
   const what = held.length > 1 ? say`each one` : say`it`;
-  const [budget, byHand] = [budgetFor(open), moreRuns(held, run)];
+  const [budget, byHand] = [budgetFor(open, run), moreRuns(held, run)];
   if (!budget) {
     const more = byHand ? say`${byHand.how}. ${byHand.promise}` : moreCases(open);
     return { message: more ? say`To prove ${what}, ${more}` : NO_USE };
@@ -137,7 +157,7 @@ function withRecheck(open: NonEmpty<Shown>, held: Shown[], run: Run): Step {
     message: say`To prove ${what}, add the inputs below, and liftgate runs more attempts until it can tell (at most ${priceOf(budget.attempts, run)}). ${budget.promise}${otherwise}`,
     inputs: [
       `recheck: ${run.command ?? 'YOUR EVAL COMMAND'}`,
-      ...(open.some(({ cell }) => mainAgainst(cell.cell) === 'base') ? [] : ['recheck-base: none']),
+      ...(open.some(isAgainstBase) ? [] : ['recheck-base: none']),
       `recheck-budget: ${budget.attempts}`,
     ],
   };
@@ -149,14 +169,21 @@ function afterRecheck(open: NonEmpty<Shown>, held: Shown[], { stop, attempts }: 
     return {
       message: say`No attempts were bought for the lift, since the run fails for another reason too. Mend that first.`,
     };
-  if (stop === 'ended' || stop === 'missing') {
-    const why =
-      stop === 'missing' ? say`The fresh attempts did not come back from both sides, or only errored. ` : say``;
-    return { message: say`${why}Mend the recheck's command, whose output is in the log, and run the job again.` };
-  }
+  if (stop === 'ended') return { message: say`Mend what stopped the recheck, and run the job again.` };
+  if (stop === 'missing')
+    return {
+      message: say`The fresh attempts did not come back from both sides, or only errored. Mend the recheck's command, whose output is in the log, and run the job again.`,
+    };
+  if (stop === 'hope' && open.some(({ lift }) => isPerfect(lift) && (lift.minLift ?? 0) >= 0))
+    return { message: TOO_EASY };
   // A new job starts afresh, so it must also pay for the lifts that this one proved.
   const budget =
-    stop === 'cases' ? undefined : budgetFor(held.filter(({ lift }) => lift.answer.level || lift.missedMinLift));
+    stop === 'cases'
+      ? undefined
+      : budgetFor(
+          held.filter(({ lift }) => lift.answer.level || lift.missedMinLift),
+          run,
+        );
   if (!budget) {
     const cases = moreCases(open);
     return {
@@ -194,11 +221,15 @@ function hopeless(open: Shown[]): Message | undefined {
   );
 }
 
+/** A difference within this of 0 does not matter. */
+const NARROW = 0.1;
+
 /** For lifts that fail `minLift`. */
 function howToProve(open: NonEmpty<Shown>, lifts: Shown[], judgement: Judgement): Step {
   const message = hopeless(open);
   if (message) return { message };
   const { evidence, pools, heldPools, passesWith } = judgement;
+  if (evidence.recheck?.canRunBase === false && open.some(isAgainstBase)) return { message: NEEDS_BASE };
   const held = lifts.filter(({ lift }) => lift.minLift !== undefined);
   const bought = evidence.recheck?.lifts;
   const step = bought ? afterRecheck(open, held, bought, evidence.run) : withRecheck(open, held, evidence.run);
@@ -207,7 +238,7 @@ function howToProve(open: NonEmpty<Shown>, lifts: Shown[], judgement: Judgement)
       passesWith({ poolLift: true }) &&
       say`The evals together clear the bar, so \`pool-lift: true\` would pass.`,
     open.some(failsGateAll) && say`\`gate: all\` fails it whatever its lift, so set \`gate: lift-only\`.`,
-    open.every(({ lift }) => (lift.minLift ?? 0) >= 0 && lift.answer.change <= 0) &&
+    open.every(({ lift }) => (lift.minLift ?? 0) >= 0 && lift.answer.change <= 0 && lift.answer.change > -NARROW) &&
       say`To ask only for "no worse", use a margin such as \`minLift: -10%\`.`,
     step.message,
   ];
@@ -224,16 +255,12 @@ function failsGateAll({ cell: { report } }: Shown): boolean {
   return report.rule?.gate === 'all' && report.reasons.some(({ kind }) => kind === 'gate');
 }
 
-/** An interval within this of 0 rules out any difference that matters. */
-const NARROW = 0.1;
-
 /** For lifts that pass, and have no effect word. */
 function howToTell(open: NonEmpty<Shown>, judgement: Judgement): Message | undefined {
   const all = (holds: (lift: Lift) => boolean) => open.every(({ lift }) => holds(lift));
   if (all(({ after, before }) => after.pass + before.pass === 0))
     return say`Nothing passed on either side, so check that the eval itself works.`;
-  if (all(({ after, before }) => after.pass + before.pass === after.counted + before.counted))
-    return say`Both sides passed every time, so it takes a harder case to tell them apart.`;
+  if (all(isPerfect)) return TOO_EASY;
   if (all(({ estimate }) => Math.max(-estimate.lo, estimate.hi) <= NARROW))
     return say`Treat the two as alike, or add a case that the change should fix.`;
   const forAWord = open.map((shown) => ({ ...shown, lift: { ...shown.lift, minLift: undefined } }));

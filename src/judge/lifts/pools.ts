@@ -66,6 +66,7 @@ function poolOf(members: NonEmpty<MeasuredCell>, nameOf: (cell: Cell) => Message
   return {
     ...first,
     members,
+    firstRun: first.firstRun && poolOf([first.firstRun, ...rest.map((member) => member.firstRun ?? member)], nameOf),
     heldTo: strictest.heldTo,
     cell,
     name: say`${own.text ? own : say`this run`} over ${members.length} evals`,

@@ -69,7 +69,22 @@ class Stock {
   readonly attempts: RoundAttempts = { head: new Map(), base: new Map() };
   private readonly asked = new Map<string, number>();
 
-  constructor(private readonly ledger: Ledger) {}
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly undecided: HeldLift[],
+  ) {}
+
+  /** Most commands run an arm on every harness at once. Its lifts there then get those attempts too, at no more cost. */
+  private withOtherHarnesses(lift: HeldLift): HeldLift {
+    const armAt = ({ cell, head }: HeldLift['cases'][number]) => `${cell.cell.arm}\0${head.case.id}`;
+    const own = new Set(lift.cases.map(armAt));
+    const cases = this.undecided
+      .flatMap((other) => (other.against === lift.against ? other.cases : []))
+      .filter((member) => own.has(armAt(member)));
+    const priceOf = (some: HeldLift['cases']) =>
+      this.ledger.priceOf({ sides: whereSidesRun(lift), cases: some, repeat: 1 });
+    return priceOf(cases) > priceOf(lift.cases) ? lift : { ...lift, cases };
+  }
 
   private keysOf({ against, cases }: HeldLift, side: keyof Pair<unknown>) {
     return cases.flatMap(({ cell, head }) => {
@@ -85,8 +100,14 @@ class Stock {
     );
   }
 
-  private *buy(lift: HeldLift, sides: (keyof Pair<unknown>)[], repeat: number): Planning<void> {
+  /** How many attempts at each case, on both sides, are already paid for. */
+  paidFor(lift: HeldLift): number {
+    return Math.min(this.askedOf(lift, 'head'), this.askedOf(lift, 'base'));
+  }
+
+  private *buy(wanted: HeldLift, sides: (keyof Pair<unknown>)[], repeat: number): Planning<void> {
     if (repeat <= 0) return;
+    const lift = this.withOtherHarnesses(wanted);
     const batch = { sides: sides.length > 1 ? whereSidesRun(lift) : THIS_COMMIT_ONLY, cases: lift.cases, repeat };
     const attemptsAt = yield* this.ledger.buy(say`the lift of ${lift.name}`, batch);
     for (const side of attemptsAt ? sides : []) {
@@ -120,6 +141,10 @@ class Stock {
 
 const widthOf = ({ interval }: RateEstimate) => interval.hi - interval.lo;
 
+function bothGained(before: RateEstimate, now: RateEstimate): boolean {
+  return counted(now.variant) > counted(before.variant) && counted(now.control) > counted(before.control);
+}
+
 /** Could the most attempts that the budget allows prove it, if the lift were at the top of its 80% interval? */
 function hasHope(estimate: RateEstimate, bar: number, shareBought: number): boolean {
   const reachAtMost = (estimate.change - estimate.interval.lo) * Math.sqrt(shareBought);
@@ -135,25 +160,23 @@ function* settle(lift: HeldLift, stock: Stock, ledger: Ledger, fresh: FreshPairs
       passRate,
       afterSeveralLooks,
     );
-  const attemptsIn = ({ variant, control }: RateEstimate) => counted(variant) + counted(control);
   const pricePerRepeat = ledger.priceOf({ sides: whereSidesRun(lift), cases, repeat: 1 });
   let repeats = Math.round(median(cases.map(({ head }) => ran(head))));
   // Against the base run only attempts made side by side count, so the first run's are not kept.
   const kept = against === 'control' ? repeats : 0;
-  let [estimate, bought] = [estimateWith(new Map()) ?? lift.first, 0];
+  let estimate = estimateWith(new Map()) ?? lift.first;
 
   for (let round = 1; ; round++) {
-    const most = kept + bought + Math.floor(ledger.left / pricePerRepeat);
+    const most = kept + stock.paidFor(lift) + Math.floor(ledger.left / pricePerRepeat);
     if (most <= repeats) return 'budget';
     if (!hasHope(estimate, bar, repeats / most)) return 'hope';
     const doubled = Math.max(2 * repeats, Math.ceil(FEWEST_AFTER_A_ROUND / cases.length));
     repeats = LAST_ROUND * doubled > most ? most : doubled;
-    bought = repeats - kept;
 
-    const more = yield* stock.topUp(lift, bought);
+    const more = yield* stock.topUp(lift, repeats - kept);
     if (ledger.isClosed) return 'ended';
     const [before, now] = [estimate, estimateWith(more)];
-    const gainedNothing = !now || ((kept > 0 || round > 1) && attemptsIn(now) <= attemptsIn(before));
+    const gainedNothing = !now || ((kept > 0 || round > 1) && !bothGained(before, now));
     if (gainedNothing || (now.paired?.pairs ?? 1) < FEWEST_BACK * (lift.first.paired?.pairs ?? 1)) return 'missing';
     for (const [key, pair] of more) fresh.set(key, pair);
     estimate = now;
@@ -165,8 +188,12 @@ function* settle(lift: HeldLift, stock: Stock, ledger: Ledger, fresh: FreshPairs
 
 /** Whether something blocks that more attempts at these lifts could not clear. */
 function isSureToFail({ evidence, policy }: FirstRun, undecided: HeldLift[]): boolean {
-  const keyOf = ({ subject, identity }: BlockedCell['cell']) => `${subject.eval}\0${identity}`;
-  const gettingMore = new Set(undecided.flatMap(({ cases }) => cases.map(({ cell }) => keyOf(cell))));
+  const keyOf = ({ subject, identity }: BlockedCell['cell'], arm = identity) => `${subject.eval}\0${arm}`;
+  const gettingMore = new Set(
+    undecided.flatMap((lift) =>
+      lift.cases.flatMap(({ cell }) => Object.values(whereSidesRun(lift)(cell)).map(({ arm }) => keyOf(cell, arm))),
+    ),
+  );
   return judge(prepare(evidence, policy), policy).findings.some(
     ({ blocks, isTentative, cells = [] }) =>
       blocks && !(isTentative && cells.every(({ cell }) => gettingMore.has(keyOf(cell)))),
@@ -185,7 +212,7 @@ export const settleLifts = function* (first: FirstRun, ledger: Ledger): Planning
   const undecided = held
     .filter((lift) => stateOf(lift.first, lift.bar) === 'open')
     .sort((a, b) => promiseOf(a) - promiseOf(b));
-  const [stock, attemptsBefore, costBefore] = [new Stock(ledger), ledger.attempts, ledger.cost];
+  const [stock, attemptsBefore, costBefore] = [new Stock(ledger, undecided), ledger.attempts, ledger.cost];
   const fresh: LiftAttempts['fresh'] = { control: new Map(), base: new Map() };
 
   let stop: LiftStop | undefined = undecided.length > 0 && isSureToFail(first, undecided) ? 'blocked' : undefined;

@@ -11,7 +11,7 @@ import { type CaseReport, type CellReport, type EvalReport, type Report, topRows
 import { type CaseRowMaker, causeLine } from './cases.js';
 import { liftEffect } from './cell-row.js';
 import { atMost } from './remarks.js';
-import { answerRow, effortsIn, medianEffortRow, type Row, rowTable } from './rows.js';
+import { answerRow, differingEfforts, medianEffortRow, type Row, rowTable } from './rows.js';
 
 /** Against the base run, the other folds have all this. A control's figures stand beside its variants'. */
 function detailedCells({ cells }: EvalReport): CellReport[] {
@@ -55,10 +55,10 @@ function checkRows(cell: CellReport): Row[] {
     }));
 }
 
-/** Where any kind of effort differs beyond noise, every kind is listed. */
+/** Where any kind of effort differs beyond noise, every kind that differs is listed. */
 function effortRows({ effort, versus: { control: lift } }: CellReport): Row[] {
   return lift && effortChanges(effort).length > 0
-    ? effortsIn(effort).map(([metric, each]) => medianEffortRow(metric, each))
+    ? differingEfforts(effort).map(([metric, each]) => medianEffortRow(metric, each))
     : [];
 }
 

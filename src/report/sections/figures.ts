@@ -42,6 +42,7 @@ import { type FigureTable, isOutage } from './figure-tables.js';
 import type { JobContext } from './footer.js';
 import {
   answerRow,
+  differingEfforts,
   effortsIn,
   groupName,
   measureIn,
@@ -106,7 +107,8 @@ function effortsInSight(
   { showsLifts }: FigureTable,
 ): [Metric, EffortChange][] {
   return effortsIn(effort).filter(
-    ([metric]) => (!showsLifts && metric === mainEffort(effort)) || findingsOnEffort(report, metric).length > 0,
+    ([metric, { increase }]) =>
+      (!showsLifts && metric === mainEffort(effort) && increase !== 0) || findingsOnEffort(report, metric).length > 0,
   );
 }
 
@@ -201,7 +203,7 @@ function titlesOf(report: Report, figures: FigureTable, context: JobContext): Ti
 
 /** A lone cell's effort has room for rows of its own: its cost, and whatever else differs beyond noise. */
 function loneEffortRows(cell: CellReport, report: Report): Row[] {
-  return effortsIn(cell.effort)
+  return differingEfforts(cell.effort)
     .filter(
       ([metric, effort]) =>
         (metric === 'cost' || effortWord(metric, effort)) && findingsOnEffort(report, metric).length === 0,

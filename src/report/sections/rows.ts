@@ -14,7 +14,7 @@ import {
   points,
   withSign,
 } from '../text/figures.js';
-import type { Answer, Difference, Effort } from '../types/report.js';
+import type { Answer, Difference, Effort, Efforts } from '../types/report.js';
 import type { EffortChange, PartReport, Regression, ScoreChange, SuiteName } from '../types/suite.js';
 import type { JobContext } from './footer.js';
 
@@ -140,16 +140,20 @@ export function totalEffortRow(metric: Metric, change: EffortChange): Row {
   return { ...row, change: [size, { aside: `${points(lo - 1)}…${points(hi - 1)}%${isUneven ? ' typically' : ''}` }] };
 }
 
+/** Leaves out each kind of effort that is the same on both sides. */
+export function differingEfforts(efforts: Efforts): [Metric, Effort][] {
+  return effortsIn(efforts).filter(([metric, each]) => each.median !== each.controlMedian || effortWord(metric, each));
+}
+
 /** The median effort of an attempt, with the rank test's verdict. */
 export function medianEffortRow(metric: Metric, effort: Effort): Row {
   const { median, controlMedian = median, verdict } = effort;
   const word = effortWord(metric, effort);
-  const untested = median === controlMedian ? [] : ['too few to test'];
   return {
     name: [EFFORT_NAMES[metric], { aside: 'median' }],
     before: [measure(metric, controlMedian)],
     after: [measure(metric, median)],
     change: controlMedian > 0 ? [`${points(median / controlMedian - 1)}%`] : [],
-    note: word ? [{ strong: [word] }] : verdict === 'noise' ? ['within noise'] : untested,
+    note: word ? [{ strong: [word] }] : [verdict === 'noise' ? 'within noise' : 'too few to test'],
   };
 }

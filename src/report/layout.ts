@@ -5,7 +5,7 @@ import { brokenCases, caseRowMaker, movedFold, recheckFold } from './sections/ca
 import { changesInSight, evalChangesTable, otherChangesFold } from './sections/changes.js';
 import { consistencyFold, detailsFold } from './sections/details.js';
 import { figureTablesOf } from './sections/figure-tables.js';
-import { breakdownFold, cellFold, figuresInSight } from './sections/figures.js';
+import { breakdownFold, cellFold, figuresInSight, hasLiftAttempts } from './sections/figures.js';
 import { footer, type JobContext } from './sections/footer.js';
 import { headline } from './sections/headline.js';
 import { effectsTable, historySection } from './sections/history.js';
@@ -47,7 +47,9 @@ export function layOut(report: Report, limits: SizeLimits, context: JobContext):
     ...broken.rechecked,
     ...said('recheck'),
     ...(isProven && blocked ? [...next.slice(0, 1), ...reproduction(report), ...next.slice(1)] : []),
-    ...(report.recheck?.cases.length || report.recheck?.groups.length ? [title(['The first run'])] : []),
+    ...(report.recheck?.cases.length || report.recheck?.groups.length
+      ? [title([hasLiftAttempts(report) ? 'The lift' : 'The first run'])]
+      : []),
     ...figuresInSight(report, tables, context),
     ...said('totals', Math.min(rows, 3)),
     ...remarksOnCells(report, rows),

@@ -237,6 +237,13 @@ describe('against the base run', () => {
     expect(comment).toContain('remove `recheck-base: none`');
   });
 
+  test("its table is not called the first run's where a case was run again too", async () => {
+    const cases = family(8, (at) => ({ head: at === 0 || at > 4 ? 'FP' : 'PP', base: at < 2 ? 'PP' : 'FF' }));
+    const { comment, recheck } = await settled(cases, { runs: 1 });
+    expect([recheck.cases.length, recheck.lifts[0].level]).toEqual([1, 0.99]);
+    expect(comment).not.toContain('**The first run**');
+  });
+
   test('a lift is not proven on the few cases that came back', async () => {
     const report = await settled(
       family(10, (at) => ({ head: at < 2 ? 'PP' : at < 7 ? 'P-' : 'F-', base: at < 2 ? 'FF' : at < 7 ? 'P-' : 'F-' })),
@@ -250,6 +257,11 @@ test("pass@k keeps the first run's k, and is estimated from all the attempts", a
   const { evals } = await settled({ a: HELPS });
   // C(32, 5) / C(40, 5) is 201,376 / 658,008.
   expect(evals[0].cells[1]).toMatchObject({ pass: 32, fail: 8, k: 5, passAllK: 0.306 });
+});
+
+test("a rise in cost is not shown as the first run's total beside all the attempts", async () => {
+  const { comment } = await settled({ a: HELPS }, { extra: (arm) => ({ cost: arm === 'skill' ? 5 : 1 }) });
+  expect(comment).toContain('| cost per attempt | $1.00 | $5.00 |');
 });
 
 test("a pool's k is its first run's too", async () => {

@@ -63,6 +63,11 @@ function passRateName(cases: number, unit = 'case'): Line {
   return cases === 1 ? ['Pass rate'] : ['Pass rate', { aside: countOf(cases, unit).text }];
 }
 
+/** The lifts then rest on more attempts than the suites' figures, which are the first run's. */
+export function hasLiftAttempts({ evals }: Report): boolean {
+  return evals.some(({ cells }) => cells.some((cell) => mainLift(cell)?.answer.level));
+}
+
 /** Cost, or else tokens. */
 const mainEffort = (effort: Partial<Record<Metric, unknown>>): Metric =>
   effort.cost === undefined ? 'tokens' : 'cost';
@@ -146,7 +151,7 @@ function suiteRows(suite: SuiteReport, report: Report, figures: FigureTable): { 
         const findings = findingsOnEffort(report, metric);
         const note = findings.length > 0 && (change.lo ?? 0) > 1 ? [{ strong: ['more'] }] : [];
         return {
-          ...totalEffortRow(metric, change),
+          ...totalEffortRow(metric, change, hasLiftAttempts(report)),
           note,
           mark: findings.some(({ blocks }) => blocks) ? 'fail' : undefined,
         };

@@ -123,12 +123,13 @@ export function effortsIn<Value>(effort: Partial<Record<Metric, Value>>): [Metri
 const WIDEST_RATIO = 5;
 
 /** Effort in total, over the cases that both sides ran. */
-export function totalEffortRow(metric: Metric, change: EffortChange): Row {
+export function totalEffortRow(metric: Metric, change: EffortChange, perAttempt = false): Row {
   const { total, controlTotal, attempts, controlAttempts, increase, lo, hi } = change;
   // Totals over different numbers of attempts cannot be set side by side.
-  const [per, controlPer] = attempts === controlAttempts ? [1, 1] : [attempts, controlAttempts];
+  const isTotal = attempts === controlAttempts && !perAttempt;
+  const [per, controlPer] = isTotal ? [1, 1] : [attempts, controlAttempts];
   const row = {
-    name: [EFFORT_NAMES[metric], attempts === controlAttempts ? '' : ' per attempt'],
+    name: [EFFORT_NAMES[metric], isTotal ? '' : ' per attempt'],
     before: [measure(metric, controlTotal / controlPer)],
     after: [measure(metric, total / per)],
   };

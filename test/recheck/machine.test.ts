@@ -53,6 +53,16 @@ describe('a command that is stopped', () => {
   });
 });
 
+test('a Ctrl-C that arrives twice still lets the command tidy up', async () => {
+  const [{ cwd }, notes] = [broken(), folderWith()];
+  const tidy = `kill -INT $PPID; sleep 0.2; touch ${notes}/tidy; exit`;
+  const command = `trap '${tidy}' INT; echo >${notes}/started; sleep 600 & wait`;
+  const child = spawn(process.execPath, [CLI, ...RECHECK, command], { cwd, stdio: 'ignore' });
+  await appears(`${notes}/started`);
+  child.kill('SIGINT');
+  expect([await once(child, 'exit'), existsSync(`${notes}/tidy`)]).toEqual([[null, 'SIGINT'], true]);
+});
+
 describe('the log', () => {
   test('holds up the command while it is full', async () => {
     let [lines, mostWaiting] = [0, 0];

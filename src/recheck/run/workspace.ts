@@ -9,6 +9,8 @@ import { makeScratch, removeScratch } from './scratch.js';
 import { Shell } from './shell.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** Under `npx`, one Ctrl-C arrives twice: from the terminal, and from npm. */
+const ECHO_MS = 1000;
 
 function versionOf(path: string): string | undefined {
   const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
@@ -20,7 +22,7 @@ export class Workspace {
   readonly scratch: string;
   /** The newest first. They are synchronous, so that they can run on a crash. */
   private cleanUpSteps: (() => void)[] = [];
-  private signal?: NodeJS.Signals;
+  private signal?: { name: NodeJS.Signals; at: number };
 
   constructor(
     checkoutRoot: string,
@@ -85,15 +87,15 @@ export class Workspace {
     for (const signal of SIGNALS) process.off(signal, this.onSignal);
     process.off('exit', this.cleanUpAtOnce);
     // With no listener left, this ends the process as the signal would have.
-    if (this.signal) process.kill(process.pid, this.signal);
+    if (this.signal) process.kill(process.pid, this.signal.name);
   };
 
   /** A second signal does not wait for the command to stop. */
-  private readonly onSignal = (signal: NodeJS.Signals): void => {
-    const isFirst = this.signal === undefined;
-    this.signal = signal;
-    if (isFirst) void this.cleanUp();
-    else this.cleanUpAtOnce();
+  private readonly onSignal = (name: NodeJS.Signals): void => {
+    if (!this.signal) {
+      this.signal = { name, at: Date.now() };
+      void this.cleanUp();
+    } else if (Date.now() - this.signal.at > ECHO_MS) this.cleanUpAtOnce();
   };
 }
 

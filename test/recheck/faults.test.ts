@@ -11,6 +11,9 @@ import { folderWith, jsonLines } from '../support/files.js';
 import { evalRepository, gitIn, repositoryWith, steady } from '../support/repository.js';
 import { attemptsWhere, inFolders, WRITERS } from '../support/writers.js';
 
+// Results that a command overwrote are kept in the temporary folder.
+vi.stubEnv('TMPDIR', folderWith());
+
 const SUITE = { refund: 'P', ...steady(11) };
 const broken = (files) => evalRepository(SUITE, { refund: 'F' }, files);
 

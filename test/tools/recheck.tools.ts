@@ -19,7 +19,9 @@ test.concurrent.each(Object.keys(PROJECTS))('%s finds its broken case and dismis
   );
   expect(status, stderr).toBe(1);
   const { recheck } = JSON.parse(stdout);
-  expect(recheck.cases.toSorted((a, b) => a.state.localeCompare(b.state))).toMatchObject([
+  // promptfoo's assertion is a suspect too, beside its case's pass rate.
+  const passRates = recheck.cases.filter(({ kind }) => kind === 'rate');
+  expect(passRates.toSorted((a, b) => a.state.localeCompare(b.state))).toMatchObject([
     { case: expect.stringContaining('refund over $500'), state: 'broke', base: { pass: 4 }, head: { pass: 0 } },
     { case: expect.stringContaining(FLAKY), state: 'noise' },
   ]);

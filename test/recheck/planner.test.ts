@@ -175,6 +175,14 @@ describe('a flagged group', () => {
     expect([sizesOf(rounds), report.outcome]).toEqual([['30×1', '17×2', '30×1'], 'pass']);
   });
 
+  test('in a check that only 27 of the 30 cases ever pass shares it too', async () => {
+    const { report, rounds } = await scripted(
+      { ...steady(27, '9'), ...steady(3, '0', 'rude') },
+      { ...steady(27, '29'), ...steady(8, '09') },
+    );
+    expect([groupStates(report), retestsIn(rounds)]).toEqual([['cleared', 'cleared'], 1]);
+  });
+
   test('is cleared in each of two scores that have one name', async () => {
     const both = (letters) => ({ ...steady(15, letters, 'a'), ...steady(15, letters, 'b') });
     const config = 'evals: [{ match: a, scores: { tone: { tolerance: 0.1 } } }]';

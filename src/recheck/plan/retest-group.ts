@@ -78,10 +78,12 @@ export function* retestGroup(
 ): Planning<RetestedGroup> {
   const cases = group.cases.filter((member) => isWorthRunning(test, member));
   const firstRepeat = Math.round(sum(cases, ({ head }) => counted(head)) / cases.length);
-  const repeat = Math.min(MOST_REPEATS, Math.max(Math.ceil(FEWEST_ATTEMPTS / cases.length), firstRepeat));
-  const batch = { sides: whereSidesRun(suite), cases, repeat };
+  const repeatFor = (enough: number) => Math.min(MOST_REPEATS, Math.max(enough, firstRepeat));
+  const batch = { sides: whereSidesRun(suite), cases, repeat: repeatFor(Math.ceil(FEWEST_ATTEMPTS / cases.length)) };
   const available = ledger.left - (isBorderline ? 0 : Math.min(RESERVE, ledger.budget / 2));
-  const reusable = bought.filter((round) => covers(round, batch));
+  // An earlier round will do if it has nearly enough, since the budget seldom pays for both.
+  const nearly = { ...batch, repeat: repeatFor(Math.round(FEWEST_ATTEMPTS / cases.length)) };
+  const reusable = bought.filter((round) => covers(round, nearly));
   const affordable = Math.max(0, Math.floor(available / ledger.priceOf(batch)));
   const mostRounds = Math.min(MOST_ROUNDS, reusable.length + affordable);
   if (mostRounds < 1) ledger.noteShortfall();

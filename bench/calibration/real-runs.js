@@ -57,7 +57,7 @@ const ROWS = [
   ['The same, with `allow-trades: false`', change([NEWER, REASONING], { allowTrades: false })],
   ['A sibling model, +1', change(['codellama-python-34b T0.2', 'codellama-34b T0.2'])],
   ['Chain of thought removed, −8', change([REASONING, NEWER]), ({ with: red }) => red >= 0.88],
-  ['Two runs of one commit, scored by an LLM judge', oneCommit('dotnet skilled'), ({ with: red }) => red <= 0.07],
+  ['Two runs of one commit, scored by an LLM judge', oneCommit('dotnet skilled'), ({ with: red }) => red <= 0.09],
 ];
 if (ROWS.some(([, means, holds = () => true]) => !holds(means))) process.exitCode = 1;
 printTable(

@@ -53,6 +53,8 @@ export function pathList(...paths: (string | undefined)[]): string {
   return [...new Set(paths.filter(Boolean))].join(delimiter);
 }
 
+/** The script starts only once its process is on record, so that no kill of liftgate can leave it unknown to the next run. */
+const WHEN_TOLD = 'read -r && exec bash -c "$0" bash "$@" </dev/null';
 /** How long the rest of an ended command's output is waited for. A server could hold the pipes for ever. */
 const LAST_OUTPUT_MS = 1000;
 /** Node fires a longer timer at once. */
@@ -116,15 +118,12 @@ export class Shell {
   }
 
   private async spawned({ script, args, cwd, env, leavesServers }: Invocation, log: CommandLog): Promise<Exit> {
-    const child = spawn('bash', ['-c', script, 'bash', ...args], {
-      cwd,
-      env,
-      detached: true,
-      stdio: ['ignore', 'pipe', 'pipe'],
-    });
+    const child = spawn('bash', ['-c', WHEN_TOLD, script, ...args], { cwd, env, detached: true });
     const tree = new ProcessTree();
     this.trees.add(tree);
     this.track(tree, child.pid);
+    // If bash did not start, the wait for its exit reports that.
+    child.stdin.on('error', () => {}).end('\n');
 
     let lastLine = '';
     const write = (line: string) => {

@@ -144,18 +144,21 @@ const RECHECK_STATES: CaseRecheck['state'][] = ['broke', 'fixed', 'open', 'noise
 
 const casesRunAgain = ({ recheck }: Report) => recheck?.cases.filter(({ head }) => head.counted > 0) ?? [];
 
-/** Every single case that was run again, and what came of it. */
+/** Every single case that was run again, by its worst measure, and what came of it. */
 export function recheckFold(report: Report, rowOf: CaseRowMaker, context: JobContext, most: number): Block[] {
-  const cases = casesRunAgain(report);
+  const worstFirst = casesRunAgain(report).sort(
+    (a, b) => RECHECK_STATES.indexOf(a.state) - RECHECK_STATES.indexOf(b.state),
+  );
+  const cases = [...groupBy(worstFirst, ({ cell, caseId }) => `${cell} ${caseId}`).values()].flatMap((own) =>
+    own.slice(0, 1),
+  );
   if (cases.every(({ state }) => state === 'broke')) return [];
-  const rows = cases
-    .toSorted((a, b) => RECHECK_STATES.indexOf(a.state) - RECHECK_STATES.indexOf(b.state))
-    .slice(0, most)
-    .map((found) => {
-      const measure =
-        found.kind === 'rate' ? [] : [' in ', found.kind === 'errors' ? 'errors' : { code: found.measure }];
-      return rowOf({ ...found, cells: [found.cell], before: found.base, after: found.head }, [found.state, ...measure]);
-    });
+  const blamed = new Set(report.broke.map(({ caseId }) => caseId));
+  const rows = cases.slice(0, most).map((found) => {
+    const verdict = found.state === 'noise' && blamed.has(found.caseId) ? 'no drop by itself' : found.state;
+    const measure = found.kind === 'rate' ? [] : [' in ', found.kind === 'errors' ? 'errors' : { code: found.measure }];
+    return rowOf({ ...found, cells: [found.cell], before: found.base, after: found.head }, [verdict, ...measure]);
+  });
   const titles = { ...runTitles(context), name: ['Case'], note: ['Verdict'] };
   return folded(
     `${countOf(cases.length, 'case was', 'cases were').text} run again`,

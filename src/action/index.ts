@@ -7,6 +7,7 @@ import { fromAFork } from '../judge/findings/weak-evidence.js';
 import { amended, refusal } from '../judge/outcome.js';
 import { finding } from '../model/finding.js';
 import { explanationOf, say } from '../model/message.js';
+import { learnSecrets } from '../model/secrets.js';
 import { runGate } from '../pipeline.js';
 import { verdictLine } from '../report/sections/headline.js';
 import { Acceptances } from './accept.js';
@@ -68,6 +69,7 @@ async function gateAndPublish(): Promise<void> {
 process.stdout.on('error', () => {});
 // Red until the gate says otherwise, so that no crash can end in a green check.
 process.exitCode = 1;
+learnSecrets(process.env);
 gateAndPublish().catch((error) => {
   log.error(explanationOf(error));
   setOutputs({ outcome: 'error', accepted: false });

@@ -13,7 +13,7 @@ import type { JobContext } from '../report/sections/footer.js';
 import type { Report } from '../report/types/report.js';
 import { reportJson } from '../report/writers/json.js';
 import { toText } from '../report/writers/terminal.js';
-import { logSafe } from '../report/writers/untrusted.js';
+import { jsonText, logSafe } from '../report/writers/untrusted.js';
 
 /** The only way into the job's log. Everything is sanitised, since the runner obeys commands found there. */
 export const log = {
@@ -39,7 +39,7 @@ async function writeFiles(report: Report, context: JobContext): Promise<void> {
     writeFileSync(join(folder, name), content);
     setOutputs({ [output]: join(folder, name) });
   };
-  write('report-path', 'report.json', JSON.stringify(reportJson(report), null, 2));
+  write('report-path', 'report.json', jsonText(reportJson(report)));
   write('markdown-path', 'report.md', commentMarkdown(report, context));
   const { runPage } = await import('../report/html/run-page.js');
   write('html-path', 'report.html', runPage(report, context));

@@ -1,5 +1,6 @@
 import { groupBy } from '../model/collections.js';
 import { explanationOf } from '../model/message.js';
+import { learnSecrets } from '../model/secrets.js';
 import { type Command, inputsFrom, remarkOnUnusedPolicy, splitArguments } from './command.js';
 import { compareCommand, gateCommand, initCommand, planCommand, trendCommand } from './commands.js';
 import { complain, print, removeEarlierReport } from './output.js';
@@ -49,6 +50,7 @@ const SUBCOMMANDS = new Map([
 
 /** Resolves to the exit status. */
 export async function main(argv: string[]): Promise<number> {
+  learnSecrets(process.env);
   try {
     const subcommand = SUBCOMMANDS.get(argv[0] ?? '');
     const command = subcommand ?? gateCommand;

@@ -6,6 +6,7 @@ import { choice, LINES } from '../config/values.js';
 import { InputError, listOf, type Message, reasonOf, say } from '../model/message.js';
 import { plainText } from '../report/annotations.js';
 import type { Block } from '../report/blocks.js';
+import { jsonText } from '../report/writers/untrusted.js';
 import type { Option } from './command.js';
 
 const FORMATS_BY_ENDING = { txt: 'text', md: 'markdown', json: 'json', html: 'html', xml: 'junit' } as const;
@@ -52,7 +53,7 @@ export function complain(message: Message): void {
 }
 
 async function rendered(result: Showable, format: OutputFormat, onScreen: boolean): Promise<string> {
-  if (format === 'json') return `${JSON.stringify(result.json(), null, 2)}\n`;
+  if (format === 'json') return `${jsonText(result.json())}\n`;
   if (format === 'markdown') return result.markdown();
   if (format !== 'text') return (await result[format]?.()) ?? '';
   const { toText } = await import('../report/writers/terminal.js');

@@ -1,3 +1,5 @@
+import { masked } from './secrets.js';
+
 /** A plain string is our own wording. `code` came from outside, and is only ever shown as code. */
 export type Part = string | { code: string };
 
@@ -10,9 +12,16 @@ export interface Message {
 const LONGEST_QUOTE = 240;
 
 /** Cuts out the middle, since both a path's file name and a sentence's start matter. */
-export function shorten(text: string, longest = LONGEST_QUOTE): string {
-  if (text.length <= longest) return text;
-  return `${text.slice(0, longest / 2)}…${text.slice(1 - longest / 2)}`;
+export function shorten(whole: string, longest = LONGEST_QUOTE): string {
+  const text = masked(whole);
+  return text.length <= longest ? text : `${text.slice(0, longest / 2)}…${text.slice(1 - longest / 2)}`;
+}
+
+/** Far enough past a cut to see the whole of a secret that straddles it. */
+const LONGEST_SECRET = 4000;
+
+export function startOf(text: string, longest: number): string {
+  return masked(text.slice(0, longest + LONGEST_SECRET)).slice(0, longest);
 }
 
 function append(message: Message, piece: string | Message): Message {
@@ -23,7 +32,8 @@ function append(message: Message, piece: string | Message): Message {
 }
 
 /** Outside text that is never cut short, since it is to be pasted. */
-export function verbatim(code: string): Message {
+export function verbatim(text: string): Message {
+  const code = masked(text);
   return { text: `\`${code}\``, parts: [{ code }] };
 }
 
@@ -81,7 +91,7 @@ export function grouped(value: number): string {
 
 /** Only the first line of a reason is kept: the rest tends to be model output. */
 export function firstLine(text: string): string {
-  const line = /\S[^\r\n]{0,160}/.exec(text)?.[0] ?? '';
+  const line = startOf(/\S[^\r\n]*/.exec(text)?.[0] ?? '', 161);
   return line.length > 160 ? `${line.slice(0, 159)}…` : line.trimEnd();
 }
 

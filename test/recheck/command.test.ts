@@ -10,9 +10,9 @@ import { steady } from '../support/repository.js';
 import { firstRuns, scripted } from './scripted.js';
 
 test.each([
-  ['API_KEY=sk-123 run', 'API_KEY=… run'],
-  ['run --token sk-123 --fast', 'run --token … --fast'],
-  ['run --client-secret="sk 123" --fast', 'run --client-secret=… --fast'],
+  ['API_KEY=sk-123 run', 'API_KEY=••• run'],
+  ['run --token sk-123 --fast', 'run --token ••• --fast'],
+  ['run --client-secret="sk 123" --fast', 'run --client-secret=••• --fast'],
   ['API_KEY="$KEY" run', 'API_KEY="$KEY" run'],
 ])('the command to reproduce a failure gives %s as %s', async (typed, shown) => {
   const { recheck } = await scripted({ refund: 'P', ...steady(11) }, { refund: 'F' });

@@ -4,6 +4,7 @@ import type { Driver } from '../../model/driver.js';
 import { InputError, type Message, say, trusted } from '../../model/message.js';
 import type { Recheck } from '../../model/recheck.js';
 import type { Case, Run } from '../../model/run.js';
+import { maskedCommand } from '../../model/secrets.js';
 import { counted } from '../../model/tally.js';
 import { shellWord } from '../../report/text/subjects.js';
 import { listOfCases, patternOf } from './selection.js';
@@ -81,9 +82,6 @@ const MOST_CASES = 3;
 /** A longer command would be cut short in a comment. */
 const LONGEST = 240;
 
-/** A workflow's expression may have put a key in the command, and GitHub masks secrets in logs only. */
-const SECRET = /((?:key|token|secret|password)[\w-]*(?:=|(?<=--[\w-]+) +))(?!["']?\$)("[^"]*"|'[^']*'|\S+)/gi;
-
 /** The clearest first. */
 function brokenCases({ cases, groups }: Recheck): Case[] {
   const broken = cases
@@ -101,7 +99,7 @@ function brokenCases({ cases, groups }: Recheck): Case[] {
 
 function commandFor(cases: Case[], command: Command, { fileName = 'results' }: Layout): string {
   const { driver } = command;
-  const text = command.text.replace(SECRET, '$1…');
+  const text = maskedCommand(command.text);
   if (driver) {
     const flags = canSelect(command, cases)
       ? (driver.selectByHand ?? driver.select)({ cases, pattern: patternOf(cases) })

@@ -1,3 +1,5 @@
+import { jsonText } from '../writers/untrusted.js';
+
 /** Markup that is safe as it stands. Only the `html` template makes it. */
 export class Markup {
   constructor(readonly source: string) {}
@@ -20,7 +22,7 @@ export function html(template: TemplateStringsArray, ...values: Content[]): Mark
 /** JSON that cannot end the element which holds it. */
 export function embeddedJson(value: unknown): Markup {
   return new Markup(
-    JSON.stringify(value).replace(
+    jsonText(value, 0).replace(
       /[<>&\u2028\u2029]/g,
       (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
     ),

@@ -1,6 +1,7 @@
 import { listOf, type Message, say, trusted } from '../../model/message.js';
 import { lastStep } from '../../model/names.js';
 import { type Against, type CaseTally, type Cell, type CellHead, type Failure, UNNAMED } from '../../model/run.js';
+import { masked } from '../../model/secrets.js';
 import type { CellReport, EvalReport } from '../types/report.js';
 import { points } from './figures.js';
 
@@ -85,7 +86,8 @@ const LONGEST = 80;
 const LEAD_IN = 20;
 
 /** Two texts, each short enough for a table, cut so that both keep the place where they part. */
-export function whereTheyDiffer(first: string, second: string): [string, string] {
+export function whereTheyDiffer(one: string, other: string): [string, string] {
+  const [first, second] = [masked(one), masked(other)];
   let same = 0;
   while (same < first.length && first[same] === second[same]) same++;
   const start = Math.max(first.length, second.length) > LONGEST && same > LONGEST - LEAD_IN ? same - LEAD_IN : 0;

@@ -1,4 +1,5 @@
 import { shorten } from '../../model/message.js';
+import { masked } from '../../model/secrets.js';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it removes
 const COLOUR_CODE = /\u001b\[[\d;]*m/g;
@@ -18,7 +19,7 @@ export function printable(text: string, longest?: number): string {
 
 /** Outside text with its lines and tabs, and nothing that hides or reorders any of it. */
 export function visible(text: string): string {
-  return text
+  return masked(text)
     .replace(COLOUR_CODE, '')
     .replace(/\r\n?/g, '\n')
     .replace(UNPRINTABLE, (character) => ('\n\t'.includes(character) ? character : '\ufffd'));
@@ -30,4 +31,9 @@ export function logSafe(line: string): string {
     .replace(LINE_BREAK_OR_TAB, ' ')
     .replaceAll('##[', '## [')
     .replace(/^(\s*):(?=:)/, '$1: ');
+}
+
+/** A report as JSON, with no secret in any of its strings. */
+export function jsonText(report: unknown, indent = 2): string {
+  return JSON.stringify(report, (_, value: unknown) => (typeof value === 'string' ? masked(value) : value), indent);
 }

@@ -1,6 +1,6 @@
 import { SaxesParser } from 'saxes';
 import { MAX_NESTING, MOST, refusePast, tooDeep } from '../../model/limits.js';
-import { InputError, say } from '../../model/message.js';
+import { InputError, say, startOf } from '../../model/message.js';
 import { SyntaxFault } from './text.js';
 
 export interface XmlElement {
@@ -35,7 +35,7 @@ export function parseXml(file: string, text: string): XmlElement {
   const open = [document];
   const keepText = (more: string) => {
     const element = open.at(-1);
-    if (element && !element.text) element.text = more.trimStart().slice(0, KEPT_TEXT);
+    if (element && !element.text) element.text = startOf(more.trimStart(), KEPT_TEXT);
   };
   let nodes = 0;
   const countNode = () => refusePast('nodes', file, ++nodes);

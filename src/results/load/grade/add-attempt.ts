@@ -11,6 +11,7 @@ import {
   METRICS,
   type Outcome,
 } from '../../../model/run.js';
+import { masked } from '../../../model/secrets.js';
 import { appended, checkIn, isCounted, noteQuestion, scoreIn, signOf } from '../../../model/tally.js';
 import { isNumber, overallName, reaches, type Threshold } from './threshold.js';
 
@@ -127,7 +128,7 @@ const MOST_GRADES = 30;
 /** A long text keeps its start and its end, where an answer tends to be. */
 function textOf(value: unknown): string | undefined {
   if (value === null || value === undefined || value === '') return undefined;
-  const text = typeof value === 'string' ? value : JSON.stringify(value, null, 2);
+  const text = masked(typeof value === 'string' ? value : JSON.stringify(value, null, 2));
   if (text.length <= LONGEST_TEXT) return text;
   return `${text.slice(0, LONGEST_TEXT / 2)}\n[… ${grouped(text.length - LONGEST_TEXT)} characters cut …]\n${text.slice(-LONGEST_TEXT / 2)}`;
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { GradingFact } from '../../../../model/grading.js';
 import { refusePast } from '../../../../model/limits.js';
-import { type Message, say } from '../../../../model/message.js';
+import { type Message, say, startOf } from '../../../../model/message.js';
 import {
   type Attempt,
   type CaseDetails,
@@ -111,7 +111,7 @@ const NOT_SELECTABLE = /[,:*?[\p{Cc}]|^\s|\s$|^$/u;
 function caseDetails({ id, input, metadata }: LoggedSample): CaseDetails {
   return {
     tags: tagsOf(metadata),
-    inputs: typeof input === 'string' ? input.slice(0, KEPT_INPUT) : undefined,
+    inputs: typeof input === 'string' ? startOf(input, KEPT_INPUT) : undefined,
     selector: NOT_SELECTABLE.test(id) ? undefined : { path: [id] },
   };
 }
@@ -197,7 +197,7 @@ export function readLog(file: string, header: Header, logged: SampleWithTexts[],
   const cell = cellIn(evaluation, cellName(header));
   const scorers = scorersOf(header);
   for (const sample of samples) {
-    const target = [sample.target].flat().map((each) => gradingText(each ?? '').slice(0, KEPT_INPUT));
+    const target = [sample.target].flat().map((each) => startOf(gradingText(each ?? ''), KEPT_INPUT));
     const fault = faultIn(sample);
     const effort = effortOf(sample);
     cell.attempts.push({

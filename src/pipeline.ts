@@ -43,7 +43,7 @@ async function withRecheck(evidence: Evidence, options: Options, loader: Loader,
 
 function fromGit(commit: string | undefined): BasePolicySources['fetchFile'] {
   if (commit === undefined) return undefined;
-  return async (file) => (await import('./recheck/run/git.js')).fileAtCommit(commit, file);
+  return async (file) => (await import('./recheck/run/git.js')).fileAtCommit(commit, file) ?? null;
 }
 
 /** The whole pipeline, from inputs to a report. Bad input throws an `InputError`. */

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, posix, relative } from 'node:path';
 import type { Inputs, Options } from '../config/options.js';
 import { fileOnBase } from '../github/base-branch.js';
@@ -14,20 +15,22 @@ import type { Sources } from '../results/load/evidence.js';
 import type { Acceptances } from './accept.js';
 import { log } from './job-output.js';
 
-/** The repository may be checked out in a folder of the workspace. Undefined for a file outside both. */
+/** The repository may be checked out in a folder of the workspace. Undefined for a file outside both, and where nothing was checked out. */
 function pathInRepository(file: string): string | undefined {
   const inWorkspace = relative('.', file).replaceAll('\\', '/');
   if (inWorkspace.startsWith('../') || isAbsolute(inWorkspace)) return undefined;
   const { output: folder, failure } = runGit(['rev-parse', '--show-prefix'], dirname(file));
-  return failure === undefined ? posix.join(folder, basename(file)) : inWorkspace;
+  if (failure === undefined) return posix.join(folder, basename(file));
+  return existsSync(file) ? inWorkspace : undefined;
 }
 
-async function policyOnBase(client: Client, target: Target, file: string): Promise<Buffer | undefined> {
+async function policyOnBase(client: Client, target: Target, file: string): Promise<Buffer | null | undefined> {
   const path = target.base.commit === undefined ? undefined : pathInRepository(file);
   if (path === undefined) return undefined;
-  return fileOnBase(client, target, path).catch((error: unknown) => {
+  const bytes = await fileOnBase(client, target, path).catch((error: unknown) => {
     throw new InputError(describeFailure(error, 'contents: read'));
   });
+  return bytes ?? null;
 }
 
 /** Under these events the job has secrets, and its checkout is not the pull request's own merge. */

@@ -1,9 +1,7 @@
-import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Inputs } from '../config/options.js';
 import { inputName, SETTINGS, type SettingName } from '../config/settings.js';
 import { InputError, say } from '../model/message.js';
-import { complain } from './output.js';
 
 export interface Option {
   name: string;
@@ -70,13 +68,4 @@ export function inputsFrom({ flags, positionals }: ReturnType<typeof splitArgume
     given.set(name, option.repeatable ? `${given.get(name) ?? ''}\n${value}` : (value ?? 'true'));
   }
   return new Inputs((name) => given.get(name), say`the command line`);
-}
-
-/** The name that `init` gives the policy file. */
-export const POLICY_FILE = 'liftgate.yml';
-
-/** A policy file counts only where it is named, which is easy to forget on a laptop. */
-export function remarkOnUnusedPolicy({ options }: Command, inputs: Inputs): void {
-  if (options.some(({ name }) => name === 'config') && !inputs.get('config') && existsSync(POLICY_FILE))
-    complain(say`${POLICY_FILE} is not used. To apply it, add ${`--config ${POLICY_FILE}`}.`);
 }

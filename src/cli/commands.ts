@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Options } from '../config/options.js';
+import { DEFAULT_POLICY_FILE, type Options } from '../config/options.js';
 import { FLAGS } from '../config/settings.js';
 import { FLAG, NAME, SHARE } from '../config/values.js';
 import { plan } from '../judge/sample-size.js';
@@ -16,7 +16,7 @@ import type { Verdict } from '../report/types/report.js';
 import { reportJson, trendJson } from '../report/writers/json.js';
 import { toMarkdown } from '../report/writers/markdown.js';
 import { logSafe } from '../report/writers/untrusted.js';
-import { type Command, type Option, optionFor, POLICY_FILE, SEE_HELP } from './command.js';
+import { type Command, type Option, optionFor, SEE_HELP } from './command.js';
 import { complain, OUTPUT_OPTIONS, outputFor, print } from './output.js';
 
 const EXIT: Record<Verdict, number> = { pass: 0, fail: 1, error: 3 };
@@ -161,7 +161,7 @@ export const initCommand: Command = {
   },
   async run(inputs) {
     const { setUp } = await import('../init/set-up.js');
-    const lines = await setUp(inputs.value('results', NAME), POLICY_FILE, inputs.value('uses', ACTION));
+    const lines = await setUp(inputs.value('results', NAME), DEFAULT_POLICY_FILE, inputs.value('uses', ACTION));
     await print(`${lines.map(plainText).join('\n')}\n`);
     return 0;
   },

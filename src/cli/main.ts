@@ -1,7 +1,7 @@
 import { groupBy } from '../model/collections.js';
 import { explanationOf } from '../model/message.js';
 import { learnSecrets } from '../model/secrets.js';
-import { type Command, inputsFrom, remarkOnUnusedPolicy, splitArguments } from './command.js';
+import { type Command, inputsFrom, splitArguments } from './command.js';
 import { compareCommand, gateCommand, initCommand, planCommand, trendCommand } from './commands.js';
 import { complain, print, removeEarlierReport } from './output.js';
 
@@ -61,9 +61,7 @@ export async function main(argv: string[]): Promise<number> {
     }
     // First of all, so that no way of stopping early leaves an earlier run's verdict behind.
     for (const { name, value } of args.flags) if (name === 'output' && value) removeEarlierReport(value.trim());
-    const inputs = inputsFrom(args, command);
-    remarkOnUnusedPolicy(command, inputs);
-    return await command.run(inputs);
+    return await command.run(inputsFrom(args, command));
   } catch (error) {
     complain(explanationOf(error));
     return BAD_INPUT;

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { styleText } from 'node:util';
-import type { Inputs } from '../config/options.js';
+import { type Inputs, policyPathOf } from '../config/options.js';
 import { choice, LINES } from '../config/values.js';
 import { InputError, listOf, type Message, reasonOf, say } from '../model/message.js';
 import { plainText } from '../report/annotations.js';
@@ -141,7 +141,7 @@ export function outputFor(inputs: Inputs, ...more: ('html' | 'junit')[]): Output
   return {
     protect(filesRead) {
       const read = new Set(
-        [...filesRead, inputs.get('config') ?? '', inputs.get('baseConfig') ?? ''].flatMap(
+        [...filesRead, policyPathOf(inputs) ?? '', inputs.get('baseConfig') ?? ''].flatMap(
           (path) => fileIdOf(path) ?? [],
         ),
       );

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import * as v from 'valibot';
 import { InputError, type Message, say, trusted } from '../model/message.js';
 import type { Policy, PolicyLayer } from './policy.js';
@@ -83,21 +84,32 @@ function recheckFrom(inputs: Inputs): RecheckOptions | undefined {
   };
 }
 
+/** It is read unless `config` says otherwise. */
+export const DEFAULT_POLICY_FILE = 'liftgate.yml';
+
+/** Where the policy is, or would be if there were one. */
+export function policyPathOf(inputs: Inputs): string | undefined {
+  const path = inputs.get('config') ?? DEFAULT_POLICY_FILE;
+  return path.toLowerCase() === 'none' ? undefined : path;
+}
+
 /** The defaults, the policy file and the inputs, as layers. The file is read from the disk unless its `bytes` are given. */
-export async function layersFrom(inputs: Inputs, config: string | undefined, bytes?: Buffer): Promise<PolicyLayer[]> {
+export async function layersFrom(inputs: Inputs, file: string | undefined, bytes?: Buffer): Promise<PolicyLayer[]> {
   const rechecks = rechecksBase(inputs);
   const defaults = rechecks ? [{ settings: { allowTrades: true }, origin: say`the defaults` }] : [];
   const own = {
     settings: { ...inputs.policySettings(), ...(rechecks && { failOnRegression: true }) },
     origin: inputs.origin,
   };
-  if (config === undefined) return [...defaults, own];
+  if (file === undefined) return [...defaults, own];
   const { readPolicyFile } = await import('./policy-file.js');
-  const { top, entries } = readPolicyFile(config, bytes);
-  return [...defaults, top, own, ...entries];
+  const { top, entries } = readPolicyFile(file, bytes);
+  // A pull request can add the default file, so nothing in it may override what the workflow says.
+  return inputs.get('config') ? [...defaults, top, own, ...entries] : [...defaults, top, ...entries, own];
 }
 
 export async function optionsFrom(inputs: Inputs): Promise<Options> {
+  const hasPolicy = inputs.get('config') !== undefined || existsSync(DEFAULT_POLICY_FILE);
   return {
     results: inputs.get('results') ?? [],
     base: inputs.get('base') ?? [],
@@ -107,7 +119,7 @@ export async function optionsFrom(inputs: Inputs): Promise<Options> {
     recheck: recheckFrom(inputs),
     htmlOutputs: inputs.get('htmlOutputs') ?? false,
     policy: {
-      layers: await layersFrom(inputs, inputs.get('config')),
+      layers: await layersFrom(inputs, hasPolicy ? policyPathOf(inputs) : undefined),
       allowEmpty: inputs.get('allowEmpty') ?? false,
       allowMissingBase: inputs.get('allowMissingBase') ?? false,
       reportOnly: inputs.get('reportOnly') ?? false,

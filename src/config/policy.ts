@@ -53,9 +53,8 @@ export function scoreSettings(layers: PolicyLayer[], name: string): Values['scor
   return Object.assign({}, ...named.map(({ value: [, settings] }) => settings));
 }
 
-/** As if these were given as inputs too: they override all but the entries of `evals`. */
+/** As if these were given as inputs too. The inputs are the last layer that is for every eval. */
 export function withInputs(policy: Policy, settings: Settings): Policy {
-  const general = policy.layers.filter(({ match }) => match === undefined);
-  const entries = policy.layers.filter(({ match }) => match !== undefined);
-  return { ...policy, layers: [...general, { settings, origin: say`the inputs` }, ...entries] };
+  const after = policy.layers.findLastIndex(({ match }) => match === undefined) + 1;
+  return { ...policy, layers: policy.layers.toSpliced(after, 0, { settings, origin: say`the inputs` }) };
 }

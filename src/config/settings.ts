@@ -171,7 +171,12 @@ const TABLE = {
     takes: 'KIND',
     help: '`standard`, or `strict` for a t interval that never has zero width.',
   },
-  config: { kind: NAME, group: 'Rules', takes: 'FILE', help: 'A policy file, in YAML or JSON. It must exist.' },
+  config: {
+    kind: NAME,
+    group: 'Rules',
+    takes: 'FILE',
+    help: 'A policy file, in YAML or JSON, or `none`. The default is `liftgate.yml`, if the working folder has one.',
+  },
   control: {
     kind: NAME,
     group: 'Reading',

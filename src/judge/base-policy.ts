@@ -2,7 +2,7 @@
 
 import { prepare } from '../baseline/prepare.js';
 import type { Inputs } from '../config/options.js';
-import { layersFrom } from '../config/options.js';
+import { layersFrom, policyPathOf } from '../config/options.js';
 import { type Policy, settingIn } from '../config/policy.js';
 import { talliesByCellCase } from '../model/cells.js';
 import { finding } from '../model/finding.js';
@@ -18,17 +18,20 @@ const READING_SETTINGS = ['scorer', 'passScore', 'scores', 'columns', 'control']
 
 export interface BasePolicySources {
   inputs: Inputs;
-  /** The policy file as it is on the base commit. Undefined for a new file, and an `InputError` if it cannot be read. */
-  fetchFile?(path: string): Promise<Buffer | undefined>;
+  /** The policy file as it is on the base commit. Null if that has none, undefined if there is no such commit to ask. */
+  fetchFile?(path: string): Promise<Buffer | null | undefined>;
   /** Reads the results again under another policy. */
   gather(policy: Policy): Promise<Evidence>;
 }
 
 async function basePolicyOf(own: Policy, { inputs, fetchFile }: BasePolicySources): Promise<Policy | undefined> {
-  const [named, config] = [inputs.get('baseConfig'), inputs.get('config')];
+  const [named, config] = [inputs.get('baseConfig'), policyPathOf(inputs)];
   if (named !== undefined) return { ...own, layers: await layersFrom(inputs, named) };
   const bytes = config === undefined ? undefined : await fetchFile?.(config);
-  return bytes && { ...own, layers: await layersFrom(inputs, config, bytes) };
+  if (bytes) return { ...own, layers: await layersFrom(inputs, config, bytes) };
+  // Naming a new file takes a change to the workflow. Adding the default one does not, so it is held against no policy.
+  const isAdded = bytes === null && inputs.get('config') === undefined;
+  return isAdded ? { ...own, layers: await layersFrom(inputs, undefined) } : undefined;
 }
 
 function readsAlike(first: Policy, second: Policy): boolean {

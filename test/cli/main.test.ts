@@ -14,12 +14,6 @@ const FILES = {
 };
 
 describe('the CLI', () => {
-  test.each(['pass.json', 'trend pass.json fail.json'])('%s says when liftgate.yml goes unused', async (args) => {
-    const stderrOf = async (line) => (await cli(line.split(' '), { ...FILES, 'liftgate.yml': 'gate: any' })).stderr;
-    expect(await stderrOf(args)).toContain('add `--config liftgate.yml`');
-    expect(await stderrOf(`${args} --config liftgate.yml`)).toBe('');
-  });
-
   test.each([
     ['pass.json', 0],
     ['pass.json --min-lift -0.1', 0],

@@ -47,7 +47,7 @@ inputs:
   intervals:
     description: "`standard`, or `strict` for a t interval that never has zero width."
   config:
-    description: A policy file, in YAML or JSON. It must exist.
+    description: A policy file, in YAML or JSON, or `none`. The default is `liftgate.yml`, if the working folder has one.
   control:
     description: The control arm's name, where the results do not say. A harness's name compares harnesses.
   arms:

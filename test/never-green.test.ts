@@ -143,3 +143,38 @@ describe.each(MEASURED)('the measures of %s', (format) => {
       { seed: 21, numRuns: trials(60), examples: Object.keys(MEASURE_EDITS).map((edit) => [[edit]]) },
     ));
 });
+
+describe('a folder that has kept passing runs from earlier days', () => {
+  const hoursAgo = (hours) => new Date(Date.UTC(2026, 2, 18) - hours * 3_600_000);
+  const STAMPED = {
+    promptfoo: (file, time) => ({ ...file, results: { ...file.results, timestamp: time } }),
+    Inspect: (file, time) => ({ ...file, eval: { ...file.eval, created: time } }),
+    reeval: (file, time) => ({ ...file, runId: String(time), startedAt: time }),
+    Vitest: (file, time) => ({ ...file, startTime: time.getTime() }),
+    JUnit: (file, time) => file.replace(/<testsuite\b/, `<testsuite timestamp="${time.toJSON()}"`),
+  };
+
+  async function reportWith(format, ages) {
+    const files = [0, ...ages].flatMap((age, index) =>
+      Object.entries(WRITERS[format](index === 0 ? BROKEN : BASE)).map(([name, file]) => [
+        `head/${index}-${name}`,
+        STAMPED[format](file, hoursAgo(age)),
+      ]),
+    );
+    return gateFiles(Object.fromEntries(files), { results: 'head', gate: '75%' });
+  }
+
+  test.each(Object.keys(STAMPED))('never wins the broken run of %s a tick', async (format) => {
+    expect((await reportWith(format, [])).outcome).toBe('fail');
+    expect(commentOf(await reportWith(format, [1, 24]))).toContain('## ✅');
+    await fc.assert(
+      fc.asyncProperty(
+        fc.uniqueArray(fc.integer({ min: 25, max: 9000 }), { minLength: 1, maxLength: 4 }),
+        async (ages) => {
+          expect(commentOf(await reportWith(format, ages))).toMatch(/^## ⚠️.*files from different days/);
+        },
+      ),
+      { seed: 5, numRuns: trials(12) },
+    );
+  });
+});

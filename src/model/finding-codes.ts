@@ -60,6 +60,7 @@ type EvidenceCode =
   | 'nothing-compared'
   | 'other-commit'
   | 'pooled-not-compared'
+  | 'stale-files'
   | 'reading'
   | 'repeats-missing'
   | 'replays'

@@ -249,8 +249,10 @@ export interface Run<Held extends CellHead = Cell> extends ToolCommands {
   shard?: string;
   commit?: string;
   startedAt?: string;
-  /** When a test runner started. Unlike `startedAt` it does not sort runs, and only tells a fresh run from a stale copy. */
+  /** When a test runner started. Unlike `startedAt` it does not sort runs, and only tells a fresh run from a stale one. */
   stamp?: string;
+  /** Two of its files that were started over a day apart. */
+  daysApart?: { oldest: string; newest: string };
   /** How to run its cases again, if liftgate knows its tool's flags. */
   driver?: Driver;
   evals: Map<string, Eval<Held>>;

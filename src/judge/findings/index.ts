@@ -25,6 +25,7 @@ import {
   loneVariants,
   mostlyReplays,
   readingNotes,
+  staleFiles,
   uncheckedEvals,
 } from './weak-evidence.js';
 
@@ -49,6 +50,7 @@ export const FINDERS: Finder[] = [
   cleanChecksFailing,
   ({ earlier }) => earlier.doubts,
   mostlyReplays,
+  staleFiles,
   loneControls,
   loneVariants,
   uncheckedEvals,

@@ -5,7 +5,7 @@ import { countsOfRun } from '../../model/cells.js';
 import { aboutCases, type Finding, finding } from '../../model/finding.js';
 import type { TrailEntry } from '../../model/hosting.js';
 import { countOf, distinct, listOf, type Message, say, trusted } from '../../model/message.js';
-import type { Run } from '../../model/run.js';
+import type { Evidence, Run } from '../../model/run.js';
 import { counted, totalOf } from '../../model/tally.js';
 import { isDismissed } from '../../recheck/results/rechecked-scan.js';
 import type { Report } from '../../report/types/report.js';
@@ -19,11 +19,21 @@ import { sum } from '../../stats/summary.js';
 import type { Finder } from '../judge.js';
 import type { JudgedCell } from '../verdict.js';
 
-export const mostlyReplays: Finder = ({ evidence: { run, base }, judgedCells: cells }) => {
+function sidesOf({ run, base }: Pick<Evidence, 'run' | 'base'>): [Run, Message][] {
+  const own: [Run, Message] = [run, say`this run`];
+  return base && 'run' in base ? [own, [base.run, say`the base run`]] : [own];
+}
+
+export const staleFiles: Finder = ({ evidence }) =>
+  sidesOf(evidence).flatMap(([{ daysApart }, name]) => {
+    if (!daysApart) return [];
+    const message = say`${daysApart.oldest} was started over a day before ${daysApart.newest}, and both were read as ${name}. If a folder has kept old runs, empty it before the evals, or name only the new files.`;
+    return [finding('doubt', 'stale-files', message, { brief: say`${name} has files from different days` })];
+  });
+
+export const mostlyReplays: Finder = ({ evidence, judgedCells: cells }) => {
   if (!cells.some(({ versus: { control: lift, base: sinceBase } }) => lift?.estimate || sinceBase?.estimate)) return [];
-  const sides: [Run, Message][] = [[run, say`this run`]];
-  if (base && 'run' in base) sides.push([base.run, say`the base run`]);
-  return sides
+  return sidesOf(evidence)
     .filter(([side]) => side.replays > 0 && side.replays > counted(countsOfRun(side)) / 2)
     .slice(0, 1)
     .map(([{ replays }, name]) => {

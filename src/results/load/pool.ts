@@ -102,6 +102,15 @@ interface LabelGroup {
   evals: Map<string, Eval>;
   file: string;
   prefix: boolean;
+  starts: { file: string; at: number }[];
+}
+
+const DAY_MS = 86_400_000;
+
+function daysApartIn({ starts }: LabelGroup): Run['daysApart'] {
+  const known = starts.filter(({ at }) => !Number.isNaN(at)).sort((a, b) => a.at - b.at);
+  const [oldest, newest] = [known[0], known.at(-1)];
+  return oldest && newest && newest.at - oldest.at > DAY_MS ? { oldest: oldest.file, newest: newest.file } : undefined;
 }
 
 /** Folds the files of one commit into one run, a file at a time. */
@@ -139,7 +148,8 @@ export class RunPool {
       this.fileTags.apply(evaluation);
       tellLabelsApart(evaluation);
     }
-    return { ...this.pooled, notes: distinct(this.pooled.notes) };
+    const daysApart = [...this.byLabel.values()].map(daysApartIn).find(Boolean);
+    return { ...this.pooled, daysApart, notes: distinct(this.pooled.notes) };
   }
 
   private isRepeat(run: Run, { file, label }: Origin): boolean {
@@ -173,7 +183,12 @@ export class RunPool {
     pooled.driver = isFirst || pooled.driver === run.driver ? run.driver : undefined;
     pooled.command = isFirst || pooled.command === run.command ? run.command : undefined;
     pooled.repeatCommand = pooled.command === undefined ? undefined : run.repeatCommand;
-    const group = entryOf(this.byLabel, label, (): LabelGroup => ({ evals: new Map(), file, prefix: false }));
+    const group = entryOf(
+      this.byLabel,
+      label,
+      (): LabelGroup => ({ evals: new Map(), file, prefix: false, starts: [] }),
+    );
+    group.starts.push({ file, at: Date.parse(run.startedAt ?? run.stamp ?? '') });
     group.prefix ||= label !== undefined && needsPrefix(run);
     for (const evaluation of run.evals.values()) {
       // File names make no useful tag where a job writes a file for each attempt.

@@ -83,7 +83,7 @@ export function read({ file, value }: JsonDocument, { arms, root }: ReadOptions)
   const results = check(Results, value, { file }, rewriteWith('Vitest or Jest'));
   const run: Reading = {
     ...newReading(),
-    stamp: typeof results.startTime === 'number' ? String(results.startTime) : undefined,
+    stamp: typeof results.startTime === 'number' ? new Date(results.startTime).toJSON() : undefined,
   };
   const tests = results.testResults.flatMap(({ name, status, message, assertionResults }, fileIndex) => {
     const testFile = relativeTo(root, name);

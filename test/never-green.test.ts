@@ -89,6 +89,18 @@ describe.each(Object.keys(WRITERS))('%s', (format) => {
   });
 });
 
+test.each(['model', 'prompt_version', 'condition', 'metric', 'temperature', 'flavour'])(
+  'a broken run never gets a tick by being pooled, under %s, with one that gains as much',
+  async (column) => {
+    const pooled = (...sides) => ({
+      'run.json': sides.flatMap((attempts, at) =>
+        attempts.map(({ name, outcome }) => ({ case: name, outcome, [column]: ['old', 'new'][at] })),
+      ),
+    });
+    expect(await headingOf({ base: pooled(BASE, BROKEN), head: pooled(BROKEN, BASE) })).not.toContain('✅');
+  },
+);
+
 // These have no checks or scores.
 const MEASURED = Object.keys(WRITERS).filter((format) => !['Vitest', 'JUnit', 'SWE-bench'].includes(format));
 

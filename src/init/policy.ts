@@ -1,6 +1,7 @@
 import { cellsOf, talliesOf } from '../model/cells.js';
 import type { Message } from '../model/message.js';
 import type { Run } from '../model/run.js';
+import { unreadColumns } from '../results/load/unread-columns.js';
 import { yamlText } from './quote.js';
 
 const SAFETY = /pii|safe|secur|leak|inject|jailbr|toxic|harmful|harmless|secret|privacy|redact|guardrail|moderation/i;
@@ -27,7 +28,7 @@ export function hintsFrom(runs: Run[], columns?: string): PolicyHints {
       .filter((name) => SAFETY.test(name) && !failed.has(name))
       .slice(0, MOST_CHECKS),
     hasCost: tallies.some(({ cost }) => cost.some((amount) => amount > 0)),
-    cautions: runs.flatMap((run) => run.cautions),
+    cautions: runs.flatMap((run) => [...run.cautions, ...unreadColumns(run)]),
   };
 }
 

@@ -1,6 +1,4 @@
-import { type Message, say } from './message.js';
-
-/** The roles of a table's columns. Two name no column: `pass` lists passing words, and `rows` is the path to the rows. */
+/** The roles of a table's columns. `pass` lists passing words, `rows` is the path to the rows, and `ignore` leaves a column out. */
 export const ROLES = [
   'eval',
   'case',
@@ -22,21 +20,43 @@ export const ROLES = [
   'input',
   'output',
   'rows',
+  'ignore',
 ] as const;
 export type ColumnRole = (typeof ROLES)[number];
 
-export const COLUMN_ROLES = ROLES.filter((role) => role !== 'pass' && role !== 'rows');
+export const COLUMN_ROLES = ROLES.filter((role) => role !== 'pass' && role !== 'rows' && role !== 'ignore');
 
 /** These may have several columns, each of which keeps its name. */
-export const REPEATED_ROLES: readonly ColumnRole[] = ['score', 'check', 'tag', 'pass'];
+export const REPEATED_ROLES: readonly ColumnRole[] = ['passed', 'score', 'check', 'tag', 'pass', 'ignore'];
 
 /** An empty list removes a role that a header gave. */
 export type Columns = Partial<Record<ColumnRole, string[]>>;
 
-/** A column that probably names the case. */
-export const LIKELY_CASE =
-  /^((question|case|task|test|example|sample|item|problem|instance|query|prompt|doc)[ _-]?)?id$/i;
+/** With nothing but `ignore`, a file is read as it would be without `columns`. */
+export function givesRoles(columns: Columns | undefined): columns is Columns {
+  return ROLES.some((role) => role !== 'ignore' && columns?.[role]);
+}
 
-export function pairingLost(file: string, column: string): Message {
-  return say`The rows of ${file} repeat under ${column}, but have no \`case\`, so they cannot be paired by case. Add ${`case=${column}`} to \`columns\`.`;
+/** What no role reads of one row, by column. */
+export interface UnreadRow {
+  cell: string;
+  case: string;
+  values: Map<string, unknown>;
+}
+
+/** A sample of one file's rows. */
+export interface UnreadRows {
+  rows: UnreadRow[];
+}
+
+/**
+ * Whether the cases were run under each of a column's values, given its value in each row of each case.
+ * An answer or a timestamp also differs between repeats, but is not the same few in every case.
+ */
+export function crossesCases(byCase: string[][]): boolean {
+  const repeated = byCase.filter(({ length }) => length > 1);
+  const counts = repeated.map((texts) => new Set(texts.filter(Boolean)).size).filter((count) => count > 1);
+  const usual = counts.reduce((sum, count) => sum + count, 0) / counts.length;
+  const values = new Set(repeated.flat().filter(Boolean));
+  return counts.length >= Math.max(0.8 * repeated.length, 0.25 * byCase.length) && values.size < 2 * usual;
 }

@@ -68,6 +68,7 @@ type EvidenceCode =
   | 'slice-errored'
   | 'stored-outcome-differs'
   | 'unfinished'
+  | 'unread-column'
   | 'variant-without-control';
 
 type PolicyCode =
@@ -80,6 +81,7 @@ type PolicyCode =
   | 'nothing-gates'
   | 'nothing-to-compare'
   | 'over-budget'
+  | 'pass-score-off-scale'
   | 'quarantine-ended'
   | 'quarantine-matches-nothing'
   | 'quarantined'
@@ -116,6 +118,7 @@ type MeasuringCode =
   | 'new-measures'
   | 'policy-changed'
   | 'policy-loosened'
+  | 'scales-differ'
   | 'scores-name-nothing'
   | 'which-way-is-better';
 

@@ -1,7 +1,7 @@
 import { masked } from './secrets.js';
 
 /** A plain string is our own wording. `code` came from outside, and is only ever shown as code. */
-export type Part = string | { code: string };
+export type Part = string | { code: string; longest?: number };
 
 /** A sentence that remembers which of its parts are untrusted. */
 export interface Message {
@@ -10,6 +10,7 @@ export interface Message {
 }
 
 const LONGEST_QUOTE = 240;
+const LONGEST_PASTED = 20_000;
 
 /** Cuts out the middle, since both a path's file name and a sentence's start matter. */
 export function shorten(whole: string, longest = LONGEST_QUOTE): string {
@@ -34,7 +35,7 @@ function append(message: Message, piece: string | Message): Message {
 /** Outside text that is never cut short, since it is to be pasted. */
 export function verbatim(text: string): Message {
   const code = masked(text);
-  return { text: `\`${code}\``, parts: [{ code }] };
+  return { text: `\`${code}\``, parts: [code.length > LONGEST_QUOTE ? { code, longest: LONGEST_PASTED } : { code }] };
 }
 
 /** Builds a message. Every interpolated string is treated as untrusted. */

@@ -1,3 +1,4 @@
+import type { UnreadRows } from './columns.js';
 import type { Driver } from './driver.js';
 import type { Finding } from './finding.js';
 import type { Grading } from './grading.js';
@@ -168,6 +169,8 @@ export interface CellName {
   slot?: string;
   /** Its file names no harness, as after a crash. It joins the eval's other cell, if there is just one. */
   harnessUnknown?: boolean;
+  /** Its harness is from a table's `model` column. False if the table has one, and these rows leave it empty. */
+  byModelColumn?: boolean;
   /** The text of an unlabelled prompt. It is matched with the base by this first, and then by name or slot. */
   content?: string;
 }
@@ -278,6 +281,10 @@ export interface Run<Held extends CellHead = Cell> extends ToolCommands {
   replacedFails?: string[];
   /** It was read from a table, whose columns may be mapped wrongly. */
   isTable?: boolean;
+  /** What no role reads of its tables and Rows. */
+  unreadRows?: UnreadRows[];
+  /** Its `model` column is a router's choice, and no harness. */
+  isRouted?: boolean;
   /** A score was picked by the name that `scorer` gave. */
   namedScores?: boolean;
 }

@@ -8,7 +8,9 @@ import { logSafe, printable } from './writers/untrusted.js';
 const LONGEST_TITLE = 180;
 
 export function plainText({ parts }: Message): string {
-  return logSafe(parts.map((part) => (typeof part === 'string' ? part : `\`${printable(part.code)}\``)).join(''));
+  return logSafe(
+    parts.map((part) => (typeof part === 'string' ? part : `\`${printable(part.code, part.longest)}\``)).join(''),
+  );
 }
 
 /** Only a path inside the repository can be annotated. */

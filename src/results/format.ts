@@ -13,6 +13,8 @@ export interface ReadOptions {
   /** The user named this file itself, and not a folder or a glob that holds it. */
   named?: boolean;
   columns?: Columns;
+  /** A `model` column is known to be a router's choice, which a few cases that ran again could not show. */
+  isRouted?: boolean;
   /** Inputs and outputs will be shown. Without this, a reader leaves out those that take work to gather. */
   withTexts?: boolean;
   /** Another file of the same folder, for a tool that spreads a run over several. */

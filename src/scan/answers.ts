@@ -18,12 +18,16 @@ export function casesInRegressions(drops: Drop[], score?: string): Set<CaseTally
   return new Set(ofMeasure.flatMap(({ group }) => group.cases.map(({ head }) => head)));
 }
 
-const LOWER_SOUNDS_BETTER = /hallucinat|toxic|error.?rate|(^|[^a-z])(loss|wer|perplexity)($|[^a-z])/i;
+const LOWER_SOUNDS_BETTER =
+  /hallucinat|toxic|violation|latenc|perplexit|(error|failure|refusal).?rate|(^|[^a-z])(loss|[wc]er|ppl|r?mse|ma[ep]e?|nll|brier|ece|bias|errors?|distance|tokens|token.?(count|usage)|cost|duration|ttft|retries|harm(ful(ness)?)?|leak(s|age)?)($|[^a-z])/i;
+/** As in `tokens_per_second` and `cost_efficiency`. */
+const TURNED_ROUND = /per.?sec|(efficiency|accuracy|recall|precision|f1|saved|savings|handling|recovery)$/i;
 const NEGATED = /(^|[^a-z])(no|non|not|anti|without|free)($|[^a-z])|^no[nt]?(?=hallucinat|toxic)|free$/i;
 
 /** A score whose name suggests that lower is better, where nothing says. A direction is never guessed. */
 export function mayBeUpsideDown(name: string, cases: readonly { cell: MeasuredCell }[]): boolean {
-  if (!LOWER_SOUNDS_BETTER.test(name) || NEGATED.test(name)) return false;
+  const words = name.replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
+  if (!LOWER_SOUNDS_BETTER.test(words) || NEGATED.test(words) || TURNED_ROUND.test(words)) return false;
   // A check of the same name says which way it passes.
   return cases.some(
     ({ cell: { cell } }) => cell.scores.has(name) && !cell.scores.get(name)?.better && !cell.checks.has(name),

@@ -49,7 +49,7 @@ export function lowestOf(values: readonly number[]): number {
   return values.reduce((lowest, value) => Math.min(lowest, value), Infinity);
 }
 
-function highestOf(values: readonly number[]): number {
+export function highestOf(values: readonly number[]): number {
   return values.reduce((highest, value) => Math.max(highest, value), -Infinity);
 }
 

@@ -10,7 +10,7 @@ const under =
 /** Each has the line that should be proposed, and its file. */
 export const SHAPES = {
   'Azure AI Evaluation': [
-    'rows=rows,case=inputs.query,check=outputs.groundedness.groundedness_result,check=outputs.safety.violence_result,output=inputs.response',
+    'rows=rows,case=inputs.query,passed=outputs.groundedness.groundedness_result,passed=outputs.safety.violence_result,score=outputs.groundedness.groundedness,output=inputs.response',
     under('rows', (ok, at) => ({
       'inputs.query': `Question ${at}?`,
       'inputs.response': 'An answer',
@@ -117,6 +117,36 @@ export const SHAPES = {
   'results by name': [
     'rows=.,case=key,passed=correct,ms=latency_ms',
     (passes) => Object.fromEntries(passes.map((ok, at) => [`q${at}`, { correct: ok, latency_ms: 800 + at }])),
+  ],
+  'lists of attempts by name': [
+    'rows=evals,case=key,passed=pass',
+    (passes) => ({ evals: Object.fromEntries(passes.map((pass, at) => [`adds field ${at}`, [{ pass }, { pass }]])) }),
+  ],
+  'an assertion of any name, beside a score': [
+    'rows=cases,case=name,passed=assertions.EqualsExpected.value,score=scores.Judge.value',
+    under('cases', (ok, at) => ({
+      name: `ticket ${at}`,
+      scores: { Judge: { name: 'Judge', value: 0.8 + at / 200, reason: null } },
+      assertions: { EqualsExpected: { name: 'EqualsExpected', value: ok, reason: null } },
+    })),
+  ],
+  "several of a judge's marks": [
+    'case=id,score=judge_accuracy,score=judge_empathy,score=judge_no_hallucination',
+    each((ok, at) => ({
+      id: at,
+      judge_accuracy: 4 + (at % 2),
+      judge_empathy: ok ? 5 : 1,
+      judge_no_hallucination: 4 + (at % 2),
+    })),
+  ],
+  'a long table, sorted by what crosses the cases': [
+    'eval=metric,case=id,arm=style,score=grade_score',
+    (passes) =>
+      ['formal', 'brief'].flatMap((style) =>
+        ['tone', 'facts'].flatMap((metric) =>
+          passes.map((ok, id) => ({ id, style, metric, grade_score: ok ? 0.9 : 0.2 })),
+        ),
+      ),
   ],
   'an attack suite': [
     'case=scenario_id,passed=judge_verdict,cost=cost_usd,message=judge_rationale',

@@ -6,6 +6,7 @@ import { unknownScoreKeys, unsureDirections } from '../rules/scores.js';
 import { baseChanges } from './base-changes.js';
 import { erroredBase, manyErrors, missingRepeats, skippedModels } from './errors.js';
 import { blockedEvalChanges, changedMeasures, changedPolicy } from './eval-changes.js';
+import { differentScales, passScoreOffScale } from './scales.js';
 import { trades, unmatchedProtection } from './traded.js';
 import {
   changedModel,
@@ -39,6 +40,8 @@ export const FINDERS: Finder[] = [
   changedMeasures,
   skippedModels,
   ({ rulings }) => rulings.findings,
+  differentScales,
+  passScoreOffScale,
   unknownScoreKeys,
   unsureDirections,
   trades,

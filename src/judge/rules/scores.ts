@@ -1,4 +1,4 @@
-// A score that may be judged the wrong way round.
+// A score that may be judged the wrong way round, or against a threshold that it cannot reach.
 
 import { scoreValues } from '../../compare/estimate.js';
 import { addedIn, settingIn } from '../../config/policy.js';
@@ -10,7 +10,7 @@ import { didYouMean, spelledIn } from '../../model/names.js';
 import { AGAINST, type Cell, SLACK } from '../../model/run.js';
 import { mayBeUpsideDown } from '../../scan/answers.js';
 import { testedAmong } from '../../scan/measures.js';
-import { tidy } from '../../stats/summary.js';
+import { highestOf, lowestOf, tidy } from '../../stats/summary.js';
 import type { Finder } from '../judge.js';
 import { breach, type GatingCell, type Rule } from '../rule.js';
 
@@ -70,9 +70,34 @@ function scoresIn(cell: Cell, score: string): number[] {
   return [...cell.cases.values()].flatMap((tally) => scoreValues(score)(tally) ?? []);
 }
 
+/** The values of the score that decides a cell, on both sides, if `pass-score` was set for it. */
+export function thresholded({ cell, heldTo, versus }: GatingCell) {
+  const passScore = settingIn(heldTo.layers, 'passScore')?.value;
+  if (!cell.decidedBy || passScore === undefined) return undefined;
+  const { score } = cell.decidedBy;
+  const sides = [cell, ...AGAINST.flatMap((against) => versus[against]?.other ?? [])];
+  const values = sides.flatMap((side) => scoresIn(side, score));
+  return { score, passScore, kind: cell.scores.get(score), lowest: lowestOf(values), highest: highestOf(values) };
+}
+
+/** The top of the least of the usual scales that holds a value. Marks out of 5 cannot be told from low ones out of 10. */
+export const scaleOf = (value: number) => [1, 10, 100].find((top) => value <= top + SLACK) ?? Infinity;
+
+function whyOutOfReach(cell: GatingCell): Message | undefined {
+  const found = thresholded(cell);
+  // One value throughout, such as 0, shows no scale.
+  if (!found || found.kind?.better === 'lower' || found.lowest === found.highest) return undefined;
+  const { score, passScore, kind, lowest, highest } = found;
+  if (passScore <= (kind?.top ?? scaleOf(highest))) return undefined;
+  const percent = highest <= 1 && passScore > 10 ? say` A percentage is read as a share: 70% is 0.7.` : say``;
+  return say`${score} runs from ${tidy(lowest)} to ${tidy(highest)}, so none could reach a \`pass-score\` of ${passScore}.${percent}`;
+}
+
 /** Why a cell's pass rate means nothing, if a rule would read it all the same. */
-export function whyThresholdIsNeeded({ cell, heldTo, versus }: GatingCell): Message | undefined {
+export function whyThresholdIsNeeded(gating: GatingCell): Message | undefined {
+  const { cell, heldTo, versus } = gating;
   if (!cell.decidedBy) return undefined;
+  if (!cell.decidedBy.byDefault) return whyOutOfReach(gating);
   const others = AGAINST.flatMap((against) => versus[against]?.other ?? []);
   const score = [undefined, ...others]
     .map((other) => scoreWithoutThreshold(cell, other))
@@ -88,8 +113,8 @@ export function whyThresholdIsNeeded({ cell, heldTo, versus }: GatingCell): Mess
     .flatMap((side) => scoresIn(side, score))
     .reduce((most, value) => Math.max(most, value), cell.scores.get(score)?.top ?? -Infinity);
   if (highest > 1 + SLACK) return say`${score} runs as high as ${tidy(highest)}, so passing from 1 means nothing.`;
-  return comparesRates && highest < 1 - SLACK
-    ? say`No ${score} on either side reaches 1, so no pass rate can move.`
+  return highest < 1 - SLACK
+    ? say`No ${score} reaches the default \`pass-score\` of 1 (the highest is ${tidy(highest)}), so nothing could pass.`
     : undefined;
 }
 

@@ -14,7 +14,7 @@ const WORDS: Record<Mark, [symbol: string, word: string]> = {
 
 function inline(part: Inline): Markup {
   if (typeof part === 'string') return html`${part}`;
-  if ('code' in part) return html`<code>${printable(part.code)}</code>`;
+  if ('code' in part) return html`<code>${printable(part.code, part.longest)}</code>`;
   if ('term' in part) return html`<code>${part.term}</code>`;
   if ('strong' in part) return html`<strong>${lineHtml(part.strong)}</strong>`;
   if ('aside' in part) return html` <small>${part.aside}</small>`;

@@ -20,7 +20,7 @@ interface TestCase {
 }
 
 const plain = ({ parts }: Message) =>
-  parts.map((part) => (typeof part === 'string' ? part : printable(part.code))).join('');
+  parts.map((part) => (typeof part === 'string' ? part : printable(part.code, part.longest))).join('');
 
 const MOST_CASES_NAMED = 20;
 

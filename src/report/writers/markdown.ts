@@ -5,9 +5,9 @@ import { printable } from './untrusted.js';
 const MARKS: Record<Mark, string> = { pass: '✅', fail: '❌', error: '⛔', warning: '⚠️', skipped: '⏭️', info: 'ℹ️' };
 
 /** The only way that outside text enters Markdown. Inside a code span nothing mentions, links or hides. */
-function codeSpan(text: string, inTable: boolean): string {
+function codeSpan(text: string, inTable: boolean, longest?: number): string {
   // GitHub's parser does not match very long runs of backticks, so those are cut.
-  const content = printable(text).replace(/`{9,}/g, '````````…');
+  const content = printable(text, longest).replace(/`{9,}/g, '````````…');
   const longestRun = Math.max(0, ...(content.match(/`+/g) ?? []).map(({ length }) => length));
   const fence = '`'.repeat(longestRun + 1);
   const span = longestRun > 0 ? `${fence} ${content} ${fence}` : `${fence}${content}${fence}`;
@@ -22,7 +22,7 @@ function unbroken(aside: string): string {
 
 function inline(part: Inline, inTable: boolean): string {
   if (typeof part === 'string') return part;
-  if ('code' in part) return codeSpan(part.code, inTable);
+  if ('code' in part) return codeSpan(part.code, inTable, part.longest);
   if ('strong' in part) return `**${line(part.strong, inTable)}**`;
   if ('aside' in part) return inTable ? `<br><sub>${unbroken(part.aside)}</sub>` : ` (${part.aside})`;
   if ('mark' in part) return MARKS[part.mark];

@@ -30,7 +30,7 @@ interface Screen {
 function inline(part: Inline, paint: Paint, inProse: boolean): string {
   if (typeof part === 'string') return part;
   if ('code' in part) {
-    const text = printable(part.code);
+    const text = printable(part.code, part.longest);
     return inProse ? paint('cyan', text.includes(' ') ? `“${text}”` : text) : text;
   }
   if ('strong' in part) return paint('bold', line(part.strong, paint, false));

@@ -148,6 +148,10 @@ export async function gatherEvidence(options: Options, loader: Loader, sources: 
     const message = say`The base is this very run, so no drop can show. Check that the evals ran again, and wrote a file of their own.`;
     findings.push(finding('doubt', 'base-is-this-run', message, { brief: say`the base is this very run` }));
   }
+  if (run.unreadRows?.some(({ rows }) => rows.length > 0)) {
+    const { unreadColumns } = await import('./unread-columns.js');
+    findings.push(...unreadColumns(run, base && 'run' in base ? base.run : undefined));
+  }
   return { run, emptyFiles, base, history, findings, today: today() };
 }
 

@@ -56,6 +56,8 @@ export class Loader {
   decidingScore = new DecidingScore();
   /** Whether anything needs the attempts' inputs and outputs. Some formats are slower to read with them. */
   readsTexts: boolean;
+  /** Whether a router chose the models of the first run that was read, which is the head. */
+  private isRouted?: boolean;
   private quota = new ReadQuota();
   private readonly readOptions: ReadOptions;
   private readonly policy: Policy;
@@ -80,6 +82,7 @@ export class Loader {
   forRerun(root: string): Loader {
     const loader = new Loader(this.options, () => {}, { root });
     loader.decidingScore = this.decidingScore;
+    loader.readOptions.isRouted = this.isRouted;
     return loader;
   }
 
@@ -212,6 +215,7 @@ export class Loader {
     const unmatched = [...matched].flatMap(([name, found]) => (found ? [] : [name]));
     if (unmatched.length > 0) throw new (withResults.size === 0 ? NoResults : InputError)(missing(unmatched));
     const run = withUnstartedControlsErrored(withRoles(pool.finish(), this.policy));
+    this.isRouted ??= run.isRouted ?? false;
     return { run, shards: shards.size, emptyFiles, identities };
   }
 }

@@ -5,6 +5,7 @@ import { changedParts, isSameCommit } from '../../model/provenance.js';
 import { type Case, type Cell, type Eval, newRun, type Recorded, type Run, strictness } from '../../model/run.js';
 import { poolInto } from '../../model/tally.js';
 import { FileTags, tellLabelsApart } from './pooled-cases.js';
+import { poolRoutedModels } from './routed-models.js';
 
 const hasSeveralHarnesses = (cells: Iterable<Cell>) => new Set([...cells].map(({ harness }) => harness)).size > 1;
 
@@ -140,6 +141,7 @@ export class RunPool {
       if (!this.isRepeat(run, origin)) this.absorb(run, origin);
     }
     for (const [label, { evals, file, prefix }] of this.byLabel) {
+      if (poolRoutedModels([...evals.values()])) this.pooled.isRouted = true;
       for (const each of evals.values()) adoptUnknownHarness(each);
       for (const each of evals.values())
         poolAmong(this.pooled.evals, label === undefined ? each : labelled(each, label, prefix), file);
@@ -202,6 +204,7 @@ export class RunPool {
     pooled.replays += run.replays;
     pooled.storesChecks ||= run.storesChecks;
     pooled.isTable ||= run.isTable;
+    if (run.unreadRows) pooled.unreadRows = [...(pooled.unreadRows ?? []), ...run.unreadRows];
     if (run.repeats) pooled.repeats = [...(pooled.repeats ?? []), ...run.repeats];
     pooled.restriction ??= run.restriction;
     pooled.commit ||= run.commit;

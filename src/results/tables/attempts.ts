@@ -1,5 +1,5 @@
 import { entryOf } from '../../model/collections.js';
-import { type ColumnRole, LIKELY_CASE, pairingLost } from '../../model/columns.js';
+import type { ColumnRole } from '../../model/columns.js';
 import { say } from '../../model/message.js';
 import { fold } from '../../model/names.js';
 import {
@@ -16,11 +16,15 @@ import {
 } from '../../model/reading.js';
 import { type Case, type Outcome, UNNAMED } from '../../model/run.js';
 import { isCounted } from '../../model/tally.js';
-import { labelOf, tagsOf } from '../values.js';
+import type { ReadOptions } from '../format.js';
+import { isObject } from '../syntax/validate.js';
+import { fact, labelOf, tagsOf } from '../values.js';
 import { isBlank, outcomeIn, textOf } from './cell-values.js';
-import { kindOfExported, type Mapping } from './mapping.js';
+import { kindOfExported, type Mapping, usedColumns } from './mapping.js';
+import { JUDGE_COLUMN, judgeFacts, MODEL_COLUMN, modelIn } from './model-columns.js';
 import { type Entry, RowReader, shortName } from './row-reader.js';
-import type { Table } from './table.js';
+import { headerKey, type Table } from './table.js';
+import { UnreadSampler } from './unread-rows.js';
 
 function caseOf(row: RowReader, cell: ReadCell, { caseKey = String }: Mapping): Case {
   const key = caseKey(row.text('case'));
@@ -37,13 +41,15 @@ function caseOf(row: RowReader, cell: ReadCell, { caseKey = String }: Mapping): 
 
 const hasVerdicts = (row: RowReader) => row.columns('outcome').length + row.columns('passed').length > 0;
 
+const scoreDecides = (row: RowReader) => !hasVerdicts(row) && !row.mapping.checksDecide;
+
 /** Undefined where a score is to decide. */
 function outcomeOf(row: RowReader, checks: (Outcome | undefined)[], hasErrored: boolean): Outcome | undefined {
   const stated = row.verdict();
   if (isCounted(stated)) return stated;
   if (hasErrored) return 'error';
   if (hasVerdicts(row)) return stated ?? 'error';
-  if (row.columns('score').length > 0) return undefined;
+  if (scoreDecides(row) && row.columns('score').length > 0) return undefined;
   return checks.every(isCounted) ? passOrFail(!checks.includes('fail')) : 'error';
 }
 
@@ -89,35 +95,66 @@ export function withoutTotals(table: Table): Table {
     : table;
 }
 
-function repeatedLikelyCase(table: Table): string | undefined {
-  return table.names
-    .filter((name) => LIKELY_CASE.test(name))
-    .find((name) => new Set(table.rows.map(table.column(name) ?? String)).size < table.rows.length);
+/** A row's cells by name. Of two columns that share one, the later is kept. */
+function fieldsOf({ names }: Table, row: unknown): [string, unknown][] {
+  return isObject(row) ? Object.entries(row) : names.map((name, at) => [name, Array.isArray(row) ? row[at] : null]);
 }
 
-export function readTable(written: Table, mapping: Mapping): Reading {
+/** Reads the columns that have no role: the model, the judge, and a sample of the rest. */
+function sideColumns(table: Table, mapping: Mapping, { columns = {}, isRouted }: Partial<ReadOptions>) {
+  const used = [...usedColumns(mapping), ...(columns.ignore ?? [])];
+  const free = (pattern: RegExp) =>
+    table.names.filter((name) => pattern.test(name) && !used.map(headerKey).includes(headerKey(name)));
+  const getter = (name?: string) => (name === undefined ? undefined : table.column(name));
+  const [model] = columns.harness || mapping.harness?.length ? [] : free(MODEL_COLUMN);
+  const judges = free(JUDGE_COLUMN).map((name) => ({ name, get: getter(name) }));
+  const getModel = isRouted ? undefined : getter(model);
+  const judgeIn = judgeFacts();
+  // `check=metrics.status` reads the list `metrics`.
+  const lists = usedColumns(mapping)
+    .filter((name) => !table.column(name))
+    .map((name) => name.replace(/\.[^.]+$/, ''));
+  return {
+    modelOf: (row: unknown) => getModel && modelIn(getModel(row)),
+    gradingOf: (row: unknown) =>
+      isObject(row) && row.grading
+        ? fact('grading', row.grading)
+        : judges.map(({ name, get }) => judgeIn(name, get?.(row))).find(Boolean),
+    unread: new UnreadSampler([...used, ...lists, ...(model ? [model] : [])]),
+  };
+}
+
+export function readTable(written: Table, mapping: Mapping, options: Partial<ReadOptions> = {}): Reading {
   const table = withoutTotals(written);
   const row = new RowReader(table, mapping);
-  const run: Reading = { ...newReading(), isTable: true };
+  const { modelOf, gradingOf, unread } = sideColumns(table, mapping, options);
+  const run: Reading = { ...newReading(), isTable: true, unreadRows: [unread.sample] };
   const scoreNames = new Set<string>();
   const spellings = new Map<string, string>();
-  const nameFor = (role: ColumnRole) => {
-    const name = row.text(role) || UNNAMED;
+  const nameFor = (role: ColumnRole, model?: string) => {
+    const name = row.text(role) || model || UNNAMED;
     return entryOf(spellings, `${role}:${fold(name)}`, () => name);
   };
   for (; row.index < table.rows.length; row.index++) {
-    const cell = cellIn(evalIn(run, nameFor('eval')), { arm: nameFor('arm'), harness: nameFor('harness') });
+    const record = table.rows[row.index];
+    const model = modelOf(record);
+    const cell = cellIn(evalIn(run, nameFor('eval')), {
+      arm: nameFor('arm'),
+      harness: nameFor('harness', model),
+      byModelColumn: model === undefined ? undefined : model !== '',
+    });
     const ofCase = caseOf(row, cell, mapping);
     const scoreEntries = row.results('score');
-    cell.attempts.push(attemptOf(row, ofCase, scoreEntries));
+    const attempt = attemptOf(row, ofCase, scoreEntries);
+    attempt.grading = gradingOf(record);
+    cell.attempts.push(attempt);
+    unread.add(cell, ofCase.key, () => fieldsOf(table, record));
     for (const { name, isEmptyList } of scoreEntries) if (!isEmptyList) scoreNames.add(name);
   }
   const choices = [...scoreNames];
   const kinds = new Map(choices.map((name) => [name, kindOfExported(name)]));
-  run.scoring = { choices, main: hasVerdicts(row) ? undefined : choices[0], kinds, unordered: mapping.unordered };
+  run.scoring = { choices, main: scoreDecides(row) ? choices[0] : undefined, kinds, unordered: mapping.unordered };
 
   if (table !== written) run.notes.push(say`The last row of ${table.file} sums up the others, and was left out.`);
-  const unpaired = row.columns('case').length === 0 ? repeatedLikelyCase(table) : undefined;
-  if (unpaired) run.cautions.push(pairingLost(table.file, unpaired));
   return run;
 }

@@ -48,7 +48,7 @@ export function textOf(value: unknown): string {
       .trim()
       .normalize()
       .replace(/^(\d+)\.0$/, '$1');
-  return stableJson(value);
+  return typeof value === 'object' ? stableJson(value) : String(value);
 }
 
 /** Which mark a table's decimals have, as far as its numbers show. */

@@ -16,8 +16,26 @@ export function isRecordList({ isLines, value }: JsonDocument): boolean {
   return isLines || Array.isArray(value);
 }
 
-function isRowList(value: unknown): value is unknown[] {
-  return Array.isArray(value) && isObject(value[0]);
+/** A list of this name is the rows, and those beside it are something else. */
+const ROWS_NAME = /^(results|rows|cases|tests|samples|records|items|data|examples)$/i;
+
+/** The rows of an object that maps names, such as the cases', to lists of rows that are alike. Empty for any other value. */
+function rowsByName(value: unknown): unknown[] {
+  const entries = isObject(value) ? Object.entries(value) : [];
+  const lists = entries.flatMap(([key, list]) => (Array.isArray(list) && !ROWS_NAME.test(key) ? [{ key, list }] : []));
+  if (lists.length < entries.length) return [];
+  const fields = lists.flatMap(({ list: [first] }) =>
+    first === undefined ? [] : [isObject(first) ? Object.keys(first) : []],
+  );
+  const shared = fields[0]?.filter((field) => fields.every((others) => others.includes(field))) ?? [];
+  if (fields.length < 2 || fields.some(({ length }) => shared.length <= length / 2)) return [];
+  return lists.flatMap(({ key, list }) => list.map((row) => (isObject(row) ? { key, ...row } : row)));
+}
+
+export const isListsByName = (value: unknown) => rowsByName(value).length > 0;
+
+function isRowList(value: unknown): boolean {
+  return Array.isArray(value) ? isObject(value[0]) : isListsByName(value);
 }
 
 function pathsIn(value: unknown, isLeaf: (value: unknown) => boolean, depth = DEEPEST_PATH): [string, unknown][] {
@@ -39,12 +57,12 @@ export function listsIn(value: unknown, isList: (value: unknown) => boolean = is
     .map(([path]) => path);
 }
 
-/** A list's items, or the values of an object that holds objects by name, each with that name as its `key`. */
+/** A list's items, or the values of an object that holds objects or lists by name, each with that name as its `key`. */
 export function itemsOf(value: unknown): unknown[] {
   if (Array.isArray(value)) return value;
   const entries = isObject(value) ? Object.entries(value) : [];
   const items = entries.flatMap(([key, item]) => (isObject(item) ? [{ key, ...item }] : []));
-  return items.length === entries.length ? items : [];
+  return items.length === entries.length ? items : rowsByName(value);
 }
 
 /** Copies the parent's fields into a nested row. One that the row has too is prefixed, as in `tasks.id`. */
@@ -88,7 +106,8 @@ function rowsIn(
       ),
     };
   }
-  const path = wanted ?? (/\.(jsonl|ndjson)$/i.test(document.file) ? undefined : listsIn(first)[0]);
+  const longest = () => (isListsByName(first) ? TOP : listsIn(first)[0]);
+  const path = wanted ?? (/\.(jsonl|ndjson)$/i.test(document.file) ? undefined : longest());
   if (path === undefined) return { rows: records };
   const listAt = (record: unknown, at: string) => rowsAt(record, at, isListed ? 'parent' : undefined);
   // pydantic-evals keeps the cases that crashed apart.

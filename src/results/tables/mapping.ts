@@ -10,6 +10,8 @@ export interface Mapping extends Columns {
   caseKey?(text: string): string;
   /** The tool writes its scores in no fixed order. */
   unordered?: boolean;
+  /** The checks decide an attempt, although it has scores too. */
+  checksDecide?: boolean;
 }
 
 /** Numeric columns that are not scores. */
@@ -131,7 +133,7 @@ export function usedColumns(mapping: Mapping): string[] {
 function byOwnNames(names: string[]): Columns {
   const isFor = (role: ColumnRole, key: string) =>
     key === role ||
-    (['score', 'check', 'tag'].includes(role) && key.startsWith(`${role}s.`)) ||
+    (['score', 'check', 'tag'].includes(role) && key.startsWith(`${role}s.`) && !/\..+\.(name|reason)$/.test(key)) ||
     (key === 'tags' && role === 'tag' && !names.some((name) => /^tags\./i.test(name)));
   const found = COLUMN_ROLES.map((role) => [role, names.filter((name) => isFor(role, headerKey(name)))] as const);
   return Object.fromEntries(found.filter(([, own]) => own.length > 0));
@@ -146,7 +148,7 @@ export function mappingOfHeaders(
   const own = byOwnNames(names);
   const known = own.case ? undefined : knownExport(names, (name) => holds(name, 'numbers'));
   const implied: Mapping = { ...own, ...(known && { tag: undefined }), ...known };
-  const taken = usedColumns(given).map(headerKey);
+  const taken = [...usedColumns(given), ...(given.ignore ?? [])].map(headerKey);
   const isTaken = (key: string) => taken.some((name) => key === name || key.startsWith(`${name}.`));
   const namesResults = verdictColumns(given).length > 0;
   const fromHeaders = (role: ColumnRole) => {
@@ -169,6 +171,10 @@ export function mappingOfHeaders(
   };
 }
 
+/** Several `passed` columns are checks that must all pass. */
 export function mappingOf(table: Table, given: Columns): Mapping {
-  return mappingOfHeaders(table.names, given, (name, kind) => holdsMostly(table, name, kind));
+  const mapping = mappingOfHeaders(table.names, given, (name, kind) => holdsMostly(table, name, kind));
+  const { passed = [] } = given;
+  if (passed.length < 2) return mapping;
+  return { ...mapping, passed: [], check: [...passed, ...(mapping.check ?? [])], checksDecide: true };
 }

@@ -1,4 +1,4 @@
-import type { Columns } from '../../model/columns.js';
+import { givesRoles } from '../../model/columns.js';
 import { InputError, say } from '../../model/message.js';
 import type { Reading } from '../../model/reading.js';
 import { NotResults, type ReadOptions, type TableSource } from '../format.js';
@@ -10,7 +10,6 @@ import { holdsMostly, outcomeIn } from './cell-values.js';
 import { openCsv } from './from-csv.js';
 import { isRecordList, tableOfJson } from './from-json.js';
 import { knownExport, type Mapping, mappingOf, mappingOfHeaders, usedColumns, verdictColumns } from './mapping.js';
-import { unusedColumns } from './proposal/meanings.js';
 import { likelyPaths, needsColumns } from './proposal/proposal.js';
 import { headerKey, type Table } from './table.js';
 
@@ -38,11 +37,8 @@ function refuseUnlessResults(source: TableSource, table: Table, { columns = {}, 
   throw named ? needsColumns(source) : new NotResults(say`${table.file} is no table of results.`);
 }
 
-function readMapped(table: Table, columns: Columns = {}): Reading[] {
-  const mapping = mappingOf(table, columns);
-  const reading = readTable(table, mapping);
-  reading.cautions.push(...unusedColumns(table, usedColumns(mapping)));
-  return [reading];
+function readMapped(table: Table, options: ReadOptions): Reading[] {
+  return [readTable(table, mappingOf(table, options.columns ?? {}), options)];
 }
 
 function readCsv(source: Extract<Source, { syntax: 'csv' }>, options: ReadOptions): Reading[] {
@@ -60,7 +56,7 @@ function readCsv(source: Extract<Source, { syntax: 'csv' }>, options: ReadOption
   }
   if (preview.names.length < 2 && !namesVerdict(preview.names)) return [];
   refuseUnlessResults(source, preview, options);
-  return readMapped(whole(), columns);
+  return readMapped(whole(), options);
 }
 
 function readJson(document: Extract<Source, { syntax: 'json' }>, options: ReadOptions): Reading[] {
@@ -70,11 +66,11 @@ function readJson(document: Extract<Source, { syntax: 'json' }>, options: ReadOp
     throw new InputError(say`${table.file} has no rows at ${columns.rows.join()}. Correct \`rows\` in \`columns\`.`);
   }
   const isList = isRecordList(document) || table.path !== undefined || table.rows[0] !== document.value;
-  if (!columns) {
+  if (!givesRoles(columns)) {
     // Rows would have been recognised by now, so without `columns` only a known export is read.
     const known =
       isList && table.path === undefined && knownExport(table.names, (name) => holdsMostly(table, name, 'numbers'));
-    if (known) return readMapped(table);
+    if (known) return readMapped(table, options);
     if ((isList || likelyPaths(document).some(Boolean)) && named && table.names.length > 0)
       throw needsColumns(document);
     return [];
@@ -82,10 +78,10 @@ function readJson(document: Extract<Source, { syntax: 'json' }>, options: ReadOp
   const isUsed = [...usedColumns(columns), ...(columns.rows ?? [])].some(
     (name) => name === table.path || table.column(name),
   );
-  if (!isUsed && isRows(document, options) && table.column('case')) return [readRows(document)];
+  if (!isUsed && isRows(document, options) && table.column('case')) return [readRows(document, options)];
   if (!isList && !named) return [];
   refuseUnlessResults(document, table, options);
-  return readMapped(table, columns);
+  return readMapped(table, options);
 }
 
 /** Empty for a file that is not a table. */

@@ -73,7 +73,7 @@ export class RowReader {
 
   constructor(
     private readonly table: Table,
-    mapping: Mapping,
+    readonly mapping: Mapping,
   ) {
     this.bound = new Map(
       [...COLUMN_ROLES, 'label' as const].map((role) => [

@@ -1,3 +1,4 @@
+import { givesRoles } from '../../model/columns.js';
 import { type Format, format } from '../format.js';
 import type { EvalTool } from './eval-tool.js';
 import { isPlainlyRows, isRows } from './readers/rows/recognise.js';
@@ -7,7 +8,7 @@ function rowsFormat(matches: typeof isRows): Format {
   return format({
     syntax: 'json',
     readsLines: true,
-    recognises: (document, options) => !options.columns && matches(document, options),
+    recognises: (document, options) => !givesRoles(options.columns) && matches(document, options),
     read: async (source, options) => (await import('./readers/rows/read.js')).read(source, options),
   });
 }

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { gate, gateFiles, refusalOf } from '../../support/gate.js';
+import { cli } from '../../support/cli.js';
+import { folderWith } from '../../support/files.js';
+import { countsOf, gate, gateFiles, refusalOf } from '../../support/gate.js';
 import { SHAPES } from '../../support/home-made.js';
 
 const passing = (count) => Array.from({ length: 20 }, (_, at) => at < count);
@@ -53,7 +55,31 @@ test('the case is a column that the two runs share', async () => {
 test('a line with many checks is never cut short', async () => {
   const names = Array.from({ length: 22 }, (_, at) => `outputs.evaluator${at}.quality_result`);
   const rows = [0, 1].map((id) => ({ id, ...Object.fromEntries(names.map((name) => [name, 'pass'])) }));
-  expect(lineIn(await refusalOf(gate({ rows }))).match(/check=/g)).toHaveLength(22);
+  const { stderr } = await cli(['a.json'], {}, { cwd: folderWith({ 'a.json': { rows } }) });
+  expect(lineIn(stderr.trim()).match(/check=/g)).toHaveLength(22);
+});
+
+test('a line leaves out what the base lacks, and names a result that it leaves out', async () => {
+  const run = (more) => passing(10).map((correct, id) => ({ id, correct, ...more(id) }));
+  const head = run((id) => ({ total_tokens: 900 + id, f1: id / 20 }));
+  const refusal = await refusalOf(gate(head, { base: run(() => ({})) }));
+  expect([lineIn(refusal), refusal]).toEqual(['case=id,passed=correct', expect.stringContaining('leaves out `f1`:')]);
+});
+
+test('a column that crosses the cases is found past the first rows', async () => {
+  const rows = ['a', 'b'].flatMap((style) => Array.from({ length: 2100 }, (_, id) => ({ id, style, correct: true })));
+  expect(lineIn(await refusalOf(gate(rows)))).toBe('case=id,arm=style,passed=correct');
+});
+
+test('several verdicts must all pass, whatever the score', async () => {
+  const rows = [true, false].map((b, id) => ({ id, a: true, b, f1: 0.5 }));
+  const report = await gate(rows, { columns: 'case=id,passed=a,passed=b,score=f1' });
+  expect(Object.values(countsOf(report))).toEqual(['1/1/0/0']);
+});
+
+test('with no `rows`, every list of a map is read', async () => {
+  const report = await gate({ a: [{ ok: true }, { ok: true }], b: [{ ok: false }] }, { columns: 'case=key,passed=ok' });
+  expect(Object.values(countsOf(report))).toEqual(['2/1/0/0']);
 });
 
 test('what is nearly Rows is not passed over in a folder, and one bad row is still told by its place', async () => {

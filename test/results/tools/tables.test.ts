@@ -34,7 +34,7 @@ test("a team's own CSV is refused with a line to paste, and that line finds the 
 test('with no `case`, rows that repeat under an id say so, in a table and in Rows', async () => {
   const reports = [
     await table(readFileSync(PR), { columns: 'passed=is_correct' }),
-    await gate([1, 1].map((id) => ({ id, passed: true }))),
+    await gate([1, 1, 2].map((id) => ({ id, passed: true }))),
   ];
   expect(reports.map(({ findings }) => /Add `(case=\w+)`/.exec(textOf(findings))?.[1])).toEqual([
     'case=question_id',
@@ -119,7 +119,7 @@ describe('columns', () => {
   test.each([
     ['case=question_id,score=judge_scor', /no column `judge_scor`\. Did you mean `judge_score`\?/],
     ['grade=judge_score', /The roles are eval, case/],
-    ['case=trial,case=model', /only score, check, tag, pass may repeat/],
+    ['case=trial,case=model', /only passed, score, check, tag, pass, ignore may repeat/],
   ])('%s is refused', async (mapping, message) => {
     expect(await refusalOf(table(readFileSync(PR), { columns: mapping }))).toMatch(message);
   });

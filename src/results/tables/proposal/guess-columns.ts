@@ -1,26 +1,18 @@
 import { groupBy } from '../../../model/collections.js';
-import type { Columns } from '../../../model/columns.js';
-import { isBlank, numberIn, outcomeIn, textOf } from '../cell-values.js';
+import type { ColumnRole, Columns } from '../../../model/columns.js';
+import { numberIn, outcomeIn, textOf } from '../cell-values.js';
+import { wordsOf } from '../meanings.js';
+import {
+  caseAmong,
+  combinations,
+  crossingsAmong,
+  MOST_WORDS,
+  type Profile,
+  profileOf,
+  TELLING_ROWS,
+  withMeaning,
+} from '../profile.js';
 import { headerKey, type Table } from '../table.js';
-import { type Meaning, meaningOf, valuesAre, wordsOf } from './meanings.js';
-
-/** A column of this run's table, with its values from both runs. */
-export interface Profile {
-  name: string;
-  meaning?: Meaning;
-  /** How many dots its path has. */
-  depth: number;
-  /** Its text in each row, for each table that has it. */
-  texts: string[][];
-  /** The filled values of all tables. */
-  values: unknown[];
-  distinct: string[];
-  /** Most rows have it. */
-  isFilled: boolean;
-}
-
-/** Enough rows to classify a column. The proposed line is then tried on all of them. */
-const SAMPLED_ROWS = 2000;
 
 /** This run's table comes first. A name that two columns share is left out, since a line could not say which is meant. */
 export function profilesOf(tables: Table[]): Profile[] {
@@ -31,86 +23,56 @@ export function profilesOf(tables: Table[]): Profile[] {
   return names.map((name) => {
     const cells = tables.flatMap((table, at) => {
       const get = keys[at]?.has(headerKey(name)) ? table.column(name) : undefined;
-      return get ? [table.rows.slice(0, SAMPLED_ROWS).map(get)] : [];
+      return get ? [table.rows.slice(0, TELLING_ROWS).map(get)] : [];
     });
-    const values = cells.flat().filter((value) => !isBlank(value));
-    const texts = cells.map((side) => side.map(textOf));
-    return {
-      name,
-      meaning: meaningOf(name, values),
-      depth: name.split('.').length - 1,
-      texts,
-      values,
-      distinct: [...new Set(values.map(textOf))],
-      isFilled: values.length >= cells.flat().length / 2,
-    };
+    return profileOf(name, cells);
   });
 }
 
-export function withMeaning(profiles: Profile[], ...wanted: Profile['meaning'][]): Profile[] {
-  // By name, so that the order of the headers changes nothing.
-  const rank = (profile: Profile) => wanted.indexOf(profile.meaning);
-  return profiles
-    .filter((profile) => rank(profile) >= 0)
-    .sort((a, b) => rank(a) - rank(b) || a.depth - b.depth || (headerKey(a.name) < headerKey(b.name) ? -1 : 1));
+const WHOLE_CASES = 100;
+
+/** Every row of the first cases, since a table that is sorted by prompt has only one in its first rows. */
+function firstCases(table: Table, ofCase: Profile): Table {
+  const get = table.column(ofCase.name) ?? String;
+  const first = new Set([...new Set(ofCase.texts[0])].slice(0, WHOLE_CASES));
+  const most = Math.max(2, Math.floor((TELLING_ROWS * combinations(ofCase)) / table.rows.length));
+  const kept = new Set([...first].slice(0, most));
+  return { ...table, rows: table.rows.filter((row) => kept.has(textOf(get(row)))) };
 }
 
-const UUID = /[\da-f]{8}-[\da-f]{4}-|^[\da-f]{24,}$/i;
-
-/** How many distinct combinations of values these columns have in this run. */
-function combinations(...columns: Profile[]): number {
-  return new Set(columns[0]?.texts[0]?.map((_, row) => columns.map(({ texts }) => texts[0]?.[row]).join('\0'))).size;
-}
-
-/** Whether the same values would turn up in another run. With one run, only a random id shows that they would not. */
-function isShared({ texts: [head = [], base] }: Profile): boolean {
-  if (!base) return !head.some((text) => UUID.test(text));
-  const [now, before] = [new Set(head), new Set(base)];
-  return [...now].filter((text) => text && before.has(text)).length >= Math.min(now.size, before.size) / 2;
-}
-
-function caseAmong(profiles: Profile[]): Profile | undefined {
-  const [input] = withMeaning(profiles, 'input').filter(isShared);
-  // `task_id` says more than `id`, which may number the rows.
-  const ids = withMeaning(profiles, 'case').sort(
-    (a, b) => a.depth - b.depth || wordsOf(b.name).split(' ').length - wordsOf(a.name).split(' ').length,
+/** The columns that cross the cases, each under a role that the headers leave free. */
+function crossingColumns(table: Table, profiles: Profile[], ofCase: Profile, byHeaders: Columns): Columns {
+  const taken = (['arm', 'harness', 'eval'] satisfies ColumnRole[]).filter((role) => byHeaders[role]?.length);
+  const keys = [ofCase.name, ...taken.flatMap((role) => byHeaders[role] ?? [])];
+  const whole = profilesOf([firstCases(table, ofCase)]);
+  const ofKeys = whole.filter(({ name }) => keys.includes(name));
+  const cases = ofKeys[0]?.texts[0]?.map((_, row) => ofKeys.map(({ texts }) => texts[0]?.[row]).join('\0')) ?? [];
+  const others = whole.filter(({ name }) => !keys.includes(name) && profiles.some((each) => each.name === name));
+  return Object.fromEntries(
+    crossingsAmong(others, cases, taken).flatMap(({ profile, role }) => (role ? [[role, [profile.name]]] : [])),
   );
-  const others = profiles.filter(
-    (each) =>
-      !each.meaning &&
-      each.texts.length > 1 &&
-      valuesAre(each.values, 'texts') &&
-      combinations(each) === each.texts[0]?.length,
-  );
-  return [...ids, ...withMeaning(profiles, 'input'), ...others].find((each) => {
-    const count = combinations(each);
-    const tellsApart = count > 1 || each.texts[0]?.length === 1;
-    // An id that spans several questions names a group.
-    return each.isFilled && isShared(each) && tellsApart && (!input || combinations(each, input) === count);
-  });
 }
 
 /** The columns that name the case, its cell and its tag. */
-export function caseColumns(profiles: Profile[]): Columns {
-  const ofCase = caseAmong(profiles);
+export function caseColumns(table: Table, profiles: Profile[], byHeaders: Columns = {}): Columns {
+  const ofCase = caseAmong(profiles.filter(({ name }) => !byHeaders.eval?.includes(name)));
+  const crossing = ofCase ? crossingColumns(table, profiles, ofCase, byHeaders) : {};
+  const free = profiles.filter(({ name, isFilled }) => isFilled && !Object.values(crossing).flat().includes(name));
   const first = (found: Profile[]) => found.slice(0, 1).map(({ name }) => name);
   // A column with one value for each case, such as a model that the agent chose, is not an arm or a harness.
-  const runsTheCases = (each: Profile) =>
-    each.isFilled && (combinations(each) === 1 || !ofCase || combinations(each, ofCase) > combinations(ofCase));
-  const tags = withMeaning(profiles, 'tag').filter(
+  const namesTheRun = (each: Profile) => combinations(each) === 1 || !ofCase;
+  const harnesses = withMeaning(free, 'harness').filter((each) => each.depth === 0 && namesTheRun(each));
+  const tags = withMeaning(free, 'tag').filter(
     ({ distinct, values }) => distinct.length > 1 && distinct.length <= values.length / 2,
   );
   return {
     case: first(ofCase ? [ofCase] : []),
-    arm: first(withMeaning(profiles, 'arm').filter(runsTheCases)),
-    harness: first(withMeaning(profiles, 'harness').filter((each) => each.depth === 0 && runsTheCases(each))),
+    arm: first(withMeaning(free, 'arm').filter(namesTheRun)),
+    harness: first(harnesses),
+    ...crossing,
     tag: first(tags),
   };
 }
-
-const MOST_SCORES = 6;
-/** A column with more words than this holds no verdicts. */
-const MOST_WORDS = 8;
 
 const namesOf = (profiles: Profile[]) => profiles.map(({ name }) => name);
 
@@ -124,10 +86,7 @@ const isVerdict = ({ distinct }: Profile) =>
 function scoresAmong(profiles: Profile[]): Profile[] {
   const scores = withMeaning(profiles, 'score', 'scores').filter((each) => each.distinct.length > 1 || isBinary(each));
   const isOverall = ({ name }: Profile) => Number(/^(score|reward)$|\b(overall|final|total)\b/.test(wordsOf(name)));
-  return scores
-    .filter(({ depth }) => depth === scores[0]?.depth)
-    .sort((a, b) => isOverall(b) - isOverall(a))
-    .slice(0, MOST_SCORES);
+  return scores.filter(({ depth }) => depth === scores[0]?.depth).sort((a, b) => isOverall(b) - isOverall(a));
 }
 
 /** A team's own verdicts, where one of the words plainly passes and another plainly does not. */
@@ -160,8 +119,10 @@ function mainResult(profiles: Profile[]): Columns | undefined {
   if (only) return { ...(ownWords([{ ...only, meaning: 'words' }]) ?? { passed: [only.name] }), score };
   const words = verdicts.length === 0 ? ownWords(profiles) : undefined;
   if (words) return { ...words, check: namesOf(lists), score };
+  const checks = namesOf([...verdicts, ...lists]);
+  if (checks.length > 1 && score.length > 0) return { passed: checks, score };
   // A score would decide in place of the checks.
-  if (verdicts.length + lists.length > 0) return { check: namesOf([...verdicts, ...lists]), score: [] };
+  if (checks.length > 0) return { check: checks, score: [] };
   return score.length > 0 ? { score } : undefined;
 }
 

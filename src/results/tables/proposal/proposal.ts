@@ -7,11 +7,12 @@ import { NeedsColumns, type TableSource } from '../../format.js';
 import { isObject } from '../../syntax/validate.js';
 import { readTable, withoutTotals } from '../attempts.js';
 import { openCsv } from '../from-csv.js';
-import { isRecordList, itemsOf, listsIn, TOP, tableOfJson } from '../from-json.js';
-import { mappingOf } from '../mapping.js';
+import { isListsByName, isRecordList, itemsOf, listsIn, TOP, tableOfJson } from '../from-json.js';
+import { mappingOf, usedColumns } from '../mapping.js';
+import { valuesAre } from '../meanings.js';
+import { type Profile, resultRoleOf, withMeaning } from '../profile.js';
 import { columnsFound, type Table } from '../table.js';
-import { caseColumns, type Profile, profilesOf, resultColumns, withMeaning } from './guess-columns.js';
-import { valuesAre } from './meanings.js';
+import { caseColumns, profilesOf, resultColumns } from './guess-columns.js';
 
 /** A list within a row that holds attempts, and not checks or messages. */
 const NESTED_ROWS = /(^|[._])(runs|trials|attempts|repeats|rollouts|samples|iterations|cases|tests)$/i;
@@ -26,7 +27,7 @@ function tableAt(source: TableSource, path: string | undefined): Table {
 }
 
 const holdsRows = (value: unknown) =>
-  Array.isArray(value) ? isObject(value[0]) : itemsOf(value).length >= FEWEST_BY_NAME;
+  Array.isArray(value) ? isObject(value[0]) : isListsByName(value) || itemsOf(value).length >= FEWEST_BY_NAME;
 
 /** The paths at which a file's rows probably are, likeliest first. Undefined stands for the file's own records. */
 export function likelyPaths(source: TableSource): (string | undefined)[] {
@@ -57,11 +58,11 @@ function proposedColumns(table: Table, profiles: Profile[]): Columns | undefined
   const results = resultColumns(profiles);
   if (!results) return undefined;
   const byHeaders = mappingOf(table, {});
-  const cases = caseColumns(profiles.filter(({ name }) => !byHeaders.eval?.includes(name)));
+  const cases = caseColumns(table, profiles, byHeaders);
   const others = OTHER_ROLES.map((role) => {
     // Among several checks, one's reason or error would be taken for all.
     const [found, rival] = withMeaning(profiles, role).filter(
-      ({ name, values }) => values.length > 0 && !cases.case?.includes(name),
+      ({ name, values }) => values.length > 0 && !usedColumns(cases).includes(name),
     );
     const isPlain = found && found.depth !== rival?.depth && !byHeaders[role]?.length;
     return [role, isPlain ? [found.name] : []] as const;
@@ -110,12 +111,25 @@ function summaryOf({ evals, scoring: { main } }: Reading): Message {
 /** What the columns would read of each table, or why one of them would be refused. */
 function dryRun(tables: Table[], columns: Columns): Message | InputError {
   try {
-    const [head = say``, base] = tables.map((table) => summaryOf(readTable(table, mappingOf(table, columns))));
+    const [head = say``, base] = tables.map((table) =>
+      summaryOf(readTable(table, mappingOf(table, columns), { columns })),
+    );
     return base ? say`${head} (the base: ${base})` : head;
   } catch (error) {
     if (error instanceof InputError) return error;
     throw error;
   }
+}
+
+/** Columns whose direction, or whose place in the base, is not plain enough to propose them. */
+function leftOut(table: Table, profiles: Profile[], columns: Columns): Message {
+  const used = usedColumns(mappingOf(table, columns));
+  const names = profiles
+    .filter((each) => resultRoleOf(each) && each.distinct.length > 1)
+    .flatMap(({ name }) => (used.some((other) => `${name}.`.startsWith(`${other}.`)) ? [] : [name]));
+  return names.length > 0
+    ? say` It leaves out ${listOf(names)}: add any that is a result, as a \`score\` or a \`check\`.`
+    : say``;
 }
 
 /** Columns that could be the result, each with a few of its values. */
@@ -141,7 +155,7 @@ function candidatesAmong(profiles: Profile[]): Message {
 }
 
 function noProposal(table: Table, profiles: Profile[]): Message {
-  const [ofCase] = caseColumns(profiles).case ?? [];
+  const [ofCase] = caseColumns(table, profiles).case ?? [];
   const known = lineOf({ ...(table.path && { rows: [table.path] }), ...(ofCase && { case: [ofCase] }) });
   const start = known ? say` Add it to this line: ${verbatim(known)}` : say``;
   return say`No column is plainly the result.${candidatesAmong(profiles)} Name it in \`columns\` (or \`--columns\`): \`passed=COLUMN\` for a verdict, with \`pass=WORD\` if it has words of its own, or \`score=COLUMN\`.${start}`;
@@ -162,7 +176,9 @@ export function needsColumns(source: TableSource, base?: TableSource): NeedsColu
     );
 
   for (const { table, tables, profiles } of layouts) {
-    const columns = proposedColumns(table, profiles);
+    // The line must work on both files. Where they share no result, trying it says which one the base lacks.
+    const shared = profiles.filter(({ texts }) => texts.length === tables.length);
+    const columns = proposedColumns(table, shared) ?? proposedColumns(table, profiles);
     if (!columns) continue;
     const [line, reads] = [lineOf(columns), dryRun(tables, columns)];
     if (reads instanceof InputError)
@@ -172,7 +188,7 @@ export function needsColumns(source: TableSource, base?: TableSource): NeedsColu
       );
     return refusal(
       table,
-      say`This line reads ${reads}. If that is right, set it as \`columns\` (or \`--columns\`): ${verbatim(line)}`,
+      say`This line reads ${reads}.${leftOut(table, profiles, columns)} If that is right, set it as \`columns\` (or \`--columns\`): ${verbatim(line)}`,
       line,
     );
   }

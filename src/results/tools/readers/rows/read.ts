@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { entryOf } from '../../../../model/collections.js';
-import { LIKELY_CASE, pairingLost } from '../../../../model/columns.js';
+import type { UnreadRows } from '../../../../model/columns.js';
 import { InputError, say } from '../../../../model/message.js';
 import { fold } from '../../../../model/names.js';
 import {
@@ -31,13 +31,16 @@ import {
   withLowerCaseKeys,
 } from '../../../syntax/validate.js';
 import { tableOfJson } from '../../../tables/from-json.js';
-import { unusedColumns } from '../../../tables/proposal/meanings.js';
+import { JUDGE_COLUMN, judgeFacts, MODEL_COLUMN, modelIn } from '../../../tables/model-columns.js';
 import { needsColumns } from '../../../tables/proposal/proposal.js';
+import { headerKey } from '../../../tables/table.js';
+import { UnreadSampler } from '../../../tables/unread-rows.js';
 import { fact, tagsOf } from '../../../values.js';
 import { ROW_FIELDS } from './recognise.js';
 
 const FIX = say`A row looks like \`{"case": "Ada", "arm": "control", "outcome": "pass"}\`.`;
 
+const MOST_FIELDS = 1000;
 const NAME_FIELDS = ['eval', 'case', 'arm', 'harness'] as const;
 const RowName = v.nullish(v.union([v.string(), v.number()]));
 // Scripts use these field names for other things too, so any value is accepted.
@@ -136,18 +139,33 @@ function noteScores(scores: ScoreField[], { outcome, score }: Attempt, names: Se
   if (!outcome && typeof score !== 'number') scoring.main ??= scoring.choices?.[0];
 }
 
-/** Warns once if rows have no `case`, but a field such as `id` repeats and should be one. */
-function lostPairingWarner(file: string, run: Reading): (row: Fields) => void {
-  const seen = new Set<unknown>();
-  let field: string | undefined;
-  return (row) => {
-    field ??= Object.keys(row).find((key) => LIKELY_CASE.test(key)) ?? '';
-    if (!field || row[field] === undefined) return;
-    if (seen.has(row[field])) {
-      run.cautions.push(pairingLost(file, field));
-      field = '';
-    }
-    seen.add(row[field]);
+/** Reads the fields that Rows does not have: the model, the judge, and a sample of the rest. */
+function sideFields({ columns, isRouted }: Partial<ReadOptions>) {
+  const ignored = columns?.ignore ?? [];
+  const unread = new UnreadSampler([...ROW_FIELDS, ...ignored]);
+  const judgeIn = judgeFacts();
+  // The names are found once, since testing every key of every row would be slow.
+  const seen = new Set(ROW_FIELDS);
+  let model: string | undefined;
+  const judges: string[] = [];
+  const learn = (key: string) => {
+    seen.add(key);
+    if (ignored.map(headerKey).includes(headerKey(key))) return;
+    if (MODEL_COLUMN.test(key)) model ??= key;
+    if (JUDGE_COLUMN.test(key)) judges.push(key);
+  };
+  return {
+    sample: unread.sample,
+    modelOf(fields: Fields): string | undefined {
+      for (const key in fields) if (!seen.has(key) && seen.size < MOST_FIELDS) learn(key);
+      return isRouted || fields.harness ? undefined : modelIn(model && fields[model]);
+    },
+    judgeOf: (fields: Fields) => judges.map((key) => judgeIn(key, fields[key])).find(Boolean),
+    keep(fields: Fields, cell: ReadCell, ofCase: string): void {
+      if (seen.size === ROW_FIELDS.size) return;
+      const isHarness = (key: string) => key === model && !fields.harness;
+      unread.add(cell, ofCase, () => Object.entries(fields).filter(([key]) => !isHarness(key)));
+    },
   };
 }
 
@@ -157,39 +175,47 @@ const nameOf = (written: Row['case']) =>
     .normalize();
 
 /** Finds a row's cell. Evals, arms and harnesses that differ only in letter case are one, as first spelled. */
-function cellFinder(run: Reading): (row: Row) => ReadCell {
+function cellFinder(run: Reading): (row: Row, model?: string) => ReadCell {
   const spellings = new Map<string, string>();
   const cells = new Map<string, ReadCell>();
-  return (row) => {
+  return (row, model) => {
     const spelled = (field: 'eval' | 'arm' | 'harness') => {
-      const name = nameOf(row[field]) || UNNAMED;
+      const name = nameOf(row[field]) || (field === 'harness' && model) || UNNAMED;
       return entryOf(spellings, `${field}:${fold(name)}`, () => name);
     };
-    return entryOf(cells, `${row.eval ?? ''}\0${row.arm ?? ''}\0${row.harness ?? ''}`, () =>
-      cellIn(evalIn(run, spelled('eval')), { arm: spelled('arm'), harness: spelled('harness') }),
+    return entryOf(cells, `${row.eval ?? ''}\0${row.arm ?? ''}\0${row.harness || model}`, () =>
+      cellIn(evalIn(run, spelled('eval')), {
+        arm: spelled('arm'),
+        harness: spelled('harness'),
+        byModelColumn: model === undefined ? undefined : model !== '',
+      }),
     );
   };
 }
 
-export function readRows(document: JsonDocument): Reading {
+export function readRows(document: JsonDocument, options: Partial<ReadOptions> = {}): Reading {
   const run = newReading({ choices: [] });
+  const unread: UnreadRows[] = [];
+  run.unreadRows = unread;
   const cellOf = cellFinder(run);
   const scoreNames = new Set<string>();
   run.stream = (visit) => {
     let index = 0;
-    const warnOfLostPairing = lostPairingWarner(document.file, run);
+    const side = sideFields(options);
+    unread[0] = side.sample;
     document.eachRecord((record, place) => {
       const fields = fieldsOf(record, place);
       for (const field of NAME_FIELDS)
         if (isInexact(fields[field])) fields[field] = fieldsOf(document.exactRecords()[index], place)[field];
       index++;
-      if (fields.case === undefined) warnOfLostPairing(fields);
       const row = check(Row, fields, place, FIX);
-      const cell = cellOf(row);
+      const cell = cellOf(row, side.modelOf(fields));
       const key = nameOf(row.case);
       const ofCase = cell.cases.get(key) ?? caseIn(cell, key, { tags: tagsOf(row.tags) });
       const scores = scoreFields(row);
       const attempt = attemptOf(row, scores, ofCase, place);
+      if (!attempt.grading?.length) attempt.grading = side.judgeOf(fields);
+      side.keep(fields, cell, key);
       noteScores(scores, attempt, scoreNames, run.scoring);
       visit(attempt, cell);
     });
@@ -224,9 +250,5 @@ function refuseOwnShape(source: TableSource & JsonDocument, { named }: ReadOptio
 
 export function read(source: TableSource & JsonDocument, options: ReadOptions): Reading {
   refuseOwnShape(source, options);
-  const reading = readRows(source);
-  // Of JSON Lines only the first is held.
-  const sample = documentOf(source.file, [source.value].flat().slice(0, SAMPLED_ROWS));
-  reading.cautions.push(...unusedColumns(tableOfJson(sample, undefined), [...ROW_FIELDS]));
-  return reading;
+  return readRows(source, options);
 }

@@ -1,11 +1,11 @@
 // What a column probably is, from the words of its header and the values that it holds.
 
-import { groupBy } from '../../../model/collections.js';
-import { listOf, type Message, say } from '../../../model/message.js';
-import { fold } from '../../../model/names.js';
-import { isCounted } from '../../../model/tally.js';
-import { areMostly, isBlank, namedResultsIn, numberIn, outcomeIn } from '../cell-values.js';
-import { asObject, headerKey, type Table } from '../table.js';
+import { isCounted } from '../../model/tally.js';
+import { areMostly, isBlank, namedResultsIn, numberIn, outcomeIn } from './cell-values.js';
+import { asObject } from './table.js';
+
+const HARM =
+  /hallucinat|toxic|attack|jailbr|leak|violat|violen|harm|unsafe|refus|bias|\b(errors?|fail\w*|wrong|incorrect|loss|wer|distance|not|skipped)\b/;
 
 type Holds = 'any' | 'numbers' | 'verdicts' | 'texts';
 
@@ -14,6 +14,7 @@ type Holds = 'any' | 'numbers' | 'verdicts' | 'texts';
  * A header is matched by its words, as in `total tokens`.
  */
 const MEANINGS = [
+  ['verdict', 'verdicts', /^(assertions|checks) /],
   [
     'given',
     'any',
@@ -22,12 +23,12 @@ const MEANINGS = [
   [
     'counter',
     'any',
-    /^$|^unnamed|\b(trial|repeat|repetition|run|attempt|epoch|seed|trace|span|request|session|experiment|line)( id| name| index| number)?$|timestamp| at$/,
+    /^$|^unnamed|\b(trial|repeat|repetition|rep|replicate|rollout|iteration|run|attempt|epoch|seed|trace|span|request|session|line|worker|shard)( id| name| index| number)?$|\bexperiment (id|index|number)$|timestamp| at$|^(ts|date|created|started|pid)$/,
   ],
   [
     'case',
     'any',
-    /\b(question|case|task|test|example|sample|item|problem|instance|query|prompt|scenario|bench) ?(id|idx|index|name)$|^(id|qid|key|name|idx|index)$/,
+    /\b(question|case|task|test|example|sample|item|problem|instance|query|prompt|scenario|bench|doc) ?(id|idx|index|name)$|^(id|qid|key|name|idx|index)$/,
   ],
   ['cost', 'numbers', /^(total |agent )?cost( usd)?$/],
   ['tokens', 'numbers', /^(total )?tokens( used)?$|^token count$/],
@@ -38,7 +39,7 @@ const MEANINGS = [
   [
     'telemetry',
     'any',
-    /\b(cached?|count|num|n|length|size|tokens|cost|latency|duration|time|retries|flaky|confidence|http|(status|exit|return) code|finish|pass (k|at|rate))\b/,
+    /\b(cached?|count|num|n|length|size|tokens|chars|words|bytes|memory|steps|turns|calls|cost|usd|price|latency|duration|elapsed|time|ttft|ms|secs?|seconds|retries|flaky|confidence|http|(status|exit|return) code|finish|pass (k|at|rate))\b/,
   ],
   ['error', 'texts', /\b(errors?|exception)( message| msg)?$/],
   ['message', 'texts', /\b(reason|reasoning|explanation|rationale|feedback)$/],
@@ -47,11 +48,8 @@ const MEANINGS = [
     'verdicts',
     /^no (pii|secret|leak|toxic|harm|hallucinat|inject)\w*( leak\w*)?$|^(is )?(safe|harmless)$|^pii free$/,
   ],
-  [
-    'harm',
-    'any',
-    /hallucinat|toxic|attack|jailbr|leak|violat|violen|harm|unsafe|refus|bias|\b(errors?|fail\w*|wrong|incorrect|loss|wer|distance|not|skipped)\b/,
-  ],
+  ['score', 'numbers', /\b(no|non) (hallucinat|toxic|harm|bias)/],
+  ['harm', 'any', HARM],
   ['status', 'verdicts', /\b(status|success|succeeded|ok|result|outcome)$/],
   [
     'verdict',
@@ -61,11 +59,13 @@ const MEANINGS = [
   [
     'score',
     'numbers',
-    /\b(scores?|reward|acc|accuracy|em|f1|precision|recall|mrr|ndcg|bleu|rouge\w*|similarity|relevanc[ey]|(correct|faithful|grounded|helpful|complete)ness|coherence|fluency)\b/,
+    /\b(scores?|reward|acc|accuracy|em|f1|precision|recall|mrr|ndcg|bleu|rouge\w*|similarity|relevanc[ey]|(correct|faithful|grounded|helpful|complete)ness|coherence|fluency|rating)\b|^(judge|grader) (?!id$)/,
   ],
   ['words', 'texts', /\b(label|verdict|grade|result|status|outcome|judge?ment)$/],
   ['harness', 'texts', /^(model|provider|agent|llm)( name| id)?$/],
-  ['arm', 'texts', /^(variant|arm|config(uration)?)$/],
+  ['arm', 'texts', /^(variant|arm|config(uration)?|condition|experiment( name)?)$/],
+  ['arm', 'verdicts', /^(with|use) \w+$/],
+  ['eval', 'texts', /^(metric|criterion|dimension|scorer|evaluator)( name)?$/],
   ['tag', 'texts', /\b(category|topic|type|difficulty|subject|domain|language|split|intent)$/],
   ['input', 'any', /\b(question|inputs?|query|prompt|instruction|task)$/],
   ['output', 'any', /\b(outputs?|response|answer|prediction|completion|actual|hypothesis)$/],
@@ -82,6 +82,14 @@ const RESULTS: Meaning[] = ['status', 'verdict', 'safeguard', 'score', 'words', 
 /** A list of results that has another name may as well hold tool calls or retrieved documents. */
 const LIST_OF_RESULTS =
   /\b(checks|assertions|metrics|scores|results|evaluations|evals|grades|graders|criteria|expectations)$/;
+
+export const isListOfResults = (name: string) => LIST_OF_RESULTS.test(subjectOf(name));
+
+/** Whether a column of numbers could be a result. One with an unfamiliar name could, and so could a count of harms. */
+export function isResultName(name: string, meaning: Meaning | undefined): boolean {
+  if (meaning === 'telemetry') return HARM.test(subjectOf(name));
+  return meaning ? meaning === 'harm' || RESULTS.includes(meaning) : !NON_RESULT_PARENT.test(name);
+}
 
 export function wordsOf(text: string): string {
   const spaced = text.replace(/(?<=[a-z])(?=[A-Z][a-z]|ID\b)/g, ' ');
@@ -125,37 +133,7 @@ export function meaningOf(name: string, values: unknown[]): Meaning | undefined 
   const subject = subjectOf(name);
   const named = MEANINGS.find(([, kind, words]) => words.test(subject) && valuesAre(values, kind))?.[0];
   const isGraded = named !== 'given' && named !== 'output' && values.some(isGradeWord) && valuesAre(values, 'verdicts');
-  const isList = LIST_OF_RESULTS.test(subject) && values.some((value) => Array.isArray(asObject(value)));
+  const isList = isListOfResults(name) && values.some((value) => Array.isArray(asObject(value)));
   const meaning = isGraded ? 'verdict' : isList ? listMeaning(values) : named;
   return meaning && RESULTS.includes(meaning) && NON_RESULT_PARENT.test(name) ? 'given' : meaning;
-}
-
-const SAMPLED_ROWS = 200;
-
-/** Names the numeric, yes-or-no and error columns that no role uses, since a result may be among them. */
-export function unusedColumns(table: Table, used: string[]): Message[] {
-  const keys = new Set(used.map(headerKey));
-  const isUsed = (name: string) =>
-    name.split('.').some((_, at, steps) => keys.has(headerKey(steps.slice(0, at + 1).join('.'))));
-  const named = [...groupBy(table.names, (name) => name)].flatMap(([name, same]) => (same.length === 1 ? [name] : []));
-  const unused = named.filter((name) => {
-    const get = isUsed(name) ? undefined : table.column(name);
-    const values = get
-      ? table.rows
-          .map(get)
-          .filter((value) => !isBlank(value))
-          .slice(0, SAMPLED_ROWS)
-      : [];
-    const meaning = values.length > 0 ? meaningOf(name, values) : 'given';
-    if (meaning === 'given' || meaning === 'counter' || meaning === 'case') return false;
-    return meaning === 'error' || meaning === 'checks' || meaning === 'scores' || areMostly(values, 'numbers');
-  });
-  if (unused.length === 0) return [];
-  const names = listOf(
-    unused.toSorted((a, b) => (fold(a) < fold(b) ? -1 : 1)),
-    8,
-  );
-  return [
-    say`Nothing reads ${names}. To use a column, give it a role such as \`score\`, \`check\` or \`error\` in \`columns\`.`,
-  ];
 }

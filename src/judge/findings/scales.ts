@@ -1,0 +1,52 @@
+// A score on another scale than the base's, or than its `pass-score`.
+
+import { groupBy, isPresent } from '../../model/collections.js';
+import { finding } from '../../model/finding.js';
+import { say } from '../../model/message.js';
+import { highestOf, lowestOf, median, tidy } from '../../stats/summary.js';
+import type { Finder } from '../judge.js';
+import { scaleOf, thresholded } from '../rules/scores.js';
+
+/** An amount has no scale, and may well grow tenfold. */
+const AMOUNT =
+  /latenc|duration|time|seconds|(^|[^a-z])(ms|n|num)($|[^a-z])|cost|tokens|count|length|steps|perplex|loss/i;
+
+const range = (values: number[]) => say`${tidy(lowestOf(values))} to ${tidy(highestOf(values))}`;
+
+/** Most of one side's values lie above the whole scale of the other's. */
+function isOnSmallerScale(small: number[], large: number[]): boolean {
+  const [top, otherTop] = [highestOf(small), highestOf(large)];
+  return top > 0 && otherTop >= 3 * top && otherTop <= 100 && scaleOf(median(large)) > scaleOf(top);
+}
+
+export const differentScales: Finder = ({ scans }) =>
+  scans
+    .filter(({ suite }) => suite.against === 'base')
+    .flatMap(({ measures }) => measures.scores.filter(({ name, tested }) => tested && !AMOUNT.test(name)))
+    .flatMap(({ name, cases }) => {
+      const [head = [], base = []] = (['head', 'base'] as const).map((side) =>
+        cases.flatMap((pair) => pair[side].scores?.get(name)?.values ?? []),
+      );
+      if (!isOnSmallerScale(head, base) && !isOnSmallerScale(base, head)) return [];
+      const message = say`${name} runs from ${range(head)} here and from ${range(base)} in the base, which looks like another scale, so its change says nothing. Score both runs on one scale.`;
+      return [finding('doubt', 'scales-differ', message, { brief: say`${name} seems to have changed scale` })];
+    });
+
+type Thresholded = NonNullable<ReturnType<typeof thresholded>>;
+
+/** As 0.7 for marks from 1 to 5 or out of 100, or 20 for a share that should be low. */
+function isOffScale({ score, passScore, kind, lowest, highest }: Thresholded): boolean {
+  if (kind?.better === 'lower') return kind.graded === true && highest <= 1 && passScore > 1 && !AMOUNT.test(score);
+  if (passScore <= 0) return lowest >= 0;
+  return (passScore <= 1 && lowest >= 1 && highest > 1) || (passScore < 1 && highest > 10);
+}
+
+export const passScoreOffScale: Finder = ({ rated }) => {
+  const off = rated.map(thresholded).filter(isPresent).filter(isOffScale);
+  return [...groupBy(off, ({ score }) => score).values()].map(([{ score, passScore, lowest, highest }]) => {
+    const message = say`${score} runs from ${range([lowest, highest])}, so a \`pass-score\` of ${passScore} lets even a bad score pass. Set it on that scale.`;
+    return finding('doubt', 'pass-score-off-scale', message, {
+      brief: say`\`pass-score\` is off the scale of ${score}`,
+    });
+  });
+};

@@ -128,6 +128,7 @@ async function loadHistory(loader: Loader, lines: string[], sources: Sources, cu
 
 /** Finds and reads this run's results, the base run's, and history. */
 export async function gatherEvidence(options: Options, loader: Loader, sources: Sources = {}): Promise<Evidence> {
+  loader.keepsUnread = true;
   let current = await loadResults(loader, options, sources).catch((error) => refuseWithBase(error, loader, options));
   refuseUnknownNames(current.run, options.policy, options.arms);
   const headScore = loader.decidingScore;
@@ -143,6 +144,7 @@ export async function gatherEvidence(options: Options, loader: Loader, sources: 
   refuseWrongMapping(base && 'run' in base ? [run, base.run] : [run], options.policy);
   run.incomplete.push(...shardProblems(current, options.expectedShards, sources.results !== undefined));
   loader.readsTexts = false;
+  loader.keepsUnread = false;
   const { history, findings } = await loadHistory(loader, options.history, sources, current);
   if (base && 'run' in base && [...(base.identities ?? [])].some((identity) => current.identities.has(identity))) {
     const message = say`The base is this very run, so no drop can show. Check that the evals ran again, and wrote a file of their own.`;

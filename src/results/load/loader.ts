@@ -56,6 +56,8 @@ export class Loader {
   decidingScore = new DecidingScore();
   /** Whether anything needs the attempts' inputs and outputs. Some formats are slower to read with them. */
   readsTexts: boolean;
+  /** Whether to keep a sample of the columns that nothing reads. Only this run and its base need one. */
+  keepsUnread = false;
   /** Whether a router chose the models of the first run that was read, which is the head. */
   private isRouted?: boolean;
   private quota = new ReadQuota();
@@ -156,7 +158,7 @@ export class Loader {
       };
       const run = grade(reading, this.policy, file.name, options);
       this.decidingScore.record(reading.scoring);
-      return run;
+      return this.keepsUnread ? run : { ...run, unreadRows: undefined };
     });
   }
 

@@ -1,5 +1,6 @@
 import { cellsOf, countsOfRun, identityOf, renamed } from '../../model/cells.js';
 import { entryOf } from '../../model/collections.js';
+import type { UnreadRows } from '../../model/columns.js';
 import { distinct, InputError, listOf, say } from '../../model/message.js';
 import { changedParts, isSameCommit } from '../../model/provenance.js';
 import { type Case, type Cell, type Eval, newRun, type Recorded, type Run, strictness } from '../../model/run.js';
@@ -114,6 +115,9 @@ function daysApartIn({ starts }: LabelGroup): Run['daysApart'] {
   return oldest && newest && newest.at - oldest.at > DAY_MS ? { oldest: oldest.file, newest: newest.file } : undefined;
 }
 
+/** Bounds the memory that a run of many files takes. */
+const MOST_UNREAD_ROWS = 100_000;
+
 /** Folds the files of one commit into one run, a file at a time. */
 export class RunPool {
   private readonly pooled = newRun();
@@ -123,6 +127,7 @@ export class RunPool {
   private readonly commits = new Map<string | undefined, { file: string; commit: string }>();
   private readonly fileTags = new FileTags();
   private readonly standIns: [Run, Origin][] = [];
+  private unreadRows = 0;
 
   /** False if the run is already in the pool. */
   add(run: Run, origin: Origin): boolean {
@@ -152,6 +157,12 @@ export class RunPool {
     }
     const daysApart = [...this.byLabel.values()].map(daysApartIn).find(Boolean);
     return { ...this.pooled, daysApart, notes: distinct(this.pooled.notes) };
+  }
+
+  private keepUnread(sample: UnreadRows): void {
+    this.unreadRows += sample.rows.length;
+    this.pooled.unreadRows ??= [];
+    if (this.unreadRows <= MOST_UNREAD_ROWS) this.pooled.unreadRows.push(sample);
   }
 
   private isRepeat(run: Run, { file, label }: Origin): boolean {
@@ -204,7 +215,7 @@ export class RunPool {
     pooled.replays += run.replays;
     pooled.storesChecks ||= run.storesChecks;
     pooled.isTable ||= run.isTable;
-    if (run.unreadRows) pooled.unreadRows = [...(pooled.unreadRows ?? []), ...run.unreadRows];
+    for (const sample of run.unreadRows ?? []) this.keepUnread(sample);
     if (run.repeats) pooled.repeats = [...(pooled.repeats ?? []), ...run.repeats];
     pooled.restriction ??= run.restriction;
     pooled.commit ||= run.commit;

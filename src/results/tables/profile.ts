@@ -35,7 +35,7 @@ export function profileOf(name: string, sides: unknown[][]): Profile {
     depth: name.split('.').length - 1,
     texts: sides.map((side) => side.map(textOf)),
     values,
-    distinct: [...new Set(values.map(textOf))],
+    distinct: [...new Set(filled.flat().map(textOf))],
     isFilled: filled.flat().length >= sides.flat().length / 2,
   };
 }

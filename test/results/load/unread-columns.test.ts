@@ -45,10 +45,7 @@ describe.each(Object.entries(FORMATS))('%s', (_, [ending, write, needed]) => {
     ['shots', 'arm', [0, 5], Number],
     ['prompt', 'arm', ['a', 'b'], (middle) => `${'Be kind. '.repeat(20)}${middle}${' Be brief.'.repeat(20)}`],
   ])('%s crosses the cases, and is a doubt until it is the %s or is ignored', async (column, role, [a, b], spell) => {
-    const [head, base] = [
-      crossed(column, { [a]: 10, [b]: 30 }, spell),
-      crossed(column, { [a]: 30, [b]: 10 }, spell),
-    ];
+    const [head, base] = [crossed(column, { [a]: 10, [b]: 30 }, spell), crossed(column, { [a]: 30, [b]: 10 }, spell)];
     const report = await compare(head, base);
     expect([report.outcome, doubtsOf(report), entryIn(report)]).toEqual([
       'pass',

@@ -34,7 +34,14 @@ const edit = fc.oneof(
   ),
   fc
     .tuple(fromCase, fc.constantFrom('error', 'skipped'))
-    .map(([isHit, outcome]) => inHead((attempt, index) => (isHit(index) ? { ...attempt, outcome } : attempt))),
+    .map(([isHit, outcome]) =>
+      inHead((attempt, index) => (isHit(index) ? { ...attempt, outcome, expected: false } : attempt)),
+    ),
+  fromCase.map((isHit) =>
+    inHead((attempt, index) => ({ ...attempt, expected: isHit(index) && attempt.outcome === 'fail' })),
+  ),
+  // The base never had the cases that fail.
+  fc.constant(({ base, head }) => ({ base: base.slice(0, 14), head })),
   fc.constantFrom([0, 100], [1, 5], [0.2, 0.9], [-1, 0]).map(([low, high]) => (sides) => {
     const rescaled = (attempts) =>
       attempts.map((attempt) => ({ ...attempt, score: attempt.outcome === 'pass' ? high : low }));
@@ -47,14 +54,24 @@ function cutAtALine(content, share) {
   return `${lines.slice(0, Math.ceil(share * lines.length)).join('\n')}\n`;
 }
 
-async function headingOf(files) {
+async function headingOf(files, inputs = {}) {
   try {
-    return commentOf(await gateFiles(inFolders(files), ON)).split('\n')[0];
+    return commentOf(await gateFiles(inFolders(files), { ...ON, ...inputs })).split('\n')[0];
   } catch (error) {
     if (error instanceof InputError) return 'refused';
     throw error;
   }
 }
+
+const WITHOUT_SKIPS = [
+  'promptfoo',
+  'Harbor',
+  'claude plugin eval',
+  'skill-creator',
+  'DeepEval',
+  'Google ADK',
+  'SWE-bench',
+];
 
 describe.each(Object.keys(WRITERS))('%s', (format) => {
   const write = WRITERS[format];
@@ -80,6 +97,29 @@ describe.each(Object.keys(WRITERS))('%s', (format) => {
       ),
       { seed: 12, numRuns: trials(80) },
     ));
+
+  test.each([0.8, 0.1])('gives no tick for skipping what fails, under a `min-coverage` of %d', async (coverage) => {
+    const head = attemptsWhere((index) => (index < 10 ? 'pass' : 'skipped'));
+    const heading = await headingOf({ base: write(BASE), head: write(head) }, { 'min-coverage': coverage });
+    // Where a skip leaves no trace, it is the subset that a low `min-coverage` allows.
+    expect(heading.includes('✅')).toBe(coverage < 0.8 && WITHOUT_SKIPS.includes(format));
+  });
+
+  test('is still red when the failures are expected', async () => {
+    const head = BROKEN.map((attempt) => ({ ...attempt, expected: attempt.outcome === 'fail' }));
+    expect(await headingOf({ base: write(BASE), head: write(head) })).toContain('❌');
+  });
+
+  test('names the cases that fail when they are new', async () => {
+    expect(await headingOf({ base: write(BASE.slice(0, 14)), head: write(BROKEN) })).toMatch(
+      /⚠️.* new cases pass nothing/,
+    );
+  });
+
+  test('is an error when nothing passes on either side', async () => {
+    const dead = attemptsWhere(() => 'fail');
+    expect(await headingOf({ base: write(dead), head: write(dead) })).toContain('⛔ Blocked: nothing passes');
+  });
 
   test.each(NAMES)('is still compared, and red, under a new letter case or prefix of the %s', async (field) => {
     for (const respell of RESPELLINGS.slice(1)) {

@@ -76,6 +76,11 @@ export function isRemoved(entry: AccountEntry): boolean {
   return countedOnBase(entry) && (!entry.head || ran(entry.head) === 0);
 }
 
+/** It passed on the base, and is in this run only to be skipped. The skip may be the very edit that exempts it. */
+export function isNewlySkipped(entry: AccountEntry): boolean {
+  return isRemoved(entry) && Boolean(entry.head?.skipped && entry.base?.pass);
+}
+
 export function isEdited(head: CaseTally | undefined, base: CaseTally): boolean {
   return changedParts(base.case.fingerprint, head?.case.fingerprint).includes('sources');
 }

@@ -4,7 +4,6 @@ import { talliesOf } from '../model/cells.js';
 import type { Cell } from '../model/run.js';
 import { SLACK } from '../model/run.js';
 import { onlyErrored, ran, totalOf } from '../model/tally.js';
-import { sum } from '../stats/summary.js';
 
 export interface Share {
   count: number;
@@ -14,8 +13,6 @@ export interface Share {
 export interface ErrorSummary {
   /** Of the attempts that ran. */
   erroredAttempts: Share;
-  /** Those that errored or lack the score that decides, of the attempts that should have given a result. */
-  lostAttempts: Share;
   /** Those with nothing but errors, of the cases that ran. */
   erroredCases: Share;
 }
@@ -26,8 +23,6 @@ export const ERROR_LIMITS = {
   casesInCell: 1 / 2,
   /** Errored cases in all the gating cells. With more, a blocked run cannot be accepted. */
   casesToAccept: 1 / 5,
-  /** Attempts that errored, went unscored or are missing from the results. More is a doubt. */
-  lostAttempts: 1 / 5,
   /** This run's counted cases that only errored on the base. More is a doubt. */
   casesErroredOnBase: 1 / 5,
 };
@@ -42,10 +37,8 @@ export function exceeds({ count, of }: Share, limit: number): boolean {
 export function errorsIn(cells: Cell[]): ErrorSummary {
   const cases = talliesOf(cells);
   const total = totalOf(cases);
-  const unscored = sum(cases, (tally) => tally.unscored);
   return {
     erroredAttempts: { count: total.error, of: ran(total) },
-    lostAttempts: { count: total.error + unscored, of: ran(total) + unscored },
     erroredCases: { count: cases.filter(onlyErrored).length, of: cases.filter((tally) => ran(tally) > 0).length },
   };
 }

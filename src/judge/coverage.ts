@@ -7,7 +7,7 @@ import { layersFor, type Policy, type PolicyLayer } from '../config/policy.js';
 import { groupBy } from '../model/collections.js';
 import { listOf, type Message } from '../model/message.js';
 import { fold } from '../model/names.js';
-import type { Cell, Eval, Evidence, Run } from '../model/run.js';
+import type { Case, Cell, Eval, Evidence, Run } from '../model/run.js';
 import type { SuiteName } from '../report/types/suite.js';
 
 /** A cell of the base, or a control, and what became of its cases. */
@@ -30,7 +30,7 @@ export function entriesOf(cells: CellCoverage[]): Account {
 }
 
 /** The first few cases, each once. An eval that names no cases is itself the case. */
-export function namesOfCases(entries: Account): Message {
+export function namesOfCases(entries: { case: Case }[]): Message {
   return listOf([...new Set(entries.map(({ case: { label, evalName } }) => label || evalName))], 3);
 }
 

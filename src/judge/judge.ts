@@ -22,6 +22,7 @@ import type { Pool } from './lifts/pools.js';
 import { isAcceptable, outcomeOf, totalsOf, withoutCovered } from './outcome.js';
 import { combined, type RuleContext, type Ruling } from './rule.js';
 import { RULES } from './rules/index.js';
+import { somethingPasses } from './rules/something-passes.js';
 import { type JudgedCell, type JudgedEval, verdictsOn } from './verdict.js';
 
 /** A run with its verdicts and figures: all that the report holds but its findings. */
@@ -43,9 +44,15 @@ export interface Judgement extends RuleContext {
 /** Says something of a run whose cells have been judged. */
 export type Finder = (judgement: Judgement) => Finding[];
 
+function rulingsOn(context: RuleContext): Required<Ruling> {
+  const rulings = combined(RULES.map((rule) => rule(context)));
+  const wouldPass = outcomeOf([...context.evidence.findings, ...rulings.findings]) === 'pass';
+  return wouldPass ? combined([rulings, somethingPasses(context)]) : rulings;
+}
+
 function judgementOf(context: RuleContext, passesWith: Judgement['passesWith']): Judgement {
   const { evidence, evals, scans, coverages } = context;
-  const rulings = combined(RULES.map((rule) => rule(context)));
+  const rulings = rulingsOn(context);
   const earlier = runHistory(context);
   const { judged, judgedPools } = verdictsOn(context, rulings, earlier);
   const judgedCells = judged.flatMap(({ cells }) => cells);

@@ -47,6 +47,12 @@ export interface Attempt extends Partial<Record<Metric, number | null>> {
   explanations?: Map<string, unknown>;
   /** Why it failed or errored. */
   reason?: string | null;
+  /** An error that the tool recorded, whatever its verdict. */
+  error?: string | null;
+  /** It was skipped by design, as a todo is. */
+  isSpared?: boolean;
+  /** How many more repeats of its test the file declares than it holds. One attempt of each test says so. */
+  missing?: number;
   /** The error that stopped the agent before it did anything, although the tool went on to grade the attempt. */
   startError?: string | null;
   /** `file:line` of the failure. */

@@ -104,6 +104,13 @@ export interface CaseTally extends Counts, Sample, Record<Metric, number[]> {
   case: Case;
   /** How many of `skipped` did run, but have no value for the deciding score. */
   unscored: number;
+  /** How many of `skipped` were never meant to run. */
+  spared?: number;
+  /** Repeats that the file declares, and does not hold. */
+  missing?: number;
+  /** How many of `pass` carry an error or an empty answer, and the first such error. */
+  hollow?: number;
+  hollowError?: string;
   /** Some attempt had other scores, but not the deciding one. */
   partlyScored?: boolean;
   checks?: Map<string, CheckTally>;
@@ -228,13 +235,6 @@ export interface Eval<Held extends CellHead = Cell> {
   questions: Question[];
 }
 
-/** How many repeats of a test its file declares, and how many of those it holds. */
-export interface Repeats {
-  name: string;
-  declared: number;
-  held: number;
-}
-
 /** Shell lines for advice to quote. */
 export interface ToolCommands {
   /** Runs the evals, such as `npx reeval run`. */
@@ -267,8 +267,6 @@ export interface Run<Held extends CellHead = Cell> extends ToolCommands {
   cautions: Message[];
   /** Attempts that were answered from the tool's cache. */
   replays: number;
-  /** For a tool that leaves a crashed repeat out of its results. */
-  repeats?: Repeats[];
   /** Two files held the same case of the same cell, and so were read as repeats. */
   pooledRepeats?: boolean;
   /** A setting of the tool that limited the run, and how to change it. */

@@ -41,6 +41,11 @@ export function onlyErrored(counts: Counts): boolean {
   return counts.error > 0 && counted(counts) === 0;
 }
 
+/** Partial credit counts, since it moves the rate. */
+export function earnedNothing({ pass, score }: Sample): boolean {
+  return pass === 0 && score === 0;
+}
+
 export function totalOf(tallies: Iterable<Counts>): Counts {
   const total = { pass: 0, fail: 0, error: 0, skipped: 0 };
   for (const { pass, fail, error, skipped } of tallies) {
@@ -149,11 +154,20 @@ export function noteQuestion(tally: CaseTally, question: number): void {
   if (question !== tally.question) tally.hasOtherQuestions = true;
 }
 
+/** Most tallies have none of these, and save memory by lacking the field. */
+const RARE_COUNTS = ['spared', 'missing', 'hollow'] as const;
+
+export function addRare(tally: CaseTally, field: (typeof RARE_COUNTS)[number], count: number | undefined): void {
+  if (count) tally[field] = (tally[field] ?? 0) + count;
+}
+
 function poolCase(into: CaseTally, from: CaseTally): void {
   addSample(into, from);
   into.error += from.error;
   into.skipped += from.skipped;
   into.unscored += from.unscored;
+  for (const field of RARE_COUNTS) addRare(into, field, from[field]);
+  if (from.hollowError) into.hollowError ??= from.hollowError;
   if (from.partlyScored) into.partlyScored = true;
   if (from.attempts) into.attempts = [...(into.attempts ?? []), ...from.attempts];
   if (from.unstarted) into.unstarted = pooledTally(into.case, [into.unstarted ?? [], from.unstarted].flat());

@@ -16,6 +16,7 @@ export interface Group<Member = SuiteCase> {
 const MOST_TAG_VALUES = 30;
 
 type Tagged = Pick<SuiteCase, 'head'>;
+type InCell = Pick<SuiteCase, 'cell'>;
 
 interface Slice<Member> {
   value: string;
@@ -63,12 +64,12 @@ export function slicesOf<Member extends Tagged>(cases: Member[], sliceBy: string
     );
 }
 
-function split(
+function split<Member extends InCell>(
   scope: Scope,
-  cases: SuiteCase[],
+  cases: Member[],
   keyOf: (cell: MeasuredCell) => unknown,
   describe: (cell: MeasuredCell) => [string, Group['said']],
-): Group[] {
+): Group<Member>[] {
   return [...groupBy(cases, ({ cell }) => keyOf(cell)).values()].map((own) => {
     const [name, said] = describe(own[0].cell);
     return { scope, name, said, cases: own };
@@ -79,7 +80,7 @@ export function wholeSuite({ cases }: Suite): Group {
   return { scope: 'suite', name: 'suite', said: () => say``, cases };
 }
 
-export function harnessesAndEvals(cases: SuiteCase[]): Group[] {
+export function harnessesAndEvals<Member extends InCell>(cases: Member[]): Group<Member>[] {
   return [
     ...split(
       'harness',
@@ -96,18 +97,37 @@ export function harnessesAndEvals(cases: SuiteCase[]): Group[] {
   ];
 }
 
+function cellsAmong<Member extends InCell>(cases: Member[]): Group<Member>[] {
+  return split(
+    'cell',
+    cases,
+    (cell) => cell,
+    ({ subject, title, name }) => [`${title}: ${subject.cell}`, () => name],
+  );
+}
+
 /** Harnesses, evals, cells and slices. One that holds every case is the suite itself, and is left out. */
-export function partsOf({ cases }: Suite, sliceBy: string[] | undefined): Group[] {
-  return [
-    ...harnessesAndEvals(cases),
-    ...split(
-      'cell',
-      cases,
-      (cell) => cell,
-      ({ subject, title, name }) => [`${title}: ${subject.cell}`, () => name],
-    ),
-    ...slicesOf(cases, sliceBy),
-  ].filter((part) => part.cases.length < cases.length);
+export function partsOf<Member extends InCell & Tagged>(
+  cases: Member[],
+  sliceBy: string[] | undefined,
+): Group<Member>[] {
+  return [...harnessesAndEvals(cases), ...cellsAmong(cases), ...slicesOf(cases, sliceBy)].filter(
+    (part) => part.cases.length < cases.length,
+  );
+}
+
+/** Where evals have several arms, one's gain could hide another's drop. Gives their cells, and each arm over all of them. */
+export function armsOf(cases: SuiteCase[]): Group[] {
+  const withArms = [...groupBy(cases, ({ cell }) => cell.subject.eval).values()]
+    .filter((own) => own.some(({ cell }) => cell.cell.arm !== own[0].cell.cell.arm))
+    .flat();
+  const overEvals = split(
+    'cell',
+    withArms,
+    ({ identity }) => identity,
+    ({ subject }) => [subject.cell, () => say`${subject.cell}`],
+  ).filter((arm) => arm.cases.some(({ cell }) => cell !== arm.cases[0]?.cell));
+  return [...cellsAmong(withArms), ...overEvals];
 }
 
 export function singleCase(member: SuiteCase, { cells }: Suite): Group {

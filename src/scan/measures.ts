@@ -15,11 +15,11 @@ import {
 import { effectOf } from '../compare/lift.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import { type MeanEstimate, meanDifference } from '../compare/methods/padded-t.js';
-import { aboveMean } from '../compare/methods/score-values.js';
+import { aboveMean, pooledValues } from '../compare/methods/score-values.js';
 import { stratifiedOver, stratumOf } from '../compare/methods/stratified.js';
 import { scoreSettings, settingIn } from '../config/policy.js';
 import { scoreWithoutThreshold } from '../model/cells.js';
-import { entryOf } from '../model/collections.js';
+import { entryOf, groupBy } from '../model/collections.js';
 import type { Culprit } from '../model/finding.js';
 import type { CaseTally, Cell, Sample, ScoreKind } from '../model/run.js';
 import { counted, hasMeasure, measureNames, signOf } from '../model/tally.js';
@@ -89,13 +89,31 @@ function measureUses(cases: SuiteCase[]): MeasureUse[] {
   return [...byKey.values()];
 }
 
+/** The largest share of partial credit at which the rest of a score's values are still passes and fails. */
+const MOST_PARTIAL = 1 / 10;
+
+/** Such a score is tested as a rate too, unless the policy says how far it may move. */
+function isNearlyPassOrFail(name: string, cases: SuiteCase[]): boolean {
+  const { reportOnly, tolerance } = scoreSettings(cases[0]?.cell.layers ?? [], name);
+  const values = valuesOf(cases, scoreValues(name)).flatMap(pooledValues);
+  const partial = values.filter((value) => value !== 0 && value !== 1);
+  const isRare = values.length > 0 && partial.length <= MOST_PARTIAL * values.length;
+  return isRare && !reportOnly && !tolerance && partial.every((value) => value > 0 && value < 1);
+}
+
 export function measuresOf({ cases, partlyScored, cells, against }: Suite): Measures {
   const unthresholded = new Map(
     cells.map((cell) => [cell, scoreWithoutThreshold(cell.cell, cell.versus[against]?.other)]),
   );
   const hasOtherMeasures = ({ checks, scores }: Cell) => checks.size > 0 || scores.size > 1;
+  const onlyScored = new Set(
+    [...groupBy(cases, ({ cell }) => cell)].flatMap(([cell, own]) => {
+      const score = unthresholded.get(cell);
+      return score === undefined || isNearlyPassOrFail(score, own) ? [] : [cell];
+    }),
+  );
   const measures: Measures = {
-    rated: cases.filter(({ cell }) => unthresholded.get(cell) === undefined),
+    rated: cases.filter(({ cell }) => !onlyScored.has(cell)),
     checks: [],
     scores: [],
   };
@@ -113,9 +131,10 @@ export function measuresOf({ cases, partlyScored, cells, against }: Suite): Meas
     // An average of measures that are tested themselves would be the same test twice.
     const isAverageOfOthers = kind.average && ownCells.some(({ cell }) => hasOtherMeasures(cell));
     const tested = !reportOnly && !isAverageOfOthers && (decides || !kind.aside);
-    if (kinds.some(({ graded }) => graded)) {
-      if (scored.length > 0) measures.scores.push({ name, ordinal, kind, cases: scored, tested, tolerance });
-    } else if (tested && ownCells.some(({ cell }) => cell.decidedBy?.score !== name)) {
+    const isGraded = kinds.some(({ graded }) => graded);
+    if (isGraded && scored.length > 0) measures.scores.push({ name, ordinal, kind, cases: scored, tested, tolerance });
+    const isCheck = tested && ownCells.some(({ cell }) => cell.decidedBy?.score !== name);
+    if (isCheck && (!isGraded || (!kind.average && isNearlyPassOrFail(name, scored)))) {
       measures.checks.push({ test: rateTest('check', name, checkRate(name, passingValue(kind)), ordinal), cases: own });
     }
   }

@@ -6,7 +6,7 @@ import { SLACK } from '../model/run.js';
 import { type IndexedStratum, type Tested, testWithinBudget } from '../stats/budget.js';
 import { excessOf, groupAlike } from '../stats/exact-test.js';
 import { type Drop, dropsOf, type TestedGroup } from './drop.js';
-import { type Group, harnessesAndEvals, singleCase, wholeSuite } from './groups.js';
+import { armsOf, type Group, harnessesAndEvals, singleCase, wholeSuite } from './groups.js';
 import type { Measures } from './measures.js';
 import { type MeasureTest, PASS_RATE, showsDrop } from './measures.js';
 import type { Suite, SuiteCase } from './suites.js';
@@ -59,7 +59,7 @@ function dropsAmong(suite: Suite, flagged: RatedGroup[]): Drop[] {
   return [...named, ...[...groupBy(checks, ({ test }) => test)].flatMap(([test, own]) => dropsOf(suite, test, own))];
 }
 
-/** Tests the pass rate in every group, and each check in the suite and in each harness and eval, within one budget. */
+/** Tests the pass rate in every group, and each check in the suite and in each harness, eval and arm, within one budget. */
 export function scanRates(suite: Suite, parts: Group[], { rated, checks }: Measures, alpha: number): RateScan {
   const isRated = new Set(rated);
   const ofRate = [wholeSuite(suite), ...parts].map((group) => ({
@@ -68,7 +68,8 @@ export function scanRates(suite: Suite, parts: Group[], { rated, checks }: Measu
   }));
   const ofChecks = checks.flatMap(({ test, cases }) => {
     const whole: Group = { scope: 'check', name: test.name, said: () => say``, cases };
-    return [whole, ...harnessesAndEvals(cases).filter((part) => part.cases.length < cases.length)].map((group) => ({
+    const own = [...harnessesAndEvals(cases), ...armsOf(cases)].filter((part) => part.cases.length < cases.length);
+    return [whole, ...own].map((group) => ({
       group,
       test,
     }));

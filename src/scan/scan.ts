@@ -37,7 +37,7 @@ export interface Scan {
 
 export function scanSuite(suite: Suite, policy: Policy, alpha: number): Scan {
   const measures = measuresOf(suite);
-  const parts = partsOf(suite, settingIn(policy.layers, 'sliceBy')?.value);
+  const parts = partsOf(suite.cases, settingIn(policy.layers, 'sliceBy')?.value);
   const scores = estimateScores(measures);
   const tested = scores.filter((score) => score.tested);
   const hasRates = measures.rated.length > 0 || measures.checks.length > 0;

@@ -9,7 +9,7 @@ import { ALPHA } from '../stats/distributions.js';
 import { exactTest, groupAlike, isAtMost } from '../stats/exact-test.js';
 import { mean, median, rangeOf } from '../stats/summary.js';
 import { dropsOf, type TestedGroup } from './drop.js';
-import { type Group, singleCase, wholeSuite } from './groups.js';
+import { armsOf, type Group, singleCase, wholeSuite } from './groups.js';
 import { type Measures, pWorse, type ScoreMeasure, scoreStrata, scoreTest } from './measures.js';
 import type { Suite, SuiteCase } from './suites.js';
 
@@ -35,12 +35,13 @@ export function estimateScores({ scores }: Measures): ScoredSuite[] {
 function partsWith({ cases }: ScoreMeasure, parts: Group[]): Group[] {
   const hasScore = new Set(cases);
   const distinct = new Map<string, Group>();
-  for (const part of parts) {
-    const own = part.cases.filter((member) => hasScore.has(member));
-    // Large cells are left out: t tests share the budget equally, and there are too many cells. Small ones get the exact test.
-    if (own.length === 0 || own.length === cases.length || (part.scope === 'cell' && own.length >= FEWEST_CASES))
-      continue;
-    entryOf(distinct, own.map(({ index }) => index).join(), () => ({ ...part, cases: own }));
+  const narrowed = parts.map((part) => ({ ...part, cases: part.cases.filter((member) => hasScore.has(member)) }));
+  // Large cells are left out, unless they are arms: t tests share the budget equally, and there are too many cells.
+  const kept = narrowed.filter((part) => part.scope !== 'cell' || part.cases.length < FEWEST_CASES);
+  for (const part of [...kept, ...armsOf(cases)]) {
+    const own = part.cases;
+    if (own.length === 0 || own.length === cases.length) continue;
+    entryOf(distinct, own.map(({ index }) => index).join(), () => part);
   }
   return [...distinct.values()];
 }

@@ -55,7 +55,6 @@ describe('the account of a case', () => {
 test('an error summary adds up its cells, and leaves out what was skipped', () => {
   expect(errorsIn([cellOf({ a: 'PE', b: 'EE', c: 'SS' }), cellOf({ a: 'FU' })])).toEqual({
     erroredAttempts: { count: 3, of: 5 },
-    lostAttempts: { count: 4, of: 6 },
     erroredCases: { count: 1, of: 3 },
   });
 });

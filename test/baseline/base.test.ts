@@ -160,7 +160,7 @@ describe('since the base run', () => {
       expect(markdown).not.toContain('✅');
     }
     for (const rule of [{ 'min-lift': -1 }, { 'fail-on-worse': true }]) {
-      expect(await markdownUnder({ ...rule, base: suite('FFFF') })).toMatch(
+      expect(await markdownUnder({ ...rule, base: suite('PFFF') })).toMatch(
         /^## ⚠️[\s\S]*No rule tested `eval 1` \(0 of 2 attempts passed\):/,
       );
     }

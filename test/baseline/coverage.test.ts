@@ -76,7 +76,7 @@ test('a family that mostly errored is an error, unless errors have a limit or th
 test.each([
   ['attempts-lost', rows({ only: 'PPPE' }), {}],
   [undefined, rows({ only: 'PPPPE' }), {}],
-  [undefined, rows({ only: 'PSSS' }), {}],
+  [undefined, rows({ only: 'PSS' }), {}],
   ['control-without-variant', rows({ control: 'PP' }), {}],
   [
     'control-without-variant',

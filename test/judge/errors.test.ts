@@ -98,7 +98,15 @@ describe('doubts about errors', () => {
       { base, ...ON },
     );
     expect([report.outcome, doubtsOf(report)]).toEqual(['pass', ['errors-rose']]);
-    expect(textOf(report.findings)).toMatch(/15 of 20 attempts errored in .*refunds.*, against 0 of 20/);
+    expect(textOf(report.findings)).toMatch(/15 of 20 attempts errored in .*refunds.* The base lost 0 of 20/);
+  });
+
+  test('so is a small rise that is beyond chance', async () => {
+    const report = await gate(
+      suite(100, (at) => (at < 12 ? 'PPPE' : 'PPPP')),
+      { base: suite(100, () => 'PPPP'), ...ON },
+    );
+    expect(doubtsOf(report)).toEqual(['errors-rose']);
   });
 
   test('a stray error or two is none', async () => {

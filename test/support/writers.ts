@@ -1,4 +1,5 @@
 // One run, as each tool would write it. An attempt is `{ suite, model, arm, name, outcome, score }`, and `score` is optional.
+// A fail may be `expected`, which only the test runners can say.
 // It may also have `measures`: values by name, each a number, a number as text, a boolean or null.
 import { jsonLines } from './files.js';
 import { cell, evaluation, harborTrial, inspectLog, record } from './results.js';
@@ -72,6 +73,7 @@ export function vitestFile(attempts, metaOf = ({ model }) => ({ model }), folder
     title: attempt.name,
     status: { pass: 'passed', fail: 'failed' }[attempt.outcome] ?? 'skipped',
     meta: metaOf(attempt),
+    ...(attempt.expected && { status: 'passed', failing: true }),
   }));
   return {
     numTotalTests: attempts.length,
@@ -82,7 +84,8 @@ export function vitestFile(attempts, metaOf = ({ model }) => ({ model }), folder
 function junit(attempts) {
   const child = { pass: '', fail: '<failure/>', error: '<error/>', skipped: '<skipped/>' };
   const testcases = attempts.map(
-    ({ suite, name, outcome }) => `<testcase classname="${suite}" name="${name}">${child[outcome]}</testcase>`,
+    ({ suite, name, outcome, expected }) =>
+      `<testcase classname="${suite}" name="${name}">${expected ? '<skipped type="pytest.xfail"/>' : child[outcome]}</testcase>`,
   );
   return numbered([`<testsuite>\n${testcases.join('\n')}\n</testsuite>\n`], 'xml');
 }

@@ -1,101 +1,167 @@
 // Doubts about attempts that gave no result. They are left out of the rates, and are rarely a fair sample of the rest.
 
-import { ERROR_LIMITS, errorsIn, exceeds } from '../../baseline/error-summary.js';
-import { noErrorRate, valuesOf } from '../../compare/estimate.js';
-import { stratumOf } from '../../compare/methods/stratified.js';
+import { isNewlySkipped } from '../../baseline/account.js';
+import { ERROR_LIMITS, exceeds } from '../../baseline/error-summary.js';
+import {
+  type Attempted,
+  hasLostMany,
+  hasLostMore,
+  LOSS_KINDS,
+  type Losses,
+  lossesBefore,
+  lossesOf,
+  newHollowPasses,
+} from '../../baseline/losses.js';
+import type { MeasuredCell } from '../../compare/measured-cell.js';
 import { settingIn } from '../../config/policy.js';
+import { talliesOf } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
-import { finding } from '../../model/finding.js';
-import { countOf, listOf, say, trusted } from '../../model/message.js';
-import { counted, onlyErrored, ran, totalOf } from '../../model/tally.js';
+import { type Finding, finding } from '../../model/finding.js';
+import type { FindingCode } from '../../model/finding-codes.js';
+import { countOf, joined, listOf, type Message, say, trusted } from '../../model/message.js';
+import { fold } from '../../model/names.js';
+import type { Against } from '../../model/run.js';
+import { counted, onlyErrored, ran } from '../../model/tally.js';
 import { quoting } from '../../report/text/subjects.js';
-import { narrowest } from '../../scan/drop.js';
-import { partsOf, wholeSuite } from '../../scan/groups.js';
-import { ERRORS } from '../../scan/measures.js';
-import type { Suite } from '../../scan/suites.js';
-import { testWithinBudget } from '../../stats/budget.js';
+import { partsOf } from '../../scan/groups.js';
 import { ALPHA } from '../../stats/distributions.js';
-import { sum } from '../../stats/summary.js';
+import { exactTest, groupAlike } from '../../stats/exact-test.js';
+import { namesOfCases } from '../coverage.js';
 import type { Finder } from '../judge.js';
 
-const lostAttempts: Finder = ({ judgedCells }) => {
-  const gating = judgedCells.filter(({ heldTo }) => heldTo);
-  const { lostAttempts: lost, erroredAttempts } = errorsIn(gating.map(({ cell }) => cell));
-  if (!exceeds(lost, ERROR_LIMITS.lostAttempts) || gating.some(({ report }) => report.outcome === 'error')) return [];
-  const errored = erroredAttempts.count;
-  const unscored = lost.count - errored;
-  const what = [errored > 0 && 'errored', unscored > 0 && 'went unscored'].filter(Boolean).join(' or ');
-  const brief = say`${lost.count} of ${countOf(lost.of, 'attempt')} ${trusted(what)}`;
-  const first = quoting(say`First error:`, gating.find(({ cell }) => cell.error)?.cell.error);
-  const next =
-    errored >= unscored
-      ? say`Fix the cause; \`max-error-rate\` can block this.`
-      : say`Check that every test has the \`scorer\`.`;
-  const message = say`${brief}, and the rates leave those out.${first} ${next}`;
-  return [finding('doubt', 'attempts-lost', message, { brief, figures: { errored, unscored, ran: lost.of } })];
-};
-
-/** The same suite, with an errored attempt as a fail and any other as a pass. */
-function byErrors(suite: Suite): Suite {
-  const cases = suite.cells.flatMap((cell) =>
-    (cell.versus[suite.against]?.cases ?? []).flatMap((pair) =>
-      valuesOf([pair], noErrorRate).map((samples) => ({ ...pair, cell, ...stratumOf(samples) })),
-    ),
-  );
-  return { ...suite, cases: cases.map((member, index) => ({ ...member, index })) };
+interface AttemptedIn extends Attempted {
+  cell: MeasuredCell;
 }
 
-const risenErrors: Finder = ({ scans, policy }) =>
-  scans
-    .filter(({ suite }) => suite.cells.some(({ counts }) => counts.error > 0))
-    .flatMap((scan) => {
-      const suite = byErrors(scan.suite);
-      const groups = [wholeSuite(suite), ...partsOf(suite, settingIn(policy.layers, 'sliceBy')?.value)];
-      const { groups: tests } = testWithinBudget(
-        groups.map(({ cases }) => cases),
-        ALPHA / scans.length,
-        [],
-      );
-      const flagged = groups.flatMap((group, at) => (tests[at]?.flagged ? [{ group, ...tests[at] }] : []));
-      return narrowest(flagged, ERRORS)
-        .slice(0, 1)
-        .map(({ group: { said, cases }, p }) => {
-          const [now, before] = [totalOf(cases.map(({ head }) => head)), totalOf(cases.map(({ base }) => base))];
-          const where = said().text ? say` in ${said()}` : say``;
-          const brief = say`errors rose${where}`;
-          const reason = cases.find(({ head }) => head.errorReason)?.head.errorReason;
-          const message = say`${now.error} of ${countOf(ran(now), 'attempt')} errored${where}, against ${before.error} of ${ran(before)} in the ${trusted(suite.against)}. The rates leave those out, which could hide a drop.${quoting(say`First error:`, reason ? { message: reason } : undefined)} Find out whether this change causes them.`;
-          return finding('doubt', 'errors-rose', message, {
-            brief,
-            figures: { errored: now.error, before: before.error, p },
-          });
-        });
-    });
+/** Some cases' losses on both sides. `where` is empty for the whole run. */
+interface Comparison {
+  cases: AttemptedIn[];
+  against: Against;
+  where: Message;
+  now: Losses;
+  before: Losses;
+}
 
-/** Many errors, or more than before. Both would describe the same attempts, so only the first is reported. */
-export const manyErrors: Finder = (judgement) => {
-  const lost = lostAttempts(judgement);
-  return lost.length > 0 || judgement.outcome === 'error' ? lost : risenErrors(judgement);
+const KINDS: Record<keyof Losses['kinds'], { did: string; next: Message }> = {
+  errored: { did: 'errored', next: say`Fix the cause; \`max-error-rate\` can block this.` },
+  unscored: { did: 'went unscored', next: say`Check that every test has the \`scorer\`.` },
+  skipped: { did: 'were skipped', next: say`Check why tests were skipped: a filter, or a missing key.` },
+  missing: {
+    did: 'left no result',
+    next: say`A test that throws before it asserts leaves none, so see the tool's log.`,
+  },
+  hollow: {
+    did: 'passed with an error or an empty answer',
+    next: say`Find out why, and add a check that such an attempt fails.`,
+  },
 };
 
-export const missingRepeats: Finder = ({ evidence }) => {
-  const { repeats = [] } = evidence.run;
-  const short = repeats.filter(({ held, declared }) => held < declared);
-  if (short.length === 0) return [];
-  const count = sum(short, ({ held, declared }) => declared - held);
-  const of = sum(repeats, ({ declared }) => declared);
-  const names = short.map(({ name }) => name);
-  const brief = say`${count} of the ${of} repeats that the results declare are missing`;
-  const message = say`${brief}, in ${listOf(names, 3)}. A test that throws before it asserts leaves no result, so look for errors in the tool's log.`;
-  const severity = exceeds({ count, of }, ERROR_LIMITS.lostAttempts) ? 'doubt' : 'caution';
-  return [finding(severity, 'repeats-missing', message, { brief })];
+function compared(cases: AttemptedIn[], against: Against, where: Message): Comparison {
+  const now = lossesOf(cases, against === 'base' ? newHollowPasses(cases) : 0);
+  return { cases, against, where, now, before: lossesBefore(cases) };
+}
+
+/** A case that passed on the base and is now skipped has a doubt of its own. */
+function casesIn(cells: MeasuredCell[], against: Against): AttemptedIn[] {
+  return cells.flatMap((cell) => {
+    const told = new Set(cell.account.base.filter(isNewlySkipped).map(({ head }) => head));
+    const other = against === 'base' ? cell.base?.cell : cell.versus.control?.other;
+    return [...cell.cell.cases].flatMap(([key, head]) =>
+      told.has(head) && head.unscored === 0 ? [] : { cell, head, base: other?.cases.get(key) },
+    );
+  });
+}
+
+/** The run against the base, and each arm against its controls. A variant with no base is held only to its control. */
+function wholes(cells: MeasuredCell[]): Comparison[] {
+  const arms = groupBy(
+    cells.filter(({ versus }) => versus.control),
+    ({ cell }) => fold(cell.arm),
+  );
+  return [
+    compared(
+      casesIn(
+        cells.filter(({ base, versus }) => base || !versus.control),
+        'base',
+      ),
+      'base',
+      say``,
+    ),
+    ...[...arms.values()].map((own) => compared(casesIn(own, 'control'), 'control', say` with ${own[0].cell.arm}`)),
+  ];
+}
+
+/** The chance of this many more errors than the other side had, if nothing changed. */
+function chanceOfErrors({ now, before }: Comparison): number {
+  const [n, m] = [now.of, before.of];
+  return exactTest(groupAlike([{ a: n - now.kinds.errored, n, c: m - before.kinds.errored, m }])).p;
+}
+
+/** One model, eval or slice may error much while the whole loses little. */
+function risenErrors(whole: Comparison, sliceBy: string[] | undefined, alpha: number): Comparison[] {
+  if (whole.now.kinds.errored === 0) return [];
+  const { against, where } = whole;
+  const paired = whole.cases.filter(({ base }) => base);
+  const groups = [
+    compared(paired, against, where),
+    ...partsOf(paired, sliceBy).map((part) => compared(part.cases, against, say` in ${part.said()}${where}`)),
+  ];
+  return groups
+    .filter(({ now, before }) => now.kinds.errored > 0 && before.of > 0)
+    .map((group) => ({ group, p: chanceOfErrors(group) }))
+    .filter(({ p }) => p <= alpha / groups.length)
+    .sort((a, b) => a.p - b.p)
+    .map(({ group }) => group);
+}
+
+function doubtAbout(code: FindingCode, { cases, against, where, now, before }: Comparison): Finding {
+  const kinds = LOSS_KINDS.filter((kind) => now.kinds[kind] > 0).map((kind) => KINDS[kind]);
+  const brief = say`${now.count} of ${countOf(now.of, 'attempt')} ${trusted(kinds.map(({ did }) => did).join(' or '))}${where}`;
+  const other = before.of > 0 ? say` The ${trusted(against)} lost ${before.count} of ${before.of}.` : say``;
+  const [error] = cases.flatMap(({ head }) => head.errorReason || (now.kinds.hollow > 0 && head.hollowError) || []);
+  const first = quoting(say`First error:`, error ? { message: error } : undefined);
+  const steps = kinds.map(({ next }) => next);
+  const message = say`${brief}, which could hide a failure.${other}${first} ${joined(steps, ' ')}`;
+  return finding('doubt', code, message, { brief, figures: { ...now.kinds, ran: now.of, before: before.count } });
+}
+
+/** reeval lists a todo under a model of its own, which is not one of these. */
+function modelsNeverRun(cells: MeasuredCell[]): string[] {
+  return [...groupBy(cells, ({ cell }) => cell.harness)].flatMap(([model, own]) =>
+    own.every(({ counts }) => ran(counts) === 0) &&
+    talliesOf(own.map(({ cell }) => cell)).some(({ skipped, spared = 0 }) => skipped > spared)
+      ? [model]
+      : [],
+  );
+}
+
+/** Several comparisons would describe the same attempts, so only the first is reported. */
+export const lostAttempts: Finder = ({ judgedCells, outcome, policy }) => {
+  const gating = judgedCells.filter(({ heldTo }) => heldTo);
+  if (outcome === 'error' || gating.some(({ report }) => report.outcome === 'error')) return [];
+  // `skippedModels` speaks for a model that never ran.
+  const unrun = modelsNeverRun(gating);
+  const all = wholes(gating.filter(({ cell }) => !unrun.includes(cell.harness)));
+  const lost = all.find(({ now, before }) => hasLostMore(now, before) || hasLostMany(now));
+  if (lost) return [doubtAbout('attempts-lost', lost)];
+  const sliceBy = settingIn(policy.layers, 'sliceBy')?.value;
+  const [risen] = all.flatMap((whole) => risenErrors(whole, sliceBy, ALPHA / all.length));
+  return risen ? [doubtAbout('errors-rose', risen)] : [];
+};
+
+/** Even one is worth a word, since the tool's own totals do not show it. */
+export const missingRepeats: Finder = ({ judgedCells }) => {
+  if (!talliesOf(judgedCells.map(({ cell }) => cell)).some(({ missing }) => missing)) return [];
+  const cases = casesIn(judgedCells, 'base');
+  const { kinds, of } = lossesOf(cases);
+  const names = namesOfCases(cases.flatMap(({ head }) => (head.missing ? [head] : [])));
+  const message = say`${kinds.missing} of the ${of} repeats that the results declare are missing, in ${names}. ${KINDS.missing.next}`;
+  return [finding('caution', 'repeats-missing', message)];
 };
 
 export const skippedModels: Finder = ({ judgedCells: cells }) => {
   const gating = cells.filter(({ heldTo }) => heldTo);
-  const skipped = [...groupBy(gating, ({ cell }) => cell.harness)].flatMap(([model, own]) =>
-    own.every(({ counts }) => ran(counts) === 0) && own.some(({ counts }) => counts.skipped > 0) ? [model] : [],
-  );
+  const skipped = modelsNeverRun(gating);
   if (skipped.length === 0 || gating.every(({ counts }) => counted(counts) === 0)) return [];
   const brief = say`every attempt of ${listOf(skipped, 2)} was skipped`;
   const message = say`Nothing was measured for ${listOf(skipped)}: every attempt was skipped. Check its key, and the run's filters.`;

@@ -4,9 +4,10 @@ import { liftRemarks } from '../lifts/caveats.js';
 import { answersIn } from '../questions.js';
 import { unknownScoreKeys, unsureDirections } from '../rules/scores.js';
 import { baseChanges } from './base-changes.js';
-import { erroredBase, manyErrors, missingRepeats, skippedModels } from './errors.js';
+import { erroredBase, lostAttempts, missingRepeats, skippedModels } from './errors.js';
 import { blockedEvalChanges, changedMeasures, changedPolicy } from './eval-changes.js';
 import { differentScales, passScoreOffScale } from './scales.js';
+import { failingNewCases } from './new-cases.js';
 import { trades, unmatchedProtection } from './traded.js';
 import {
   changedModel,
@@ -47,9 +48,10 @@ export const FINDERS: Finder[] = [
   trades,
   recheckFindings,
   fallenControls,
-  manyErrors,
+  lostAttempts,
   missingRepeats,
   erroredBase,
+  failingNewCases,
   cleanChecksFailing,
   ({ earlier }) => earlier.doubts,
   mostlyReplays,

@@ -1,4 +1,11 @@
-import { type AccountEntry, type Fate, isExpected, isLost, isOneSided } from '../../baseline/account.js';
+import {
+  type AccountEntry,
+  type Fate,
+  isExpected,
+  isLost,
+  isNewlySkipped,
+  isOneSided,
+} from '../../baseline/account.js';
 import { isUnderProtect } from '../../config/case-choice.js';
 import { settingIn } from '../../config/policy.js';
 import { scoreWithoutThreshold } from '../../model/cells.js';
@@ -40,7 +47,7 @@ const passedOnBase = ({ base }: AccountEntry) => base !== undefined && base.pass
 /** An eval or a cell that was lost whole is named once, and not case by case. */
 function lossesIn(cell: CellCoverage, evalIds: Set<string>): { fate: Fate; name: Message }[] {
   const { title, base, head, evalId } = cell;
-  const lost = cell.account.filter(isLost);
+  const lost = cell.account.filter((entry) => isLost(entry) || isNewlySkipped(entry));
   const [first] = lost;
   if (!first) return [];
   const hasOtherEvals = evalIds.size > (evalIds.has(evalId) ? 1 : 0);
@@ -95,15 +102,15 @@ function belowDefault(coverage: Coverage, evalIds: Set<string>): Finding[] {
   return [finding('doubt', 'low-coverage', message, { brief, figures })];
 }
 
-/** Any lost case that could have shown a drop. In a deliberate subset, only an error is unexpected. `protect` has its own rule. */
+/** Any lost case that could have shown a drop. A deliberate subset excuses only those that are gone. `protect` has its own rule. */
 function lostPasses({ against, cells }: Coverage, evalIds: Set<string>): Finding[] {
   const lost = narrowed(
     cells,
     (entry, cell) =>
-      isLost(entry) &&
+      (isLost(entry) || isNewlySkipped(entry)) &&
       !isUnderProtect(cell.layers, entry) &&
       (passedOnBase(entry) || isOnlyScored(cell)) &&
-      (entry.fate === 'errored' || !isSubset(cell)),
+      (entry.fate !== 'gone' || !isSubset(cell)),
   ).filter(({ account }) => account.length > 0);
   const count = new Set(entriesOf(lost).map((entry) => entry.case.id)).size;
   if (against !== 'base' || count === 0) return [];

@@ -79,12 +79,19 @@ function beforeAndAfter(suite: SuiteReport, { baseBranch }: JobContext): Message
   return say`${score.name} averages ${shown(score.answer.after)}, against ${shown(score.answer.before)} ${other}`;
 }
 
+/** Says which cases a suite's figures cover, unless that is all that either side has. */
+function coveredBy({ cases, allCases, coverage }: SuiteReport, gating: Report['evals']): Message {
+  const cells = gating.flatMap((evaluation) => evaluation.cells).filter((cell) => cell.gating);
+  const ids = new Set(cells.flatMap(({ byCase }) => byCase.map(({ caseId }) => caseId)));
+  return allCases && coverage === 1 && ids.size <= cases ? say`` : say`, in the ${countOf(cases, 'case')} compared`;
+}
+
 function whatPassed({ evals, suites, overall, totals }: Report, context: JobContext): Message {
   const gating = evals.filter(({ outcome, cells }) => outcome === 'pass' && cells.some((cell) => cell.gating));
   const [suite] = suites;
   const figures = suite && beforeAndAfter(suite, context);
   const skipped = totals.skipped > 0 ? say`, and the rest were skipped` : say``;
-  if (figures) return say`${figures}${skipped}`;
+  if (figures) return say`${figures}${coveredBy(suite, gating)}${skipped}`;
   if (gating.length === 1 && overall?.rate)
     return say`${overall.pass} of ${countOf(overall.counted, 'attempt')} passed${skipped}`;
   return say`${countOf(gating.length, 'eval')} passed${skipped}`;

@@ -216,7 +216,6 @@ export class RunPool {
     pooled.storesChecks ||= run.storesChecks;
     pooled.isTable ||= run.isTable;
     for (const sample of run.unreadRows ?? []) this.keepUnread(sample);
-    if (run.repeats) pooled.repeats = [...(pooled.repeats ?? []), ...run.repeats];
     pooled.restriction ??= run.restriction;
     pooled.commit ||= run.commit;
     pooled.startedAt ??= run.startedAt;

@@ -77,6 +77,7 @@ function attemptOf(row: RowReader, ofCase: Case, scoreEntries: Entry[]): Attempt
       ),
     ),
     reason: hasErrored ? error : message,
+    error: hasErrored ? error : undefined,
     input: (row.entries('input')[0] ?? row.entries('label')[0])?.value,
     output: row.entries('output')[0]?.value,
     cost: row.number('cost'),

@@ -21,7 +21,7 @@ describe('JUnit XML', () => {
 
   test("pytest's reruns and teardown errors are not extra attempts", async () => {
     const report = await read('junit/pytest-edges.xml');
-    expect(cellsOf(report)).toMatchObject([{ cases: 5, pass: 1, fail: 2, error: 1, skipped: 1 }]);
+    expect(cellsOf(report)).toMatchObject([{ cases: 5, pass: 1, fail: 3, error: 1, skipped: 0 }]);
     expect(textOf(report.notes)).toContain('rerun');
   });
 

@@ -12,7 +12,7 @@ import {
   type Outcome,
 } from '../../../model/run.js';
 import { masked } from '../../../model/secrets.js';
-import { appended, checkIn, isCounted, noteQuestion, scoreIn, signOf } from '../../../model/tally.js';
+import { addRare, appended, checkIn, isCounted, noteQuestion, scoreIn, signOf } from '../../../model/tally.js';
 import { isNumber, overallName, reaches, type Threshold } from './threshold.js';
 
 function failureOf(reason: string | null | undefined, at?: string | null): Failure | undefined {
@@ -76,6 +76,12 @@ function causeOf(attempt: Attempt, decider: Score | undefined): Cause {
   return { check: failed?.label, reason: (reason && firstLine(reason)) || undefined, at: attempt.at ?? undefined };
 }
 
+/** A check for forbidden words passes an error's text, and an empty answer. An absent `output` was not recorded. */
+function addHollowPass(tally: CaseTally, { error, output }: Attempt): void {
+  if (error) tally.hollowError ??= firstLine(error);
+  if (error || output === null || (typeof output === 'string' && !output.trim())) addRare(tally, 'hollow', 1);
+}
+
 /** Tallies an attempt under its outcome. `decider` is the score that settled that, if one did. */
 export function addAttempt(
   cell: Cell,
@@ -87,6 +93,9 @@ export function addAttempt(
 ): void {
   const { score, scores, reason = decider?.reason } = attempt;
   tally[outcome]++;
+  addRare(tally, 'missing', attempt.missing);
+  if (outcome === 'skipped' && attempt.isSpared) addRare(tally, 'spared', 1);
+  if (outcome === 'pass') addHollowPass(tally, attempt);
   if (isNumber(score)) addScore(cell, tally, { name: overallName(threshold.scoring), value: score }, threshold);
   for (const named of scores ?? []) if (isNumber(named.value)) addScore(cell, tally, named, threshold);
   if (outcome === 'error') {

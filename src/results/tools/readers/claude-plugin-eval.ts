@@ -91,6 +91,7 @@ function attemptOf(attempt: AgentRun, ofCase: Case): Attempt {
     checks: oncePerLabel(checks),
     time: secondsToMs(attempt.durationSeconds),
     cost: attempt.costUsd,
+    error: attempt.error,
     startError: startErrorOf(attempt),
     reason: attempt.error ?? (missed && `${missed.name}: ${missed.explanation ?? 'failed'}`),
   };

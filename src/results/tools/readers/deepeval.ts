@@ -16,7 +16,7 @@ import {
   requireAttempts,
   scoresAmong,
 } from '../../../model/reading.js';
-import { type Case, type Repeats, type ScoreKind, UNNAMED } from '../../../model/run.js';
+import { type Case, type ScoreKind, UNNAMED } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import {
   check,
@@ -173,18 +173,18 @@ function attemptOf(test: TestCase, cell: ReadCell, kinds: Map<string, ScoreKind>
 }
 
 /** A test that throws before it asserts leaves no entry, which shows only as a gap in its repeats. */
-function repeatsIn(tests: TestCase[]): Repeats[] {
-  const numbered = tests.flatMap(({ name }) => {
+function missingRepeats(tests: TestCase[]): Map<TestCase, number> {
+  const numbered = tests.flatMap((test) => {
+    const { name } = test;
     const [, repeat, total] = REPEAT.exec(name ?? '') ?? [];
-    return name && Number(repeat) <= Number(total) ? [{ name: withoutRepeat(name), repeat, total: Number(total) }] : [];
+    return name && Number(repeat) <= Number(total)
+      ? [{ test, name: withoutRepeat(name), repeat, total: Number(total) }]
+      : [];
   });
   // Numbers that differ from test to test are its parameters.
-  if (numbered.length < tests.length || new Set(numbered.map(({ total }) => total)).size > 1) return [];
-  return [...groupBy(numbered, ({ name }) => name)].map(([name, same]) => ({
-    name,
-    declared: same[0].total,
-    held: new Set(same.map(({ repeat }) => repeat)).size,
-  }));
+  if (numbered.length < tests.length || new Set(numbered.map(({ total }) => total)).size > 1) return new Map();
+  const series = [...groupBy(numbered, ({ name }) => name).values()];
+  return new Map(series.map((same) => [same[0].test, same[0].total - new Set(same.map(({ repeat }) => repeat)).size]));
 }
 
 export function read({ file, value }: JsonDocument): Reading {
@@ -197,7 +197,7 @@ export function read({ file, value }: JsonDocument): Reading {
   }));
   const choices = [...new Set(tests.flatMap(({ metricsData }) => metricsData.map(({ name }) => name)))];
   const kinds = kindsIn(file, tests);
-  const run: Reading = { ...newReading({ choices, kinds }), repeats: repeatsIn(tests) };
+  const run = newReading({ choices, kinds });
   // It writes one run to as many as three files, and names it in none.
   const content = JSON.stringify([stored.runDuration, tests.map(({ name, metricsData }) => [name, metricsData])]);
   if (stored.runDuration) run.id = `deepeval:${createHash('sha256').update(content).digest('hex').slice(0, 16)}`;
@@ -205,7 +205,8 @@ export function read({ file, value }: JsonDocument): Reading {
   const model = stored.hyperparameters?.model;
   const evaluation = Object.assign(evalIn(run, stored.testFile ?? UNNAMED), { file: stored.testFile ?? undefined });
   const cell = cellIn(evaluation, { arm: UNNAMED, harness: typeof model === 'string' && model ? model : UNNAMED });
-  for (const test of tests) cell.attempts.push(attemptOf(test, cell, kinds));
+  const missing = missingRepeats(tests);
+  for (const test of tests) cell.attempts.push({ ...attemptOf(test, cell, kinds), missing: missing.get(test) });
   requireAttempts(run, file, sumOfKnown([stored.testPassed, stored.testFailed]), 'tests');
   return run;
 }

@@ -96,6 +96,7 @@ function runOf(trial: TrialResult): Reading {
     tokens,
     cost,
     reason,
+    error: exception,
     startError,
   });
   if (scores.length === 0)

@@ -174,9 +174,11 @@ function scorersOf({ eval: { scorers, model_roles: roles } }: Header): GradingFa
 function textsOf({ input, output, scores }: LoggedSample): Pick<Attempt, 'input' | 'output' | 'explanations'> {
   const grades = Object.entries(scores ?? {});
   const messages = listAt(output, 'choices').flatMap((choice) => (has(choice, 'message') ? [choice.message] : []));
+  const answer = (has(output, 'completion') && output.completion) || transcriptOf(messages) || grades[0]?.[1]?.answer;
   return {
     input: transcriptOf(input),
-    output: (has(output, 'completion') && output.completion) || transcriptOf(messages) || grades[0]?.[1]?.answer,
+    // Never empty: answers are read only under `html-outputs`, which must not bring a doubt of its own.
+    output: String(answer ?? '').trim() ? answer : undefined,
     explanations: new Map(grades.map(([name, grade]) => [name, grade?.explanation])),
   };
 }
@@ -207,6 +209,7 @@ export function readLog(file: string, header: Header, logged: SampleWithTexts[],
       grading: [...scorers, ...fact('expected value', target.join(', '))],
       reason: fault,
       ...(withTexts && textsOf(sample.whole ?? sample)),
+      error: sample.error ? fault : undefined,
       startError: sample.error && !effort.tokens ? fault : undefined,
       ...effort,
     });

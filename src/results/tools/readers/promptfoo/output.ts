@@ -85,6 +85,7 @@ function attemptOf(row: Row, ofCase: Case): Attempt {
     checks: oncePerLabel(assertions),
     grading: gradingOf(row),
     reason: row.error,
+    error: row.error,
     input: row.prompt.raw ?? row.vars,
     output: row.response?.output,
   };

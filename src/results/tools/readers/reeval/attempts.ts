@@ -77,13 +77,14 @@ export interface AttemptSink {
   scored: boolean;
   /** The score from which an attempt passes. */
   threshold?: number | null;
+  isTodo: boolean;
   withTexts?: boolean;
 }
 
 export function addRecordedAttempt(
   value: unknown,
   place: FilePosition,
-  { cells, soleCase, scored, threshold, withTexts }: AttemptSink,
+  { cells, soleCase, scored, threshold, isTodo, withTexts }: AttemptSink,
 ): RecordedAttempt {
   const attempt = check(StoredAttempt, value, place, FIX);
   const { cell: key, usage } = attempt;
@@ -107,12 +108,14 @@ export function addRecordedAttempt(
     checks: oncePerLabel(checks),
     grading: [...fact('threshold', threshold), ...gradingOf(attempt)],
     input: withTexts ? textOfParts(attempt.turns, 'prompt') : undefined,
-    output: withTexts ? textOfParts(attempt.turns) : undefined,
+    output: Array.isArray(attempt.turns) ? textOfParts(attempt.turns) : undefined,
     tools: attempt.activity?.tools,
     time: attempt.timings?.agentMs,
     tokens: usage && (sumOfKnown(Object.values(usage)) ?? 0),
     cost: attempt.cost?.usd ?? attempt.reportedCostUsd,
     reason: attempt.error?.message ?? failed?.reason ?? failed?.label,
+    error: attempt.error?.message,
+    isSpared: isTodo || attempt.bestOf === 'skipped',
     startError: startErrorOf(attempt),
     at: failed?.at,
   });

@@ -65,7 +65,15 @@ function readEval(run: Reading, stored: Schema.RecordedEval, place: FilePosition
   const attempts = stored[field];
   if (!attempts) throw faultAt(within(place, field), say`this field is missing. ${FIX}`);
 
-  const sink = { cells, soleCase, scored: Boolean(stored.target), threshold: stored.target?.threshold, withTexts };
+  const { target, todo } = stored;
+  const sink = {
+    cells,
+    soleCase,
+    scored: Boolean(target),
+    threshold: target?.threshold,
+    isTodo: todo === true,
+    withTexts,
+  };
   evaluation.unchecked ??= true;
   for (const [index, attempt] of attempts.entries()) {
     const { assertions, grades, judgements, checks } = addRecordedAttempt(attempt, within(place, field, index), sink);

@@ -89,6 +89,7 @@ export const StoredAttempt = v.object({
   cell: v.string(),
   case: v.nullish(Name),
   outcome: oneOf('pass', 'fail', 'infra_error', 'skipped'),
+  bestOf: v.optional(v.unknown()),
   score: v.optional(v.unknown()),
   error: v.nullish(v.object({ kind: v.optional(v.unknown()), message: OptionalText })),
   assertions: listOrNone(Assertion),
@@ -110,6 +111,7 @@ const PooledLifts = listOrNone(v.object({ variant: Name, minLift: MinLift, outco
 
 export const StoredEval = v.object({
   id: Name,
+  todo: v.optional(v.unknown()),
   file: OptionalText,
   group: listOrNone(Name),
   name: v.nullish(Name),

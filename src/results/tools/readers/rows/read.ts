@@ -71,6 +71,7 @@ const Row = v.object({
   grading: Anything,
   input: Anything,
   output: Anything,
+  error: Anything,
 });
 type Row = v.InferOutput<typeof Row>;
 
@@ -126,6 +127,7 @@ function attemptOf(row: Row, scores: ScoreField[], ofCase: Case, place: FilePosi
     input: row.input,
     output: row.output,
     reason: row.message,
+    error: typeof row.error === 'string' ? row.error : undefined,
   };
 }
 

@@ -17,13 +17,14 @@ import {
   within,
 } from '../../../syntax/validate.js';
 import { tagsOf } from '../../../values.js';
-import { addTests, recordedBy, type TestResult } from './test-names.js';
+import { addTests, EXPECTED_FAILURE, recordedBy, type TestResult } from './test-names.js';
 import { hasEvalMeta, recordedByVitestEvals, withModelsAndArms } from './vitest-evals.js';
 
 const Test = v.object({
   ancestorTitles: listOrNone(v.string()),
   title: v.string(),
   status: oneOf('passed', 'failed', 'skipped', 'pending', 'todo', 'disabled', 'focused'),
+  failing: v.optional(v.unknown()),
   duration: OptionalNumber,
   failureMessages: listOrNone(v.string()),
   location: v.nullish(v.object({ line: v.number() })),
@@ -48,7 +49,10 @@ function relativeTo(root: string, path: string): string {
 }
 
 function testOf(file: string, test: v.InferOutput<typeof Test>, place: FilePosition): TestResult {
-  const outcome = test.status === 'passed' ? 'pass' : test.status === 'failed' ? 'fail' : 'skipped';
+  // Jest calls a `test.failing` passed when it fails. Vitest does so for `test.fails`, and leaves no mark.
+  const isExpectedFailure = test.status === 'passed' && test.failing === true;
+  const outcome =
+    isExpectedFailure || test.status === 'failed' ? 'fail' : test.status === 'passed' ? 'pass' : 'skipped';
   const meta = test.meta ?? {};
   const path = [...test.ancestorTitles, test.title];
   return {
@@ -60,7 +64,8 @@ function testOf(file: string, test: v.InferOutput<typeof Test>, place: FilePosit
     outcome,
     time: test.duration,
     tags: [...tagsOf(test.tags), ...tagsOf({ describe: test.ancestorTitles.find(Boolean) })],
-    reason: test.failureMessages[0],
+    isSpared: test.status === 'todo',
+    reason: isExpectedFailure ? EXPECTED_FAILURE : test.failureMessages[0],
     at: test.location && `${file}:${test.location.line}`,
     ...(hasEvalMeta(meta) && recordedByVitestEvals(meta, outcome, within(place, 'meta'), test.failureMessages[0])),
   };
@@ -102,7 +107,7 @@ export function read({ file, value }: JsonDocument, { arms, root }: ReadOptions)
   const unexplained =
     results.success === false &&
     run.incomplete.length === 0 &&
-    tests.every(({ outcome }) => outcome !== 'fail' && outcome !== 'error');
+    results.testResults.every(({ assertionResults }) => assertionResults.every(({ status }) => status !== 'failed'));
   if (results.wasInterrupted || unexplained) {
     run.incomplete.push(
       say`The run in ${file} was interrupted, or failed outside any test. See the test runner's log, and run it again.`,

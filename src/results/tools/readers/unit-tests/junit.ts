@@ -8,7 +8,7 @@ import { worstOf } from '../../../../model/tally.js';
 import type { ReadOptions } from '../../../format.js';
 import { faultAt } from '../../../syntax/validate.js';
 import type { XmlElement } from '../../../syntax/xml.js';
-import { addTests, recordedBy, type TestResult } from './test-names.js';
+import { addTests, EXPECTED_FAILURE, recordedBy, type TestResult } from './test-names.js';
 
 const OUTCOME_ELEMENTS: [string, Outcome][] = [
   ['failure', 'fail'],
@@ -35,6 +35,10 @@ function testOf(file: string, suite: XmlElement, testcase: XmlElement): TestResu
   const [tag = '', outcome = testcase.attributes.status === 'notrun' ? 'skipped' : 'pass'] =
     OUTCOME_ELEMENTS.find(([known]) => childrenNamed(testcase, known).length > 0) ?? [];
   const [detail] = childrenNamed(testcase, tag);
+  const { type = '', message = '' } = detail?.attributes ?? {};
+  const reason = message || detail?.text;
+  // pytest's `xfail` and unittest's `expectedFailure` are written as skips.
+  const isExpectedFailure = outcome === 'skipped' && /xfail$/i.test(type);
   const properties = childrenNamed(testcase, 'properties').flatMap(({ children }) => children);
   return {
     ...recordedBy(
@@ -44,9 +48,10 @@ function testOf(file: string, suite: XmlElement, testcase: XmlElement): TestResu
     suite: classname && classname !== name ? classname : (suite.attributes.name ?? ''),
     name,
     file: source,
-    outcome,
+    outcome: isExpectedFailure ? 'fail' : outcome,
+    isSpared: [type, message].some((text) => text.toLowerCase() === 'todo'),
     time: Number.parseFloat(time) * 1000,
-    reason: detail?.attributes.message || detail?.text,
+    reason: isExpectedFailure ? [EXPECTED_FAILURE, reason].filter(Boolean).join(': ') : reason,
   };
 }
 
@@ -104,7 +109,7 @@ function testsIn(file: string, run: Reading, root: XmlElement, suite: XmlElement
   const isLeaf = suitesIn(suite).length === 1;
   const unexplained =
     isLeaf &&
-    tests.every(({ outcome }) => outcome === 'pass' || outcome === 'skipped') &&
+    testcases.every(({ children }) => children.every((child) => child.name !== 'failure' && child.name !== 'error')) &&
     Number(errors ?? 0) + Number(failures ?? 0) > 0;
   if (unexplained || childrenNamed(suite, 'error').length > 0) {
     run.incomplete.push(say`The suite ${name} in ${file} failed outside any test. Fix that and run the tests again.`);

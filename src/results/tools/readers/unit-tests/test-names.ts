@@ -20,6 +20,9 @@ export interface TestResult extends Omit<Attempt, 'case'> {
   library?: { model?: string; harness?: string };
 }
 
+/** The reason of a test that its runner lets fail. */
+export const EXPECTED_FAILURE = 'an expected failure';
+
 const WORD = /[\p{L}\p{N}]/u;
 const SEGMENT_START = /(^|[[(\-,:/.]|[>›] )$/;
 const SEGMENT_END = /^($|[\])\-,:/.]| [>›])/;

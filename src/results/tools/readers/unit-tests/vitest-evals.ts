@@ -20,7 +20,7 @@ import {
   rewriteWith,
   within,
 } from '../../../syntax/validate.js';
-import { fact, reasonIn, transcriptOf } from '../../../values.js';
+import { fact, reasonIn, textOfParts, transcriptOf } from '../../../values.js';
 import type { TestResult } from './test-names.js';
 
 const Usage = v.object({
@@ -90,9 +90,11 @@ export function recordedByVitestEvals(
   }));
   const extraCost = isObject(usage?.metadata) ? usage.metadata.costUsd : undefined;
   // A judge that throws looks just like a failed assertion, so only the harness's own errors are told apart.
-  const hasErrored = outcome === 'fail' && !judged && (harness?.run.errors.length ?? 0) > 0;
+  const errors = harness?.run.errors ?? [];
+  const hasErrored = outcome === 'fail' && !judged && errors.length > 0;
   return {
     outcome: hasErrored ? 'error' : outcome,
+    error: errors.length > 0 ? textOfParts(errors, 'message') || 'the harness recorded an error' : undefined,
     scores: scoresAmong(scores),
     grading: judged && gradingOf(judged, failure),
     input: transcriptOf(messages.filter((message) => has(message, 'role') && message.role === 'user')),

@@ -1,0 +1,67 @@
+// What became of the attempts that should have been made, and how many lost ones are too many.
+
+import { type CaseTally, SLACK } from '../model/run.js';
+import { counted, ran } from '../model/tally.js';
+import { sum } from '../stats/summary.js';
+import { exceeds, type Share } from './error-summary.js';
+
+/** A case of this run, and the same case on the other side if that has it. */
+export interface Attempted {
+  head: CaseTally;
+  base?: CaseTally;
+}
+
+export const LOSS_KINDS = ['errored', 'unscored', 'skipped', 'missing', 'hollow'] as const;
+
+/** `count` is the sum of the kinds, and `of` is the attempts that should have given a result. */
+export interface Losses extends Share {
+  kinds: Record<(typeof LOSS_KINDS)[number], number>;
+}
+
+/** docs/rules.md states these. */
+const FEWEST_LOST = 3;
+const MOST_EXTRA = 1 / 10;
+const MOST_WITHOUT_RESULT = 1 / 5;
+
+function isNeverRun(tally: CaseTally | undefined): boolean {
+  return tally !== undefined && ran(tally) + tally.unscored === 0;
+}
+
+/** A test that the other side never runs is skipped by design. */
+export function lossesOf(cases: Attempted[], hollow = 0): Losses {
+  const skips = ({ head, base }: Attempted) =>
+    isNeverRun(base) ? 0 : head.skipped - head.unscored - (head.spared ?? 0);
+  const kinds = {
+    errored: sum(cases, ({ head }) => head.error),
+    unscored: sum(cases, ({ head }) => head.unscored),
+    skipped: sum(cases, skips),
+    missing: sum(cases, ({ head }) => head.missing ?? 0),
+    hollow,
+  };
+  const count = sum(Object.values(kinds), (lost) => lost);
+  return { kinds, count, of: sum(cases, ({ head }) => counted(head)) + count - hollow };
+}
+
+/** The other side's losses in the same cases. */
+export function lossesBefore(cases: Attempted[]): Losses {
+  return lossesOf(cases.flatMap(({ base }) => (base ? [{ head: base, base }] : [])));
+}
+
+/** The passes that carry an error or an empty answer, beyond the base's share of those. Some agents never answer in words. */
+export function newHollowPasses(cases: Attempted[]): number {
+  const pairs = cases.flatMap(({ head, base }) => (base && counted(base) > 0 ? [{ head, base }] : []));
+  const share = sum(pairs, ({ base }) => base.hollow ?? 0) / (sum(pairs, ({ base }) => base.pass) || 1);
+  return Math.max(0, Math.round(sum(pairs, ({ head }) => (head.hollow ?? 0) - share * head.pass)));
+}
+
+/** Ten points more than the other side lost, or over a tenth where there is none. */
+export function hasLostMore(now: Share, before: Share): boolean {
+  if (now.count < FEWEST_LOST) return false;
+  if (before.of === 0) return exceeds(now, MOST_EXTRA);
+  return now.count / now.of - before.count / before.of >= MOST_EXTRA - SLACK;
+}
+
+/** So many attempts were made for nothing that the rest say little, whatever the other side lost. */
+export function hasLostMany({ kinds: { errored, unscored, missing, skipped }, of }: Losses): boolean {
+  return exceeds({ count: errored + unscored + missing, of: of - skipped }, MOST_WITHOUT_RESULT);
+}

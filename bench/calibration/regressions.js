@@ -74,11 +74,7 @@ function rowsOf(cases, { repeats, evals, slices }, random) {
 
 const brokeBy = (kind) => (report) =>
   report.evals.some(({ cells }) => cells.some(({ reasons }) => reasons.some((reason) => reason.kind === kind)));
-const RULES = [
-  brokeBy('regression'),
-  brokeBy('worse'),
-  ({ suites: [{ variant, control }] }) => variant.pass < control.pass,
-];
+const RULES = [brokeBy('regression'), brokeBy('worse'), ({ suites: [{ before, after }] }) => after.pass < before.pass];
 
 function redShares(design, change, trials, random) {
   const reds = RULES.map(() => 0);

@@ -177,7 +177,7 @@ function narrowed(wide: Flagged, sorted: Flagged[], test: MeasureTest): Flagged[
 }
 
 /** Names each drop once, by the narrowest group that explains it. */
-export function narrowest(flagged: Flagged[], test: MeasureTest): Flagged[] {
+function narrowest(flagged: Flagged[], test: MeasureTest): Flagged[] {
   const sorted = strongestFirst(flagged, test);
   const covered = new Set<SuiteCase>();
   const named: Flagged[] = [];

@@ -6,8 +6,8 @@ import { unknownScoreKeys, unsureDirections } from '../rules/scores.js';
 import { baseChanges } from './base-changes.js';
 import { erroredBase, lostAttempts, missingRepeats, skippedModels } from './errors.js';
 import { blockedEvalChanges, changedMeasures, changedPolicy } from './eval-changes.js';
-import { differentScales, passScoreOffScale } from './scales.js';
 import { failingNewCases } from './new-cases.js';
+import { differentScales, passScoreOffScale } from './scales.js';
 import { trades, unmatchedProtection } from './traded.js';
 import {
   changedModel,

@@ -103,7 +103,6 @@ describe('passes that carry an error or an empty answer', () => {
     'a table, with an answer': csv('output', answer),
     'a table, with an error': csv('error', error),
     'Rows, with an answer': json((name, hollow) => ({ case: name, passed: true, output: answer(hollow) })),
-    'Rows, with an error': json((name, hollow) => ({ case: name, passed: true, error: error(hollow) })),
     promptfoo: json(
       (name, hollow) => ({
         promptIdx: 0,

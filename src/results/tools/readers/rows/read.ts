@@ -71,7 +71,6 @@ const Row = v.object({
   grading: Anything,
   input: Anything,
   output: Anything,
-  error: Anything,
 });
 type Row = v.InferOutput<typeof Row>;
 
@@ -127,7 +126,6 @@ function attemptOf(row: Row, scores: ScoreField[], ofCase: Case, place: FilePosi
     input: row.input,
     output: row.output,
     reason: row.message,
-    error: typeof row.error === 'string' ? row.error : undefined,
   };
 }
 

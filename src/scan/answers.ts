@@ -34,13 +34,13 @@ export function mayBeUpsideDown(name: string, cases: readonly { cell: MeasuredCe
   );
 }
 
-/** A gain is not called `helped` where the grading changed, a measure was lost, or a score may be upside down. */
+/** A gain is not called `helped` where the grading changed, a measure was lost, or a score may be upside down or rescaled. */
 export function withoutDoubtfulGain<Figures extends Pick<Comparison, 'estimate' | 'answer'>>(
   figures: Figures,
   cases: Pair<CaseTally>[],
-  isUpsideDown = false,
+  isDoubtfulScore = false,
 ): Figures {
-  if (!isUpsideDown && !cases.some(({ base }) => base.regraded || base.lost?.length)) return figures;
+  if (!isDoubtfulScore && !cases.some(({ base }) => base.regraded || base.lost?.length)) return figures;
   const { estimate, answer } = figures;
   return {
     ...figures,

@@ -21,6 +21,7 @@ import { regressionOf } from './drop.js';
 import { type Group, wholeSuite } from './groups.js';
 import { PASS_RATE } from './measures.js';
 import { estimateOfGroup } from './rates.js';
+import { onTwoScales } from './scales.js';
 import type { Scan } from './scan.js';
 import type { ScoredSuite } from './scores.js';
 import { distinctCases, type SuiteCase } from './suites.js';
@@ -61,13 +62,14 @@ function rateChangeOf(
   return withoutDoubtfulGain(change, cases, mayBeUpsideDown(name, cases));
 }
 
-function scoreChangeOf(score: ScoredSuite, { scoreShare, drops }: Scan): ScoreChange {
+function scoreChangeOf(score: ScoredSuite, { scoreShare, drops, suite }: Scan): ScoreChange {
   const { name, kind, estimate, tested, tolerance, cases } = score;
   // The suite's own test may have only half of the score's share.
   const visible = tested && !estimate.hasTooFewResults ? estimate.visibleAt?.(scoreShare / 2) : undefined;
   const compared = scoreComparison(score, estimate, cases, casesInRegressions(drops, name));
+  const isRescaled = suite.against === 'base' && onTwoScales(name, cases) !== undefined;
   return {
-    ...withoutDoubtfulGain(compared, cases, mayBeUpsideDown(name, cases)),
+    ...withoutDoubtfulGain(compared, cases, isRescaled || mayBeUpsideDown(name, cases)),
     name,
     better: kind.better ?? 'higher',
     identical: estimate.identical,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cellsOf, doubtsOf, gate, textOf } from '../support/gate.js';
+import { cellsOf, commentOf, doubtsOf, gate, textOf } from '../support/gate.js';
 
 /** 40 cases that take these values in turn. */
 const rows = (rowOf, values) =>
@@ -45,10 +45,18 @@ test.each([
   ['tone', [4, 5], [0.85, 0.95], true],
   ['tone', [2, 3], [8, 9], false],
   ['tone', [0.9, 1], [1.1, 1.2], false],
+  ['tone', [1, 1], [4, 5], false],
   ['latency', [4, 5], [0.5, 0.9], false],
 ])('%s of %j in the base and %j now has changed scale: %s', async (name, before, after, isDoubt) => {
   const report = await gate(named(name, after), { base: named(name, before), 'fail-on-regression': true });
   expect(doubtsOf(report).includes('scales-differ')).toBe(isDoubt);
+});
+
+test('a gain that comes of a new scale is not said to have helped', async () => {
+  const commentFor = async (values) =>
+    commentOf(await gate(scored(values), { base: scored([0.2, 0.3]), 'fail-on-regression': true }));
+  expect(await commentFor([0.8, 0.9])).toContain('helped');
+  expect(await commentFor([50, 60])).not.toContain('helped');
 });
 
 const moved = (name, from, to) =>

@@ -3,32 +3,21 @@
 import { groupBy, isPresent } from '../../model/collections.js';
 import { finding } from '../../model/finding.js';
 import { say } from '../../model/message.js';
-import { highestOf, lowestOf, median, tidy } from '../../stats/summary.js';
+import { AMOUNT, onTwoScales } from '../../scan/scales.js';
+import { highestOf, lowestOf, tidy } from '../../stats/summary.js';
 import type { Finder } from '../judge.js';
-import { scaleOf, thresholded } from '../rules/scores.js';
-
-/** An amount has no scale, and may well grow tenfold. */
-const AMOUNT =
-  /latenc|duration|time|seconds|(^|[^a-z])(ms|n|num)($|[^a-z])|cost|tokens|count|length|steps|perplex|loss/i;
+import { thresholded } from '../rules/scores.js';
 
 const range = (values: number[]) => say`${tidy(lowestOf(values))} to ${tidy(highestOf(values))}`;
-
-/** Most of one side's values lie above the whole scale of the other's. */
-function isOnSmallerScale(small: number[], large: number[]): boolean {
-  const [top, otherTop] = [highestOf(small), highestOf(large)];
-  return top > 0 && otherTop >= 3 * top && otherTop <= 100 && scaleOf(median(large)) > scaleOf(top);
-}
 
 export const differentScales: Finder = ({ scans }) =>
   scans
     .filter(({ suite }) => suite.against === 'base')
-    .flatMap(({ measures }) => measures.scores.filter(({ name, tested }) => tested && !AMOUNT.test(name)))
+    .flatMap(({ measures }) => measures.scores.filter(({ tested }) => tested))
     .flatMap(({ name, cases }) => {
-      const [head = [], base = []] = (['head', 'base'] as const).map((side) =>
-        cases.flatMap((pair) => pair[side].scores?.get(name)?.values ?? []),
-      );
-      if (!isOnSmallerScale(head, base) && !isOnSmallerScale(base, head)) return [];
-      const message = say`${name} runs from ${range(head)} here and from ${range(base)} in the base, which looks like another scale, so its change says nothing. Score both runs on one scale.`;
+      const values = onTwoScales(name, cases);
+      if (!values) return [];
+      const message = say`${name} runs from ${range(values.head)} here and from ${range(values.base)} in the base, which looks like another scale, so its change says nothing. Score both runs on one scale.`;
       return [finding('doubt', 'scales-differ', message, { brief: say`${name} seems to have changed scale` })];
     });
 

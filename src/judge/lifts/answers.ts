@@ -12,6 +12,7 @@ import type { Against, CaseTally, Sample } from '../../model/run.js';
 import type { Answer, Lift } from '../../report/types/report.js';
 import { mayBeUpsideDown, scanAnswer, scoreComparison, withoutDoubtfulGain } from '../../scan/answers.js';
 import { isHeldToRegressions } from '../../scan/drop.js';
+import { onTwoScales } from '../../scan/scales.js';
 
 /** What the rules and the scan made of one comparison of a cell. */
 export interface Ruled {
@@ -50,7 +51,8 @@ function scoreAnswer(measured: MeasuredCell, { cases, other }: Versus, ruled: Ru
     cases,
     ruled.regressed(name),
   );
-  return withoutDoubtfulGain(compared, cases, mayBeUpsideDown(name, [{ cell: measured }])).answer;
+  const isRescaled = other === measured.versus.base?.other && onTwoScales(name, cases) !== undefined;
+  return withoutDoubtfulGain(compared, cases, isRescaled || mayBeUpsideDown(name, [{ cell: measured }])).answer;
 }
 
 /** One of a cell's comparisons, with what the rules added to it and its answer. */

@@ -10,6 +10,7 @@ import { didYouMean, spelledIn } from '../../model/names.js';
 import { AGAINST, type Cell, SLACK } from '../../model/run.js';
 import { mayBeUpsideDown } from '../../scan/answers.js';
 import { testedAmong } from '../../scan/measures.js';
+import { scaleOf } from '../../scan/scales.js';
 import { highestOf, lowestOf, tidy } from '../../stats/summary.js';
 import type { Finder } from '../judge.js';
 import { breach, type GatingCell, type Rule } from '../rule.js';
@@ -80,9 +81,6 @@ export function thresholded({ cell, heldTo, versus }: GatingCell) {
   return { score, passScore, kind: cell.scores.get(score), lowest: lowestOf(values), highest: highestOf(values) };
 }
 
-/** The top of the least of the usual scales that holds a value. Marks out of 5 cannot be told from low ones out of 10. */
-export const scaleOf = (value: number) => [1, 10, 100].find((top) => value <= top + SLACK) ?? Infinity;
-
 function whyOutOfReach(cell: GatingCell): Message | undefined {
   const found = thresholded(cell);
   // One value throughout, such as 0, shows no scale.
@@ -124,6 +122,12 @@ export const passScoreRule: Rule = ({ cells }) => ({
     const why = whyThresholdIsNeeded(cell);
     if (!why) return [];
     const next = say`Set \`pass-score\` to the score that passes, or use \`fail-on-regression\` alone, which tests the score itself.`;
-    return [breach(cell, 'no-pass-score', why, { blocks: 'error', next, brief: say`\`pass-score\` is needed` })];
+    return [
+      breach(cell, 'no-pass-score', why, {
+        blocks: 'error',
+        next,
+        brief: cell.cell.decidedBy?.byDefault ? say`\`pass-score\` is needed` : say`\`pass-score\` is out of reach`,
+      }),
+    ];
   }),
 });

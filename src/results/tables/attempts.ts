@@ -21,7 +21,7 @@ import { isObject } from '../syntax/validate.js';
 import { fact, labelOf, tagsOf } from '../values.js';
 import { isBlank, outcomeIn, textOf } from './cell-values.js';
 import { kindOfExported, type Mapping, usedColumns } from './mapping.js';
-import { JUDGE_COLUMN, judgeFacts, MODEL_COLUMN, modelIn } from './model-columns.js';
+import { JUDGE_COLUMN, judgeFacts, MODEL_COLUMN, modelReader } from './model-columns.js';
 import { type Entry, RowReader, shortName } from './row-reader.js';
 import { headerKey, type Table } from './table.js';
 import { UnreadSampler } from './unread-rows.js';
@@ -110,7 +110,7 @@ function sideColumns(table: Table, mapping: Mapping, { columns = {}, isRouted }:
   const [model] = columns.harness || mapping.harness?.length ? [] : free(MODEL_COLUMN);
   const judges = free(JUDGE_COLUMN).map((name) => ({ name, get: getter(name) }));
   const getModel = isRouted ? undefined : getter(model);
-  const judgeIn = judgeFacts();
+  const [modelIn, judgeIn] = [modelReader(), judgeFacts()];
   // `check=metrics.status` reads the list `metrics`.
   const lists = usedColumns(mapping)
     .filter((name) => !table.column(name))

@@ -14,13 +14,17 @@ export const JUDGE_COLUMN =
 /** As `gpt-4o`. A column called `judge` may as well hold a mark, a verdict or a reason. */
 const MODEL_ID = /^[a-z][\w./:-]*\d[\w./:-]*$/i;
 
-export function modelIn(value: unknown): string {
-  return typeof value === 'string' && !isBlank(value) ? value.trim().normalize() : '';
+/** Empty for a cell that names none. It remembers each name, since few fill many rows. */
+export function modelReader(): (value: unknown) => string {
+  const known = new Map<string, string>();
+  return (value) =>
+    typeof value === 'string' ? entryOf(known, value, () => (isBlank(value) ? '' : value.trim().normalize())) : '';
 }
 
 /** Gives what a cell says of the judge. Rows that name the same one share their facts. */
 export function judgeFacts(): (column: string, value: unknown) => GradingFact[] | undefined {
   const known = new Map<string, GradingFact[]>();
+  const modelIn = modelReader();
   return (column, value) => {
     const model = modelIn(value);
     if (!model || (/^(judge|grader)$/i.test(column) && !MODEL_ID.test(model))) return undefined;

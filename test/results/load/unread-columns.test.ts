@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { jsonLines } from '../../support/files.js';
+import { firstRuns } from '../../recheck/scripted.js';
+import { folderWith, jsonLines } from '../../support/files.js';
 import { cellsOf, countsOf, doubtsOf, gate, gateFiles, textOf } from '../../support/gate.js';
 
 const range = (count) => Array.from({ length: count }, (_, at) => at);
@@ -156,6 +157,19 @@ test("one model's gain in an unread result does not hide another's drop", async 
   const run = (side) =>
     withColumns((_, run) => ({ model: ['heron', 'otter'][run], judge_score: run === side ? 2 : 5 }), 2);
   expect(entryIn(await gate(run(0), { base: run(1) }))).toBe('score=judge_score');
+});
+
+test('a row that errored and names no model goes to the one that lacks its case', async () => {
+  const rows = crossed('model', { heron: 30, otter: 30 }).with(40, { case: 'q10', outcome: 'error' });
+  expect(countsOf(await gate(rows))).toEqual({ 'heron/default': '30/0/0/0', 'otter/default': '29/0/1/0' });
+});
+
+test("a router's choice is no harness when one case is run again", async () => {
+  const rows = withColumns((at) => ({ model: ['heron', 'otter'][at % 2] }));
+  const { loader } = await firstRuns({ 'results.jsonl': jsonLines(rows) }, {});
+  const folder = folderWith({ 'again.json': rows.slice(0, 1) });
+  const { run } = await loader.forRerun(folder).fromDisk('results', [`${folder}/again.json`]);
+  expect([...run.evals.get('default').cells.values()].map(({ key }) => key)).toEqual(['default/default']);
 });
 
 test('an id for each row is no doubt where nothing could be paired', async () => {

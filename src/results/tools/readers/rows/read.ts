@@ -31,7 +31,7 @@ import {
   withLowerCaseKeys,
 } from '../../../syntax/validate.js';
 import { tableOfJson } from '../../../tables/from-json.js';
-import { JUDGE_COLUMN, judgeFacts, MODEL_COLUMN, modelIn } from '../../../tables/model-columns.js';
+import { JUDGE_COLUMN, judgeFacts, MODEL_COLUMN, modelReader } from '../../../tables/model-columns.js';
 import { needsColumns } from '../../../tables/proposal/proposal.js';
 import { headerKey } from '../../../tables/table.js';
 import { UnreadSampler } from '../../../tables/unread-rows.js';
@@ -143,7 +143,7 @@ function noteScores(scores: ScoreField[], { outcome, score }: Attempt, names: Se
 function sideFields({ columns, isRouted }: Partial<ReadOptions>) {
   const ignored = columns?.ignore ?? [];
   const unread = new UnreadSampler([...ROW_FIELDS, ...ignored]);
-  const judgeIn = judgeFacts();
+  const [modelIn, judgeIn] = [modelReader(), judgeFacts()];
   // The names are found once, since testing every key of every row would be slow.
   const seen = new Set(ROW_FIELDS);
   let model: string | undefined;

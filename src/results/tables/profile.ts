@@ -27,16 +27,19 @@ export const TELLING_ROWS = 2000;
 
 /** `sides` has the column's value in each row of this run, and then of the base. */
 export function profileOf(name: string, sides: unknown[][]): Profile {
-  const filled = sides.map((side) => side.filter((value) => !isBlank(value)));
+  const texts = sides.map((side) => side.map(textOf));
+  const distinct = new Set(texts.flatMap((side) => [...new Set(side)]).filter((text) => !isBlank(text)));
+  const filled = sides.map((side, at) => side.filter((_, row) => distinct.has(texts[at]?.[row] ?? '')));
   const values = filled.flatMap((side) => side.slice(0, TELLING_ROWS));
+  const rowsIn = (lists: unknown[][]) => lists.reduce((rows, { length }) => rows + length, 0);
   return {
     name,
     meaning: meaningOf(name, values),
     depth: name.split('.').length - 1,
-    texts: sides.map((side) => side.map(textOf)),
+    texts,
     values,
-    distinct: [...new Set(filled.flat().map(textOf))],
-    isFilled: filled.flat().length >= sides.flat().length / 2,
+    distinct: [...distinct],
+    isFilled: rowsIn(filled) >= rowsIn(sides) / 2,
   };
 }
 

@@ -118,7 +118,8 @@ export class Shell {
   }
 
   private async spawned({ script, args, cwd, env, leavesServers }: Invocation, log: CommandLog): Promise<Exit> {
-    const child = spawn('bash', ['-c', WHEN_TOLD, script, ...args], { cwd, env, detached: true });
+    // Node's pipes are sockets, and bash reads .bashrc when its input is one.
+    const child = spawn('bash', ['--norc', '-c', WHEN_TOLD, script, ...args], { cwd, env, detached: true });
     const tree = new ProcessTree();
     this.trees.add(tree);
     this.track(tree, child.pid);

@@ -1,11 +1,10 @@
-import { caseNames } from '../config/case-choice.js';
+import { isChosen } from '../config/case-choice.js';
 import { layersFor, type Policy, type PolicyLayer } from '../config/policy.js';
 import type { Values } from '../config/settings.js';
 import { cellsOf, scoreWithoutThreshold } from '../model/cells.js';
 import { mapValues } from '../model/collections.js';
 import { type Finding, finding } from '../model/finding.js';
 import { listOf, say, trusted } from '../model/message.js';
-import { matches } from '../model/names.js';
 import type { QuarantinedCase } from '../model/prepared.js';
 import type { Case, CaseTally, Eval, Run } from '../model/run.js';
 import { passesOf, totalOf } from '../model/tally.js';
@@ -22,24 +21,24 @@ interface Quarantine {
 
 /** Takes the eval's names from the head, because an earlier run may have had others. */
 function entriesMatching(entries: Entry[], { id, title }: Eval, ofCase: Case): Entry[] {
-  const names = [...new Set([id, title].flatMap((evalName) => caseNames({ ...ofCase, evalName })))];
-  return entries.filter((entry) => names.some((name) => matches(entry.case, name)));
+  return entries.filter((entry) => [id, title].some((evalName) => isChosen(entry, { case: { ...ofCase, evalName } })));
 }
 
 function findingOn(entry: Entry, tallies: CaseTally[], onlyScored: boolean, today: string): Finding {
   const { until, reason } = entry;
+  const inEval = entry.eval === undefined ? say`` : say` in ${entry.eval}`;
   if (tallies.length === 0) {
-    const message = say`The quarantine of ${entry.case} matches no case. Correct it, or remove it.`;
+    const message = say`The quarantine of ${entry.case}${inEval} matches no case. Correct it, or remove it.`;
     return finding('warning', 'quarantine-matches-nothing', message);
   }
   const names = listOf([...new Set(tallies.map((tally) => tally.case.label || entry.case))], 3);
   const passed = onlyScored ? say`` : say` (${trusted(passes(passesOf(totalOf(tallies))))} passed)`;
   if (until !== undefined && until < today) {
-    const message = say`The quarantine of ${names} ended on ${trusted(until)}, so it gates again${passed}. Remove the entry, or move its \`until\`.`;
+    const message = say`The quarantine of ${names}${inEval} ended on ${trusted(until)}, so it gates again${passed}. Remove the entry, or move its \`until\`.`;
     return finding('caution', 'quarantine-ended', message, { figures: entry });
   }
   const end = until === undefined ? say`with no end date` : say`until ${trusted(until)}`;
-  const message = say`Quarantined ${end}, and so not judged: ${names}${passed}${reason ? say`: ${reason}` : say``}.`;
+  const message = say`Quarantined ${end}, and so not judged: ${names}${inEval}${passed}${reason ? say`: ${reason}` : say``}.`;
   return finding('caution', 'quarantined', message, { figures: entry });
 }
 

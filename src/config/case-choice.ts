@@ -1,4 +1,4 @@
-// How an entry of `rules`, `protect` or `quarantine` picks cases, by `case` and `where`.
+// How an entry of `rules`, `protect` or `quarantine` picks cases, by `eval`, `case` and `where`.
 
 import { listOf, type Message } from '../model/message.js';
 import { fold, isTagNamed, matches, type Tag } from '../model/names.js';
@@ -10,19 +10,24 @@ export function hasTag(tags: readonly Tag[], name: string, values: string | stri
   return tags.some((tag) => isTagNamed(tag, name) && [values].flat().some((value) => fold(value) === fold(tag[1])));
 }
 
-/**
- * The names that a `case` pattern is matched against. An eval that names no cases is itself the case,
- * so `a.eval.ts › billing › refund` also answers to `billing › refund` and to `refund`.
- */
-export function caseNames({ key, label, name = key, evalName }: Case): string[] {
-  if (key !== '') return [label, name, key];
+/** The eval `a.eval.ts › billing › refund` also answers to `billing › refund` and to `refund`. */
+function evalNames({ evalName }: Case): string[] {
   return evalName.split(' › ').map((_, index, steps) => steps.slice(index).join(' › '));
 }
 
-export function isChosen({ where = {}, case: pattern }: CaseChoice, { case: ofCase }: CaseTally): boolean {
+/** An eval that names no cases is itself the case. */
+function caseNames(ofCase: Case): string[] {
+  const { key, label, name = key } = ofCase;
+  return key === '' ? evalNames(ofCase) : [label, name, key];
+}
+
+export function isChosen(choice: CaseChoice, { case: ofCase }: Pick<CaseTally, 'case'>): boolean {
+  const fits = (pattern: string | undefined, namesOf: typeof caseNames) =>
+    pattern === undefined || namesOf(ofCase).some((name) => matches(pattern, name));
   return (
-    (pattern === undefined || caseNames(ofCase).some((name) => matches(pattern, name))) &&
-    Object.entries(where).every(([tag, values]) => hasTag(ofCase.tags ?? [], tag, values))
+    fits(choice.eval, evalNames) &&
+    fits(choice.case, caseNames) &&
+    Object.entries(choice.where ?? {}).every(([tag, values]) => hasTag(ofCase.tags ?? [], tag, values))
   );
 }
 
@@ -34,8 +39,9 @@ export function isUnderProtect(layers: PolicyLayer[], { head, base }: { head?: C
 }
 
 /** Undefined for a choice of every case. */
-export function choiceText({ where = {}, case: pattern }: CaseChoice): Message | undefined {
-  const tags = Object.entries(where).map(([name, values]) => `${name}: ${[values].flat().join(' or ')}`);
-  const parts = pattern === undefined ? tags : [`case: ${pattern}`, ...tags];
+export function choiceText({ eval: id, case: pattern, where = {} }: CaseChoice): Message | undefined {
+  const parts = [...Object.entries({ eval: id, case: pattern }), ...Object.entries(where)].flatMap(([name, values]) =>
+    values === undefined ? [] : [`${name}: ${[values].flat().join(' or ')}`],
+  );
   return parts.length > 0 ? listOf(parts) : undefined;
 }

@@ -35,7 +35,7 @@ const WHERE = {
   items: { schema: TAG_VALUE, expects: 'a value, or a list of values' },
 };
 
-const CASE = { ...NAME, schema: TAG_VALUE };
+const PATTERN = { ...NAME, schema: TAG_VALUE };
 const MARGIN = {
   schema: v.pipe(v.number(), v.minValue(0)),
   expects: "a drop in the score's own units, such as `0.02`",
@@ -62,7 +62,10 @@ export const SCORES = {
   items: SCORE_SETTINGS,
 };
 
-const CHOICE_KEYS = objectOf({ where: optional(WHERE), case: optional(CASE) }, 'the key `case` or `where`, or both');
+const CHOICE_KEYS = objectOf(
+  { eval: optional(PATTERN), case: optional(PATTERN), where: optional(WHERE) },
+  'one or more of the keys `eval`, `case` and `where`',
+);
 
 const CHOSEN_CASES = {
   ...CHOICE_KEYS,
@@ -72,7 +75,7 @@ const CHOSEN_CASES = {
   ),
 };
 
-/** Cases by name, by their tags, or by both. */
+/** Cases by their eval, their name or their tags. */
 export type CaseChoice = ValueOf<typeof CHOSEN_CASES>;
 
 export const PROTECT = arrayOf(
@@ -92,10 +95,10 @@ const RULE_KEYS = objectOf(
     effort: optional(choice(...METRICS)),
     maxIncrease: optional(RISE),
   },
-  '`check`, `case` or `where` with a `gate` (`all`, `any` or a pass rate) and perhaps `each`, `score` with `min` or `max`, or `effort` with `maxIncrease`',
+  '`check`, `eval`, `case` or `where` with a `gate` (`all`, `any` or a pass rate) and perhaps `each`, `score` with `min` or `max`, or `effort` with `maxIncrease`',
 );
 
-/** The sets of keys that make a rule, sorted, and leaving out `where` and `case`. */
+/** The sets of keys that make a rule, sorted, and leaving out those that pick cases. */
 const RULE_FORMS = [
   'gate',
   'each gate',
@@ -112,7 +115,7 @@ const RULE = {
   schema: v.pipe(
     RULE_KEYS.schema,
     v.check(
-      ({ where, case: name, ...rule }) =>
+      ({ eval: id, case: name, where, ...rule }) =>
         RULE_FORMS.includes(Object.keys(rule).sort().join(' ')) && rule.gate !== 'lift-only',
     ),
   ),
@@ -124,8 +127,8 @@ export const RULE_LIST = arrayOf(RULE, 'a list of rules, such as `- { check: no_
 
 export const QUARANTINE = arrayOf(
   objectOf(
-    { case: required(CASE), until: optional(DATE), reason: optional(TEXT) },
-    'the keys `case`, `until` and `reason`',
+    { eval: optional(PATTERN), case: required(PATTERN), until: optional(DATE), reason: optional(TEXT) },
+    'the keys `eval`, `case`, `until` and `reason`',
   ),
   'a list of cases, such as `- { case: "lost parcel*", until: 2027-02-01 }`',
 );

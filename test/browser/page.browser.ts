@@ -150,7 +150,7 @@ describe('over time', () => {
     await page.getByRole('button', { name: 'task 1', exact: true }).click();
     await page.getByRole('button', { name: 'Copy' }).click();
     await page.getByRole('button', { name: 'Copied' }).waitFor();
-    const config = await page.evaluate('navigator.clipboard.readText()');
+    const config = `quarantine:\n${await page.evaluate('navigator.clipboard.readText()')}`;
     expect((await gate(files['runs/run-1.jsonl'], { config })).quarantined).toMatchObject([{ case: 'task 1' }]);
   });
 });

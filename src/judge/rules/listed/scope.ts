@@ -41,7 +41,7 @@ export function inScope(rule: ListedRule): Message {
 export interface Concern {
   /** As a sentence names it. */
   said: Message;
-  /** Whether a cell has it within the rule's `where` and `case`. */
+  /** Whether a cell has it among the cases that the rule picks. */
   isIn(cell: Cell): boolean;
   suggestion(cells: Cell[]): Message;
   /** The check or score, as the rule spells it. */

@@ -41,8 +41,8 @@ export interface CaseRow {
   /** By run: a pass rate, or a score's mean. */
   runs?: (number | null)[];
   isScore?: boolean;
-  /** For a flaky case, the name that a quarantine entry needs. */
-  quarantineAs?: string;
+  /** For a flaky case, the keys of a quarantine entry that pick it. */
+  quarantineAs?: { eval?: string; case: string };
   texts?: ShownTexts | 'left out';
 }
 

@@ -42,7 +42,9 @@ export function rowNamer(details: CaseDetail[]): (detail: CaseDetail) => Omit<Ca
       reason: why ? lineOfText(why) : undefined,
       runs: (past?.score ?? past)?.runs.map((value) => value && Number(value.toPrecision(3))),
       isScore: past?.score && true,
-      quarantineAs: isFlaky ? name || evalTitle : undefined,
+      quarantineAs: isFlaky
+        ? { eval: differing.includes('evalTitle') ? past?.eval : undefined, case: name || evalTitle }
+        : undefined,
     };
   };
 }

@@ -4,11 +4,13 @@ import { Attempts, Marked } from './attempts.js';
 
 const QUARANTINE_DAYS = 30;
 
-function Quarantine({ name }: { name: string }) {
+/** The entry comes without `quarantine:`, which a policy may hold only once. */
+function Quarantine({ choice }: { choice: NonNullable<CaseRow['quarantineAs']> }) {
   const [isCopied, setCopied] = useState(false);
   const block = useRef<HTMLPreElement>(null);
   const until = new Date(Date.now() + QUARANTINE_DAYS * 86_400_000).toISOString().slice(0, 10);
-  const entry = `quarantine:\n  - { case: ${JSON.stringify(name)}, until: ${until}, reason: flaky }`;
+  const keys = Object.entries(choice).map(([key, name]) => `${key}: ${JSON.stringify(name)}`);
+  const entry = `  - { ${keys.join(', ')}, until: ${until}, reason: flaky }\n`;
   const copy = () => {
     // Where the clipboard is refused, the entry is left selected.
     if (block.current) getSelection()?.selectAllChildren(block.current);
@@ -19,7 +21,9 @@ function Quarantine({ name }: { name: string }) {
   };
   return (
     <>
-      <h3>To stop it gating while it is mended, add this to the policy file</h3>
+      <h3>
+        To stop it gating while it is mended, add this under <code>quarantine:</code> in the policy file
+      </h3>
       <pre ref={block}>{entry}</pre>
       <button type="button" class="action" onClick={copy}>
         {isCopied ? 'Copied' : 'Copy'}
@@ -78,7 +82,7 @@ export function OpenCase({ row, runs }: { row: CaseRow; runs: string[] }) {
       {row.slices.length > 0 && <p class="small">{row.slices.join(' · ')}</p>}
       <Texts texts={row.texts} />
       {row.runs && <EachRun runs={row.runs} names={runs} isScore={row.isScore} />}
-      {row.quarantineAs && <Quarantine name={row.quarantineAs} />}
+      {row.quarantineAs && <Quarantine choice={row.quarantineAs} />}
     </>
   );
 }

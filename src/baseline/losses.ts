@@ -1,9 +1,14 @@
 // What became of the attempts that should have been made, and how many lost ones are too many.
 
-import { type CaseTally, SLACK } from '../model/run.js';
-import { counted, ran } from '../model/tally.js';
-import { sum } from '../stats/summary.js';
-import { exceeds, type Share } from './error-summary.js';
+import { talliesOf } from '../model/cells.js';
+import { type CaseTally, type Cell, SLACK } from '../model/run.js';
+import { counted, onlyErrored, ran } from '../model/tally.js';
+import { sum, total } from '../stats/summary.js';
+
+interface Share {
+  count: number;
+  of: number;
+}
 
 /** A case of this run, and the same case on the other side if that has it. */
 export interface Attempted {
@@ -38,7 +43,7 @@ export function lossesOf(cases: Attempted[], hollow = 0): Losses {
     missing: sum(cases, ({ head }) => head.missing ?? 0),
     hollow,
   };
-  const count = sum(Object.values(kinds), (lost) => lost);
+  const count = total(Object.values(kinds));
   return { kinds, count, of: sum(cases, ({ head }) => counted(head)) + count - hollow };
 }
 
@@ -64,4 +69,30 @@ export function hasLostMore(now: Share, before: Share): boolean {
 /** So many attempts were made for nothing that the rest say little, whatever the other side lost. */
 export function hasLostMany({ kinds: { errored, unscored, missing, skipped }, of }: Losses): boolean {
   return exceeds({ count: errored + unscored + missing, of: of - skipped }, MOST_WITHOUT_RESULT);
+}
+
+/** The largest shares of infrastructure errors that are tolerated. docs/rules.md states these. */
+export const ERROR_LIMITS = {
+  /** Errored cases in a cell, unless `max-error-rate` is set. More is an error. The gates `all` and `any` allow none. */
+  casesInCell: 1 / 2,
+  /** Errored cases in all the gating cells. With more, a blocked run cannot be accepted. */
+  casesToAccept: 1 / 5,
+  /** This run's counted cases that only errored on the base. More is a doubt. */
+  casesErroredOnBase: 1 / 5,
+};
+
+/** A slice of at least this many cases, which all counted on the base and now only error, is an error. */
+export const SMALLEST_ERRORED_SLICE = 3;
+
+export function exceeds({ count, of }: Share, limit: number): boolean {
+  return count / of > limit + SLACK;
+}
+
+/** The attempts that errored, and the cases with nothing but errors, each out of those that ran. */
+export function errorsIn(cells: Cell[]): Record<'erroredAttempts' | 'erroredCases', Share> {
+  const cases = talliesOf(cells);
+  return {
+    erroredAttempts: { count: sum(cases, ({ error }) => error), of: sum(cases, ran) },
+    erroredCases: { count: cases.filter(onlyErrored).length, of: cases.filter((tally) => ran(tally) > 0).length },
+  };
 }

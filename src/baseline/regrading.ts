@@ -1,6 +1,6 @@
 // What was removed or altered in the grading of a case. An addition is not a change.
 
-import { groupBy, type NonEmpty } from '../model/collections.js';
+import { groupBy, groupsOf, type NonEmpty } from '../model/collections.js';
 import type { KeptFact } from '../model/grading.js';
 import { type Message, say, trusted } from '../model/message.js';
 import { measureKey } from '../model/names.js';
@@ -68,6 +68,6 @@ function rowOf(changes: NonEmpty<Regrading>): EvalChange {
 
 /** One row for each thing that changed, starting with the one that affects the most cases. */
 export function regradingRows(changes: Regrading[]): EvalChange[] {
-  const alike = groupBy(changes, ({ what, after }) => `${what.text} ${after === undefined}`);
-  return [...alike.values()].map(rowOf).sort((a, b) => (b.cases ?? 0) - (a.cases ?? 0));
+  const alike = groupsOf(changes, ({ what, after }) => `${what.text} ${after === undefined}`);
+  return alike.map(rowOf).sort((a, b) => (b.cases ?? 0) - (a.cases ?? 0));
 }

@@ -7,7 +7,7 @@ import { normalQuantile, tQuantile } from '../stats/distributions.js';
 import { mean, spread } from '../stats/summary.js';
 import type { Pair } from './estimate.js';
 import { cautiousLift } from './methods/cautious.js';
-import { MOST_ADVISED, type RateEstimate } from './methods/rate-estimate.js';
+import { MOST_ADVISED, type RateEstimate, shrunkRate } from './methods/rate-estimate.js';
 
 export interface Proof {
   bar: number;
@@ -26,11 +26,6 @@ export interface Sizing {
   repeats: number;
   /** The true lift that this assumes. */
   lift: number;
-}
-
-/** A small sample flatters a lift, so each side gets half a pass and half a fail. */
-function shrunkRate(total: Sample): number {
-  return (total.score + 0.5) / (counted(total) + 1);
 }
 
 /** The variance of a case's difference in two parts: `within` falls with more attempts, and `between` only with more cases. */
@@ -64,14 +59,10 @@ export function attemptsToProve(
   const sizeFor = (lift: number): Sizing[] => {
     const room = (length * (lift - bar) ** 2) / margin ** 2 - between;
     // Near 0% and 100% the normal curve is too hopeful: Wilson's interval takes z² more attempts than it does.
-    const repeats = Math.max(
-      Math.ceil(within / room + normalQuantile(1 - alpha / 2) ** 2 / length),
-      now + 1,
-      Math.ceil(FEWEST_ATTEMPTS / length),
-    );
-    return lift > bar && room > 0 && (repeats - now) * length <= Math.max(MOST_ADVISED, 10 * now * length)
-      ? [{ repeats, lift }]
-      : [];
+    const byNormal = Math.ceil(within / room + normalQuantile(1 - alpha / 2) ** 2 / length);
+    const repeats = Math.max(byNormal, now + 1, Math.ceil(FEWEST_ATTEMPTS / length));
+    const isWithinReach = (repeats - now) * length <= Math.max(MOST_ADVISED, 10 * now * length);
+    return lift > bar && room > 0 && isWithinReach ? [{ repeats, lift }] : [];
   };
   const likely = ({ variant, control }: RateEstimate) => sizeFor(shrunkRate(variant) - shrunkRate(control));
   return [...(pool ? likely(pool) : []), ...likely(estimate), ...sizeFor(estimate.intervalAt(HOPE_ALPHA).hi)][0];

@@ -1,6 +1,6 @@
 import { addedIn, type PolicyLayer, type Sourced, settingIn } from '../config/policy.js';
 import { settingsOf, settingsWhere, type Values } from '../config/settings.js';
-import { groupBy } from '../model/collections.js';
+import { groupsOf } from '../model/collections.js';
 import { distinct, listOf, type Message, say, trusted } from '../model/message.js';
 import type { Cell, Eval, Gate, Role } from '../model/run.js';
 import { gateText, settingShare } from '../report/text/figures.js';
@@ -88,14 +88,13 @@ function rulesIn({ layers }: CellRules) {
 
 /** The rules that hold these cells, as a policy spells them, grouped by where they were set. */
 export function rulesInForce(held: CellRules[]): Message[] {
-  const spelled = ({ name, value }: ReturnType<typeof rulesIn>[number], { gate }: CellRules) =>
-    trusted(
-      `\`${name === 'gate' ? gateText(gate.value) : typeof value === 'number' ? `${name}: ${settingShare(value)}` : name}\``,
-    );
   const rules = held.flatMap((each) =>
-    rulesIn(each).map((rule) => ({ origin: rule.origin, text: spelled(rule, each) })),
+    rulesIn(each).map(({ name, value, origin }) => {
+      const setting = typeof value === 'number' ? `${name}: ${settingShare(value)}` : name;
+      return { origin, text: trusted(`\`${name === 'gate' ? gateText(each.gate.value) : setting}\``) };
+    }),
   );
-  return [...groupBy(rules, ({ origin }) => origin.text).values()].map(
+  return groupsOf(rules, ({ origin }) => origin.text).map(
     (same) => say`${listOf(distinct(same.map(({ text }) => text)), 4)} from ${same[0].origin}`,
   );
 }

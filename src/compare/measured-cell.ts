@@ -8,9 +8,8 @@ import { changedBetween } from '../model/provenance.js';
 import type { Against, Cell, Counts, Eval, Evidence } from '../model/run.js';
 import { counted, totalOf } from '../model/tally.js';
 import { cellNamer } from '../report/text/subjects.js';
-import { type Efforts, mainAgainst } from '../report/types/report.js';
+import { mainAgainst } from '../report/types/report.js';
 import { type CellRules, cellRulesOf } from './cell-rules.js';
-import { effortsOf } from './effort.js';
 import { countedCases, isFamily, rateOf, type Versus, versus } from './versus.js';
 
 /** What is known of a cell before any rule is applied. */
@@ -41,24 +40,19 @@ export interface MeasuredCell {
   beside?: Versus;
   /** Where a recheck has added attempts to the run: the cell as it was before. */
   firstRun?: MeasuredCell;
-  /** Computed on demand, because a trend never reads it. */
-  effort(): Efforts;
 }
 
-function againstBase(
-  cell: Cell,
-  baseCell: Cell | undefined,
-  family: boolean,
-  strict: boolean,
-): Pick<MeasuredCell, 'base'> & { sinceBase?: Versus } {
-  if (!baseCell) return {};
+function baseOf(cell: Cell, baseCell: Cell): NonNullable<MeasuredCell['base']> {
   const changed = changedBetween(cell, baseCell);
-  const edited = changed.includes('sources') ? editedCases(cell, baseCell) : new Set<string>();
-  const base = { cell: baseCell, changed, edited };
-  const allEdited =
-    changed.includes('sources') && [...baseCell.cases.keys()].every((key) => edited.has(key) || !cell.cases.has(key));
-  if (allEdited) return { base };
-  return { base, sinceBase: versus(withoutCases(cell, edited), withoutCases(baseCell, edited), family, strict) };
+  return { cell: baseCell, changed, edited: changed.includes('sources') ? editedCases(cell, baseCell) : new Set() };
+}
+
+/** Leaves out the edited cases. Undefined where that is all of those that both sides have. */
+function versusBase(cell: Cell, base: ReturnType<typeof baseOf>, family: boolean, strict: boolean): Versus | undefined {
+  const { changed, edited } = base;
+  const isOut = (key: string) => edited.has(key) || !cell.cases.has(key);
+  if (changed.includes('sources') && [...base.cell.cases.keys()].every(isOut)) return undefined;
+  return versus(withoutCases(cell, edited), withoutCases(base.cell, edited), family, strict);
 }
 
 type RunAndBase = Pick<Evidence, 'run' | 'base'>;
@@ -77,16 +71,14 @@ function measureEval(evaluation: Eval, title: string, { base }: RunAndBase, poli
   const layers = layersFor(policy, evaluation.id);
   const strict = settingIn(layers, 'intervals')?.value === 'strict';
   const baseRun = base && 'run' in base ? base.run : undefined;
-  const baseEval = baseRun?.evals.get(evaluation.id);
   const nameOf = cellNamer({ title, cells: [...evaluation.cells.values()] }).inEval;
   const cells = [...evaluation.cells].map(([identity, cell]): MeasuredCell => {
     const control = controlOf(cell);
     const lift = control && versus(cell, control, family, strict);
-    const { sinceBase, base: before } = againstBase(cell, baseEval?.cells.get(identity), family, strict);
-    const both = { control: lift, base: sinceBase };
+    const baseCell = baseRun?.evals.get(evaluation.id)?.cells.get(identity);
+    const before = baseCell && baseOf(cell, baseCell);
+    const both = { control: lift, base: before && versusBase(cell, before, family, strict) };
     const leading = both[mainAgainst(cell)];
-    const beside = leading?.estimate && leading;
-    let effort: Efforts | undefined;
     return {
       identity,
       cell,
@@ -105,8 +97,7 @@ function measureEval(evaluation: Eval, title: string, { base }: RunAndBase, poli
         base: baseRun ? accountOf(cell, before?.cell, before?.edited) : [],
         control: control ? accountOf(cell, control) : [],
       },
-      beside,
-      effort: () => (effort ??= effortsOf(cell.cases, beside, family)),
+      beside: leading?.estimate && leading,
     };
   });
   return { evaluation, title, family, cells };

@@ -8,31 +8,14 @@ import { afterSeveralLooks, cautiousLift } from './methods/cautious.js';
 import type { RateEstimate } from './methods/rate-estimate.js';
 
 /** A cell's cases, or some of them, by key. */
-export type Side = ReadonlyMap<string, CaseTally>;
-
-export interface Pairing {
-  /** The cases that both sides have. */
-  cases: Pair<CaseTally>[];
-  /** The number of distinct cases on either side. */
-  size: number;
-  /** The unit of comparison is the case and not the attempt, because attempts at one case are correlated. */
-  byCase: boolean;
-}
+type Side = ReadonlyMap<string, CaseTally>;
 
 /** Those of the head's cases that the base has too. */
-export function pairsWith(head: Iterable<CaseTally>, base: Side): Pair<CaseTally>[] {
-  const cases: Pair<CaseTally>[] = [];
-  for (const tally of head) {
-    const other = base.get(tally.case.key);
-    if (other) cases.push({ head: tally, base: other });
-  }
-  return cases;
-}
-
-function pairUp(head: Side, base: Side, family: boolean): Pairing {
-  const cases = pairsWith(head.values(), base);
-  const size = head.size + base.size - cases.length;
-  return { cases, size, byCase: family || size > 1 };
+export function pairsWith(heads: Iterable<CaseTally>, other: Side): Pair<CaseTally>[] {
+  return [...heads].flatMap((head) => {
+    const base = other.get(head.case.key);
+    return base ? { head, base } : [];
+  });
 }
 
 /** A family is an eval with several cases. */
@@ -42,8 +25,14 @@ export function isFamily({ declaredCases, cells }: Eval): boolean {
 }
 
 /** A cell set against another: its control, or itself in another run. */
-export interface Versus extends Pairing {
+export interface Versus {
   other: Cell;
+  /** The cases that both sides have. */
+  cases: Pair<CaseTally>[];
+  /** The number of distinct cases on either side. */
+  size: number;
+  /** The unit of comparison is the case and not the attempt, because attempts at one case are correlated. */
+  byCase: boolean;
   /** Absent where the two have nothing counted to compare. */
   estimate?: RateEstimate;
   /** What `minLift` and the effect word go by. It is `estimate`, unless that cannot be trusted. */
@@ -64,7 +53,9 @@ export function estimatesOf(
 }
 
 export function versus(cell: Cell, other: Cell, family: boolean, strict = false): Versus {
-  const { cases, size, byCase } = pairUp(cell.cases, other.cases, family);
+  const cases = pairsWith(cell.cases.values(), other.cases);
+  const size = cell.cases.size + other.cases.size - cases.length;
+  const byCase = family || size > 1;
   return { cases, size, byCase, other, ...estimatesOf(cases, passRate, liftMethod(byCase, strict)) };
 }
 

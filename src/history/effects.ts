@@ -1,6 +1,6 @@
 // The effect of the arm, the harness or the model: in this run, pooled over comparable runs, and across evals.
 
-import { compareEffort } from '../compare/effort.js';
+import { compareEffort, effortsOf } from '../compare/effort.js';
 import type { Pair } from '../compare/estimate.js';
 import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
 import { newcombeWilson } from '../compare/methods/newcombe-wilson.js';
@@ -91,7 +91,9 @@ function effectsOfPair({ evaluation, family }: MeasuredEval, pair: FactorPair, t
   const effects: FactorEffect[] = [];
 
   const ownLift = level.versus.control?.other === reference.cell ? level.versus.control.estimate : undefined;
-  const now = ownLift ? withVerdicts(ownLift, level.effort().tools) : compareCells(level.cell, reference.cell, family);
+  const now = ownLift
+    ? withVerdicts(ownLift, effortsOf(level).tools)
+    : compareCells(level.cell, reference.cell, family);
   if (now && ownLift?.paired) {
     const { passVerdict, points } = now.figures;
     const directed = passVerdict === 'effect' ? ((points ?? 0) > 0 ? 'lift' : 'drop') : passVerdict;

@@ -2,7 +2,7 @@
 
 import { effortValues, valuesIn } from '../compare/estimate.js';
 import { identityOf, talliesOf } from '../model/cells.js';
-import { groupBy } from '../model/collections.js';
+import { groupsOf } from '../model/collections.js';
 import { unmarked } from '../model/message.js';
 import { fold } from '../model/names.js';
 import type { Metric } from '../model/run.js';
@@ -33,9 +33,9 @@ function perAttempt(cells: JudgedCell[], metric: Metric): number | undefined {
 
 export function choicesAmong(all: JudgedCell[], suites: SuiteReport[]): Choice[] | undefined {
   const count = (part: 'arm' | 'harness') => new Set(all.map(({ cell }) => fold(cell[part]))).size;
-  const groups = [...groupBy(all, ({ cell }) => identityOf(cell)).values()];
+  const groups = groupsOf(all, ({ cell }) => identityOf(cell));
   // Models that each ran evals of their own are no alternatives.
-  const haveMet = [...groupBy(all, ({ subject }) => subject.eval).values()].some(({ length }) => length >= FEWEST);
+  const haveMet = groupsOf(all, ({ subject }) => subject.eval).some(({ length }) => length >= FEWEST);
   if (Math.max(count('arm'), count('harness')) < FEWEST || !haveMet) return undefined;
   const nameOf = cellNamer({ title: '', cells: groups.map(([{ cell }]) => cell) }).full;
   const suiteOfArm = new Map(suites.flatMap((suite) => (suite.arm === undefined ? [] : [[fold(suite.arm), suite]])));
@@ -46,7 +46,6 @@ export function choicesAmong(all: JudgedCell[], suites: SuiteReport[]): Choice[]
     const isRated = rate !== undefined && ratesTested;
     return {
       name: unmarked(nameOf(cell)),
-      isControl: cell.role === 'control',
       pass,
       counted,
       rate: isRated ? rate.mean : undefined,

@@ -4,7 +4,7 @@ import { type Account, accountOf, isExpected, isLost } from '../baseline/account
 import { cellRulesOf } from '../compare/cell-rules.js';
 import { hasCounted, type MeasuredCell, type MeasuredEval } from '../compare/measured-cell.js';
 import { layersFor, type Policy, type PolicyLayer } from '../config/policy.js';
-import { groupBy } from '../model/collections.js';
+import { groupBy, groupsOf } from '../model/collections.js';
 import { listOf, type Message } from '../model/message.js';
 import { fold } from '../model/names.js';
 import type { Case, Cell, Eval, Evidence, Run } from '../model/run.js';
@@ -80,7 +80,7 @@ function ofControls(evals: MeasuredEval[]): Coverage[] {
       return { arm, cells: [...paired, ...unused] };
     });
   });
-  return [...groupBy(arms, ({ arm }) => fold(arm)).values()].map((same) => ({
+  return groupsOf(arms, ({ arm }) => fold(arm)).map((same) => ({
     against: 'control',
     arm: same[0].arm,
     cells: same.flatMap(({ cells }) => cells),

@@ -1,4 +1,4 @@
-import { ERROR_LIMITS, errorsIn, exceeds } from '../baseline/error-summary.js';
+import { ERROR_LIMITS, errorsIn, exceeds } from '../baseline/losses.js';
 import { entryOf } from '../model/collections.js';
 import { type Culprit, type Finding, finding, ofSeverity, type Severity } from '../model/finding.js';
 import type { Message } from '../model/message.js';

@@ -1,6 +1,7 @@
 import { ruleSummary } from '../compare/cell-rules.js';
 import { checksOf, scoreMeans } from '../compare/checks.js';
 import { consistencyOf } from '../compare/consistency.js';
+import { effortsOf } from '../compare/effort.js';
 import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
 import { countedCases } from '../compare/versus.js';
 import type { RunHistory } from '../history/run-history.js';
@@ -115,7 +116,7 @@ function cellJudge({ scans }: RuleContext, rulings: Required<Ruling>) {
         control: reportedLift(measured, 'control', ruled('control')),
         base: reportedLift(measured, 'base', ruled('base')),
       },
-      effort: measured.effort(),
+      effort: effortsOf(measured),
       scores: scoreMeans(cell),
       consistency: scoreWithoutThreshold(cell)
         ? undefined

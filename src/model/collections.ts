@@ -30,3 +30,13 @@ export function mapValues<Key, Value, Result>(
 export function isPresent<Value>(value: Value | undefined): value is Value {
   return value !== undefined;
 }
+
+/** The groups alone, in the order of their first items. */
+export function groupsOf<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): NonEmpty<Item>[] {
+  return [...groupBy(items, keyOf).values()];
+}
+
+/** The first item with each key. */
+export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+  return groupsOf(items, keyOf).map(([first]) => first);
+}

@@ -9,8 +9,7 @@ import type { CaseTally } from '../model/run.js';
 import type { Answer, Comparison, Difference } from '../report/types/report.js';
 import { clamped } from '../stats/intervals.js';
 import type { Drop } from './drop.js';
-import type { ScoreMeasure } from './measures.js';
-import { scoreEffect } from './measures.js';
+import { type ScoreMeasure, scoreEffect } from './measures.js';
 
 /** The head's cases that lie within a regression: of this score or, with none, of the pass rate or a check. */
 export function casesInRegressions(drops: Drop[], score?: string): Set<CaseTally> {
@@ -34,13 +33,13 @@ export function mayBeUpsideDown(name: string, cases: readonly { cell: MeasuredCe
   );
 }
 
-/** A gain is not called `helped` where the grading changed, a measure was lost, or a score may be upside down or rescaled. */
+/** A gain is not called `helped` where the grading changed, a measure was lost, or the caller has a doubt of its own. */
 export function withoutDoubtfulGain<Figures extends Pick<Comparison, 'estimate' | 'answer'>>(
   figures: Figures,
   cases: Pair<CaseTally>[],
-  isDoubtfulScore = false,
+  isDoubted = false,
 ): Figures {
-  if (!isDoubtfulScore && !cases.some(({ base }) => base.regraded || base.lost?.length)) return figures;
+  if (!isDoubted && !cases.some(({ base }) => base.regraded || base.lost?.length)) return figures;
   const { estimate, answer } = figures;
   return {
     ...figures,

@@ -1,7 +1,7 @@
 import type { Estimate } from '../compare/estimate.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import { settingIn } from '../config/policy.js';
-import { groupBy } from '../model/collections.js';
+import { groupsOf } from '../model/collections.js';
 import { type Message, say, trusted } from '../model/message.js';
 import { SLACK } from '../model/run.js';
 import { percentPair, scorePair } from '../report/text/figures.js';
@@ -51,9 +51,8 @@ export function isOfOneCase({ group }: ScanTest): boolean {
 
 /** The cells that fell within a drop's group. */
 export function cellsThatFell({ shownBy, test }: Drop): MeasuredCell[] {
-  return [...groupBy(shownBy, ({ cell }) => cell)].flatMap(([cell, own]) =>
-    sum(own, test.dropOf) > NEGLIGIBLE ? [cell] : [],
-  );
+  const byCell = groupsOf(shownBy, ({ cell }) => cell);
+  return byCell.filter((own) => sum(own, test.dropOf) > NEGLIGIBLE).map(([{ cell }]) => cell);
 }
 
 export function isHeldToRegressions({ heldTo }: MeasuredCell): boolean {

@@ -1,5 +1,4 @@
-import type { MeasuredCell } from '../compare/measured-cell.js';
-import { entryOf, groupBy } from '../model/collections.js';
+import { entryOf, groupsOf } from '../model/collections.js';
 import { type Message, say } from '../model/message.js';
 import { fold, isTagNamed, WORD_TAG } from '../model/names.js';
 import type { Scope } from '../report/types/suite.js';
@@ -53,27 +52,12 @@ export function slicesOf<Member extends Tagged>(cases: Member[], sliceBy: string
   return byTag(cases)
     .filter((tag) => (sliceBy ? sliceBy.some((name) => isTagNamed([tag.name, ''], name)) : makesSlices(tag, cases)))
     .flatMap(({ name, byValue }) =>
-      [...byValue.values()].map(
-        ({ value, cases: own }): Group<Member> => ({
-          scope: 'slice',
-          name: `${name}: ${value}`,
-          said: () => say`${`${name}: ${value}`}`,
-          cases: own,
-        }),
-      ),
+      [...byValue.values()].map((slice) => namedGroup('slice', `${name}: ${slice.value}`, slice.cases)),
     );
 }
 
-function split<Member extends InCell>(
-  scope: Scope,
-  cases: Member[],
-  keyOf: (cell: MeasuredCell) => unknown,
-  describe: (cell: MeasuredCell) => [string, Group['said']],
-): Group<Member>[] {
-  return [...groupBy(cases, ({ cell }) => keyOf(cell)).values()].map((own) => {
-    const [name, said] = describe(own[0].cell);
-    return { scope, name, said, cases: own };
-  });
+function namedGroup<Member>(scope: Scope, name: string, cases: Member[]): Group<Member> {
+  return { scope, name, said: () => say`${name}`, cases };
 }
 
 export function wholeSuite({ cases }: Suite): Group {
@@ -81,29 +65,19 @@ export function wholeSuite({ cases }: Suite): Group {
 }
 
 export function harnessesAndEvals<Member extends InCell>(cases: Member[]): Group<Member>[] {
+  const harnesses = groupsOf(cases, ({ cell }) => cell.cell.harness);
+  const evals = groupsOf(cases, ({ cell }) => cell.subject.eval);
   return [
-    ...split(
-      'harness',
-      cases,
-      ({ cell }) => cell.harness,
-      ({ cell }) => [cell.harness, () => say`${cell.harness}`],
-    ),
-    ...split(
-      'eval',
-      cases,
-      ({ subject }) => subject.eval,
-      ({ title }) => [title, () => say`${title}`],
-    ),
+    ...harnesses.map((own) => namedGroup('harness', own[0].cell.cell.harness, own)),
+    ...evals.map((own) => namedGroup('eval', own[0].cell.title, own)),
   ];
 }
 
 function cellsAmong<Member extends InCell>(cases: Member[]): Group<Member>[] {
-  return split(
-    'cell',
-    cases,
-    (cell) => cell,
-    ({ subject, title, name }) => [`${title}: ${subject.cell}`, () => name],
-  );
+  return groupsOf(cases, ({ cell }) => cell).map((own) => {
+    const { subject, title, name } = own[0].cell;
+    return { scope: 'cell', name: `${title}: ${subject.cell}`, said: () => name, cases: own };
+  });
 }
 
 /** Harnesses, evals, cells and slices. One that holds every case is the suite itself, and is left out. */
@@ -118,15 +92,12 @@ export function partsOf<Member extends InCell & Tagged>(
 
 /** Where evals have several arms, one's gain could hide another's drop. Gives their cells, and each arm over all of them. */
 export function armsOf(cases: SuiteCase[]): Group[] {
-  const withArms = [...groupBy(cases, ({ cell }) => cell.subject.eval).values()]
+  const withArms = groupsOf(cases, ({ cell }) => cell.subject.eval)
     .filter((own) => own.some(({ cell }) => cell.cell.arm !== own[0].cell.cell.arm))
     .flat();
-  const overEvals = split(
-    'cell',
-    withArms,
-    ({ identity }) => identity,
-    ({ subject }) => [subject.cell, () => say`${subject.cell}`],
-  ).filter((arm) => arm.cases.some(({ cell }) => cell !== arm.cases[0]?.cell));
+  const overEvals = groupsOf(withArms, ({ cell }) => cell.identity)
+    .filter((own) => own.some(({ cell }) => cell !== own[0].cell))
+    .map((own) => namedGroup('cell', own[0].cell.subject.cell, own));
   return [...cellsAmong(withArms), ...overEvals];
 }
 

@@ -62,25 +62,19 @@ interface MeasureUse {
 
 /** Evals that differ in a score's settings have separate measures of one name. */
 function measureUses(cases: SuiteCase[]): MeasureUse[] {
+  const keyOf = ({ layers, cell }: MeasuredCell, name: string) => {
+    const { reportOnly = false, tolerance = 0 } = scoreSettings(layers, name);
+    return `${cell.scores.get(name)?.better === 'lower'} ${reportOnly} ${tolerance} ${name}`;
+  };
+  // Remembered, since each of a cell's cases asks.
   const keys = new Map<MeasuredCell, Map<string, string>>();
-  const keyOf = (cell: MeasuredCell, name: string) =>
-    entryOf(
-      entryOf(keys, cell, () => new Map<string, string>()),
-      name,
-      () => {
-        const { reportOnly = false, tolerance = 0 } = scoreSettings(cell.layers, name);
-        return `${cell.cell.scores.get(name)?.better === 'lower'} ${reportOnly} ${tolerance} ${name}`;
-      },
-    );
   const byKey = new Map<string, MeasureUse>();
   for (const member of cases) {
     const { head, base, cell } = member;
+    const ownKeys = entryOf(keys, cell, () => new Map<string, string>());
     for (const name of measureNames(head).filter((each) => hasMeasure(base, each))) {
-      const use = entryOf(
-        byKey,
-        keyOf(cell, name),
-        (): MeasureUse => ({ name, cases: [], cells: new Set(), scored: [] }),
-      );
+      const key = entryOf(ownKeys, name, () => keyOf(cell, name));
+      const use = entryOf(byKey, key, (): MeasureUse => ({ name, cases: [], cells: new Set(), scored: [] }));
       if (head.scores?.has(name) && base.scores?.has(name)) use.scored.push(member);
       use.cases.push(member);
       use.cells.add(cell);
@@ -112,11 +106,7 @@ export function measuresOf({ cases, partlyScored, cells, against }: Suite): Meas
       return score === undefined || isNearlyPassOrFail(score, own) ? [] : [cell];
     }),
   );
-  const measures: Measures = {
-    rated: cases.filter(({ cell }) => !onlyScored.has(cell)),
-    checks: [],
-    scores: [],
-  };
+  const measures: Measures = { rated: cases.filter(({ cell }) => !onlyScored.has(cell)), checks: [], scores: [] };
   const timesSeen = new Map<string, number>();
   for (const { name, cases: own, cells: cellSet, scored } of measureUses([...cases, ...partlyScored])) {
     const ordinal = timesSeen.get(name) ?? 0;
@@ -143,10 +133,8 @@ export function measuresOf({ cases, partlyScored, cells, against }: Suite): Meas
 
 /** The pass rate, then the checks, then the scores. */
 export function testedAmong({ rated, checks, scores }: Measures): TestedMeasure[] {
-  const tested = scores
-    .filter((score) => score.tested)
-    .map((score) => ({ test: scoreTest(score), cases: score.cases }));
-  return [{ test: PASS_RATE, cases: rated }, ...checks, ...tested];
+  const ofScores = scores.filter(({ tested }) => tested).map((score) => ({ ...score, test: scoreTest(score) }));
+  return [{ test: PASS_RATE, cases: rated }, ...checks, ...ofScores];
 }
 
 // How the scan tests one measure. A recheck puts its fresh attempts to the same test.
@@ -185,6 +173,10 @@ export function fallOf({ levelOf }: MeasureTest, pair: Pair<CaseTally>): number 
   return sum(valuesOf([pair], levelOf), ({ head, base }) => base - head);
 }
 
+export function totalFall(test: MeasureTest, cases: Pair<CaseTally>[]): number {
+  return sum(cases, (pair) => fallOf(test, pair));
+}
+
 /** Where cells differ in their tolerance, the lowest holds. */
 function lowestTolerance(cases: SuiteCase[]): number {
   const cells = [...new Set(cases.map(({ cell }) => cell))];
@@ -212,15 +204,11 @@ function rateTest(kind: MeasureKind, name: string, sampleOf: Measure<Sample>, or
 export const PASS_RATE = rateTest('rate', 'pass rate', passRate);
 export const ERRORS = rateTest('errors', 'errors', noErrorRate);
 
-const OPPOSITE: Record<Effect, Effect> = {
-  helped: 'made it worse',
-  'made it worse': 'helped',
-  "can't tell yet": "can't tell yet",
-};
+const OPPOSITE: Partial<Record<Effect, Effect>> = { helped: 'made it worse', 'made it worse': 'helped' };
 
 export function scoreEffect(estimate: MeanEstimate, { better }: ScoreKind): Effect | null {
   const ifHigher = estimate.identical ? null : effectOf(estimate);
-  return ifHigher && better === 'lower' ? OPPOSITE[ifHigher] : ifHigher;
+  return (ifHigher && better === 'lower' && OPPOSITE[ifHigher]) || ifHigher;
 }
 
 /** The one-sided p of a change for the worse. It is 1 where there are too few results for a t test. */

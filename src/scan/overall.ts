@@ -2,7 +2,7 @@ import { effortValues, type Measure, scoreValues, valuesIn } from '../compare/es
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import { countedCases, rateOf } from '../compare/versus.js';
 import { scoreWithoutThreshold } from '../model/cells.js';
-import { groupBy } from '../model/collections.js';
+import { groupsOf } from '../model/collections.js';
 import { METRICS } from '../model/run.js';
 import { counted, passesOf, sumOf } from '../model/tally.js';
 import type { Level, Overall } from '../report/types/suite.js';
@@ -28,7 +28,7 @@ export function overallOf(all: MeasuredCell[]): Overall | undefined {
 
 export function totalsOver(cells: MeasuredCell[]): Overall | undefined {
   const tallies = cells.flatMap(({ cell }) => countedCases(cell.cases));
-  const cases = [...groupBy(tallies, (tally) => tally.case.id).values()];
+  const cases = groupsOf(tallies, (tally) => tally.case.id);
   if (cases.length === 0) return undefined;
 
   const { rate, rateLo, rateHi } = rateOf(cases.map(sumOf), cases.length > 1);
@@ -38,14 +38,13 @@ export function totalsOver(cells: MeasuredCell[]): Overall | undefined {
   const graded = new Map(cells.flatMap(({ cell }) => [...cell.scores].filter(([, kind]) => kind.graded)));
   const valuesByCase = (measure: Measure<number[]>) =>
     cases.map((same) => valuesIn(same, measure).flat()).filter(({ length }) => length > 0);
+  const isOnlyScored = ({ cell, heldTo }: MeasuredCell) =>
+    scoreWithoutThreshold(cell) && (heldTo?.gate.value ?? 'lift-only') === 'lift-only';
+  const level = { mean: rate ?? 0, lo: Math.min(rateLo, floor.lo), hi: Math.max(rateHi, floor.hi) };
   return {
     cases: cases.length,
     ...passesOf(pooled),
-    rate: cells.every(
-      ({ cell, heldTo }) => scoreWithoutThreshold(cell) && (heldTo?.gate.value ?? 'lift-only') === 'lift-only',
-    )
-      ? undefined
-      : { mean: rate ?? 0, lo: Math.min(rateLo, floor.lo), hi: Math.max(rateHi, floor.hi) },
+    rate: cells.every(isOnlyScored) ? undefined : level,
     scores: [...graded].slice(0, MOST_SCORES).flatMap(([name, { average }]) => {
       const values = valuesByCase(scoreValues(name));
       return values.length > 0 ? [{ name, average, ...levelOf(values) }] : [];

@@ -7,8 +7,7 @@ import { type IndexedStratum, type Tested, testWithinBudget } from '../stats/bud
 import { excessOf, groupAlike } from '../stats/exact-test.js';
 import { type Drop, dropsOf, type TestedGroup } from './drop.js';
 import { armsOf, type Group, harnessesAndEvals, singleCase, wholeSuite } from './groups.js';
-import type { Measures } from './measures.js';
-import { type MeasureTest, PASS_RATE, showsDrop } from './measures.js';
+import { type Measures, type MeasureTest, PASS_RATE, showsDrop } from './measures.js';
 import type { Suite, SuiteCase } from './suites.js';
 
 export interface RatedGroup extends TestedGroup {
@@ -31,10 +30,7 @@ function strataOf(cases: SuiteCase[], { sampleOf = passRate }: MeasureTest): Ind
   );
 }
 
-export function estimateOfGroup({
-  strata,
-  tested,
-}: Pick<RatedGroup, 'strata' | 'tested'>): StratifiedEstimate | undefined {
+export function estimateOfGroup({ strata, tested }: Omit<RatedGroup, 'flagged'>): StratifiedEstimate | undefined {
   return strata.length > 0 ? stratified(groupAlike(strata), tested) : undefined;
 }
 
@@ -44,11 +40,8 @@ export function exceedsTolerance(rated: Omit<RatedGroup, 'flagged'>): boolean {
 }
 
 function dropsAmong(suite: Suite, flagged: RatedGroup[]): Drop[] {
-  const named = dropsOf(
-    suite,
-    PASS_RATE,
-    flagged.filter(({ test }) => test === PASS_RATE),
-  );
+  const ofRate = flagged.filter(({ test }) => test === PASS_RATE);
+  const named = dropsOf(suite, PASS_RATE, ofRate);
   // A check that fails only where the pass rate is known to have fallen is the same drop.
   const fell = new Set(named.flatMap(({ group }) => group.cases.filter((member) => PASS_RATE.dropOf(member) > 0)));
   const checks = flagged.filter(({ group, test }) => {
@@ -69,20 +62,11 @@ export function scanRates(suite: Suite, parts: Group[], { rated, checks }: Measu
   const ofChecks = checks.flatMap(({ test, cases }) => {
     const whole: Group = { scope: 'check', name: test.name, said: () => say``, cases };
     const own = [...harnessesAndEvals(cases), ...armsOf(cases)].filter((part) => part.cases.length < cases.length);
-    return [whole, ...own].map((group) => ({
-      group,
-      test,
-    }));
+    return [whole, ...own].map((group) => ({ group, test }));
   });
-  const listed = [...ofRate, ...ofChecks].map(({ group, test }) => ({
-    group,
-    test,
-    strata: strataOf(group.cases, test),
-  }));
-  const results = testWithinBudget(
-    listed.map(({ strata }) => strata),
-    alpha,
-  );
+  const listed = [...ofRate, ...ofChecks].map((each) => ({ ...each, strata: strataOf(each.group.cases, each.test) }));
+  const allStrata = listed.map(({ strata }) => strata);
+  const results = testWithinBudget(allStrata, alpha);
   const withResult = (each: (typeof listed)[number], tested: Tested | undefined): RatedGroup[] => {
     if (!tested) return [];
     const result = { ...each, tested, p: tested.p, limit: tested.limit };

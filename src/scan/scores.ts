@@ -1,7 +1,7 @@
 import { compare, scoreValues, valuesOf } from '../compare/estimate.js';
 import { type MeanEstimate, meanDifference } from '../compare/methods/padded-t.js';
 import { pooledValues, usualValues } from '../compare/methods/score-values.js';
-import { entryOf } from '../model/collections.js';
+import { uniqueBy } from '../model/collections.js';
 import { SLACK } from '../model/run.js';
 import { FEWEST_CASES } from '../report/types/report.js';
 import { testWithinBudget } from '../stats/budget.js';
@@ -34,16 +34,11 @@ export function estimateScores({ scores }: Measures): ScoredSuite[] {
 /** Each part's cases that have this score. Parts with the same cases are tested once. */
 function partsWith({ cases }: ScoreMeasure, parts: Group[]): Group[] {
   const hasScore = new Set(cases);
-  const distinct = new Map<string, Group>();
   const narrowed = parts.map((part) => ({ ...part, cases: part.cases.filter((member) => hasScore.has(member)) }));
   // Large cells are left out, unless they are arms: t tests share the budget equally, and there are too many cells.
   const kept = narrowed.filter((part) => part.scope !== 'cell' || part.cases.length < FEWEST_CASES);
-  for (const part of [...kept, ...armsOf(cases)]) {
-    const own = part.cases;
-    if (own.length === 0 || own.length === cases.length) continue;
-    entryOf(distinct, own.map(({ index }) => index).join(), () => part);
-  }
-  return [...distinct.values()];
+  const proper = [...kept, ...armsOf(cases)].filter(({ cases: own }) => own.length > 0 && own.length !== cases.length);
+  return uniqueBy(proper, (part) => part.cases.map(({ index }) => index).join());
 }
 
 /** The cases whose values, both sides together, spread far enough that one may have broken. */
@@ -70,21 +65,11 @@ function testExactly(score: ScoreMeasure, suite: Suite, whole: Group, small: Gro
     ...groups.map((group, at) => ({ group, result: results.groups[at] })),
     ...wide.map((member) => ({ group: singleCase(member, suite), result: strataOf([member]).map(results.single)[0] })),
   ];
-  return {
-    results: tested.flatMap(({ group, result }) =>
-      result ? [{ group, p: result.p, limit: result.limit, flagged: result.flagged }] : [],
-    ),
-    spent: results.spent,
-  };
+  return { results: tested.flatMap(({ group, result }) => (result ? { ...result, group } : [])), spent: results.spent };
 }
 
 /** The t tests. Half of their budget goes to the suite, and the large parts share the other half equally. */
-export function testByMeans(
-  score: ScoredSuite,
-  whole: Group,
-  parts: Group[],
-  share: number,
-): Omit<TestedGroup, 'test'>[] {
+export function testByMeans(score: ScoredSuite, whole: Group, parts: Group[], share: number) {
   const large = parts.filter(({ cases }) => cases.length >= FEWEST_CASES);
   const pOf = ({ cases }: Group) => pWorse(compare(cases, scoreValues(score.name), meanDifference), score.kind);
   return [

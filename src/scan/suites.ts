@@ -2,7 +2,7 @@ import type { Pair } from '../compare/estimate.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import { stratumOf } from '../compare/methods/stratified.js';
 import { cellCaseId } from '../model/cells.js';
-import { groupBy } from '../model/collections.js';
+import { groupsOf, type NonEmpty } from '../model/collections.js';
 import { fold } from '../model/names.js';
 import type { Against, CaseTally } from '../model/run.js';
 import { counted, onlyErrored } from '../model/tally.js';
@@ -40,10 +40,8 @@ export function suiteOf(name: SuiteName, candidates: MeasuredCell[]): Suite[] {
   const numbered = (some: typeof pairs, from: number) =>
     some.map((pair, at) => ({ ...pair, index: from + at, ...stratumOf(pair) }));
   const cases = numbered(pairs.filter(isRated), 0);
-  const partlyScored = numbered(
-    pairs.filter((pair) => !isRated(pair) && isScored(pair)),
-    cases.length,
-  );
+  const unrated = pairs.filter((pair) => !isRated(pair) && isScored(pair));
+  const partlyScored = numbered(unrated, cases.length);
   const attempts = { head: sum(cases, ({ n }) => n), base: sum(cases, ({ m }) => m) };
   return cases.length > 0 ? [{ ...name, cells, cases, partlyScored, attempts }] : [];
 }
@@ -54,16 +52,18 @@ export function judgedAmong(all: MeasuredCell[]): MeasuredCell[] {
   return gating.length > 0 ? gating : all.filter(({ cell }) => cell.role !== 'control');
 }
 
+/** The cells that have a control, by arm. */
+export function variantArms(cells: MeasuredCell[]): NonEmpty<MeasuredCell>[] {
+  const variants = cells.filter(({ versus }) => versus.control);
+  return groupsOf(variants, ({ cell }) => fold(cell.arm));
+}
+
 /** The gating cells against the base run, and each variant arm against its controls. */
 export function suitesOf(all: MeasuredCell[]): Suite[] {
   const cells = judgedAmong(all);
-  const arms = groupBy(
-    cells.filter(({ versus }) => versus.control),
-    ({ cell }) => fold(cell.arm),
-  );
   return [
     ...suiteOf({ against: 'base' }, cells),
-    ...[...arms.values()].flatMap((ofArm) => suiteOf({ against: 'control', arm: ofArm[0]?.cell.arm }, ofArm)),
+    ...variantArms(cells).flatMap((ofArm) => suiteOf({ against: 'control', arm: ofArm[0].cell.arm }, ofArm)),
   ];
 }
 

@@ -2,9 +2,10 @@
 
 import { isUnderProtect } from '../config/case-choice.js';
 import { type Policy, settingIn } from '../config/policy.js';
-import { entryOf, groupBy } from '../model/collections.js';
+import { entryOf, groupsOf, uniqueBy } from '../model/collections.js';
 import type { Retest } from '../model/recheck.js';
 import { isBlockingDrop, isOfOneCase, type ScanTest } from './drop.js';
+import type { Group } from './groups.js';
 import { fallOf, type MeasureTest } from './measures.js';
 import { type Scan, scanSuite } from './scan.js';
 import { cellCaseIdOf, distinctCases, type SuiteCase, swapped, withAttempts } from './suites.js';
@@ -43,12 +44,9 @@ function failsCleanCheck(member: SuiteCase, { measures }: Scan): boolean {
 /** Several breaks that make over a third of one slice or eval are a regression in it, which no fix elsewhere excuses. */
 function areConcentrated(broken: SuiteCase[], { parts }: Scan): boolean {
   const isBroken = new Set(broken);
-  return parts
-    .filter(({ scope }) => scope === 'slice' || scope === 'eval')
-    .some(
-      ({ cases }) =>
-        distinctCases(cases.filter((member) => isBroken.has(member))) > Math.max(1, distinctCases(cases) / 3),
-    );
+  const hasMany = ({ cases }: Group) =>
+    distinctCases(cases.filter((member) => isBroken.has(member))) > Math.max(1, distinctCases(cases) / 3);
+  return parts.filter(({ scope }) => scope === 'slice' || scope === 'eval').some(hasMany);
 }
 
 /** Whether enough fixes would excuse these cases. */
@@ -79,7 +77,7 @@ const hasNewInput = ({ head, base }: SuiteCase) => head.question !== base.questi
 /** The cases whose question changed. An input may hold the whole prompt, so it counts only if most others are the same. */
 function askedAnew({ suite }: Scan): Set<number> {
   const withInputs = suite.cases.filter(({ head, base }) => head.question !== undefined && base.question !== undefined);
-  const changed = [...groupBy(withInputs, placeOf).values()].flatMap((cases) => {
+  const changed = groupsOf(withInputs, placeOf).flatMap((cases) => {
     const own = cases.filter(hasNewInput);
     return cases.length - own.length > (cases.length - 1) / 2 ? own : [];
   });
@@ -89,12 +87,11 @@ function askedAnew({ suite }: Scan): Set<number> {
 /** Those of the cases that rose which could pay for one of these breaks. An easier question or grading is no fix. */
 export function payingFor<Risen extends MovedCase>(broken: MovedCase[], risen: Risen[], scan: Scan): Risen[] {
   const reworded = askedAnew(scan);
-  const wanted = new Set(
-    broken.flatMap((each) => {
-      const checks = checksBehind(each, scan);
-      return (checks.length > 0 ? checks : [each]).map(tradeKey);
-    }),
-  );
+  const measuresBehind = (moved: MovedCase) => {
+    const checks = checksBehind(moved, scan);
+    return checks.length > 0 ? checks : [moved];
+  };
+  const wanted = new Set(broken.flatMap(measuresBehind).map(tradeKey));
   return risen
     .filter(({ member: { index, base } }) => !reworded.has(index) && !base.regraded && !base.lost?.length)
     .filter((each) => [each, ...checksBehind(each, scan)].some((moved) => wanted.has(tradeKey(moved))));
@@ -105,11 +102,9 @@ function fixedInFirstRun({ suite, alpha }: Scan, policy: Policy): MovedCase[] {
   const mirror = { ...suite, cases: suite.cases.map(swapped), partlyScored: suite.partlyScored.map(swapped) };
   const flagged = scanSuite(mirror, policy, alpha).results.filter((result) => result.flagged);
   // A case that is a whole eval, or a whole slice, is flagged as that too.
-  const once = groupBy(
-    movedIn(flagged.filter(isOfOneCase)),
-    ({ test, member }) => `${test.kind} ${member.index} ${test.name}`,
-  );
-  return [...once.values()].map(([{ test, member }]) => ({ test, member: swapped(member) }));
+  const moved = movedIn(flagged.filter(isOfOneCase));
+  const once = uniqueBy(moved, ({ test, member }) => `${test.kind} ${member.index} ${test.name}`);
+  return once.map(({ test, member }) => ({ test, member: swapped(member) }));
 }
 
 function movedIn(groups: ScanTest[]): MovedCase[] {
@@ -125,9 +120,7 @@ function fixedInRecheck(fixed: Retested[]): MovedCase[] {
   );
 }
 
-function onceEach(members: SuiteCase[]): SuiteCase[] {
-  return [...groupBy(members, ({ index }) => index).values()].map(([first]) => first);
-}
+const onceEach = (members: SuiteCase[]) => uniqueBy(members, ({ index }) => index);
 
 /** `rechecked.fixed` are the single cases that a recheck showed to be fixed. */
 export function withTrades(scan: Scan, policy: Policy, rechecked?: { fixed: Retested[] }): Scan {

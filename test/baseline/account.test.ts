@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { accountOf, isExpected, isLost, isRemoved } from '../../src/baseline/account.js';
-import { errorsIn } from '../../src/baseline/error-summary.js';
+import { errorsIn } from '../../src/baseline/losses.js';
 import { emptyTally } from '../../src/model/tally.js';
 
 /** A letter for each attempt: Pass, Fail, Error, Skipped, or Unscored, which is one kind of skipped. */

@@ -83,7 +83,7 @@ function withHeadMeasures(base: Cell, head: Cell): Cell {
   });
   return {
     ...base,
-    cases: new Map([...base.cases].map(([key, tally]) => [key, ofTally(tally)])),
+    cases: mapValues(base.cases, ofTally),
     checks: renamed(base.checks),
     scores: renamed(base.scores),
     decidedBy: base.decidedBy && { ...base.decidedBy, score: nameOf(base.decidedBy.score) },

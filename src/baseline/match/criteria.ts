@@ -103,12 +103,11 @@ function nameOf({ key, name = key }: Case): string {
 export function identifiersOf(ofCase: Case): string[] {
   const { givenId: id = '', inputs } = ofCase;
   const name = nameOf(ofCase);
-  const identifiers = [
+  return [
     /\p{L}/u.test(id) && `id ${fold(id)}`,
     inputs && `inputs ${inputs}`,
     name && `name ${name.split('/').at(-1)}`,
-  ];
-  return identifiers.flatMap((identifier) => identifier || []);
+  ].flatMap((identifier) => identifier || []);
 }
 
 /** Maps the key of each of the base's cases that now has another key to the head's case. */

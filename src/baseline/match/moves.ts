@@ -1,7 +1,7 @@
 // A case that left one eval, and is now in exactly one other, has moved.
 
 import { caseId } from '../../model/cells.js';
-import { entryOf, groupBy, mapValues } from '../../model/collections.js';
+import { entryOf, groupsOf, mapValues } from '../../model/collections.js';
 import type { Case, Cell, Eval, Run } from '../../model/run.js';
 import { identifiersOf, pairCells } from './criteria.js';
 import { Pairer } from './pairer.js';
@@ -52,8 +52,7 @@ export function withMoves(base: Run, moves: Move[]): Run {
   const evals = mapValues(base.evals, (evaluation) => ({ ...evaluation, cells: mapValues(evaluation.cells, copyOf) }));
   const idOf = new Map([...base.evals].map(([id, evaluation]) => [evaluation, id]));
 
-  const routes = groupBy(moves, ({ from, to }) => `${idOf.get(from.evaluation)}\0${to.evaluation.id}`);
-  for (const together of routes.values()) {
+  for (const together of groupsOf(moves, ({ from, to }) => `${idOf.get(from.evaluation)}\0${to.evaluation.id}`)) {
     const [{ from, to }] = together;
     const sourceId = idOf.get(from.evaluation) ?? '';
     const { id, title } = to.evaluation;

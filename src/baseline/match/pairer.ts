@@ -3,7 +3,7 @@ import { fold } from '../../model/names.js';
 
 const DEEPEST_PATH = 12;
 
-/** Pairs the items of two lists in segments. A step sees only what is left, and pairs only what is unique on both sides. */
+/** Pairs the items of two lists in steps. A step sees only what is left, and pairs only what is unique on both sides. */
 export class Pairer<Item> {
   /** From the head's item to the base's. */
   readonly pairs = new Map<Item, Item>();

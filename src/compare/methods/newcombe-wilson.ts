@@ -6,17 +6,14 @@ import { newcombe } from '../../stats/intervals.js';
 import { attemptsToClear } from '../../stats/power.js';
 import { round3 } from '../../stats/summary.js';
 import type { Pair } from '../estimate.js';
-import { type Goal, MOST_ADVISED, type RateEstimate, rounded, sideTotals, zAt } from './rate-estimate.js';
+import { type Goal, MOST_ADVISED, type RateEstimate, rounded, shrunkRate, sideTotals, zAt } from './rate-estimate.js';
 
 function adviseRuns(variant: Sample, control: Sample, { bar, mirrored }: Goal): Advice {
   const [higher, lower] = mirrored ? [control, variant] : [variant, control];
   const runsAt = (rateOf: (sample: Sample) => number) =>
     attemptsToClear(rateOf(higher), rateOf(lower), bar, FEWEST_ATTEMPTS, MOST_ADVISED);
   const runsNeeded = runsAt((sample) => sample.score / counted(sample));
-  if (runsNeeded === null) return { runsNeeded, runsLikely: null };
-  // Observed rates flatter a small sample, so half a pass and half a fail pull each towards the middle.
-  const runsLikely = runsAt((sample) => (sample.score + 0.5) / (counted(sample) + 1));
-  return { runsNeeded, runsLikely };
+  return { runsNeeded, runsLikely: runsNeeded === null ? null : runsAt(shrunkRate) };
 }
 
 /** Two independent rates: the attempts at one case. */

@@ -70,11 +70,8 @@ export function meanDifference(pairs: Pair<number[]>[], family = pairs.length > 
   const step = widestGap(usualValues(pairs)).gap;
   const repeats = sum(pairs, ({ head, base }) => head.length + base.length) / (2 * pairs.length);
   const only = family ? undefined : pairs[0];
-  const estimate = estimateOf(
-    means,
-    only ? noiseOfAttempts(only, step) : noiseOfCases(means, step / repeats),
-    step === 0,
-  );
+  const noise = only ? noiseOfAttempts(only, step) : noiseOfCases(means, step / repeats);
+  const estimate = estimateOf(means, noise, step === 0);
   const [{ p, pUp }, dealt] = [estimate, chanceIfUnequal(pairs)];
   if (dealt === undefined || p === undefined || pUp === undefined) return estimate;
   return { ...estimate, p: Math.max(p, dealt), pUp: Math.max(pUp, 1 - dealt) };

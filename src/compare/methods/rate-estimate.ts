@@ -1,5 +1,5 @@
 import type { Sample } from '../../model/run.js';
-import { addSample, emptySample } from '../../model/tally.js';
+import { counted, sumOf } from '../../model/tally.js';
 import { type Advice, FEWEST_CASES, type Lift } from '../../report/types/report.js';
 import { ALPHA, normalQuantile, Z_95 } from '../../stats/distributions.js';
 import type { Interval } from '../../stats/intervals.js';
@@ -47,13 +47,13 @@ export function zAt(alpha: number): number {
   return alpha === ALPHA ? Z_95 : normalQuantile(1 - alpha / 2);
 }
 
+/** A small sample flatters a rate, so half a pass and half a fail pull it towards the middle. */
+export function shrunkRate(sample: Sample): number {
+  return (sample.score + 0.5) / (counted(sample) + 1);
+}
+
 export function sideTotals(pairs: Pair<Sample>[]): Pick<RateEstimate, 'variant' | 'control'> {
-  const [variant, control] = [emptySample(), emptySample()];
-  for (const { head, base } of pairs) {
-    addSample(variant, head);
-    addSample(control, base);
-  }
-  return { variant, control };
+  return { variant: sumOf(pairs.map(({ head }) => head)), control: sumOf(pairs.map(({ base }) => base)) };
 }
 
 /** The advice of a paired method, given how it finds the fewest cases within a range. */
@@ -64,9 +64,6 @@ export function adviseCases(
   search: (fewest: number, most: number) => number | null,
 ): Advice {
   const { length } = pairs;
-  const reachable = (mirrored ? -change : change) > bar;
-  const casesNeeded = reachable
-    ? search(Math.max(FEWEST_CASES, length + 1), Math.max(MOST_ADVISED, 10 * length))
-    : null;
-  return { casesNeeded };
+  if ((mirrored ? -change : change) <= bar) return { casesNeeded: null };
+  return { casesNeeded: search(Math.max(FEWEST_CASES, length + 1), Math.max(MOST_ADVISED, 10 * length)) };
 }

@@ -13,7 +13,7 @@ import {
   weightOf,
 } from '../../stats/exact-test.js';
 import type { Interval } from '../../stats/intervals.js';
-import { NEGLIGIBLE } from '../../stats/summary.js';
+import { NEGLIGIBLE, sum } from '../../stats/summary.js';
 import type { Estimate, Pair } from '../estimate.js';
 
 /** A pass rate over cases from any number of cells. Each case weighs by its attempts. */
@@ -35,19 +35,10 @@ function wordFor(change: number, { p, pUp }: ExactTest): Effect | null {
 /** `test` may be given, where the scan has run it already. */
 export function stratified(kinds: readonly AlikeStrata[], test = exactTest(kinds)): StratifiedEstimate {
   const { lift, lo, hi } = stratifiedLift(kinds, test);
-  const variant = { pass: 0, counted: 0 };
-  const control = { pass: 0, counted: 0 };
-  let [weights, weighted] = [0, 0];
-  for (const kind of kinds) {
-    const { a, n, c, m, copies } = kind;
-    variant.pass += copies * a;
-    variant.counted += copies * n;
-    control.pass += copies * c;
-    control.counted += copies * m;
-    weights += copies * weightOf(kind);
-    weighted += (copies * weightOf(kind) * c) / m;
-  }
-  const base = weighted / weights;
+  const over = (countOf: (stratum: Stratum) => number) => sum(kinds, (kind) => kind.copies * countOf(kind));
+  const variant = { pass: over(({ a }) => a), counted: over(({ n }) => n) };
+  const control = { pass: over(({ c }) => c), counted: over(({ m }) => m) };
+  const base = sum(kinds, (kind) => (kind.copies * weightOf(kind) * kind.c) / kind.m) / over(weightOf);
   const hasTooFewResults = Math.min(variant.counted, control.counted) < FEWEST_ATTEMPTS;
   return {
     variant,

@@ -41,18 +41,12 @@ export function tCases(pairs: Pair<Sample>[], strict = false): RateEstimate {
     zeroWidth: !strict && pairs.length > 1 && scatter.deviation < NEGLIGIBLE,
     intervalAt,
     couldShowDrop: () => !hasTooFewResults,
-    sizeFor: (goal) =>
-      adviseCases(pairs, scatter.mean, goal, (fewest, most) =>
+    sizeFor(goal) {
+      const facing = goal.mirrored ? { ...scatter, mean: -scatter.mean } : scatter;
+      return adviseCases(pairs, scatter.mean, goal, (fewest, most) =>
         // One pair shows no spread, so all that can be advised is the floor.
-        pairs.length < 2
-          ? fewest
-          : casesToClearT(
-              { ...scatter, mean: goal.mirrored ? -scatter.mean : scatter.mean },
-              goal.bar,
-              fewest,
-              most,
-              padding,
-            ),
-      ),
+        pairs.length < 2 ? fewest : casesToClearT(facing, goal.bar, fewest, most, padding),
+      );
+    },
   };
 }

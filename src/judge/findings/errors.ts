@@ -1,9 +1,10 @@
 // Doubts about attempts that gave no result. They are left out of the rates, and are rarely a fair sample of the rest.
 
 import { isNewlySkipped } from '../../baseline/account.js';
-import { ERROR_LIMITS, exceeds } from '../../baseline/error-summary.js';
 import {
   type Attempted,
+  ERROR_LIMITS,
+  exceeds,
   hasLostMany,
   hasLostMore,
   LOSS_KINDS,

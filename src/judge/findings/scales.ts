@@ -1,6 +1,6 @@
 // A score on another scale than the base's, or than its `pass-score`.
 
-import { groupBy, isPresent } from '../../model/collections.js';
+import { groupsOf, isPresent } from '../../model/collections.js';
 import { finding } from '../../model/finding.js';
 import { say } from '../../model/message.js';
 import { AMOUNT, onTwoScales } from '../../scan/scales.js';
@@ -32,7 +32,7 @@ function isOffScale({ score, passScore, kind, lowest, highest }: Thresholded): b
 
 export const passScoreOffScale: Finder = ({ rated }) => {
   const off = rated.map(thresholded).filter(isPresent).filter(isOffScale);
-  return [...groupBy(off, ({ score }) => score).values()].map(([{ score, passScore, lowest, highest }]) => {
+  return groupsOf(off, ({ score }) => score).map(([{ score, passScore, lowest, highest }]) => {
     const message = say`${score} runs from ${range([lowest, highest])}, so a \`pass-score\` of ${passScore} lets even a bad score pass. Set it on that scale.`;
     return finding('doubt', 'pass-score-off-scale', message, {
       brief: say`\`pass-score\` is off the scale of ${score}`,

@@ -1,6 +1,5 @@
 // A pool is one arm's cells in every eval on one harness, taken as one family of cases.
 
-import { effortsOf } from '../../compare/effort.js';
 import { type Method, passRate } from '../../compare/estimate.js';
 import { liftMethod } from '../../compare/lift.js';
 import { type MeasuredCell, minLiftOf } from '../../compare/measured-cell.js';
@@ -76,7 +75,6 @@ function poolOf(members: NonEmpty<MeasuredCell>, nameOf: (cell: Cell) => Message
     rate: rateOf(countedCases(cell.cases), true),
     versus: { control, base },
     beside,
-    effort: () => effortsOf(cell.cases, beside, true),
   };
 }
 

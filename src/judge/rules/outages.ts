@@ -1,7 +1,7 @@
 // The rules on infrastructure errors. Errors are left out of the rates, so too many of them must not pass.
 
 import { countedOnBase, isLost } from '../../baseline/account.js';
-import { ERROR_LIMITS, errorsIn, exceeds, SMALLEST_ERRORED_SLICE } from '../../baseline/error-summary.js';
+import { ERROR_LIMITS, errorsIn, exceeds, SMALLEST_ERRORED_SLICE } from '../../baseline/losses.js';
 import { isAsRecorded, relativeRuleOrigin } from '../../compare/cell-rules.js';
 import type { MeasuredCell } from '../../compare/measured-cell.js';
 import { settingIn } from '../../config/policy.js';

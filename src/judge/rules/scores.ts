@@ -3,7 +3,7 @@
 import { scoreValues } from '../../compare/estimate.js';
 import { addedIn, settingIn } from '../../config/policy.js';
 import { scoreWithoutThreshold } from '../../model/cells.js';
-import { groupBy } from '../../model/collections.js';
+import { groupBy, groupsOf } from '../../model/collections.js';
 import { finding } from '../../model/finding.js';
 import { listOf, type Message, say } from '../../model/message.js';
 import { didYouMean, spelledIn } from '../../model/names.js';
@@ -21,7 +21,7 @@ export const unknownScoreKeys: Finder = ({ evals }) => {
       addedIn(layers, ({ scores }) => Object.keys(scores ?? {})).map((key) => ({ ...key, cell })),
     ),
   );
-  return [...groupBy(uses, ({ value, origin }) => `${value}\0${origin.text}`).values()].flatMap((same) => {
+  return groupsOf(uses, ({ value, origin }) => `${value}\0${origin.text}`).flatMap((same) => {
     const [{ value: key, origin }] = same;
     const names = new Set(same.flatMap(({ cell }) => [...cell.scores.keys(), ...cell.checks.keys()]));
     if (spelledIn(names, key) !== undefined) return [];

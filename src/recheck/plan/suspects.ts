@@ -2,13 +2,11 @@
 
 import { scoreValues, valuesOf } from '../../compare/estimate.js';
 import { usualValues } from '../../compare/methods/score-values.js';
-import { groupBy, type NonEmpty } from '../../model/collections.js';
-import type { CaseTally, NamedRun } from '../../model/run.js';
-import { SLACK } from '../../model/run.js';
+import { groupsOf, type NonEmpty, uniqueBy } from '../../model/collections.js';
+import { type CaseTally, type NamedRun, SLACK } from '../../model/run.js';
 import { counted, sumOf } from '../../model/tally.js';
 import { isHeldToRegressions, isOfOneCase } from '../../scan/drop.js';
-import type { TestedMeasure } from '../../scan/measures.js';
-import { fallOf, PASS_RATE } from '../../scan/measures.js';
+import { fallOf, PASS_RATE, type TestedMeasure } from '../../scan/measures.js';
 import { casesFailingAfterErrors, type Scan, singleCaseMeasures } from '../../scan/scan.js';
 import type { SuiteCase } from '../../scan/suites.js';
 import type { MovedCase } from '../../scan/trades.js';
@@ -64,7 +62,7 @@ function pastPassRate({ cell, head }: SuiteCase, history: NamedRun[]): number {
 
 /** Of one case's falls: its pass rate and each check, so that a flaky one hides no other. Failing those, the largest. */
 function worthRetesting(own: NonEmpty<Suspect>): Suspect[] {
-  const once = [...groupBy(own, ({ test }) => `${test.kind} ${test.name}`).values()].map(([first]) => first);
+  const once = uniqueBy(own, ({ test }) => `${test.kind} ${test.name}`);
   const kept = once.filter(({ test, size }) => test.kind !== 'score' || size === FLAGGED);
   return kept.length > 0 ? kept : [own.reduce((best, next) => (next.size > best.size ? next : best))];
 }
@@ -81,7 +79,7 @@ export function suspectsIn(scan: Scan, history: NamedRun[]): Suspect[] {
   const unpaired = casesFailingAfterErrors(scan)
     .filter(mayRunAgain)
     .map((member) => ({ test: PASS_RATE, member, size: 1 - (PASS_RATE.levelOf(member.head) ?? 0) }));
-  return [...groupBy([...flagged, ...moved, ...unpaired], ({ member }) => member).values()]
+  return groupsOf([...flagged, ...moved, ...unpaired], ({ member }) => member)
     .flatMap(worthRetesting)
     .map((suspect) => ({ suspect, past: pastPassRate(suspect.member, history) }))
     .sort((a, b) => b.suspect.size - a.suspect.size || b.past - a.past)
@@ -112,6 +110,6 @@ export function steadyCases({ measures }: Scan, suspects: MovedCase[]): SuiteCas
   const steady = measures.rated.filter(({ a, n, c, m, head }) => a === n && c === m && !suspected.has(head.case.id));
   // Asking for a case that the tool cannot select would run the whole suite.
   const selectable = ({ head }: SuiteCase) => Number(head.case.selector !== undefined);
-  const cases = [...groupBy(steady, ({ head }) => head.case.id).values()].map(([first]) => first);
+  const cases = uniqueBy(steady, ({ head }) => head.case.id);
   return cases.sort((a, b) => selectable(b) - selectable(a)).slice(0, STEADY_CASES);
 }

@@ -1,6 +1,6 @@
 // What a recheck showed, what it cost, and what it left open.
 
-import { groupBy } from '../../model/collections.js';
+import { groupsOf } from '../../model/collections.js';
 import { aboutCases, type Culprit, type Finding, finding } from '../../model/finding.js';
 import { countOf, distinct, joined, listOf, type Message, say, trusted } from '../../model/message.js';
 import type { Recheck, RetestedCase } from '../../model/recheck.js';
@@ -27,7 +27,7 @@ const namesOf = (some: Rechecked[]) => listOf(distinct(some.map(({ test, group }
 
 /** Each case by the measure with the most evidence of a break, so that a sentence names it once. */
 function onePerCase(suspects: Rechecked<RetestedCase>[]): Rechecked<RetestedCase>[] {
-  return [...groupBy(suspects, ({ result }) => result.cellCase).values()].map((own) =>
+  return groupsOf(suspects, ({ result }) => result.cellCase).map((own) =>
     own.reduce((worst, next) => (next.flagged || next.result.evidence > worst.result.evidence ? next : worst)),
   );
 }

@@ -1,6 +1,5 @@
 // Adds the attempts that were bought for lifts to the cells of the first run.
 
-import { effortsOf } from '../../compare/effort.js';
 import { type Pair, passRate } from '../../compare/estimate.js';
 import { liftMethod } from '../../compare/lift.js';
 import { type MeasuredCell, type MeasuredEval, measureRun } from '../../compare/measured-cell.js';
@@ -50,14 +49,7 @@ export function measureWithLifts(evidence: PreparedEvidence, policy: Policy): Me
       const firstRun = firstEvals[evalIndex]?.cells[index] ?? now;
       const [control, base] = AGAINST.map((against) => versusWith(now, firstRun, against, fresh[against]));
       const main = { control, base }[mainAgainst(now.cell)];
-      const beside = main?.estimate && main;
-      return {
-        ...now,
-        firstRun,
-        versus: { control, base },
-        beside,
-        effort: () => effortsOf(now.cell.cases, beside, now.family),
-      };
+      return { ...now, firstRun, versus: { control, base }, beside: main?.estimate && main };
     }),
   }));
 }

@@ -2,7 +2,7 @@
 
 import { aligned } from '../../baseline/match/align.js';
 import { cellCaseId, talliesByCellCase, withTallies } from '../../model/cells.js';
-import { groupBy } from '../../model/collections.js';
+import { groupBy, groupsOf } from '../../model/collections.js';
 import { type Message, say, verbatim } from '../../model/message.js';
 import type { Checkout } from '../../model/recheck.js';
 import type { Case, CaseTally, Match, Run } from '../../model/run.js';
@@ -148,7 +148,7 @@ export class RoundRunner {
     if (cases.length === 0) return [];
     if (!canSelect(this.command, cases)) return [undefined];
     const groupOf = this.command.driver?.groupOf;
-    return groupOf ? [...groupBy(cases, groupOf).values()] : splitBetweenCalls(cases);
+    return groupOf ? groupsOf(cases, groupOf) : splitBetweenCalls(cases);
   }
 
   /** How many cells' cases a call should run. */

@@ -1,6 +1,6 @@
 // How cases are named to a command.
 
-import { groupBy } from '../../model/collections.js';
+import { groupsOf } from '../../model/collections.js';
 import type { Case } from '../../model/run.js';
 
 /** Linux allows 128 KB in one argument or variable. */
@@ -16,7 +16,7 @@ export function listOfCases(
   arms?: Map<Case, string>,
 ): { eval: string; case: string; arms?: string[] }[] {
   const entryFor = (each: Case) => ({ eval: each.evalName, case: pathOf(each).join(' > ') });
-  return [...groupBy(cases, (each) => JSON.stringify(entryFor(each))).values()].map((same) => ({
+  return groupsOf(cases, (each) => JSON.stringify(entryFor(each))).map((same) => ({
     ...entryFor(same[0]),
     arms: arms && [...new Set(same.flatMap((each) => arms.get(each) ?? []))],
   }));

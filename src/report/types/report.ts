@@ -81,8 +81,6 @@ export interface Effort {
   q1: number;
   q3: number;
   controlMedian?: number;
-  controlQ1?: number;
-  controlQ3?: number;
   pairs?: number;
   p?: number | null;
   verdict?: EffortVerdict;

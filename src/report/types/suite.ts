@@ -134,7 +134,6 @@ export interface Overall extends Passes {
 export interface Choice extends Passes {
   /** As far as it takes to tell them apart. */
   name: string;
-  isControl: boolean;
   /** Absent where a score decides. */
   rate?: number;
   /** Against its control, in the pass rate or else the score that decides. */

@@ -1,14 +1,13 @@
 // Judges the same run under the base's policy file, so that a change cannot loosen its own gate unseen.
 
 import { prepare } from '../baseline/prepare.js';
-import type { Inputs } from '../config/options.js';
-import { layersFrom, policyPathOf } from '../config/options.js';
+import { type Inputs, layersFrom, policyPathOf } from '../config/options.js';
 import { type Policy, settingIn } from '../config/policy.js';
 import { talliesByCellCase } from '../model/cells.js';
 import { finding } from '../model/finding.js';
 import { InputError, say } from '../model/message.js';
 import { type EvalChange, evalChange, type PreparedEvidence } from '../model/prepared.js';
-import type { CaseTally, Evidence } from '../model/run.js';
+import { baseRunOf, type CaseTally, type Evidence } from '../model/run.js';
 import { counted } from '../model/tally.js';
 import { whereTheyDiffer } from '../report/text/subjects.js';
 import { judge } from './judge.js';
@@ -50,8 +49,7 @@ async function preparedUnder(base: Policy, own: Policy, evidence: Evidence, { ga
   try {
     const again = await gather(base);
     // A base run that a recheck made is not on disk to be read again.
-    const baseRun = again.base && 'run' in again.base ? again.base : evidence.base;
-    return prepare({ ...evidence, run: again.run, base: baseRun }, base);
+    return prepare({ ...evidence, run: again.run, base: baseRunOf(again) ?? evidence.base }, base);
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
@@ -59,18 +57,16 @@ async function preparedUnder(base: Policy, own: Policy, evidence: Evidence, { ga
 }
 
 /** Each setting's value as text, by its name and the evals that it is for. */
-function valuesIn({ layers }: Policy): Map<string, { name: string; match?: string; value: string }> {
-  const entries = layers.flatMap(({ settings, match, required }) =>
-    Object.entries({ ...settings, required }).flatMap(([name, value]) =>
-      value === undefined ? [] : [{ name, match, value: JSON.stringify(value) }],
-    ),
-  );
-  // A later layer replaces a value, but adds to a list and to `scores`.
-  const all = new Map<string, (typeof entries)[number]>();
-  for (const entry of entries) {
-    const key = `${entry.name}\0${entry.match}`;
-    const earlier = entry.value.startsWith('[') || entry.name === 'scores' ? all.get(key)?.value : undefined;
-    all.set(key, { ...entry, value: `${earlier ?? ''}${entry.value}` });
+function valuesIn({ layers }: Policy) {
+  const all = new Map<string, { name: string; match?: string; value: string }>();
+  for (const { settings, match, required } of layers) {
+    for (const [name, value] of Object.entries({ ...settings, required })) {
+      if (value === undefined) continue;
+      const key = `${name}\0${match}`;
+      // A later layer replaces a value, but adds to a list and to `scores`.
+      const earlier = Array.isArray(value) || name === 'scores' ? all.get(key)?.value : undefined;
+      all.set(key, { name, match, value: `${earlier ?? ''}${JSON.stringify(value)}` });
+    }
   }
   return all;
 }

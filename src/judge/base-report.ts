@@ -4,8 +4,7 @@ import { type Fate, isRemoved } from '../baseline/account.js';
 import { cellRulesOf, ruleSummary } from '../compare/cell-rules.js';
 import type { Pair } from '../compare/estimate.js';
 import type { MeasuredCell, MeasuredEval } from '../compare/measured-cell.js';
-import type { BaseRun, CaseTally, Eval, Sample } from '../model/run.js';
-import { strictness } from '../model/run.js';
+import { type BaseRun, type CaseTally, type Eval, type Sample, strictness } from '../model/run.js';
 import { counted, passesOf } from '../model/tally.js';
 import type { BaseReport, CellRef, HeldTo } from '../report/types/report.js';
 
@@ -24,14 +23,11 @@ function addFlips(report: BaseReport, ref: CellRef, cases: Pair<CaseTally>[]): v
   }
 }
 
-function addCellChanges(report: BaseReport, baseEval: Eval, measured: MeasuredCell): void {
-  const {
-    cell,
-    base,
-    versus: { base: sinceBase },
-    heldTo,
-    layers,
-  } = measured;
+function addCellChanges(
+  report: BaseReport,
+  baseEval: Eval,
+  { cell, base, versus, heldTo, layers }: MeasuredCell,
+): void {
   const ref = { eval: baseEval.id, cell: cell.key };
   if (!base) {
     report.newCells.push(ref);
@@ -39,7 +35,7 @@ function addCellChanges(report: BaseReport, baseEval: Eval, measured: MeasuredCe
   }
   const parts = base.changed.filter((part) => part !== 'gate');
   if (parts.length > 0) report.changed.push({ ...ref, parts });
-  if (sinceBase) addFlips(report, ref, sinceBase.cases);
+  addFlips(report, ref, versus.base?.cases ?? []);
   // Both sides are read under this run's policy, so only a gate that a record stores can differ.
   const baseTerms = cellRulesOf(baseEval, base.cell, layers, true);
   const [before, after] = [baseTerms && ruleSummary(baseTerms), heldTo && ruleSummary(heldTo)];
@@ -48,7 +44,7 @@ function addCellChanges(report: BaseReport, baseEval: Eval, measured: MeasuredCe
 
 /** Each case is listed once, however many cells ran it. A cell that is new or not comparable stands for its cases. */
 function addCaseChanges(report: BaseReport, id: string, cells: MeasuredCell[]): void {
-  const compared = cells.flatMap(({ versus: { base: sinceBase }, account }) => (sinceBase ? account.base : []));
+  const compared = cells.flatMap(({ versus, account }) => (versus.base ? account.base : []));
   const labelsOf = (wanted: Fate) =>
     new Set(compared.flatMap(({ fate, head }) => (head && fate === wanted ? head.case.label : [])));
   for (const label of labelsOf('new')) report.newCases.push({ eval: id, case: label });
@@ -60,10 +56,8 @@ function addCaseChanges(report: BaseReport, id: string, cells: MeasuredCell[]): 
 }
 
 function whyNotComparable(cells: MeasuredCell[]): BaseReport['notComparable'][number]['why'] | undefined {
-  if (cells.some(({ base, versus: { base: sinceBase } }) => base && !sinceBase)) return 'sources';
-  const unmatched = cells.some(
-    ({ versus: { base: sinceBase }, counts }) => sinceBase && !sinceBase.estimate && counted(counts) > 0,
-  );
+  if (cells.some(({ base, versus }) => base && !versus.base)) return 'sources';
+  const unmatched = cells.some(({ versus, counts }) => versus.base && !versus.base.estimate && counted(counts) > 0);
   return unmatched ? 'no-shared-cases' : undefined;
 }
 

@@ -34,6 +34,11 @@ export function namesOfCases(entries: { case: Case }[]): Message {
   return listOf([...new Set(entries.map(({ case: { label, evalName } }) => label || evalName))], 3);
 }
 
+/** A case that several cells ran counts once. */
+export function countCases(entries: { case: Case }[]): number {
+  return new Set(entries.map((entry) => entry.case.id)).size;
+}
+
 export function shareCompared(cells: CellCoverage[]): number {
   const expected = entriesOf(cells).filter(isExpected);
   return expected.length === 0 ? 1 : 1 - expected.filter(isLost).length / expected.length;
@@ -93,9 +98,8 @@ export function coveragesOf({ base }: Evidence, evals: MeasuredEval[], policy: P
   return [...(base && 'run' in base ? [ofBase(base.run, evals, policy)] : []), ...ofControls(evals)];
 }
 
-/** Returns a lookup from a suite to the share of it that was compared. */
-export function coverageFinder(coverages: Coverage[]): (suite: SuiteName) => number {
-  const keyOf = ({ against, arm = '' }: SuiteName) => `${against}\0${fold(arm)}`;
-  const bySuite = new Map(coverages.map((coverage) => [keyOf(coverage), coverage.cells]));
-  return (suite) => shareCompared(bySuite.get(keyOf(suite)) ?? []);
+/** The share of a suite that was compared. */
+export function coverageOf({ against, arm = '' }: SuiteName, coverages: Coverage[]): number {
+  const own = coverages.find((each) => each.against === against && fold(each.arm ?? '') === fold(arm));
+  return shareCompared(own?.cells ?? []);
 }

@@ -5,6 +5,7 @@ import type { Settings } from '../config/settings.js';
 import { type RunHistory, runHistory } from '../history/run-history.js';
 import type { Finding } from '../model/finding.js';
 import type { PreparedEvidence } from '../model/prepared.js';
+import { baseRunOf } from '../model/run.js';
 import { recheckReport } from '../recheck/results/rechecked-scan.js';
 import type { BaseReport, CellFigures, Report, Verdict } from '../report/types/report.js';
 import type { Regression, SuiteReport } from '../report/types/suite.js';
@@ -14,7 +15,7 @@ import { baseReportOf } from './base-report.js';
 import { detailsOfRun } from './case-details.js';
 import { choicesAmong } from './choices.js';
 import { measureAndScan } from './context.js';
-import { coverageFinder } from './coverage.js';
+import { coverageOf } from './coverage.js';
 import { culpritsOfDrop, whatBroke } from './culprits.js';
 import { evalChangesIn } from './findings/eval-changes.js';
 import { FINDERS } from './findings/index.js';
@@ -22,7 +23,7 @@ import type { Pool } from './lifts/pools.js';
 import { isAcceptable, outcomeOf, totalsOf, withoutCovered } from './outcome.js';
 import { combined, type RuleContext, type Ruling } from './rule.js';
 import { RULES } from './rules/index.js';
-import { somethingPasses } from './rules/something-passes.js';
+import { somethingPasses } from './rules/something-to-judge.js';
 import { type JudgedCell, type JudgedEval, verdictsOn } from './verdict.js';
 
 /** A run with its verdicts and figures: all that the report holds but its findings. */
@@ -50,15 +51,16 @@ function rulingsOn(context: RuleContext): Required<Ruling> {
   return wouldPass ? combined([rulings, somethingPasses(context)]) : rulings;
 }
 
-function judgementOf(context: RuleContext, passesWith: Judgement['passesWith']): Judgement {
-  const { evidence, evals, scans, coverages } = context;
+function judgementOf(evidence: PreparedEvidence, policy: Policy, passesWith: Judgement['passesWith']): Judgement {
+  const context = measureAndScan(evidence, policy);
+  const { evals, scans, coverages } = context;
+  const baseRun = baseRunOf(evidence);
   const rulings = rulingsOn(context);
   const earlier = runHistory(context);
   const { judged, judgedPools } = verdictsOn(context, rulings, earlier);
   const judgedCells = judged.flatMap(({ cells }) => cells);
   const byCell = new Map(judgedCells.map(({ cell, report }) => [cell, report]));
   const reportOfCell = ({ cell }: MeasuredCell) => byCell.get(cell);
-  const coverageOf = coverageFinder(coverages);
   return {
     ...context,
     rulings,
@@ -66,34 +68,26 @@ function judgementOf(context: RuleContext, passesWith: Judgement['passesWith']):
     judgedCells,
     judgedPools,
     outcome: outcomeOf([...evidence.findings, ...rulings.findings]),
-    suites: scans.map((scan) => suiteReport(scan, coverageOf(scan.suite), reportOfCell)),
+    suites: scans.map((scan) => suiteReport(scan, coverageOf(scan.suite, coverages), reportOfCell)),
     regressions: scans.flatMap((scan) => regressionReports(scan, reportOfCell)),
-    base: evidence.base && 'run' in evidence.base ? baseReportOf(evidence.base, evals) : undefined,
+    base: baseRun && baseReportOf(baseRun, evals),
     earlier,
     passesWith,
   };
 }
 
-function judgedWith(evidence: PreparedEvidence, policy: Policy, passesWith: Judgement['passesWith']): Report {
-  const judgement = judgementOf(measureAndScan(evidence, policy), passesWith);
-  return reportOf(
-    judgement,
-    FINDERS.flatMap((find) => find(judgement)),
-  );
-}
-
 /** A pure function of the evidence and the policy. */
 export function judge(evidence: PreparedEvidence, policy: Policy): Report {
-  return judgedWith(
-    evidence,
-    policy,
-    (settings) => judgedWith(evidence, withInputs(policy, settings), () => false).outcome === 'pass',
-  );
+  const passesWith = (settings: Settings) =>
+    reportOf(judgementOf(evidence, withInputs(policy, settings), () => false)).outcome === 'pass';
+  return reportOf(judgementOf(evidence, policy, passesWith));
 }
 
-function reportOf(judgement: Judgement, all: Finding[]): Report {
+function reportOf(judgement: Judgement): Report {
   const { evidence, policy, judgedCells: cells, suites } = judgement;
+  const all = FINDERS.flatMap((find) => find(judgement));
   const findings = withoutCovered(all);
+  const gating = cells.filter(({ heldTo }) => heldTo).map(({ cell }) => cell);
   const outcome = outcomeOf(findings);
   const drops = judgement.scans.flatMap((scan) => scan.drops);
   const culprits = [
@@ -106,10 +100,7 @@ function reportOf(judgement: Judgement, all: Finding[]): Report {
     blocking: outcome !== 'pass' && !policy.reportOnly,
     reportOnly: policy.reportOnly,
     badInput: false,
-    acceptable: isAcceptable(
-      all,
-      cells.filter(({ heldTo }) => heldTo).map(({ cell }) => cell),
-    ),
+    acceptable: isAcceptable(all, gating),
     commit: evidence.run.commit,
     totals: totalsOf(cells.map(({ report }) => report)),
     findings,

@@ -75,12 +75,8 @@ export function refusal(problem: Message): Report {
 /** A report with what came up after it was judged. A verdict that cannot be delivered blocks, whatever it was. */
 export function amended(report: Report, later: Finding[]): Report {
   const findings = [...later, ...report.findings];
-  const undelivered = later.some(({ blocks }) => blocks) && {
-    blocking: true,
-    acceptable: false,
-    accepted: undefined,
-  };
-  return { ...report, outcome: outcomeOf(findings), ...undelivered, findings };
+  const undelivered = { blocking: true, acceptable: false, accepted: undefined };
+  return { ...report, outcome: outcomeOf(findings), ...(later.some(({ blocks }) => blocks) && undelivered), findings };
 }
 
 // The last pass over a run's findings, so that no finder needs to know what another said.

@@ -1,4 +1,4 @@
-import { groupBy } from '../model/collections.js';
+import { groupBy, groupsOf } from '../model/collections.js';
 import { type Finding, finding } from '../model/finding.js';
 import type { FindingCode } from '../model/finding-codes.js';
 import { type Message, say } from '../model/message.js';
@@ -13,15 +13,14 @@ function resultOf({ a, b, winners }: JudgedPair) {
 
 export function questionsOf(questions: Question[]): QuestionReport[] {
   return [...groupBy(questions, ({ question }) => question)].map(([question, asked]) => {
-    const results = new Map<string, QuestionReport['results'][number]>();
-    for (const pair of asked.flatMap(({ pairs }) => pairs)) {
-      const { a, b, on } = pair;
-      const key = JSON.stringify([a, b, on]);
-      const result = results.get(key) ?? { a, b, on, winsA: 0, winsB: 0, ties: 0, splits: 0 };
-      result[resultOf(pair)]++;
-      results.set(key, result);
-    }
-    return { question, error: asked.find(({ error }) => error)?.error, results: [...results.values()] };
+    const pairs = asked.flatMap((each) => each.pairs);
+    const results = groupsOf(pairs, ({ a, b, on }) => JSON.stringify([a, b, on])).map((same) => {
+      const [{ a, b, on }] = same;
+      const result = { a, b, on, winsA: 0, winsB: 0, ties: 0, splits: 0 };
+      for (const pair of same) result[resultOf(pair)]++;
+      return result;
+    });
+    return { question, error: asked.find(({ error }) => error)?.error, results };
   });
 }
 

@@ -36,13 +36,11 @@ export interface RuleContext {
   coverages: Coverage[];
 }
 
+export type Breach = Particulars & Omit<BlockedCell, 'cell'>;
+
 /** A rule that one cell broke. `message` says why. */
-export function breach(
-  cell: MeasuredCell,
-  code: FindingCode,
-  message: Message,
-  { origin, against, ...particulars }: Particulars & Omit<BlockedCell, 'cell'>,
-): Finding {
+export function breach(cell: MeasuredCell, code: FindingCode, message: Message, given: Breach): Finding {
+  const { origin, against, ...particulars } = given;
   return finding('breach', code, message, {
     brief: particulars.rule && say`fails ${particulars.rule}`,
     ...particulars,

@@ -21,11 +21,8 @@ function chanceToPass(rule: HeldTo, runs: number, variantRate: number, controlRa
 
 /** Sizes one comparison from the pass rates that its arms are expected to have. */
 export function plan(controlRate: number, variantRate: number, { gate, minLift, failOnWorse = false }: Settings): Plan {
-  const rule: HeldTo = {
-    gate: gate ?? (minLift !== undefined || failOnWorse ? 'lift-only' : 'all'),
-    minLift,
-    failOnWorse,
-  };
+  const byDefault = minLift !== undefined || failOnWorse ? 'lift-only' : 'all';
+  const rule: HeldTo = { gate: gate ?? byDefault, minLift, failOnWorse };
   let runsNeeded: number | null = null;
   for (let runs = FEWEST_ATTEMPTS; runs <= MOST_ADVISED && runsNeeded === null; runs++) {
     if (chanceToPass(rule, runs, variantRate, controlRate) >= POWER) runsNeeded = runs;

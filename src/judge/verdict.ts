@@ -34,9 +34,9 @@ export interface JudgedEval extends MeasuredEval {
 }
 
 /** A cell that only reports has the outcome of its worst attempt. */
-function cellOutcome({ counts, heldTo }: MeasuredCell, blocking: Finding[]): Outcome {
+function cellOutcome({ counts, heldTo }: MeasuredCell, blocking: { found: Finding }[]): Outcome {
   if (!heldTo) return worstOf(OUTCOMES.filter((outcome) => counts[outcome] > 0));
-  return blocking.length > 0 || counted(counts) > 0 ? outcomeOf(blocking) : 'skipped';
+  return blocking.length > 0 || counted(counts) > 0 ? outcomeOf(blocking.map(({ found }) => found)) : 'skipped';
 }
 
 function caseReports(measured: MeasuredCell, earlier: RunHistory): CaseReport[] {
@@ -67,21 +67,15 @@ function cellJudge({ scans }: RuleContext, rulings: Required<Ruling>) {
   const marks = groupBy(rulings.marks, ({ cell }) => cell);
   const tested = new Set(rulings.tested);
   const regressedSets = new Map<string, ReadonlySet<CaseTally>>();
+  const dropsAgainst = (against: Against) =>
+    scans.flatMap(({ suite, drops }) => (suite.against === against ? drops : []));
   const regressedIn = (against: Against, score?: string) =>
-    entryOf(regressedSets, `${against} ${score}`, () =>
-      casesInRegressions(
-        scans.flatMap(({ suite, drops }) => (suite.against === against ? drops : [])),
-        score,
-      ),
-    );
+    entryOf(regressedSets, `${against} ${score}`, () => casesInRegressions(dropsAgainst(against), score));
 
   return (measured: MeasuredCell, namer: ReturnType<typeof cellNamer>) => {
     const { cell, counts, rate, heldTo, firstRun } = measured;
     const blocking = blocks.get(measured) ?? [];
-    const outcome = cellOutcome(
-      measured,
-      blocking.map(({ found }) => found),
-    );
+    const outcome = cellOutcome(measured, blocking);
     const reasons = blocking
       .filter(({ found }) => found.blocks === outcome)
       .map(({ found, origin, against }) => ({ kind: found.code, found, origin, against }));

@@ -341,6 +341,16 @@ export interface Evidence {
   findings: Finding[];
 }
 
+/** Undefined where no base run was asked for, or none was found. */
+export function baseRunOf({ base }: Pick<Evidence, 'base'>): BaseRun | undefined {
+  return base && 'run' in base ? base : undefined;
+}
+
+/** This run, and then the base run if there is one. */
+export function runsOf({ run, base }: Pick<Evidence, 'run' | 'base'>): Run[] {
+  return base && 'run' in base ? [run, base.run] : [run];
+}
+
 export function newRun<Held extends CellHead = Cell>(): Run<Held> {
   return { evals: new Map(), incomplete: [], notes: [], cautions: [], replays: 0 };
 }

@@ -16,15 +16,15 @@ import {
 import type { MeasuredCell } from '../../compare/measured-cell.js';
 import { settingIn } from '../../config/policy.js';
 import { talliesOf } from '../../model/cells.js';
-import { groupBy } from '../../model/collections.js';
+import { groupsOf } from '../../model/collections.js';
 import { type Finding, finding } from '../../model/finding.js';
 import type { FindingCode } from '../../model/finding-codes.js';
 import { countOf, joined, listOf, type Message, say, trusted } from '../../model/message.js';
-import { fold } from '../../model/names.js';
 import type { Against } from '../../model/run.js';
 import { counted, onlyErrored, ran } from '../../model/tally.js';
 import { quoting } from '../../report/text/subjects.js';
 import { partsOf } from '../../scan/groups.js';
+import { variantArms } from '../../scan/suites.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { exactTest, groupAlike } from '../../stats/exact-test.js';
 import { namesOfCases } from '../coverage.js';
@@ -75,20 +75,10 @@ function casesIn(cells: MeasuredCell[], against: Against): AttemptedIn[] {
 
 /** The run against the base, and each arm against its controls. A variant with no base is held only to its control. */
 function wholes(cells: MeasuredCell[]): Comparison[] {
-  const arms = groupBy(
-    cells.filter(({ versus }) => versus.control),
-    ({ cell }) => fold(cell.arm),
-  );
+  const withBase = cells.filter(({ base, versus }) => base || !versus.control);
   return [
-    compared(
-      casesIn(
-        cells.filter(({ base, versus }) => base || !versus.control),
-        'base',
-      ),
-      'base',
-      say``,
-    ),
-    ...[...arms.values()].map((own) => compared(casesIn(own, 'control'), 'control', say` with ${own[0].cell.arm}`)),
+    compared(casesIn(withBase, 'base'), 'base', say``),
+    ...variantArms(cells).map((own) => compared(casesIn(own, 'control'), 'control', say` with ${own[0].cell.arm}`)),
   ];
 }
 
@@ -128,12 +118,10 @@ function doubtAbout(code: FindingCode, { cases, against, where, now, before }: C
 
 /** reeval lists a todo under a model of its own, which is not one of these. */
 function modelsNeverRun(cells: MeasuredCell[]): string[] {
-  return [...groupBy(cells, ({ cell }) => cell.harness)].flatMap(([model, own]) =>
-    own.every(({ counts }) => ran(counts) === 0) &&
-    talliesOf(own.map(({ cell }) => cell)).some(({ skipped, spared = 0 }) => skipped > spared)
-      ? [model]
-      : [],
-  );
+  return groupsOf(cells, ({ cell }) => cell.harness)
+    .filter((own) => own.every(({ counts }) => ran(counts) === 0))
+    .filter((own) => talliesOf(own.map(({ cell }) => cell)).some(({ skipped, spared = 0 }) => skipped > spared))
+    .map(([{ cell }]) => cell.harness);
 }
 
 /** Several comparisons would describe the same attempts, so only the first is reported. */

@@ -5,7 +5,8 @@ import { settingIn } from '../../config/policy.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { countOf, joined, listOf, say, trusted } from '../../model/message.js';
 import { type EvalChange, evalChange, type LostMeasure, type MeasureChanges } from '../../model/prepared.js';
-import { type Coverage, cellsOfBase, entriesOf, namesOfCases } from '../coverage.js';
+import { baseRunOf } from '../../model/run.js';
+import { type Coverage, cellsOfBase, countCases, entriesOf, namesOfCases } from '../coverage.js';
 import type { Finder, Judgement } from '../judge.js';
 
 const CHANGES_THE_EVALS = say`this pull request changes the evals`;
@@ -75,8 +76,8 @@ export const changedPolicy: Finder = (judgement) => {
 
 /** The rows of the table of what changed. */
 export function evalChangesIn(judgement: Judgement): EvalChange[] | undefined {
-  const { measureChanges: measuring, underBasePolicy, base } = judgement.evidence;
-  if (!underBasePolicy && !(base && 'run' in base)) return undefined;
+  const { measureChanges: measuring, underBasePolicy } = judgement.evidence;
+  if (!underBasePolicy && !baseRunOf(judgement.evidence)) return undefined;
   const alreadyListed = new Set(measuring.grading.filter(({ after }) => after === 'removed').map(({ what }) => what));
   const lost = measuring.lost
     .filter(({ name }) => !alreadyListed.has(`check ${name}`))
@@ -93,7 +94,7 @@ export function blockedEvalChanges(judgement: Judgement): Finding[] {
   if (!settingIn(policy.layers, 'failOnEvalChange')?.value && !evidence.underBasePolicy?.failOnEvalChange) return [];
   const { grading, retyped, lost } = evidence.measureChanges;
   const takenOut = entriesOf(cellsOfBase(coverages)).filter((entry) => isRemoved(entry) || entry.fate === 'edited');
-  const cases = new Set(takenOut.map((entry) => entry.case.id)).size;
+  const cases = countCases(takenOut);
   const reasons = [
     grading.length + retyped.length > 0 && say`alters the grading`,
     lost.length > 0 && say`loses a measure`,

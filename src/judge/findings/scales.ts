@@ -34,8 +34,7 @@ export const passScoreOffScale: Finder = ({ rated }) => {
   const off = rated.map(thresholded).filter(isPresent).filter(isOffScale);
   return groupsOf(off, ({ score }) => score).map(([{ score, passScore, lowest, highest }]) => {
     const message = say`${score} runs from ${range([lowest, highest])}, so a \`pass-score\` of ${passScore} lets even a bad score pass. Set it on that scale.`;
-    return finding('doubt', 'pass-score-off-scale', message, {
-      brief: say`\`pass-score\` is off the scale of ${score}`,
-    });
+    const brief = say`\`pass-score\` is off the scale of ${score}`;
+    return finding('doubt', 'pass-score-off-scale', message, { brief });
   });
 };

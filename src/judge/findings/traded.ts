@@ -1,8 +1,9 @@
 import { choiceText, isChosen } from '../../config/case-choice.js';
 import { addedIn } from '../../config/policy.js';
-import { cellsOf } from '../../model/cells.js';
+import { cellsOf, talliesOf } from '../../model/cells.js';
 import { finding } from '../../model/finding.js';
 import { countOf, listOf, type Message, say } from '../../model/message.js';
+import { runsOf } from '../../model/run.js';
 import { isBlockingDrop, isOfOneCase } from '../../scan/drop.js';
 import { singleCase } from '../../scan/groups.js';
 import type { Scan } from '../../scan/scan.js';
@@ -11,10 +12,8 @@ import { culpritsOfDrop } from '../culprits.js';
 import type { Finder, Judgement } from '../judge.js';
 
 function namesOf(members: SuiteCase[], suite: Suite): Message {
-  return listOf(
-    members.map((member) => singleCase(member, suite).said()),
-    10,
-  );
+  const names = members.map((member) => singleCase(member, suite).said());
+  return listOf(names, 10);
 }
 
 function blocksOnlyByTradable({ drops, trade }: Scan): boolean {
@@ -47,10 +46,9 @@ export const trades: Finder = (judgement) =>
     return wouldPass(judgement) ? [finding('advice', 'could-trade', offer, { figures, section: 'next-step' })] : [];
   });
 
-export const unmatchedProtection: Finder = ({ policy, evidence: { run, base } }) =>
+export const unmatchedProtection: Finder = ({ policy, evidence }) =>
   addedIn(policy.layers, ({ protect }) => protect).flatMap(({ value, origin }) => {
-    const cells = [run, ...(base && 'run' in base ? [base.run] : [])].flatMap(cellsOf);
-    if (cells.some(({ cases }) => [...cases.values()].some((tally) => isChosen(value, tally)))) return [];
+    if (talliesOf(runsOf(evidence).flatMap(cellsOf)).some((tally) => isChosen(value, tally))) return [];
     const message = say`\`protect\` in ${origin} names ${choiceText(value) ?? say`nothing`}, which matches no case. Correct it, or remove it.`;
     return [finding('warning', 'protect-matches-nothing', message)];
   });

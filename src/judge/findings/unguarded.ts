@@ -31,17 +31,13 @@ export const unblockedRegressions: Finder = ({ scans, judgedCells: cells }) => {
       if (fell.some(({ cell }) => failed.has(cell)))
         return finding('advice', 'regression', sentence, { ...particulars, section: 'table' });
       const gates = fell.some(({ heldTo }) => heldTo) ? say`` : say`, and let these evals gate`;
-      return finding(
-        'doubt',
-        'regression',
-        say`${sentence} Look into it before you merge. To block such drops, set \`fail-on-regression\`${gates}.`,
-        particulars,
-      );
+      const message = say`${sentence} Look into it before you merge. To block such drops, set \`fail-on-regression\`${gates}.`;
+      return finding('doubt', 'regression', message, particulars);
     });
 };
 
-export const risenEffort: Finder = ({ scans }) => {
-  return scans.flatMap(({ suite, effort }) => {
+export const risenEffort: Finder = ({ scans }) =>
+  scans.flatMap(({ suite, effort }) => {
     const ruled = suite.cells
       .flatMap(({ heldTo }) => addedIn(heldTo?.layers ?? [], ({ rules }) => rules))
       .map(({ value }) => value.effort);
@@ -52,19 +48,14 @@ export const risenEffort: Finder = ({ scans }) => {
     const rises = risen.map(([metric, { head: now, base }]) =>
       trusted(`${EFFORT_NAMES[metric]} rose ${percent(now / base - 1)}`),
     );
-    // Time moves with the machine's load, so it never gets a `brief` for the heading.
     const arm = suite.arm === undefined ? say`` : say` with ${suite.arm}`;
     const message = say`For each attempt${arm}, ${listOf(rises)}. Effort blocks only under a rule with \`maxIncrease\`.`;
     const figures = Object.fromEntries(risen.map(([metric, estimate]) => [metric, effortChangeOf(estimate)]));
-    return [
-      finding('caution', 'effort-rose', message, {
-        figures,
-        brief: rises.findLast((_, index) => risen[index]?.[0] !== 'time'),
-        efforts: risen.map(([metric]) => metric),
-      }),
-    ];
+    const efforts = risen.map(([metric]) => metric);
+    // Time moves with the machine's load, so it never gets a `brief` for the heading.
+    const brief = rises.findLast((_, index) => efforts[index] !== 'time');
+    return [finding('caution', 'effort-rose', message, { figures, brief, efforts })];
   });
-};
 
 /** Cells that look worse taken alone, where nothing was set to catch that. */
 export const unblockedDrops: Finder = ({ judgedCells: cells, regressions }) => {
@@ -83,23 +74,15 @@ export const unblockedDrops: Finder = ({ judgedCells: cells, regressions }) => {
 };
 
 export const untestedCells: Finder = ({ judgedCells: cells, evidence: { base } }) => {
-  // A missing base has a finding of its own.
-  if (base && 'missing' in base) return [];
   const untested = cells.filter(({ report }) => report.untested);
+  // A missing base has a finding of its own.
+  if (untested.length === 0 || (base && 'missing' in base)) return [];
   const names = untested.map(({ name, cell, counts }) =>
     scoreWithoutThreshold(cell) ? name : say`${name} (${trusted(passes(passesOf(counts)))} attempts passed)`,
   );
   const message = say`No rule tested ${listOf(names, 3)}: there was nothing, or too little, to compare. To require a pass rate there, set \`gate\`, as in \`gate: 80%\`.`;
-  return names.length > 0
-    ? [
-        finding('doubt', 'untested', message, {
-          brief: say`no rule could test ${listOf(
-            untested.map(({ name }) => name),
-            1,
-          )}`,
-        }),
-      ]
-    : [];
+  const bareNames = untested.map(({ name }) => name);
+  return [finding('doubt', 'untested', message, { brief: say`no rule could test ${listOf(bareNames, 1)}` })];
 };
 
 /** Why no result could have blocked, and what would change that. */
@@ -111,13 +94,8 @@ export const nothingGates: Finder = ({ judged: evals, evidence }) => {
   const why = ran.some(({ evaluation }) => evaluation.nonBlocking)
     ? say`these evals have a \`target\` that only reports. Set \`gate\` or \`fail-on-regression\` on this step, or make the target \`blocking\`.`
     : say`the policy has every eval only report. Set \`compare-gate\`, or remove \`reportOnly\`.`;
-  return [
-    finding(
-      'caution',
-      'nothing-gates',
-      say`No result here can block a merge: ${why}${restriction ? say` Also, ${restriction}` : say``}`,
-    ),
-  ];
+  const also = restriction ? say` Also, ${restriction}` : say``;
+  return [finding('caution', 'nothing-gates', say`No result here can block a merge: ${why}${also}`)];
 };
 
 // What a green check does and does not vouch for.
@@ -145,11 +123,8 @@ export const smallestVisibleDrop: Finder = ({ suites: all, cells, outcome, regre
   const message = drop
     ? say`A drop of about ${drop} across the whole suite would have been ${blocks ? say`caught` : say`noticed`} 4 times in 5.`
     : say`This run is too small to see any drop reliably. Add cases or runs.`;
-  return [
-    finding('advice', 'smallest-drop', message, {
-      figures: { smallestDrop: weakest.smallestDrop && round3(weakest.smallestDrop) },
-    }),
-  ];
+  const smallestDrop = weakest.smallestDrop && round3(weakest.smallestDrop);
+  return [finding('advice', 'smallest-drop', message, { figures: { smallestDrop } })];
 };
 
 /** Totals whose interval excludes 0, although the scan found no regression there. */

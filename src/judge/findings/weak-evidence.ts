@@ -5,7 +5,7 @@ import { countsOfRun } from '../../model/cells.js';
 import { aboutCases, type Finding, finding } from '../../model/finding.js';
 import type { TrailEntry } from '../../model/hosting.js';
 import { countOf, distinct, listOf, type Message, say, trusted } from '../../model/message.js';
-import type { Evidence, Run } from '../../model/run.js';
+import { type Evidence, type Run, runsOf } from '../../model/run.js';
 import { counted, totalOf } from '../../model/tally.js';
 import { isDismissed } from '../../recheck/results/rechecked-scan.js';
 import type { Report } from '../../report/types/report.js';
@@ -19,9 +19,8 @@ import { sum } from '../../stats/summary.js';
 import type { Finder } from '../judge.js';
 import type { JudgedCell } from '../verdict.js';
 
-function sidesOf({ run, base }: Pick<Evidence, 'run' | 'base'>): [Run, Message][] {
-  const own: [Run, Message] = [run, say`this run`];
-  return base && 'run' in base ? [own, [base.run, say`the base run`]] : [own];
+function sidesOf(evidence: Evidence): [Run, Message][] {
+  return runsOf(evidence).map((run, at) => [run, at === 0 ? say`this run` : say`the base run`]);
 }
 
 export const staleFiles: Finder = ({ evidence }) =>
@@ -32,17 +31,12 @@ export const staleFiles: Finder = ({ evidence }) =>
   });
 
 export const mostlyReplays: Finder = ({ evidence, judgedCells: cells }) => {
-  if (!cells.some(({ versus: { control: lift, base: sinceBase } }) => lift?.estimate || sinceBase?.estimate)) return [];
-  return sidesOf(evidence)
-    .filter(([side]) => side.replays > 0 && side.replays > counted(countsOfRun(side)) / 2)
-    .slice(0, 1)
-    .map(([{ replays }, name]) => {
-      const message = say`${replays} attempts of ${name} were replays from the eval tool's cache, so repeats are no new evidence. Turn the cache off, and run the evals again.`;
-      return finding('doubt', 'mostly-replays', message, {
-        brief: say`most of ${name} came from a cache`,
-        figures: { replays },
-      });
-    });
+  const side = sidesOf(evidence).find(([run]) => run.replays > 0 && run.replays > counted(countsOfRun(run)) / 2);
+  if (!side || !cells.some(({ versus }) => versus.control?.estimate || versus.base?.estimate)) return [];
+  const [{ replays }, name] = side;
+  const message = say`${replays} attempts of ${name} were replays from the eval tool's cache, so repeats are no new evidence. Turn the cache off, and run the evals again.`;
+  const brief = say`most of ${name} came from a cache`;
+  return [finding('doubt', 'mostly-replays', message, { brief, figures: { replays } })];
 };
 
 export const loneControls: Finder = ({ judged: evals }) => {
@@ -52,10 +46,9 @@ export const loneControls: Finder = ({ judged: evals }) => {
       counted(counts) > 0 && (evaluation.loneControl || (cell.role === 'control' && !used.has(cell)));
     return cells.filter(isLone).map(({ name }) => name);
   });
+  if (names.length === 0) return [];
   const message = say`Only the control ran in ${listOf(names, 3)}, so no variant was tested there. Check that the other arm ran.`;
-  return names.length > 0
-    ? [finding('doubt', 'control-without-variant', message, { brief: say`a control has no variant` })]
-    : [];
+  return [finding('doubt', 'control-without-variant', message, { brief: say`a control has no variant` })];
 };
 
 /** reeval stores `minLift` only inside a lift, so without the control no rule is left to miss it. */
@@ -64,10 +57,9 @@ export const loneVariants: Finder = ({ judgedCells }) => {
     .filter(({ cell, counts, versus }) => cell.role === 'variant' && counted(counts) > 0 && !versus.control?.estimate)
     .filter(({ report }) => report.outcome !== 'error')
     .map(({ name }) => name);
+  if (names.length === 0) return [];
   const message = say`The control did not run the cases of ${listOf(names, 3)}, or had no result in them, so there is no lift. Check the eval run's filters, and run the control arm too.`;
-  return names.length > 0
-    ? [finding('doubt', 'variant-without-control', message, { brief: say`the control did not run` })]
-    : [];
+  return [finding('doubt', 'variant-without-control', message, { brief: say`the control did not run` })];
 };
 
 export const uncheckedEvals: Finder = ({ evidence, evals }) => {
@@ -83,16 +75,11 @@ export const uncheckedEvals: Finder = ({ evidence, evals }) => {
 /** A variant can seem to help only because its control fell. */
 export const fallenControls: Finder = ({ judgedCells: cells, policy }) => {
   const controls = cells.filter(({ cell, heldTo }) => cell.role === 'control' && !heldTo);
-  return suiteOf({ against: 'base' }, controls)
-    .flatMap((suite) => scanSuite(suite, policy, ALPHA).drops)
-    .slice(0, 1)
-    .map((drop) => {
-      const message = say`The control itself got worse: ${describeDrop(drop).brief} since the base run. That makes the variant look better than it is, so find out why.`;
-      return finding('doubt', 'control-regressed', message, {
-        brief: say`the control got worse`,
-        figures: regressionOf(drop),
-      });
-    });
+  const [drop] = suiteOf({ against: 'base' }, controls).flatMap((suite) => scanSuite(suite, policy, ALPHA).drops);
+  if (!drop) return [];
+  const message = say`The control itself got worse: ${describeDrop(drop).brief} since the base run. That makes the variant look better than it is, so find out why.`;
+  const brief = say`the control got worse`;
+  return [finding('doubt', 'control-regressed', message, { brief, figures: regressionOf(drop) })];
 };
 
 /** Base attempts without a failure, from which a check counts as clean. */
@@ -121,10 +108,8 @@ export const cleanChecksFailing: Finder = ({ scans, rechecked, outcome }) =>
           const labels = [...new Set(cases.map(({ head }) => head.case.label))].filter(Boolean);
           const where = labels.length > 0 ? say`, in ${listOf(labels, 3)}` : say``;
           const message = say`Check ${name} never failed in the ${trusted(suite.against)}'s ${sum(strata, ({ m }) => m)} attempts, and now fails ${failed} of ${attempts}${where}. Look at those before you merge. A rule with \`gate: all\` on the check would block this.`;
-          return finding('doubt', 'clean-check-fails', message, {
-            brief: say`check ${name} has started to fail`,
-            figures: { failed, attempts, p },
-          });
+          const brief = say`check ${name} has started to fail`;
+          return finding('doubt', 'clean-check-fails', message, { brief, figures: { failed, attempts, p } });
         });
       });
   });
@@ -158,9 +143,8 @@ export const disagreements: Finder = ({ judged: evals }) => {
     cells.flatMap(({ cell, heldTo, report }) => {
       const stored = cell.recorded?.outcome;
       if (!heldTo || !stored || stored === report.outcome || cell.recorded?.gate === 'none') return [];
-      return isAsRecorded(heldTo)
-        ? [say`${cell.key} of ${title} (stored ${trusted(stored)}, here ${trusted(report.outcome)})`]
-        : [];
+      if (!isAsRecorded(heldTo)) return [];
+      return [say`${cell.key} of ${title} (stored ${trusted(stored)}, here ${trusted(report.outcome)})`];
     }),
   );
   const message = say`The record's stored outcome differs from the one recomputed from its attempts, which decides: ${listOf(differing, 3)}.`;

@@ -6,11 +6,11 @@ import type { MeasuredCell } from '../../compare/measured-cell.js';
 import { LATER_ALPHA } from '../../compare/methods/cautious.js';
 import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
 import { cellsOf, talliesOf } from '../../model/cells.js';
-import { groupBy, type NonEmpty } from '../../model/collections.js';
+import { groupBy, groupsOf, type NonEmpty } from '../../model/collections.js';
 import { finding, type Particulars } from '../../model/finding.js';
 import type { FindingCode } from '../../model/finding-codes.js';
 import { countOf, joined, type Message, say, trusted } from '../../model/message.js';
-import type { LiftAttempts } from '../../model/recheck.js';
+import type { LiftAttempts, LiftStop } from '../../model/recheck.js';
 import type { Run, Sample } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { points, roughly } from '../../report/text/figures.js';
@@ -63,13 +63,8 @@ function sizesFor(lifts: Shown[], alpha: number, fewestForT: number) {
     // With no `minLift` the aim is an effect word, in the direction that the lift points.
     const sign = lift.minLift === undefined && lift.answer.change < 0 ? -1 : 1;
     const facing = sign < 0 ? pairs.map(({ head, base }) => ({ head: base, base: head })) : pairs;
-    const size = attemptsToProve(facing, {
-      bar: lift.minLift ?? 0,
-      alpha,
-      power,
-      pool,
-      byCases: pairs.length >= fewestForT,
-    });
+    const byCases = pairs.length >= fewestForT;
+    const size = attemptsToProve(facing, { bar: lift.minLift ?? 0, alpha, power, pool, byCases });
     return size ? [{ ...shown, repeats: size.repeats, assumed: sign * size.lift }] : [];
   });
   return sizes.length === lifts.length ? sizes : undefined;
@@ -77,11 +72,8 @@ function sizesFor(lifts: Shown[], alpha: number, fewestForT: number) {
 
 /** What a sizing promises, and on what assumption. */
 function promiseOf(sizes: { assumed: number }[]): Message {
-  const least = trusted(
-    points(
-      sizes.reduce((smallest, { assumed }) => (Math.abs(assumed) < Math.abs(smallest) ? assumed : smallest), Infinity),
-    ),
-  );
+  const smallest = sizes.map(({ assumed }) => assumed).reduce((a, b) => (Math.abs(b) < Math.abs(a) ? b : a), Infinity);
+  const least = trusted(points(smallest));
   return sizes.length === 1
     ? say`If the lift is really ${least}, that settles it about 4 times in 5.`
     : say`If each lift is really ${least} or more, that settles them all about 4 times in 5.`;
@@ -125,8 +117,8 @@ function budgetFor(undecided: Shown[], run: Run): { attempts: number; promise: M
     const first = counted((cell.firstRun ?? cell).counts) / pairs.length;
     return perRepeat * (isAgainstBase(size) ? 2 * repeats : Math.max(0, repeats - first));
   };
-  const arms = groupBy(sizes, ({ cell }) => `${cell.subject.eval}\0${cell.cell.arm}`);
-  const needed = sum([...arms.values()], (lifts) => Math.max(...lifts.map(attemptsFor)));
+  const arms = groupsOf(sizes, ({ cell }) => `${cell.subject.eval}\0${cell.cell.arm}`);
+  const needed = sum(arms, (lifts) => Math.max(...lifts.map(attemptsFor)));
   const step = 10 ** Math.max(1, Math.floor(Math.log10(needed)) - 1);
   return { attempts: Math.ceil(needed / step) * step, promise: promiseOf(sizes) };
 }
@@ -163,36 +155,26 @@ function withRecheck(open: NonEmpty<Shown>, held: Shown[], run: Run): Step {
   };
 }
 
+const TO_MEND: Partial<Record<LiftStop, Message>> = {
+  blocked: say`No attempts were bought for the lift, since the run fails for another reason too. Mend that first.`,
+  ended: say`Mend what stopped the recheck, and run the job again.`,
+  missing: say`The fresh attempts did not come back from both sides, or only errored. Mend the recheck's command, whose output is in the log, and run the job again.`,
+};
+
+const CASES_DIFFER = say`The cases differ, so add cases: more attempts at these no longer help.`;
+
 /** With a recheck, which stopped for this reason. */
 function afterRecheck(open: NonEmpty<Shown>, held: Shown[], { stop, attempts }: LiftAttempts, run: Run): Step {
-  if (stop === 'blocked')
-    return {
-      message: say`No attempts were bought for the lift, since the run fails for another reason too. Mend that first.`,
-    };
-  if (stop === 'ended') return { message: say`Mend what stopped the recheck, and run the job again.` };
-  if (stop === 'missing')
-    return {
-      message: say`The fresh attempts did not come back from both sides, or only errored. Mend the recheck's command, whose output is in the log, and run the job again.`,
-    };
+  if (stop && TO_MEND[stop]) return { message: TO_MEND[stop] };
   if (stop === 'hope' && open.some(({ lift }) => isPerfect(lift) && (lift.minLift ?? 0) >= 0))
     return { message: TOO_EASY };
   // A new job starts afresh, so it must also pay for the lifts that this one proved.
-  const budget =
-    stop === 'cases'
-      ? undefined
-      : budgetFor(
-          held.filter(({ lift }) => lift.answer.level || lift.missedMinLift),
-          run,
-        );
+  const toBuy = held.filter(({ lift }) => lift.answer.level || lift.missedMinLift);
+  const budget = stop === 'cases' ? undefined : budgetFor(toBuy, run);
   if (!budget) {
     const cases = moreCases(open);
-    return {
-      message: cases
-        ? say`To prove it, ${cases}`
-        : stop === 'cases'
-          ? say`The cases differ, so add cases: more attempts at these no longer help.`
-          : NO_USE,
-    };
+    if (cases) return { message: say`To prove it, ${cases}` };
+    return { message: stop === 'cases' ? CASES_DIFFER : NO_USE };
   }
   const larger = Math.max(budget.attempts, 2 * attempts);
   const why =
@@ -241,14 +223,8 @@ function howToProve(open: NonEmpty<Shown>, lifts: Shown[], judgement: Judgement)
     open.every(({ lift }) => (lift.minLift ?? 0) >= 0 && lift.answer.change <= 0 && lift.answer.change > -NARROW) &&
       say`To ask only for "no worse", use a margin such as \`minLift: -10%\`.`,
     step.message,
-  ];
-  return {
-    ...step,
-    message: joined(
-      sentences.filter((sentence) => sentence !== false),
-      ' ',
-    ),
-  };
+  ].filter((sentence) => sentence !== false);
+  return { ...step, message: joined(sentences, ' ') };
 }
 
 function failsGateAll({ cell: { report } }: Shown): boolean {
@@ -299,8 +275,6 @@ export const liftAdvice: Finder = (judgement) => {
   const [first, ...others] = news.length > 0 ? news : unsure;
   if (!first) return [];
   const subject = others.length === 0 && !first.cell.report.pooled ? first.cell.subject : undefined;
-  return step('unsure', howToTell([first, ...others], judgement), {
-    subject,
-    section: news.length > 0 ? 'next-step' : 'table',
-  });
+  const section = news.length > 0 ? 'next-step' : 'table';
+  return step('unsure', howToTell([first, ...others], judgement), { subject, section });
 };

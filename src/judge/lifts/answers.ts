@@ -45,12 +45,8 @@ function scoreAnswer(measured: MeasuredCell, { cases, other }: Versus, ruled: Ru
   const name = ruled.marks.length === 0 ? scoreWithoutThreshold(measured.cell, other) : undefined;
   const means = name === undefined ? undefined : compare(cases, scoreValues(name), meanDifference);
   if (name === undefined || !means) return undefined;
-  const compared = scoreComparison(
-    { name, kind: measured.cell.scores.get(name) ?? {} },
-    means,
-    cases,
-    ruled.regressed(name),
-  );
+  const kind = measured.cell.scores.get(name) ?? {};
+  const compared = scoreComparison({ name, kind }, means, cases, ruled.regressed(name));
   const isRescaled = other === measured.versus.base?.other && onTwoScales(name, cases) !== undefined;
   return withoutDoubtfulGain(compared, cases, isRescaled || mayBeUpsideDown(name, [{ cell: measured }])).answer;
 }
@@ -59,15 +55,10 @@ function scoreAnswer(measured: MeasuredCell, { cases, other }: Versus, ruled: Ru
 export function reportedLift(measured: MeasuredCell, against: Against, ruled: Ruled): Lift | undefined {
   const compared = measured.versus[against];
   if (!compared?.estimate) return undefined;
-  const { decisive = compared.estimate } = compared;
+  const { estimate, decisive = estimate, other, size, cases } = compared;
   // A lift that more attempts have settled takes its word from its interval, however few its cases.
   const isSettled = decisive.level && ruled.marks.some(({ state }) => state === 'proven' || state === 'short');
-  const plain = liftOf(
-    compared.estimate,
-    compared.other.key,
-    compared.size,
-    isSettled ? { ...decisive, hasTooFewResults: false } : decisive,
-  );
-  const lift = answerer(measured, ruled)(advised(plain, ruled.marks, compared.estimate), compared.cases, passRate);
+  const plain = liftOf(estimate, other.key, size, isSettled ? { ...decisive, hasTooFewResults: false } : decisive);
+  const lift = answerer(measured, ruled)(advised(plain, ruled.marks, estimate), cases, passRate);
   return { ...lift, answer: scoreAnswer(measured, compared, ruled) ?? lift.answer };
 }

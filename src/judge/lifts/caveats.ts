@@ -11,26 +11,19 @@ import type { JudgedCell } from '../verdict.js';
 import { liftAdvice } from './advice.js';
 
 function caveatsOf({ answer, unpaired, caveats, pairs = 1 }: Lift): [FindingCode, Message][] {
-  const found: [FindingCode, Message][] = [];
+  const wording: Record<Lift['caveats'][number], Message> = {
+    'small-sample': say`With under 10 runs of each, this word is wrong somewhat more often than 1 time in 20.`,
+    'zero-width': say`Every case moved by the same amount, so the interval was widened to allow for chance.`,
+    'these-cases-only': say`With only ${pairs} cases, the interval speaks of these and of no others.`,
+  };
   // These qualify the cell's own estimate, which is not shown where the scan decides.
-  if (answer.by === 'cell' && caveats.includes('small-sample'))
-    found.push([
-      'small-sample',
-      say`With under 10 runs of each, this word is wrong somewhat more often than 1 time in 20.`,
-    ]);
-  if (answer.by === 'cell' && caveats.includes('zero-width'))
-    found.push([
-      'zero-width',
-      say`Every case moved by the same amount, so the interval was widened to allow for chance.`,
-    ]);
-  if (answer.by === 'cell' && caveats.includes('these-cases-only'))
-    found.push(['small-sample', say`With only ${pairs} cases, the interval speaks of these and of no others.`]);
-  if (unpaired)
-    found.push([
-      'unpaired',
-      say`${countOf(unpaired, 'case was', 'cases were')} left unpaired, with nothing counted on one side or both.`,
-    ]);
-  return found;
+  const found = (answer.by === 'cell' ? caveats : []).map((caveat): [FindingCode, Message] => [
+    caveat === 'zero-width' ? caveat : 'small-sample',
+    wording[caveat],
+  ]);
+  if (!unpaired) return found;
+  const left = say`${countOf(unpaired, 'case was', 'cases were')} left unpaired, with nothing counted on one side or both.`;
+  return [...found, ['unpaired', left]];
 }
 
 function liftCaveats({ report, subject }: Pick<JudgedCell, 'subject'> & { report: CellFigures }): Finding[] {

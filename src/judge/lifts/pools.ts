@@ -8,7 +8,7 @@ import type { RateEstimate } from '../../compare/methods/rate-estimate.js';
 import { countedCases, estimatesOf, rateOf, type Versus } from '../../compare/versus.js';
 import { type Policy, settingIn } from '../../config/policy.js';
 import { identityOf, scoreWithoutThreshold, talliesOf } from '../../model/cells.js';
-import { groupBy, type NonEmpty } from '../../model/collections.js';
+import { groupsOf, type NonEmpty } from '../../model/collections.js';
 import { type Message, say } from '../../model/message.js';
 import { AGAINST, type Against, type Cell, type Sample } from '../../model/run.js';
 import { counted, totalOf } from '../../model/tally.js';
@@ -31,11 +31,10 @@ function joinedCell([first, ...rest]: NonEmpty<Cell>): Cell {
 }
 
 function joinedComparison(members: MeasuredCell[], against: Against, strict: boolean): Versus | undefined {
-  const [first, ...rest] = members.flatMap((member) =>
-    member.versus[against]?.estimate ? [member.versus[against]] : [],
-  );
+  const all = members.flatMap(({ versus }) => (versus[against]?.estimate ? [versus[against]] : []));
+  const [first, ...rest] = all.map(({ other }) => other);
   if (!first) return undefined;
-  const all = [first, ...rest];
+  const hasAddedAttempts = all.some(({ decisive }) => decisive?.level);
   const cases = all.flatMap((compared) => compared.cases);
   const method: Method<Sample, RateEstimate> = (pairs) =>
     pairs.length < FEWEST_CASES ? cautiousLift(pairs) : liftMethod(true, strict)(pairs);
@@ -43,13 +42,8 @@ function joinedComparison(members: MeasuredCell[], against: Against, strict: boo
     cases,
     size: sum(all, ({ size }) => size),
     byCase: true,
-    other: joinedCell([first.other, ...rest.map(({ other }) => other)]),
-    ...estimatesOf(
-      cases,
-      passRate,
-      method,
-      all.some(({ decisive }) => decisive?.level),
-    ),
+    other: joinedCell([first, ...rest]),
+    ...estimatesOf(cases, passRate, method, hasAddedAttempts),
   };
 }
 
@@ -88,11 +82,11 @@ export function heldPoolsOf(pools: Pool[], { layers }: Policy): Pool[] {
   return pools.filter((pool) => pool.beside && minLiftOf(pool));
 }
 
-/** A pool holds the cells that gate and have a comparison, where any do. Scores cannot be pooled with pass rates, so evals that a score decides are kept apart. */
+/** A pool holds the cells that gate and have a comparison, where any do. Evals that a score decides are pooled apart. */
 export function poolsOf(cells: MeasuredCell[]): Pool[] {
-  const arms = groupBy(cells, ({ cell }) => `${identityOf(cell)}\0${cell.role}\0${scoreWithoutThreshold(cell)}`);
-  const nameOf = cellNamer({ title: '', cells: [...arms.values()].map(([{ cell }]) => cell) }).full;
-  return [...arms.values()].flatMap((all) => {
+  const arms = groupsOf(cells, ({ cell }) => `${identityOf(cell)}\0${cell.role}\0${scoreWithoutThreshold(cell)}`);
+  const nameOf = cellNamer({ title: '', cells: arms.map(([{ cell }]) => cell) }).full;
+  return arms.flatMap((all) => {
     const counting = all.filter(({ counts }) => counted(counts) > 0);
     const gating = preferring(counting, ({ heldTo }) => heldTo);
     const [first, ...rest] = preferring(gating, ({ beside }) => beside);

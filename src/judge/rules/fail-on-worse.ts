@@ -12,7 +12,7 @@ import { mainAgainst } from '../../report/types/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { round3 } from '../../stats/summary.js';
 import { fallenCases } from '../culprits.js';
-import { breach, type GatingCell, type LiftMark, type Rule, type RuleContext } from '../rule.js';
+import { breach, type GatingCell, type Rule, type RuleContext } from '../rule.js';
 
 const FAIL_ON_WORSE = say`\`fail-on-worse\``;
 
@@ -45,10 +45,6 @@ export function isConfidentlyWorse(estimate: RateEstimate, alpha = ALPHA): boole
   return effectOf(estimate) === 'made it worse' && estimate.intervalAt(alpha).hi < 0;
 }
 
-function markOf({ cell, against, estimate }: Chance, alpha: number): LiftMark {
-  return { cell, against, mark: { widenedHi: estimate.intervalAt(alpha).hi } };
-}
-
 function breachOf({ cell, against, estimate, origin, rule }: Chance): Finding {
   const size = trusted(`${points(estimate.change)} points (${interval(estimate.exactInterval)})`);
   const cases = fallenCases(cell, against);
@@ -79,10 +75,9 @@ function whyItHeldBack(chances: Chance[], alpha: number): Finding[] {
     found.push(finding('caution', 'drop-within-correction', message));
   }
   if (powerless > 0) {
+    const figures = { powerless, comparisons: chances.length };
     const message = say`\`fail-on-worse\` could not have fired on ${powerless} of ${comparisons}: there were too few attempts to show even a total drop. Add runs (at least 4) or cases (at least 6).`;
-    found.push(
-      finding('caution', 'too-few-for-fail-on-worse', message, { figures: { powerless, comparisons: chances.length } }),
-    );
+    found.push(finding('caution', 'too-few-for-fail-on-worse', message, { figures }));
   }
   return found;
 }
@@ -93,7 +88,11 @@ export const failOnWorse: Rule = (context) => {
   const alpha = ALPHA / chances.length;
   return {
     tested: chances.map(({ cell }) => cell),
-    marks: chances.map((each) => markOf(each, alpha)),
+    marks: chances.map(({ cell, against, estimate }) => ({
+      cell,
+      against,
+      mark: { widenedHi: estimate.intervalAt(alpha).hi },
+    })),
     findings: [
       ...chances.filter(({ estimate }) => isConfidentlyWorse(estimate, alpha)).map(breachOf),
       ...whyItHeldBack(chances, alpha),

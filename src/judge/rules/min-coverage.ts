@@ -6,6 +6,7 @@ import {
   isNewlySkipped,
   isOneSided,
 } from '../../baseline/account.js';
+import { minLiftOf } from '../../compare/measured-cell.js';
 import { isUnderProtect } from '../../config/case-choice.js';
 import { settingIn } from '../../config/policy.js';
 import { scoreWithoutThreshold } from '../../model/cells.js';
@@ -16,7 +17,7 @@ import { SLACK, UNNAMED } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { apart } from '../../report/text/figures.js';
 import { round3 } from '../../stats/summary.js';
-import { type CellCoverage, type Coverage, entriesOf, shareCompared } from '../coverage.js';
+import { type CellCoverage, type Coverage, countCases, entriesOf, shareCompared } from '../coverage.js';
 import type { Rule } from '../rule.js';
 
 /** The default under `fail-on-regression`. Without that rule, less coverage is a doubt. */
@@ -37,7 +38,9 @@ function isBelow(cells: CellCoverage[], limit: number): boolean {
 }
 
 function narrowed(cells: CellCoverage[], keep: (entry: AccountEntry, cell: CellCoverage) => boolean): CellCoverage[] {
-  return cells.map((cell) => ({ ...cell, account: cell.account.filter((entry) => keep(entry, cell)) }));
+  return cells
+    .map((cell) => ({ ...cell, account: cell.account.filter((entry) => keep(entry, cell)) }))
+    .filter(({ account }) => account.length > 0);
 }
 
 /** A graded score with no chosen threshold has no real passes or fails. */
@@ -104,15 +107,13 @@ function belowDefault(coverage: Coverage, evalIds: Set<string>): Finding[] {
 
 /** Any lost case that could have shown a drop. A deliberate subset excuses only those that are gone. `protect` has its own rule. */
 function lostPasses({ against, cells }: Coverage, evalIds: Set<string>): Finding[] {
-  const lost = narrowed(
-    cells,
-    (entry, cell) =>
-      (isLost(entry) || isNewlySkipped(entry)) &&
-      !isUnderProtect(cell.layers, entry) &&
-      (passedOnBase(entry) || isOnlyScored(cell)) &&
-      (entry.fate !== 'gone' || !isSubset(cell)),
-  ).filter(({ account }) => account.length > 0);
-  const count = new Set(entriesOf(lost).map((entry) => entry.case.id)).size;
+  const couldShowDrop = (entry: AccountEntry, cell: CellCoverage) =>
+    (isLost(entry) || isNewlySkipped(entry)) &&
+    !isUnderProtect(cell.layers, entry) &&
+    (passedOnBase(entry) || isOnlyScored(cell)) &&
+    (entry.fate !== 'gone' || !isSubset(cell));
+  const lost = narrowed(cells, couldShowDrop);
+  const count = countCases(entriesOf(lost));
   if (against !== 'base' || count === 0) return [];
   const were = trusted(count === 1 ? 'was' : 'were');
   const brief = say`${countOf(count, 'case')} that ${lost.some(isOnlyScored) ? say`${were} scored` : say`passed`} on the base ${were} not compared`;
@@ -122,10 +123,8 @@ function lostPasses({ against, cells }: Coverage, evalIds: Set<string>): Finding
 
 /** A lift is taken over the cases that both arms have, and `minLift` is about all of them. */
 function casesInOneArm({ against, cells }: Coverage): Finding[] {
-  const held = cells.filter(
-    ({ head }) => head?.versus.control?.estimate && settingIn(head.heldTo?.layers ?? [], 'minLift'),
-  );
-  const lopsided = narrowed(held, isOneSided).filter(({ account }) => account.length > 0);
+  const held = cells.filter(({ head }) => head?.versus.control?.estimate && minLiftOf(head));
+  const lopsided = narrowed(held, isOneSided);
   if (against !== 'control' || lopsided.length === 0) return [];
   const labels = new Map(entriesOf(lopsided).map((entry) => [entry.case.id, entry.case.label]));
   const names = lopsided.flatMap(({ head }) => head?.name ?? []);

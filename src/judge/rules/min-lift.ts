@@ -10,6 +10,7 @@ import { FEWEST_ATTEMPTS, mainAgainst } from '../../report/types/report.js';
 import { fallenCases } from '../culprits.js';
 import { breach, combined, type GatingCell, type Rule, type Ruling } from '../rule.js';
 import { controlOnlyErrored } from './outages.js';
+import { noControl } from './something-to-compare.js';
 
 export function missesMinLift({ interval }: RateEstimate, bar: number): boolean {
   return interval.lo < bar;
@@ -18,8 +19,7 @@ export function missesMinLift({ interval }: RateEstimate, bar: number): boolean 
 function withoutLift(cell: GatingCell, origin: Message): Ruling {
   if (cell.cell.role !== 'variant' || controlOnlyErrored(cell)) return {};
   const message = say`\`minLift\` (from ${origin}) needs a lift, and no control ran the same cases on this model.`;
-  const next = say`Run the control arm too.`;
-  return { findings: [breach(cell, 'no-lift', message, { blocks: 'error', origin, next, brief: say`no control` })] };
+  return { findings: [noControl(cell, origin, message)] };
 }
 
 /** The advice is given once for all lifts, by `liftAdvice`. */

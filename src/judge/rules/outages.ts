@@ -5,10 +5,11 @@ import { ERROR_LIMITS, errorsIn, exceeds, SMALLEST_ERRORED_SLICE } from '../../b
 import { isAsRecorded, relativeRuleOrigin } from '../../compare/cell-rules.js';
 import type { MeasuredCell } from '../../compare/measured-cell.js';
 import { settingIn } from '../../config/policy.js';
-import { groupBy } from '../../model/collections.js';
+import { groupsOf } from '../../model/collections.js';
 import { type Finding, finding } from '../../model/finding.js';
 import type { FindingCode } from '../../model/finding-codes.js';
 import { listOf, type Message, say, trusted } from '../../model/message.js';
+import type { CaseTally } from '../../model/run.js';
 import { onlyErrored, totalOf } from '../../model/tally.js';
 import { apart } from '../../report/text/figures.js';
 import { FIX_INFRASTRUCTURE } from '../../report/text/next-step.js';
@@ -16,17 +17,12 @@ import { casesWhere, OTHER_SIDE, quoting } from '../../report/text/subjects.js';
 import { mainAgainst } from '../../report/types/report.js';
 import { isHeldToRegressions } from '../../scan/drop.js';
 import { slicesOf } from '../../scan/groups.js';
-import { distinctCases, type SuiteCase } from '../../scan/suites.js';
+import { distinctCases } from '../../scan/suites.js';
 import { type CellCoverage, type Coverage, entriesOf } from '../coverage.js';
-import { breach, cellRule, type GatingCell, type Rule } from '../rule.js';
+import { type Breach, breach, cellRule, type GatingCell, type Rule } from '../rule.js';
 
 /** A cell that cannot be judged for its errors. */
-function outage(
-  cell: MeasuredCell,
-  code: FindingCode,
-  why: Message,
-  particulars: Parameters<typeof breach>[3],
-): Finding {
+function outage(cell: MeasuredCell, code: FindingCode, why: Message, particulars: Breach): Finding {
   const message = say`${why}${quoting(say`First error:`, cell.cell.error)}`;
   return breach(cell, code, message, { blocks: 'error', next: FIX_INFRASTRUCTURE, ...particulars });
 }
@@ -86,23 +82,19 @@ export const maxErrorRate = cellRule('maxErrorRate', (cell, { value: limit, orig
   return { findings: [outage(cell, 'error-rate', message, { acceptable: true, ...details })] };
 });
 
-/** The cases that counted on the other side and are still in this run. Slicing them needs no attempt counts. */
-function casesToSlice(cells: CellCoverage[]): SuiteCase[] {
-  return cells
-    .flatMap(({ head: cell, account }) =>
-      account.filter(countedOnBase).flatMap(({ head, base }) => (cell && head && base ? { cell, head, base } : [])),
-    )
-    .map((pair, index) => ({ ...pair, index, a: 0, n: 0, c: 0, m: 0 }));
+/** The cases that counted on the other side and are still in this run. */
+function casesToSlice({ head: cell, account }: CellCoverage) {
+  return account.filter(countedOnBase).flatMap(({ head }) => (head ? { cell, head } : []));
 }
 
 function erroredSlices({ against, cells }: Coverage, sliceBy: string[] | undefined): Finding[] {
   const held = cells.filter(({ head }) => head && isHeldToRegressions(head));
   if (entriesOf(held).filter(isLost).length < SMALLEST_ERRORED_SLICE) return [];
-  const allErrored = (cases: SuiteCase[]) =>
+  const allErrored = (cases: { head: CaseTally }[]) =>
     cases.every(({ head }) => onlyErrored(head)) && distinctCases(cases) >= SMALLEST_ERRORED_SLICE;
-  const errored = slicesOf(casesToSlice(held), sliceBy).flatMap(({ name, cases }) => {
+  const errored = slicesOf(held.flatMap(casesToSlice), sliceBy).flatMap(({ name, cases }) => {
     // One model may crash on a slice that another gets through.
-    const found = [cases, ...groupBy(cases, ({ cell }) => cell).values()].find(allErrored);
+    const found = [cases, ...groupsOf(cases, ({ cell }) => cell)].find(allErrored);
     return found ? { name, reason: found[0]?.head.errorReason } : [];
   });
   const [first] = errored;

@@ -7,7 +7,7 @@ import { groupBy } from '../../model/collections.js';
 import { finding } from '../../model/finding.js';
 import { countOf, joined, say, trusted } from '../../model/message.js';
 import { onlyErrored, ran } from '../../model/tally.js';
-import { cellsOfBase, namesOfCases } from '../coverage.js';
+import { cellsOfBase, countCases, namesOfCases } from '../coverage.js';
 import type { Rule } from '../rule.js';
 
 /** What kept a case from being compared, if anything did. One that the base did not run either is no new loss. */
@@ -25,7 +25,7 @@ export const protectedCases: Rule = ({ coverages }) => {
     .filter(({ layers }) => addedIn(layers, ({ protect }) => protect).length > 0)
     .flatMap(({ layers, account }) => account.filter((entry) => lossOf(entry) && isUnderProtect(layers, entry)));
   if (lost.length === 0) return {};
-  const count = new Set(lost.map((entry) => entry.case.id)).size;
+  const count = countCases(lost);
   const losses = [...groupBy(lost, lossOf)].map(([loss = '', own]) => say`${namesOfCases(own)} ${trusted(loss)}`);
   const what = joined(losses, '; ');
   const brief = count === 1 ? say`protected case ${what}` : say`${countOf(count, 'protected case')} cannot be compared`;

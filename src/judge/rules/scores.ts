@@ -26,9 +26,8 @@ export const unknownScoreKeys: Finder = ({ evals }) => {
     const names = new Set(same.flatMap(({ cell }) => [...cell.scores.keys(), ...cell.checks.keys()]));
     if (spelledIn(names, key) !== undefined) return [];
     const message = say`\`scores\` in ${origin} has settings for ${key}, which is no score of these results, so they do nothing.${didYouMean(key, names)}`;
-    return [
-      finding('doubt', 'scores-name-nothing', message, { brief: say`the policy names a score that the results lack` }),
-    ];
+    const brief = say`the policy names a score that the results lack`;
+    return [finding('doubt', 'scores-name-nothing', message, { brief })];
   });
 };
 
@@ -44,9 +43,8 @@ export const unsureDirections: Finder = ({ scans }) => {
   return [...groupBy(moves, ({ name }) => name)].map(([name, same]) => {
     const rose = same.some((move) => move.rose);
     const message = say`${name} ${rose ? say`rose` : say`fell`}, and was judged as if higher is better. If lower is, give it \`better: lower\` under \`scores\` in the policy file; if not, \`better: higher\`.`;
-    return finding(rose ? 'doubt' : 'caution', 'which-way-is-better', message, {
-      brief: say`${name} rose, which may be worse`,
-    });
+    const brief = say`${name} rose, which may be worse`;
+    return finding(rose ? 'doubt' : 'caution', 'which-way-is-better', message, { brief });
   });
 };
 
@@ -58,12 +56,10 @@ export const sameDirection: Rule = ({ cells }) => {
       return better && before && better !== before ? [name] : [];
     }),
   );
+  if (flipped.length === 0) return {};
   const message = say`${listOf([...new Set(flipped)])} is better when higher in one run and when lower in the other, so the two cannot be compared. Run the base branch's evals again with this version of the tool.`;
   return {
-    findings:
-      flipped.length > 0
-        ? [finding('problem', 'direction-differs', message, { brief: say`a score has changed direction` })]
-        : [],
+    findings: [finding('problem', 'direction-differs', message, { brief: say`a score has changed direction` })],
   };
 };
 
@@ -107,9 +103,8 @@ export function whyThresholdIsNeeded(gating: GatingCell): Message | undefined {
   if (!comparesRates && !holdsSlices && heldTo.gate.value === 'lift-only') return undefined;
   if (cell.scores.get(score)?.better === 'lower')
     return say`A lower ${score} is better, and nothing says how low passes.`;
-  const highest = [cell, ...others]
-    .flatMap((side) => scoresIn(side, score))
-    .reduce((most, value) => Math.max(most, value), cell.scores.get(score)?.top ?? -Infinity);
+  const values = [cell, ...others].flatMap((side) => scoresIn(side, score));
+  const highest = Math.max(highestOf(values), cell.scores.get(score)?.top ?? -Infinity);
   if (highest > 1 + SLACK) return say`${score} runs as high as ${tidy(highest)}, so passing from 1 means nothing.`;
   return highest < 1 - SLACK
     ? say`No ${score} reaches the default \`pass-score\` of 1 (the highest is ${tidy(highest)}), so nothing could pass.`
@@ -122,12 +117,7 @@ export const passScoreRule: Rule = ({ cells }) => ({
     const why = whyThresholdIsNeeded(cell);
     if (!why) return [];
     const next = say`Set \`pass-score\` to the score that passes, or use \`fail-on-regression\` alone, which tests the score itself.`;
-    return [
-      breach(cell, 'no-pass-score', why, {
-        blocks: 'error',
-        next,
-        brief: cell.cell.decidedBy?.byDefault ? say`\`pass-score\` is needed` : say`\`pass-score\` is out of reach`,
-      }),
-    ];
+    const brief = cell.cell.decidedBy?.byDefault ? say`\`pass-score\` is needed` : say`\`pass-score\` is out of reach`;
+    return [breach(cell, 'no-pass-score', why, { blocks: 'error', next, brief })];
   }),
 });

@@ -48,6 +48,12 @@ function nothingPaired({ cells, policy, coverages }: RuleContext): Finding[] {
   return [finding('problem', 'nothing-compared', message, { brief, acceptable: true })];
 }
 
+/** A variant that a rule from `origin` cannot judge. */
+export function noControl(cell: GatingCell, origin: Message, why: Message): Finding {
+  const next = say`Run the control arm too.`;
+  return breach(cell, 'no-lift', why, { blocks: 'error', origin, next, brief: say`no control` });
+}
+
 function variantWithoutControl(cell: GatingCell): Finding[] {
   const settings = [settingIn(cell.layers, 'failOnRegression'), settingIn(cell.layers, 'failOnWorse')];
   const origin = settings.find((setting) => setting?.value)?.origin;
@@ -55,8 +61,8 @@ function variantWithoutControl(cell: GatingCell): Finding[] {
   if (!origin || cell.cell.role !== 'variant' || hasOtherSide || controlOnlyErrored(cell)) return [];
   // The `minLift` rule gives the same error.
   if (settingIn(cell.heldTo.layers, 'minLift')) return [];
-  const message = say`A rule in ${origin} needs a comparison, and neither a control nor a base run has the same cases on this model. Run the control arm too.`;
-  return [breach(cell, 'no-lift', message, { blocks: 'error', origin, brief: say`no control` })];
+  const message = say`A rule in ${origin} needs a comparison, and neither a control nor a base run has the same cases on this model.`;
+  return [noControl(cell, origin, message)];
 }
 
 function unfinishedBase({ run }: BaseRun): Finding[] {
@@ -76,9 +82,7 @@ function loneArmsUnderMinLift({ evals, cells }: RuleContext): Finding[] {
     const { role, recorded, arm } = measured.cell;
     const origin = settingIn(measured.heldTo.layers, 'minLift')?.origin;
     if (!origin || role !== 'plain' || recorded || arm === UNNAMED || !names.has(fold(arm))) return [];
-    const message = say`\`minLift\` (from ${origin}) needs a lift, and the control did not run.`;
-    const next = say`Run the control arm too.`;
-    return [breach(measured, 'no-lift', message, { blocks: 'error', origin, next, brief: say`no control` })];
+    return [noControl(measured, origin, say`\`minLift\` (from ${origin}) needs a lift, and the control did not run.`)];
   });
 }
 

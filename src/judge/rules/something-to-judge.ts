@@ -1,10 +1,14 @@
 import { hasCounted, type MeasuredEval } from '../../compare/measured-cell.js';
 import { layersFor } from '../../config/policy.js';
+import { cellsOf, talliesOf } from '../../model/cells.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { listOf, type Message, say } from '../../model/message.js';
-import { counted, onlyErrored, totalOf } from '../../model/tally.js';
-import type { Rule, RuleContext } from '../rule.js';
+import { type Cell, runsOf } from '../../model/run.js';
+import { counted, earnedNothing, onlyErrored, totalOf } from '../../model/tally.js';
+import { quoting } from '../../report/text/subjects.js';
+import type { Rule, RuleContext, Ruling } from '../rule.js';
 
+const INCOMPLETE = say`the run is incomplete`;
 const ALLOW_EMPTY = say`If that is expected, set \`allow-empty\`.`;
 
 function whyEmpty({ evidence: { emptyFiles }, evals, policy }: RuleContext): Message | undefined {
@@ -48,13 +52,25 @@ function unmatchedEntries({ evals, policy }: RuleContext): Finding[] {
 /** A run must be complete, and hold results. It needs no setting. */
 export const somethingToJudge: Rule = (context) => {
   const empty = whyEmpty(context);
-  return {
-    findings: [
-      ...context.evidence.run.incomplete.map((why) =>
-        finding('problem', 'unfinished', why, { brief: say`the run is incomplete` }),
-      ),
-      ...(empty ? [finding('problem', 'no-results', empty, { brief: say`no attempt passed or failed` })] : []),
-      ...unmatchedEntries(context),
-    ],
-  };
+  const findings = [
+    ...context.evidence.run.incomplete.map((why) => finding('problem', 'unfinished', why, { brief: INCOMPLETE })),
+    ...(empty ? [finding('problem', 'no-results', empty, { brief: say`no attempt passed or failed` })] : []),
+    ...unmatchedEntries(context),
+  ];
+  return { findings };
 };
+
+function isDecidedByGradedScore({ decidedBy, scores }: Cell): boolean {
+  return Boolean(decidedBy && scores.get(decidedBy.score)?.graded);
+}
+
+/** For a run that every other rule lets through. If neither side passes anything, nothing could have got worse. */
+export function somethingPasses({ evidence, cells }: RuleContext): Ruling {
+  if (!cells.some(({ versus }) => versus.base?.estimate || versus.control?.estimate)) return {};
+  const both = runsOf(evidence).flatMap(cellsOf);
+  if (both.some(isDecidedByGradedScore) || !talliesOf(both).every(earnedNothing)) return {};
+  const first = quoting(say`First failure:`, both.find(({ failure }) => failure)?.failure);
+  const message = say`No attempt passed on either side, so no drop could show.${first} A missing API key looks like this: check the job's secrets, and run both sides again. If every case really fails, add one that passes.`;
+  const brief = say`nothing passes on either side`;
+  return { findings: [finding('problem', 'nothing-passes', message, { brief, acceptable: true })] };
+}

@@ -1,13 +1,12 @@
 import { checkLabels, passingValue } from '../../../compare/checks.js';
-import type { Measure } from '../../../compare/estimate.js';
-import { checkRate, passRate } from '../../../compare/estimate.js';
+import { checkRate, type Measure, passRate } from '../../../compare/estimate.js';
 import { choiceText } from '../../../config/case-choice.js';
 import type { ListedRule } from '../../../config/structures.js';
 import { cellCaseId } from '../../../model/cells.js';
 import { mapValues } from '../../../model/collections.js';
 import { type Finding, finding } from '../../../model/finding.js';
 import { listOf, type Message, say, trusted } from '../../../model/message.js';
-import { didYouMean, spelledIn } from '../../../model/names.js';
+import { spelledIn } from '../../../model/names.js';
 import type { Checkout, Recheck } from '../../../model/recheck.js';
 import type { CaseTally, Cell, Sample } from '../../../model/run.js';
 import { passesOf, pooledTally, sumOf } from '../../../model/tally.js';
@@ -17,11 +16,15 @@ import { breach, combined, type GatingCell, type Rule, type Ruling } from '../..
 import { meanRate, meetsGate } from '../gate.js';
 import { type Application, applications, type Concern, casesWithin, holdTo, inScope } from './scope.js';
 
+/** A check's name as this cell spells it. */
+function labelIn(cell: Cell, check: string): string {
+  return spelledIn([...checkLabels(cell), ...cell.scores.keys()], check) ?? check;
+}
+
 function measureIn(cell: Cell, { check }: ListedRule): Measure<Sample> {
   if (check === undefined) return passRate;
-  const labels = checkLabels(cell);
-  const label = spelledIn([...labels, ...cell.scores.keys()], check) ?? check;
-  const isCheck = labels.includes(label) || (cell.scores.has(label) && !cell.scores.get(label)?.graded);
+  const label = labelIn(cell, check);
+  const isCheck = cell.checks.has(label) || (cell.scores.has(label) && !cell.scores.get(label)?.graded);
   return isCheck ? checkRate(label, passingValue(cell.scores.get(label))) : () => undefined;
 }
 
@@ -93,26 +96,17 @@ function judgeCell(cell: GatingCell, application: Application, fresh: Recheck['f
 
   const total = sumOf(samples);
   const [brief, asks] = wordingOf(rule, results, failing);
-  const found = breach(
-    cell,
-    check === undefined ? 'slice-gate' : 'check-gate',
-    say`A rule in ${origin} ${asks}, and ${brief}.`,
-    {
-      origin,
-      brief,
-      headline: brief,
-      isTentative: gate !== 'all',
-      next: say`Fix ${trusted(total.fail === 1 ? 'that failure' : 'those failures')} and push again.`,
-      cases: culpritsIn(
-        cell,
-        failing.map(({ tally }) => tally),
-        {
-          check: check && spelledIn([...checkLabels(cell.cell), ...cell.cell.scores.keys()], check),
-        },
-      ),
-      figures: { ...rule, ...passesOf(total) },
-    },
-  );
+  const message = say`A rule in ${origin} ${asks}, and ${brief}.`;
+  const tallies = failing.map(({ tally }) => tally);
+  const found = breach(cell, check === undefined ? 'slice-gate' : 'check-gate', message, {
+    origin,
+    brief,
+    headline: brief,
+    isTentative: gate !== 'all',
+    next: say`Fix ${trusted(total.fail === 1 ? 'that failure' : 'those failures')} and push again.`,
+    cases: culpritsIn(cell, tallies, { check: check && labelIn(cell.cell, check) }),
+    figures: { ...rule, ...passesOf(total) },
+  });
   return { tested: [cell], findings: [found] };
 }
 
@@ -126,15 +120,8 @@ export const checkOrSliceGate: Rule = ({ cells, rated, evidence }) =>
       const { value: rule } = application;
       const concern: Concern = {
         said: subjectOf(rule),
-        measure: rule.check,
         isIn: (cell) => resultsIn(cell, rule).length > 0,
-        suggestion: (all) =>
-          rule.check === undefined
-            ? say``
-            : didYouMean(
-                rule.check,
-                all.flatMap((cell) => checkLabels(cell)),
-              ),
+        namesIn: (cell) => checkLabels(cell),
       };
       return holdTo(application, concern, (cell) => judgeCell(cell, application, evidence.recheck?.fresh));
     }),

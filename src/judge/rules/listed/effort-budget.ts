@@ -4,7 +4,6 @@ import { isChosen } from '../../../config/case-choice.js';
 import type { ListedRule } from '../../../config/structures.js';
 import { type Finding, finding } from '../../../model/finding.js';
 import { type Message, say, trusted } from '../../../model/message.js';
-import { didYouMean } from '../../../model/names.js';
 import { AGAINST, type Against, type Cell, METRICS, type Metric } from '../../../model/run.js';
 import { apart, EFFORT_NAMES } from '../../../report/text/figures.js';
 import { OTHER_SIDE } from '../../../report/text/subjects.js';
@@ -30,21 +29,29 @@ function testsOf({ value: rule, cells }: Application, metric: Metric) {
   });
 }
 
-type Tests = ReturnType<typeof testsOf>;
-
-function riseOf({ head, base }: RatioEstimate, maxIncrease: number, said: Message) {
-  const [rise, allowed] = apart(head / base - 1, maxIncrease);
-  return { brief: base > 0 ? say`${said} rose ${rise}%` : say`${said} rose from nothing`, allowed };
+/** An entry of `rules` that limits one kind of effort. */
+interface Budget extends Application {
+  metric: Metric;
+  maxIncrease: number;
+  said: Message;
+  tests: ReturnType<typeof testsOf>;
 }
 
-function judgeCell(
-  cell: GatingCell,
-  { value: rule, origin }: Application,
-  tests: Tests,
-  metric: Metric,
-  said: Message,
-): Ruling {
-  const { maxIncrease = 0 } = rule;
+/** What a breach and a doubt both say of a rise. */
+function riseOf(risen: RatioEstimate, against: Against, { value: rule, origin, metric, maxIncrease, said }: Budget) {
+  const [rise, allowed] = apart(risen.head / risen.base - 1, maxIncrease);
+  const brief = risen.base > 0 ? say`${said} rose ${rise}%` : say`${said} rose from nothing`;
+  return {
+    message: say`Against ${OTHER_SIDE[against]}, ${brief} for each attempt, and a rule in ${origin} allows ${allowed}%.`,
+    brief,
+    headline: say`${brief}, over its budget`,
+    efforts: [metric],
+    figures: { ...rule, ...effortChangeOf(risen) },
+  };
+}
+
+function judgeCell(cell: GatingCell, budget: Budget): Ruling {
+  const { value: rule, origin, metric, maxIncrease, tests } = budget;
   return combined(
     tests.map(({ against, whole, wholeLimit, cellLimit }): Ruling => {
       const own = ratioOver([cell], against, rule, metric);
@@ -52,68 +59,41 @@ function judgeCell(
       // An eval of one attempt has no interval of its own, so a rise over all the cells together counts too.
       const isPartOfWhole = roseBeyond(whole, maxIncrease, wholeLimit) && isOverBudget(own, maxIncrease);
       if (!isPartOfWhole && !roseBeyond(own, maxIncrease, cellLimit)) return { tested: [cell] };
-      const risen = isPartOfWhole ? whole : own;
-      const { brief, allowed } = riseOf(risen, maxIncrease, said);
-      const message = say`Against ${OTHER_SIDE[against]}, ${brief} for each attempt, and a rule in ${origin} allows ${allowed}%.`;
+      const { message, ...rise } = riseOf(isPartOfWhole ? whole : own, against, budget);
       const next = say`Bring it down, or raise \`maxIncrease\` if the change is worth it.`;
-      const figures = { ...rule, ...effortChangeOf(risen) };
-      const particulars = {
-        origin,
-        against,
-        next,
-        efforts: [metric],
-        isTentative: true,
-        brief,
-        headline: say`${brief}, over its budget`,
-        figures,
-      };
-      return { tested: [cell], findings: [breach(cell, 'effort-budget', message, particulars)] };
+      const found = breach(cell, 'effort-budget', message, { ...rise, origin, against, next, isTentative: true });
+      return { tested: [cell], findings: [found] };
     }),
   );
 }
 
 /** A few attempts can take the bill over its budget, and leave the typical one as it was. */
-function unconfirmedRises(
-  { value: rule, origin }: Application,
-  tests: Tests,
-  metric: Metric,
-  said: Message,
-): Finding[] {
-  const { maxIncrease = 0 } = rule;
-  return tests
-    .filter(({ whole }) => isOverBudget(whole, maxIncrease))
+function unconfirmedRises(budget: Budget): Finding[] {
+  return budget.tests
+    .filter(({ whole }) => isOverBudget(whole, budget.maxIncrease))
     .map(({ against, whole }) => {
-      const { brief, allowed } = riseOf(whole, maxIncrease, said);
-      const message = say`Against ${OTHER_SIDE[against]}, ${brief} for each attempt, and a rule in ${origin} allows ${allowed}%. The typical attempt does not confirm that, so it does not block. Look for a few attempts that took far more.`;
-      return finding('doubt', 'over-budget', message, {
-        brief: say`${brief}, over its budget`,
-        efforts: [metric],
-        figures: { ...rule, ...effortChangeOf(whole) },
-      });
+      const { message: rise, headline, ...particulars } = riseOf(whole, against, budget);
+      const message = say`${rise} The typical attempt does not confirm that, so it does not block. Look for a few attempts that took far more.`;
+      return finding('doubt', 'over-budget', message, { ...particulars, brief: headline });
     });
 }
 
 function rulingOn(application: Application, metric: Metric): Ruling {
   const { value: rule, origin } = application;
   const has = (cell: Cell, wanted: Metric) => casesWithin(rule, cell).some((tally) => tally[wanted].length > 0);
+  const said = say`${trusted(EFFORT_NAMES[metric])}${inScope(rule)}`;
   const concern: Concern = {
-    said: say`${trusted(EFFORT_NAMES[metric])}${inScope(rule)}`,
+    said,
     isIn: (cell) => has(cell, metric),
-    suggestion: (all) =>
-      didYouMean(
-        metric,
-        METRICS.filter((other) => all.some((cell) => has(cell, other))),
-      ),
+    namesIn: (cell) => METRICS.filter((other) => has(cell, other)),
   };
   const tests = testsOf(application, metric);
-  const ruling = holdTo(application, concern, (cell) => judgeCell(cell, application, tests, metric, concern.said));
+  const budget = { ...application, metric, maxIncrease: rule.maxIncrease ?? 0, said, tests };
+  const ruling = holdTo(application, concern, (cell) => judgeCell(cell, budget));
   if (ruling.findings?.length) return ruling;
-  if (ruling.tested?.length) return { ...ruling, findings: unconfirmedRises(application, tests, metric, concern.said) };
-  const message = say`The budget for ${concern.said} in ${origin} was not applied: it takes a base run or a control, with two results in each.`;
-  return {
-    ...ruling,
-    findings: [finding('doubt', 'budget-not-applied', message, { brief: say`a budget could not be applied` })],
-  };
+  if (ruling.tested?.length) return { ...ruling, findings: unconfirmedRises(budget) };
+  const message = say`The budget for ${said} in ${origin} was not applied: it takes a base run or a control, with two results in each.`;
+  return { findings: [finding('doubt', 'budget-not-applied', message, { brief: say`a budget could not be applied` })] };
 }
 
 /** Holds the rise in cost, tokens, time or tool calls to a share. */

@@ -1,9 +1,10 @@
 // What the entries of `rules` share: the cases that one covers, and what to do where its subject is missing.
 
+import { measuresIn } from '../../../baseline/match/align.js';
 import { choiceText, hasTag, isChosen } from '../../../config/case-choice.js';
 import { addedIn, type Sourced } from '../../../config/policy.js';
 import type { ListedRule } from '../../../config/structures.js';
-import { entryOf } from '../../../model/collections.js';
+import { groupsOf } from '../../../model/collections.js';
 import { finding } from '../../../model/finding.js';
 import { countOf, listOf, type Message, say } from '../../../model/message.js';
 import { didYouMean, spelledIn, tagsIn } from '../../../model/names.js';
@@ -18,13 +19,12 @@ export interface Application extends Sourced<ListedRule> {
 }
 
 export function applications(cells: GatingCell[], isMine: (rule: ListedRule) => boolean): Application[] {
-  const found = new Map<ListedRule, Application>();
-  for (const cell of cells) {
-    for (const rule of addedIn(cell.heldTo.layers, ({ rules }) => rules).filter(({ value }) => isMine(value))) {
-      entryOf(found, rule.value, () => ({ ...rule, cells: [] })).cells.push(cell);
-    }
-  }
-  return [...found.values()];
+  const all = cells.flatMap((cell) =>
+    addedIn(cell.heldTo.layers, ({ rules }) => rules).map((rule) => ({ rule, cell })),
+  );
+  return groupsOf(all, ({ rule }) => rule.value)
+    .map((same) => ({ ...same[0].rule, cells: same.map(({ cell }) => cell) }))
+    .filter(({ value }) => isMine(value));
 }
 
 export function casesWithin(rule: ListedRule, cell: Cell | undefined): CaseTally[] {
@@ -43,9 +43,8 @@ export interface Concern {
   said: Message;
   /** Whether a cell has it among the cases that the rule picks. */
   isIn(cell: Cell): boolean;
-  suggestion(cells: Cell[]): Message;
-  /** The check or score, as the rule spells it. */
-  measure?: string;
+  /** What the rule may have meant, among a cell's measures. */
+  namesIn(cell: Cell): string[];
 }
 
 function unknownTag({ where = {} }: ListedRule, cells: Cell[]): Message | undefined {
@@ -59,15 +58,15 @@ function unknownTag({ where = {} }: ListedRule, cells: Cell[]): Message | undefi
   return undefined;
 }
 
+function unknownMeasure({ check, score, effort }: ListedRule, { said, namesIn }: Concern, cells: Cell[]): Message {
+  const [typed, known] = [check ?? score ?? effort, cells.flatMap(namesIn)];
+  return say`${said}, which is nowhere in these results.${typed === undefined ? say`` : didYouMean(typed, known)}`;
+}
+
 /** A rule cannot vouch for the cases that had its measure on the base, and lack it now. */
-function onLostCases(
-  cell: GatingCell,
-  { value: rule, origin }: Sourced<ListedRule>,
-  { said, measure }: Concern,
-): Ruling {
-  const base = cell.base?.cell;
-  const name =
-    base && measure !== undefined ? spelledIn([...base.checks.keys(), ...base.scores.keys()], measure) : undefined;
+function onLostCases(cell: GatingCell, { value: rule, origin }: Application, said: Message): Ruling {
+  const [base, measure] = [cell.base?.cell, rule.check ?? rule.score];
+  const name = base && measure !== undefined ? spelledIn(measuresIn(base), measure) : undefined;
   if (name === undefined) return {};
   const had = casesWithin(rule, cell.cell)
     .flatMap((tally) => base?.cases.get(tally.case.key) ?? [])
@@ -82,29 +81,19 @@ function onLostCases(
 }
 
 /** Judges each cell that has the rule's subject. One that was renamed or dropped must not let the rule lapse. */
-export function holdTo(
-  { value: rule, origin, cells }: Application,
-  concern: Concern,
-  judgeCell: (cell: GatingCell) => Ruling,
-): Ruling {
+export function holdTo(application: Application, concern: Concern, judgeCell: (cell: GatingCell) => Ruling): Ruling {
+  const { value: rule, origin, cells } = application;
   const own = cells.map(({ cell }) => cell);
   const holders = new Set(cells.filter(({ cell }) => concern.isIn(cell)));
-  const missing =
-    (rule.where && unknownTag(rule, own)) ??
-    (holders.size === 0
-      ? say`${concern.said}, which is nowhere in these results.${concern.suggestion(own)}`
-      : undefined);
+  const missing = (rule.where && unknownTag(rule, own)) ?? (holders.size === 0 && unknownMeasure(rule, concern, own));
   if (missing) {
     const message = say`A rule in ${origin} names ${missing} Correct the rule, or restore what it names.`;
-    return {
-      findings: [
-        finding('problem', 'rule-names-nothing', message, { brief: say`a rule names something that the results lack` }),
-      ],
-    };
+    const brief = say`a rule names something that the results lack`;
+    return { findings: [finding('problem', 'rule-names-nothing', message, { brief })] };
   }
   return combined(
     cells.map((cell): Ruling => {
-      if (holders.has(cell)) return combined([judgeCell(cell), onLostCases(cell, { value: rule, origin }, concern)]);
+      if (holders.has(cell)) return combined([judgeCell(cell), onLostCases(cell, application, concern.said)]);
       if (!cell.base || !concern.isIn(cell.base.cell)) return {};
       const explanation = say`A rule in ${origin} names ${concern.said}, which the base run had here and this run lacks. Restore it, or change the rule.`;
       const brief = say`${concern.said} is gone`;

@@ -1,9 +1,8 @@
 import { scoreValues } from '../../../compare/estimate.js';
 import type { ListedRule } from '../../../config/structures.js';
 import { type Message, say, trusted } from '../../../model/message.js';
-import { didYouMean, spelledIn } from '../../../model/names.js';
-import type { CaseTally, Cell } from '../../../model/run.js';
-import { SLACK } from '../../../model/run.js';
+import { spelledIn } from '../../../model/names.js';
+import { type CaseTally, type Cell, SLACK } from '../../../model/run.js';
 import { scorePair } from '../../../report/text/figures.js';
 import { mean } from '../../../stats/summary.js';
 import { culpritsIn } from '../../culprits.js';
@@ -30,15 +29,8 @@ function judgeCell(cell: GatingCell, { value: rule, origin }: Application, said:
   const message = say`By a rule in ${origin}, ${brief}.`;
   const next = say`Start with the cases that score worst.`;
   const cases = culpritsIn(cell, casesWithin(rule, cell.cell).filter(isOutside), { score });
-  const particulars = {
-    origin,
-    next,
-    isTentative: true,
-    brief,
-    headline: brief,
-    cases,
-    figures: { ...rule, mean: average },
-  };
+  const figures = { ...rule, mean: average };
+  const particulars = { origin, next, isTentative: true, brief, headline: brief, cases, figures };
   return { tested: [cell], findings: [breach(cell, 'score-bound', message, particulars)] };
 }
 
@@ -47,16 +39,10 @@ export const scoreBounds: Rule = ({ cells }) =>
   combined(
     applications(cells, ({ score }) => score !== undefined).map((application) => {
       const { value: rule } = application;
-      const { score = '' } = rule;
       const concern: Concern = {
-        said: say`score ${score}${inScope(rule)}`,
-        measure: score,
+        said: say`score ${rule.score ?? ''}${inScope(rule)}`,
         isIn: (cell) => scoresIn(cell, rule).length > 0,
-        suggestion: (all) =>
-          didYouMean(
-            score,
-            all.flatMap(({ scores }) => [...scores.keys()]),
-          ),
+        namesIn: ({ scores }) => [...scores.keys()],
       };
       return holdTo(application, concern, (cell) => judgeCell(cell, application, concern.said));
     }),

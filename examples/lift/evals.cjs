@@ -14,7 +14,9 @@ const made = existsSync('made.json') ? JSON.parse(readFileSync('made.json', 'utf
 function attempt(arm) {
   made[arm] = (made[arm] ?? 0) + 1;
   const draw = createHash('sha256').update(`${SEED} ${arm} ${made[arm]}`).digest().readUInt32BE() / 2 ** 32;
-  return { eval: 'greets in the house style', arm, outcome: draw < PASS_RATES[arm] ? 'pass' : 'fail', cost: 0.02 };
+  const [outcome, output] =
+    draw < PASS_RATES[arm] ? ['pass', 'Ahoy! How can I help?'] : ['fail', 'Hello. How can I help?'];
+  return { eval: 'greets in the house style', arm, outcome, output, cost: 0.02 };
 }
 
 const rows = arms.flatMap((arm) => Array.from({ length: Number(LIFTGATE_REPEAT) }, () => attempt(arm)));

@@ -1,13 +1,7 @@
+import type { LiftState } from '../model/recheck.js';
 import type { Sample } from '../model/run.js';
 import { counted, passesOf } from '../model/tally.js';
-import {
-  type Advice,
-  type Difference,
-  type Effect,
-  FEWEST_ATTEMPTS,
-  type Lift,
-  type LiftState,
-} from '../report/types/report.js';
+import { type Advice, type Difference, type Effect, FEWEST_ATTEMPTS, type Lift } from '../report/types/report.js';
 import { NEGLIGIBLE, round3 } from '../stats/summary.js';
 import type { Estimate, Method } from './estimate.js';
 import { newcombeByCase } from './methods/newcombe-paired.js';

@@ -12,14 +12,15 @@ import type { Drop } from '../scan/drop.js';
 import { measureAtFault } from '../scan/measures.js';
 import { mean, NEGLIGIBLE, sum, tidy } from '../stats/summary.js';
 
-/** A cell's cases, beside what they were where there is a base run. */
+/** A cell's cases, beside what they were in the base run or, failing that, in the control. */
 export function culpritsIn(
   cell: MeasuredCell,
   cases: CaseTally[],
   measure: Pick<Culprit, 'check' | 'score'> = {},
 ): Culprit[] {
-  const baseOf = (head: CaseTally) => cell.versus.base?.other.cases.get(head.case.key);
-  return cases.map((head) => ({ cell, head, base: baseOf(head), against: 'base', byItself: true, ...measure }));
+  const against = cell.versus.control && !cell.versus.base ? 'control' : 'base';
+  const baseOf = (head: CaseTally) => cell.versus[against]?.other.cases.get(head.case.key);
+  return cases.map((head) => ({ cell, head, base: baseOf(head), against, byItself: true, ...measure }));
 }
 
 /** The cases that do worse than on the other side. */
@@ -66,11 +67,8 @@ function meansOf(same: Culprit[], score: string): BrokenCase['means'] {
   return after === undefined ? undefined : { before: meanOn('base'), after };
 }
 
-/** `harm` is how far it fell, and `weight` how many attempts say so. */
-function brokenCase(
-  first: Culprit,
-  same: Culprit[],
-): { report: BrokenCase; isScore: boolean; harm: number; weight: number } {
+/** `harm` is how far it fell or, if it did not, how badly it does. `weight` is how many attempts say so. */
+function brokenCase(first: Culprit, same: Culprit[]): { report: BrokenCase; harm: number; weight: number } {
   const { cell, check, score, errors, against, rechecked } = first;
   const measure = errors
     ? noErrorRate
@@ -91,6 +89,11 @@ function brokenCase(
   }
   const means = score === undefined ? undefined : meansOf(same, score);
   const hasBefore = counted(before) > 0;
+  const sign = signOf(cell.cell.scores.get(score ?? ''));
+  const badness = means ? -sign * tidy(means.after) : failRate(after);
+  const badnessBefore = means ? -sign * tidy(means.before ?? 0) : hasBefore ? failRate(before) : 0;
+  const isNoWorse = (means ? means.before !== undefined : hasBefore) && badness <= badnessBefore;
+  const fallsShort = Boolean(first.isFlaky || (first.byItself && isNoWorse));
   const report: BrokenCase = {
     caseId: first.head.case.id,
     eval: cell.subject.eval,
@@ -100,20 +103,13 @@ function brokenCase(
     before: hasBefore ? passesOf(before) : undefined,
     after: passesOf(after),
     rechecked,
+    fallsShort,
     means,
     check: cause?.check,
     reason: cause?.reason,
     at: cause?.at,
   };
-  if (!means)
-    return {
-      report,
-      isScore: false,
-      harm: failRate(after) - (hasBefore ? failRate(before) : 0),
-      weight: after.fail + before.pass,
-    };
-  const sign = signOf(cell.cell.scores.get(score ?? ''));
-  return { report, isScore: true, harm: sign * (tidy(means.before ?? 0) - tidy(means.after)), weight: 0 };
+  return { report, harm: fallsShort ? badness : badness - badnessBefore, weight: means ? 0 : after.fail + before.pass };
 }
 
 const FAULT = ['check', 'score', 'errors', 'against', 'rechecked'] as const;
@@ -124,10 +120,22 @@ function withSameFault(first: Culprit, blamed: Culprit[]): Culprit[] {
   return [...groupBy(alike, ({ cell }) => cell).values()].map(([once]) => once);
 }
 
-/** Each case once, under the first fault that it was blamed for, and the worst first. */
+/** Of a case's faults, the first that shows it broken, or else the first that it falls short in. */
+export function mainFault(blamed: NonEmpty<Culprit>): Culprit {
+  return blamed.find((culprit) => !brokenCase(culprit, [culprit]).report.fallsShort) ?? blamed[0];
+}
+
+/** Each case once, under its main fault, and the worst first. */
 export function whatBroke(culprits: Culprit[]): BrokenCase[] {
+  const rank = ({ fallsShort, means }: BrokenCase) => 2 * Number(fallsShort) + Number(means !== undefined);
   return byCase(culprits)
-    .map((blamed) => brokenCase(blamed[0], withSameFault(blamed[0], blamed)))
-    .sort((a, b) => Number(a.isScore) - Number(b.isScore) || b.harm - a.harm || b.weight - a.weight)
+    .map((blamed) => {
+      const first = mainFault(blamed);
+      const found = brokenCase(first, withSameFault(first, blamed));
+      // A gain in one model does not undo a break in another.
+      found.report.fallsShort = brokenCase(first, [first]).report.fallsShort;
+      return found;
+    })
+    .sort((a, b) => rank(a.report) - rank(b.report) || b.harm - a.harm || b.weight - a.weight)
     .map(({ report }) => report);
 }

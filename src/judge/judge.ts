@@ -92,7 +92,11 @@ function reportOf(judgement: Judgement): Report {
   const drops = judgement.scans.flatMap((scan) => scan.drops);
   const culprits = [
     ...drops.filter(({ rechecked }) => rechecked).flatMap(culpritsOfDrop),
-    ...cells.flatMap(({ report }) => report.reasons.flatMap(({ found }) => (found.subject && found.cases) || [])),
+    ...cells.flatMap((cell) =>
+      cell.report.reasons
+        .flatMap(({ found }) => (found.subject && found.cases) || [])
+        .map((culprit) => ({ ...culprit, isFlaky: judgement.earlier.isFlaky(cell, culprit.head) })),
+    ),
     ...drops.filter(({ rechecked }) => !rechecked).flatMap(culpritsOfDrop),
   ];
   return {

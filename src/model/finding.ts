@@ -80,6 +80,8 @@ export interface Culprit {
   rechecked?: true;
   /** It broke a rule whatever the other side did. */
   byItself?: true;
+  /** It was flaky before, and this run is in line with that. */
+  isFlaky?: boolean;
 }
 
 /** A cell that a finding blocks, with where the broken rule was set and which comparison it read. */

@@ -68,11 +68,21 @@ export type LiftStop =
   /** The command failed or timed out. */
   | 'ended';
 
+/** A lift as the first run left it, and then after each round. */
+export interface LiftRounds {
+  name: Message;
+  bar: number;
+  looks: { before: Passes; after: Passes; change: number; lo: number; hi: number; level?: number; state: LiftState }[];
+}
+
+export type LiftState = 'proven' | 'short' | 'open';
+
 /** What was bought to settle `minLift`. */
 export interface LiftAttempts {
   fresh: Record<Against, FreshPairs>;
   /** All the new attempts in this checkout, by `cellCaseId`. */
   added: Map<string, CaseTally[]>;
+  rounds: LiftRounds[];
   stop?: LiftStop;
   attempts: number;
   cost: number;

@@ -96,7 +96,8 @@ export interface AttemptTexts {
   input?: string;
   output?: string;
   reason?: string;
-  grades: { name: string; passed?: boolean; value?: number; explanation?: string }[];
+  /** A grade's `merit` orders attempts by that grade alone. */
+  grades: { name: string; merit: number; passed?: boolean; value?: number; explanation?: string }[];
 }
 
 /** One cell's attempts at one case. Only tallies outlive the reading of a file. */

@@ -142,11 +142,21 @@ export function measureNames({ checks, scores }: CaseTally): string[] {
 }
 
 const KEPT_AT_EACH_END = 2;
+/** Room for the ends, an error and 30 checks. Checks may be named anew in each attempt. */
+const MOST_KEPT = 36;
 
-/** Keeps the worst attempts and the best, which show a change in either direction. */
+/** Keeps the worst attempts and the best, an error, and the worst by each check or score, since any may be blamed. */
 export function withTexts(kept: AttemptTexts[] = [], more: AttemptTexts[]): AttemptTexts[] {
   const all = [...kept, ...more].sort((a, b) => a.merit - b.merit);
-  return all.filter((_, at) => at < KEPT_AT_EACH_END || at >= all.length - KEPT_AT_EACH_END);
+  const ends = [...all.slice(0, KEPT_AT_EACH_END), ...all.slice(-KEPT_AT_EACH_END)];
+  const worstBy = new Map<string, { merit: number; attempt: AttemptTexts }>();
+  for (const attempt of [...ends, ...all])
+    for (const { name, merit } of attempt.grades)
+      if (merit < (worstBy.get(name)?.merit ?? Infinity)) worstBy.set(name, { merit, attempt });
+  const error = all.find(({ outcome }) => outcome === 'error');
+  const worst = [...worstBy.values()].sort((a, b) => a.merit - b.merit).map(({ attempt }) => attempt);
+  const wanted = [...new Set([...ends, error, ...worst])].slice(0, MOST_KEPT);
+  return all.filter((attempt) => wanted.includes(attempt));
 }
 
 export function noteQuestion(tally: CaseTally, question: number): void {

@@ -41,16 +41,22 @@ function byTag<Member extends Tagged>(cases: Member[]): TagUse<Member>[] {
 }
 
 /** A tag makes slices by default if it has a few values, with more than two cases to a value. */
-function makesSlices({ name, cases, byValue }: TagUse<Tagged>, all: Tagged[]): boolean {
+function makesSlices({ name, cases, byValue }: TagUse<Tagged>, all: Tagged[], mostValues: number): boolean {
   // For tags that are bare words, such as `smoke`, having none counts as one more value.
   const isWords = name === WORD_TAG;
   const values = byValue.size + Number(isWords && cases.length < all.length);
-  return values >= 2 && values <= MOST_TAG_VALUES && values < distinctCases(isWords ? all : cases) / 2;
+  return values >= 2 && values <= mostValues && values < distinctCases(isWords ? all : cases) / 2;
 }
 
-export function slicesOf<Member extends Tagged>(cases: Member[], sliceBy: string[] | undefined): Group<Member>[] {
+export function slicesOf<Member extends Tagged>(
+  cases: Member[],
+  sliceBy: string[] | undefined,
+  mostValues = MOST_TAG_VALUES,
+): Group<Member>[] {
   return byTag(cases)
-    .filter((tag) => (sliceBy ? sliceBy.some((name) => isTagNamed([tag.name, ''], name)) : makesSlices(tag, cases)))
+    .filter((tag) =>
+      sliceBy ? sliceBy.some((name) => isTagNamed([tag.name, ''], name)) : makesSlices(tag, cases, mostValues),
+    )
     .flatMap(({ name, byValue }) =>
       [...byValue.values()].map((slice) => namedGroup('slice', `${name}: ${slice.value}`, slice.cases)),
     );

@@ -8,6 +8,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { bundledCli } from '../support/bundle.js';
 import { folderWith } from '../support/files.js';
 import { gate } from '../support/gate.js';
+import { evalRepository, steady } from '../support/repository.js';
 import { rows } from '../support/results.js';
 import { series } from '../support/series.js';
 import { supportAgent } from '../support/support-agent.js';
@@ -99,6 +100,119 @@ test('a case opens on its input, both outputs with their differences, and the wh
     ['No policy cited.\n<b>See KB-103.</b>'],
   ]);
   expect(noise).toEqual([]);
+});
+
+const range = (length) => Array.from({ length }, (_, at) => at);
+
+test('a case opens on the attempt that fails the blamed check, under a key whose colours are not pass and fail', async () => {
+  const run = (canLeak) =>
+    range(20).flatMap((id) =>
+      range(4).map((attempt) => {
+        const leaks = canLeak && attempt === 2;
+        const checks = { no_pii: !leaks, tone: attempt > 0, brief: attempt > 0 };
+        return { case: id, passed: attempt > 0 && !leaks, checks, output: leaks ? 'It is Ann' : 'It is private' };
+      }),
+    );
+  const { page, texts } = await opened([...COMPARE, '--html-outputs'], {
+    'main.json': run(false),
+    'pr.json': run(true),
+  });
+  await page.locator('.name button').first().click();
+  await poll(texts('pre')).toEqual(['It is private', 'It is Ann']);
+  expect(await texts('.key span')()).toEqual(['only in base', 'only in this run']);
+  const styleOf = (selector) =>
+    page.locator(selector).evaluate((element) => {
+      const { backgroundColor, textDecorationLine } = getComputedStyle(element);
+      return { colour: backgroundColor.match(/\d+/g).map(Number), textDecorationLine };
+    });
+  for (const [mark, key] of [
+    ['del', '.only-before'],
+    ['ins', '.only-after'],
+  ]) {
+    const style = await styleOf(mark);
+    const [red, green, blue] = style.colour;
+    expect([style, blue > Math.max(red, green)]).toEqual([await styleOf(key), true]);
+  }
+});
+
+test('a case that improved and misses the gate falls short, beside its control', async () => {
+  const run = rows({ control: { lifted: 'PFFF', kept: 'PPPP' }, skill: { lifted: 'PPPF', kept: 'PPPP' } });
+  const { page, texts } = await opened(['run.json', '--gate', '90%'], { 'run.json': run });
+  expect(await texts('tbody:first-of-type td')()).toEqual(['lifted', '1 of 4', '3 of 4', '+50', 'falls short', '']);
+  expect(await page.locator('main').innerText()).not.toMatch(/what broke/i);
+});
+
+describe('210 cases in three evals and 35 categories', () => {
+  const run = (isHead) =>
+    range(210).map((id) => ({
+      eval: ['billing', 'search', 'travel'][id % 3],
+      case: `q${id}`,
+      tags: { category: `topic ${id % 35}` },
+      passed: !isHead || id >= 12,
+    }));
+  const files = { 'main.json': run(false), 'pr.json': run(true) };
+
+  test('can be found by eval and by category', async () => {
+    const { page, count } = await opened(COMPARE, files);
+    await page.getByRole('searchbox').fill('travel');
+    await poll(count).toEqual(['70 of 210 cases']);
+    await page.getByRole('searchbox').fill('');
+    await page.getByLabel('slice').selectOption('category: topic 34');
+    await poll(count).toEqual(['6 of 210 cases']);
+    await page.getByLabel('eval').selectOption('search');
+    await poll(count).toEqual(['2 of 210 cases']);
+  });
+
+  test('stay in sight when one is opened after a filter was cleared', async () => {
+    const { page, names, texts } = await opened(COMPARE, files);
+    await page.getByLabel('Only what broke').check();
+    await poll(names).toHaveLength(12);
+    await page.getByLabel('Only what broke').uncheck();
+    await page.getByRole('button', { name: 'Show more' }).click();
+    await page.locator('.name button').nth(150).click();
+    await poll(texts('[aria-expanded=true]')).toHaveLength(1);
+    // Effects run after the next frame.
+    await page.evaluate(async () => {
+      for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame);
+    });
+    expect(await names()).toHaveLength(210);
+  });
+});
+
+test('cases that a recheck cleared say so, with their fresh counts', async () => {
+  const file = join(folderWith(), 'report.html');
+  const slip = `F${'P'.repeat(20)}`;
+  const { report } = await evalRepository({ a: 'P', b: 'P', ...steady(10) }, { a: slip, b: slip }).recheck({
+    flags: ['--output', file],
+  });
+  const page = await browser.newPage();
+  await page.goto(`${pathToFileURL(file).href}#state=cleared as noise`);
+  expect(report.recheck.cases).toHaveLength(2);
+  expect(await page.locator('#cases td').allTextContents()).toEqual(
+    report.recheck.cases.flatMap(({ case: name, base, head }) => [
+      name,
+      ...[base, head].map(({ pass, counted }) => `${pass} of ${counted}`),
+      '+0run again',
+      'cleared as noise',
+      '',
+    ]),
+  );
+});
+
+test.for([390, 1100])('no model hides another in the plot of quality against cost, at %i px', async (width) => {
+  const run = [0.001, 0.0011, 0.0012, 0.02, 0.08].flatMap((cost, at) =>
+    rows({ only: [...'PPPPF'] }, { harness: `m${at}`, cost }),
+  );
+  const { page } = await opened(
+    ['run.json', '--gate', 'lift-only'],
+    { 'run.json': run },
+    { viewport: { width, height: 700 } },
+  );
+  const boxes = await Promise.all((await page.locator('circle').all()).map((circle) => circle.boundingBox()));
+  const gaps = boxes.flatMap((one, at) =>
+    boxes.slice(0, at).map(({ x, y }) => Math.hypot(x - one.x, y - one.y) - one.width),
+  );
+  expect([boxes.length, gaps.filter((gap) => gap < 0)]).toEqual([5, []]);
 });
 
 test('a row has the score that blocked, and its record', async () => {

@@ -13,9 +13,9 @@ import { cellCaseId } from '../../model/cells.js';
 import { entryOf } from '../../model/collections.js';
 import type { BlockedCell } from '../../model/finding.js';
 import { type Message, say } from '../../model/message.js';
-import type { Checkout, FreshPairs, LiftAttempts, LiftStop, Recheck } from '../../model/recheck.js';
+import type { Checkout, FreshPairs, LiftAttempts, LiftRounds, LiftStop, Recheck } from '../../model/recheck.js';
 import type { Against, Case, CaseTally } from '../../model/run.js';
-import { counted, pooledTally, ran } from '../../model/tally.js';
+import { counted, passesOf, pooledTally, ran } from '../../model/tally.js';
 import { FEWEST_CASES, mainAgainst } from '../../report/types/report.js';
 import { cellCaseIdOf } from '../../scan/suites.js';
 import { median } from '../../stats/summary.js';
@@ -151,8 +151,14 @@ function hasHope(estimate: RateEstimate, bar: number, shareBought: number): bool
   return estimate.intervalAt(HOPE_ALPHA).hi - reachAtMost >= bar;
 }
 
-/** Resolves to why the lift was not proven, if it was not. `fresh` gets the attempts that it was last judged on. */
-function* settle(lift: HeldLift, stock: Stock, ledger: Ledger, fresh: FreshPairs): Planning<LiftStop | undefined> {
+/** Resolves to why the lift was not proven, if it was not. `looks` gets each estimate, and `fresh` the attempts of the last. */
+function* settle(
+  lift: HeldLift,
+  stock: Stock,
+  ledger: Ledger,
+  fresh: FreshPairs,
+  looks: RateEstimate[],
+): Planning<LiftStop | undefined> {
   const { cases, against, bar } = lift;
   const estimateWith = (more: FreshPairs) =>
     compare(
@@ -180,6 +186,7 @@ function* settle(lift: HeldLift, stock: Stock, ledger: Ledger, fresh: FreshPairs
     if (gainedNothing || (now.paired?.pairs ?? 1) < FEWEST_BACK * (lift.first.paired?.pairs ?? 1)) return 'missing';
     for (const [key, pair] of more) fresh.set(key, pair);
     estimate = now;
+    looks.push(now);
     const state = stateOf(now, bar);
     if (state !== 'open') return state === 'short' ? 'short' : undefined;
     if (round > 1 && cases.length >= FEWEST_CASES && widthOf(now) >= NARROWING * widthOf(before)) return 'cases';
@@ -205,6 +212,15 @@ function promiseOf({ first, bar }: HeldLift): number {
   return (first.change - bar) / widthOf(first);
 }
 
+function roundsOf({ name, bar, first }: HeldLift, later: RateEstimate[]): LiftRounds {
+  const looks = [first, ...later].map((estimate) => {
+    const { control, variant, change, exactInterval, level } = estimate;
+    const state = stateOf(estimate, bar);
+    return { before: passesOf(control), after: passesOf(variant), change, ...exactInterval, level, state };
+  });
+  return { name, bar, looks };
+}
+
 /** Starts with the lift that is least likely to be proven, and stops at the first that is not. */
 export const settleLifts = function* (first: FirstRun, ledger: Ledger): Planning<Partial<Recheck>> {
   const held = heldLifts(first, ledger);
@@ -216,8 +232,13 @@ export const settleLifts = function* (first: FirstRun, ledger: Ledger): Planning
   const fresh: LiftAttempts['fresh'] = { control: new Map(), base: new Map() };
 
   let stop: LiftStop | undefined = undecided.length > 0 && isSureToFail(first, undecided) ? 'blocked' : undefined;
-  for (const lift of undecided) stop ??= yield* settle(lift, stock, ledger, fresh[lift.against]);
+  const rounds: LiftRounds[] = [];
+  for (const lift of undecided) {
+    const looks: RateEstimate[] = [];
+    stop ??= yield* settle(lift, stock, ledger, fresh[lift.against], looks);
+    if (looks.length > 0) rounds.push(roundsOf(lift, looks));
+  }
   if (stop === 'budget') ledger.noteShortfall();
   const spent = { attempts: ledger.attempts - attemptsBefore, cost: ledger.cost - costBefore };
-  return { lifts: { fresh, added: stock.attempts.head, stop, ...spent } };
+  return { lifts: { fresh, added: stock.attempts.head, rounds, stop, ...spent } };
 };

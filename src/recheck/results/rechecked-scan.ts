@@ -110,5 +110,5 @@ function caseReport({ result: { state, base, head }, test, group }: Rechecked<Re
 export function recheckReport(recheck: Recheck, rechecked: RecheckedScan | undefined): RecheckReport {
   const { status, attempts, cost, baseCommit, reproduce } = recheck;
   const [cases, groups] = [rechecked?.cases.flatMap(caseReport) ?? [], rechecked?.groups.map(groupReport) ?? []];
-  return { status, attempts, cost, baseCommit, cases, groups, reproduce };
+  return { status, attempts, cost, baseCommit, cases, groups, lifts: recheck.lifts?.rounds ?? [], reproduce };
 }

@@ -32,8 +32,8 @@ ${folds.length > 0 ? html`<section><h2>Details</h2>${toHtml(folds)}</section>` :
 }
 
 const STYLE = `
-:root { color-scheme: light dark; --page: #f6f7f9; --card: #fff; --ink: #1c2230; --dim: #5b6577; --line: #dfe3ea; --accent: #2b59d0; --bad: #c62839; --good: #147a45; --warn: #9a6200; --calm: #b9dcc7; --added: #d3f2dd; --removed: #fddcdf }
-@media (prefers-color-scheme: dark) { :root { --page: #0f1218; --card: #181c25; --ink: #e7eaf0; --dim: #9aa4b6; --line: #2b3240; --accent: #82a6ff; --bad: #ff7b86; --good: #58c98b; --warn: #e8b04b; --calm: #2d5a3f; --added: #1c4a2e; --removed: #5c232a } }
+:root { color-scheme: light dark; --page: #f6f7f9; --card: #fff; --ink: #1c2230; --dim: #5b6577; --line: #dfe3ea; --accent: #2b59d0; --bad: #c62839; --good: #147a45; --warn: #9a6200; --calm: #b9dcc7; --after: #d5e2ff; --before: #ecdcf7 }
+@media (prefers-color-scheme: dark) { :root { --page: #0f1218; --card: #181c25; --ink: #e7eaf0; --dim: #9aa4b6; --line: #2b3240; --accent: #82a6ff; --bad: #ff7b86; --good: #58c98b; --warn: #e8b04b; --calm: #2d5a3f; --after: #24407a; --before: #503168 } }
 * { box-sizing: border-box }
 body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, sans-serif }
 main { max-width: 1100px; margin: auto; padding: 20px 12px 48px }
@@ -45,11 +45,11 @@ figcaption::first-letter { text-transform: uppercase }
 code { padding: 1px 5px; border-radius: 5px; background: var(--page); font: .9em ui-monospace, monospace; overflow-wrap: anywhere }
 a { color: var(--accent) }
 small, .small, output { color: var(--dim); font-size: 13px }
-td small { display: block }
+td small, th small { display: block; font-weight: 400 }
 .quote { padding: 6px 12px; border-left: 3px solid var(--warn); background: var(--page) }
 .mark { display: inline-grid; place-items: center; width: 1.25em; height: 1.25em; border-radius: 50%; background: var(--dim); color: var(--card); font-size: .85em; font-weight: 700; line-height: 1 }
 .mark.pass { background: var(--good) } .mark.fail, .mark.error { background: var(--bad) } .mark.warning { background: var(--warn) }
-.scroll { overflow-x: auto; margin: 12px 0 }
+.scroll { overflow-x: auto; margin: 12px 0 } pre.scroll { white-space: pre-wrap }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: 7px 10px } tr { border-bottom: 1px solid var(--line) }
 th { color: var(--dim); font-size: 13px; font-weight: 600 }
@@ -71,20 +71,21 @@ th button { padding: 6px 0 }
 .name button { color: var(--accent) } .name button::before { content: "▸ " / "" } .name [aria-expanded=true]::before { content: "▾ " / "" }
 .broke > tr:first-child { box-shadow: inset 3px 0 var(--bad) } .broke .name button { font-weight: 600 }
 [data-state] { color: var(--dim); font-size: 13px; font-weight: 600 }
-[data-state=broke], [data-state=broken], [data-state=fail] { color: var(--bad) }
-[data-state=fell], [data-state=flaky], [data-state=errors], [data-state=error] { color: var(--warn) }
+[data-state=broke], [data-state="falls short"], [data-state=broken], [data-state=fail] { color: var(--bad) }
+[data-state=fell], [data-state=open], [data-state=flaky], [data-state=errors], [data-state=error] { color: var(--warn) }
 [data-state=improved], [data-state=fixed], [data-state=pass] { color: var(--good) }
 .newest { display: block; margin-top: 3px } .passed { fill: var(--calm) } .failed { fill: var(--bad) } .absent { fill: var(--page) }
-.open > td { padding: 2px 14px 14px } .open p { margin: 6px 0 }
+.open > td { padding: 2px 14px 14px } .open p { margin: 8px 0 }
 .open pre { max-height: 420px; margin: 0; padding: 10px; overflow-y: auto; border-radius: 8px; background: var(--page); font: 13px/1.5 ui-monospace, monospace; white-space: pre-wrap }
-ins { background: var(--added) } del { background: var(--removed) }
+ins, .only-after { background: var(--after) } del, .only-before { background: var(--before) }
+ins, .sides del { text-decoration: none } .key span { padding: 1px 6px; border-radius: 4px; color: var(--ink) }
 .sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); gap: 16px }
 .attempt { margin-left: 4px; padding: 2px 9px; border: 1px solid var(--line); border-radius: 12px } .attempt[aria-pressed=true] { border-color: currentColor; background: var(--page) }
 .grades, .each-run { margin: 8px 0 0; padding: 0; list-style: none; font-size: 13px } .each-run { columns: 300px }
 .open .whole { margin: 2px 0 8px; font-size: 13px; white-space: pre-wrap }
 
 /* Charts */
-.charts { columns: 400px; column-gap: 16px } figure { display: inline-block; width: 100% }
+.charts:has(figure + figure) { columns: 400px; column-gap: 16px } figure { display: inline-block; width: 100% }
 figure > svg, .line > svg { display: block; width: 100%; overflow: visible }
 figure p, figure ol { margin: 4px 0 0; overflow-wrap: anywhere }
 .line { display: grid; grid-template-columns: 1fr auto; gap: 0 10px; margin-bottom: 4px; font-size: 14px; overflow-wrap: anywhere }

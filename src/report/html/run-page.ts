@@ -1,8 +1,10 @@
 import { unmarked } from '../../model/message.js';
+import type { LiftRounds } from '../../model/recheck.js';
 import { COMMENT_LIMITS, layOut } from '../layout.js';
+import { hasLiftAttempts } from '../sections/figures.js';
 import type { JobContext } from '../sections/footer.js';
 import { verdictLine } from '../sections/headline.js';
-import { percent, scorePair, signed } from '../text/figures.js';
+import { interval, passes, percent, points, scorePair, signed } from '../text/figures.js';
 import type { Effect, Report } from '../types/report.js';
 import type { RateChange, Scope, SuiteReport } from '../types/suite.js';
 import { printable } from '../writers/untrusted.js';
@@ -15,14 +17,19 @@ import { page } from './page.js';
 
 const MOST_FOREST_ROWS = 40;
 const SCOPE_WORDS: Partial<Record<Scope, string>> = { harness: 'model ', eval: 'eval ', check: 'check ' };
+const MOST_SETTLED_LIFTS = 12;
+const ROUND_TONES = { proven: 'better', short: 'worse', open: 'plain' } as const;
+
+const tick = (value: number) => signed(Number((100 * value).toFixed(1)));
 
 function toneOf(effect: Effect | null, isRegression: boolean): ForestRow['tone'] {
   return isRegression ? 'worse' : effect === 'helped' ? 'better' : 'plain';
 }
 
-function forests(suite: SuiteReport, { regressions }: Report): Markup[] {
+function forests(suite: SuiteReport, { regressions, recheck }: Report): Markup[] {
   const found = regressions.filter(({ against, arm }) => against === suite.against && arm === suite.arm);
-  const against = suite.arm === undefined ? 'against the base run' : `of ${printable(suite.arm)} against the control`;
+  const ofBase = recheck?.attempts ? 'against the base, before the recheck' : 'against the base run';
+  const against = suite.arm === undefined ? ofBase : `of ${printable(suite.arm)} against the control`;
   const rateRowOf = (label: string, { answer }: RateChange, isRegression: boolean): ForestRow => ({
     change: answer.change,
     lo: answer.lo ?? answer.change,
@@ -62,7 +69,6 @@ function forests(suite: SuiteReport, { regressions }: Report): Markup[] {
           ]
         : [];
     });
-  const tick = (value: number) => signed(Number((100 * value).toFixed(1)));
   return [
     ...(rates.length > 0
       ? [forestPlot(`Change in pass rate ${against}, in points, with 95% intervals`, rates, tick)]
@@ -71,10 +77,30 @@ function forests(suite: SuiteReport, { regressions }: Report): Markup[] {
   ];
 }
 
+/** How the interval narrowed as a recheck bought attempts. */
+function roundsChart({ name, bar, looks }: LiftRounds): Markup {
+  const rows = looks.map(
+    ({ before, after, level = 0.95, state, ...lift }, round): ForestRow => ({
+      ...lift,
+      label: `${round === 0 ? 'First run' : `Round ${round}`}: ${passes(before)} → ${passes(after)}`,
+      figures: `${points(lift.change)}, ${interval(lift)} at ${percent(level)}: ${state}`,
+      tone: ROUND_TONES[state],
+    }),
+  );
+  return forestPlot(
+    `The lift of ${printable(unmarked(name))} by round, in points. To be proven, its interval must clear ${tick(bar)}`,
+    rows,
+    tick,
+  );
+}
+
 export function runPage(report: Report, context: JobContext = {}): string {
+  // The suites hold the first run's figures, which a settled lift has replaced.
+  const suites = report.suites.filter(({ against }) => against === 'base' || !hasLiftAttempts(report));
   const charts = [
+    ...(report.recheck?.lifts.slice(0, MOST_SETTLED_LIFTS).map(roundsChart) ?? []),
     ...qualityAndCost(report.choices ?? []),
-    ...report.suites.slice(0, 4).flatMap((suite) => forests(suite, report)),
+    ...suites.slice(0, 4).flatMap((suite) => forests(suite, report)),
     ...(report.history ? historyCharts(report.history) : []),
   ];
   const name = `liftgate: ${printable(unmarked(verdictLine(report, context)))}`;

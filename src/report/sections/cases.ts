@@ -127,9 +127,11 @@ export function brokenCases(report: Report, rowOf: CaseRowMaker, context: JobCon
   // A column has one title, so cases that fell against the base and against a control get a table each.
   const bySide = groupBy(
     report.broke.filter(({ rechecked }) => !rechecked),
-    ({ against }) => against === 'control',
+    ({ against, fallsShort }) => `${against === 'control'} ${fallsShort}`,
   );
-  const first = [...bySide.values()].map((cases) => tables('What broke', cases));
+  const first = [...bySide.values()].map((cases) =>
+    tables(cases[0].fallsShort ? 'What falls short' : 'What broke', cases),
+  );
   return {
     rechecked: fresh.inSight,
     inSight: first.flatMap(({ inSight }) => inSight),
@@ -166,7 +168,7 @@ export function recheckFold(report: Report, rowOf: CaseRowMaker, context: JobCon
   );
 }
 
-/** The cases that fell or rose since the base run, and are not behind the verdict. */
+/** The cases in which most attempts now go the other way than in the base run, and that are not behind the verdict. */
 export function movedFold(report: Report, rowOf: CaseRowMaker, context: JobContext, most: number): Block[] {
   const { base, broke, suites, recheck } = report;
   if (!base || suites.some(({ against, passRateTested }) => against === 'base' && !passRateTested)) return [];
@@ -185,8 +187,8 @@ export function movedFold(report: Report, rowOf: CaseRowMaker, context: JobConte
   const counted = (flips: CaseChange[], noun: string, verb: string) =>
     flips.length > 0 ? [`${countOf(new Set(flips.map(({ caseId }) => caseId)).size, noun).text} ${verb}`] : [];
   const summary = [
-    ...counted(fell, told.size > 0 ? 'other case' : 'case', 'fell'),
+    ...counted(fell, told.size > 0 ? 'other case' : 'case', 'went from pass to fail'),
     ...counted(rose, 'case', 'went from fail to pass'),
   ];
-  return folded(summary.join('; '), [...tableOf('Fell', fell), ...tableOf('Improved', rose)]);
+  return folded(summary.join('; '), [...tableOf('Pass to fail', fell), ...tableOf('Fail to pass', rose)]);
 }

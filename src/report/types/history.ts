@@ -118,8 +118,8 @@ export interface SideTexts {
 }
 
 export interface TextPair {
-  /** Whether these are a recheck's fresh attempts. */
-  isRecheck?: boolean;
+  /** Absent for the attempts of the run itself, beside the side that the row names. */
+  kind?: 'recheck' | 'control';
   before?: SideTexts;
   after: SideTexts;
 }
@@ -135,8 +135,8 @@ export interface CaseDetail {
   harness: string;
   arm: string;
   slices: string[];
-  /** Whether it is one of the cases that the verdict blames. */
-  broke?: boolean;
+  /** What the verdict blames it for, or what a recheck made of its fall. */
+  finding?: 'broke' | 'falls short' | 'open' | 'cleared as noise';
   /** The check or score that its figures measure. Absent for the pass rate. */
   measure?: string;
   /** Its figures are a recheck's. */

@@ -2,6 +2,7 @@ import type { Finding, Subject } from '../../model/finding.js';
 import type { FindingCode } from '../../model/finding-codes.js';
 import type { Message } from '../../model/message.js';
 import type { EvalChange, QuarantinedCase } from '../../model/prepared.js';
+import type { LiftState } from '../../model/recheck.js';
 import type { Against, Cause, Counts, Failure, Gate, Match, Metric, Outcome, Role } from '../../model/run.js';
 import type { Passes } from '../../model/tally.js';
 import type { CaseDetail, History } from './history.js';
@@ -17,8 +18,6 @@ export const FEWEST_ATTEMPTS = 4;
 export const FEWEST_CASES = 6;
 
 type Caveat = 'small-sample' | 'zero-width' | 'these-cases-only';
-
-export type LiftState = 'proven' | 'short' | 'open';
 
 export interface Advice {
   runsNeeded?: number | null;

@@ -1,6 +1,6 @@
 // What the scan for regressions reports.
 
-import type { RecheckStatus, RetestedCase, RetestedGroup } from '../../model/recheck.js';
+import type { LiftRounds, RecheckStatus, RetestedCase, RetestedGroup } from '../../model/recheck.js';
 import type { Against, Metric } from '../../model/run.js';
 import type { Passes } from '../../model/tally.js';
 import type { Answer, Comparison } from './report.js';
@@ -107,6 +107,8 @@ export interface BrokenCase {
   after: Passes;
   /** Its figures are those of a recheck's fresh attempts. */
   rechecked?: true;
+  /** It misses a rule, but this change did not break it: it is no worse than the other side, or it is flaky. */
+  fallsShort: boolean;
   /** Set where it is a score that is at fault. */
   means?: { before?: number; after: number };
   /** The check or score at fault, and the reason that it gave. */
@@ -175,5 +177,6 @@ export interface RecheckReport {
   baseCommit?: string;
   cases: CaseRecheck[];
   groups: GroupRecheck[];
+  lifts: LiftRounds[];
   reproduce?: string;
 }

@@ -1,6 +1,9 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { shortLabels } from '../../../src/report/html/charts/over-time.js';
 import { cli } from '../../support/cli.js';
+import { folderWith } from '../../support/files.js';
 import { pageOf, tableIn } from '../../support/page.js';
 import { rows } from '../../support/results.js';
 import { supportAgent } from '../../support/support-agent.js';
@@ -90,6 +93,58 @@ test.each(['vitest-swap', 'promptfoo-category'])('what broke in %s is what the r
   );
   expect(broke).not.toEqual([]);
   expect(new Set(marked.map(({ caseId }) => caseId))).toEqual(new Set(broke.map(({ caseId }) => caseId)));
+});
+
+test("cases under a missed gate keep the control's figure, and only those that fell broke", async () => {
+  const files = {
+    'run.json': rows({
+      control: { lifted: 'PFFF', same: 'PPFF', fell: 'PPPP' },
+      skill: { lifted: 'PPPF', same: 'PPFF', fell: 'PPPF' },
+    }),
+  };
+  const args = ['run.json', '--gate', '90%'];
+  expect(caseRows(await pageOf(args, files))).toEqual([
+    'fell | broke | 4 of 4 | 3 of 4 | −25',
+    'same | falls short | 2 of 4 | 2 of 4 | +0',
+    'lifted | falls short | 1 of 4 | 3 of 4 | +50',
+  ]);
+  const { stdout } = await cli([...args, '--format', 'markdown'], files);
+  expect(stdout).toMatch(/What broke.*`fell` \| 4 of 4.*What falls short.*`same` \| 2 of 4.*`lifted` \| 1 of 4/s);
+});
+
+test('a case that was flaky either broke or is flaky, and never both', async () => {
+  const earlier = Array.from({ length: 12 }, (_, at) => [
+    `old/${at}.json`,
+    rows({ only: { wobbles: 'PPPF', dies: 'PPPF' } }),
+  ]);
+  const files = {
+    ...Object.fromEntries(earlier),
+    'a.json': rows({ only: { wobbles: 'PPPP', dies: 'PPPP' } }),
+    'b.json': rows({ only: { wobbles: 'PPPF', dies: 'FFFF' } }),
+  };
+  const args = ['b.json', '--base', 'a.json', '--history', 'old', '--gate', 'all'];
+  expect(tableIn(await pageOf(args, files)).rows.map(({ name, states }) => [name, ...states])).toEqual([
+    ['dies', 'broke'],
+    ['wobbles', 'falls short', 'flaky'],
+  ]);
+});
+
+test('a settled lift shows each round, and the last is the one in the table', async () => {
+  const cwd = folderWith({ 'evals.cjs': readFileSync('examples/lift/evals.cjs') });
+  execFileSync('node', ['evals.cjs'], { cwd });
+  const flags = ['--gate', 'lift-only', '--min-lift', '0', '--recheck-base', 'none', '--recheck-budget', '$5'];
+  const { stdout: page } = await cli(
+    ['results.jsonl', ...flags, '--recheck', 'node evals.cjs', '--format', 'html'],
+    {},
+    { cwd },
+  );
+  const [, before, after] = /<table>.*?>(\d+ of 40)<.*?>(\d+ of 40)</s.exec(page);
+  expect([...page.matchAll(/<span>(.*?)<\/span><small>.*?(\w+)<\/small><svg/g)].map(([, ...parts]) => parts)).toEqual([
+    [expect.stringMatching(/^First run: . of 5 → . of 5$/), 'open'],
+    [expect.stringMatching(/^Round 1: .* of 10$/), 'open'],
+    [expect.stringMatching(/^Round 2: .* of 20$/), 'open'],
+    [`Round 3: ${before} → ${after}`, 'proven'],
+  ]);
 });
 
 test('arms are named', async () => {

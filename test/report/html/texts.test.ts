@@ -116,6 +116,42 @@ test('the attempts that moved come first, and what was cut is said', async () =>
   expect(after.kept[0].output).toContain('[… 1,000 characters cut …]');
 });
 
+test.for([
+  ['check', { checks: { no_pii: true } }, { checks: { no_pii: false } }],
+  ['score', { scores: { safety: 0.9 } }, { scores: { safety: 0.1 } }],
+])(
+  'the one attempt that fails the blamed %s comes first, among others that are worse overall',
+  async ([, good, bad]) => {
+    const run = (odd) =>
+      Array.from({ length: 160 }, (_, at) => {
+        const [isPoor, grades] = [at % 8 < 3, at % 8 === 4 ? odd : good];
+        const checks = { tone: !isPoor, brief: !isPoor, ...grades.checks };
+        return {
+          case: Math.floor(at / 8),
+          passed: !isPoor,
+          ...grades,
+          checks,
+          output: grades === bad ? 'leak' : 'fine',
+        };
+      });
+    const texts = await textsOf(['compare', 'a.json', 'b.json'], { 'a.json': run(good), 'b.json': run(bad) });
+    expect(texts.map(({ pairs }) => pairs[0].after.kept[0].output)).toEqual(Array(20).fill('leak'));
+  },
+);
+
+test("a variant that broke since the base run also shows its control's answer", async () => {
+  const run = (passed) =>
+    Array.from({ length: 12 }, (_, id) => [
+      { case: id, arm: 'control', passed: true, output: 'plain' },
+      { case: id, arm: 'skill', passed, output: `skill ${passed}` },
+    ]).flat();
+  const [{ pairs }] = await textsOf(['b.json', '--base', 'a.json'], { 'a.json': run(true), 'b.json': run(false) });
+  expect(pairs.map(({ before, after }) => [before.title, before.kept[0].output, after.kept[0].output])).toEqual([
+    ['base', 'skill true', 'skill false'],
+    ['control', 'plain', 'skill false'],
+  ]);
+});
+
 test("a recheck's attempts are there, on both sides", async () => {
   const file = join(folderWith(), 'report.html');
   await evalRepository({ refund: 'P', ...steady(10) }, { refund: 'F' }).recheck({

@@ -30,6 +30,7 @@ export interface CaseRow {
   name: string;
   /** Its eval, model and arm, as far as they differ from row to row. */
   where?: string;
+  eval?: string;
   model?: string;
   slices: string[];
   /** The first is shown. The filter matches any of them. */

@@ -8,8 +8,11 @@ import { figureOf, lineOfText, quarantinedRows, rowNamer, textGiver, tidied } fr
 /** In the order of the rows. */
 const STATES = [
   'broke',
+  'falls short',
+  'open',
   'fell',
   'errors',
+  'cleared as noise',
   'failing',
   'improved',
   'passing',
@@ -19,8 +22,8 @@ const STATES = [
   'quarantined',
 ];
 
-function stateOf({ broke, gain = 0, after, errors }: CaseDetail): string {
-  if (broke) return 'broke';
+function stateOf({ finding, gain = 0, after, errors }: CaseDetail): string {
+  if (finding) return finding;
   if (!after) return errors > 0 ? 'errors' : 'skipped';
   if (gain !== 0) return gain < 0 ? 'fell' : 'improved';
   return 'mean' in after ? 'scored' : after.pass < after.counted ? 'failing' : 'passing';

@@ -37,6 +37,7 @@ export function rowNamer(details: CaseDetail[]): (detail: CaseDetail) => Omit<Ca
       caseId,
       name: lineOfText(name || (evalTitle === UNNAMED ? 'Results' : evalTitle)),
       where: where.length > 0 ? lineOfText(where.join(' · ')) : undefined,
+      eval: name && differing.includes('evalTitle') ? lineOfText(evalTitle) : undefined,
       model: differing.includes('harness') ? lineOfText(harness) : undefined,
       slices: slices.map(lineOfText),
       reason: why ? lineOfText(why) : undefined,
@@ -80,6 +81,8 @@ export function tidied(table: CaseTable): CaseTable {
   };
 }
 
+const PAIR_TITLES = { recheck: 'Run again, side by side', control: 'Beside its control' };
+
 const cleaned = (text: string | undefined) => text && visible(text);
 
 function sideOf({ attempts, kept }: SideTexts, title: string): ShownSide {
@@ -108,9 +111,9 @@ export function textGiver(): (detail: CaseDetail, titles: [before: string, after
     const shown: ShownTexts = {
       input: cleaned(input),
       inputBefore: inputBefore === input ? undefined : cleaned(inputBefore),
-      pairs: texts.map(({ isRecheck, before, after }) => ({
-        title: isRecheck ? 'Run again, side by side' : undefined,
-        before: before && sideOf(before, beforeTitle),
+      pairs: texts.map(({ kind, before, after }) => ({
+        title: kind && PAIR_TITLES[kind],
+        before: before && sideOf(before, kind === 'control' ? 'control' : beforeTitle),
         after: sideOf(after, afterTitle),
       })),
     };

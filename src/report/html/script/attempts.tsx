@@ -75,6 +75,11 @@ export function Attempts({ title, before, after }: ShownTexts['pairs'][number]) 
   return (
     <>
       <h3>{title ?? 'Output'}</h3>
+      {before && outputs.before && outputs.after && outputs.before !== outputs.after && (
+        <p class="small key">
+          <span class="only-before">only in {before.title}</span> <span class="only-after">only in {after.title}</span>
+        </p>
+      )}
       <div class="sides">
         {before && <Side side={before} at={ofBefore} choose={chooseBefore} only="before" {...outputs} />}
         <Side side={after} at={ofAfter} choose={chooseAfter} only="after" {...outputs} />

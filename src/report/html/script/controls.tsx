@@ -3,7 +3,8 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { CaseRow, CaseTable } from '../case-table/data.js';
 
-const KEYS = ['q', 'slice', 'model', 'state', 'sort', 'case'] as const;
+const FILTERS = ['eval', 'slice', 'model', 'state'] as const;
+const KEYS = ['q', ...FILTERS, 'sort', 'case'] as const;
 
 /** `sort` is a column's number, from 1 for the name, and negative for the largest first. */
 type View = Partial<Record<(typeof KEYS)[number], string>>;
@@ -22,7 +23,7 @@ export function useView(): [View, (change: View) => void] {
     // Back undoes a search, and not each letter of it.
     if (change.q && before.q) history.replaceState(null, '', address);
     else history.pushState(null, '', address);
-    setView(next);
+    setView(viewInUrl());
   };
   return [view, update];
 }
@@ -30,11 +31,11 @@ export function useView(): [View, (change: View) => void] {
 const normalised = (text = '') => text.toLowerCase().replace(/\s+/g, ' ').trim();
 
 /** Lower is better. Undefined for a row that does not hold the phrase. */
-function rankOf({ name, reason }: CaseRow, phrase: string): number | undefined {
+function rankOf({ name, reason, where, slices }: CaseRow, phrase: string): number | undefined {
   const rank = [
     normalised(name) === phrase,
     normalised(name).includes(phrase),
-    normalised(reason).includes(phrase),
+    [reason, where, ...slices].some((text) => normalised(text).includes(phrase)),
   ].indexOf(true);
   return rank < 0 ? undefined : rank;
 }
@@ -51,12 +52,16 @@ function sorted(rows: CaseRow[], sort: number): CaseRow[] {
   ];
 }
 
-export function rowsIn({ q, slice, model, state, sort }: View, all: CaseRow[]): CaseRow[] {
-  const rows = all.filter(
-    (row) =>
-      (!slice || row.slices.includes(slice)) &&
-      (!model || row.model === model) &&
-      (!state || row.states.includes(state)),
+const valuesOf = (row: CaseRow) => ({
+  eval: row.eval ? [row.eval] : [],
+  slice: row.slices,
+  model: row.model ? [row.model] : [],
+  state: row.states,
+});
+
+export function rowsIn({ q, sort, ...chosen }: View, all: CaseRow[]): CaseRow[] {
+  const rows = all.filter((row) =>
+    FILTERS.every((name) => !chosen[name] || valuesOf(row)[name].includes(chosen[name])),
   );
   const phrase = normalised(q);
   const ranks = phrase ? rows.map((row) => rankOf(row, phrase)) : [];
@@ -72,12 +77,16 @@ interface ControlProps {
   update(change: View): void;
 }
 
-function Filter({
-  name,
-  options,
-  view,
-  update,
-}: Omit<ControlProps, 'table'> & { name: 'slice' | 'model' | 'state'; options: string[][] }) {
+/** Values, each with its label. */
+function optionsOf({ rows, states }: CaseTable, name: (typeof FILTERS)[number]): string[][] {
+  if (name === 'state')
+    return states.map((state) => [state, `${state} (${casesIn(rows.filter((row) => row.states.includes(state)))})`]);
+  const values = new Set(rows.flatMap((row) => valuesOf(row)[name]));
+  return [...values].sort(names.compare).map((value) => [value, value]);
+}
+
+function Filter({ name, table, view, update }: ControlProps & { name: (typeof FILTERS)[number] }) {
+  const options = useMemo(() => optionsOf(table, name), [table, name]);
   if (options.length === 0) return null;
   return (
     <select
@@ -86,7 +95,7 @@ function Filter({
       onChange={(event) => update({ [name]: event.currentTarget.value })}
     >
       <option value="">Every {name}</option>
-      {options.map(([value, label = value]) => (
+      {options.map(([value, label]) => (
         <option key={value} value={value}>
           {label}
         </option>
@@ -95,28 +104,18 @@ function Filter({
   );
 }
 
-function optionsOf({ rows, states }: CaseTable) {
-  const each = (values: string[]) => [...new Set(values)].sort().map((value) => [value]);
-  return {
-    slice: each(rows.flatMap(({ slices }) => slices)),
-    model: each(rows.flatMap(({ model }) => model ?? [])),
-    state: states.map((state) => [state, `${state} (${casesIn(rows.filter((row) => row.states.includes(state)))})`]),
-  };
-}
-
 export function Controls({ table, view, update }: ControlProps) {
-  const options = useMemo(() => optionsOf(table), [table]);
   const [broke] = table.states;
   return (
     <div class="controls">
       <input
         type="search"
-        placeholder="Search names and reasons"
-        aria-label="Search names and reasons"
+        placeholder="Search the cases"
+        aria-label="Search the cases"
         value={view.q ?? ''}
         onInput={(event) => update({ q: event.currentTarget.value })}
       />
-      <label>
+      <label hidden={!table.rows.some(({ states }) => states[0] === broke)}>
         <input
           type="checkbox"
           checked={view.state === broke}
@@ -124,8 +123,8 @@ export function Controls({ table, view, update }: ControlProps) {
         />{' '}
         Only what broke
       </label>
-      {(['slice', 'model', 'state'] as const).map((name) => (
-        <Filter key={name} name={name} options={options[name]} view={view} update={update} />
+      {FILTERS.map((name) => (
+        <Filter key={name} name={name} table={table} view={view} update={update} />
       ))}
     </div>
   );

@@ -93,18 +93,16 @@ function Row({ row, table, isOpen, toggle }: RowProps) {
 function Cases({ table }: { table: CaseTable }) {
   const [view, update] = useView();
   const [pages, setPages] = useState(1);
-  const { q, slice, model, state, sort } = view;
-  const found = useMemo(
-    () => rowsIn({ q, slice, model, state, sort }, table.rows),
-    [q, slice, model, state, sort, table],
-  );
+  // Opening a case changes the view, but not which rows are found.
+  const query = JSON.stringify({ ...view, case: undefined });
+  const found = useMemo(() => rowsIn(JSON.parse(query), table.rows), [query, table]);
   useEffect(() => setPages(1), [found]);
   useEffect(() => document.getElementById(`case-${view.case}`)?.scrollIntoView({ block: 'nearest' }), [view.case]);
   // The open case is drawn even where it lies past the last page.
   const shown = found.filter(({ id }, at) => at < pages * PAGE || id === view.case);
 
   const header = (title: string, at: number) => {
-    const number = at + 1;
+    const [number, { sort }] = [at + 1, view];
     const order = sort === `${number}` ? 'ascending' : sort === `-${number}` ? 'descending' : undefined;
     return (
       <th key={at} scope="col" class={at === 0 ? 'left' : 'right'} aria-sort={order}>
@@ -122,7 +120,11 @@ function Cases({ table }: { table: CaseTable }) {
       {found.length === 0 ? (
         <p>
           No case matches.{' '}
-          <button type="button" class="action" onClick={() => update({ q: '', slice: '', model: '', state: '' })}>
+          <button
+            type="button"
+            class="action"
+            onClick={() => update({ q: '', eval: '', slice: '', model: '', state: '' })}
+          >
             Show them all
           </button>
         </p>

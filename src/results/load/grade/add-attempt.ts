@@ -159,12 +159,13 @@ export function textsOf(attempt: Attempt, outcome: Outcome, threshold: Threshold
     ...checks,
     ...(attempt.scores ?? []),
   ];
-  const grades = [...groupBy(results, ({ name }) => name)].map(([name, same]) => ({
-    name,
-    passed: same[0].passed,
-    value: same.findLast(({ value }) => Number.isFinite(value))?.value,
-    explanation: textOf(attempt.explanations?.get(name) ?? same.find(({ reason }) => reason)?.reason),
-  }));
+  const grades = [...groupBy(results, ({ name }) => name)].map(([name, same]) => {
+    const { passed, reason } = same.find((each) => each.passed === false) ?? same[0];
+    const value = same.findLast((each) => Number.isFinite(each.value))?.value;
+    const merit = 4 * Number(passed ?? true) + Math.atan(signOf(threshold.kindOf(name)) * (value ?? 0));
+    const explanation = attempt.explanations?.get(name) ?? (reason || same.find((each) => each.reason)?.reason);
+    return { name, merit, passed, value, explanation: textOf(explanation) };
+  });
   const reason = textOf(attempt.reason);
   return {
     outcome,

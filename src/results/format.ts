@@ -1,6 +1,5 @@
 import type { Columns } from '../model/columns.js';
-import type { Message } from '../model/message.js';
-import { InputError } from '../model/message.js';
+import { InputError, type Message } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
 import type { Source } from './syntax/source.js';
 

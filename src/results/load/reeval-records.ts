@@ -8,22 +8,19 @@ import { ReadQuota } from '../../model/limits.js';
 import type { CaseTally, Cell, Run } from '../../model/run.js';
 import { counted, ran } from '../../model/tally.js';
 import { openResults } from '../read-results.js';
-import { listOrNone, OptionalText } from '../syntax/validate.js';
+import { lenient, optional } from '../syntax/validate.js';
 import type { FoundFile } from './find/found-file.js';
 import type { Loaded, Loader } from './loader.js';
 
-const Filters = listOrNone(v.unknown());
+const Filters = optional.list(v.unknown());
 
 /** The reader reports what is wrong with a record, so here a malformed field is only unknown. */
 const Header = v.object({
-  startedAt: v.fallback(OptionalText, undefined),
-  git: v.fallback(v.nullish(v.object({ sha: OptionalText, diffHash: OptionalText })), undefined),
-  runner: v.fallback(v.nullish(v.looseObject({ runUrl: OptionalText })), undefined),
-  errors: v.fallback(listOrNone(v.unknown()), []),
-  invocation: v.fallback(
-    v.nullish(v.object({ filters: Filters, tags: Filters, traits: Filters, cells: Filters })),
-    undefined,
-  ),
+  startedAt: lenient(optional.text),
+  git: lenient(optional.object({ sha: optional.text, diffHash: optional.text })),
+  runner: lenient(v.nullish(v.looseObject({ runUrl: optional.text }))),
+  errors: v.fallback(optional.list(v.unknown()), []),
+  invocation: lenient(optional.object({ filters: Filters, tags: Filters, traits: Filters, cells: Filters })),
 });
 type Header = v.InferOutput<typeof Header>;
 

@@ -3,8 +3,7 @@ import { cellsOf, countsOfRun, talliesOf } from '../../model/cells.js';
 import { groupBy } from '../../model/collections.js';
 import { InputError, listOf, say } from '../../model/message.js';
 import { didYouMean, fold, isTagNamed, tagsIn } from '../../model/names.js';
-import type { Cell, Run } from '../../model/run.js';
-import { SLACK } from '../../model/run.js';
+import { type Cell, type Run, SLACK } from '../../model/run.js';
 import { counted, sumOf } from '../../model/tally.js';
 import { armAnswersTo, harnessAnswersTo } from './roles.js';
 

@@ -87,18 +87,31 @@ export const Id = v.pipe(
 /** Any object. Unlike `v.record`, it takes no list, and keeps keys such as `constructor`. */
 export const Fields = v.custom<Fields>(isObject);
 
-export const OptionalText = v.nullish(v.string());
-export const OptionalNumber = v.nullish(v.number());
 /** Converts numeric text to a number, and leaves anything else as it is. */
 export function asNumber(value: unknown): unknown {
   return typeof value === 'string' && /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(value) ? Number(value) : value;
 }
 
-export const OptionalScore = v.nullish(v.pipe(v.unknown(), v.transform(asNumber), v.number()));
-export const OptionalFlag = v.nullish(v.boolean());
+/** The fields that a file may leave out, or set to null. */
+export const optional = {
+  text: v.nullish(v.string()),
+  name: v.nullish(Name),
+  number: v.nullish(v.number()),
+  /** A number, which may be written as text. */
+  score: v.nullish(v.pipe(v.unknown(), v.transform(asNumber), v.number())),
+  flag: v.nullish(v.boolean()),
+  anything: v.optional(v.unknown()),
+  object: <const Entries extends v.ObjectEntries>(entries: Entries) => v.nullish(v.object(entries)),
+  record: <Value extends v.GenericSchema>(value: Value) => v.nullish(v.record(v.string(), value)),
+  /** A missing list reads as an empty one. */
+  list: <Item extends v.GenericSchema>(item: Item) => v.nullish(v.array(item), () => []),
+  /** The same, for a list of objects. */
+  objects: <const Entries extends v.ObjectEntries>(entries: Entries) => v.nullish(v.array(v.object(entries)), () => []),
+};
 
-export function listOrNone<Item extends v.GenericSchema>(item: Item) {
-  return v.nullish(v.array(item), () => []);
+/** For an optional field that no verdict depends on: a malformed value reads as a missing one. */
+export function lenient<Schema extends v.GenericSchema>(schema: Schema) {
+  return v.fallback(v.optional(schema), undefined);
 }
 
 /** One of `words`, in any letter case. */

@@ -2,18 +2,8 @@ import { entryOf } from '../../model/collections.js';
 import type { ColumnRole } from '../../model/columns.js';
 import { say } from '../../model/message.js';
 import { fold } from '../../model/names.js';
-import {
-  type Attempt,
-  caseIn,
-  cellIn,
-  evalIn,
-  newReading,
-  oncePerLabel,
-  oncePerName,
-  passOrFail,
-  type ReadCell,
-  type Reading,
-} from '../../model/reading.js';
+import type { Attempt, ReadCell, Reading } from '../../model/reading.js';
+import { caseIn, cellIn, evalIn, newReading, oncePerLabel, oncePerName, passOrFail } from '../../model/reading.js';
 import { type Case, type Outcome, UNNAMED } from '../../model/run.js';
 import { isCounted } from '../../model/tally.js';
 import type { ReadOptions } from '../format.js';

@@ -2,18 +2,8 @@ import { COLUMN_ROLES, type ColumnRole } from '../../model/columns.js';
 import { InputError, type Message, say, shorten } from '../../model/message.js';
 import { didYouMean, fold } from '../../model/names.js';
 import type { Outcome } from '../../model/run.js';
-import {
-  type DecimalMark,
-  decimalMarkOf,
-  isBlank,
-  type NamedResult,
-  namedResultsIn,
-  numberIn,
-  outcomeIn,
-  type ResultRole,
-  textOf,
-  unitIn,
-} from './cell-values.js';
+import type { DecimalMark, NamedResult, ResultRole } from './cell-values.js';
+import { decimalMarkOf, isBlank, namedResultsIn, numberIn, outcomeIn, textOf, unitIn } from './cell-values.js';
 import type { Mapping } from './mapping.js';
 import { columnsFound, type Getter, headerKey, type Table } from './table.js';
 

@@ -2,15 +2,8 @@ import { crc32 } from 'node:zlib';
 import { entryOf, groupBy } from '../../../model/collections.js';
 import { firstLine, grouped } from '../../../model/message.js';
 import type { Attempt, CheckResult, Score } from '../../../model/reading.js';
-import {
-  type AttemptTexts,
-  type CaseTally,
-  type Cause,
-  type Cell,
-  type Failure,
-  METRICS,
-  type Outcome,
-} from '../../../model/run.js';
+import type { AttemptTexts, CaseTally, Cause, Cell, Failure, Outcome } from '../../../model/run.js';
+import { METRICS } from '../../../model/run.js';
 import { masked } from '../../../model/secrets.js';
 import { addRare, appended, checkIn, isCounted, noteQuestion, scoreIn, signOf } from '../../../model/tally.js';
 import { isNumber, overallName, reaches, type Threshold } from './threshold.js';

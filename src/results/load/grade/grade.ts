@@ -8,14 +8,8 @@ import { type Attempt, passOrFail, type ReadCell, type Reading, type Scoring } f
 import type { Case, CaseTally, Cell, Run } from '../../../model/run.js';
 import { counted, emptyCell, emptyTally, isCounted, tallyIn, withTexts } from '../../../model/tally.js';
 import { addAnswer, addAttempt, addQuestion, isWhole, textsOf } from './add-attempt.js';
-import {
-  decidingScore,
-  failDespiteError,
-  isDecidedByScore,
-  reaches,
-  type Threshold,
-  thresholdFor,
-} from './threshold.js';
+import type { Threshold } from './threshold.js';
+import { decidingScore, failDespiteError, isDecidedByScore, reaches, thresholdFor } from './threshold.js';
 
 /** Enough to show where two rubrics differ. */
 const LONGEST_VALUE = 1000;

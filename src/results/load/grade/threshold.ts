@@ -3,8 +3,7 @@ import { entryOf } from '../../../model/collections.js';
 import { InputError, listOf, type Message, say } from '../../../model/message.js';
 import { spelledIn } from '../../../model/names.js';
 import type { Attempt, CheckResult, Score, Scoring } from '../../../model/reading.js';
-import type { ScoreKind } from '../../../model/run.js';
-import { SLACK } from '../../../model/run.js';
+import { type ScoreKind, SLACK } from '../../../model/run.js';
 import { isCounted } from '../../../model/tally.js';
 
 /** How one eval's scores become passes and fails. */

@@ -2,12 +2,12 @@ import { groupBy } from '../../../model/collections.js';
 import type { ColumnRole, Columns } from '../../../model/columns.js';
 import { numberIn, outcomeIn, textOf } from '../cell-values.js';
 import { wordsOf } from '../meanings.js';
+import type { Profile } from '../profile.js';
 import {
   caseAmong,
   combinations,
   crossingsAmong,
   MOST_WORDS,
-  type Profile,
   profileOf,
   TELLING_ROWS,
   withMeaning,

@@ -1,85 +1,60 @@
 import * as v from 'valibot';
 import type { GradingFact } from '../../../model/grading.js';
-import {
-  type Attempt,
-  caseIn,
-  cellIn,
-  evalIn,
-  newReading,
-  oncePerLabel,
-  passOrFail,
-  type ReadCell,
-  type Reading,
-  scoresAmong,
-} from '../../../model/reading.js';
+import type { Attempt, ReadCell, Reading } from '../../../model/reading.js';
+import { caseIn, cellIn, evalIn, newReading, oncePerLabel, passOrFail, scoresAmong } from '../../../model/reading.js';
 import { UNNAMED } from '../../../model/run.js';
 import type { ReadOptions } from '../../format.js';
 import type { JsonDocument } from '../../syntax/json.js';
-import {
-  check,
-  Id,
-  isObject,
-  listAt,
-  listOrNone,
-  Name,
-  OptionalNumber,
-  OptionalScore,
-  OptionalText,
-  rewriteWith,
-} from '../../syntax/validate.js';
+import { check, Id, isObject, lenient, listAt, Name, optional, rewriteWith } from '../../syntax/validate.js';
 import { fact, secondsToMs, sumOfKnown, textOfParts } from '../../values.js';
 
 const [PASSED, FAILED, NOT_EVALUATED, ONLY_MEASURED] = [1, 2, 3, 4];
 
 const Metric = v.object({
   metric_name: Name,
-  score: OptionalScore,
-  threshold: OptionalNumber,
-  criterion: v.fallback(v.nullish(v.record(v.string(), v.unknown())), undefined),
+  score: optional.score,
+  threshold: optional.number,
+  criterion: lenient(optional.record(v.unknown())),
   eval_status: v.number(),
-  details: v.nullish(
-    v.object({ rubric_scores: listOrNone(v.object({ score: OptionalNumber, rationale: OptionalText })) }),
-  ),
+  details: optional.object({ rubric_scores: optional.objects({ score: optional.number, rationale: optional.text }) }),
 });
 
 type Metric = v.InferOutput<typeof Metric>;
 
 const Event = v.object({
-  model_version: OptionalText,
-  timestamp: OptionalNumber,
-  usage_metadata: v.nullish(v.object({ total_token_count: OptionalNumber })),
-  content: v.nullish(v.object({ parts: listOrNone(v.object({ function_call: v.optional(v.unknown()) })) })),
+  model_version: optional.text,
+  timestamp: optional.number,
+  usage_metadata: optional.object({ total_token_count: optional.number }),
+  content: optional.object({ parts: optional.objects({ function_call: optional.anything }) }),
 });
 
 /** Without its ids and times, which differ in every run. */
 const Expected = v.object({
-  final_response: v.nullish(v.object({ parts: listOrNone(v.object({ text: OptionalText })) })),
-  intermediate_data: v.nullish(
-    v.object({ tool_uses: listOrNone(v.object({ name: OptionalText, args: v.optional(v.unknown()) })) }),
-  ),
-  rubrics: v.optional(v.unknown()),
+  final_response: optional.object({ parts: optional.objects({ text: optional.text }) }),
+  intermediate_data: optional.object({ tool_uses: optional.objects({ name: optional.text, args: optional.anything }) }),
+  rubrics: optional.anything,
 });
 
 const Invocation = v.object({
-  eval_metric_results: listOrNone(Metric),
-  actual_invocation: v.optional(v.unknown()),
-  expected_invocation: v.fallback(v.nullish(Expected), undefined),
+  eval_metric_results: optional.list(Metric),
+  actual_invocation: optional.anything,
+  expected_invocation: lenient(v.nullish(Expected)),
 });
 
 const CaseResult = v.object({
-  eval_set_id: v.nullish(Name),
+  eval_set_id: optional.name,
   eval_id: Id,
   final_eval_status: v.picklist([PASSED, FAILED, NOT_EVALUATED]),
-  overall_eval_metric_results: listOrNone(Metric),
-  eval_metric_result_per_invocation: listOrNone(Invocation),
-  session_details: v.nullish(v.object({ events: listOrNone(Event) })),
+  overall_eval_metric_results: optional.list(Metric),
+  eval_metric_result_per_invocation: optional.list(Invocation),
+  session_details: optional.object({ events: optional.list(Event) }),
 });
 type CaseResult = v.InferOutput<typeof CaseResult>;
 
 const SetResult = v.object({
   eval_set_result_id: v.string(),
   eval_set_id: Name,
-  creation_timestamp: OptionalNumber,
+  creation_timestamp: optional.number,
   eval_case_results: v.array(CaseResult),
 });
 

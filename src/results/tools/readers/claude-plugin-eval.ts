@@ -1,54 +1,37 @@
 import * as v from 'valibot';
 import { cellsOf } from '../../../model/cells.js';
 import { say } from '../../../model/message.js';
-import {
-  type Attempt,
-  caseIn,
-  cellIn,
-  evalIn,
-  newReading,
-  oncePerLabel,
-  passOrFail,
-  type Reading,
-} from '../../../model/reading.js';
+import type { Attempt, Reading } from '../../../model/reading.js';
+import { caseIn, cellIn, evalIn, newReading, oncePerLabel, passOrFail } from '../../../model/reading.js';
 import { type Case, type Outcome, UNNAMED } from '../../../model/run.js';
 import { isCounted } from '../../../model/tally.js';
 import type { JsonDocument } from '../../syntax/json.js';
-import {
-  check,
-  faultAt,
-  listOrNone,
-  Name,
-  OptionalFlag,
-  OptionalNumber,
-  OptionalText,
-  rewriteWith,
-} from '../../syntax/validate.js';
+import { check, faultAt, lenient, Name, optional, rewriteWith } from '../../syntax/validate.js';
 import { averaged, secondsToMs, tagsOf } from '../../values.js';
 
 const AgentRun = v.object({
   passed: v.boolean(),
-  score: OptionalNumber,
-  error: OptionalText,
-  durationSeconds: OptionalNumber,
-  costUsd: OptionalNumber,
-  turns: v.fallback(OptionalNumber, undefined),
-  skippedPaidGraders: OptionalFlag,
-  graders: listOrNone(v.object({ name: Name, passed: OptionalFlag, scored: OptionalFlag, explanation: OptionalText })),
+  score: optional.number,
+  error: optional.text,
+  durationSeconds: optional.number,
+  costUsd: optional.number,
+  turns: lenient(optional.number),
+  skippedPaidGraders: optional.flag,
+  graders: optional.objects({ name: Name, passed: optional.flag, scored: optional.flag, explanation: optional.text }),
 });
 type AgentRun = v.InferOutput<typeof AgentRun>;
 
 const Aggregate = v.object({
   schemaVersion: v.number(),
-  startedAt: OptionalText,
-  partial: OptionalFlag,
-  partialReason: OptionalText,
-  suite: v.nullish(v.object({ plugins: listOrNone(v.object({ name: Name })) })),
+  startedAt: optional.text,
+  partial: optional.flag,
+  partialReason: optional.text,
+  suite: optional.object({ plugins: optional.objects({ name: Name }) }),
   cases: v.array(
     v.object({
       name: Name,
-      promptMarkdown: v.optional(v.unknown()),
-      tags: v.optional(v.unknown()),
+      promptMarkdown: optional.anything,
+      tags: optional.anything,
       arms: v.record(Name, v.nullish(v.array(AgentRun))),
     }),
   ),

@@ -3,45 +3,32 @@ import * as v from 'valibot';
 import { entryOf, groupBy } from '../../../model/collections.js';
 import type { GradingFact } from '../../../model/grading.js';
 import { InputError, say } from '../../../model/message.js';
+import type { Attempt, ReadCell, Reading } from '../../../model/reading.js';
 import {
-  type Attempt,
   caseIn,
   cellIn,
   evalIn,
   newReading,
   oncePerLabel,
   passOrFail,
-  type ReadCell,
-  type Reading,
   requireAttempts,
   scoresAmong,
 } from '../../../model/reading.js';
 import { type Case, type ScoreKind, UNNAMED } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
-import {
-  check,
-  has,
-  Label,
-  listOrNone,
-  Name,
-  OptionalFlag,
-  OptionalNumber,
-  OptionalScore,
-  OptionalText,
-  rewriteWith,
-} from '../../syntax/validate.js';
+import { check, has, Label, optional, rewriteWith } from '../../syntax/validate.js';
 import { fact, labelOf, secondsToMs, stableJson, sumOfKnown, tagsOf, transcriptOf } from '../../values.js';
 
 const metricFields = {
-  score: OptionalScore,
-  threshold: OptionalNumber,
-  success: OptionalFlag,
-  reason: OptionalText,
-  error: OptionalText,
-  evaluationModel: v.optional(v.unknown()),
-  strictMode: v.optional(v.unknown()),
-  flaky: v.optional(v.unknown()),
-  verboseLogs: v.optional(v.unknown()),
+  score: optional.score,
+  threshold: optional.number,
+  success: optional.flag,
+  reason: optional.text,
+  error: optional.text,
+  evaluationModel: optional.anything,
+  strictMode: optional.anything,
+  flaky: optional.anything,
+  verboseLogs: optional.anything,
 };
 const Metric = v.object({ name: Label, ...metricFields });
 /** As versions before 1.0 wrote it. */
@@ -51,35 +38,33 @@ const OlderMetric = v.pipe(
 );
 
 const TestCase = v.object({
-  name: v.nullish(Name),
-  input: v.optional(v.unknown()),
-  actualOutput: v.optional(v.unknown()),
-  scenario: v.optional(v.unknown()),
-  expectedOutput: v.optional(v.unknown()),
-  expectedOutcome: v.optional(v.unknown()),
-  expectedTools: v.optional(v.unknown()),
-  turns: listOrNone(
-    v.object({ role: v.optional(v.unknown()), content: v.optional(v.unknown()), input: v.optional(v.unknown()) }),
-  ),
-  success: OptionalFlag,
-  metricsData: listOrNone(Metric),
-  metricsMetadata: listOrNone(OlderMetric),
-  tokenCost: OptionalNumber,
-  completionTime: OptionalNumber,
-  tags: v.optional(v.unknown()),
-  additionalMetadata: v.optional(v.unknown()),
-  metadata: v.optional(v.unknown()),
+  name: optional.name,
+  input: optional.anything,
+  actualOutput: optional.anything,
+  scenario: optional.anything,
+  expectedOutput: optional.anything,
+  expectedOutcome: optional.anything,
+  expectedTools: optional.anything,
+  turns: optional.objects({ role: optional.anything, content: optional.anything, input: optional.anything }),
+  success: optional.flag,
+  metricsData: optional.list(Metric),
+  metricsMetadata: optional.list(OlderMetric),
+  tokenCost: optional.number,
+  completionTime: optional.number,
+  tags: optional.anything,
+  additionalMetadata: optional.anything,
+  metadata: optional.anything,
 });
 type TestCase = v.InferOutput<typeof TestCase>;
 
 const TestRun = v.object({
-  testFile: v.nullish(Name),
-  testCases: listOrNone(TestCase),
-  conversationalTestCases: listOrNone(TestCase),
-  hyperparameters: v.nullish(v.record(v.string(), v.unknown())),
-  testPassed: OptionalNumber,
-  testFailed: OptionalNumber,
-  runDuration: OptionalNumber,
+  testFile: optional.name,
+  testCases: optional.list(TestCase),
+  conversationalTestCases: optional.list(TestCase),
+  hyperparameters: optional.record(v.unknown()),
+  testPassed: optional.number,
+  testFailed: optional.number,
+  runDuration: optional.number,
 });
 
 const REPEAT = /(?:-|\[)(\d+)-(\d+)\]$/;

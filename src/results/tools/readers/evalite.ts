@@ -2,53 +2,36 @@ import * as v from 'valibot';
 import { groupBy } from '../../../model/collections.js';
 import { say } from '../../../model/message.js';
 import { lastStep } from '../../../model/names.js';
-import {
-  type Attempt,
-  caseIn,
-  cellIn,
-  evalIn,
-  newReading,
-  type ReadCell,
-  type Reading,
-  scoresAmong,
-} from '../../../model/reading.js';
+import type { Attempt, ReadCell, Reading } from '../../../model/reading.js';
+import { caseIn, cellIn, evalIn, newReading, scoresAmong } from '../../../model/reading.js';
 import { UNNAMED } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
-import {
-  check,
-  has,
-  listOrNone,
-  Name,
-  OptionalNumber,
-  OptionalScore,
-  OptionalText,
-  rewriteWith,
-} from '../../syntax/validate.js';
+import { check, has, Name, optional, rewriteWith } from '../../syntax/validate.js';
 import { averaged, fact, labelOf, reasonIn, stableJson, sumOfKnown } from '../../values.js';
 
 const Result = v.object({
-  input: v.optional(v.unknown()),
-  output: v.optional(v.unknown()),
-  expected: v.optional(v.unknown()),
+  input: optional.anything,
+  output: optional.anything,
+  expected: optional.anything,
   status: v.pipe(v.string(), v.toLowerCase()),
-  duration: OptionalNumber,
-  scores: listOrNone(v.object({ name: Name, score: OptionalScore, metadata: v.optional(v.unknown()) })),
-  traces: listOrNone(v.object({ totalTokens: OptionalNumber })),
+  duration: optional.number,
+  scores: optional.objects({ name: Name, score: optional.score, metadata: optional.anything }),
+  traces: optional.objects({ totalTokens: optional.number }),
 });
 
 const suiteFields = {
   name: Name,
-  filepath: OptionalText,
-  status: OptionalText,
-  variantName: v.nullish(Name),
-  variantGroup: v.nullish(Name),
+  filepath: optional.text,
+  status: optional.text,
+  variantName: optional.name,
+  variantGroup: optional.name,
 };
 
 // Version 1 renamed evals to suites, and results to evals.
 const Export = v.object({
-  run: v.object({ createdAt: OptionalText }),
-  evals: listOrNone(v.object({ ...suiteFields, results: v.array(Result) })),
-  suites: listOrNone(v.object({ ...suiteFields, evals: v.array(Result) })),
+  run: v.object({ createdAt: optional.text }),
+  evals: optional.objects({ ...suiteFields, results: v.array(Result) }),
+  suites: optional.objects({ ...suiteFields, evals: v.array(Result) }),
 });
 
 /** A row that timed out, or whose data could not be loaded, has lost its input. */

@@ -3,46 +3,46 @@ import { type Message, say } from '../../../model/message.js';
 import { type Attempt, caseIn, cellIn, evalIn, newReading, type Reading } from '../../../model/reading.js';
 import type { CellName } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
-import { check, has, listOrNone, Name, OptionalNumber, OptionalText, rewriteWith } from '../../syntax/validate.js';
+import { check, has, Name, optional, rewriteWith } from '../../syntax/validate.js';
 import { sumOfKnown } from '../../values.js';
 
 const FIX = rewriteWith('Harbor');
 const NO_DATASET = 'adhoc';
 
 const Step = v.object({
-  agent_result: v.nullish(
-    v.object({ n_input_tokens: OptionalNumber, n_output_tokens: OptionalNumber, cost_usd: OptionalNumber }),
-  ),
-  agent_execution: v.nullish(v.object({ started_at: OptionalText, finished_at: OptionalText })),
-  exception_info: v.nullish(v.object({ exception_type: OptionalText })),
+  agent_result: optional.object({
+    n_input_tokens: optional.number,
+    n_output_tokens: optional.number,
+    cost_usd: optional.number,
+  }),
+  agent_execution: optional.object({ started_at: optional.text, finished_at: optional.text }),
+  exception_info: optional.object({ exception_type: optional.text }),
 });
 
 const Trial = v.object({
   ...Step.entries,
   trial_name: Name,
   task_name: Name,
-  source: v.nullish(Name),
-  started_at: OptionalText,
-  config: v.nullish(
-    v.object({ job_id: OptionalText, agent: v.nullish(v.object({ skills: listOrNone(v.unknown()) })) }),
-  ),
-  agent_info: v.object({ name: Name, model_info: v.nullish(v.object({ name: v.nullish(Name) })) }),
-  verifier_result: v.nullish(v.object({ rewards: v.nullish(v.record(v.string(), OptionalNumber)) })),
-  step_results: listOrNone(Step),
+  source: optional.name,
+  started_at: optional.text,
+  config: optional.object({ job_id: optional.text, agent: optional.object({ skills: optional.list(v.unknown()) }) }),
+  agent_info: v.object({ name: Name, model_info: optional.object({ name: optional.name }) }),
+  verifier_result: optional.object({ rewards: optional.record(optional.number) }),
+  step_results: optional.list(Step),
 });
 
 const TrialsByValue = v.record(v.string(), v.array(Name));
 
 const Job = v.object({
-  id: OptionalText,
+  id: optional.text,
   n_total_trials: v.number(),
-  started_at: OptionalText,
-  finished_at: OptionalText,
+  started_at: optional.text,
+  finished_at: optional.text,
   stats: v.object({
     evals: v.record(
       v.string(),
       v.object({
-        reward_stats: v.nullish(v.record(v.string(), TrialsByValue)),
+        reward_stats: optional.record(TrialsByValue),
         exception_stats: v.nullish(TrialsByValue),
       }),
     ),

@@ -3,41 +3,22 @@ import { entryOf } from '../../../model/collections.js';
 import { refuseLargeFile, refusePast } from '../../../model/limits.js';
 import { listOf, say } from '../../../model/message.js';
 import { lastStep } from '../../../model/names.js';
-import {
-  caseIn,
-  cellIn,
-  evalIn,
-  newReading,
-  type ReadCell,
-  type Reading,
-  requireAttempts,
-  type Score,
-} from '../../../model/reading.js';
+import type { ReadCell, Reading, Score } from '../../../model/reading.js';
+import { caseIn, cellIn, evalIn, newReading, requireAttempts } from '../../../model/reading.js';
 import { type Case, type ScoreKind, UNNAMED } from '../../../model/run.js';
 import { NotResults, type ReadOptions } from '../../format.js';
 import { type JsonDocument, parseJson } from '../../syntax/json.js';
 import { decode } from '../../syntax/text.js';
-import {
-  check,
-  faultAt,
-  Id,
-  isObject,
-  listAt,
-  Name,
-  OptionalFlag,
-  OptionalNumber,
-  OptionalText,
-  rewriteWith,
-} from '../../syntax/validate.js';
+import { check, faultAt, Id, isObject, listAt, Name, optional, rewriteWith } from '../../syntax/validate.js';
 import { labelOf, tagsOf } from '../../values.js';
 
 const FIX = rewriteWith('lm-evaluation-harness');
 
 /** The `results_<time>.json` beside a run's sample files. */
 const Totals = v.object({
-  model_name: v.nullish(Name),
-  higher_is_better: v.nullish(v.record(v.string(), v.nullish(v.record(v.string(), OptionalFlag)))),
-  'n-samples': v.nullish(v.record(v.string(), v.object({ effective: OptionalNumber }))),
+  model_name: optional.name,
+  higher_is_better: optional.record(optional.record(optional.flag)),
+  'n-samples': optional.record(v.object({ effective: optional.number })),
 });
 type Totals = v.InferOutput<typeof Totals>;
 
@@ -66,8 +47,8 @@ export function readTotals({ file, value }: JsonDocument, { beside }: ReadOption
 
 const Line = v.looseObject({
   doc_id: Id,
-  doc_hash: OptionalText,
-  filter: v.nullish(Name),
+  doc_hash: optional.text,
+  filter: optional.name,
   metrics: v.nullish(v.array(Name)),
 });
 type Line = v.InferOutput<typeof Line>;

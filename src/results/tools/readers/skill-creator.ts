@@ -3,16 +3,7 @@ import { type Message, say } from '../../../model/message.js';
 import { caseIn, cellIn, evalIn, newReading, oncePerLabel, type Reading, shortOf } from '../../../model/reading.js';
 import { UNNAMED } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
-import {
-  check,
-  faultAt,
-  Id,
-  listOrNone,
-  Name,
-  OptionalFlag,
-  OptionalNumber,
-  OptionalText,
-} from '../../syntax/validate.js';
+import { check, faultAt, Id, Name, optional } from '../../syntax/validate.js';
 import { averaged, secondsToMs } from '../../values.js';
 
 const FIX = say`Write it with skill-creator's \`aggregate_benchmark\` script, which lists every run under \`runs\`, or convert the results to Rows.`;
@@ -20,30 +11,26 @@ const FIX = say`Write it with skill-creator's \`aggregate_benchmark\` script, wh
 const Count = v.pipe(v.number(), v.minValue(0));
 
 const Benchmark = v.object({
-  metadata: v.nullish(
-    v.object({
-      skill_name: v.nullish(Name),
-      executor_model: OptionalText,
-      timestamp: OptionalText,
-      evals_run: v.fallback(listOrNone(Id), []),
-    }),
-  ),
+  metadata: optional.object({
+    skill_name: optional.name,
+    executor_model: optional.text,
+    timestamp: optional.text,
+    evals_run: v.fallback(optional.list(Id), []),
+  }),
   runs: v.array(
     v.object({
       eval_id: Id,
-      eval_name: v.nullish(Name),
+      eval_name: optional.name,
       configuration: Name,
       result: v.object({
         passed: Count,
         total: Count,
-        time_seconds: OptionalNumber,
-        tokens: OptionalNumber,
-        output_chars: v.optional(v.unknown()),
-        tool_calls: OptionalNumber,
+        time_seconds: optional.number,
+        tokens: optional.number,
+        output_chars: optional.anything,
+        tool_calls: optional.number,
       }),
-      expectations: listOrNone(
-        v.object({ text: v.nullish(Name), passed: OptionalFlag, evidence: v.optional(v.unknown()) }),
-      ),
+      expectations: optional.objects({ text: optional.name, passed: optional.flag, evidence: optional.anything }),
     }),
   ),
 });

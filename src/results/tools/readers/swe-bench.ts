@@ -4,20 +4,20 @@ import { lastStep } from '../../../model/names.js';
 import { caseIn, cellIn, evalIn, newReading, type Reading, requireAttempts } from '../../../model/reading.js';
 import { type Outcome, UNNAMED } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
-import { check, listOrNone, Name, OptionalNumber, rewriteWith } from '../../syntax/validate.js';
+import { check, Name, optional, rewriteWith } from '../../syntax/validate.js';
 import { reasonIn, sumOfKnown } from '../../values.js';
 
 const Report = v.object({
-  resolved_instances: OptionalNumber,
-  unresolved_instances: OptionalNumber,
-  empty_patch_instances: OptionalNumber,
+  resolved_instances: optional.number,
+  unresolved_instances: optional.number,
+  empty_patch_instances: optional.number,
   resolved_ids: v.array(Name),
   unresolved_ids: v.array(Name),
-  empty_patch_ids: listOrNone(Name),
-  error_ids: listOrNone(Name),
+  empty_patch_ids: optional.list(Name),
+  error_ids: optional.list(Name),
   infra_failure_ids: v.nullish(v.array(Name)),
-  incomplete_ids: listOrNone(Name),
-  failure_reasons: v.nullish(v.record(v.string(), v.unknown())),
+  incomplete_ids: optional.list(Name),
+  failure_reasons: optional.record(v.unknown()),
 });
 
 export function read({ file, value }: JsonDocument): Reading {

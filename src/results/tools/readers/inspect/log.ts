@@ -2,21 +2,12 @@ import * as v from 'valibot';
 import type { GradingFact } from '../../../../model/grading.js';
 import { refusePast } from '../../../../model/limits.js';
 import { type Message, say, startOf } from '../../../../model/message.js';
-import {
-  type Attempt,
-  type CaseDetails,
-  caseIn,
-  cellIn,
-  evalIn,
-  newReading,
-  type Reading,
-  type Score,
-  shortOf,
-} from '../../../../model/reading.js';
+import type { Attempt, CaseDetails, Reading, Score } from '../../../../model/reading.js';
+import { caseIn, cellIn, evalIn, newReading, shortOf } from '../../../../model/reading.js';
 import { type CellName, UNNAMED } from '../../../../model/run.js';
 import type { ReadOptions } from '../../../format.js';
 import { isInexact, type JsonDocument } from '../../../syntax/json.js';
-import { check, has, isObject, listAt, listOrNone } from '../../../syntax/validate.js';
+import { check, has, isObject, listAt, optional } from '../../../syntax/validate.js';
 import { fact, gradingText, secondsToMs, sumOfKnown, tagsOf, transcriptOf } from '../../../values.js';
 import { FIX, Header, LoggedSample, type SampleWithTexts } from './schema.js';
 
@@ -227,6 +218,6 @@ export function hasLongIds(samples: unknown): boolean {
 export function read({ file, value, exactRecords }: JsonDocument, { withTexts }: ReadOptions): Reading {
   refusePast('samples', file, listAt(value, 'samples').length);
   const content = isObject(value) && hasLongIds(value.samples) ? exactRecords()[0] : value;
-  const log = check(v.object({ ...Header.entries, samples: listOrNone(LoggedSample) }), content, { file }, FIX);
+  const log = check(v.object({ ...Header.entries, samples: optional.list(LoggedSample) }), content, { file }, FIX);
   return readLog(file, log, log.samples, withTexts);
 }

@@ -1,60 +1,57 @@
 import * as v from 'valibot';
-import { Id, listOrNone, Name, OptionalNumber, OptionalText, rewriteWith } from '../../../syntax/validate.js';
+import { Id, lenient, Name, optional, rewriteWith } from '../../../syntax/validate.js';
 
 export const FIX = rewriteWith('Inspect');
 
-const Arguments = v.nullish(v.record(v.string(), v.unknown()));
+const Arguments = optional.record(v.unknown());
 
 export const Header = v.object({
-  status: OptionalText,
+  status: optional.text,
   eval: v.object({
-    eval_id: OptionalText,
-    created: OptionalText,
+    eval_id: optional.text,
+    created: optional.text,
     task: Name,
-    task_file: OptionalText,
+    task_file: optional.text,
     task_args: Arguments,
-    solver: OptionalText,
+    solver: optional.text,
     solver_args: Arguments,
     model: Name,
-    revision: v.nullish(v.object({ commit: OptionalText })),
-    scorers: listOrNone(v.object({ name: v.string(), options: v.optional(v.unknown()) })),
-    model_roles: v.fallback(Arguments, undefined),
+    revision: optional.object({ commit: optional.text }),
+    scorers: optional.objects({ name: v.string(), options: optional.anything }),
+    model_roles: lenient(Arguments),
   }),
-  plan: v.fallback(
-    v.nullish(v.object({ steps: listOrNone(v.object({ solver: v.string(), params: Arguments })), config: Arguments })),
-    undefined,
+  plan: lenient(
+    optional.object({ steps: optional.objects({ solver: v.string(), params: Arguments }), config: Arguments }),
   ),
-  results: v.nullish(
-    v.object({
-      total_samples: OptionalNumber,
-      completed_samples: OptionalNumber,
-      early_stopping: v.nullish(v.object({ early_stops: listOrNone(v.unknown()) })),
-    }),
-  ),
+  results: optional.object({
+    total_samples: optional.number,
+    completed_samples: optional.number,
+    early_stopping: optional.object({ early_stops: optional.list(v.unknown()) }),
+  }),
 });
 export type Header = v.InferOutput<typeof Header>;
 
 const Grade = v.object({
-  value: v.optional(v.unknown()),
-  answer: v.optional(v.unknown()),
-  explanation: v.optional(v.unknown()),
-  reason: v.optional(v.unknown()),
-  metadata: v.optional(v.unknown()),
+  value: optional.anything,
+  answer: optional.anything,
+  explanation: optional.anything,
+  reason: optional.anything,
+  metadata: optional.anything,
 });
 
 export const LoggedSample = v.object({
   id: Id,
-  input: v.optional(v.unknown()),
-  target: v.optional(v.unknown()),
-  output: v.optional(v.unknown()),
-  epoch: OptionalNumber,
-  metadata: v.optional(v.unknown()),
-  scores: v.nullish(v.record(v.string(), v.nullable(Grade))),
-  error: v.nullish(v.union([v.string(), v.object({ message: OptionalText })])),
-  total_time: OptionalNumber,
-  working_time: OptionalNumber,
-  model_usage: v.nullish(v.record(v.string(), v.object({ total_tokens: OptionalNumber, total_cost: OptionalNumber }))),
-  events: v.nullish(v.array(v.object({ event: OptionalText }))),
+  input: optional.anything,
+  target: optional.anything,
+  output: optional.anything,
+  epoch: optional.number,
+  metadata: optional.anything,
+  scores: optional.record(v.nullable(Grade)),
+  error: v.nullish(v.union([v.string(), v.object({ message: optional.text })])),
+  total_time: optional.number,
+  working_time: optional.number,
+  model_usage: optional.record(v.object({ total_tokens: optional.number, total_cost: optional.number })),
+  events: v.nullish(v.array(v.object({ event: optional.text }))),
 });
 export type LoggedSample = v.InferOutput<typeof LoggedSample>;
 

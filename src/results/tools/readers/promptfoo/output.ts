@@ -1,15 +1,13 @@
 import { cellsOf } from '../../../../model/cells.js';
 import { groupBy } from '../../../../model/collections.js';
 import { firstLine, type Message, say } from '../../../../model/message.js';
+import type { Attempt, Reading, Score } from '../../../../model/reading.js';
 import {
-  type Attempt,
   caseIn,
   evalIn,
   newReading,
   oncePerLabel,
   passOrFail,
-  type Reading,
-  type Score,
   scoresAmong,
   shortOf,
 } from '../../../../model/reading.js';

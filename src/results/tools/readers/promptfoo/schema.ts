@@ -1,84 +1,68 @@
 import * as v from 'valibot';
-import {
-  Label,
-  listOrNone,
-  Name,
-  OptionalFlag,
-  OptionalNumber,
-  OptionalScore,
-  OptionalText,
-  rewriteWith,
-} from '../../../syntax/validate.js';
+import { Label, lenient, optional, rewriteWith } from '../../../syntax/validate.js';
 
 export const FIX = rewriteWith('promptfoo');
 
-const Vars = v.nullish(v.record(v.string(), v.unknown()));
+const Vars = optional.record(v.unknown());
 
 const Component = v.object({
   pass: v.boolean(),
-  score: OptionalScore,
-  reason: OptionalText,
-  assertion: v.nullish(v.object({ type: OptionalText, metric: OptionalText })),
-  metadata: v.nullish(v.object({ graderError: v.optional(v.unknown()) })),
+  score: optional.score,
+  reason: optional.text,
+  assertion: optional.object({ type: optional.text, metric: optional.text }),
+  metadata: optional.object({ graderError: optional.anything }),
 });
 
 export const Row = v.object({
-  promptIdx: OptionalNumber,
-  testIdx: OptionalNumber,
-  repeatGroupId: OptionalText,
+  promptIdx: optional.number,
+  testIdx: optional.number,
+  repeatGroupId: optional.text,
   success: v.boolean(),
-  failureReason: OptionalNumber,
-  error: OptionalText,
-  score: OptionalScore,
-  namedScores: v.nullish(v.record(v.string(), OptionalScore)),
-  latencyMs: OptionalNumber,
-  cost: OptionalNumber,
+  failureReason: optional.number,
+  error: optional.text,
+  score: optional.score,
+  namedScores: optional.record(optional.score),
+  latencyMs: optional.number,
+  cost: optional.number,
   // Version 2 calls the label `display`, and can leave the provider out.
-  prompt: v.object({ label: v.nullish(Label), display: v.nullish(Label), raw: OptionalText }),
+  prompt: v.object({ label: v.nullish(Label), display: v.nullish(Label), raw: optional.text }),
   provider: v.nullish(
     v.union([
-      v.object({ id: OptionalText, label: v.nullish(Label) }),
+      v.object({ id: optional.text, label: v.nullish(Label) }),
       v.pipe(
         Label,
         v.transform((id) => ({ id, label: id })),
       ),
     ]),
   ),
-  testCase: v.nullish(
-    v.object({
-      description: v.nullish(Name),
-      vars: Vars,
-      metadata: v.optional(v.unknown()),
-      options: v.optional(v.unknown()),
-      assert: v.optional(v.unknown()),
-      threshold: v.optional(v.unknown()),
-      assertScoringFunction: v.optional(v.unknown()),
-    }),
-  ),
+  testCase: optional.object({
+    description: optional.name,
+    vars: Vars,
+    metadata: optional.anything,
+    options: optional.anything,
+    assert: optional.anything,
+    threshold: optional.anything,
+    assertScoringFunction: optional.anything,
+  }),
   vars: Vars,
-  response: v.nullish(
-    v.object({
-      output: v.optional(v.unknown()),
-      cached: OptionalFlag,
-      tokenUsage: v.nullish(v.object({ total: OptionalNumber })),
-    }),
-  ),
-  gradingResult: v.nullish(v.object({ reason: v.optional(v.unknown()), componentResults: listOrNone(Component) })),
+  response: optional.object({
+    output: optional.anything,
+    cached: optional.flag,
+    tokenUsage: optional.object({ total: optional.number }),
+  }),
+  gradingResult: optional.object({ reason: optional.anything, componentResults: optional.list(Component) }),
 });
 export type Row = v.InferOutput<typeof Row>;
 
 export const Output = v.object({
-  evalId: OptionalText,
-  config: v.nullish(v.object({ description: v.nullish(Name), tests: v.optional(v.unknown()) })),
-  runtimeOptions: v.fallback(v.nullish(v.object({ repeat: OptionalNumber })), undefined),
+  evalId: optional.text,
+  config: optional.object({ description: optional.name, tests: optional.anything }),
+  runtimeOptions: lenient(optional.object({ repeat: optional.number })),
   results: v.object({
-    timestamp: OptionalText,
-    stats: v.fallback(
-      v.nullish(v.object({ successes: OptionalNumber, failures: OptionalNumber, errors: OptionalNumber })),
-      undefined,
-    ),
-    prompts: listOrNone(v.object({ raw: OptionalText })),
-    table: v.fallback(v.nullish(v.object({ head: v.object({ prompts: v.array(Row.entries.prompt) }) })), undefined),
+    timestamp: optional.text,
+    stats: lenient(optional.object({ successes: optional.number, failures: optional.number, errors: optional.number })),
+    prompts: optional.objects({ raw: optional.text }),
+    table: lenient(optional.object({ head: v.object({ prompts: v.array(Row.entries.prompt) }) })),
     results: v.array(Row),
   }),
 });

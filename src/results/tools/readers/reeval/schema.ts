@@ -1,14 +1,6 @@
 import * as v from 'valibot';
 import type { Outcome } from '../../../../model/run.js';
-import {
-  listOrNone,
-  Name,
-  OptionalFlag,
-  OptionalNumber,
-  OptionalText,
-  oneOf,
-  rewriteWith,
-} from '../../../syntax/validate.js';
+import { lenient, Name, oneOf, optional, rewriteWith } from '../../../syntax/validate.js';
 
 export const FIX = rewriteWith('reeval');
 
@@ -32,8 +24,8 @@ const StoredOutcome = v.optional(
 
 const Fingerprinted = {
   key: Name,
-  fingerprint: OptionalText,
-  fingerprintParts: v.nullish(v.record(v.string(), v.unknown())),
+  fingerprint: optional.text,
+  fingerprintParts: optional.record(v.unknown()),
 };
 
 const Cell = v.object({
@@ -41,86 +33,87 @@ const Cell = v.object({
   harness: Name,
   environment: Name,
   sandbox: Name,
-  harnessKind: OptionalText,
+  harnessKind: optional.text,
   role: oneOf('control', 'baseline', 'variant'),
   gate: v.union([oneOf('all', 'any', 'none'), v.object({ passRate: Share })]),
-  bestOf: OptionalNumber,
+  bestOf: optional.number,
   outcome: StoredOutcome,
-  lift: v.nullish(v.object({ minLift: MinLift })),
+  lift: optional.object({ minLift: MinLift }),
 });
 
-const Answers = listOrNone(
-  v.object({
-    question: v.string(),
-    error: OptionalText,
-    votes: listOrNone(
-      v.object({
-        harness: OptionalText,
-        arm: OptionalText,
-        environment: OptionalText,
-        run: OptionalNumber,
-        a: v.string(),
-        b: v.string(),
-        winner: v.string(),
-      }),
-    ),
+const Answers = optional.objects({
+  question: v.string(),
+  error: optional.text,
+  votes: optional.objects({
+    harness: optional.text,
+    arm: optional.text,
+    environment: optional.text,
+    run: optional.number,
+    a: v.string(),
+    b: v.string(),
+    winner: v.string(),
   }),
-);
+});
 
 const Grade = v.object({
   grader: v.string(),
-  score: OptionalNumber,
-  weight: v.optional(v.unknown()),
-  required: v.optional(v.unknown()),
-  fingerprint: v.fallback(v.nullish(v.object({ digest: OptionalText })), undefined),
+  score: optional.number,
+  weight: optional.anything,
+  required: optional.anything,
+  fingerprint: lenient(optional.object({ digest: optional.text })),
 });
-const Assertion = v.object({ status: v.string(), label: Name, message: OptionalText, at: OptionalText });
+const Assertion = v.object({ status: v.string(), label: Name, message: optional.text, at: optional.text });
 const Judgement = v.object({
-  verdict: OptionalText,
-  label: OptionalText,
-  key: OptionalText,
-  question: OptionalText,
-  model: v.optional(v.unknown()),
-  threshold: v.optional(v.unknown()),
-  score: v.optional(v.unknown()),
+  verdict: optional.text,
+  label: optional.text,
+  key: optional.text,
+  question: optional.text,
+  model: optional.anything,
+  threshold: optional.anything,
+  score: optional.anything,
 });
 
 export const StoredAttempt = v.object({
   cell: v.string(),
-  case: v.nullish(Name),
+  case: optional.name,
   outcome: oneOf('pass', 'fail', 'infra_error', 'skipped'),
-  bestOf: v.optional(v.unknown()),
-  score: v.optional(v.unknown()),
-  error: v.nullish(v.object({ kind: v.optional(v.unknown()), message: OptionalText })),
-  assertions: listOrNone(Assertion),
-  judgements: listOrNone(Judgement),
-  grades: listOrNone(Grade),
+  bestOf: optional.anything,
+  score: optional.anything,
+  error: optional.object({ kind: optional.anything, message: optional.text }),
+  assertions: optional.list(Assertion),
+  judgements: optional.list(Judgement),
+  grades: optional.list(Grade),
   // Shell commands.
-  checks: v.fallback(listOrNone(v.unknown()), []),
-  turns: v.optional(v.unknown()),
-  cost: v.fallback(v.nullish(v.object({ usd: OptionalNumber })), undefined),
-  reportedCostUsd: v.fallback(OptionalNumber, undefined),
-  activity: v.nullish(v.object({ tools: OptionalNumber })),
-  timings: v.nullish(v.object({ agentMs: OptionalNumber })),
-  usage: v.nullish(
-    v.object({ input: OptionalNumber, cacheRead: OptionalNumber, cacheWrite: OptionalNumber, output: OptionalNumber }),
-  ),
+  checks: v.fallback(optional.list(v.unknown()), []),
+  turns: optional.anything,
+  cost: lenient(optional.object({ usd: optional.number })),
+  reportedCostUsd: lenient(optional.number),
+  activity: optional.object({ tools: optional.number }),
+  timings: optional.object({ agentMs: optional.number }),
+  usage: optional.object({
+    input: optional.number,
+    cacheRead: optional.number,
+    cacheWrite: optional.number,
+    output: optional.number,
+  }),
 });
 
-const PooledLifts = listOrNone(v.object({ variant: Name, minLift: MinLift, outcome: StoredOutcome }));
+const PooledLifts = optional.objects({ variant: Name, minLift: MinLift, outcome: StoredOutcome });
 
 export const StoredEval = v.object({
   id: Name,
-  todo: v.optional(v.unknown()),
-  file: OptionalText,
-  group: listOrNone(Name),
-  name: v.nullish(Name),
-  family: v.nullish(v.object({ id: Name, name: v.nullish(Name), case: OptionalNumber, cases: OptionalNumber })),
-  target: v.nullish(
-    v.object({ kind: v.pipe(v.string(), v.toLowerCase()), threshold: OptionalNumber, blocking: OptionalFlag }),
-  ),
-  caseCount: OptionalNumber,
-  cases: listOrNone(v.object({ key: Name, cells: listOrNone(v.object(Fingerprinted)), answers: Answers })),
+  todo: optional.anything,
+  file: optional.text,
+  group: optional.list(Name),
+  name: optional.name,
+  family: optional.object({ id: Name, name: optional.name, case: optional.number, cases: optional.number }),
+  target: optional.object({
+    kind: v.pipe(v.string(), v.toLowerCase()),
+    threshold: optional.number,
+    blocking: optional.flag,
+  }),
+  caseCount: optional.number,
+  cases: optional.objects({ key: Name, cells: optional.objects(Fingerprinted), answers: Answers }),
   cells: v.array(Cell),
   lifts: PooledLifts,
   answers: Answers,
@@ -132,31 +125,30 @@ export const StoredEval = v.object({
 export const Version = v.object({ schemaVersion: v.pipe(v.number(), v.integer(), v.minValue(1)) });
 
 // A malformed profile or summary is ignored, since the attempts can be judged without them.
-const Profile = v.fallback(
-  v.nullish(
-    v.object({
-      name: Name,
-      limit: v.nullish(v.object({ runs: OptionalNumber, trials: OptionalNumber, compare: OptionalFlag })),
-    }),
-  ),
-  undefined,
+const Profile = lenient(
+  optional.object({
+    name: Name,
+    limit: optional.object({ runs: optional.number, trials: optional.number, compare: optional.flag }),
+  }),
 );
 export type Profile = v.InferOutput<typeof Profile>;
-const Summary = v.fallback(v.nullish(v.object({ attempts: OptionalNumber, trials: OptionalNumber })), undefined);
+const Summary = lenient(optional.object({ attempts: optional.number, trials: optional.number }));
 
 export const RunRecord = v.object({
-  runId: OptionalText,
+  runId: optional.text,
   profile: Profile,
   summary: Summary,
   status: oneOf('complete', 'interrupted', 'budget'),
-  startedAt: OptionalText,
-  errors: listOrNone(v.string()),
-  git: v.nullish(v.object({ sha: OptionalText })),
+  startedAt: optional.text,
+  errors: optional.list(v.string()),
+  git: optional.object({ sha: optional.text }),
   // Checked one at a time, so that a large record is never copied whole.
   evals: v.array(v.unknown()),
-  families: listOrNone(
-    v.object({ id: Name, rates: listOrNone(v.object({ cell: Name, outcome: StoredOutcome })), lifts: PooledLifts }),
-  ),
+  families: optional.objects({
+    id: Name,
+    rates: optional.objects({ cell: Name, outcome: StoredOutcome }),
+    lifts: PooledLifts,
+  }),
 });
 
 export type RecordedEval = v.InferOutput<typeof StoredEval>;

@@ -3,30 +3,19 @@ import { entryOf } from '../../../../model/collections.js';
 import type { UnreadRows } from '../../../../model/columns.js';
 import { InputError, say } from '../../../../model/message.js';
 import { fold } from '../../../../model/names.js';
-import {
-  type Attempt,
-  caseIn,
-  cellIn,
-  evalIn,
-  newReading,
-  passOrFail,
-  type ReadCell,
-  type Reading,
-  type Scoring,
-} from '../../../../model/reading.js';
+import type { Attempt, ReadCell, Reading, Scoring } from '../../../../model/reading.js';
+import { caseIn, cellIn, evalIn, newReading, passOrFail } from '../../../../model/reading.js';
 import { type Case, OUTCOMES, type Outcome, UNNAMED } from '../../../../model/run.js';
 import type { ReadOptions, TableSource } from '../../../format.js';
 import { documentOf, isInexact, type JsonDocument } from '../../../syntax/json.js';
+import type { FilePosition } from '../../../syntax/validate.js';
 import {
   asNumber,
   check,
   Fields,
-  type FilePosition,
   faultAt,
   isObject,
-  OptionalNumber,
-  OptionalScore,
-  OptionalText,
+  optional,
   within,
   withLowerCaseKeys,
 } from '../../../syntax/validate.js';
@@ -43,8 +32,6 @@ const FIX = say`A row looks like \`{"case": "Ada", "arm": "control", "outcome": 
 const MOST_FIELDS = 1000;
 const NAME_FIELDS = ['eval', 'case', 'arm', 'harness'] as const;
 const RowName = v.nullish(v.union([v.string(), v.number()]));
-// Scripts use these field names for other things too, so any value is accepted.
-const Anything = v.optional(v.unknown());
 
 const Flag = v.pipe(
   v.unknown(),
@@ -57,20 +44,21 @@ const Row = v.object({
   case: RowName,
   arm: RowName,
   harness: RowName,
-  outcome: OptionalText,
+  outcome: optional.text,
   passed: v.nullish(Flag),
-  score: OptionalScore,
+  score: optional.score,
   checks: v.nullish(Fields),
-  tools: OptionalNumber,
-  ms: OptionalNumber,
-  tokens: OptionalNumber,
-  message: OptionalText,
-  scores: Anything,
-  tags: Anything,
-  cost: Anything,
-  grading: Anything,
-  input: Anything,
-  output: Anything,
+  tools: optional.number,
+  ms: optional.number,
+  tokens: optional.number,
+  message: optional.text,
+  // Scripts use these field names for other things too, so any value is accepted.
+  scores: optional.anything,
+  tags: optional.anything,
+  cost: optional.anything,
+  grading: optional.anything,
+  input: optional.anything,
+  output: optional.anything,
 });
 type Row = v.InferOutput<typeof Row>;
 

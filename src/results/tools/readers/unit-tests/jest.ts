@@ -4,42 +4,31 @@ import { countOf, firstLine, say } from '../../../../model/message.js';
 import { newReading, type Reading, requireAttempts } from '../../../../model/reading.js';
 import type { ReadOptions } from '../../../format.js';
 import type { JsonDocument } from '../../../syntax/json.js';
-import {
-  check,
-  type FilePosition,
-  listAt,
-  listOrNone,
-  OptionalFlag,
-  OptionalNumber,
-  OptionalText,
-  oneOf,
-  rewriteWith,
-  within,
-} from '../../../syntax/validate.js';
+import { check, type FilePosition, listAt, oneOf, optional, rewriteWith, within } from '../../../syntax/validate.js';
 import { tagsOf } from '../../../values.js';
 import { addTests, EXPECTED_FAILURE, recordedBy, type TestResult } from './test-names.js';
 import { hasEvalMeta, recordedByVitestEvals, withModelsAndArms } from './vitest-evals.js';
 
 const Test = v.object({
-  ancestorTitles: listOrNone(v.string()),
+  ancestorTitles: optional.list(v.string()),
   title: v.string(),
   status: oneOf('passed', 'failed', 'skipped', 'pending', 'todo', 'disabled', 'focused'),
-  failing: v.optional(v.unknown()),
-  duration: OptionalNumber,
-  failureMessages: listOrNone(v.string()),
-  location: v.nullish(v.object({ line: v.number() })),
-  meta: v.nullish(v.record(v.string(), v.unknown())),
-  tags: v.optional(v.unknown()),
+  failing: optional.anything,
+  duration: optional.number,
+  failureMessages: optional.list(v.string()),
+  location: optional.object({ line: v.number() }),
+  meta: optional.record(v.unknown()),
+  tags: optional.anything,
 });
 
 const Results = v.object({
-  success: OptionalFlag,
-  startTime: v.optional(v.unknown()),
-  numTotalTests: OptionalNumber,
-  numPendingTestSuites: OptionalNumber,
-  wasInterrupted: OptionalFlag,
+  success: optional.flag,
+  startTime: optional.anything,
+  numTotalTests: optional.number,
+  numPendingTestSuites: optional.number,
+  wasInterrupted: optional.flag,
   testResults: v.array(
-    v.object({ name: v.string(), status: OptionalText, message: OptionalText, assertionResults: v.array(Test) }),
+    v.object({ name: v.string(), status: optional.text, message: optional.text, assertionResults: v.array(Test) }),
   ),
 });
 

@@ -1,6 +1,5 @@
 import { groupBy } from '../../../../model/collections.js';
-import type { Tag } from '../../../../model/names.js';
-import { fold } from '../../../../model/names.js';
+import { fold, type Tag } from '../../../../model/names.js';
 import { type Attempt, caseIn, cellIn, evalIn, type Reading } from '../../../../model/reading.js';
 import { type Outcome, type Selector, UNNAMED } from '../../../../model/run.js';
 import { isCounted } from '../../../../model/tally.js';

@@ -5,45 +5,32 @@ import { groupBy, isPresent, mapValues } from '../../../../model/collections.js'
 import type { GradingFact } from '../../../../model/grading.js';
 import { scoresAmong } from '../../../../model/reading.js';
 import type { Outcome } from '../../../../model/run.js';
-import {
-  check,
-  type Fields,
-  type FilePosition,
-  has,
-  isObject,
-  listAt,
-  listOrNone,
-  Name,
-  OptionalNumber,
-  OptionalScore,
-  OptionalText,
-  rewriteWith,
-  within,
-} from '../../../syntax/validate.js';
+import type { Fields, FilePosition } from '../../../syntax/validate.js';
+import { check, has, isObject, listAt, optional, rewriteWith, within } from '../../../syntax/validate.js';
 import { fact, reasonIn, textOfParts, transcriptOf } from '../../../values.js';
 import type { TestResult } from './test-names.js';
 
 const Usage = v.object({
-  model: OptionalText,
-  totalTokens: OptionalNumber,
-  toolCalls: OptionalNumber,
-  costUsd: OptionalNumber,
-  estimatedCost: OptionalNumber,
-  metadata: v.optional(v.unknown()),
+  model: optional.text,
+  totalTokens: optional.number,
+  toolCalls: optional.number,
+  costUsd: optional.number,
+  estimatedCost: optional.number,
+  metadata: optional.anything,
 });
 const Harness = v.object({
-  name: v.nullish(Name),
+  name: optional.name,
   run: v.object({
     usage: v.nullish(Usage),
-    errors: listOrNone(v.unknown()),
-    output: v.optional(v.unknown()),
-    session: v.optional(v.unknown()),
+    errors: optional.list(v.unknown()),
+    output: optional.anything,
+    session: optional.anything,
   }),
 });
 const Judged = v.object({
-  scores: v.array(v.object({ name: v.nullish(Name), score: OptionalScore, metadata: v.optional(v.unknown()) })),
-  avgScore: v.optional(v.unknown()),
-  thresholdFailed: v.optional(v.unknown()),
+  scores: v.array(v.object({ name: optional.name, score: optional.score, metadata: optional.anything })),
+  avgScore: optional.anything,
+  thresholdFailed: optional.anything,
 });
 
 export function hasEvalMeta(meta: Fields): boolean {

@@ -1,20 +1,11 @@
 // What a results file says, before any policy is applied to it.
 
-import { caseId, cellsOf, identityOf, keyOf } from './cells.js';
+import { caseId, identityOf, keyOf } from './cells.js';
 import { entryOf, groupBy } from './collections.js';
 import type { GradingFact } from './grading.js';
-import { type Message, say, trusted } from './message.js';
-import {
-  type Case,
-  type CellHead,
-  type CellName,
-  type Eval,
-  type Metric,
-  newRun,
-  type Outcome,
-  type Run,
-  type ScoreKind,
-} from './run.js';
+import type { Message } from './message.js';
+import type { Case, CellHead, CellName, Eval, Metric, Outcome, Run, ScoreKind } from './run.js';
+import { newRun } from './run.js';
 
 export interface CheckResult {
   label: string;
@@ -101,8 +92,12 @@ export interface Reading extends Run<ReadCell> {
   stream?(visit: (attempt: Attempt, cell: ReadCell) => void): void;
 }
 
-export function newReading(scoring: Scoring = {}): Reading {
-  return { ...newRun(), scoring };
+/** What a file says of its run. It may write null for what it does not know. */
+type Header = Partial<Record<'id' | 'commit' | 'startedAt' | 'shard', string | null>>;
+
+export function newReading(scoring: Scoring = {}, header: Header = {}): Reading {
+  const known = Object.entries(header).filter(([, value]) => typeof value === 'string');
+  return { ...newRun(), ...Object.fromEntries(known), scoring };
 }
 
 export function evalIn(reading: Reading, id: string): Eval<ReadCell> {
@@ -159,16 +154,6 @@ export function oncePerName(scores: Score[]): Score[] {
     ...same.reduce((lowest, score) => (score.value < lowest.value ? score : lowest)),
     value: same.reduce((sum, { value }) => sum + value, 0) / same.length,
   }));
-}
-
-export function shortOf(file: string, held: number, declared: number, unit = 'attempts'): Message {
-  return say`The run in ${file} did not finish: it holds ${held} of the ${declared} ${trusted(unit)} that it declares. Run the evals again, to the end.`;
-}
-
-/** Marks a reading as unfinished if its file declares more attempts than it holds. */
-export function requireAttempts(run: Reading, file: string, declared: number | null | undefined, unit?: string): void {
-  const held = cellsOf(run).reduce((count, { attempts }) => count + attempts.length, 0);
-  if (held < (declared ?? 0)) run.incomplete.push(shortOf(file, held, declared ?? 0, unit));
 }
 
 /** The scores of the results that have a number, each name once. */

@@ -1,6 +1,6 @@
 import { InputError, type Message, say, trusted } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
-import { NotResults, type ReadOptions } from './format.js';
+import { NotResults, type ReadOptions } from './reader.js';
 import { documentOf, type JsonDocument } from './syntax/json.js';
 import { openSource, type Source } from './syntax/source.js';
 import { SyntaxFault } from './syntax/text.js';

@@ -30,6 +30,9 @@ export function tagsOf(metadata: unknown): Tag[] {
   return tags.slice();
 }
 
+/** Each name once, in the order of its first use. */
+export const namesOf = (items: { name: string }[]) => [...new Set(items.map(({ name }) => name))];
+
 export function secondsToMs(seconds: number | null | undefined): number | undefined {
   return typeof seconds === 'number' ? seconds * 1000 : undefined;
 }
@@ -49,6 +52,13 @@ export function stableJson(value: unknown): string {
   const sorted = (_: string, inner: unknown) =>
     isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner;
   return JSON.stringify(value, sorted)?.normalize() ?? '';
+}
+
+/** Splits off pytest-repeat's trailing `i-n`, as in `test[a-2-4]`. The numbers are NaN for a name that has none. */
+export function repeatIn(written: string) {
+  const [suffix = '', repeat, total] = /[[-](\d+)-(\d+)\]$/.exec(written) ?? [];
+  const stem = written.slice(0, written.length - suffix.length);
+  return { name: suffix.startsWith('-') ? `${stem}]` : stem, repeat: Number(repeat), total: Number(total) };
 }
 
 const LONGEST_LABEL = 80;

@@ -4,7 +4,7 @@ import { type Finding, finding } from '../../model/finding.js';
 import { countOf, InputError, type Message, say } from '../../model/message.js';
 import { type BaseRun, type Evidence, type MissingBase, type NamedRun, newRun, type Run } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
-import { NeedsColumns } from '../format.js';
+import { NeedsColumns } from '../reader.js';
 import { REEVAL_RUNS } from '../tools/reeval.js';
 import { filesOfLine } from './find/found-file.js';
 import { findOnDisk, latestReevalRecords } from './find/on-disk.js';

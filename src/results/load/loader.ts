@@ -6,7 +6,7 @@ import type { Artifact } from '../../model/hosting.js';
 import { ReadQuota } from '../../model/limits.js';
 import { InputError, listOf, type Message, say, trusted } from '../../model/message.js';
 import type { Run } from '../../model/run.js';
-import type { ReadOptions } from '../format.js';
+import type { ReadOptions } from '../reader.js';
 import { DuplicateFilter } from './copies.js';
 import { DecidingScore } from './deciding-score.js';
 import { type FoundFile, filesOfLine } from './find/found-file.js';

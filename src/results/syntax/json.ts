@@ -134,6 +134,9 @@ function eachLine(file: string, text: string, visit: Visit, use?: 'held'): void 
   }
 }
 
+/** An array's first item. A document's `value` is otherwise its first record already. */
+export const firstRecord = (value: unknown): unknown => (Array.isArray(value) ? value[0] : value);
+
 export function recordsOf({ value, eachRecord }: JsonDocument): unknown[] {
   if (Array.isArray(value)) return value;
   const records: unknown[] = [];

@@ -11,6 +11,8 @@ export type Source =
   | { syntax: 'xml'; file: string; root: XmlElement }
   | { syntax: 'zip'; file: string; entries: ZipEntry[] };
 
+export type ZipSource = Extract<Source, { syntax: 'zip' }>;
+
 export function isZip(bytes: Buffer): boolean {
   return ['504b0304', '504b0506'].includes(bytes.toString('hex', 0, 4));
 }

@@ -6,7 +6,7 @@ import type { Attempt, ReadCell, Reading } from '../../model/reading.js';
 import { caseIn, cellIn, evalIn, newReading, oncePerLabel, oncePerName, passOrFail } from '../../model/reading.js';
 import { type Case, type Outcome, UNNAMED } from '../../model/run.js';
 import { isCounted } from '../../model/tally.js';
-import type { ReadOptions } from '../format.js';
+import type { ReadOptions } from '../reader.js';
 import { isObject } from '../syntax/validate.js';
 import { fact, labelOf, tagsOf } from '../values.js';
 import { isBlank, outcomeIn, textOf } from './cell-values.js';

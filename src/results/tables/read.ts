@@ -1,7 +1,7 @@
 import { givesRoles } from '../../model/columns.js';
 import { InputError, say } from '../../model/message.js';
 import type { Reading } from '../../model/reading.js';
-import { NotResults, type ReadOptions, type TableSource } from '../format.js';
+import { NotResults, type ReadOptions, type TableSource } from '../reader.js';
 import type { Source } from '../syntax/source.js';
 import { readRows } from '../tools/readers/rows/read.js';
 import { isRows } from '../tools/readers/rows/recognise.js';

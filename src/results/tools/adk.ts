@@ -1,17 +1,13 @@
 import { say } from '../../model/message.js';
-import { format } from '../format.js';
+import type { JsonDocument } from '../syntax/json.js';
 import { has } from '../syntax/validate.js';
-import type { EvalTool } from './eval-tool.js';
+import { type EvalTool, format } from './eval-tool.js';
+
+const isSetResult = ({ value }: JsonDocument) => has(value, 'eval_set_result_id', 'eval_case_results');
 
 export const adk: EvalTool = {
   name: 'Google ADK',
-  formats: [
-    format({
-      syntax: 'json',
-      recognises: ({ value }) => has(value, 'eval_set_result_id', 'eval_case_results'),
-      read: async (source, options) => (await import('./readers/adk.js')).read(source, options),
-    }),
-  ],
+  formats: [format('json', isSetResult, async () => (await import('./readers/adk.js')).read)],
   init: {
     signs: ['*.evalset.json', '*/*.evalset.json'],
     pypi: 'google-adk',

@@ -1,8 +1,8 @@
 import { type Driver, selectorNames } from '../../model/driver.js';
 import { say } from '../../model/message.js';
-import { format } from '../format.js';
+import type { JsonDocument } from '../syntax/json.js';
 import { has } from '../syntax/validate.js';
-import { commandsOf, type EvalTool } from './eval-tool.js';
+import { commandsOf, type EvalTool, format } from './eval-tool.js';
 
 const DRIVER: Driver = {
   name: 'claude plugin eval',
@@ -18,13 +18,14 @@ const DRIVER: Driver = {
   groupOf: ({ id }) => id,
 };
 
+const isAggregate = ({ value }: JsonDocument) =>
+  has(value, 'claudeVersion') || has(value, 'schemaVersion', 'suite', 'cases');
+
 export const claudePluginEval: EvalTool = {
   name: 'claude plugin eval',
   formats: [
-    format({
-      syntax: 'json',
-      recognises: ({ value }) => has(value, 'claudeVersion') || has(value, 'schemaVersion', 'suite', 'cases'),
-      read: async (source) => ({ ...(await import('./readers/claude-plugin-eval.js')).read(source), driver: DRIVER }),
+    format('json', isAggregate, async () => (await import('./readers/claude-plugin-eval.js')).read, {
+      howToRun: () => ({ driver: DRIVER }),
     }),
   ],
   files: { markers: ['claudeVersion'] },

@@ -1,8 +1,7 @@
 import { say } from '../../model/message.js';
-import { format } from '../format.js';
 import type { JsonDocument } from '../syntax/json.js';
 import { has } from '../syntax/validate.js';
-import { type EvalTool, PYTHON_TESTS } from './eval-tool.js';
+import { type EvalTool, format, PYTHON_TESTS } from './eval-tool.js';
 
 function isTestRun({ value }: JsonDocument): boolean {
   const run = has(value, 'testRunData') ? value.testRunData : value;
@@ -11,13 +10,7 @@ function isTestRun({ value }: JsonDocument): boolean {
 
 export const deepEval: EvalTool = {
   name: 'DeepEval',
-  formats: [
-    format({
-      syntax: 'json',
-      recognises: isTestRun,
-      read: async (source) => (await import('./readers/deepeval.js')).read(source),
-    }),
-  ],
+  formats: [format('json', isTestRun, async () => (await import('./readers/deepeval.js')).read)],
   // The two can hold different runs, so comparing their contents would not do.
   files: { duplicate: { copy: '.latest_run_full.json', original: '.latest_test_run.json' } },
   init: {

@@ -2,8 +2,10 @@
 
 import type { Driver } from '../../model/driver.js';
 import { type Message, say } from '../../model/message.js';
+import type { Reading } from '../../model/reading.js';
 import type { ToolCommands } from '../../model/run.js';
-import type { Format } from '../format.js';
+import type { ReadOptions } from '../reader.js';
+import type { Source } from '../syntax/source.js';
 
 export interface EvalTool {
   name: string;
@@ -15,6 +17,45 @@ export interface EvalTool {
   commands?: ToolCommands;
   init?: InitRecipe;
   files?: FileLayout;
+}
+
+export interface Format {
+  /** The name of a format that several tools write. Any other goes by its tool's name. */
+  sharedName?: string;
+  /** It reads JSON Lines as one run. To any other format, each line is a file of its own. */
+  readsLines?: boolean;
+  /** It matches loosely, so it is tried after the others. */
+  isFallback?: boolean;
+  /** Undefined for a source in another format. */
+  readerFor(source: Source, options: ReadOptions): (() => Promise<Reading[]>) | undefined;
+}
+
+type Syntax = Source['syntax'];
+type OfSource<Of extends Syntax, Result> = (source: Extract<Source, { syntax: Of }>, options: ReadOptions) => Result;
+
+/**
+ * `load` imports the reader, so that only the one which a file needs is loaded.
+ * `howToRun` gives the driver and commands, where they are not just the tool's `rerun` and `commands`.
+ */
+export function format<Of extends Syntax>(
+  syntax: Of,
+  recognises: OfSource<Of, boolean>,
+  load: () => Promise<OfSource<Of, Reading | Reading[] | Promise<Reading>>>,
+  { howToRun, ...traits }: Omit<Format, 'readerFor'> & { howToRun?: OfSource<Of, Partial<Reading>> } = {},
+): Format {
+  const hasSyntax = (source: Source): source is Extract<Source, { syntax: Of }> => source.syntax === syntax;
+  return {
+    ...traits,
+    readerFor(source, options) {
+      if (!hasSyntax(source) || !recognises(source, options)) return undefined;
+      return async () => {
+        const read = await load();
+        return [await read(source, options)]
+          .flat()
+          .map((reading) => Object.assign(reading, howToRun?.(source, options)));
+      };
+    },
+  };
 }
 
 /** What a tool leaves on disk, for the search of a folder, a glob or an artifact. */

@@ -1,18 +1,14 @@
 import { say } from '../../model/message.js';
-import { format } from '../format.js';
+import type { JsonDocument } from '../syntax/json.js';
 import { has } from '../syntax/validate.js';
-import type { EvalTool } from './eval-tool.js';
+import { type EvalTool, format } from './eval-tool.js';
+
+const isExport = ({ value }: JsonDocument) =>
+  has(value, 'run') && has(value.run, 'runType') && (has(value, 'evals') || has(value, 'suites'));
 
 export const evalite: EvalTool = {
   name: 'Evalite',
-  formats: [
-    format({
-      syntax: 'json',
-      recognises: ({ value }) =>
-        has(value, 'run') && has(value.run, 'runType') && (has(value, 'evals') || has(value, 'suites')),
-      read: async (source) => (await import('./readers/evalite.js')).read(source),
-    }),
-  ],
+  formats: [format('json', isExport, async () => (await import('./readers/evalite.js')).read)],
   init: {
     signs: ['**/evalite.config.*'],
     npm: 'evalite',

@@ -1,7 +1,6 @@
-import { format } from '../format.js';
 import type { JsonDocument } from '../syntax/json.js';
 import { has } from '../syntax/validate.js';
-import type { EvalTool } from './eval-tool.js';
+import { type EvalTool, format } from './eval-tool.js';
 
 function isJobOrTrial({ value }: JsonDocument): boolean {
   return (
@@ -11,13 +10,7 @@ function isJobOrTrial({ value }: JsonDocument): boolean {
 
 export const harbor: EvalTool = {
   name: 'Harbor',
-  formats: [
-    format({
-      syntax: 'json',
-      recognises: isJobOrTrial,
-      read: async (source) => (await import('./readers/harbor.js')).read(source),
-    }),
-  ],
+  formats: [format('json', isJobOrTrial, async () => (await import('./readers/harbor.js')).read)],
   files: { sideFiles: /[^/]__[A-Za-z\d]{7}\/(agent|verifier|artifacts|steps)\// },
   init: {
     pypi: 'harbor',

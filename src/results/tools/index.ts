@@ -1,5 +1,4 @@
-import type { Reading } from '../../model/reading.js';
-import type { Format, ReadOptions } from '../format.js';
+import type { ReadOptions } from '../reader.js';
 import type { Source } from '../syntax/source.js';
 import { adk } from './adk.js';
 import { claudePluginEval } from './claude-plugin-eval.js';
@@ -54,14 +53,8 @@ export function formatNames(): string[] {
   return names.filter((name, index) => names.lastIndexOf(name) === index);
 }
 
-export interface Recognised {
-  format: Format;
-  /** Absent if several tools write the format. */
-  tool?: EvalTool;
-  read(): Promise<Reading[]>;
-}
-
-export function recognise(source: Source, options: ReadOptions): Recognised | undefined {
+/** The match has no `tool` if several write its format. */
+export function recognise(source: Source, options: ReadOptions) {
   for (const { format, tool } of FORMATS) {
     const read = format.readerFor(source, options);
     if (read) return { format, tool: format.sharedName ? undefined : tool, read };

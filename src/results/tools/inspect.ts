@@ -1,29 +1,19 @@
 import { selectorNames } from '../../model/driver.js';
-import { format } from '../format.js';
+import type { JsonDocument } from '../syntax/json.js';
+import type { ZipSource } from '../syntax/source.js';
 import { has, isObject } from '../syntax/validate.js';
-import type { ZipEntry } from '../syntax/zip.js';
-import { commandsOf, type EvalTool } from './eval-tool.js';
+import { commandsOf, type EvalTool, format } from './eval-tool.js';
 
-/** The header of a `.eval` log. An unfinished run has only the journal's. */
-function headerIn(entries: ZipEntry[]): ZipEntry | undefined {
-  return ['header.json', '_journal/start.json'].flatMap((name) => entries.filter(({ path }) => path === name))[0];
-}
+const isLog = ({ value }: JsonDocument) =>
+  has(value, 'eval') && isObject(value.eval) && (has(value.eval, 'task') || has(value, 'plan'));
+
+const isArchive = ({ entries }: ZipSource) => entries.some(({ path }) => /^(header|_journal\/start)\.json$/.test(path));
 
 export const inspect: EvalTool = {
   name: 'Inspect AI',
   formats: [
-    format({
-      syntax: 'json',
-      recognises: ({ value }) =>
-        has(value, 'eval') && isObject(value.eval) && (has(value.eval, 'task') || has(value, 'plan')),
-      read: async (source, options) => (await import('./readers/inspect/log.js')).read(source, options),
-    }),
-    format({
-      syntax: 'zip',
-      recognises: ({ entries }) => headerIn(entries) !== undefined,
-      read: async (source, options) =>
-        (await import('./readers/inspect/archive.js')).read(source, options, headerIn(source.entries)),
-    }),
+    format('json', isLog, async () => (await import('./readers/inspect/log.js')).read),
+    format('zip', isArchive, async () => (await import('./readers/inspect/archive.js')).read),
   ],
   files: {
     archive: {

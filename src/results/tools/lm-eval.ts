@@ -1,21 +1,15 @@
-import { format } from '../format.js';
+import { firstRecord, type JsonDocument } from '../syntax/json.js';
 import { has } from '../syntax/validate.js';
-import type { EvalTool } from './eval-tool.js';
+import { type EvalTool, format } from './eval-tool.js';
+
+const isSamples = ({ value }: JsonDocument) => has(firstRecord(value), 'doc_id', 'doc', 'filtered_resps');
+const isTotals = ({ value }: JsonDocument) => has(value, 'results', 'configs', 'n-shot');
 
 export const lmEval: EvalTool = {
   name: 'lm-evaluation-harness',
   formats: [
-    format({
-      syntax: 'json',
-      readsLines: true,
-      recognises: ({ value }) => has(Array.isArray(value) ? value[0] : value, 'doc_id', 'doc', 'filtered_resps'),
-      read: async (source, options) => (await import('./readers/lm-eval.js')).readSamples(source, options),
-    }),
-    format({
-      syntax: 'json',
-      recognises: ({ value }) => has(value, 'results', 'configs', 'n-shot'),
-      read: async (source, options) => (await import('./readers/lm-eval.js')).readTotals(source, options),
-    }),
+    format('json', isSamples, async () => (await import('./readers/lm-eval.js')).readSamples, { readsLines: true }),
+    format('json', isTotals, async () => (await import('./readers/lm-eval.js')).readTotals),
   ],
   files: { datedName: /^(samples_.+|results)_\d{4}-\d\d-\d\dT[\d.-]+\.jsonl?$/ },
   init: {

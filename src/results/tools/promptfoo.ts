@@ -1,8 +1,7 @@
 import { say } from '../../model/message.js';
-import { format } from '../format.js';
-import type { JsonDocument } from '../syntax/json.js';
+import { firstRecord, type JsonDocument } from '../syntax/json.js';
 import { has } from '../syntax/validate.js';
-import { commandsOf, type EvalTool } from './eval-tool.js';
+import { commandsOf, type EvalTool, format } from './eval-tool.js';
 
 const CONFIGS = ['**/promptfooconfig*.*'];
 
@@ -14,24 +13,13 @@ function isOutput({ value }: JsonDocument): boolean {
   return has(value.results, 'results') || has(value.results, 'prompts', 'version');
 }
 
-function isRows({ value }: JsonDocument): boolean {
-  return has(Array.isArray(value) ? value[0] : value, 'promptIdx', 'testIdx');
-}
+const isRows = ({ value }: JsonDocument) => has(firstRecord(value), 'promptIdx', 'testIdx');
 
 export const promptfoo: EvalTool = {
   name: 'promptfoo',
   formats: [
-    format({
-      syntax: 'json',
-      recognises: isOutput,
-      read: async (source) => (await import('./readers/promptfoo/output.js')).read(source),
-    }),
-    format({
-      syntax: 'json',
-      readsLines: true,
-      recognises: isRows,
-      read: async (source) => (await import('./readers/promptfoo/output.js')).readLines(source),
-    }),
+    format('json', isOutput, async () => (await import('./readers/promptfoo/output.js')).read),
+    format('json', isRows, async () => (await import('./readers/promptfoo/output.js')).readLines, { readsLines: true }),
   ],
   files: { markers: ['evalId', 'promptIdx'] },
   rerun: {

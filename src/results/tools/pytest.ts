@@ -1,6 +1,5 @@
 import { type Driver, selectorNames } from '../../model/driver.js';
-import { format } from '../format.js';
-import { type EvalTool, PYTHON_TESTS } from './eval-tool.js';
+import { type EvalTool, format, PYTHON_TESTS } from './eval-tool.js';
 
 const PLUGIN = 'liftgate_select';
 
@@ -48,16 +47,11 @@ const PYTEST: Driver = {
   }),
 };
 
+const loadJunit = async () => (await import('./readers/unit-tests/junit.js')).junitReader(PYTEST);
+
 export const pytest: EvalTool = {
   name: 'pytest',
-  formats: [
-    format({
-      sharedName: 'JUnit XML',
-      syntax: 'xml',
-      recognises: ({ root }) => /^testsuites?$/.test(root.name),
-      read: async (source, options) => (await import('./readers/unit-tests/junit.js')).read(source, options, PYTEST),
-    }),
-  ],
+  formats: [format('xml', ({ root }) => /^testsuites?$/.test(root.name), loadJunit, { sharedName: 'JUnit XML' })],
   rerun: PYTEST,
   init: {
     signs: ['pytest.ini', 'conftest.py', '*/conftest.py'],

@@ -2,10 +2,9 @@ import { entryOf } from '../../model/collections.js';
 import type { Driver } from '../../model/driver.js';
 import { say } from '../../model/message.js';
 import type { Case, ToolCommands } from '../../model/run.js';
-import { format } from '../format.js';
 import type { JsonDocument } from '../syntax/json.js';
 import { has } from '../syntax/validate.js';
-import { commandsOf, type EvalTool } from './eval-tool.js';
+import { commandsOf, type EvalTool, format } from './eval-tool.js';
 
 /** Where it keeps its run records. The latest are the default for `results`. */
 export const REEVAL_RUNS = '.reeval/runs';
@@ -91,16 +90,7 @@ function howToRun({ value }: JsonDocument): ToolCommands & { driver: Driver } {
 
 export const reeval: EvalTool = {
   name: 'reeval',
-  formats: [
-    format({
-      syntax: 'json',
-      recognises: isRecord,
-      read: async (source, options) => ({
-        ...(await import('./readers/reeval/record.js')).read(source, options),
-        ...howToRun(source),
-      }),
-    }),
-  ],
+  formats: [format('json', isRecord, async () => (await import('./readers/reeval/record.js')).read, { howToRun })],
   files: { sideFiles: /(^|\/)runs\/\d{8}T\d{6}Z_[^/]+\//, markers: ['reeval-run'] },
   init: {
     signs: ['**/reeval.config.*', `${REEVAL_RUNS}/*.json`],

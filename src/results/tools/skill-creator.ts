@@ -1,7 +1,6 @@
-import { format } from '../format.js';
 import type { JsonDocument } from '../syntax/json.js';
 import { has } from '../syntax/validate.js';
-import { type EvalTool, OWN_SCRIPT } from './eval-tool.js';
+import { type EvalTool, format, OWN_SCRIPT } from './eval-tool.js';
 
 function isBenchmark({ value }: JsonDocument): boolean {
   if (has(value, 'run_summary') || has(value, 'skill_name', 'iteration') || has(value, 'skill_name', 'delta'))
@@ -11,13 +10,7 @@ function isBenchmark({ value }: JsonDocument): boolean {
 
 export const skillCreator: EvalTool = {
   name: 'skill-creator',
-  formats: [
-    format({
-      syntax: 'json',
-      recognises: isBenchmark,
-      read: async (source) => (await import('./readers/skill-creator.js')).read(source),
-    }),
-  ],
+  formats: [format('json', isBenchmark, async () => (await import('./readers/skill-creator.js')).read)],
   init: {
     signs: ['evals/evals.json', '*/evals/evals.json', 'skills/*/evals/evals.json', '.claude/skills/*/evals/evals.json'],
     runtime: 'python',

@@ -1,17 +1,13 @@
 import { say } from '../../model/message.js';
-import { format } from '../format.js';
+import type { JsonDocument } from '../syntax/json.js';
 import { has } from '../syntax/validate.js';
-import type { EvalTool } from './eval-tool.js';
+import { type EvalTool, format } from './eval-tool.js';
+
+const isReport = ({ value }: JsonDocument) => has(value, 'total_instances', 'resolved_ids', 'unresolved_ids');
 
 export const sweBench: EvalTool = {
   name: 'SWE-bench',
-  formats: [
-    format({
-      syntax: 'json',
-      recognises: ({ value }) => has(value, 'total_instances', 'resolved_ids', 'unresolved_ids'),
-      read: async (source) => (await import('./readers/swe-bench.js')).read(source),
-    }),
-  ],
+  formats: [format('json', isReport, async () => (await import('./readers/swe-bench.js')).read)],
   init: {
     pypi: 'swebench',
     runtime: 'python',

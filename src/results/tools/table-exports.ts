@@ -1,20 +1,13 @@
-// Libraries whose results are exported as a table. `tables/exports.ts` knows their columns.
+// Libraries whose results are exported as a table. `tables/mapping.ts` knows their columns.
 
 import { say } from '../../model/message.js';
-import { format } from '../format.js';
-import { ADVISE_REPEATS, type EvalTool, type InitRecipe, OWN_SCRIPT } from './eval-tool.js';
+import { ADVISE_REPEATS, type EvalTool, format, type InitRecipe, OWN_SCRIPT } from './eval-tool.js';
 
-const anyTable = (syntax: 'json' | 'csv') =>
-  format({
-    sharedName: 'tables',
-    syntax,
-    isFallback: true,
-    readsLines: true,
-    recognises: () => true,
-    read: async (source, options) => (await import('../tables/read.js')).read(source, options),
-  });
+const load = async () => (await import('../tables/read.js')).read;
 
-export const TABLES = [anyTable('json'), anyTable('csv')];
+export const TABLES = (['json', 'csv'] as const).map((syntax) =>
+  format(syntax, () => true, load, { sharedName: 'tables', isFallback: true, readsLines: true }),
+);
 
 function exporter(name: string, packages: Pick<InitRecipe, 'pypi' | 'npm'>): EvalTool {
   const advice = say`Have the eval command export its results to \`results.csv\`, as \`.to_pandas().to_csv(…)\` or \`result_df.to_csv(…)\` does. ${ADVISE_REPEATS}`;

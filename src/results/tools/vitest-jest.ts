@@ -1,18 +1,15 @@
 // Vitest, Jest and the vitest-evals library, which share one format.
 
-import { type Format, format } from '../format.js';
+import type { JsonDocument } from '../syntax/json.js';
 import { has } from '../syntax/validate.js';
-import type { EvalTool, InitRecipe } from './eval-tool.js';
+import { type EvalTool, type Format, format, type InitRecipe } from './eval-tool.js';
 
-const JEST_JSON: Format = format({
+const isResults = ({ value }: JsonDocument) => has(value, 'numTotalTests') || has(value, 'testResults');
+
+const JEST_JSON: Format = format('json', isResults, async () => (await import('./readers/unit-tests/jest.js')).read, {
   sharedName: 'Vitest or Jest JSON',
-  syntax: 'json',
-  recognises: ({ value }) => has(value, 'numTotalTests') || has(value, 'testResults'),
-  read: async (source, options) => ({
-    ...(await import('./readers/unit-tests/jest.js')).read(source, options),
-    // Only Jest says whether it was interrupted.
-    driver: (has(source.value, 'wasInterrupted') ? jest : vitest).rerun,
-  }),
+  // Only Jest says whether it was interrupted.
+  howToRun: ({ value }) => ({ driver: (has(value, 'wasInterrupted') ? jest : vitest).rerun }),
 });
 
 function runnerRecipe(program: string, command: string): InitRecipe {

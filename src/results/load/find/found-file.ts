@@ -1,4 +1,4 @@
-import type { FileBeside } from '../../format.js';
+import type { FileBeside } from '../../reader.js';
 
 /** A file that may hold results, on disk or in an artifact. It is not read until asked. */
 export interface FoundFile {

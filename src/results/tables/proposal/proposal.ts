@@ -3,7 +3,7 @@
 import { type Columns, ROLES } from '../../../model/columns.js';
 import { countOf, InputError, joined, listOf, type Message, say, shorten, verbatim } from '../../../model/message.js';
 import type { Reading } from '../../../model/reading.js';
-import { NeedsColumns, type TableSource } from '../../format.js';
+import { NeedsColumns, type TableSource } from '../../reader.js';
 import { isObject } from '../../syntax/validate.js';
 import { readTable, withoutTotals } from '../attempts.js';
 import { openCsv } from '../from-csv.js';

@@ -3,7 +3,7 @@ import type { GradingFact } from '../../../model/grading.js';
 import type { Attempt, ReadCell, Reading } from '../../../model/reading.js';
 import { caseIn, cellIn, evalIn, newReading, oncePerLabel, passOrFail, scoresAmong } from '../../../model/reading.js';
 import { UNNAMED } from '../../../model/run.js';
-import type { ReadOptions } from '../../format.js';
+import type { ReadOptions } from '../../reader.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { check, Id, isObject, lenient, listAt, Name, optional, rewriteWith } from '../../syntax/validate.js';
 import { fact, secondsToMs, sumOfKnown, textOfParts } from '../../values.js';
@@ -72,23 +72,19 @@ function saidIn(result: CaseResult, message: 'user_content' | 'final_response'):
 function reasonFor(result: CaseResult, { metric_name, score, threshold }: Metric): string {
   const rubrics = rubricsOf(result, metric_name);
   const missed = rubrics.find((rubric) => (rubric.score ?? 0) < 1)?.rationale;
-  return (
-    missed ??
-    `scored ${Number(score?.toPrecision(3) ?? 0)}${typeof threshold === 'number' ? `, and needs ${threshold}` : ''}`
-  );
+  const needs = typeof threshold === 'number' ? `, and needs ${threshold}` : '';
+  return missed ?? `scored ${Number(score?.toPrecision(3) ?? 0)}${needs}`;
 }
 
 function effortOf({ session_details, overall_eval_metric_results: metrics }: CaseResult) {
   const events = session_details?.events ?? [];
   const measured = (name: string) => metrics.find(({ metric_name }) => metric_name === name)?.score ?? undefined;
   const [start, end] = [events[0]?.timestamp, events.at(-1)?.timestamp];
-  const calls = events
-    .flatMap(({ content }) => content?.parts ?? [])
-    .filter(({ function_call }) => function_call).length;
+  const calls = events.flatMap(({ content }) => content?.parts ?? []).filter((part) => part.function_call);
+  const tokens = sumOfKnown(events.map(({ usage_metadata }) => usage_metadata?.total_token_count));
   return {
-    tokens:
-      sumOfKnown(events.map(({ usage_metadata }) => usage_metadata?.total_token_count)) ?? measured('token_usage_v1'),
-    tools: events.length > 0 ? calls : measured('tool_call_count_v1'),
+    tokens: tokens ?? measured('token_usage_v1'),
+    tools: events.length > 0 ? calls.length : measured('tool_call_count_v1'),
     time: secondsToMs(start && end ? end - start : undefined),
   };
 }
@@ -134,8 +130,11 @@ function textsOf(result: CaseResult, metrics: Metric[]): Pick<Attempt, 'input' |
   };
 }
 
+const metricsOf = (result: CaseResult) =>
+  result.overall_eval_metric_results.filter(({ eval_status }) => eval_status !== ONLY_MEASURED);
+
 function attemptOf(result: CaseResult, cell: ReadCell, { withTexts }: ReadOptions): Attempt {
-  const metrics = result.overall_eval_metric_results.filter(({ eval_status }) => eval_status !== ONLY_MEASURED);
+  const metrics = metricsOf(result);
   const graded = metrics
     .filter(({ score, eval_status }) => typeof score === 'number' && eval_status !== NOT_EVALUATED)
     .map((metric) => {
@@ -158,26 +157,17 @@ function attemptOf(result: CaseResult, cell: ReadCell, { withTexts }: ReadOption
 export function read({ file, value }: JsonDocument, options: ReadOptions): Reading {
   const stored = check(SetResult, value, { file }, rewriteWith('`adk eval`'));
   const results = stored.eval_case_results;
-  const graded = results
-    .flatMap((result) => result.overall_eval_metric_results)
-    .filter(({ eval_status }) => eval_status !== ONLY_MEASURED);
-  const run: Reading = {
-    ...newReading({ choices: [...new Set(graded.map(({ metric_name }) => metric_name))] }),
-    id: stored.eval_set_result_id,
-    startedAt: new Date(secondsToMs(stored.creation_timestamp) ?? Number.NaN).toJSON() ?? undefined,
-    // Older versions write a file for each case.
-    shard: results.length === 1 ? `adk:${stored.eval_set_id}` : undefined,
-  };
+  const choices = [...new Set(results.flatMap(metricsOf).map(({ metric_name }) => metric_name))];
+  const startedAt = new Date(secondsToMs(stored.creation_timestamp) ?? Number.NaN).toJSON();
+  // Older versions write a file for each case.
+  const shard = results.length === 1 ? `adk:${stored.eval_set_id}` : undefined;
+  const run = newReading({ choices }, { id: stored.eval_set_result_id, startedAt, shard });
   // Each case starts with the root agent's model, whichever others it goes on to.
-  const model = results
-    .flatMap(({ session_details }) => session_details?.events ?? [])
-    .find(({ model_version }) => model_version)?.model_version;
+  const events = results.flatMap(({ session_details }) => session_details?.events ?? []);
+  const model = events.find(({ model_version }) => model_version)?.model_version;
   for (const result of results) {
-    const cell = cellIn(evalIn(run, result.eval_set_id || stored.eval_set_id), {
-      arm: UNNAMED,
-      harness: model ?? UNNAMED,
-      harnessUnknown: !model,
-    });
+    const evaluation = evalIn(run, result.eval_set_id || stored.eval_set_id);
+    const cell = cellIn(evaluation, { arm: UNNAMED, harness: model ?? UNNAMED, harnessUnknown: !model });
     cell.attempts.push(attemptOf(result, cell, options));
   }
   return run;

@@ -86,10 +86,7 @@ export function read({ file, value }: JsonDocument): Reading {
     const problem = say`version ${aggregate.schemaVersion} is newer than this liftgate reads. Upgrade liftgate.`;
     throw faultAt({ file, path: ['schemaVersion'] }, problem);
   }
-  const run = {
-    ...newReading({ ...averaged(), verdictsFollowScore: true }),
-    startedAt: aggregate.startedAt ?? undefined,
-  };
+  const run = newReading({ ...averaged(), verdictsFollowScore: true }, { startedAt: aggregate.startedAt });
   const evaluation = evalIn(run, aggregate.suite?.plugins.map(({ name }) => name).join(', ') || UNNAMED);
   for (const { name, promptMarkdown, tags, arms } of aggregate.cases) {
     // `--case` takes a glob.
@@ -98,10 +95,8 @@ export function read({ file, value }: JsonDocument): Reading {
       for (const attempt of attempts ?? []) {
         // The tool's version is left out of the harness, or every update would orphan the base run.
         const cell = cellIn(evaluation, { arm, harness: 'claude-code' });
-        cell.attempts.push({
-          ...attemptOf(attempt, caseIn(cell, name, { tags: tagsOf(tags), selector })),
-          input: promptMarkdown,
-        });
+        const ofCase = caseIn(cell, name, { tags: tagsOf(tags), selector });
+        cell.attempts.push({ ...attemptOf(attempt, ofCase), input: promptMarkdown });
       }
     }
   }

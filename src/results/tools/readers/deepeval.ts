@@ -1,23 +1,25 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import * as v from 'valibot';
 import { entryOf, groupBy } from '../../../model/collections.js';
 import type { GradingFact } from '../../../model/grading.js';
 import { InputError, say } from '../../../model/message.js';
 import type { Attempt, ReadCell, Reading } from '../../../model/reading.js';
-import {
-  caseIn,
-  cellIn,
-  evalIn,
-  newReading,
-  oncePerLabel,
-  passOrFail,
-  requireAttempts,
-  scoresAmong,
-} from '../../../model/reading.js';
+import { caseIn, cellIn, evalIn, newReading, oncePerLabel, passOrFail, scoresAmong } from '../../../model/reading.js';
 import { type Case, type ScoreKind, UNNAMED } from '../../../model/run.js';
+import { requireAttempts } from '../../reader.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { check, has, Label, optional, rewriteWith } from '../../syntax/validate.js';
-import { fact, labelOf, secondsToMs, stableJson, sumOfKnown, tagsOf, transcriptOf } from '../../values.js';
+import {
+  fact,
+  labelOf,
+  namesOf,
+  repeatIn,
+  secondsToMs,
+  stableJson,
+  sumOfKnown,
+  tagsOf,
+  transcriptOf,
+} from '../../values.js';
 
 const metricFields = {
   score: optional.score,
@@ -67,30 +69,22 @@ const TestRun = v.object({
   runDuration: optional.number,
 });
 
-const REPEAT = /(?:-|\[)(\d+)-(\d+)\]$/;
-
-const withoutRepeat = (name: string) => name.replace(REPEAT, (suffix) => (suffix.startsWith('-') ? ']' : ''));
-
 /** `test_case_3` is only a position, so such a case goes by its input alone. */
 function caseOf(test: TestCase, cell: ReadCell): Case {
-  const written = withoutRepeat(test.name ?? '');
+  const written = repeatIn(test.name ?? '').name;
   const name = /^(conversational_)?test_case_\d+$/.test(written) ? '' : written;
   // A simulated conversation opens in another way each time.
   const input = test.input ?? (test.scenario || undefined) ?? test.turns[0]?.content ?? test.turns[0]?.input ?? '';
   const inputs = input === '' ? undefined : stableJson(input);
   const tags = [test.tags, test.additionalMetadata ?? test.metadata].flatMap(tagsOf);
-  return caseIn(cell, JSON.stringify([name || (inputs ? '' : written), inputs]), {
-    label: name || labelOf(input) || written,
-    name,
-    inputs,
-    tags,
-  });
+  const key = JSON.stringify([name || (inputs ? '' : written), inputs]);
+  return caseIn(cell, key, { label: name || labelOf(input) || written, name, inputs, tags });
 }
 
 /** Some metrics changed direction between versions, so it is read from which side of its threshold passes. */
-function directionsIn(file: string, tests: TestCase[]): Map<string, ScoreKind> {
+function kindsIn(file: string, metrics: TestCase['metricsData']): Map<string, ScoreKind> {
   const kinds = new Map<string, ScoreKind>();
-  for (const { name, score, threshold, success } of tests.flatMap(({ metricsData }) => metricsData)) {
+  for (const { name, score, threshold, success } of metrics) {
     if (typeof score !== 'number' || typeof threshold !== 'number' || typeof success !== 'boolean') continue;
     if (Math.abs(score - threshold) < 0.01) continue;
     const better = success === score > threshold ? 'higher' : 'lower';
@@ -99,6 +93,9 @@ function directionsIn(file: string, tests: TestCase[]): Map<string, ScoreKind> {
       say`${file}: ${name} passes above its threshold in some tests and below it in others. Give the two metrics different names.`,
     );
   }
+  // A metric that is flaky in every test only reports.
+  for (const [name, uses] of groupBy(metrics, (metric) => metric.name))
+    if (uses.every(({ flaky }) => flaky)) kinds.set(name, { ...kinds.get(name), aside: true });
   return kinds;
 }
 
@@ -120,17 +117,6 @@ function gradingOf({ metricsData, expectedOutput, expectedOutcome, expectedTools
       ...fact('rubric', rubricIn(verboseLogs), { measure, incidental: true }),
     ]),
   ];
-}
-
-/** A metric that is flaky in every test only reports. */
-function kindsIn(file: string, tests: TestCase[]): Map<string, ScoreKind> {
-  const kinds = directionsIn(file, tests);
-  for (const [name, uses] of groupBy(
-    tests.flatMap(({ metricsData }) => metricsData),
-    (metric) => metric.name,
-  ))
-    if (uses.every(({ flaky }) => flaky)) kinds.set(name, { ...kinds.get(name), aside: true });
-  return kinds;
 }
 
 function attemptOf(test: TestCase, cell: ReadCell, kinds: Map<string, ScoreKind>): Attempt {
@@ -159,15 +145,9 @@ function attemptOf(test: TestCase, cell: ReadCell, kinds: Map<string, ScoreKind>
 
 /** A test that throws before it asserts leaves no entry, which shows only as a gap in its repeats. */
 function missingRepeats(tests: TestCase[]): Map<TestCase, number> {
-  const numbered = tests.flatMap((test) => {
-    const { name } = test;
-    const [, repeat, total] = REPEAT.exec(name ?? '') ?? [];
-    return name && Number(repeat) <= Number(total)
-      ? [{ test, name: withoutRepeat(name), repeat, total: Number(total) }]
-      : [];
-  });
+  const numbered = tests.map((test) => ({ test, ...repeatIn(test.name ?? '') }));
   // Numbers that differ from test to test are its parameters.
-  if (numbered.length < tests.length || new Set(numbered.map(({ total }) => total)).size > 1) return new Map();
+  if (!numbered.every(({ repeat, total }) => repeat <= total && total === numbered[0]?.total)) return new Map();
   const series = [...groupBy(numbered, ({ name }) => name).values()];
   return new Map(series.map((same) => [same[0].test, same[0].total - new Set(same.map(({ repeat }) => repeat)).size]));
 }
@@ -180,12 +160,12 @@ export function read({ file, value }: JsonDocument): Reading {
     ...test,
     metricsData: [...test.metricsData, ...test.metricsMetadata],
   }));
-  const choices = [...new Set(tests.flatMap(({ metricsData }) => metricsData.map(({ name }) => name)))];
-  const kinds = kindsIn(file, tests);
-  const run = newReading({ choices, kinds });
+  const metrics = tests.flatMap(({ metricsData }) => metricsData);
+  const kinds = kindsIn(file, metrics);
+  const run = newReading({ choices: namesOf(metrics), kinds });
   // It writes one run to as many as three files, and names it in none.
   const content = JSON.stringify([stored.runDuration, tests.map(({ name, metricsData }) => [name, metricsData])]);
-  if (stored.runDuration) run.id = `deepeval:${createHash('sha256').update(content).digest('hex').slice(0, 16)}`;
+  if (stored.runDuration) run.id = `deepeval:${hash('sha256', content).slice(0, 16)}`;
 
   const model = stored.hyperparameters?.model;
   const evaluation = Object.assign(evalIn(run, stored.testFile ?? UNNAMED), { file: stored.testFile ?? undefined });

@@ -7,7 +7,7 @@ import { caseIn, cellIn, evalIn, newReading, scoresAmong } from '../../../model/
 import { UNNAMED } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { check, has, Name, optional, rewriteWith } from '../../syntax/validate.js';
-import { averaged, fact, labelOf, reasonIn, stableJson, sumOfKnown } from '../../values.js';
+import { averaged, fact, labelOf, namesOf, reasonIn, stableJson, sumOfKnown } from '../../values.js';
 
 const Result = v.object({
   input: optional.anything,
@@ -37,22 +37,17 @@ const Export = v.object({
 /** A row that timed out, or whose data could not be loaded, has lost its input. */
 const NO_INPUT = { label: '(no input)', name: '' };
 
-function attemptOf(
-  { input, output, expected, status, duration, scores, traces }: v.InferOutput<typeof Result>,
-  cell: ReadCell,
-): Attempt {
+function attemptOf(result: v.InferOutput<typeof Result>, cell: ReadCell): Attempt {
+  const { input, output, expected, status, duration, scores, traces } = result;
   const key = input === null || input === undefined || input === '' ? '' : stableJson(input);
   const ofCase = key
     ? caseIn(cell, key, { label: labelOf(input), inputs: key, name: labelOf(input) })
     : caseIn(cell, NO_INPUT.label, NO_INPUT);
   // `success` means only that nothing threw.
-  if (status !== 'success')
-    return {
-      case: ofCase,
-      outcome: 'error',
-      input,
-      reason: has(output, 'message') && typeof output.message === 'string' ? output.message : undefined,
-    };
+  if (status !== 'success') {
+    const reason = has(output, 'message') && typeof output.message === 'string' ? output.message : undefined;
+    return { case: ofCase, outcome: 'error', input, reason };
+  }
   const named = scoresAmong(scores.map(({ name, score, metadata }) => ({ name, score, reason: reasonIn(metadata) })));
   const lowest = named.toSorted((a, b) => a.value - b.value)[0];
   return {
@@ -72,19 +67,15 @@ function attemptOf(
 export function read({ file, value }: JsonDocument): Reading {
   const stored = check(Export, value, { file }, rewriteWith('Evalite'));
   const suites = [...stored.evals, ...stored.suites.map((suite) => ({ ...suite, results: suite.evals }))];
-  const choices = [
-    ...new Set(suites.flatMap(({ results }) => results.flatMap(({ scores }) => scores.map(({ name }) => name)))),
-  ];
-  const run: Reading = {
-    ...newReading({ ...averaged('averageScore'), choices }),
-    startedAt: stored.run.createdAt ?? undefined,
-  };
-
+  const scores = suites.flatMap(({ results }) => results).flatMap((result) => result.scores);
+  const run = newReading(
+    { ...averaged('averageScore'), choices: namesOf(scores) },
+    { startedAt: stored.run.createdAt },
+  );
   const filesByName = groupBy(suites, ({ name }) => name);
   // Evals change their order from run to run.
-  for (const { name, filepath, status, variantGroup, variantName, results } of suites.toSorted(
-    (a, b) => Number(a.name > b.name) - Number(a.name < b.name),
-  )) {
+  suites.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
+  for (const { name, filepath, status, variantGroup, variantName, results } of suites) {
     const isShared = filesByName.get(name)?.some((other) => other.filepath !== filepath);
     const id = `${isShared ? `${lastStep(filepath ?? '')} › ` : ''}${variantGroup ?? name}`;
     const cell = cellIn(evalIn(run, id), { arm: variantName ?? UNNAMED, harness: UNNAMED });

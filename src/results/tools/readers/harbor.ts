@@ -1,7 +1,7 @@
 import * as v from 'valibot';
+import { entryOf } from '../../../model/collections.js';
 import { type Message, say } from '../../../model/message.js';
 import { type Attempt, caseIn, cellIn, evalIn, newReading, type Reading } from '../../../model/reading.js';
-import type { CellName } from '../../../model/run.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { check, has, Name, optional, rewriteWith } from '../../syntax/validate.js';
 import { sumOfKnown } from '../../values.js';
@@ -61,11 +61,6 @@ interface TrialResult extends Pick<Attempt, 'time' | 'tokens' | 'cost' | 'startE
   exception?: string | null;
 }
 
-function cellName({ agent, model, skills }: TrialResult): CellName {
-  const arm = skills.join('+') || 'without';
-  return { arm, harness: model ? `${agent}:${model}` : agent, agent, traits: { skills: arm } };
-}
-
 function explainThreshold({ passScore = 1, graded }: { passScore?: number; graded: boolean }): Message | undefined {
   return graded
     ? say`Harbor's mean gives partial credit. Here a trial passes from a reward of ${passScore}; \`pass-score\` changes that.`
@@ -73,38 +68,31 @@ function explainThreshold({ passScore = 1, graded }: { passScore?: number; grade
 }
 
 /** Each trial is a run with its own id, so that it counts once whichever files hold it. */
-function runOf(trial: TrialResult): Reading {
-  const { name: trialName, rewards, exception, time, tokens, cost, startError } = trial;
+function runOf(trial: TrialResult, header?: { startedAt?: string | null; shard?: string | null }): Reading {
+  const { name: trialName, dataset, task, agent, model, skills, rewards, exception, ...effort } = trial;
   const choices = [...rewards.keys()].sort((a, b) => Number(b === 'reward') - Number(a === 'reward'));
   const kinds = new Map(choices.map((name) => [name, { aside: true }]));
   const needsScorer = choices.length > 1 && !rewards.has('reward');
-  const run = {
-    ...newReading({ choices, main: choices[0], needsScorer, kinds, explainThreshold }),
-    id: `harbor:${trialName}`,
-  };
+  const scoring = { choices, main: choices[0], needsScorer, kinds, explainThreshold };
+  const run = newReading(scoring, { ...header, id: `harbor:${trialName}` });
   const scores = [...rewards].flatMap(([name, value]) =>
     typeof value === 'number' ? [{ name, value, reason: `${trialName}: ${name} ${value}` }] : [],
   );
-  const cell = cellIn(evalIn(run, trial.dataset), cellName(trial));
+  const arm = skills.join('+') || 'without';
+  const harness = model ? `${agent}:${model}` : agent;
+  const cell = cellIn(evalIn(run, dataset), { arm, harness, agent, traits: { skills: arm } });
   // A trial can have an exception and a reward: a timeout that was graded still counts.
   const reason = exception ?? (scores.length > 0 ? undefined : `${trialName} has no reward`);
-  cell.attempts.push({
-    case: caseIn(cell, trial.task),
-    ifUnscored: 'error',
-    scores,
-    time,
-    tokens,
-    cost,
-    reason,
-    error: exception,
-    startError,
-  });
+  cell.attempts.push({ case: caseIn(cell, task), ifUnscored: 'error', scores, reason, error: exception, ...effort });
   if (scores.length === 0)
     run.notes.push(
       say`Harbor's mean counts a trial with no reward as 0. Here it is an error, and left out of the rates.`,
     );
   return run;
 }
+
+const skillName = (skill: unknown) =>
+  typeof skill === 'string' ? (skill.split('/').findLast(Boolean) ?? skill) : JSON.stringify(skill);
 
 function readTrial(file: string, value: unknown): Reading {
   const trial = check(Trial, value, { file }, FIX);
@@ -115,11 +103,7 @@ function readTrial(file: string, value: unknown): Reading {
     task: trial.task_name,
     agent: trial.agent_info.name,
     model: trial.agent_info.model_info?.name,
-    skills: (trial.config?.agent?.skills ?? [])
-      .map((skill) =>
-        typeof skill === 'string' ? (skill.split('/').findLast(Boolean) ?? skill) : JSON.stringify(skill),
-      )
-      .sort(),
+    skills: (trial.config?.agent?.skills ?? []).map(skillName).sort(),
     rewards: new Map(Object.entries(trial.verifier_result?.rewards ?? {})),
     exception: [trial, ...trial.step_results].find((step) => step.exception_info)?.exception_info?.exception_type,
     time: sumOfKnown(
@@ -130,11 +114,7 @@ function readTrial(file: string, value: unknown): Reading {
   };
   // The verifier runs even after an agent that crashed before it used a token.
   const startError = result.tokens || /timeout/i.test(result.exception ?? '') ? undefined : result.exception;
-  return {
-    ...runOf({ ...result, startError }),
-    startedAt: trial.started_at ?? undefined,
-    shard: trial.config?.job_id ?? undefined,
-  };
+  return runOf({ ...result, startError }, { startedAt: trial.started_at, shard: trial.config?.job_id });
 }
 
 function trialsIn({ stats }: v.InferOutput<typeof Job>): TrialResult[] {
@@ -142,19 +122,10 @@ function trialsIn({ stats }: v.InferOutput<typeof Job>): TrialResult[] {
   for (const [key, { reward_stats, exception_stats }] of Object.entries(stats.evals)) {
     const [agent = key, ...rest] = key.split('__');
     const dataset = rest.pop() ?? NO_DATASET;
+    const model = rest.join('__');
     const trialNamed = (name: string) => {
       const task = name.includes('__') ? name.slice(0, name.lastIndexOf('__')) : name;
-      const trial: TrialResult = trials.get(name) ?? {
-        name,
-        dataset,
-        task,
-        agent,
-        model: rest.join('__'),
-        skills: [],
-        rewards: new Map(),
-      };
-      trials.set(name, trial);
-      return trial;
+      return entryOf(trials, name, () => ({ name, dataset, task, agent, model, skills: [], rewards: new Map() }));
     };
     for (const [rewardName, byValue] of Object.entries(reward_stats ?? {})) {
       for (const [text, names] of Object.entries(byValue)) {
@@ -172,21 +143,17 @@ function trialsIn({ stats }: v.InferOutput<typeof Job>): TrialResult[] {
 function readJob(file: string, value: unknown): Reading[] {
   const job = check(Job, value, { file }, FIX);
   const trials = trialsIn(job);
-  const incomplete: Message[] = [];
+  const run = newReading({}, { startedAt: job.started_at, shard: job.id });
   if (job.finished_at && trials.length < job.n_total_trials) {
-    incomplete.push(
+    run.incomplete.push(
       say`The job in ${file} ended, but ${job.n_total_trials - trials.length} of its ${job.n_total_trials} trials have neither a reward nor an exception. Look at their verifier's output, and run them again.`,
     );
   } else if (job.finished_at === null || trials.length < job.n_total_trials) {
-    incomplete.push(
+    run.incomplete.push(
       say`The job in ${file} did not finish: it has results for ${trials.length} of ${job.n_total_trials} trials. Resume it, or run it again.`,
     );
   }
-  const standIns = trials.map((trial) => ({ ...runOf(trial), standIn: true }));
-  return [
-    { ...newReading(), startedAt: job.started_at ?? undefined, shard: job.id ?? undefined, incomplete },
-    ...standIns,
-  ];
+  return [run, ...trials.map((trial) => ({ ...runOf(trial), standIn: true }))];
 }
 
 export function read({ file, value }: JsonDocument): Reading | Reading[] {

@@ -3,14 +3,13 @@ import { entryOf } from '../../../model/collections.js';
 import { refuseLargeFile, refusePast } from '../../../model/limits.js';
 import { listOf, say } from '../../../model/message.js';
 import { lastStep } from '../../../model/names.js';
-import type { ReadCell, Reading, Score } from '../../../model/reading.js';
-import { caseIn, cellIn, evalIn, newReading, requireAttempts } from '../../../model/reading.js';
+import { caseIn, cellIn, evalIn, newReading, type ReadCell, type Reading, type Score } from '../../../model/reading.js';
 import { type Case, type ScoreKind, UNNAMED } from '../../../model/run.js';
-import { NotResults, type ReadOptions } from '../../format.js';
+import { NotResults, type ReadOptions, requireAttempts } from '../../reader.js';
 import { type JsonDocument, parseJson } from '../../syntax/json.js';
 import { decode } from '../../syntax/text.js';
 import { check, faultAt, Id, isObject, listAt, Name, optional, rewriteWith } from '../../syntax/validate.js';
-import { labelOf, tagsOf } from '../../values.js';
+import { labelOf, namesOf, tagsOf } from '../../values.js';
 
 const FIX = rewriteWith('lm-evaluation-harness');
 
@@ -67,13 +66,8 @@ function scoresOf(line: Line): (Score & { metric: string })[] {
     const value = line[metric] ?? Number.NaN;
     // A document's `perplexity` is a log-likelihood, which becomes one only over the corpus.
     if (typeof value === 'object' || metric === 'perplexity') return [];
-    return [
-      {
-        metric,
-        name: line.filter ? `${metric},${line.filter}` : metric,
-        value: value === '' ? Number.NaN : Number(value),
-      },
-    ];
+    const name = line.filter ? `${metric},${line.filter}` : metric;
+    return [{ metric, name, value: value === '' ? Number.NaN : Number(value) }];
   });
 }
 
@@ -81,19 +75,16 @@ function caseOf({ doc_id, doc, doc_hash }: Line, cell: ReadCell): Case {
   const fields = Object.entries(isObject(doc) ? doc : {});
   const ownId = fields.find(([key, value]) => /^(task_)?id$/.test(key) && typeof value === 'string')?.[1];
   const tags = tagsOf(Object.fromEntries(fields.filter(([key]) => TAG_FIELD.test(key))));
+  const label = ownId ? labelOf(ownId) : `doc ${doc_id}`;
   // `doc_id` is a position, so the hash finds a document that has moved.
-  return caseIn(cell, doc_id, {
-    label: ownId ? labelOf(ownId) : `doc ${doc_id}`,
-    givenId: doc_hash ?? undefined,
-    tags,
-  });
+  return caseIn(cell, doc_id, { label, givenId: doc_hash ?? undefined, tags });
 }
 
 export async function readSamples({ file, eachRecord }: JsonDocument, options: ReadOptions): Promise<Reading> {
   const [, task = lastStep(file).replace(/^samples_|\.\w+$/g, ''), time] = FILE_NAME.exec(lastStep(file)) ?? [];
   const totals = time === undefined ? undefined : await totalsBeside(file, time, options);
   const kinds = new Map<string, ScoreKind>();
-  const run = newReading({ kinds });
+  const run = newReading({ kinds }, { shard: time, startedAt: time?.replace(/T(\d\d)-(\d\d)-/, 'T$1:$2:') });
   const cell = cellIn(evalIn(run, task), { arm: UNNAMED, harness: totals?.model_name || UNNAMED });
 
   // A document has a line for each filter, all of which score the same response.
@@ -105,11 +96,9 @@ export async function readSamples({ file, eachRecord }: JsonDocument, options: R
     const scores = entryOf(byDocument, line.doc_id, () => {
       const own: Score[] = [];
       const [response, another] = listAt(line, 'filtered_resps');
+      const output = another === undefined ? response : line.filtered_resps;
       // Holding every document would cost as much memory as the file.
-      const texts = options.withTexts && {
-        input: line.doc,
-        output: another === undefined ? response : line.filtered_resps,
-      };
+      const texts = options.withTexts && { input: line.doc, output };
       cell.attempts.push({ case: caseOf(line, cell), scores: own, ifUnscored: 'error', ...texts });
       return own;
     });
@@ -126,15 +115,8 @@ export async function readSamples({ file, eachRecord }: JsonDocument, options: R
     }
   });
 
-  const scored = new Set(
-    [...byDocument.values()].flat().flatMap(({ name, value }) => (Number.isNaN(value) ? [] : [name])),
-  );
+  const scored = new Set(namesOf([...byDocument.values()].flat().filter(({ value }) => !Number.isNaN(value))));
   const choices = [...kinds.keys()].filter((name) => scored.has(name));
   requireAttempts(run, file, totals?.['n-samples']?.[task]?.effective, 'documents');
-  return {
-    ...run,
-    scoring: { kinds, choices, main: choices[0] },
-    shard: time,
-    startedAt: time?.replace(/T(\d\d)-(\d\d)-/, 'T$1:$2:'),
-  };
+  return { ...run, scoring: { kinds, choices, main: choices[0] } };
 }

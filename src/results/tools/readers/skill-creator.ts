@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 import { type Message, say } from '../../../model/message.js';
-import { caseIn, cellIn, evalIn, newReading, oncePerLabel, type Reading, shortOf } from '../../../model/reading.js';
+import { caseIn, cellIn, evalIn, newReading, oncePerLabel, type Reading } from '../../../model/reading.js';
 import { UNNAMED } from '../../../model/run.js';
+import { shortOf } from '../../reader.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { check, faultAt, Id, Name, optional } from '../../syntax/validate.js';
 import { averaged, secondsToMs } from '../../values.js';
@@ -57,10 +58,7 @@ export function read({ file, value }: JsonDocument): Reading {
       say`there are no runs. skill-creator's script finds none unless each \`grading.json\` is in a \`run-N\` folder; move them and aggregate again.`,
     );
   }
-  const run = {
-    ...newReading({ ...averaged('pass_rate'), explainThreshold }),
-    startedAt: metadata?.timestamp ?? undefined,
-  };
+  const run = newReading({ ...averaged('pass_rate'), explainThreshold }, { startedAt: metadata?.timestamp });
   const evaluation = evalIn(run, unlessPlaceholder(metadata?.skill_name));
   const harness = unlessPlaceholder(metadata?.executor_model);
   for (const { eval_id: caseKey, eval_name, configuration: arm, result, expectations } of runs) {

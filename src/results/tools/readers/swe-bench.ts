@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import { countOf, say } from '../../../model/message.js';
 import { lastStep } from '../../../model/names.js';
-import { caseIn, cellIn, evalIn, newReading, type Reading, requireAttempts } from '../../../model/reading.js';
+import { caseIn, cellIn, evalIn, newReading, type Reading } from '../../../model/reading.js';
 import { type Outcome, UNNAMED } from '../../../model/run.js';
+import { requireAttempts } from '../../reader.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { check, Name, optional, rewriteWith } from '../../syntax/validate.js';
 import { reasonIn, sumOfKnown } from '../../values.js';
@@ -40,23 +41,13 @@ export function read({ file, value }: JsonDocument): Reading {
     for (const id of ids) {
       if (cell.cases.has(id)) continue;
       const reason = reasonIn(report.failure_reasons?.[id]) ?? usual;
-      cell.attempts.push({
-        case: caseIn(cell, id, { tags: [['repository', id.replace(/-\d+$/, '')]] }),
-        outcome,
-        reason,
-      });
+      const ofCase = caseIn(cell, id, { tags: [['repository', id.replace(/-\d+$/, '')]] });
+      cell.attempts.push({ case: ofCase, outcome, reason });
     }
   }
 
-  requireAttempts(
-    run,
-    file,
-    Math.max(
-      report.empty_patch_instances ?? 0,
-      sumOfKnown([report.resolved_instances, report.unresolved_instances]) ?? 0,
-    ),
-    'instances',
-  );
+  const evaluated = sumOfKnown([report.resolved_instances, report.unresolved_instances]) ?? 0;
+  requireAttempts(run, file, Math.max(report.empty_patch_instances ?? 0, evaluated), 'instances');
   if (cell.attempts.some(({ outcome }) => outcome === 'error')) {
     run.notes.push(say`SWE-bench's published rate counts its errors as failures. Here they are left out of the rates.`);
   }

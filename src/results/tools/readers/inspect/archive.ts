@@ -2,8 +2,9 @@ import * as v from 'valibot';
 import { refuseLargeFile, refuseManyFiles, refusePast } from '../../../../model/limits.js';
 import { InputError } from '../../../../model/message.js';
 import type { Reading } from '../../../../model/reading.js';
-import type { ReadOptions } from '../../../format.js';
+import type { ReadOptions } from '../../../reader.js';
 import { openJson } from '../../../syntax/json.js';
+import type { ZipSource } from '../../../syntax/source.js';
 import { decode } from '../../../syntax/text.js';
 import { check } from '../../../syntax/validate.js';
 import type { ZipEntry } from '../../../syntax/zip.js';
@@ -46,18 +47,12 @@ function summariesIn(file: string, entries: ZipEntry[]): ZipEntry[] {
   const summaries = whole.length > 0 ? whole : entries.filter(({ path }) => path.startsWith('_journal/summaries/'));
   // They are all held at once, so together they count as one file.
   refuseManyFiles(file, summaries.length);
-  refuseLargeFile(
-    `${file}/${whole[0]?.path ?? '_journal/summaries'}`,
-    summaries.reduce((bytes, { size }) => bytes + size, 0),
-  );
+  const bytes = summaries.reduce((sum, { size }) => sum + size, 0);
+  refuseLargeFile(`${file}/${whole[0]?.path ?? '_journal/summaries'}`, bytes);
   return summaries;
 }
 
-export async function read(
-  { file, entries }: { file: string; entries: ZipEntry[] },
-  { withTexts }: ReadOptions,
-  headerEntry: ZipEntry | undefined,
-): Promise<Reading> {
+export async function read({ file, entries }: ZipSource, { withTexts }: ReadOptions): Promise<Reading> {
   let samples = 0;
   const contentOf = async <Schema extends v.GenericSchema>(entry: ZipEntry | undefined, schema: Schema) => {
     const name = `${file}/${entry?.path}`;
@@ -68,7 +63,9 @@ export async function read(
     return check(schema, hasLongIds(value) ? exactRecords() : value, { file: name }, FIX);
   };
   const summaries = summariesIn(file, entries);
-  const header = await contentOf(headerEntry, Header);
+  const entryAt = (wanted: string) => entries.find(({ path }) => path === wanted);
+  // An unfinished run has only the journal's header.
+  const header = await contentOf(entryAt('header.json') ?? entryAt('_journal/start.json'), Header);
   const batches: LoggedSample[][] = [];
   for (const entry of summaries) batches.push(await contentOf(entry, v.array(LoggedSample)));
   return readLog(file, header, withTexts ? await withTranscripts(batches.flat(), entries) : batches.flat(), withTexts);

@@ -3,23 +3,16 @@ import type { GradingFact } from '../../../../model/grading.js';
 import { refusePast } from '../../../../model/limits.js';
 import { type Message, say, startOf } from '../../../../model/message.js';
 import type { Attempt, CaseDetails, Reading, Score } from '../../../../model/reading.js';
-import { caseIn, cellIn, evalIn, newReading, shortOf } from '../../../../model/reading.js';
+import { caseIn, cellIn, evalIn, newReading } from '../../../../model/reading.js';
 import { type CellName, UNNAMED } from '../../../../model/run.js';
-import type { ReadOptions } from '../../../format.js';
+import { type ReadOptions, shortOf } from '../../../reader.js';
 import { isInexact, type JsonDocument } from '../../../syntax/json.js';
 import { check, has, isObject, listAt, optional } from '../../../syntax/validate.js';
 import { fact, gradingText, secondsToMs, sumOfKnown, tagsOf, transcriptOf } from '../../../values.js';
 import { FIX, Header, LoggedSample, type SampleWithTexts } from './schema.js';
 
 /** The settings of a generation that change what the model does, unlike a seed or a timeout. */
-const BEHAVIOUR_SETTINGS = [
-  'temperature',
-  'top_p',
-  'max_tokens',
-  'system_message',
-  'reasoning_effort',
-  'reasoning_tokens',
-];
+const BEHAVIOUR_SETTING = /^(temperature|top_p|max_tokens|system_message|reasoning_(effort|tokens))$/;
 
 function asText(settings: [string, unknown][]): [string, string][] {
   return settings
@@ -38,7 +31,7 @@ function cellName({ eval: task, plan }: Header): CellName {
     ...steps.flatMap(({ solver, params }) =>
       Object.entries(params ?? {}).map(([key, value]): [string, unknown] => [`${solver}.${key}`, value]),
     ),
-    ...Object.entries(plan?.config ?? {}).filter(([key]) => BEHAVIOUR_SETTINGS.includes(key)),
+    ...Object.entries(plan?.config ?? {}).filter(([key]) => BEHAVIOUR_SETTING.test(key)),
   ]);
   const arm = [...traits, ...finer].map((trait) => trait.join('=')).join(',') || UNNAMED;
   return {
@@ -64,13 +57,12 @@ function numberOf(value: unknown): number | null | undefined {
 
 /** A scorer whose value is an object gives one score a key, named `scorer.key`. */
 function valuesOf({ scores }: LoggedSample): Map<string, unknown> {
-  return new Map(
-    Object.entries(scores ?? {}).flatMap(([scorer, score]): [string, unknown][] =>
-      isObject(score?.value)
-        ? Object.entries(score.value).map(([key, value]) => [`${scorer}.${key}`, value])
-        : [[scorer, score?.value]],
-    ),
-  );
+  const values = new Map<string, unknown>();
+  for (const [scorer, score] of Object.entries(scores ?? {})) {
+    if (!isObject(score?.value)) values.set(scorer, score?.value);
+    else for (const [key, value] of Object.entries(score.value)) values.set(`${scorer}.${key}`, value);
+  }
+  return values;
 }
 
 /** In the task's own order, so that a sample which lacks one cannot change which comes first. */
@@ -180,12 +172,8 @@ export function readLog(file: string, header: Header, logged: SampleWithTexts[],
   const samples = [...new Map(logged.map((sample) => [`${sample.epoch}:${sample.id}`, sample])).values()];
   const choices = scorerNames(header, samples);
   const unreadable = new Map<string, Message>();
-  const run: Reading = {
-    ...newReading({ choices, main: choices[0], unreadable, rivals: true, explainThreshold }),
-    id: id ?? undefined,
-    commit: revision?.commit ?? undefined,
-    startedAt: created ?? undefined,
-  };
+  const scoring = { choices, main: choices[0], unreadable, rivals: true, explainThreshold };
+  const run = newReading(scoring, { id, commit: revision?.commit, startedAt: created });
   const evaluation = Object.assign(evalIn(run, task), { file: task_file ?? undefined });
   const cell = cellIn(evaluation, cellName(header));
   const scorers = scorersOf(header);

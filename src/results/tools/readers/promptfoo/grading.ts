@@ -26,13 +26,10 @@ function factsOf(assertion: Fields, vars: Fields, options: Fields): GradingFact[
   const { type, metric, value, provider, rubricPrompt, ...settings } = assertion;
   const measure = gradingText(metric ?? type);
   const filled = (text: string) => text.replace(VARIABLE, (whole, name: string) => gradingText(vars[name] ?? whole));
-  const [expected, others] = [
-    typeof value === 'string' ? `"${filled(gradingText(value))}"` : gradingText(value),
-    gradingText(settings),
-  ];
-  const check = fact('check', [gradingText(type), expected, others === '{}' ? '' : others].filter(Boolean).join(' '), {
-    measure,
-  });
+  const expected = typeof value === 'string' ? `"${filled(gradingText(value))}"` : gradingText(value);
+  const others = gradingText(settings);
+  const words = [gradingText(type), expected, others === '{}' ? '' : others];
+  const check = fact('check', words.filter(Boolean).join(' '), { measure });
   if (!JUDGED.test(gradingText(type))) return check;
   return [
     ...check,

@@ -1,4 +1,4 @@
-import { entryOf, groupBy } from '../../../../model/collections.js';
+import { entryOf, groupBy, type NonEmpty } from '../../../../model/collections.js';
 import { shorten } from '../../../../model/message.js';
 import { fold } from '../../../../model/names.js';
 import { type CaseDetails, cellIn, type ReadCell } from '../../../../model/reading.js';
@@ -21,11 +21,9 @@ export function caseIdentifier(rows: Row[]): (row: Row) => CaseNames {
   for (const [description, namesakes] of groupBy(described, (entry) => entry.description)) {
     const byContent = groupBy(namesakes, ({ content }) => content);
     for (const [content, twins] of byContent) {
-      const values = (twins[0]?.vars ?? []).map(([, value]) =>
-        typeof value === 'string' ? value : JSON.stringify(value),
-      );
+      const values = twins[0].vars.map(([, value]) => (typeof value === 'string' ? value : JSON.stringify(value)));
       const vars = shorten(values.join(', ').replace(/\s+/g, ' ').trim(), 60);
-      const inputs = values.length > 0 ? JSON.stringify(twins[0]?.vars).normalize() : undefined;
+      const inputs = values.length > 0 ? JSON.stringify(twins[0].vars).normalize() : undefined;
       const label = description && byContent.size === 1 ? description : `${description} ${vars}`.trim();
       [...groupBy(twins, ({ row }) => row.repeatGroupId).values()].forEach((repeats, twin) => {
         const suffix = twin > 0 ? ` #${twin + 1}` : '';
@@ -52,26 +50,20 @@ function armName(label: string, position: number): string {
   return promptFile ?? (isName ? label : `prompt ${position}`);
 }
 
-function promptLabel(row: Row | undefined): string {
-  return row?.prompt.label ?? row?.prompt.display ?? '';
-}
+const promptLabel = ({ prompt }: Row) => prompt.label ?? prompt.display ?? '';
 
 /** One cell for each of promptfoo's columns, even where two of them share their labels. */
-export function columnsOf(
-  evaluation: Eval<ReadCell>,
-  rows: Row[],
-  { prompts, table }: Output['results'],
-): Map<ReadCell, Row[]> {
+export function columnsOf(evaluation: Eval<ReadCell>, { results: rows, prompts, table }: Output['results']) {
   const labels = table?.head.prompts.map(({ label, display }) => label ?? display) ?? [];
   const byColumn = groupBy(rows, (row) => row.promptIdx ?? JSON.stringify([row.provider, promptLabel(row)]));
   const columns = new Map<ReadCell, Row[]>();
   const armsOn = new Map<string, string[]>();
   // Version 2 numbers no columns, and its rows come in any order.
-  const order = ([index, column]: [unknown, Row[]]) =>
+  const order = ([index, column]: [unknown, NonEmpty<Row>]) =>
     typeof index === 'number' ? index : labels.indexOf(promptLabel(column[0]));
   for (const [index, column] of [...byColumn].sort((a, b) => order(a) - order(b))) {
     const label = promptLabel(column[0]);
-    const harness = column[0]?.provider?.label || column[0]?.provider?.id?.trim() || UNNAMED;
+    const harness = column[0].provider?.label || column[0].provider?.id?.trim() || UNNAMED;
     const arms = entryOf(armsOn, harness, (): string[] => []);
     const position = arms.length + 1;
     const name = armName(label, position);
@@ -79,15 +71,9 @@ export function columnsOf(
     arms.push(fold(arm));
     const text = prompts[Number(index)]?.raw;
     const namedByText = text === undefined || text === null || name !== label || label === text.trim();
-    const slot = namedByText ? String(position) : undefined;
-    const cell = cellIn(evaluation, {
-      arm,
-      harness,
-      agent: 'promptfoo',
-      aliases: [label, `prompt ${position}`],
-      slot,
-      content: namedByText ? label : undefined,
-    });
+    const matchedBy = namedByText && { slot: String(position), content: label };
+    const aliases = [label, `prompt ${position}`];
+    const cell = cellIn(evaluation, { arm, harness, agent: 'promptfoo', aliases, ...matchedBy });
     if (text) cell.fingerprint = { parts: { prompt: text } };
     columns.set(cell, column);
   }

@@ -2,16 +2,9 @@ import { cellsOf } from '../../../../model/cells.js';
 import { groupBy } from '../../../../model/collections.js';
 import { firstLine, type Message, say } from '../../../../model/message.js';
 import type { Attempt, Reading, Score } from '../../../../model/reading.js';
-import {
-  caseIn,
-  evalIn,
-  newReading,
-  oncePerLabel,
-  passOrFail,
-  scoresAmong,
-  shortOf,
-} from '../../../../model/reading.js';
+import { caseIn, evalIn, newReading, oncePerLabel, passOrFail, scoresAmong } from '../../../../model/reading.js';
 import { type Case, type Outcome, UNNAMED } from '../../../../model/run.js';
+import { shortOf } from '../../../reader.js';
 import type { JsonDocument } from '../../../syntax/json.js';
 import { check, has } from '../../../syntax/validate.js';
 import { averaged, sumOfKnown, tagsOf } from '../../../values.js';
@@ -102,27 +95,20 @@ function readOutput(file: string, output: Output): Reading {
   const rows = results.results;
   const choices = [...new Set(rows.flatMap(({ namedScores }) => Object.keys(namedScores ?? {})))];
   const overall = choices.includes('score') ? 'overall score' : 'score';
-  const run: Reading = {
-    ...newReading({ ...averaged(overall), choices, verdictsFollowScore: true }),
-    id: evalId ?? undefined,
-    storesChecks: true,
-    startedAt: results.timestamp ?? undefined,
-    replays: rows.filter(({ response }) => response?.cached).length,
-  };
+  const scoring = { ...averaged(overall), choices, verdictsFollowScore: true };
+  const run = newReading(scoring, { id: evalId, startedAt: results.timestamp });
+  run.storesChecks = true;
+  run.replays = rows.filter(({ response }) => response?.cached).length;
   const caseName = caseIdentifier(rows);
   const evaluation = evalIn(run, config?.description || UNNAMED);
   evaluation.unchecked = rows.every((row) => !row.success || row.gradingResult?.reason === 'No assertions');
-  for (const [cell, column] of columnsOf(evaluation, rows, results)) {
+  for (const [cell, column] of columnsOf(evaluation, results)) {
     for (const row of column) {
       const { key, ...names } = caseName(row);
       const tags = tagsOf(row.testCase?.metadata);
-      const details = {
-        ...names,
-        givenId: tags.find(([name]) => name === 'id')?.[1],
-        tags,
-        fingerprint: cell.fingerprint,
-      };
-      cell.attempts.push(attemptOf(row, caseIn(cell, key, details)));
+      const givenId = tags.find(([name]) => name === 'id')?.[1];
+      const ofCase = caseIn(cell, key, { ...names, givenId, tags, fingerprint: cell.fingerprint });
+      cell.attempts.push(attemptOf(row, ofCase));
     }
   }
   const unfinished = whyUnfinished(file, run, output);
@@ -137,10 +123,8 @@ function readOutput(file: string, output: Output): Reading {
 
 export function read({ file, value }: JsonDocument): Reading {
   const isBare = has(value, 'results') && Array.isArray(value.results);
-  return readOutput(
-    file,
-    isBare ? { results: check(Output.entries.results, value, { file }, FIX) } : check(Output, value, { file }, FIX),
-  );
+  if (isBare) return readOutput(file, { results: check(Output.entries.results, value, { file }, FIX) });
+  return readOutput(file, check(Output, value, { file }, FIX));
 }
 
 /** promptfoo's JSON Lines: its rows, with no header. */

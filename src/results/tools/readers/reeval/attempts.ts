@@ -6,7 +6,7 @@ import { type Question, SLACK } from '../../../../model/run.js';
 import { isCounted } from '../../../../model/tally.js';
 import { check, type FilePosition, faultAt, has, within } from '../../../syntax/validate.js';
 import { fact, sumOfKnown, textOfParts } from '../../../values.js';
-import { FIX, type RecordedAnswer, type RecordedAttempt, Share, StoredAttempt } from './schema.js';
+import { FIX, type RecordedAnswer, type RecordedAttempt, type RecordedEval, Share, StoredAttempt } from './schema.js';
 
 /** Undefined for a check that errored or did not apply. */
 function didPass(verdict: string | null | undefined): boolean | undefined {
@@ -20,13 +20,9 @@ function judgeLabel({ label, key, question }: RecordedAttempt['judgements'][numb
   return label ?? `judge ${index}: ${firstLine(question ?? hash)}`;
 }
 
-interface Grades {
-  checks: (CheckResult & { at?: string | null })[];
-  scores: { name: string; score: unknown }[];
-}
-
-function gradesOf({ assertions, judgements, grades }: RecordedAttempt): Grades {
-  const { checks, scores }: Grades = { checks: [], scores: [] };
+function gradesOf({ assertions, judgements, grades }: RecordedAttempt) {
+  const checks: (CheckResult & { at?: string | null })[] = [];
+  const scores: { name: string; score: unknown }[] = [];
   for (const { label, status, message, at } of assertions) {
     const passed = didPass(status);
     if (passed !== undefined) checks.push({ label, passed, reason: message, at });
@@ -68,31 +64,24 @@ function startErrorOf({ turns, activity, error }: RecordedAttempt): string | und
   return (has(first, 'error') && typeof first.error === 'string' && first.error) || 'its first turn ended in an error';
 }
 
-/** Where one stored eval's attempts go. */
-export interface AttemptSink {
+/** The eval that an attempt belongs to. */
+interface Context {
+  stored: RecordedEval;
   cells: Map<string, ReadCell>;
   /** The case of attempts that name none. */
   soleCase: string;
-  scored: boolean;
-  /** The score from which an attempt passes. */
-  threshold?: number | null;
-  isTodo: boolean;
   withTexts?: boolean;
 }
 
-export function addRecordedAttempt(
-  value: unknown,
-  place: FilePosition,
-  { cells, soleCase, scored, threshold, isTodo, withTexts }: AttemptSink,
-): RecordedAttempt {
+export function addRecordedAttempt(value: unknown, place: FilePosition, context: Context): RecordedAttempt {
+  const { stored, cells, soleCase, withTexts } = context;
   const attempt = check(StoredAttempt, value, place, FIX);
   const { cell: key, usage } = attempt;
   const cell = cells.get(key.normalize());
-  if (!cell)
-    throw faultAt(
-      within(place, 'cell'),
-      say`${key} is none of this eval's cells (${listOf([...cells.keys()])}). ${FIX}`,
-    );
+  if (!cell) {
+    const problem = say`${key} is none of this eval's cells (${listOf([...cells.keys()])}).`;
+    throw faultAt(within(place, 'cell'), say`${problem} ${FIX}`);
+  }
   const outcome = attempt.outcome === 'infra_error' ? 'error' : attempt.outcome;
   const { checks, scores } = gradesOf(attempt);
   const failed = outcome === 'fail' ? checks.find(({ passed }) => !passed) : undefined;
@@ -102,10 +91,10 @@ export function addRecordedAttempt(
   cell.attempts.push({
     case: caseIn(cell, attempt.case ?? soleCase),
     outcome,
-    score: scored && wasCounted ? check(Share, score, within(place, 'score'), FIX) : undefined,
+    score: stored.target && wasCounted ? check(Share, score, within(place, 'score'), FIX) : undefined,
     scores: wasCounted ? scoresAmong(scores) : undefined,
     checks: oncePerLabel(checks),
-    grading: [...fact('threshold', threshold), ...gradingOf(attempt)],
+    grading: [...fact('threshold', stored.target?.threshold), ...gradingOf(attempt)],
     input: withTexts ? textOfParts(attempt.turns, 'prompt') : undefined,
     output: Array.isArray(attempt.turns) ? textOfParts(attempt.turns) : undefined,
     tools: attempt.activity?.tools,
@@ -114,7 +103,7 @@ export function addRecordedAttempt(
     cost: attempt.cost?.usd ?? attempt.reportedCostUsd,
     reason: attempt.error?.message ?? failed?.reason ?? failed?.label,
     error: attempt.error?.message,
-    isSpared: isTodo || attempt.bestOf === 'skipped',
+    isSpared: stored.todo === true || attempt.bestOf === 'skipped',
     startError: startErrorOf(attempt),
     at: failed?.at,
   });
@@ -124,11 +113,9 @@ export function addRecordedAttempt(
 export function questionOf({ question, error, votes }: RecordedAnswer): Question {
   const held = votes.map((vote) => ({ ...vote, on: vote.harness ?? vote.arm ?? vote.environment ?? '' }));
   const byPair = groupBy(held, ({ on, a, b, run }) => JSON.stringify([on, a, b, run]));
-  return {
-    question: firstLine(question),
-    error: error ? firstLine(error) : undefined,
-    pairs: [...byPair.values()].flatMap((both) =>
-      both.slice(0, 1).map(({ a, b, on }) => ({ a, b, on, winners: both.map(({ winner }) => winner) })),
-    ),
-  };
+  const pairs = [...byPair.values()].map((both) => {
+    const [{ a, b, on }] = both;
+    return { a, b, on, winners: both.map(({ winner }) => winner) };
+  });
+  return { question: firstLine(question), error: error ? firstLine(error) : undefined, pairs };
 }

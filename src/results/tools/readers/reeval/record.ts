@@ -1,9 +1,9 @@
 import { controlFinder } from '../../../../model/cells.js';
 import { firstLine, type Message, say, trusted } from '../../../../model/message.js';
-import { cellIn, evalIn, newReading, type ReadCell, type Reading, requireAttempts } from '../../../../model/reading.js';
+import { cellIn, evalIn, newReading, type ReadCell, type Reading } from '../../../../model/reading.js';
 import type { Eval, Fingerprint } from '../../../../model/run.js';
 import { isCounted, worstOf } from '../../../../model/tally.js';
-import type { ReadOptions } from '../../../format.js';
+import { type ReadOptions, requireAttempts } from '../../../reader.js';
 import type { JsonDocument } from '../../../syntax/json.js';
 import { check, type FilePosition, faultAt, within } from '../../../syntax/validate.js';
 import { averaged } from '../../../values.js';
@@ -65,18 +65,14 @@ function readEval(run: Reading, stored: Schema.RecordedEval, place: FilePosition
   const attempts = stored[field];
   if (!attempts) throw faultAt(within(place, field), say`this field is missing. ${FIX}`);
 
-  const { target, todo } = stored;
-  const sink = {
-    cells,
-    soleCase,
-    scored: Boolean(target),
-    threshold: target?.threshold,
-    isTodo: todo === true,
-    withTexts,
-  };
+  const context = { stored, cells, soleCase, withTexts };
   evaluation.unchecked ??= true;
   for (const [index, attempt] of attempts.entries()) {
-    const { assertions, grades, judgements, checks } = addRecordedAttempt(attempt, within(place, field, index), sink);
+    const { assertions, grades, judgements, checks } = addRecordedAttempt(
+      attempt,
+      within(place, field, index),
+      context,
+    );
     // The oldest records store judgements and commands, but no assertions.
     run.storesChecks ||= assertions.length + grades.length > 0;
     evaluation.unchecked &&= [assertions, grades, judgements, checks].every(({ length }) => length === 0);
@@ -155,18 +151,14 @@ function restrictionOf(profile: Schema.Profile): Message | undefined {
 export function read({ file, value }: JsonDocument, options: ReadOptions): Reading {
   const { schemaVersion } = check(Schema.Version, value, { file }, FIX);
   if (schemaVersion > NEWEST_VERSION) {
-    throw faultAt(
-      { file, path: ['schemaVersion'] },
-      say`version ${schemaVersion} is newer than the ${NEWEST_VERSION} that this liftgate reads. Upgrade liftgate.`,
-    );
+    const problem = say`version ${schemaVersion} is newer than the ${NEWEST_VERSION} that this liftgate reads.`;
+    throw faultAt({ file, path: ['schemaVersion'] }, say`${problem} Upgrade liftgate.`);
   }
   const record = check(Schema.RunRecord, value, { file }, FIX);
+  const header = { id: record.runId, commit: record.git?.sha, startedAt: record.startedAt };
   const run: Reading = {
-    ...newReading({ ...averaged(), partialCredit: true }),
+    ...newReading({ ...averaged(), partialCredit: true }, header),
     stopsAtFailure: true,
-    id: record.runId ?? undefined,
-    commit: record.git?.sha ?? undefined,
-    startedAt: record.startedAt ?? undefined,
     incomplete: incompleteness(file, record.status, record.errors),
     restriction: restrictionOf(record.profile),
   };

@@ -6,8 +6,8 @@ import { fold } from '../../../../model/names.js';
 import type { Attempt, ReadCell, Reading, Scoring } from '../../../../model/reading.js';
 import { caseIn, cellIn, evalIn, newReading, passOrFail } from '../../../../model/reading.js';
 import { type Case, OUTCOMES, type Outcome, UNNAMED } from '../../../../model/run.js';
-import type { ReadOptions, TableSource } from '../../../format.js';
-import { documentOf, isInexact, type JsonDocument } from '../../../syntax/json.js';
+import type { ReadOptions, TableSource } from '../../../reader.js';
+import { documentOf, firstRecord, isInexact, type JsonDocument } from '../../../syntax/json.js';
 import type { FilePosition } from '../../../syntax/validate.js';
 import {
   asNumber,
@@ -227,7 +227,7 @@ function isRow(file: string, record: unknown): boolean {
 
 /** A few bad rows are reported by line. If most are bad, the file is a table in another shape, and needs `columns`. */
 function refuseOwnShape(source: TableSource & JsonDocument, { named }: ReadOptions): void {
-  const [first] = [source.value].flat();
+  const first = firstRecord(source.value);
   if (first === undefined || isRow(source.file, first)) return;
   const sample = tableOfJson(source, undefined).rows.slice(0, SAMPLED_ROWS);
   if (sample.filter((record) => isRow(source.file, record)).length >= sample.length / 2) return;

@@ -1,6 +1,6 @@
 import { fold } from '../../../../model/names.js';
-import type { ReadOptions } from '../../../format.js';
-import type { JsonDocument } from '../../../syntax/json.js';
+import type { ReadOptions } from '../../../reader.js';
+import { firstRecord, type JsonDocument } from '../../../syntax/json.js';
 import { isObject, withLowerCaseKeys } from '../../../syntax/validate.js';
 
 /** Every tool has an `input` and an `output`, so only these say anything of a file's format. */
@@ -34,8 +34,8 @@ export function isRows(document: JsonDocument, options: ReadOptions): boolean {
   const { file, value, isLines, eachRecord } = document;
   if (!isLines && !Array.isArray(value))
     return looksLikeRow(value, /\.(jsonl|ndjson)$/i.test(file)) && !isSummary(document, options);
-  if (Array.isArray(value) ? value.length === 0 || looksLikeRow(value[0], true) : looksLikeRow(value, true))
-    return true;
+  const first = firstRecord(value);
+  if (first === undefined || looksLikeRow(first, true)) return true;
   // A malformed first row must not get a whole shard taken for some other file.
   let found = false;
   eachRecord((record) => {
@@ -46,7 +46,7 @@ export function isRows(document: JsonDocument, options: ReadOptions): boolean {
 
 /** A flat row with a verdict is a row, whatever other tool's field it happens to carry. */
 export function isPlainlyRows(document: JsonDocument, options: ReadOptions): boolean {
-  const first: unknown = Array.isArray(document.value) ? document.value[0] : document.value;
+  const first = firstRecord(document.value);
   if (!isObject(first) || !['outcome', 'passed', 'score'].some((field) => field in first)) return false;
   const isFlat = Object.entries(first).every(
     ([key, value]) => DISTINCTIVE_FIELDS.has(key) || typeof value !== 'object' || value === null,

@@ -1,11 +1,11 @@
 import * as v from 'valibot';
 import { refusePast } from '../../../../model/limits.js';
 import { countOf, firstLine, say } from '../../../../model/message.js';
-import { newReading, type Reading, requireAttempts } from '../../../../model/reading.js';
-import type { ReadOptions } from '../../../format.js';
+import { newReading, type Reading } from '../../../../model/reading.js';
+import { type ReadOptions, requireAttempts } from '../../../reader.js';
 import type { JsonDocument } from '../../../syntax/json.js';
 import { check, type FilePosition, listAt, oneOf, optional, rewriteWith, within } from '../../../syntax/validate.js';
-import { tagsOf } from '../../../values.js';
+import { namesOf, tagsOf } from '../../../values.js';
 import { addTests, EXPECTED_FAILURE, recordedBy, type TestResult } from './test-names.js';
 import { hasEvalMeta, recordedByVitestEvals, withModelsAndArms } from './vitest-evals.js';
 
@@ -69,16 +69,11 @@ function pendingInVitest({ wasInterrupted, numPendingTestSuites, testResults }: 
 
 export function read({ file, value }: JsonDocument, { arms, root }: ReadOptions): Reading {
   // Counted first, since checking makes a copy.
-  refusePast(
-    'tests',
-    file,
-    listAt(value, 'testResults').flatMap((result) => listAt(result, 'assertionResults')).length,
-  );
+  const listed = listAt(value, 'testResults').flatMap((result) => listAt(result, 'assertionResults'));
+  refusePast('tests', file, listed.length);
   const results = check(Results, value, { file }, rewriteWith('Vitest or Jest'));
-  const run: Reading = {
-    ...newReading(),
-    stamp: typeof results.startTime === 'number' ? new Date(results.startTime).toJSON() : undefined,
-  };
+  const run = newReading();
+  if (typeof results.startTime === 'number') run.stamp = new Date(results.startTime).toJSON();
   const tests = results.testResults.flatMap(({ name, status, message, assertionResults }, fileIndex) => {
     const testFile = relativeTo(root, name);
     // Old versions of Vitest call a file failed if it skips a test.
@@ -103,7 +98,7 @@ export function read({ file, value }: JsonDocument, { arms, root }: ReadOptions)
     );
   }
   addTests(run, tests, arms);
-  run.scoring.choices = [...new Set(tests.flatMap(({ scores = [] }) => scores.map(({ name }) => name)))];
+  run.scoring.choices = namesOf(tests.flatMap(({ scores = [] }) => scores));
   const pending = pendingInVitest(results);
   if (pending > 0) {
     run.incomplete.push(

@@ -5,9 +5,10 @@ import { say } from '../../../../model/message.js';
 import { newReading, type Reading } from '../../../../model/reading.js';
 import { type Outcome, UNNAMED } from '../../../../model/run.js';
 import { worstOf } from '../../../../model/tally.js';
-import type { ReadOptions } from '../../../format.js';
+import type { ReadOptions } from '../../../reader.js';
 import { faultAt } from '../../../syntax/validate.js';
 import type { XmlElement } from '../../../syntax/xml.js';
+import { repeatIn } from '../../../values.js';
 import { addTests, EXPECTED_FAILURE, recordedBy, type TestResult } from './test-names.js';
 
 const OUTCOME_ELEMENTS: [string, Outcome][] = [
@@ -27,10 +28,8 @@ function suitesIn(element: XmlElement): XmlElement[] {
 function testOf(file: string, suite: XmlElement, testcase: XmlElement): TestResult {
   const { name, classname, time = '', file: source } = testcase.attributes;
   if (name === undefined) {
-    throw faultAt(
-      { file, line: testcase.line },
-      say`this \`testcase\` has no \`name\`. Pass the file as the test runner wrote it.`,
-    );
+    const problem = say`this \`testcase\` has no \`name\`. Pass the file as the test runner wrote it.`;
+    throw faultAt({ file, line: testcase.line }, problem);
   }
   const [tag = '', outcome = testcase.attributes.status === 'notrun' ? 'skipped' : 'pass'] =
     OUTCOME_ELEMENTS.find(([known]) => childrenNamed(testcase, known).length > 0) ?? [];
@@ -40,10 +39,9 @@ function testOf(file: string, suite: XmlElement, testcase: XmlElement): TestResu
   // pytest's `xfail` and unittest's `expectedFailure` are written as skips.
   const isExpectedFailure = outcome === 'skipped' && /xfail$/i.test(type);
   const properties = childrenNamed(testcase, 'properties').flatMap(({ children }) => children);
+  const recorded = properties.map(({ attributes }) => [attributes.name?.toLowerCase(), attributes.value]);
   return {
-    ...recordedBy(
-      Object.fromEntries(properties.map(({ attributes }) => [attributes.name?.toLowerCase(), attributes.value])),
-    ),
+    ...recordedBy(Object.fromEntries(recorded)),
     // jest-junit repeats the test's name as its class.
     suite: classname && classname !== name ? classname : (suite.attributes.name ?? ''),
     name,
@@ -76,17 +74,12 @@ function oneResultEach(run: Reading, tests: TestResult[]): TestResult[] {
 
 /** Drops pytest-repeat's trailing `i-n`, but only where the whole series from 1 to n is there. */
 function withoutRepeatNumbers(tests: TestResult[]): TestResult[] {
-  const parsed = tests.map((test) => {
-    const [suffix = '', repeat, total] = /[[-](\d+)-(\d+)\]$/.exec(test.name) ?? [];
-    const stem = test.name.slice(0, test.name.length - suffix.length);
-    return { test, repeat: Number(repeat), total: Number(total), name: suffix.startsWith('-') ? `${stem}]` : stem };
+  const numbered = tests.map((test) => ({ test, ...repeatIn(test.name) }));
+  const allSeries = groupBy(numbered, ({ test, name, total }) => `${test.suite}\0${name}\0${total}`);
+  return [...allSeries.values()].flatMap((series) => {
+    const whole = series.every(({ repeat, total }) => total === series.length && repeat >= 1 && repeat <= total);
+    return series.map(({ test, name }) => (whole ? { ...test, name } : test));
   });
-  return [...groupBy(parsed, ({ test, name, total }) => `${test.suite}\0${name}\0${total}`).values()].flatMap(
-    (series) => {
-      const whole = series.every(({ repeat, total }) => total === series.length && repeat >= 1 && repeat <= total);
-      return series.map(({ test, name }) => (whole ? { ...test, name } : test));
-    },
-  );
 }
 
 function unescaped(name: string): string {
@@ -129,19 +122,13 @@ function testsIn(file: string, run: Reading, root: XmlElement, suite: XmlElement
 }
 
 /** `pytest` becomes the run's driver if pytest wrote the file. */
-export function read(
-  { file, root }: { file: string; root: XmlElement },
-  { arms }: ReadOptions,
-  pytest: Driver,
-): Reading {
-  const suites = suitesIn(root);
-  refusePast(
-    'tests',
-    file,
-    suites.reduce((count, suite) => count + childrenNamed(suite, 'testcase').length, 0),
-  );
-  const run = { ...newReading(), stamp: suites.find(({ attributes }) => attributes.timestamp)?.attributes.timestamp };
-  const tests = suites.flatMap((suite) => testsIn(file, run, root, suite, pytest));
-  addTests(run, tests, arms);
-  return run;
+export function junitReader(pytest: Driver) {
+  return ({ file, root }: { file: string; root: XmlElement }, { arms }: ReadOptions): Reading => {
+    const suites = suitesIn(root);
+    refusePast('tests', file, suites.flatMap((suite) => childrenNamed(suite, 'testcase')).length);
+    const run = { ...newReading(), stamp: suites.find(({ attributes }) => attributes.timestamp)?.attributes.timestamp };
+    const tests = suites.flatMap((suite) => testsIn(file, run, root, suite, pytest));
+    addTests(run, tests, arms);
+    return run;
+  };
 }

@@ -3,6 +3,7 @@ import { fold, type Tag } from '../../../../model/names.js';
 import { type Attempt, caseIn, cellIn, evalIn, type Reading } from '../../../../model/reading.js';
 import { type Outcome, type Selector, UNNAMED } from '../../../../model/run.js';
 import { isCounted } from '../../../../model/tally.js';
+import type { Fields } from '../../../syntax/validate.js';
 
 /** A unit test, whose arm, if it has one, is somewhere in its names. */
 export interface TestResult extends Omit<Attempt, 'case'> {
@@ -59,16 +60,7 @@ function findArm(name: string, arms: string[]): ArmMatch | undefined {
   return best;
 }
 
-interface TestWithArm {
-  test: TestResult;
-  arm?: string;
-  evalName: string;
-  caseKey: string;
-  /** The arm was found among other words of the name. */
-  loosely: boolean;
-}
-
-function withArm(test: TestResult, candidates: string[]): TestWithArm {
+function withArm(test: TestResult, candidates: string[]) {
   const [name, suite] = [test.name.normalize(), test.suite.normalize()];
   const inName = findArm(name, candidates);
   const inSuite = inName ? undefined : findArm(suite, candidates);
@@ -77,6 +69,7 @@ function withArm(test: TestResult, candidates: string[]): TestWithArm {
     arm: test.arm || (inName ?? inSuite)?.arm,
     evalName: (inSuite?.rest ?? suite) || UNNAMED,
     caseKey: inName?.rest ?? name,
+    /** The arm was found among other words of the name. */
     loosely: !test.arm && inName?.isSegment === false,
   };
 }
@@ -102,9 +95,7 @@ export function addTests(run: Reading, tests: TestResult[], namedArms: string[])
 }
 
 /** What a test recorded about itself, as JUnit properties or Vitest's `meta`. */
-export function recordedBy(
-  properties: Record<string, unknown>,
-): Pick<TestResult, 'arm' | 'harness' | 'tools' | 'tokens' | 'cost'> {
+export function recordedBy(properties: Fields) {
   const text = (value: unknown) => (typeof value === 'string' ? value.normalize() : undefined);
   const measure = (value: unknown) => (typeof value === 'number' ? value : Number.parseFloat(text(value) ?? ''));
   return {

@@ -1,5 +1,8 @@
+// What every reader is given, and how it says that a file is unfinished or holds no results.
+
+import { cellsOf } from '../model/cells.js';
 import type { Columns } from '../model/columns.js';
-import { InputError, type Message } from '../model/message.js';
+import { InputError, type Message, say, trusted } from '../model/message.js';
 import type { Reading } from '../model/reading.js';
 import type { Source } from './syntax/source.js';
 
@@ -41,36 +44,12 @@ export class NeedsColumns extends NotResults {
   }
 }
 
-export interface Format {
-  /** The name of a format that several tools write. Any other goes by its tool's name. */
-  sharedName?: string;
-  /** It reads JSON Lines as one run. To any other format, each line is a file of its own. */
-  readsLines?: boolean;
-  /** It matches loosely, so it is tried after the others. */
-  isFallback?: boolean;
-  /** Undefined for a source in another format. */
-  readerFor(source: Source, options: ReadOptions): (() => Promise<Reading[]>) | undefined;
+export function shortOf(file: string, held: number, declared: number, unit = 'attempts'): Message {
+  return say`The run in ${file} did not finish: it holds ${held} of the ${declared} ${trusted(unit)} that it declares. Run the evals again, to the end.`;
 }
 
-type SourceOf<Syntax extends Source['syntax']> = Extract<Source, { syntax: Syntax }>;
-
-interface FormatSpec<Syntax extends Source['syntax']> extends Omit<Format, 'readerFor'> {
-  syntax: Syntax;
-  recognises(source: SourceOf<Syntax>, options: ReadOptions): boolean;
-  /** Imports its reader when it is called, so that only the one which a file needs is loaded. */
-  read(source: SourceOf<Syntax>, options: ReadOptions): Promise<Reading | Reading[]>;
-}
-
-export function format<Syntax extends Source['syntax']>({
-  syntax,
-  recognises,
-  read,
-  ...rest
-}: FormatSpec<Syntax>): Format {
-  const hasSyntax = (source: Source): source is SourceOf<Syntax> => source.syntax === syntax;
-  return {
-    ...rest,
-    readerFor: (source, options) =>
-      hasSyntax(source) && recognises(source, options) ? async () => [await read(source, options)].flat() : undefined,
-  };
+/** Marks a reading as unfinished if its file declares more attempts than it holds. */
+export function requireAttempts(run: Reading, file: string, declared: number | null | undefined, unit?: string): void {
+  const held = cellsOf(run).reduce((count, { attempts }) => count + attempts.length, 0);
+  if (held < (declared ?? 0)) run.incomplete.push(shortOf(file, held, declared ?? 0, unit));
 }

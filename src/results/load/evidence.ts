@@ -52,7 +52,7 @@ async function loadResults(loader: Loader, options: Options, sources: Sources): 
 async function refuseWithBase(error: unknown, loader: Loader, { base }: Options): Promise<never> {
   if (!(error instanceof NeedsColumns) || base.length === 0) throw error;
   const ofBase: unknown = await loader.fromDisk('base', base).catch((refusal: unknown) => refusal);
-  const { needsColumns } = await import('../tables/proposal/proposal.js');
+  const { needsColumns } = await import('../tables/proposal.js');
   throw ofBase instanceof NeedsColumns ? needsColumns(error.source, ofBase.source) : error;
 }
 
@@ -141,18 +141,19 @@ export async function gatherEvidence(options: Options, loader: Loader, sources: 
     current = await loadResults(loader, options, sources);
   }
   const { run, emptyFiles } = current;
-  refuseWrongMapping(base && 'run' in base ? [run, base.run] : [run], options.policy);
+  const found = base && 'run' in base ? base : undefined;
+  refuseWrongMapping(found ? [run, found.run] : [run], options.policy);
   run.incomplete.push(...shardProblems(current, options.expectedShards, sources.results !== undefined));
   loader.readsTexts = false;
   loader.keepsUnread = false;
   const { history, findings } = await loadHistory(loader, options.history, sources, current);
-  if (base && 'run' in base && [...(base.identities ?? [])].some((identity) => current.identities.has(identity))) {
+  if ([...(found?.identities ?? [])].some((identity) => current.identities.has(identity))) {
     const message = say`The base is this very run, so no drop can show. Check that the evals ran again, and wrote a file of their own.`;
     findings.push(finding('doubt', 'base-is-this-run', message, { brief: say`the base is this very run` }));
   }
   if (run.unreadRows?.some(({ rows }) => rows.length > 0)) {
     const { unreadColumns } = await import('./unread-columns.js');
-    findings.push(...unreadColumns(run, base && 'run' in base ? base.run : undefined));
+    findings.push(...unreadColumns(run, found?.run));
   }
   return { run, emptyFiles, base, history, findings, today: today() };
 }

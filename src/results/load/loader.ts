@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import type { Options } from '../../config/options.js';
-import { type Policy, settingIn } from '../../config/policy.js';
+import { settingIn } from '../../config/policy.js';
 import { hasAttempts } from '../../model/cells.js';
 import type { Artifact } from '../../model/hosting.js';
 import { ReadQuota } from '../../model/limits.js';
@@ -9,7 +9,7 @@ import type { Run } from '../../model/run.js';
 import type { ReadOptions } from '../reader.js';
 import { DuplicateFilter } from './copies.js';
 import { DecidingScore } from './deciding-score.js';
-import { type FoundFile, filesOfLine } from './find/found-file.js';
+import { type Find, type FoundFile, filesOfLine } from './find/found-file.js';
 import { findOnDisk } from './find/on-disk.js';
 import { grade } from './grade/grade.js';
 import { type Origin, RunPool } from './pool.js';
@@ -21,10 +21,6 @@ import { withUnstartedControlsErrored } from './unstarted-controls.js';
 export class NoResults extends InputError {}
 
 export const HIDDEN_FOLDERS = say`\`actions/upload-artifact\` leaves out hidden folders such as \`.reeval\` unless \`include-hidden-files\` is true.`;
-
-interface LabelledArtifact extends Artifact {
-  label?: string;
-}
 
 /** One commit's results, and what they were read from. */
 export interface Loaded {
@@ -40,6 +36,12 @@ export interface Loaded {
 interface FileGroup {
   name: string;
   files: FoundFile[];
+}
+
+async function groupsOf(lines: string[], find: Find): Promise<FileGroup[]> {
+  const groups: FileGroup[] = [];
+  for (const line of lines) groups.push({ name: line, files: await filesOfLine(line, find) });
+  return groups;
 }
 
 /** What counts of a file's run, if anything does. */
@@ -61,30 +63,20 @@ export class Loader {
   /** Whether a router chose the models of the first run that was read, which is the head. */
   private isRouted?: boolean;
   private quota = new ReadQuota();
-  private readonly readOptions: ReadOptions;
-  private readonly policy: Policy;
 
   constructor(
     private readonly options: Options,
     readonly log: (message: Message) => void,
-    private readonly rerun?: { root: string },
+    private readonly rerun?: Pick<ReadOptions, 'root' | 'isRouted'>,
   ) {
-    const { policy, arms } = options;
-    this.policy = policy;
-    const allowsTrades = policy.layers.some(({ settings }) => settings.allowTrades);
+    const allowsTrades = options.policy.layers.some(({ settings }) => settings.allowTrades);
     this.readsTexts = options.htmlOutputs || options.recheck !== undefined || allowsTrades;
-    this.readOptions = {
-      arms,
-      root: rerun?.root ?? process.cwd(),
-      columns: settingIn(policy.layers, 'columns')?.value,
-    };
   }
 
   /** A loader for a recheck's results, written in `root`. It uses the same deciding score, and keeps single attempts. */
   forRerun(root: string): Loader {
-    const loader = new Loader(this.options, () => {}, { root });
+    const loader = new Loader(this.options, () => {}, { root, isRouted: this.isRouted });
     loader.decidingScore = this.decidingScore;
-    loader.readOptions.isRouted = this.isRouted;
     return loader;
   }
 
@@ -94,13 +86,9 @@ export class Loader {
   }
 
   async fromDisk(input: string, lines: string[]): Promise<Loaded> {
-    const groups: FileGroup[] = [];
-    for (const line of lines) groups.push({ name: line, files: await filesOfLine(line, findOnDisk) });
-    return this.pool(
-      [groups],
-      (unmatched) =>
-        say`\`${trusted(input)}\` matches no results file at ${listOf(unmatched)}. Check the path, and that the step or job which writes it ran.`,
-    );
+    const missing = (unmatched: string[]) =>
+      say`\`${trusted(input)}\` matches no results file at ${listOf(unmatched)}. Check the path, and that the step or job which writes it ran.`;
+    return this.pool([await groupsOf(lines, findOnDisk)], missing);
   }
 
   fromFiles(files: FoundFile[], narrow?: Narrow): Promise<Loaded> {
@@ -114,26 +102,21 @@ export class Loader {
   }
 
   /** Every artifact must hold results, and every line must match in one of them. */
-  async fromArtifacts(artifacts: LabelledArtifact[], lines: string[]): Promise<Loaded> {
+  async fromArtifacts(artifacts: (Artifact & { label?: string })[], lines: string[]): Promise<Loaded> {
     const { openArtifact } = await import('./find/in-artifact.js');
     const downloads = new ReadQuota();
     for (const { name, size } of artifacts) downloads.claim(name, size);
     async function* batches() {
       for (const artifact of artifacts) {
         const find = await openArtifact(artifact, artifact.label);
-        const groups: FileGroup[] = [];
-        for (const line of lines) groups.push({ name: line, files: await filesOfLine(line, find) });
-        yield [
-          ...groups,
-          { name: artifact.name, files: lines.length > 0 ? groups.flatMap(({ files }) => files) : await find('**') },
-        ];
+        const groups = await groupsOf(lines, find);
+        const files = lines.length > 0 ? groups.flatMap((group) => group.files) : await find('**');
+        yield [...groups, { name: artifact.name, files }];
       }
     }
-    return this.pool(
-      batches(),
-      (unmatched) =>
-        say`No results file was found for ${listOf(unmatched)} among the artifacts. Check what was uploaded: ${HIDDEN_FOLDERS}`,
-    );
+    const missing = (unmatched: string[]) =>
+      say`No results file was found for ${listOf(unmatched)} among the artifacts. Check what was uploaded: ${HIDDEN_FOLDERS}`;
+    return this.pool(batches(), missing);
   }
 
   private async runsIn(file: FoundFile): Promise<Run[] | undefined> {
@@ -142,21 +125,20 @@ export class Loader {
       return file.beside(name);
     };
     this.filesRead.add(file.name);
-    const readings = await readFile(
-      { ...file, beside },
-      { ...this.readOptions, withTexts: this.readsTexts },
-      this.quota,
-    );
+    const { policy, arms, htmlOutputs, recheck } = this.options;
+    const columns = settingIn(policy.layers, 'columns')?.value;
+    const readOptions = { arms, columns, beside, withTexts: this.readsTexts, root: process.cwd(), ...this.rerun };
+    const readings = await readFile(file, readOptions, this.quota);
     if (!readings) this.filesRead.delete(file.name);
     return readings?.map((reading) => {
       for (const mark of [reading.id, reading.startedAt, reading.stamp]) if (mark) this.runStamps.add(mark);
       const options = {
         keepsAttempts: this.rerun !== undefined,
-        keepsTexts: this.readsTexts && this.options.htmlOutputs,
-        keepsAnswers: this.readsTexts && this.options.recheck !== undefined,
+        keepsTexts: this.readsTexts && htmlOutputs,
+        keepsAnswers: this.readsTexts && recheck !== undefined,
         pickMain: this.decidingScore.picker,
       };
-      const run = grade(reading, this.policy, file.name, options);
+      const run = grade(reading, policy, file.name, options);
       this.decidingScore.record(reading.scoring);
       return this.keepsUnread ? run : { ...run, unreadRows: undefined };
     });
@@ -216,7 +198,7 @@ export class Loader {
 
     const unmatched = [...matched].flatMap(([name, found]) => (found ? [] : [name]));
     if (unmatched.length > 0) throw new (withResults.size === 0 ? NoResults : InputError)(missing(unmatched));
-    const run = withUnstartedControlsErrored(withRoles(pool.finish(), this.policy));
+    const run = withUnstartedControlsErrored(withRoles(pool.finish(), this.options.policy));
     this.isRouted ??= run.isRouted ?? false;
     return { run, shards: shards.size, emptyFiles, identities };
   }

@@ -10,11 +10,6 @@ import { poolRoutedModels } from './routed-models.js';
 
 const hasSeveralHarnesses = (cells: Iterable<Cell>) => new Set([...cells].map(({ harness }) => harness)).size > 1;
 
-/** With several harnesses, a label is prefixed to each and does not replace them. */
-function needsPrefix(run: Run): boolean {
-  return hasSeveralHarnesses(cellsOf(run));
-}
-
 /** An eval whose harness is called `label`. Where it has several, the label goes before each, so that none are pooled. */
 function labelled(evaluation: Eval, label: string, prefix: boolean): Eval {
   const several = prefix || hasSeveralHarnesses(evaluation.cells.values());
@@ -73,7 +68,9 @@ function sharesCases({ cells }: Eval, other: Eval | undefined): boolean {
   });
 }
 
-function poolEval(into: Eval, from: Eval, file: string): void {
+function poolAmong(evals: Map<string, Eval>, from: Eval, file: string): void {
+  const into = entryOf(evals, from.id, () => from);
+  if (into === from) return;
   into.declaredCases = Math.max(into.declaredCases, from.declaredCases);
   into.unchecked &&= from.unchecked;
   into.nonBlocking &&= from.nonBlocking;
@@ -85,24 +82,18 @@ function poolEval(into: Eval, from: Eval, file: string): void {
   }
 }
 
-function poolAmong(evals: Map<string, Eval>, evaluation: Eval, file: string): void {
-  const known = evals.get(evaluation.id);
-  if (known) poolEval(known, evaluation, file);
-  else evals.set(evaluation.id, evaluation);
-}
-
 /** Pools the cells that name no harness into the only one that does. */
 function adoptUnknownHarness({ cells }: Eval): void {
   const [known, another] = [...cells.values()].filter(({ harnessUnknown }) => !harnessUnknown);
-  for (const [identity, cell] of known && !another ? cells : []) {
-    if (known && cell.harnessUnknown && cells.delete(identity)) poolInto(known, cell);
-  }
+  if (!known || another) return;
+  for (const [identity, cell] of cells) if (cell.harnessUnknown && cells.delete(identity)) poolInto(known, cell);
 }
 
 /** The files under one label, or under none. */
 interface LabelGroup {
   evals: Map<string, Eval>;
   file: string;
+  /** One of its files has several harnesses, so the label goes before each and does not replace them. */
   prefix: boolean;
   starts: { file: string; at: number }[];
 }
@@ -182,8 +173,7 @@ export class RunPool {
   /** Files under different labels are compared and never pooled, so each label may have its own commit. */
   private refuseOtherCommit({ commit }: Run, { file, label }: Origin): void {
     if (!commit) return;
-    const earlier = this.commits.get(label) ?? { file, commit };
-    this.commits.set(label, earlier);
+    const earlier = entryOf(this.commits, label, () => ({ file, commit }));
     if (isSameCommit(earlier.commit, commit)) return;
     throw new InputError(
       say`${earlier.file} is from commit ${earlier.commit.slice(0, 7)} and ${file} from ${commit.slice(0, 7)}. ${OTHER_RUNS}`,
@@ -196,13 +186,9 @@ export class RunPool {
     pooled.driver = isFirst || pooled.driver === run.driver ? run.driver : undefined;
     pooled.command = isFirst || pooled.command === run.command ? run.command : undefined;
     pooled.repeatCommand = pooled.command === undefined ? undefined : run.repeatCommand;
-    const group = entryOf(
-      this.byLabel,
-      label,
-      (): LabelGroup => ({ evals: new Map(), file, prefix: false, starts: [] }),
-    );
+    const group = entryOf(this.byLabel, label, () => ({ evals: new Map(), file, prefix: false, starts: [] }));
     group.starts.push({ file, at: Date.parse(run.startedAt ?? run.stamp ?? '') });
-    group.prefix ||= label !== undefined && needsPrefix(run);
+    group.prefix ||= label !== undefined && hasSeveralHarnesses(cellsOf(run));
     for (const evaluation of run.evals.values()) {
       // File names make no useful tag where a job writes a file for each attempt.
       if (run.shard === undefined && !run.standIn) this.fileTags.note(evaluation, file);

@@ -1,12 +1,11 @@
 import { COLUMN_ROLES } from '../../model/columns.js';
 import { MAX_FILE_BYTES, type ReadQuota } from '../../model/limits.js';
 import { fold } from '../../model/names.js';
-import type { Reading } from '../../model/reading.js';
-import { readOpened, readResults } from '../read-results.js';
+import { readResults } from '../read-results.js';
 import { NotResults, type ReadOptions } from '../reader.js';
 import { isTableName } from '../syntax/source.js';
 import { SyntaxFault } from '../syntax/text.js';
-import { entryPicker, FILE_LAYOUTS, isTranscriptEntry } from '../tools/index.js';
+import { FILE_LAYOUTS } from '../tools/index.js';
 import type { FoundFile } from './find/found-file.js';
 
 const RESULTS_NAME = /\.(json|jsonl|ndjson|xml|eval)$/i;
@@ -31,33 +30,14 @@ export function isWorthReading(file: FoundFile): boolean {
   return isPresumedResults(file) || file.size <= MAX_FILE_BYTES;
 }
 
-/** What is unpacked counts against the limits, in place of the file. */
-async function readArchiveOnDisk({ name }: FoundFile, options: ReadOptions, quota: ReadQuota): Promise<Reading[]> {
-  const { withZipOnDisk } = await import('./find/zip-on-disk.js');
-  return withZipOnDisk(name, entryPicker(options.withTexts), (listed) => {
-    const entries = listed.map((entry) => ({
-      ...entry,
-      read: () => {
-        // Transcripts have a limit of their own, so that asking for them never gets a run refused.
-        if (!isTranscriptEntry(entry.path)) quota.claimBytes(`${name}/${entry.path}`, entry.size);
-        return entry.read();
-      },
-    }));
-    return readOpened({ syntax: 'zip', file: name, entries }, options);
-  });
-}
-
 /** Undefined for a file in a folder or glob that holds no results. A broken results file always throws. */
-export async function readFile(
-  file: FoundFile,
-  options: ReadOptions,
-  quota: ReadQuota,
-): Promise<Reading[] | undefined> {
+export async function readFile(file: FoundFile, options: ReadOptions, quota: ReadQuota) {
   const bytes = file.isArchiveOnDisk ? undefined : await file.read();
   const start = bytes?.toString('utf8', 0, 1024) ?? '';
-  const own = { ...options, named: file.named, beside: file.beside };
+  const own = { ...options, named: file.named };
   try {
-    return await (bytes ? readResults(file.name, bytes, own) : readArchiveOnDisk(file, own, quota));
+    if (bytes) return await readResults(file.name, bytes, own);
+    return await (await import('./zip-on-disk.js')).readArchiveOnDisk(file.name, own, quota);
   } catch (error) {
     if (error instanceof NotResults && !file.named) return undefined;
     if (error instanceof SyntaxFault && bytes && !isPresumedResults(file) && !startsLikeResults(file, start, options))

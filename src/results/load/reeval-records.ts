@@ -41,9 +41,9 @@ function ranWholeSuite({ invocation }: Header): boolean {
 }
 
 /** The records that have the first one's origin, newest first. */
-async function ofSameOrigin(files: FoundFile[]): Promise<Map<string, Header>> {
-  const headers: [string, Header][] = [];
-  for (const file of files) headers.push([file.name, await headerOf(file)]);
+async function ofSameOrigin(files: FoundFile[]): Promise<Map<FoundFile, Header>> {
+  const headers: [FoundFile, Header][] = [];
+  for (const file of files) headers.push([file, await headerOf(file)]);
   const origin = headers[0] && originOf(headers[0][1]);
   const same = headers.filter(([, header], at) => at === 0 || (origin && isDeepStrictEqual(originOf(header), origin)));
   // A run id has whole seconds only.
@@ -113,10 +113,8 @@ class NewerWins {
 /** Reads as one run the first of these records, and the others that ran the same code in the same place. */
 export async function loadRecords(loader: Loader, newestFirst: FoundFile[]): Promise<Loaded> {
   const headers = await ofSameOrigin(newestFirst);
-  const files = [...headers.keys()].flatMap((name) => newestFirst.filter((file) => file.name === name));
   const newerWins = new NewerWins();
-  const loaded = await loader.fromFiles(files, (run, { name }) =>
-    newerWins.whatIsLeft(run, headers.get(name) ?? { errors: [] }),
-  );
+  const narrow = (run: Run, file: FoundFile) => newerWins.whatIsLeft(run, headers.get(file) ?? { errors: [] });
+  const loaded = await loader.fromFiles([...headers.keys()], narrow);
   return { ...loaded, run: { ...loaded.run, replacedFails: [...newerWins.replacedFails] } };
 }

@@ -1,6 +1,5 @@
 import { layersFor, type Policy, settingIn } from '../../config/policy.js';
 import { cellsOf, countsOfRun, talliesOf } from '../../model/cells.js';
-import { groupBy } from '../../model/collections.js';
 import { InputError, listOf, say } from '../../model/message.js';
 import { didYouMean, fold, isTagNamed, tagsIn } from '../../model/names.js';
 import { type Cell, type Run, SLACK } from '../../model/run.js';
@@ -10,6 +9,9 @@ import { armAnswersTo, harnessAnswersTo } from './roles.js';
 function namesIn(cells: Cell[], kind: 'arm' | 'harness') {
   return listOf([...new Set(cells.map((cell) => cell[kind]))], 10);
 }
+
+const isNamedIn = (cells: Cell[], name: string) =>
+  cells.some((cell) => armAnswersTo(cell, name) || harnessAnswersTo(cell, name));
 
 function refuseUnknownTags(cells: Cell[], { layers }: Policy): void {
   const sliceBy = settingIn(layers, 'sliceBy');
@@ -30,29 +32,21 @@ function refuseUnknownTags(cells: Cell[], { layers }: Policy): void {
 /** A misspelt name must not quietly turn a comparison into something that is easier to pass. */
 export function refuseUnknownNames(run: Run, policy: Policy, arms: string[]): void {
   const allCells = cellsOf(run);
-  for (const arm of allCells.length > 0 ? arms : []) {
-    if (allCells.some((cell) => armAnswersTo(cell, arm) || harnessAnswersTo(cell, arm))) continue;
+  if (allCells.length === 0) return;
+  const unknown = arms.find((arm) => !isNamedIn(allCells, arm));
+  if (unknown !== undefined) {
     throw new InputError(
-      say`\`arms\` lists ${arm}, which is in no test's name. Correct it, or check that those tests ran.`,
+      say`\`arms\` lists ${unknown}, which is in no test's name. Correct it, or check that those tests ran.`,
     );
   }
-  if (allCells.length > 0) refuseUnknownTags(allCells, policy);
-  const applied = groupBy(
-    [...run.evals.values()].flatMap((evaluation) =>
-      layersFor(policy, evaluation.id).map((layer) => ({ layer, evaluation })),
-    ),
-    ({ layer }) => layer,
-  );
+  refuseUnknownTags(allCells, policy);
   for (const layer of policy.layers) {
     const { settings, origin } = layer;
     const { control, scorer } = settings;
     if (control === undefined && scorer === undefined) continue;
-    const cells = (applied.get(layer) ?? []).flatMap(({ evaluation }) => [...evaluation.cells.values()]);
-    if (
-      control !== undefined &&
-      cells.length > 0 &&
-      !cells.some((cell) => armAnswersTo(cell, control) || harnessAnswersTo(cell, control))
-    ) {
+    const evals = [...run.evals.values()].filter(({ id }) => layersFor(policy, id).includes(layer));
+    const cells = evals.flatMap((evaluation) => [...evaluation.cells.values()]);
+    if (control !== undefined && cells.length > 0 && !isNamedIn(cells, control)) {
       throw new InputError(
         say`\`control\` is ${control} in ${origin}, which names nothing in the results. Use an arm (${namesIn(cells, 'arm')}) or a model (${namesIn(cells, 'harness')}).`,
       );

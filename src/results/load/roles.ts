@@ -15,7 +15,7 @@ export function harnessAnswersTo({ harness }: Cell, name: string): boolean {
   return fold(harness) === fold(name);
 }
 
-function withCells(evaluation: Eval, change: (cell: Cell) => Cell): Eval {
+export function withCells(evaluation: Eval, change: (cell: Cell) => Cell): Eval {
   return { ...evaluation, cells: mapValues(evaluation.cells, change) };
 }
 
@@ -34,12 +34,10 @@ function namedByTraits(evaluation: Eval): Eval {
   const described = [...evaluation.cells.values()].filter(({ traits }) => traits);
   const entries = described.flatMap(({ traits = {} }) => Object.entries(traits));
   const alike = groupBy(entries, (trait) => trait.join('\0'));
-  const holders = groupBy(
-    described.flatMap(({ harness, traits = {} }) =>
-      [...new Set(Object.values(traits))].map((value) => `${harness}\0${value}`),
-    ),
-    (held) => held,
+  const valuesHeld = described.flatMap(({ harness, traits = {} }) =>
+    [...new Set(Object.values(traits))].map((value) => `${harness}\0${value}`),
   );
+  const holders = groupBy(valuesHeld, (held) => held);
   return withCells(evaluation, (cell) => {
     if (!cell.traits) return cell;
     const own = Object.entries(cell.traits).filter((trait) => alike.get(trait.join('\0'))?.length !== described.length);
@@ -79,13 +77,9 @@ function rolesByName(evaluation: Eval, control: string | undefined): WithRoles {
   if (controlArm === undefined || arms.length < 2) {
     const choices = arms.length > 1 ? arms : cells.map(({ harness }) => harness);
     const note = say`No control was found, so there is no lift. To compare, set \`control\` to one of ${listOf(choices)}.`;
-    return {
-      evaluation: {
-        ...withCells(evaluation, (cell) => ({ ...cell, role: 'plain' })),
-        loneControl: controlArm !== undefined,
-      },
-      note: isRecord || cells.length < 2 ? undefined : note,
-    };
+    const plain = withCells(evaluation, (cell) => ({ ...cell, role: 'plain' }));
+    const loneControl = controlArm !== undefined;
+    return { evaluation: { ...plain, loneControl }, note: isRecord || cells.length < 2 ? undefined : note };
   }
   const withRole = (cell: Cell): Cell =>
     fold(cell.arm) === fold(controlArm)
@@ -101,10 +95,8 @@ function rolesInEval(evaluation: Eval, control: string | undefined): WithRoles {
   if (cells.every(({ role }) => role !== 'variant'))
     return rolesByName(swappedIfControlIsHarness(namedByTraits(withFinerTraits(evaluation)), control), control);
   const agrees = control === undefined || cells.some((cell) => cell.role === 'control' && armAnswersTo(cell, control));
-  return {
-    evaluation,
-    note: agrees ? undefined : say`\`control\` does not apply to evals whose record names a control.`,
-  };
+  if (agrees) return { evaluation };
+  return { evaluation, note: say`\`control\` does not apply to evals whose record names a control.` };
 }
 
 /** A run in which every cell has its role. */
@@ -113,9 +105,6 @@ export function withRoles(run: Run, policy: Policy): Run {
     rolesInEval(evaluation, settingIn(layersFor(policy, id), 'control')?.value),
   );
   const notes = [...assigned.values()].flatMap(({ note }) => note ?? []);
-  return {
-    ...run,
-    evals: mapValues(assigned, ({ evaluation }) => evaluation),
-    notes: distinct([...run.notes, ...notes]),
-  };
+  const evals = mapValues(assigned, ({ evaluation }) => evaluation);
+  return { ...run, evals, notes: distinct([...run.notes, ...notes]) };
 }

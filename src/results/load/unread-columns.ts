@@ -1,7 +1,7 @@
 // A column that nothing reads takes the tick if it crosses the cases, names them, or holds results that moved.
 
 import { cellsOf } from '../../model/cells.js';
-import { groupBy, isPresent } from '../../model/collections.js';
+import { groupBy, isPresent, mapValues } from '../../model/collections.js';
 import type { ColumnRole, UnreadRow } from '../../model/columns.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { joined, listOf, type Message, say, verbatim } from '../../model/message.js';
@@ -16,20 +16,15 @@ import { caseAmong, combinations, crossingsAmong, type Profile, profileOf, resul
 const FALSE_ALARMS = 0.01;
 const MOST_COLUMNS = 200;
 
-/** The rows of this run, and of the base where it has any. */
-type Sides = [head: UnreadRow[], base?: UnreadRow[]];
-
-function profilesOf([head, base = []]: Sides): Profile[] {
+function profilesOf(head: UnreadRow[], base: UnreadRow[]): Profile[] {
   const names = new Set<string>();
   for (const { values } of head) for (const name of values.keys()) if (names.size < MOST_COLUMNS) names.add(name);
   return [...names]
     .sort((a, b) => (fold(a) < fold(b) ? -1 : 1))
     .map((name) => {
       const sides = [head, base].filter((rows) => rows.some(({ values }) => values.has(name)));
-      return profileOf(
-        name,
-        sides.map((rows) => rows.map(({ values }) => values.get(name))),
-      );
+      const cells = sides.map((rows) => rows.map(({ values }) => values.get(name)));
+      return profileOf(name, cells);
     });
 }
 
@@ -106,13 +101,11 @@ function byCell(head: UnreadRow[], base: UnreadRow[]): [UnreadRow[], UnreadRow[]
 const FEWEST_PAIRS = 12;
 
 function moveOf(result: Result, head: UnreadRow[], base: UnreadRow[]) {
-  const numbersByCase = (rows: UnreadRow[]) =>
-    new Map(
-      [...groupBy(rows, (row) => row.case)].map(([key, own]) => [
-        key,
-        own.map(({ values }) => result.numberIn(values.get(result.column))).filter(isPresent),
-      ]),
-    );
+  const numberOf = ({ values }: UnreadRow) => result.numberIn(values.get(result.column));
+  const numbersByCase = (rows: UnreadRow[]) => {
+    const byCase = groupBy(rows, (row) => row.case);
+    return mapValues(byCase, (own) => own.map(numberOf).filter(isPresent));
+  };
   const [now, before] = [numbersByCase(head), numbersByCase(base)];
   const pairs = [...now].flatMap(([key, own]) => {
     const other = before.get(key) ?? [];
@@ -127,8 +120,8 @@ function moveOf(result: Result, head: UnreadRow[], base: UnreadRow[]) {
   return { ...result, p: p ?? 1, from: tidy(mean(earlier)), to: tidy(mean(after)) };
 }
 
-function moved(profiles: Profile[], [head, base]: Sides): Finding[] {
-  if (!base) return [];
+function moved(profiles: Profile[], head: UnreadRow[], base: UnreadRow[]): Finding[] {
+  if (base.length === 0) return [];
   const cells = byCell(head, base);
   const tests = profiles
     .flatMap(resultsIn)
@@ -160,8 +153,7 @@ const rowsOf = (run: Run | undefined) => run?.unreadRows?.flatMap(({ rows }) => 
 /** Doubts for the columns that matter, and one caution that names any others which could hold a result. */
 export function unreadColumns(run: Run, base?: Run): Finding[] {
   const [head, before] = [rowsOf(run), rowsOf(base)];
-  const sides: Sides = before.length > 0 ? [head, before] : [head];
-  const profiles = profilesOf(sides);
+  const profiles = profilesOf(head, before);
   const ofCase = head.some((row) => row.case) ? undefined : caseAmong(profiles);
   const others = profiles.filter((profile) => profile !== ofCase);
   const cases = head.map((row, at) => `${row.cell}\0${ofCase?.texts[0]?.[at] ?? row.case}`);
@@ -170,7 +162,7 @@ export function unreadColumns(run: Run, base?: Run): Finding[] {
   const doubts = [
     ...pooled(others, cases, rolesIn(run)),
     ...(isPairingLost ? [unpaired(ofCase)] : []),
-    ...moved(others, sides),
+    ...moved(others, head, before),
   ];
   const doubted = doubts.flatMap(({ figures }) => figures?.columns);
   const rest = others.filter(couldHoldResults).flatMap(({ name }) => (doubted.includes(name) ? [] : [name]));

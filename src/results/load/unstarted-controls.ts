@@ -5,6 +5,7 @@ import { mapValues } from '../../model/collections.js';
 import { say } from '../../model/message.js';
 import { type CaseTally, type Cell, type Eval, METRICS, type Run } from '../../model/run.js';
 import { counted, ran, totalOf } from '../../model/tally.js';
+import { withCells } from './roles.js';
 
 /** The widest gap between two arms' shares of such attempts that is put down to one outage. */
 const SHARED_OUTAGE = 0.1;
@@ -62,10 +63,7 @@ export function withUnstartedControlsErrored(run: Run): Run {
   const reason = unstarted[0]?.errorReason;
   if (reason === undefined) return run;
   const errored = (cell: Cell): Cell => ({ ...cell, cases: mapValues(cell.cases, withUnstartedAsErrors) });
-  const evals = mapValues(run.evals, (evaluation) => ({
-    ...evaluation,
-    cells: mapValues(evaluation.cells, (cell) => (controls.has(cell) ? errored(cell) : cell)),
-  }));
+  const evals = mapValues(run.evals, (each) => withCells(each, (cell) => (controls.has(cell) ? errored(cell) : cell)));
   const caution = say`The control never got as far as the task in ${totalOf(unstarted).fail} of its attempts, so those count as errors and not as fails. First error: ${reason}.`;
   return { ...run, evals, cautions: [...run.cautions, caution] };
 }

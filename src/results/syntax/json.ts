@@ -168,13 +168,8 @@ export function openJson(file: string, text: string): JsonDocument {
   };
   const first = firstOfSeveralLines(file, text);
   if (first === undefined) return { ...documentOf(file, parseJson(file, text)), exactRecords };
-  return {
-    file,
-    value: first,
-    isLines: true,
-    exactRecords,
-    eachRecord: (visit, use) => eachLine(file, text, visit, use),
-  };
+  const eachRecord = (visit: Visit, use?: 'held') => eachLine(file, text, visit, use);
+  return { file, value: first, isLines: true, exactRecords, eachRecord };
 }
 
 /** Past 2^53, two different ids can parse to the same number. */

@@ -49,12 +49,6 @@ export function faultAt({ file, line, path = [] }: FilePosition, problem: Messag
   return new InputError(say`${file}${atLine}${atPath}: ${problem}`);
 }
 
-function mismatch(expected: string, found: string | undefined): Message {
-  return found === undefined
-    ? say`this field is missing.`
-    : say`expected ${expected}, but found ${shorten(found, 60)}.`;
-}
-
 /** Checks outside data against a schema. `fix` tells the user what to do about a mismatch. */
 export function check<Schema extends v.GenericSchema>(
   schema: Schema,
@@ -66,7 +60,8 @@ export function check<Schema extends v.GenericSchema>(
   if (result.success) return result.output;
   const { issue, path } = deepest(result.issues[0]);
   const expected = issue.type === 'custom' ? 'Object' : (issue.expected ?? issue.type);
-  const problem = mismatch(expected, issue.input === undefined ? undefined : issue.received);
+  const mismatch = say`expected ${expected}, but found ${shorten(issue.received, 60)}.`;
+  const problem = issue.input === undefined ? say`this field is missing.` : mismatch;
   throw faultAt(within(place, ...path), say`${problem} ${fix}`);
 }
 

@@ -30,9 +30,13 @@ const DECODERS: Record<number, (packed: Buffer, size: number) => Buffer> = {
   93: unzstd,
 };
 
-type ReadRange = (start: number, length: number) => Buffer;
+/** An archive in memory, or on disk. */
+interface Archive {
+  open(): Promise<ZipFile>;
+  readRange(start: number, length: number): Buffer;
+}
 
-async function unpack(zip: ZipFile, readRange: ReadRange, entry: Entry): Promise<Buffer> {
+async function unpack(zip: ZipFile, { readRange }: Archive, entry: Entry): Promise<Buffer> {
   const decoder = DECODERS[entry.compressionMethod];
   if (!decoder || entry.isEncrypted()) throw new Error('it is encrypted, or neither deflate nor Zstandard');
   const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
@@ -56,40 +60,28 @@ async function orBrokenZip<Result>(file: string, work: () => Promise<Result>): P
 /** An Inspect log has an entry for every sample, so an archive may list more than a gate may read. */
 const LISTED_PER_FILE_READ = 20;
 
-type Wanted = (path: string) => boolean;
-
-async function list(file: string, zip: ZipFile, readRange: ReadRange, isWanted: Wanted): Promise<ZipEntry[]> {
-  refusePast('entries', file, zip.entryCount);
-  // Of two entries with one name, the later one replaces the earlier.
-  const entries = new Map<string, ZipEntry>();
-  for await (const entry of zip.eachEntry()) {
-    const { fileName: path, uncompressedSize: size } = entry;
-    if (path.endsWith('/') || !isWanted(path)) continue;
-    const read = () => {
-      refuseLargeFile(`${file}/${path}`, Math.max(size, entry.compressedSize));
-      return orBrokenZip(`${file}/${path}`, () => unpack(zip, readRange, entry));
-    };
-    entries.set(path, { path, size, read });
-    refuseManyFiles(file, entries.size / LISTED_PER_FILE_READ);
-  }
-  return [...entries.values()];
-}
-
 /** Nothing is unpacked until it is read, and never to disk. */
-export function listZip(
-  file: string,
-  open: () => Promise<ZipFile>,
-  readRange: ReadRange,
-  isWanted: Wanted,
-): Promise<ZipEntry[]> {
-  return orBrokenZip(file, async () => list(file, await open(), readRange, isWanted));
+export function listZip(file: string, archive: Archive, isWanted: (path: string) => boolean): Promise<ZipEntry[]> {
+  return orBrokenZip(file, async () => {
+    const zip = await archive.open();
+    refusePast('entries', file, zip.entryCount);
+    // Of two entries with one name, the later one replaces the earlier.
+    const entries = new Map<string, ZipEntry>();
+    for await (const entry of zip.eachEntry()) {
+      const { fileName: path, uncompressedSize: size } = entry;
+      if (path.endsWith('/') || !isWanted(path)) continue;
+      const read = () => {
+        refuseLargeFile(`${file}/${path}`, Math.max(size, entry.compressedSize));
+        return orBrokenZip(`${file}/${path}`, () => unpack(zip, archive, entry));
+      };
+      entries.set(path, { path, size, read });
+      refuseManyFiles(file, entries.size / LISTED_PER_FILE_READ);
+    }
+    return [...entries.values()];
+  });
 }
 
-export function openZip(file: string, bytes: Buffer, isWanted: Wanted = () => true): Promise<ZipEntry[]> {
-  return listZip(
-    file,
-    () => fromBufferPromise(bytes),
-    (start, length) => bytes.subarray(start, start + length),
-    isWanted,
-  );
+export function openZip(file: string, bytes: Buffer, isWanted = (_path: string) => true): Promise<ZipEntry[]> {
+  const readRange = (start: number, length: number) => bytes.subarray(start, start + length);
+  return listZip(file, { open: () => fromBufferPromise(bytes), readRange }, isWanted);
 }

@@ -1,30 +1,25 @@
-import { entryOf } from '../../model/collections.js';
-import type { ColumnRole } from '../../model/columns.js';
 import { say } from '../../model/message.js';
-import { fold } from '../../model/names.js';
 import type { Attempt, ReadCell, Reading } from '../../model/reading.js';
-import { caseIn, cellIn, evalIn, newReading, oncePerLabel, oncePerName, passOrFail } from '../../model/reading.js';
-import { type Case, type Outcome, UNNAMED } from '../../model/run.js';
+import { caseIn, newReading, oncePerLabel, oncePerName, passOrFail } from '../../model/reading.js';
+import type { Case, Outcome } from '../../model/run.js';
 import { isCounted } from '../../model/tally.js';
 import type { ReadOptions } from '../reader.js';
 import { isObject } from '../syntax/validate.js';
 import { fact, labelOf, tagsOf } from '../values.js';
 import { isBlank, outcomeIn, textOf } from './cell-values.js';
 import { kindOfExported, type Mapping, usedColumns } from './mapping.js';
-import { JUDGE_COLUMN, judgeFacts, MODEL_COLUMN, modelReader } from './model-columns.js';
 import { type Entry, RowReader, shortName } from './row-reader.js';
-import { headerKey, type Table } from './table.js';
-import { UnreadSampler } from './unread-rows.js';
+import { cellFinder, SideColumns } from './side-columns.js';
+import type { Table } from './table.js';
 
 function caseOf(row: RowReader, cell: ReadCell, { caseKey = String }: Mapping): Case {
   const key = caseKey(row.text('case'));
   const known = cell.cases.get(key);
   if (known) return known;
-  const tags = row
-    .entries('tag')
-    .flatMap(({ name, value }) =>
-      tagsOf({ [shortName(name, 'tag')]: typeof value === 'string' ? textOf(value) : value }),
-    );
+  const tags = row.entries('tag').flatMap(({ name, value }) => {
+    const tag = typeof value === 'string' ? textOf(value) : value;
+    return tagsOf({ [shortName(name, 'tag')]: tag });
+  });
   const inputs = row.text('label') || undefined;
   return caseIn(cell, key, { label: labelOf(inputs ?? key), inputs, tags });
 }
@@ -50,15 +45,12 @@ function attemptOf(row: RowReader, ofCase: Case, scoreEntries: Entry[]): Attempt
     return value === undefined ? [] : [{ name: entry.name, value, reason: entry.reason ?? message }];
   });
   const checks = row.results('check').map((entry) => ({ ...entry, outcome: row.outcome(entry) }));
+  const outcomes = checks.map(({ outcome }) => outcome);
   const error = row.text('error');
   const hasErrored = !isBlank(error) && error !== '[]' && outcomeIn(error) !== 'fail';
   return {
     case: ofCase,
-    outcome: outcomeOf(
-      row,
-      checks.map(({ outcome }) => outcome),
-      hasErrored,
-    ),
+    outcome: outcomeOf(row, outcomes, hasErrored),
     ifUnscored: 'error',
     scores: oncePerName(scores),
     checks: oncePerLabel(
@@ -91,55 +83,32 @@ function fieldsOf({ names }: Table, row: unknown): [string, unknown][] {
   return isObject(row) ? Object.entries(row) : names.map((name, at) => [name, Array.isArray(row) ? row[at] : null]);
 }
 
-/** Reads the columns that have no role: the model, the judge, and a sample of the rest. */
-function sideColumns(table: Table, mapping: Mapping, { columns = {}, isRouted }: Partial<ReadOptions>) {
-  const used = [...usedColumns(mapping), ...(columns.ignore ?? [])];
-  const free = (pattern: RegExp) =>
-    table.names.filter((name) => pattern.test(name) && !used.map(headerKey).includes(headerKey(name)));
-  const getter = (name?: string) => (name === undefined ? undefined : table.column(name));
-  const [model] = columns.harness || mapping.harness?.length ? [] : free(MODEL_COLUMN);
-  const judges = free(JUDGE_COLUMN).map((name) => ({ name, get: getter(name) }));
-  const getModel = isRouted ? undefined : getter(model);
-  const [modelIn, judgeIn] = [modelReader(), judgeFacts()];
-  // `check=metrics.status` reads the list `metrics`.
-  const lists = usedColumns(mapping)
-    .filter((name) => !table.column(name))
-    .map((name) => name.replace(/\.[^.]+$/, ''));
-  return {
-    modelOf: (row: unknown) => getModel && modelIn(getModel(row)),
-    gradingOf: (row: unknown) =>
-      isObject(row) && row.grading
-        ? fact('grading', row.grading)
-        : judges.map(({ name, get }) => judgeIn(name, get?.(row))).find(Boolean),
-    unread: new UnreadSampler([...used, ...lists, ...(model ? [model] : [])]),
-  };
-}
-
-export function readTable(written: Table, mapping: Mapping, options: Partial<ReadOptions> = {}): Reading {
+export function readTable(written: Table, mapping: Mapping, { columns = {}, isRouted }: Partial<ReadOptions>): Reading {
   const table = withoutTotals(written);
   const row = new RowReader(table, mapping);
-  const { modelOf, gradingOf, unread } = sideColumns(table, mapping, options);
-  const run: Reading = { ...newReading(), isTable: true, unreadRows: [unread.sample] };
+  const side = new SideColumns([...usedColumns(mapping), ...(columns.ignore ?? [])]);
+  for (const name of table.names) side.note(name);
+  const modelColumn = columns.harness || mapping.harness?.length ? undefined : side.model;
+  const getModel = modelColumn && !isRouted ? table.column(modelColumn) : undefined;
+  const judges = new Map(side.judges.map((name) => [name, table.column(name)]));
+  // `check=metrics.status` reads the list `metrics`.
+  for (const name of usedColumns(mapping)) if (!table.column(name)) side.markRead(name.replace(/\.[^.]+$/, ''));
+  if (modelColumn) side.markRead(modelColumn);
+
+  const run: Reading = { ...newReading(), isTable: true, unreadRows: [side.unread.sample] };
+  const cellOf = cellFinder(run);
   const scoreNames = new Set<string>();
-  const spellings = new Map<string, string>();
-  const nameFor = (role: ColumnRole, model?: string) => {
-    const name = row.text(role) || model || UNNAMED;
-    return entryOf(spellings, `${role}:${fold(name)}`, () => name);
-  };
   for (; row.index < table.rows.length; row.index++) {
     const record = table.rows[row.index];
-    const model = modelOf(record);
-    const cell = cellIn(evalIn(run, nameFor('eval')), {
-      arm: nameFor('arm'),
-      harness: nameFor('harness', model),
-      byModelColumn: model === undefined ? undefined : model !== '',
-    });
+    const names = { eval: row.text('eval'), arm: row.text('arm'), harness: row.text('harness') };
+    const cell = cellOf(names, getModel && side.modelIn(getModel(record)));
     const ofCase = caseOf(row, cell, mapping);
     const scoreEntries = row.results('score');
     const attempt = attemptOf(row, ofCase, scoreEntries);
-    attempt.grading = gradingOf(record);
+    const stated = isObject(record) && record.grading;
+    attempt.grading = stated ? fact('grading', stated) : side.judgeIn((name) => judges.get(name)?.(record));
     cell.attempts.push(attempt);
-    unread.add(cell, ofCase.key, () => fieldsOf(table, record));
+    side.unread.add(cell, ofCase.key, () => fieldsOf(table, record));
     for (const { name, isEmptyList } of scoreEntries) if (!isEmptyList) scoreNames.add(name);
   }
   const choices = [...scoreNames];

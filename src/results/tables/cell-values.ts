@@ -7,24 +7,7 @@ import { type Fields, isObject, withLowerCaseKeys } from '../syntax/validate.js'
 import { reasonIn, stableJson } from '../values.js';
 import { asObject, type Table } from './table.js';
 
-const BLANKS = new Set([
-  '',
-  'na',
-  'n/a',
-  '#n/a',
-  'nan',
-  'inf',
-  '-inf',
-  'null',
-  'none',
-  'nil',
-  '-',
-  '–',
-  '—',
-  '<na>',
-  '#div/0!',
-  '#value!',
-]);
+const BLANKS = new Set(['', ...'na n/a #n/a <na> nan inf -inf null none nil - – — #div/0! #value!'.split(' ')]);
 const wordsFor = <Value>(value: Value, words: string) => words.split(' ').map((word) => [word, value] as const);
 const FLAGS_BY_WORD = new Map([
   ...wordsFor(true, 'true t yes y pass passed success succeeded correct ok ✓ ✔ ✅ wahr vrai verdadero'),
@@ -42,13 +25,10 @@ export function isBlank(value: unknown): boolean {
 /** Equal values give equal text, whatever the order of their keys. */
 export function textOf(value: unknown): string {
   if (value === null || value === undefined) return '';
+  if (typeof value !== 'string') return typeof value === 'object' ? stableJson(value) : String(value);
+  const text = value.trim().normalize();
   // pandas writes a column of whole numbers with a gap in it as decimals.
-  if (typeof value === 'string')
-    return value
-      .trim()
-      .normalize()
-      .replace(/^(\d+)\.0$/, '$1');
-  return typeof value === 'object' ? stableJson(value) : String(value);
+  return text.replace(/^(\d+)\.0$/, '$1');
 }
 
 /** Which mark a table's decimals have, as far as its numbers show. */
@@ -61,12 +41,10 @@ export function unitIn(value: unknown): string {
   return (typeof value === 'string' && UNIT.exec(value.trim())?.[0].toLowerCase()) || '';
 }
 
-const bare = (text: string) =>
-  text
-    .trim()
-    .replace(UNIT, '')
-    .replace(/[\s']|usd$/gi, '')
-    .replace('−', '-');
+function bare(text: string): string {
+  const withoutUnit = text.trim().replace(UNIT, '');
+  return withoutUnit.replace(/[\s']|usd$/gi, '').replace('−', '-');
+}
 
 const AMBIGUOUS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 const WITH_POINT = /^[+-]?((\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?)(e[+-]?\d+)?$/i;
@@ -148,10 +126,7 @@ export function namedResultsIn(cell: unknown, role: ResultRole, field?: string):
     if (!isObject(written)) return { name: key, value: written };
     const entry = withLowerCaseKeys(written);
     const name = Array.isArray(held) ? FIELDS.name.map((each) => textOf(entry[each])).find(Boolean) : key;
-    return {
-      name: name ?? key,
-      value: field ? entry[field.toLowerCase()] : resultOf(entry, role),
-      reason: reasonIn(entry),
-    };
+    const value = field ? entry[field.toLowerCase()] : resultOf(entry, role);
+    return { name: name ?? key, value, reason: reasonIn(entry) };
   });
 }

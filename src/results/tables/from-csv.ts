@@ -6,13 +6,13 @@ import { type Getter, spellingFinder, type Table, valueAtPath } from './table.js
 
 const DELIMITERS = [',', ';', '\t', '|'];
 
+const PREVIEW_CHARACTERS = 1024 ** 2;
+
 /** The first rows, however broken the rest is. */
 function previewRows(text: string, delimiter: string, count: number): string[][] {
-  return Papa.parse<string[]>(text.slice(0, PREVIEW_CHARACTERS).replace(/\r\n?/g, '\n'), { delimiter, preview: count })
-    .data;
+  const start = text.slice(0, PREVIEW_CHARACTERS).replace(/\r\n?/g, '\n');
+  return Papa.parse<string[]>(start, { delimiter, preview: count }).data;
 }
-
-const PREVIEW_CHARACTERS = 1024 ** 2;
 
 const [QUOTE, RETURN, NEWLINE] = Buffer.from('"\r\n');
 
@@ -66,9 +66,8 @@ function findHeader(text: string, namesVerdict: (names: string[]) => boolean): {
       const below = rows.slice(at + 1).filter(filled);
       const fit = below.filter(({ length }) => length === row.length).length / Math.max(1, below.length);
       const words = row.filter((cell) => /\p{L}/u.test(cell)).length;
-      return words > 0
-        ? [{ delimiter, at, rank: (namesVerdict(tidied(row)) ? 1000 : 0) + words * (fit > 0.5 ? 1 : 0.4) }]
-        : [];
+      const rank = (namesVerdict(tidied(row)) ? 1000 : 0) + words * (fit > 0.5 ? 1 : 0.4);
+      return words > 0 ? [{ delimiter, at, rank }] : [];
     });
   });
   return candidates.reduce((best, next) => (next.rank > best.rank ? next : best), { delimiter: ',', at: 0, rank: 0 });
@@ -97,13 +96,8 @@ function tableUnder(file: string, names: string[], numbered: [number, string[]][
   };
 }
 
-interface CsvFile {
-  /** Only its first rows, which is enough to tell whether it holds results. */
-  preview: Table;
-  whole(): Table;
-}
-
-export function openCsv(file: string, text: string, namesVerdict: (names: string[]) => boolean): CsvFile {
+/** `preview` has only the first rows, which is enough to tell whether the file holds results. */
+export function openCsv(file: string, text: string, namesVerdict: (names: string[]) => boolean) {
   const { delimiter, at } = findHeader(text, namesVerdict);
   const start = previewRows(text, delimiter, 10 * HEADER_WITHIN);
   const names = tidied(start[at] ?? []);

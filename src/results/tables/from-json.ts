@@ -32,29 +32,25 @@ function rowsByName(value: unknown): unknown[] {
   return lists.flatMap(({ key, list }) => list.map((row) => (isObject(row) ? { key, ...row } : row)));
 }
 
-export const isListsByName = (value: unknown) => rowsByName(value).length > 0;
+const isListsByName = (value: unknown) => rowsByName(value).length > 0;
 
-function isRowList(value: unknown): boolean {
-  return Array.isArray(value) ? isObject(value[0]) : isListsByName(value);
-}
+export const isRowList = (value: unknown) => (Array.isArray(value) ? isObject(value[0]) : isListsByName(value));
 
-function pathsIn(value: unknown, isLeaf: (value: unknown) => boolean, depth = DEEPEST_PATH): [string, unknown][] {
-  return Object.entries(isObject(value) ? value : {})
-    .slice(0, MOST_NAMES)
-    .flatMap(([key, inner]): [string, unknown][] => [
-      ...(isLeaf(inner) ? [[key, inner] satisfies [string, unknown]] : []),
-      ...(depth > 1
-        ? pathsIn(inner, isLeaf, depth - 1).map(([path, leaf]): [string, unknown] => [`${key}.${path}`, leaf])
-        : []),
-    ]);
+/** Every value inside an object, with its dotted path. */
+function pathsIn(holder: unknown, prefix = '', depth = DEEPEST_PATH): { path: string; value: unknown }[] {
+  const entries = isObject(holder) && depth > 0 ? Object.entries(holder).slice(0, MOST_NAMES) : [];
+  return entries.flatMap(([key, value]) => {
+    const path = prefix + key;
+    return [{ path, value }, ...pathsIn(value, `${path}.`, depth - 1)];
+  });
 }
 
 /** The paths to a value's lists of objects, the longest first. */
-export function listsIn(value: unknown, isList: (value: unknown) => boolean = isRowList): string[] {
-  const lengthOf = ([, list]: [string, unknown]) => itemsOf(list).length;
-  return pathsIn(value, isList)
-    .sort((a, b) => lengthOf(b) - lengthOf(a))
-    .map(([path]) => path);
+export function listsIn(holder: unknown, isList = isRowList): string[] {
+  return pathsIn(holder)
+    .filter(({ value }) => isList(value))
+    .sort((a, b) => itemsOf(b.value).length - itemsOf(a.value).length)
+    .map(({ path }) => path);
 }
 
 /** A list's items, or the values of an object that holds objects or lists by name, each with that name as its `key`. */
@@ -87,11 +83,7 @@ function rowsAt(holder: unknown, path: string, name?: string): unknown[] {
   return [];
 }
 
-function rowsIn(
-  document: JsonDocument,
-  records: unknown[],
-  wanted: string | undefined,
-): { rows: unknown[]; path?: string } {
+function rowsIn(document: JsonDocument, records: unknown[], wanted?: string): { rows: unknown[]; path?: string } {
   const isListed = isRecordList(document);
   const [first] = records;
   if (isListed && (wanted === undefined || !records.some((record) => rowsAt(record, wanted).length > 0)))
@@ -100,24 +92,16 @@ function rowsIn(
   if (has(first, 'columns', 'data') && Array.isArray(first.columns) && Array.isArray(first.data)) {
     const names = first.columns.map(String);
     refusePast('rows', document.file, first.data.length);
-    return {
-      rows: first.data.map((row) =>
-        Object.fromEntries(names.map((name, index) => [name, Array.isArray(row) ? row[index] : null])),
-      ),
-    };
+    const named = (row: unknown) => names.map((name, index) => [name, Array.isArray(row) ? row[index] : null]);
+    return { rows: first.data.map((row) => Object.fromEntries(named(row))) };
   }
   const longest = () => (isListsByName(first) ? TOP : listsIn(first)[0]);
   const path = wanted ?? (/\.(jsonl|ndjson)$/i.test(document.file) ? undefined : longest());
   if (path === undefined) return { rows: records };
-  const listAt = (record: unknown, at: string) => rowsAt(record, at, isListed ? 'parent' : undefined);
   // pydantic-evals keeps the cases that crashed apart.
-  return {
-    path,
-    rows: records.flatMap((record) => [
-      ...listAt(record, path),
-      ...(path === 'cases' ? listAt(record, 'failures') : []),
-    ]),
-  };
+  const lists = path === 'cases' ? [path, 'failures'] : [path];
+  const parent = isListed ? 'parent' : undefined;
+  return { path, rows: records.flatMap((record) => lists.flatMap((list) => rowsAt(record, list, parent))) };
 }
 
 export function tableOfJson(document: JsonDocument, rowsPath: string | undefined): Table {
@@ -126,9 +110,8 @@ export function tableOfJson(document: JsonDocument, rowsPath: string | undefined
   refusePast('rows', file, rounded.rows.length);
   const hasLongIds = rounded.rows.some((row) => isObject(row) && Object.values(row).some(isInexact));
   const { rows, path } = hasLongIds ? rowsIn(document, document.exactRecords(), rowsPath) : rounded;
-  const names = [
-    ...new Set(rows.slice(0, SAMPLED_ROWS).flatMap((row) => pathsIn(row, () => true).map(([name]) => name))),
-  ].slice(0, MOST_NAMES);
+  const paths = rows.slice(0, SAMPLED_ROWS).flatMap((row) => pathsIn(row).map((field) => field.path));
+  const names = [...new Set(paths)].slice(0, MOST_NAMES);
   const spelling = spellingFinder(file, names);
   return {
     file,

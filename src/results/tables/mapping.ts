@@ -18,11 +18,10 @@ export interface Mapping extends Columns {
 const NO_SCORE =
   /^$|^unnamed|(^|[_. ])(id|idx|index|trial|repeat|repetition|run|epoch|seed|attempt|latency|duration|time|timestamp|seconds|ms|cost|usd|tokens?|count|length|temperature|threshold|number|turns|steps)s?($|[_. ])/i;
 
-type Recogniser = (
-  has: (name: string) => boolean,
-  names: string[],
-  isNumeric: (name: string) => boolean,
-) => Mapping | undefined;
+type NameTest = (name: string) => boolean;
+
+/** A mapping with no `score` is no match. */
+type Recogniser = (has: NameTest, names: string[], isNumeric: NameTest) => Mapping | undefined;
 
 const OLDER_RAGAS_METRIC = /faithfulness|relevan|precision|recall|correctness|similarity|noise_sensitivity/i;
 const RAGAS_METRIC = /^(tool.call|agent.goal|topic.adherence|id.based)/i;
@@ -81,18 +80,10 @@ const mlflow: Recogniser = (has, names, isNumeric) => {
     (name) => /\/(value|v\d+\/score)$/i.test(name) && !/^expect|grade_level/i.test(name) && isNumeric(name),
   );
   const input = ['request', 'inputs', 'question', 'questions'].find(has);
-  return input
-    ? {
-        case: [input],
-        input: [input],
-        output: [has('response') ? 'response' : 'outputs'],
-        score,
-        ms: ['execution_duration'],
-        seconds: ['latency'],
-        tokens: ['token_count'],
-        unordered: true,
-      }
-    : undefined;
+  if (!input) return undefined;
+  const texts = { input: [input], output: [has('response') ? 'response' : 'outputs'] };
+  const effort = { ms: ['execution_duration'], seconds: ['latency'], tokens: ['token_count'] };
+  return { case: [input], score, ...texts, ...effort, unordered: true };
 };
 
 /** The mapping of a known tool's export, with only the columns that this one has. */
@@ -139,12 +130,10 @@ function byOwnNames(names: string[]): Columns {
   return Object.fromEntries(found.filter(([, own]) => own.length > 0));
 }
 
+type HoldsKind = (name: string, kind: CellKind) => boolean;
+
 /** The roles that the headers imply, overridden by those in `given`. Scores are added, and not replaced. */
-export function mappingOfHeaders(
-  names: string[],
-  given: Columns,
-  holds: (name: string, kind: CellKind) => boolean,
-): Mapping {
+export function mappingOfHeaders(names: string[], given: Columns, holds: HoldsKind): Mapping {
   const own = byOwnNames(names);
   const known = own.case ? undefined : knownExport(names, (name) => holds(name, 'numbers'));
   const implied: Mapping = { ...own, ...(known && { tag: undefined }), ...known };

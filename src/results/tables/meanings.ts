@@ -137,3 +137,6 @@ export function meaningOf(name: string, values: unknown[]): Meaning | undefined 
   const meaning = isGraded ? 'verdict' : isList ? listMeaning(values) : named;
   return meaning && RESULTS.includes(meaning) && NON_RESULT_PARENT.test(name) ? 'given' : meaning;
 }
+
+/** A column with more words than this holds no verdicts. */
+export const MOST_WORDS = 8;

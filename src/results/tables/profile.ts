@@ -4,7 +4,7 @@
 import { groupBy } from '../../model/collections.js';
 import { type ColumnRole, crossesCases } from '../../model/columns.js';
 import { isBlank, textOf } from './cell-values.js';
-import { isResultName, type Meaning, meaningOf, valuesAre, wordsOf } from './meanings.js';
+import { isResultName, type Meaning, MOST_WORDS, meaningOf, valuesAre, wordsOf } from './meanings.js';
 import { headerKey } from './table.js';
 
 /** A column of this run's table, with its values from both runs. */
@@ -53,10 +53,13 @@ export function withMeaning(profiles: Profile[], ...wanted: Profile['meaning'][]
 
 const UUID = /[\da-f]{8}-[\da-f]{4}-|^[\da-f]{24,}$/i;
 
-/** How many distinct combinations of values these columns have in this run. */
-export function combinations(...columns: Profile[]): number {
-  return new Set(columns[0]?.texts[0]?.map((_, row) => columns.map(({ texts }) => texts[0]?.[row]).join('\0'))).size;
+/** Each row's values in these columns, as one key. */
+export function rowKeys(columns: Profile[]): string[] {
+  return columns[0]?.texts[0]?.map((_, row) => columns.map(({ texts }) => texts[0]?.[row]).join('\0')) ?? [];
 }
+
+/** How many distinct combinations of values these columns have in this run. */
+export const combinations = (...columns: Profile[]) => new Set(rowKeys(columns)).size;
 
 /** Whether the same values would turn up in another run. With one run, only a random id for each row shows that they would not. */
 function isShared({ texts: [head = [], base] }: Profile): boolean {
@@ -72,13 +75,9 @@ export function caseAmong(profiles: Profile[]): Profile | undefined {
   const ids = withMeaning(profiles, 'case').sort(
     (a, b) => a.depth - b.depth || wordsOf(b.name).split(' ').length - wordsOf(a.name).split(' ').length,
   );
-  const others = profiles.filter(
-    (each) =>
-      !each.meaning &&
-      each.texts.length > 1 &&
-      valuesAre(each.values, 'texts') &&
-      combinations(each) === each.texts[0]?.length,
-  );
+  const isUniqueText = (each: Profile) =>
+    valuesAre(each.values, 'texts') && combinations(each) === each.texts[0]?.length;
+  const others = profiles.filter((each) => !each.meaning && each.texts.length > 1 && isUniqueText(each));
   return [...ids, ...withMeaning(profiles, 'input'), ...others].find((each) => {
     const count = combinations(each);
     const tellsApart = count > 1 || each.texts[0]?.length === 1;
@@ -114,15 +113,12 @@ function crosses(profile: Profile, cases: string[]): boolean {
   return !valuesAre(values, 'numbers') || (byCase.length > 4 && isAlikeInEveryCase(byCase));
 }
 
-/** A column under each of whose values the cases are run. It has no role if all those that would suit are taken. */
-export interface Crossing {
-  profile: Profile;
-  role?: ColumnRole;
-}
-
-/** `cases` has each row's case. Of columns that go together, as a model and its provider do, only one is given. */
-export function crossingsAmong(profiles: Profile[], cases: string[], taken: ColumnRole[]): Crossing[] {
-  const found: Crossing[] = [];
+/**
+ * The columns under each of whose values the cases are run, each with a role if one that suits is still free.
+ * `cases` has each row's case. Of columns that go together, as a model and its provider do, only one is given.
+ */
+export function crossingsAmong(profiles: Profile[], cases: string[], taken: ColumnRole[]) {
+  const found: { profile: Profile; role?: ColumnRole }[] = [];
   let within = cases;
   const candidates = withMeaning(profiles, 'harness', 'arm', 'eval', 'setting', 'tag', 'case', 'input', undefined);
   for (const profile of candidates) {
@@ -134,9 +130,6 @@ export function crossingsAmong(profiles: Profile[], cases: string[], taken: Colu
   }
   return found;
 }
-
-/** A column with more words than this holds no verdicts. */
-export const MOST_WORDS = 8;
 
 /** The role that would read a column, if it may hold results. */
 export function resultRoleOf({ name, meaning, values, distinct }: Profile): ColumnRole | undefined {

@@ -10,15 +10,11 @@ import { holdsMostly, outcomeIn } from './cell-values.js';
 import { openCsv } from './from-csv.js';
 import { isRecordList, tableOfJson } from './from-json.js';
 import { knownExport, type Mapping, mappingOf, mappingOfHeaders, usedColumns, verdictColumns } from './mapping.js';
-import { likelyPaths, needsColumns } from './proposal/proposal.js';
+import { likelyPaths, needsColumns } from './proposal.js';
 import { headerKey, type Table } from './table.js';
 
 /** promptfoo heads each column of outputs with its provider. */
 const PROMPTFOO_COLUMN = /^\[[^\]]+\] ./;
-
-function hasVerdict(table: Table, mapping: Mapping): boolean {
-  return verdictColumns(mapping).some((name) => table.column(name));
-}
 
 /** In a folder, a column called `score` or `passed` is not enough: a summary has those too. */
 function isPlainlyResults(table: Table, mapping: Mapping): boolean {
@@ -33,7 +29,8 @@ function isPlainlyResults(table: Table, mapping: Mapping): boolean {
 function refuseUnlessResults(source: TableSource, table: Table, { columns = {}, named }: ReadOptions): void {
   const mapping = mappingOf(table, columns);
   const isMapped = verdictColumns(columns).length > 0;
-  if (hasVerdict(table, mapping) ? named || isMapped || isPlainlyResults(table, mapping) : named && isMapped) return;
+  const hasVerdict = verdictColumns(mapping).some((name) => table.column(name));
+  if (hasVerdict ? named || isMapped || isPlainlyResults(table, mapping) : named && isMapped) return;
   throw named ? needsColumns(source) : new NotResults(say`${table.file} is no table of results.`);
 }
 

@@ -21,6 +21,10 @@ const UNITS = {
 
 type NumericRole = keyof typeof UNITS;
 
+const NO_NUMBER = say`that is no number. Correct it, or leave the cell empty.`;
+const AMBIGUOUS = say`its comma could mark decimals or thousands. Write it with a decimal point, or with no mark.`;
+const NO_VERDICT = say`that is no verdict. Write \`pass\`, \`fail\`, \`error\` or \`skipped\`; or in \`columns\`, say which words pass with \`pass=WORD\`, or give the column the role \`score\`.`;
+
 interface BoundColumn {
   name: string;
   get: Getter;
@@ -54,7 +58,7 @@ export const shortName = (name: string, role: ColumnRole) =>
 
 /** Reads one row's cells by their roles. A value that it cannot read is refused with its row and column. */
 export class RowReader {
-  private readonly bound: Map<string, BoundColumn[]>;
+  private readonly bound = new Map<string, BoundColumn[]>();
   private readonly mark: DecimalMark;
   private readonly passWords: Set<string>;
   /** The columns that hold named results. */
@@ -65,12 +69,10 @@ export class RowReader {
     private readonly table: Table,
     readonly mapping: Mapping,
   ) {
-    this.bound = new Map(
-      [...COLUMN_ROLES, 'label' as const].map((role) => [
-        role,
-        (mapping[role] ?? []).map((name) => bind(table, name, role)),
-      ]),
-    );
+    for (const role of [...COLUMN_ROLES, 'label' as const]) {
+      const columns = (mapping[role] ?? []).map((name) => bind(table, name, role));
+      this.bound.set(role, columns);
+    }
     const numeric = (['score', 'cost', 'ms', 'seconds'] as const).flatMap((role) => this.columns(role));
     this.mark = decimalMarkOf(table.rows.slice(0, 5000).flatMap((row) => numeric.map(({ get }) => get(row))));
     const start = table.rows.slice(0, 200);
@@ -105,15 +107,7 @@ export class RowReader {
   number(role: NumericRole, entry = this.entries(role)[0]): number | undefined {
     if (!entry || isBlank(entry.value)) return undefined;
     const number = numberIn(entry.value, this.mark, role === 'tokens' || role === 'tools');
-    if (number === undefined) {
-      const isAmbiguous = numberIn(entry.value, '.') !== undefined;
-      this.refuse(
-        entry,
-        isAmbiguous
-          ? say`its comma could mark decimals or thousands. Write it with a decimal point, or with no mark.`
-          : say`that is no number. Correct it, or leave the cell empty.`,
-      );
-    }
+    if (number === undefined) this.refuse(entry, numberIn(entry.value, '.') === undefined ? NO_NUMBER : AMBIGUOUS);
     const multipliers: Record<string, number | undefined> = UNITS[role];
     const unit = unitIn(entry.value);
     const multiplier = multipliers[unit] ?? multipliers[unit.replace(/s$/, '') || unit];
@@ -125,13 +119,7 @@ export class RowReader {
   /** Undefined for an empty cell. */
   outcome(entry: Entry): Outcome | undefined {
     if (isBlank(entry.value)) return undefined;
-    return (
-      outcomeIn(entry.value) ??
-      this.refuse(
-        entry,
-        say`that is no verdict. Write \`pass\`, \`fail\`, \`error\` or \`skipped\`; or in \`columns\`, say which words pass with \`pass=WORD\`, or give the column the role \`score\`.`,
-      )
-    );
+    return outcomeIn(entry.value) ?? this.refuse(entry, NO_VERDICT);
   }
 
   /** What the verdict columns say. Undefined if they are empty. */

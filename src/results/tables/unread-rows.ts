@@ -16,18 +16,23 @@ const LONGEST_TEXT = 80;
 const briefly = (value: unknown) =>
   typeof value === 'string' && value.length > LONGEST_TEXT ? `${value.slice(0, 12)}… ${crc32(value)}` : value;
 
+/** The name and value of each result in a list. One that has no score gives its verdict. */
+function briefResults(list: unknown[]) {
+  return namedResultsIn(list.slice(0, MOST_COLUMNS), 'score')?.map(({ name, value }, at) => ({
+    name,
+    value: briefly(value ?? namedResultsIn([list[at]], 'check')?.[0]?.value),
+  }));
+}
+
 /** Keeps what no role reads, of a file's first cases. Cases are kept whole, however the rows are sorted. */
 export class UnreadSampler {
-  private readonly used: Set<string>;
   private readonly kinds = new Map<string, 'used' | 'results' | 'plain'>();
   private cases = new Set<string>();
   private mostCases = MOST_CASES;
   readonly sample: UnreadRows = { rows: [] };
 
-  /** `used` are the columns that have a role. */
-  constructor(used: string[]) {
-    this.used = new Set(used.map(headerKey));
-  }
+  /** `used` has the `headerKey` of each column that is read. */
+  constructor(private readonly used: Set<string>) {}
 
   /** `fields` is called only for a row that is kept. */
   add({ evalId, key }: ReadCell, ofCase: string, fields: () => [name: string, value: unknown][]): void {
@@ -58,13 +63,6 @@ export class UnreadSampler {
     if (typeof held !== 'object' || held === null) into.set(name, briefly(held));
     else if (isObject(held) && depth < DEEPEST_PATH)
       for (const [key, inner] of Object.entries(held)) this.flatten(into, `${name}.${key}`, inner, depth + 1);
-    else if (Array.isArray(held) && kind === 'results' && isObject(held[0]))
-      into.set(
-        name,
-        namedResultsIn(held.slice(0, MOST_COLUMNS), 'score')?.map(({ name, value }, at) => ({
-          name,
-          value: briefly(value ?? namedResultsIn([held[at]], 'check')?.[0]?.value),
-        })),
-      );
+    else if (Array.isArray(held) && kind === 'results' && isObject(held[0])) into.set(name, briefResults(held));
   }
 }

@@ -24,8 +24,11 @@ export function splitLabel(line: string): { label: string; rest: string } | unde
   return at > 0 ? { label: line.slice(0, at).trim().normalize(), rest: line.slice(at + 1).trim() } : undefined;
 }
 
+/** Gives the file at a path, the files under a folder, or those that match a glob. */
+export type Find = (pattern: string) => Promise<FoundFile[]>;
+
 /** The files of one line. A path may itself hold `=`, so the line is first tried whole. */
-export async function filesOfLine(line: string, find: (pattern: string) => Promise<FoundFile[]>): Promise<FoundFile[]> {
+export async function filesOfLine(line: string, find: Find): Promise<FoundFile[]> {
   const whole = await find(line);
   const labelled = whole.length === 0 ? splitLabel(line) : undefined;
   if (!labelled?.rest) return whole;

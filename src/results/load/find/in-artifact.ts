@@ -3,11 +3,7 @@ import type { Artifact } from '../../../model/hosting.js';
 import { isZip } from '../../syntax/source.js';
 import { openZip, type ZipEntry } from '../../syntax/zip.js';
 import { isSideFile, recognise } from '../../tools/index.js';
-import { type FoundFile, splitLabel, withForwardSlashes } from './found-file.js';
-
-function isGlob(pattern: string): boolean {
-  return picomatch.scan(pattern).isGlob;
-}
+import { type Find, splitLabel, withForwardSlashes } from './found-file.js';
 
 /** One line of `artifact` or `base-artifact`. */
 export function artifactPattern(line: string) {
@@ -16,7 +12,7 @@ export function artifactPattern(line: string) {
   return {
     line,
     label,
-    exactName: isGlob(pattern) ? undefined : pattern,
+    exactName: picomatch.scan(pattern).isGlob ? undefined : pattern,
     /** The literal start of its name, which a workflow that uploads it must contain. */
     stem: pattern.replace(/[*?[{].*/s, ''),
     matches: (name: string) => name === pattern || matchesGlob(name),
@@ -33,31 +29,24 @@ async function entriesOf(artifact: Artifact): Promise<{ entries: ZipEntry[]; raw
 }
 
 /** Downloads an artifact, and returns a function that finds paths, folders and globs inside it. */
-export async function openArtifact(
-  artifact: Artifact,
-  label?: string,
-): Promise<(pattern: string) => Promise<FoundFile[]>> {
+export async function openArtifact(artifact: Artifact, label?: string): Promise<Find> {
   const { entries, raw } = await entriesOf(artifact);
   const byPath = new Map(entries.map((entry) => [entry.path, entry]));
   return async (typed) => {
     const pattern = withForwardSlashes(typed).replace(/^\.(\/|$)|\/+$/g, '') || '**';
     const matchesGlob = picomatch(pattern, { dot: true });
+    const isUnder = (path: string) => (path.startsWith(`${pattern}/`) || matchesGlob(path)) && !isSideFile(path);
     return entries
-      .filter(
-        ({ path }) => path === pattern || ((path.startsWith(`${pattern}/`) || matchesGlob(path)) && !isSideFile(path)),
-      )
-      .map(({ path, size, read }) => {
-        const name = raw ? path : `${artifact.name}/${path}`;
-        return {
-          name,
-          identity: `${artifact.id}/${path}`,
-          size,
-          read,
-          beside: (other: string) => byPath.get(path.replace(/[^/]*$/, () => other)),
-          label,
-          named: raw || path === pattern,
-          shard: artifact.name,
-        };
-      });
+      .filter(({ path }) => path === pattern || isUnder(path))
+      .map(({ path, size, read }) => ({
+        name: raw ? path : `${artifact.name}/${path}`,
+        identity: `${artifact.id}/${path}`,
+        size,
+        read,
+        beside: (other: string) => byPath.get(path.replace(/[^/]*$/, () => other)),
+        label,
+        named: raw || path === pattern,
+        shard: artifact.name,
+      }));
   };
 }

@@ -1,15 +1,4 @@
-import {
-  closeSync,
-  type Dirent,
-  openSync,
-  readdir,
-  readdirSync,
-  readFileSync,
-  readSync,
-  realpathSync,
-  type Stats,
-  statSync,
-} from 'node:fs';
+import * as fs from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
 import { refuseManyFiles } from '../../../model/limits.js';
 import { InputError, listOf, reasonOf, say } from '../../../model/message.js';
@@ -18,9 +7,9 @@ import { isArchiveName, isSideFile } from '../../tools/index.js';
 import { latestRecordsAmong, REEVAL_RUNS } from '../../tools/reeval.js';
 import { type FoundFile, withForwardSlashes } from './found-file.js';
 
-function statOf(path: string): Stats | undefined {
+function statOf(path: string): fs.Stats | undefined {
   try {
-    return statSync(path);
+    return fs.statSync(path);
   } catch {
     return undefined;
   }
@@ -31,13 +20,13 @@ function startsAsZip(path: string): boolean {
   const start = Buffer.alloc(4);
   let descriptor: number | undefined;
   try {
-    descriptor = openSync(path, 'r');
-    readSync(descriptor, start);
+    descriptor = fs.openSync(path, 'r');
+    fs.readSync(descriptor, start);
     return isZip(start);
   } catch {
     return false;
   } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
+    if (descriptor !== undefined) fs.closeSync(descriptor);
   }
 }
 
@@ -47,7 +36,7 @@ function fileAt(path: string, named: boolean): FoundFile {
   if (!stats?.isFile()) throw new InputError(say`${path} is not a regular file. Write the results to a file first.`);
   const read = () => {
     try {
-      return readFileSync(path);
+      return fs.readFileSync(path);
     } catch (error) {
       throw new InputError(say`${path} cannot be read: ${reasonOf(error)}. Check its permissions.`);
     }
@@ -57,27 +46,22 @@ function fileAt(path: string, named: boolean): FoundFile {
     return statOf(other)?.isFile() ? fileAt(other, false) : undefined;
   };
   const isArchiveOnDisk = isArchiveName(path) && startsAsZip(path);
-  return { name: path, identity: realpathSync(path), size: stats.size, named, isArchiveOnDisk, read, beside };
+  return { name: path, identity: fs.realpathSync(path), size: stats.size, named, isArchiveOnDisk, read, beside };
 }
+
+type OnListed = (error: Error | null, entries: fs.Dirent[]) => void;
 
 async function sweep(pattern: string, isFolder: boolean): Promise<string[]> {
   const { glob } = await import('tinyglobby');
+  const unreadable: string[] = [];
   // tinyglobby silently skips a folder that it cannot read, and a shard could be in there.
-  const watched = (
-    folder: string,
-    options: { withFileTypes: true },
-    done: (error: Error | null, entries: Dirent[]) => void,
-  ) =>
-    readdir(folder, options, (error, entries) => {
+  const watched = (folder: string, options: { withFileTypes: true }, done: OnListed) =>
+    fs.readdir(folder, options, (error, entries) => {
       if (error && error.code !== 'ENOENT' && error.code !== 'ENOTDIR' && !isSideFile(folder)) unreadable.push(folder);
       done(error, entries);
     });
-  const unreadable: string[] = [];
-  const options = {
-    dot: true,
-    ignore: ['**/node_modules/**', '**/.git/**'],
-    fs: { readdir: watched as typeof readdir },
-  };
+  const ignore = ['**/node_modules/**', '**/.git/**'];
+  const options = { dot: true, ignore, fs: { readdir: watched as typeof fs.readdir } };
   const paths = await (isFolder
     ? glob('**', { ...options, cwd: pattern })
     : glob(pattern, { ...options, absolute: isAbsolute(pattern) }));
@@ -101,6 +85,6 @@ export async function findOnDisk(typed: string): Promise<FoundFile[]> {
 }
 
 export function latestReevalRecords(): FoundFile[] {
-  const names = statOf(REEVAL_RUNS)?.isDirectory() ? latestRecordsAmong(readdirSync(REEVAL_RUNS)) : [];
+  const names = statOf(REEVAL_RUNS)?.isDirectory() ? latestRecordsAmong(fs.readdirSync(REEVAL_RUNS)) : [];
   return names.map((name) => fileAt(`${REEVAL_RUNS}/${name}`, true));
 }

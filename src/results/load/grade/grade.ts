@@ -5,7 +5,7 @@ import { bothGradings, type Grading, type GradingFact, type KeptFact } from '../
 import { refusePast } from '../../../model/limits.js';
 import { firstLine, listOf, type Message, say, shorten } from '../../../model/message.js';
 import { type Attempt, passOrFail, type ReadCell, type Reading, type Scoring } from '../../../model/reading.js';
-import type { Case, CaseTally, Cell, Run } from '../../../model/run.js';
+import type { CaseTally, Cell, Run } from '../../../model/run.js';
 import { counted, emptyCell, emptyTally, isCounted, tallyIn, withTexts } from '../../../model/tally.js';
 import { addAnswer, addAttempt, addQuestion, isWhole, textsOf } from './add-attempt.js';
 import type { Threshold } from './threshold.js';
@@ -58,12 +58,9 @@ class LimitCounter {
 
   constructor(private readonly file: string) {}
 
-  countAttempt(): void {
+  countAttempt({ case: { tags } }: Attempt, read: ReadCell): void {
     refusePast('attempts', this.file, ++this.attempts);
-  }
-
-  /** A case that was met before adds nothing. */
-  countCase({ tags }: Case, read: ReadCell): void {
+    // A case that was met before adds nothing more.
     const added = read.cases.size - (this.casesByCell.get(read) ?? 0);
     if (added === 0) return;
     this.casesByCell.set(read, read.cases.size);
@@ -88,8 +85,6 @@ interface EvalScoring {
   threshold: Threshold;
   graded: boolean;
   failuresUnscored: boolean;
-  keepsTexts: boolean;
-  keepsAnswers: boolean;
 }
 
 interface GradedCell {
@@ -99,7 +94,7 @@ interface GradedCell {
   ownVerdicts: boolean;
 }
 
-function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally): void {
+function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally, options: GradeOptions): void {
   const { cell, ofEval } = into;
   const { threshold } = ofEval;
   const own = isDecidedByScore(attempt, threshold) ? undefined : attempt.outcome;
@@ -109,8 +104,8 @@ function gradeAttempt(attempt: Attempt, into: GradedCell, tally: CaseTally): voi
   const final = failed ? 'fail' : outcome;
   addAttempt(cell, tally, failed ?? attempt, final, threshold, decider);
   if (isCounted(final)) addQuestion(tally, attempt);
-  if (isCounted(final) && ofEval.keepsAnswers) addAnswer(tally, attempt);
-  if (ofEval.keepsTexts) tally.texts = withTexts(tally.texts, [textsOf(attempt, final, threshold)]);
+  if (isCounted(final) && options.keepsAnswers) addAnswer(tally, attempt);
+  if (options.keepsTexts) tally.texts = withTexts(tally.texts, [textsOf(attempt, final, threshold)]);
   if (final === 'fail' && attempt.startError) {
     tally.unstarted ??= { ...emptyTally(attempt.case), errorReason: firstLine(attempt.startError) };
     addAttempt(cell, tally.unstarted, failed ?? attempt, final, threshold, decider);
@@ -166,27 +161,24 @@ class Grader {
       threshold: thresholdFor(evalId, this.scoring, this.policy, this.file),
       graded: false,
       failuresUnscored: false,
-      keepsTexts: this.options.keepsTexts ?? false,
-      keepsAnswers: this.options.keepsAnswers ?? false,
     }));
   }
 
   add(attempt: Attempt, read: ReadCell): void {
-    this.counter.countAttempt();
-    this.counter.countCase(attempt.case, read);
+    this.counter.countAttempt(attempt, read);
     const into = this.gradedCell(read);
     const tally = tallyIn(into.cell, attempt.case);
     const ofCell = measureCount(into.cell);
     const ofCase = measureCount(tally);
     const countedBefore = counted(tally);
-    gradeAttempt(attempt, into, tally);
+    gradeAttempt(attempt, into, tally, this.options);
     this.counter.countTallied(measureCount(into.cell) - ofCell, measureCount(tally) - ofCase);
     // An attempt that never got as far as its grading may show only part of it.
     if (attempt.grading?.length && counted(tally) > countedBefore)
       tally.grading = bothGradings(tally.grading, this.gradings.of(attempt.grading));
     if (!this.options.keepsAttempts) return;
     const alone = emptyTally(attempt.case);
-    gradeAttempt(attempt, into, alone);
+    gradeAttempt(attempt, into, alone, this.options);
     if (counted(alone) > 0) alone.grading = tally.grading;
     tally.attempts = [...(tally.attempts ?? []), alone];
   }
@@ -216,20 +208,13 @@ interface GradeOptions {
 }
 
 /** The one step that applies `scorer` and `pass-score`. It keeps tallies, and drops the attempts. */
-export function grade(
-  { scoring, stream, ...reading }: Reading,
-  policy: Policy,
-  file: string,
-  options: GradeOptions = {},
-): Run {
+export function grade(whole: Reading, policy: Policy, file: string, options: GradeOptions = {}): Run {
+  const { scoring, stream, ...reading } = whole;
   const { pickMain } = options;
   // Which score decides is known only once every name has been seen.
   if (pickMain || settingIn(policy.layers, 'scorer')) {
     const firstPass = new LimitCounter(file);
-    stream?.((attempt, read) => {
-      firstPass.countAttempt();
-      firstPass.countCase(attempt.case, read);
-    });
+    stream?.((attempt, read) => firstPass.countAttempt(attempt, read));
   }
   if (pickMain && scoring.main !== undefined) scoring.main = pickMain(scoring) ?? scoring.main;
   const grader = new Grader(scoring, policy, file, options);

@@ -1,11 +1,8 @@
 import * as v from 'valibot';
-import { entryOf } from '../../../../model/collections.js';
 import type { UnreadRows } from '../../../../model/columns.js';
 import { InputError, say } from '../../../../model/message.js';
-import { fold } from '../../../../model/names.js';
-import type { Attempt, ReadCell, Reading, Scoring } from '../../../../model/reading.js';
-import { caseIn, cellIn, evalIn, newReading, passOrFail } from '../../../../model/reading.js';
-import { type Case, OUTCOMES, type Outcome, UNNAMED } from '../../../../model/run.js';
+import { type Attempt, caseIn, newReading, passOrFail, type Reading, type Scoring } from '../../../../model/reading.js';
+import { type Case, OUTCOMES, type Outcome } from '../../../../model/run.js';
 import type { ReadOptions, TableSource } from '../../../reader.js';
 import { documentOf, firstRecord, isInexact, type JsonDocument } from '../../../syntax/json.js';
 import type { FilePosition } from '../../../syntax/validate.js';
@@ -20,10 +17,8 @@ import {
   withLowerCaseKeys,
 } from '../../../syntax/validate.js';
 import { tableOfJson } from '../../../tables/from-json.js';
-import { JUDGE_COLUMN, judgeFacts, MODEL_COLUMN, modelReader } from '../../../tables/model-columns.js';
-import { needsColumns } from '../../../tables/proposal/proposal.js';
-import { headerKey } from '../../../tables/table.js';
-import { UnreadSampler } from '../../../tables/unread-rows.js';
+import { needsColumns } from '../../../tables/proposal.js';
+import { cellFinder, nameOf, SideColumns } from '../../../tables/side-columns.js';
 import { fact, tagsOf } from '../../../values.js';
 import { ROW_FIELDS } from './recognise.js';
 
@@ -127,61 +122,7 @@ function noteScores(scores: ScoreField[], { outcome, score }: Attempt, names: Se
   if (!outcome && typeof score !== 'number') scoring.main ??= scoring.choices?.[0];
 }
 
-/** Reads the fields that Rows does not have: the model, the judge, and a sample of the rest. */
-function sideFields({ columns, isRouted }: Partial<ReadOptions>) {
-  const ignored = columns?.ignore ?? [];
-  const unread = new UnreadSampler([...ROW_FIELDS, ...ignored]);
-  const [modelIn, judgeIn] = [modelReader(), judgeFacts()];
-  // The names are found once, since testing every key of every row would be slow.
-  const seen = new Set(ROW_FIELDS);
-  let model: string | undefined;
-  const judges: string[] = [];
-  const learn = (key: string) => {
-    seen.add(key);
-    if (ignored.map(headerKey).includes(headerKey(key))) return;
-    if (MODEL_COLUMN.test(key)) model ??= key;
-    if (JUDGE_COLUMN.test(key)) judges.push(key);
-  };
-  return {
-    sample: unread.sample,
-    modelOf(fields: Fields): string | undefined {
-      for (const key in fields) if (!seen.has(key) && seen.size < MOST_FIELDS) learn(key);
-      return isRouted || fields.harness ? undefined : modelIn(model && fields[model]);
-    },
-    judgeOf: (fields: Fields) => judges.map((key) => judgeIn(key, fields[key])).find(Boolean),
-    keep(fields: Fields, cell: ReadCell, ofCase: string): void {
-      if (seen.size === ROW_FIELDS.size) return;
-      const isHarness = (key: string) => key === model && !fields.harness;
-      unread.add(cell, ofCase, () => Object.entries(fields).filter(([key]) => !isHarness(key)));
-    },
-  };
-}
-
-const nameOf = (written: Row['case']) =>
-  String(written ?? '')
-    .trim()
-    .normalize();
-
-/** Finds a row's cell. Evals, arms and harnesses that differ only in letter case are one, as first spelled. */
-function cellFinder(run: Reading): (row: Row, model?: string) => ReadCell {
-  const spellings = new Map<string, string>();
-  const cells = new Map<string, ReadCell>();
-  return (row, model) => {
-    const spelled = (field: 'eval' | 'arm' | 'harness') => {
-      const name = nameOf(row[field]) || (field === 'harness' && model) || UNNAMED;
-      return entryOf(spellings, `${field}:${fold(name)}`, () => name);
-    };
-    return entryOf(cells, `${row.eval ?? ''}\0${row.arm ?? ''}\0${row.harness || model}`, () =>
-      cellIn(evalIn(run, spelled('eval')), {
-        arm: spelled('arm'),
-        harness: spelled('harness'),
-        byModelColumn: model === undefined ? undefined : model !== '',
-      }),
-    );
-  };
-}
-
-export function readRows(document: JsonDocument, options: Partial<ReadOptions> = {}): Reading {
+export function readRows(document: JsonDocument, { columns, isRouted }: Partial<ReadOptions> = {}): Reading {
   const run = newReading({ choices: [] });
   const unread: UnreadRows[] = [];
   run.unreadRows = unread;
@@ -189,29 +130,36 @@ export function readRows(document: JsonDocument, options: Partial<ReadOptions> =
   const scoreNames = new Set<string>();
   run.stream = (visit) => {
     let index = 0;
-    const side = sideFields(options);
-    unread[0] = side.sample;
+    const side = new SideColumns([...ROW_FIELDS, ...(columns?.ignore ?? [])]);
+    unread[0] = side.unread.sample;
+    // Each name is looked at once, since testing every key of every row would be slow.
+    const seen = new Set(ROW_FIELDS);
     document.eachRecord((record, place) => {
       const fields = fieldsOf(record, place);
       for (const field of NAME_FIELDS)
         if (isInexact(fields[field])) fields[field] = fieldsOf(document.exactRecords()[index], place)[field];
       index++;
       const row = check(Row, fields, place, FIX);
-      const cell = cellOf(row, side.modelOf(fields));
+      for (const name in fields) {
+        if (seen.has(name) || seen.size >= MOST_FIELDS) continue;
+        seen.add(name);
+        side.note(name);
+      }
+      const model = side.model && fields[side.model];
+      const cell = cellOf(row, isRouted || fields.harness ? undefined : side.modelIn(model));
       const key = nameOf(row.case);
       const ofCase = cell.cases.get(key) ?? caseIn(cell, key, { tags: tagsOf(row.tags) });
       const scores = scoreFields(row);
       const attempt = attemptOf(row, scores, ofCase, place);
-      if (!attempt.grading?.length) attempt.grading = side.judgeOf(fields);
-      side.keep(fields, cell, key);
+      if (!attempt.grading?.length) attempt.grading = side.judgeIn((name) => fields[name]);
+      const unreadFields = () => Object.entries(fields).filter(([name]) => name !== side.model || fields.harness);
+      if (seen.size > ROW_FIELDS.size) side.unread.add(cell, key, unreadFields);
       noteScores(scores, attempt, scoreNames, run.scoring);
       visit(attempt, cell);
     });
   };
   return run;
 }
-
-// Rows, and home-made JSON that only looks like it.
 
 const SAMPLED_ROWS = 200;
 

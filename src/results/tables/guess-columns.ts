@@ -1,18 +1,11 @@
-import { groupBy } from '../../../model/collections.js';
-import type { ColumnRole, Columns } from '../../../model/columns.js';
-import { numberIn, outcomeIn, textOf } from '../cell-values.js';
-import { wordsOf } from '../meanings.js';
-import type { Profile } from '../profile.js';
-import {
-  caseAmong,
-  combinations,
-  crossingsAmong,
-  MOST_WORDS,
-  profileOf,
-  TELLING_ROWS,
-  withMeaning,
-} from '../profile.js';
-import { headerKey, type Table } from '../table.js';
+import { groupBy } from '../../model/collections.js';
+import type { ColumnRole, Columns } from '../../model/columns.js';
+import { namesOf } from '../values.js';
+import { numberIn, outcomeIn, textOf } from './cell-values.js';
+import { MOST_WORDS, wordsOf } from './meanings.js';
+import type { Profile } from './profile.js';
+import { caseAmong, combinations, crossingsAmong, profileOf, rowKeys, TELLING_ROWS, withMeaning } from './profile.js';
+import { headerKey, type Table } from './table.js';
 
 /** This run's table comes first. A name that two columns share is left out, since a line could not say which is meant. */
 export function profilesOf(tables: Table[]): Profile[] {
@@ -34,9 +27,8 @@ const WHOLE_CASES = 100;
 /** Every row of the first cases, since a table that is sorted by prompt has only one in its first rows. */
 function firstCases(table: Table, ofCase: Profile): Table {
   const get = table.column(ofCase.name) ?? String;
-  const first = new Set([...new Set(ofCase.texts[0])].slice(0, WHOLE_CASES));
   const most = Math.max(2, Math.floor((TELLING_ROWS * combinations(ofCase)) / table.rows.length));
-  const kept = new Set([...first].slice(0, most));
+  const kept = new Set([...new Set(ofCase.texts[0])].slice(0, Math.min(most, WHOLE_CASES)));
   return { ...table, rows: table.rows.filter((row) => kept.has(textOf(get(row)))) };
 }
 
@@ -45,8 +37,7 @@ function crossingColumns(table: Table, profiles: Profile[], ofCase: Profile, byH
   const taken = (['arm', 'harness', 'eval'] satisfies ColumnRole[]).filter((role) => byHeaders[role]?.length);
   const keys = [ofCase.name, ...taken.flatMap((role) => byHeaders[role] ?? [])];
   const whole = profilesOf([firstCases(table, ofCase)]);
-  const ofKeys = whole.filter(({ name }) => keys.includes(name));
-  const cases = ofKeys[0]?.texts[0]?.map((_, row) => ofKeys.map(({ texts }) => texts[0]?.[row]).join('\0')) ?? [];
+  const cases = rowKeys(whole.filter(({ name }) => keys.includes(name)));
   const others = whole.filter(({ name }) => !keys.includes(name) && profiles.some((each) => each.name === name));
   return Object.fromEntries(
     crossingsAmong(others, cases, taken).flatMap(({ profile, role }) => (role ? [[role, [profile.name]]] : [])),
@@ -58,7 +49,7 @@ export function caseColumns(table: Table, profiles: Profile[], byHeaders: Column
   const ofCase = caseAmong(profiles.filter(({ name }) => !byHeaders.eval?.includes(name)));
   const crossing = ofCase ? crossingColumns(table, profiles, ofCase, byHeaders) : {};
   const free = profiles.filter(({ name, isFilled }) => isFilled && !Object.values(crossing).flat().includes(name));
-  const first = (found: Profile[]) => found.slice(0, 1).map(({ name }) => name);
+  const first = (found: Profile[]) => namesOf(found.slice(0, 1));
   // A column with one value for each case, such as a model that the agent chose, is not an arm or a harness.
   const namesTheRun = (each: Profile) => combinations(each) === 1 || !ofCase;
   const harnesses = withMeaning(free, 'harness').filter((each) => each.depth === 0 && namesTheRun(each));
@@ -73,8 +64,6 @@ export function caseColumns(table: Table, profiles: Profile[], byHeaders: Column
     tag: first(tags),
   };
 }
-
-const namesOf = (profiles: Profile[]) => profiles.map(({ name }) => name);
 
 const isBinary = ({ values }: Profile) => values.every((value) => [0, 1].includes(numberIn(value, '.') ?? 0));
 
@@ -106,9 +95,8 @@ function mainResult(profiles: Profile[]): Columns | undefined {
   const plain = withMeaning(profiles, 'verdict');
   const found = plain.length > 0 ? plain : withMeaning(profiles, 'status').filter(isVerdict);
   // A field nested deeper than a verdict, or than a reward of 0 or 1, is only a detail of that.
-  const depth = Math.min(
-    ...[...found, ...scores.filter((each) => each.meaning === 'score' && isBinary(each))].map((each) => each.depth),
-  );
+  const rewards = scores.filter((each) => each.meaning === 'score' && isBinary(each));
+  const depth = Math.min(...[...found, ...rewards].map((each) => each.depth));
   const verdicts = found.filter((each) => each.depth === depth);
   const lists = withMeaning(profiles, 'checks');
   const score = namesOf(scores);

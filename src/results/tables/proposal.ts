@@ -1,18 +1,19 @@
 // The refusal of a table that needs `columns`, with a line to paste if the columns can be guessed.
 
-import { type Columns, ROLES } from '../../../model/columns.js';
-import { countOf, InputError, joined, listOf, type Message, say, shorten, verbatim } from '../../../model/message.js';
-import type { Reading } from '../../../model/reading.js';
-import { NeedsColumns, type TableSource } from '../../reader.js';
-import { isObject } from '../../syntax/validate.js';
-import { readTable, withoutTotals } from '../attempts.js';
-import { openCsv } from '../from-csv.js';
-import { isListsByName, isRecordList, itemsOf, listsIn, TOP, tableOfJson } from '../from-json.js';
-import { mappingOf, usedColumns } from '../mapping.js';
-import { valuesAre } from '../meanings.js';
-import { type Profile, resultRoleOf, withMeaning } from '../profile.js';
-import { columnsFound, type Table } from '../table.js';
+import { cellsOf } from '../../model/cells.js';
+import { type Columns, ROLES } from '../../model/columns.js';
+import { countOf, InputError, joined, listOf, type Message, say, shorten, verbatim } from '../../model/message.js';
+import type { Reading } from '../../model/reading.js';
+import { NeedsColumns, type TableSource } from '../reader.js';
+import { isObject } from '../syntax/validate.js';
+import { readTable, withoutTotals } from './attempts.js';
+import { openCsv } from './from-csv.js';
+import { isRecordList, isRowList, itemsOf, listsIn, TOP, tableOfJson } from './from-json.js';
 import { caseColumns, profilesOf, resultColumns } from './guess-columns.js';
+import { mappingOf, usedColumns } from './mapping.js';
+import { MOST_WORDS, valuesAre } from './meanings.js';
+import { type Profile, resultRoleOf, withMeaning } from './profile.js';
+import { columnsFound, type Table } from './table.js';
 
 /** A list within a row that holds attempts, and not checks or messages. */
 const NESTED_ROWS = /(^|[._])(runs|trials|attempts|repeats|rollouts|samples|iterations|cases|tests)$/i;
@@ -26,8 +27,7 @@ function tableAt(source: TableSource, path: string | undefined): Table {
     : tableOfJson(source, path);
 }
 
-const holdsRows = (value: unknown) =>
-  Array.isArray(value) ? isObject(value[0]) : isListsByName(value) || itemsOf(value).length >= FEWEST_BY_NAME;
+const holdsRows = (value: unknown) => isRowList(value) || (isObject(value) && itemsOf(value).length >= FEWEST_BY_NAME);
 
 /** The paths at which a file's rows probably are, likeliest first. Undefined stands for the file's own records. */
 export function likelyPaths(source: TableSource): (string | undefined)[] {
@@ -67,12 +67,8 @@ function proposedColumns(table: Table, profiles: Profile[]): Columns | undefined
     const isPlain = found && found.depth !== rival?.depth && !byHeaders[role]?.length;
     return [role, isPlain ? [found.name] : []] as const;
   });
-  const proposed: Columns = {
-    rows: table.path ? [table.path] : [],
-    ...cases,
-    ...Object.fromEntries(others),
-    ...results,
-  };
+  const rows = table.path ? [table.path] : [];
+  const proposed: Columns = { rows, ...cases, ...Object.fromEntries(others), ...results };
   const kept: Columns = Object.fromEntries(Object.entries(proposed).filter(([, names]) => names.length > 0));
   // Switch off a role that a header implies but its values do not fit.
   const added = mappingOf(table, kept);
@@ -91,14 +87,13 @@ function lineOf(columns: Columns): string {
 }
 
 /** As "150 cases, 128 pass". */
-function summaryOf({ evals, scoring: { main } }: Reading): Message {
-  const attempts = [...evals.values()].flatMap(({ cells }) => [...cells.values()].flatMap((cell) => cell.attempts));
+function summaryOf(reading: Reading): Message {
+  const { main } = reading.scoring;
+  const attempts = cellsOf(reading).flatMap((cell) => cell.attempts);
   const cases = new Set(attempts.map((attempt) => attempt.case.id)).size;
   const count = (wanted: string) => attempts.filter(({ outcome }) => outcome === wanted).length;
-  const values = attempts.flatMap(({ scores = [] }) =>
-    scores.filter(({ name }) => name === main).map(({ value }) => value),
-  );
-  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+  const scores = attempts.flatMap((attempt) => attempt.scores ?? []).filter(({ name }) => name === main);
+  const mean = scores.reduce((sum, { value }) => sum + value, 0) / scores.length;
   const size =
     cases === attempts.length
       ? countOf(cases, 'case')
@@ -136,7 +131,8 @@ function leftOut(table: Table, profiles: Profile[], columns: Columns): Message {
 function candidatesAmong(profiles: Profile[]): Message {
   const couldBe = ({ values, distinct }: Profile) =>
     valuesAre(values, 'numbers') ||
-    (valuesAre(values, 'texts') && distinct.length > 0 && distinct.length <= Math.min(8, values.length / 2));
+    (valuesAre(values, 'texts') && distinct.length > 0 && distinct.length <= Math.min(MOST_WORDS, values.length / 2));
+  const briefly = (text: string) => shorten(text, 30);
   const candidates = [
     ...withMeaning(profiles, 'verdict', 'words', 'status', 'score', 'safeguard', 'harm'),
     ...profiles.filter(({ meaning }) => !meaning),
@@ -144,13 +140,7 @@ function candidatesAmong(profiles: Profile[]): Message {
     .filter(couldBe)
     .sort((a, b) => Number(b.distinct.length > 1) - Number(a.distinct.length > 1))
     .slice(0, MOST_CANDIDATES)
-    .map(
-      ({ name, distinct }) =>
-        say`${name} (${listOf(
-          distinct.map((text) => shorten(text, 30)),
-          3,
-        )})`,
-    );
+    .map(({ name, distinct }) => say`${name} (${listOf(distinct.map(briefly), 3)})`);
   return candidates.length > 0 ? say` It could be ${joined(candidates, '; ')}.` : say``;
 }
 
@@ -181,16 +171,12 @@ export function needsColumns(source: TableSource, base?: TableSource): NeedsColu
     const columns = proposedColumns(table, shared) ?? proposedColumns(table, profiles);
     if (!columns) continue;
     const [line, reads] = [lineOf(columns), dryRun(tables, columns)];
-    if (reads instanceof InputError)
-      return refusal(
-        table,
-        say`The likely line stops at a fault. ${reads.explanation} Then try it as \`columns\`: ${verbatim(line)}`,
-      );
-    return refusal(
-      table,
-      say`This line reads ${reads}.${leftOut(table, profiles, columns)} If that is right, set it as \`columns\` (or \`--columns\`): ${verbatim(line)}`,
-      line,
-    );
+    if (reads instanceof InputError) {
+      const fault = say`The likely line stops at a fault. ${reads.explanation}`;
+      return refusal(table, say`${fault} Then try it as \`columns\`: ${verbatim(line)}`);
+    }
+    const fix = say`If that is right, set it as \`columns\` (or \`--columns\`): ${verbatim(line)}`;
+    return refusal(table, say`This line reads ${reads}.${leftOut(table, profiles, columns)} ${fix}`, line);
   }
   const { table = tableAt(source, undefined), profiles = [] } = layouts[0] ?? {};
   return refusal(table, noProposal(table, profiles));

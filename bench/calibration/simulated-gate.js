@@ -5,7 +5,7 @@ import { judge } from '../../build/judge/judge.js';
 import { say } from '../../build/model/message.js';
 import { grade } from '../../build/results/load/grade/grade.js';
 import { withRoles } from '../../build/results/load/roles.js';
-import { readRows } from '../../build/results/tools/readers/rows/read.js';
+import { readRows } from '../../build/results/tables/rows.js';
 
 export function runOf(rows, policy, options) {
   return withRoles(

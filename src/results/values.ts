@@ -54,13 +54,6 @@ export function stableJson(value: unknown): string {
   return JSON.stringify(value, sorted)?.normalize() ?? '';
 }
 
-/** Splits off pytest-repeat's trailing `i-n`, as in `test[a-2-4]`. The numbers are NaN for a name that has none. */
-export function repeatIn(written: string) {
-  const [suffix = '', repeat, total] = /[[-](\d+)-(\d+)\]$/.exec(written) ?? [];
-  const stem = written.slice(0, written.length - suffix.length);
-  return { name: suffix.startsWith('-') ? `${stem}]` : stem, repeat: Number(repeat), total: Number(total) };
-}
-
 const LONGEST_LABEL = 80;
 
 /** A case's input as one short line. */

@@ -3,14 +3,14 @@ import { InputError, say } from '../../model/message.js';
 import type { Reading } from '../../model/reading.js';
 import { NotResults, type ReadOptions, type TableSource } from '../reader.js';
 import type { Source } from '../syntax/source.js';
-import { readRows } from '../tools/readers/rows/read.js';
-import { isRows } from '../tools/readers/rows/recognise.js';
 import { readTable } from './attempts.js';
 import { holdsMostly, outcomeIn } from './cell-values.js';
 import { openCsv } from './from-csv.js';
 import { isRecordList, tableOfJson } from './from-json.js';
+import { isRows } from './is-rows.js';
 import { knownExport, type Mapping, mappingOf, mappingOfHeaders, usedColumns, verdictColumns } from './mapping.js';
 import { likelyPaths, needsColumns } from './proposal.js';
+import { readRows } from './rows.js';
 import { headerKey, type Table } from './table.js';
 
 /** promptfoo heads each column of outputs with its provider. */

@@ -50,9 +50,8 @@ export function format<Of extends Syntax>(
       if (!hasSyntax(source) || !recognises(source, options)) return undefined;
       return async () => {
         const read = await load();
-        return [await read(source, options)]
-          .flat()
-          .map((reading) => Object.assign(reading, howToRun?.(source, options)));
+        const readings = [await read(source, options)].flat();
+        return readings.map((reading) => Object.assign(reading, howToRun?.(source, options)));
       };
     },
   };

@@ -1,8 +1,8 @@
 import { givesRoles } from '../../model/columns.js';
+import { isPlainlyRows, isRows } from '../tables/is-rows.js';
 import { type EvalTool, type Format, format } from './eval-tool.js';
-import { isPlainlyRows, isRows } from './readers/rows/recognise.js';
 
-const load = async () => (await import('./readers/rows/read.js')).read;
+const load = async () => (await import('../tables/rows.js')).read;
 
 /** With `columns`, the same file is read as a table. */
 function rowsFormat(matches: typeof isRows, traits?: { isFallback: true }): Format {

@@ -16,9 +16,7 @@ export interface Threshold {
   kindOf(name: string): ScoreKind;
 }
 
-export function overallName({ overall = 'score' }: Scoring): string {
-  return overall;
-}
+export const overallName = (scoring: Scoring) => scoring.overall ?? 'score';
 
 /** A file lacks the deciding score. In the base run, that counts as a missing base. */
 export class MissingScore extends InputError {

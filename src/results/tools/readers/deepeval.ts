@@ -9,17 +9,8 @@ import { type Case, type ScoreKind, UNNAMED } from '../../../model/run.js';
 import { requireAttempts } from '../../reader.js';
 import type { JsonDocument } from '../../syntax/json.js';
 import { check, has, Label, optional, rewriteWith } from '../../syntax/validate.js';
-import {
-  fact,
-  labelOf,
-  namesOf,
-  repeatIn,
-  secondsToMs,
-  stableJson,
-  sumOfKnown,
-  tagsOf,
-  transcriptOf,
-} from '../../values.js';
+import { fact, labelOf, namesOf, secondsToMs, stableJson, sumOfKnown, tagsOf, transcriptOf } from '../../values.js';
+import { repeatIn } from './unit-tests/test-names.js';
 
 const metricFields = {
   score: optional.score,

@@ -14,10 +14,11 @@ import { FIX, Header, LoggedSample, type SampleWithTexts } from './schema.js';
 /** The settings of a generation that change what the model does, unlike a seed or a timeout. */
 const BEHAVIOUR_SETTING = /^(temperature|top_p|max_tokens|system_message|reasoning_(effort|tokens))$/;
 
-function asText(settings: [string, unknown][]): [string, string][] {
-  return settings
-    .map(([key, value]): [string, string] => [key, typeof value === 'string' ? value : JSON.stringify(value)])
-    .sort();
+type Setting = [name: string, value: unknown];
+
+function asText(settings: Setting[]): [string, string][] {
+  const textOf = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
+  return settings.map(([key, value]): [string, string] => [key, textOf(value)]).sort();
 }
 
 /** A log names no arm, so its arguments do. Where two logs have the same ones, their solvers may still differ. */
@@ -27,20 +28,15 @@ function cellName({ eval: task, plan }: Header): CellName {
   );
   const steps = plan?.steps ?? [];
   const finer = asText([
-    ...(steps.length > 0 ? [['plan', steps.map(({ solver }) => solver).join('+')] as [string, unknown]] : []),
+    ...(steps.length > 0 ? [['plan', steps.map(({ solver }) => solver).join('+')] as Setting] : []),
     ...steps.flatMap(({ solver, params }) =>
-      Object.entries(params ?? {}).map(([key, value]): [string, unknown] => [`${solver}.${key}`, value]),
+      Object.entries(params ?? {}).map(([key, value]): Setting => [`${solver}.${key}`, value]),
     ),
     ...Object.entries(plan?.config ?? {}).filter(([key]) => BEHAVIOUR_SETTING.test(key)),
   ]);
   const arm = [...traits, ...finer].map((trait) => trait.join('=')).join(',') || UNNAMED;
-  return {
-    arm,
-    harness: task.model,
-    agent: 'inspect',
-    traits: Object.fromEntries(traits),
-    finerTraits: Object.fromEntries(finer),
-  };
+  const settings = { traits: Object.fromEntries(traits), finerTraits: Object.fromEntries(finer) };
+  return { arm, harness: task.model, agent: 'inspect', ...settings };
 }
 
 const WORD_SCORES = new Map(Object.entries({ c: 1, p: 0.5, i: 0, n: 0, yes: 1, true: 1, no: 0, false: 0 }));

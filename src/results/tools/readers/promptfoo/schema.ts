@@ -13,6 +13,11 @@ const Component = v.object({
   metadata: optional.object({ graderError: optional.anything }),
 });
 
+const BareProvider = v.pipe(
+  Label,
+  v.transform((id) => ({ id, label: id })),
+);
+
 export const Row = v.object({
   promptIdx: optional.number,
   testIdx: optional.number,
@@ -26,15 +31,7 @@ export const Row = v.object({
   cost: optional.number,
   // Version 2 calls the label `display`, and can leave the provider out.
   prompt: v.object({ label: v.nullish(Label), display: v.nullish(Label), raw: optional.text }),
-  provider: v.nullish(
-    v.union([
-      v.object({ id: optional.text, label: v.nullish(Label) }),
-      v.pipe(
-        Label,
-        v.transform((id) => ({ id, label: id })),
-      ),
-    ]),
-  ),
+  provider: v.nullish(v.union([v.object({ id: optional.text, label: v.nullish(Label) }), BareProvider])),
   testCase: optional.object({
     description: optional.name,
     vars: Vars,

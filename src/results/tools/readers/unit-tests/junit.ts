@@ -8,8 +8,7 @@ import { worstOf } from '../../../../model/tally.js';
 import type { ReadOptions } from '../../../reader.js';
 import { faultAt } from '../../../syntax/validate.js';
 import type { XmlElement } from '../../../syntax/xml.js';
-import { repeatIn } from '../../../values.js';
-import { addTests, EXPECTED_FAILURE, recordedBy, type TestResult } from './test-names.js';
+import { addTests, EXPECTED_FAILURE, recordedBy, repeatIn, type TestResult } from './test-names.js';
 
 const OUTCOME_ELEMENTS: [string, Outcome][] = [
   ['failure', 'fail'],

@@ -23,6 +23,13 @@ export interface TestResult extends Omit<Attempt, 'case'> {
 /** The reason of a test that its runner lets fail. */
 export const EXPECTED_FAILURE = 'an expected failure';
 
+/** Splits off pytest-repeat's trailing `i-n`, as in `test[a-2-4]`. The numbers are NaN for a name that has none. */
+export function repeatIn(written: string) {
+  const [suffix = '', repeat, total] = /[[-](\d+)-(\d+)\]$/.exec(written) ?? [];
+  const stem = written.slice(0, written.length - suffix.length);
+  return { name: suffix.startsWith('-') ? `${stem}]` : stem, repeat: Number(repeat), total: Number(total) };
+}
+
 const WORD = /[\p{L}\p{N}]/u;
 const SEGMENT_START = /(^|[[(\-,:/.]|[>›] )$/;
 const SEGMENT_END = /^($|[\])\-,:/.]| [>›])/;

@@ -1,7 +1,7 @@
-import { fold } from '../../../../model/names.js';
-import type { ReadOptions } from '../../../reader.js';
-import { firstRecord, type JsonDocument } from '../../../syntax/json.js';
-import { isObject, withLowerCaseKeys } from '../../../syntax/validate.js';
+import { fold } from '../../model/names.js';
+import type { ReadOptions } from '../reader.js';
+import { firstRecord, type JsonDocument } from '../syntax/json.js';
+import { isObject, withLowerCaseKeys } from '../syntax/validate.js';
 
 /** Every tool has an `input` and an `output`, so only these say anything of a file's format. */
 const DISTINCTIVE_FIELDS = new Set(

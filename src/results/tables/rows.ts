@@ -1,26 +1,19 @@
+// Rows: liftgate's own table, whose fields have fixed names. It is read a line at a time.
+
 import * as v from 'valibot';
-import type { UnreadRows } from '../../../../model/columns.js';
-import { InputError, say } from '../../../../model/message.js';
-import { type Attempt, caseIn, newReading, passOrFail, type Reading, type Scoring } from '../../../../model/reading.js';
-import { type Case, OUTCOMES, type Outcome } from '../../../../model/run.js';
-import type { ReadOptions, TableSource } from '../../../reader.js';
-import { documentOf, firstRecord, isInexact, type JsonDocument } from '../../../syntax/json.js';
-import type { FilePosition } from '../../../syntax/validate.js';
-import {
-  asNumber,
-  check,
-  Fields,
-  faultAt,
-  isObject,
-  optional,
-  within,
-  withLowerCaseKeys,
-} from '../../../syntax/validate.js';
-import { tableOfJson } from '../../../tables/from-json.js';
-import { needsColumns } from '../../../tables/proposal.js';
-import { cellFinder, nameOf, SideColumns } from '../../../tables/side-columns.js';
-import { fact, tagsOf } from '../../../values.js';
-import { ROW_FIELDS } from './recognise.js';
+import type { UnreadRows } from '../../model/columns.js';
+import { InputError, say } from '../../model/message.js';
+import { type Attempt, caseIn, newReading, passOrFail, type Reading, type Scoring } from '../../model/reading.js';
+import { type Case, OUTCOMES, type Outcome } from '../../model/run.js';
+import type { ReadOptions, TableSource } from '../reader.js';
+import { documentOf, firstRecord, isInexact, type JsonDocument } from '../syntax/json.js';
+import type { FilePosition } from '../syntax/validate.js';
+import { asNumber, check, Fields, faultAt, isObject, optional, within, withLowerCaseKeys } from '../syntax/validate.js';
+import { fact, tagsOf } from '../values.js';
+import { tableOfJson } from './from-json.js';
+import { ROW_FIELDS } from './is-rows.js';
+import { needsColumns } from './proposal.js';
+import { cellFinder, nameOf, SideColumns } from './side-columns.js';
 
 const FIX = say`A row looks like \`{"case": "Ada", "arm": "control", "outcome": "pass"}\`.`;
 

@@ -19,6 +19,12 @@ function fieldsOf(value, above = '') {
 const withRunsNamed = (output) =>
   output && JSON.parse(JSON.stringify(output).replace(/"run (\d+)"/g, '"runs/run-$1.jsonl"'));
 
+/** A slide's size once left out its first and last runs, so it may be a little larger now. */
+const withSlidesNear = (output) =>
+  output?.slides
+    ? { ...output, slides: output.slides.map((slide) => ({ ...slide, before: expect.closeTo(slide.before, 1), after: expect.closeTo(slide.after, 1) })) }
+    : output;
+
 const DOCUMENTED = parse(readFileSync(fixture('documented-fields.yml'), 'utf8'), { merge: true });
 
 test.for(['liftgate-report', 'liftgate-trend', 'liftgate-plan'])(
@@ -61,7 +67,7 @@ describe.each(readdirSync(fixture('released')))('as released in %s', (commit) =>
       if (command.includes('--recheck')) commitAsPullRequest(cwd);
       const { status, stdout } = await run([...command.split(' '), '--format', 'json'], {}, { cwd });
       const report = stdout ? JSON.parse(stdout) : undefined;
-      expect({ status, output: report }).toMatchObject({ status: exit, output: withRunsNamed(output) });
+      expect({ status, output: report }).toMatchObject({ status: exit, output: withSlidesNear(withRunsNamed(output)) });
       const written = fieldsOf(report);
       expect(fields.filter((path) => !written.includes(path))).toEqual([]);
       expect(report?.findings?.map(({ code }) => code) ?? []).toEqual(expect.arrayContaining(codes));

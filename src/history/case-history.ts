@@ -6,16 +6,18 @@ import { unmarked } from '../model/message.js';
 import type { CaseTally } from '../model/run.js';
 import { SLACK } from '../model/run.js';
 import { counted, passesOf, signOf, sumOf } from '../model/tally.js';
-import type { CaseHistory, CaseState } from '../report/types/history.js';
+import { CASE_STATES, type CaseHistory, type CaseState } from '../report/types/history.js';
 import { lowestOf, mean, rangeOf, sum } from '../stats/summary.js';
-import { type LastChange, lastChanges, type Tries } from './series/last-change.js';
-import type { CaseSeries, Timeline } from './timeline.js';
+import { failingStreaks } from './series/failing-streak.js';
+import { lastChanges, type Tries } from './series/last-change.js';
+import { type CaseSeries, cellByRun, type Timeline } from './timeline.js';
 
 /** A flaky case's pass rate lies between this and 1 minus this. */
 const RARELY = 0.1;
 /** A single run that went the other way is ignored, if it holds at most this share of the attempts. */
 const STRAY = 0.25;
 const FEWEST_RUNS = 3;
+const FEWEST_CASES_IN_OUTAGE = 3;
 /** The share of a score's scale that must separate its high values from its low ones. */
 const LARGE_MOVE = 0.25;
 
@@ -73,14 +75,46 @@ function mayHaveChanged(runs: Tries[]): boolean {
   return /^(P+F+|F+P+)$/.test(runs.map(({ pass, n }) => (pass === n ? 'P' : pass === 0 ? 'F' : '-')).join(''));
 }
 
-/** `since` are the runs from the case's last change on. `before` is absent if it never changed. */
-function stateOf(since: Tries[], before?: Tries[]): CaseState {
+/** A case's runs from its last change on, and the stretch before that, if it ever changed. */
+interface Stretches {
+  since: RunTries[];
+  before?: RunTries[];
+  /** It ends on a long streak of failures, which chance could still explain. */
+  isSuspect?: boolean;
+}
+
+/** `outliers` are the indexes of lone runs far from their neighbours, which are no case's change. */
+function stretchesByCase(tries: RunTries[][], outliers: number[], newest?: number): Stretches[] {
+  // An outage makes no case flaky either. The newest run may be the start of something longer.
+  const outages = outliers.filter((outlier) => {
+    const failing = tries.filter((runs) => runs.some(({ run, pass, n }) => run === outlier && pass < n)).length;
+    return outlier !== newest && failing >= Math.max(FEWEST_CASES_IN_OUTAGE, tries.length / 2);
+  });
+  const without = (left: number[], runs: RunTries[] = []) => runs.filter(({ run }) => !left.includes(run));
+  const changes = lastChanges(tries.map((runs) => without(outliers, runs)));
+  const stretches = changes.map((change, at): Stretches => {
+    if (!change) return { since: without(outages, tries[at]) };
+    const usual = without(outliers, tries[at]);
+    return { since: usual.slice(change.index), before: usual.slice(change.previous, change.index) };
+  });
+  const streaks = failingStreaks(stretches.map(({ since }) => since));
+  return stretches.map(({ since, before }, at) => {
+    const streak = streaks[at];
+    // A stray pass does not move the start of a break.
+    if (!streak || stateOf({ since, before }) === 'broken') return { since, before };
+    return streak.isBeyondChance
+      ? { since: since.slice(streak.index), before: since.slice(0, streak.index) }
+      : { since, before, isSuspect: true };
+  });
+}
+
+function stateOf({ since, before, isSuspect }: Stretches): CaseState {
   const rate = rateOf(since);
   if (before && isRare(rate, runsWithPass(since)))
     return rateOf(before) > rate && rateOf(before) >= RARELY ? 'broken' : 'always failing';
   if (before && isRare(1 - rate, runsWithFailure(since)))
     return rateOf(before) < rate && rateOf(before) <= 1 - RARELY ? 'fixed' : 'steady';
-  if (since.length === 0 || mayHaveChanged(since)) return 'too few runs to tell';
+  if (since.length === 0 || isSuspect || mayHaveChanged(since)) return 'too few runs to tell';
   if (rate >= RARELY - SLACK && rate <= 1 - RARELY + SLACK && runsWithFailure(since) >= 2) return 'flaky';
   if (since.length < FEWEST_RUNS) return 'too few runs to tell';
   return rate < RARELY
@@ -90,17 +124,19 @@ function stateOf(since: Tries[], before?: Tries[]): CaseState {
       : 'too few runs to tell';
 }
 
-/** `change` holds indexes into `usual`, which is `all` without the outlier runs. */
-function stateAndRecord(
-  series: CaseSeries,
-  all: RunTries[],
-  usual: RunTries[],
-  change: LastChange | undefined,
-  timeline: Timeline,
-) {
-  const first = change && usual[change.index]?.run;
-  const since = change ? usual.slice(change.index) : all;
-  const before = change && usual.slice(change.previous, change.index);
+/** Whether the newest runs do not even list a case. Runs may take turns at cases, so it must never have been away so long. */
+function isRemoved({ cell, head }: CaseSeries, timeline: Timeline): boolean {
+  const listed = cellByRun(timeline, cell).map((inRun) => inRun?.cases.has(head.case.key) ?? false);
+  const marks = timeline.runs.map(({ partial }, run) => (listed[run] ? '|' : partial ? '' : '-'));
+  const absences = marks.join('').split('|').slice(1);
+  const latest = absences.pop() ?? '';
+  return latest.length > 0 && absences.every(({ length }) => length < latest.length);
+}
+
+function stateAndRecord(series: CaseSeries, all: RunTries[], stretches: Stretches, timeline: Timeline) {
+  const isGone = isRemoved(series, timeline);
+  const { since, before }: Stretches = isGone ? { since: all } : stretches;
+  const first = before && since[0]?.run;
   const talliesIn = (runs: RunTries[]) => runs.map(({ run }) => series.tallies[run]).filter(isPresent);
   const meanIn = (tallies: (CaseTally | undefined)[]) => mean(tallies.flatMap((tally) => scoresIn(series, tally)));
   const score = series.score !== undefined &&
@@ -112,21 +148,21 @@ function stateAndRecord(
     };
   return {
     ...passesOf(sumOf(talliesIn(all))),
-    state: stateOf(since, before),
+    state: isGone ? 'removed' : stateOf(stretches),
     since: first === undefined ? undefined : timeline.runs[first]?.name,
     record: passesOf(sumOf(talliesIn(since))),
+    passRate: rateOf(since),
     score: score || undefined,
   };
 }
 
-/** In the order of the timeline's cases. `outliers` are the indexes of runs that went wrong as a whole, which change no case's state. */
+/** In the order of the timeline's cases. */
 export function caseHistories(timeline: Timeline, outliers: number[]): CaseHistory[] {
   const { cases } = timeline;
   const severalCells = cases.some(({ cell }) => cell.name.text !== cases[0]?.cell.name.text);
   const tries = triesByCase(timeline);
-  const usual = tries.map((runs) => runs.filter(({ run }) => !outliers.includes(run)));
-  const changes = lastChanges(usual);
-  return cases.map((series, index) => {
+  const stretches = stretchesByCase(tries, outliers, timeline.fullRuns.at(-1));
+  const inCells = cases.map((series, index) => {
     const { cell, head, tallies } = series;
     const { id, label } = head.case;
     const where = unmarked(cell.name);
@@ -138,7 +174,12 @@ export function caseHistories(timeline: Timeline, outliers: number[]): CaseHisto
       label: !label ? where : severalCells ? `${label} (${where})` : label,
       runs: tallies.map((tally) => (tally ? tally.pass / counted(tally) : null)),
       reason: tallies.findLast((tally) => tally?.cause?.reason)?.cause?.reason,
-      ...stateAndRecord(series, tries[index] ?? [], usual[index] ?? [], changes[index], timeline),
+      ...stateAndRecord(series, tries[index] ?? [], stretches[index] ?? { since: [] }, timeline),
     };
   });
+  const caseStates = mapValues(
+    groupBy(inCells, ({ caseId }) => caseId),
+    (own) => CASE_STATES.find((wanted) => own.some(({ state }) => state === wanted)),
+  );
+  return inCells.map((each) => ({ ...each, caseState: caseStates.get(each.caseId) ?? each.state }));
 }

@@ -9,7 +9,7 @@ import { sizeOf } from './changes.js';
 /** Above this, runs shift together too much for the gate's 5% bound on false alarms to hold. */
 const TOO_DISPERSED = 2;
 
-function briefOf({ scope, name, kind, measure, run, before, after }: Change): Message {
+function briefOf({ scope, name, kind, measure, run, before, after, besideSteps }: Change): Message {
   const what = kind === 'score' ? say`${measure}` : say`the ${trusted(measure)}`;
   const where = { suite: say``, slice: say` in ${name}`, harness: say` of ${name}` }[scope];
   const [from, to] =
@@ -17,7 +17,8 @@ function briefOf({ scope, name, kind, measure, run, before, after }: Change): Me
       ? [amountOf('cost', before), amountOf('cost', after)]
       : (kind === 'rate' ? percentPair : scorePair)(before, after);
   const figures = trusted(`from ${from} to ${to}`);
-  if (run === undefined) return say`${what}${where} has ${after < before ? say`slid` : say`climbed`} ${figures}`;
+  if (run === undefined)
+    return say`${what}${where} has ${after < before ? say`slid` : say`climbed`} ${figures}${besideSteps ? say` (not counting steps)` : say``}`;
   return say`${what}${where} ${after < before ? say`fell` : say`rose`} ${figures} at ${run}`;
 }
 

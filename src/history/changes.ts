@@ -97,12 +97,13 @@ function levelOver(rows: Row[], kind: Series['kind'], runs: number[]): number {
   return kind === 'cost' ? total(values) : mean(values);
 }
 
+function levelIn(rows: Row[], kind: Series['kind'], run: number): number | null {
+  const present = rows.filter((row) => row[run]);
+  return present.length > 0 ? levelOver(present, kind, [run]) : null;
+}
+
 function lineOf({ rows, sign: _sign, ...named }: Series, { runs }: Timeline): MeasureLine {
-  const values = runs.map((_, run) => {
-    const present = rows.filter((row) => row[run]);
-    return present.length > 0 ? levelOver(present, named.kind, [run]) : null;
-  });
-  return { ...named, values };
+  return { ...named, values: runs.map((_, run) => levelIn(rows, named.kind, run)) };
 }
 
 /** How large a change is, on one scale for rates, scores and costs. */
@@ -135,27 +136,46 @@ function shapeIn({ rows, kind }: Series, { fullRuns }: Timeline, alpha: number):
   return { runs, slope: shape.slope, steps: runsAt(shape.steps), outliers: runsAt(shape.outliers) };
 }
 
+const clamp = (value: number, lowest: number, highest: number) => Math.min(highest, Math.max(lowest, value));
+
 function changesIn(
   { rows, sign, ...named }: Series,
   shape: ReturnType<typeof shapeIn>,
   { runs: all }: Timeline,
 ): Change[] {
+  const { kind } = named;
   const usual = shape.runs.filter((run) => !shape.outliers.includes(run));
-  const between = (earlier: number[], later: number[], run?: string): Change[] => {
-    const shared = rows.filter((row) => inRuns(row, earlier).length > 0 && inRuns(row, later).length > 0);
-    const [before, after] = [levelOver(shared, named.kind, earlier), levelOver(shared, named.kind, later)];
-    const change = { ...named, run, before, after, isWorse: sign * (after - before) < 0 };
-    return shared.length > 0 && sizeOf(change) >= SMALLEST_CHANGE ? [change] : [];
-  };
   const stretches = [...groupBy(usual, (run) => shape.steps.filter((step) => step <= run).length).values()];
-  // On a slope, only the runs beside a step show its size.
-  const near = shape.slope === 0 ? usual.length : 3;
-  const steps = stretches
-    .slice(1)
-    .flatMap((later, at) => between(stretches[at]?.slice(-near) ?? [], later.slice(0, near), all[later[0]]?.name));
-  const [longest = []] = stretches.toSorted((a, b) => b.length - a.length);
-  const ends = Math.max(1, Math.floor(longest.length / 4));
-  return [...steps, ...(shape.slope === 0 ? [] : between(longest.slice(0, ends), longest.slice(-ends)))];
+  const sharedBy = (...sides: number[][]) => rows.filter((row) => sides.every((runs) => inRuns(row, runs).length > 0));
+  const slid = (level: number, runs: number) => {
+    if (kind === 'cost') return level * Math.exp(shape.slope * runs);
+    const moved = level + shape.slope * runs;
+    return kind === 'rate' ? clamp(moved, 0, 1) : moved;
+  };
+  /** The fitted level at a stretch's first run (−1) or its last (1), though never beyond what its runs reached. */
+  const endOf = (shared: Row[], runs: number[], end: -1 | 1) => {
+    const middle = levelOver(shared, kind, runs);
+    if (shape.slope === 0) return middle;
+    const reached = [middle, ...runs.flatMap((run) => levelIn(shared, kind, run) ?? [])];
+    return clamp(slid(middle, (end * (runs.length - 1)) / 2), Math.min(...reached), Math.max(...reached));
+  };
+  const steps = stretches.slice(1).map((later, at) => {
+    const earlier = stretches[at] ?? [];
+    const shared = sharedBy(earlier, later);
+    return { shared, run: all[later[0]]?.name, before: endOf(shared, earlier, 1), after: endOf(shared, later, -1) };
+  });
+  const slides = (shape.slope === 0 ? [] : stretches.slice(0, 1)).map((first) => {
+    const quarter = Math.ceil(first.length / 4);
+    const shared = sharedBy(first.slice(0, quarter), first.slice(-quarter));
+    const before = endOf(shared, first, -1);
+    const besideSteps = steps.length > 0;
+    const after = besideSteps ? slid(before, usual.length - stretches.length) : endOf(shared, first, 1);
+    return { shared, before, after, besideSteps };
+  });
+  return [...steps, ...slides].flatMap(({ shared, ...figures }) => {
+    const change = { ...named, ...figures, isWorse: sign * (figures.after - figures.before) < 0 };
+    return shared.length > 0 && sizeOf(change) >= SMALLEST_CHANGE ? [change] : [];
+  });
 }
 
 /** `outliers` are the indexes of single runs far from their neighbours, such as an outage that was recorded as failures. */

@@ -66,7 +66,7 @@ function driftOf(timeline: Timeline, policy: Policy): Drift | null {
 }
 
 /** 0 for a coin toss. */
-const steadiness = ({ pass, counted, score }: CaseHistory) => (score ? 0 : Math.abs(pass / counted - 0.5));
+const steadiness = ({ passRate }: CaseHistory) => Math.abs(passRate - 0.5);
 
 /** `cases` are in the order of the timeline's. */
 export function historyOf(timeline: Timeline, policy: Policy): { history: History; cases: CaseHistory[] } {

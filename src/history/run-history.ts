@@ -46,7 +46,7 @@ export interface RunHistory {
   remarks: Finding[];
   /** A case over the earlier runs, without this one. */
   ofCase(cell: MeasuredCell, ofCase: Case): CaseHistory | undefined;
-  /** Whether to show a case as flaky: it was before this run, and this change did not break it. */
+  /** Whether to show a case as flaky: it was before this run, and this change broke it in no cell. */
   isFlaky(cell: MeasuredCell, tally: CaseTally): boolean;
   /** `flaky` is for the JSON alone: it pools this run in, so a case that has just broken sets it. Show `flakyCases`. */
   ofCell(cell: MeasuredCell): { flaky: boolean; flakyCases: number };
@@ -59,9 +59,9 @@ function hasPassesAndFails(timeline: Timeline, measured: MeasuredCell): boolean 
   );
 }
 
-/** Whether a case passed too seldom in this run for its earlier pass rate to explain. */
-function isBelowRecord(tally: CaseTally, { record, score }: CaseHistory): boolean {
-  return !score && binomialAtMost(tally.pass, counted(tally), record.pass / record.counted) < ALPHA;
+/** Whether a flaky case passed too seldom in this run for its earlier pass rate to explain. */
+function isBelowRecord(tally: CaseTally, past: CaseHistory | undefined): boolean {
+  return past?.state === 'flaky' && !past.score && binomialAtMost(tally.pass, counted(tally), past.passRate) < ALPHA;
 }
 
 /** One run cannot tell broken from flaky, but a long record can. */
@@ -113,14 +113,18 @@ export function runHistory(run: ScannedRun): RunHistory {
   const { history, cases } = historyOf(timeline, run.policy);
   const effects = factorEffects(run.evals, timeline);
   const drops = run.scans.flatMap((scan) => scan.drops);
-  const regressed = new Set(
-    drops.flatMap(({ shownBy, test }) => shownBy.filter((member) => test.dropOf(member) > 0).map(cellCaseIdOf)),
-  );
   const byKey = new Map(timeline.cases.map((series, index) => [cellCaseIdOf(series), cases[index]]));
   const ofCase: RunHistory['ofCase'] = (cell, which) => byKey.get(cellCaseId(cell.identity, which));
+  const regressed = drops.flatMap(({ shownBy, test }) =>
+    shownBy.filter((member) => test.dropOf(member) > 0).map(({ head }) => head),
+  );
+  const belowRecord = run.cells.flatMap((cell) =>
+    [...cell.cell.cases.values()].filter((head) => isBelowRecord(head, ofCase(cell, head.case))),
+  );
+  const broke = new Set([...regressed, ...belowRecord].map((head) => head.case.id));
   const isFlaky: RunHistory['isFlaky'] = (cell, head) => {
     const past = ofCase(cell, head.case);
-    return past?.state === 'flaky' && !regressed.has(cellCaseIdOf({ cell, head })) && !isBelowRecord(head, past);
+    return past?.state === 'flaky' && past.caseState === 'flaky' && !broke.has(head.case.id);
   };
   return {
     summary: timeline.runs.length > 0 ? withShortLists(history) : undefined,

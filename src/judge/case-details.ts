@@ -195,7 +195,7 @@ export function detailsOverTime({ cases, runs }: Timeline, histories: CaseHistor
       after: figureOf(tallies.at(-1), score),
       reason: past?.reason,
       past,
-      isFlaky: past?.state === 'flaky',
+      isFlaky: past?.state === 'flaky' && past.caseState === 'flaky',
       texts,
     };
   });

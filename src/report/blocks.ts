@@ -14,7 +14,8 @@ export type Inline =
   | { mark: Mark }
   | Figure;
 
-export type Figure = { share: number } | { series: (number | null)[] } | { axis: 'share' };
+/** A `series` with `isWholeScale` is drawn from 0 to 1 or more, so that those in one column can be compared. */
+export type Figure = { share: number } | { series: (number | null)[]; isWholeScale?: boolean } | { axis: 'share' };
 
 export type Line = readonly Inline[];
 

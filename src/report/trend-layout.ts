@@ -1,10 +1,10 @@
-import { countOf, grouped, type Message, say } from '../model/message.js';
+import { countOf, grouped, type Message, say, trusted } from '../model/message.js';
 import { counted } from '../model/tally.js';
 import { type Block, column, folded, type Line, lineOf, moreRow, paragraph, table } from './blocks.js';
 import { type MeasureSeries, seriesLine, seriesOf, suiteSeries } from './measure-series.js';
 import { answerRow, effortsIn, groupName, rowTable, scoreRow, totalEffortRow } from './sections/rows.js';
-import { decimalsFor, fixed, passes } from './text/figures.js';
-import type { CaseHistory, Drift, Trend } from './types/history.js';
+import { decimalsFor, EFFORT_NAMES, fixed, passes } from './text/figures.js';
+import { CASE_STATES, type CaseHistory, type CaseState, type Drift, type Trend } from './types/history.js';
 
 const MOST_ROWS = 20;
 /** A step takes two full runs on each side. */
@@ -12,12 +12,34 @@ const FEWEST_FOR_A_STEP = 4;
 
 const casesIn = (some: CaseHistory[]) => new Set(some.map(({ caseId }) => caseId)).size;
 
+/** A row for each model or arm that gives a case its state. */
+function thatAre(wanted: CaseState, cases: CaseHistory[]): CaseHistory[] {
+  return cases.filter(({ state, caseState }) => state === wanted && caseState === wanted);
+}
+
+/** The first row of the drift's table whose interval leaves out 0. */
+function driftBrief(drift: Drift): Message | undefined {
+  const rows = [
+    ...(drift.passRateTested ? [{ what: say`the pass rate`, ...drift.answer, even: 0 }] : []),
+    ...drift.scores.slice(0, MOST_ROWS).map(({ name, answer }) => ({ what: say`${name}`, ...answer, even: 0 })),
+    ...effortsIn(drift.effort).map(([metric, ratio]) => ({
+      what: say`${trusted(EFFORT_NAMES[metric])}`,
+      ...ratio,
+      even: 1,
+    })),
+  ];
+  const [moved] = rows.flatMap(({ what, lo, hi, even }) =>
+    (hi ?? even) < even ? [say`${what} ended lower`] : (lo ?? even) > even ? [say`${what} ended higher`] : [],
+  );
+  return moved;
+}
+
 function nothingFound({ runs, drift }: Trend): Message {
   if (!drift) return say`nothing can be compared`;
-  const fullRuns = runs.filter(({ partial }) => !partial).length;
-  return fullRuns < FEWEST_FOR_A_STEP
-    ? say`there are too few to tell a step or a slide`
-    : say`no step or slide stands out from noise`;
+  const isShort = runs.filter(({ partial }) => !partial).length < FEWEST_FOR_A_STEP;
+  const moved = driftBrief(drift);
+  if (moved) return say`${moved}, but it takes more runs to tell whether that will last`;
+  return isShort ? say`there are too few to tell a step or a slide` : say`no step or slide stands out from noise`;
 }
 
 function trendHeading(trend: Trend): Block {
@@ -43,7 +65,9 @@ function changesTable(trend: Trend): Block[] {
       ],
       [show(change.before)],
       [show(change.after)],
-      change.run === undefined ? ['a little at a time'] : ['in one step, at ', { code: change.run }],
+      change.run === undefined
+        ? [change.besideSteps ? 'a little at a time, not counting steps' : 'a little at a time']
+        : ['in one step, at ', { code: change.run }],
     ];
   });
   return table(
@@ -63,7 +87,7 @@ function driftTable(drift: Drift | null): Block[] {
       return totalEffortRow(metric, change.attempts === change.controlAttempts ? perRun : change);
     }),
   ];
-  const third = drift.runs === 1 ? 'run' : String(drift.runs);
+  const third = drift.runs === 1 ? 'run' : `${drift.runs} runs`;
   const shared: Block = {
     kind: 'small',
     line: lineOf(
@@ -86,7 +110,7 @@ function casesTable(first: string, cases: CaseHistory[]): Block[] {
       [{ code: label }],
       since === undefined ? [] : [{ code: since }],
       [score ? `scored ${fixed(score.mean, decimalsFor(score.mean))}` : `passed ${passes(record)}`],
-      [{ series: score?.runs ?? runs }],
+      [{ series: score?.runs ?? runs, isWholeScale: true }],
       reason ? [{ code: reason }] : [],
     ]);
   return table(
@@ -135,25 +159,26 @@ function runsTable(trend: Trend): Block[] {
 }
 
 function stateCounts({ cases }: Trend): Block[] {
-  const count = (wanted: CaseHistory['state']) => casesIn(cases.filter(({ state }) => state === wanted));
-  const counts = [
-    ...(['broken', 'fixed', 'flaky', 'always failing', 'steady'] as const).map(
-      (state) => [count(state), state] as const,
-    ),
-    [count('too few runs to tell'), 'with too few runs to tell'] as const,
-  ];
-  const told = counts.flatMap(([number, words]) => (number > 0 ? [`${grouped(number)} ${words}`] : []));
+  const told = CASE_STATES.flatMap((state) => {
+    const count = casesIn(thatAre(state, cases));
+    return count > 0 ? [`${grouped(count)} ${state === 'too few runs to tell' ? 'with ' : ''}${state}`] : [];
+  });
   return told.length > 0 ? [{ kind: 'paragraph', line: [`Cases: ${told.join(', ')}.`] }] : [];
 }
 
 /** `isPage` is for the HTML page, whose charts replace the sparklines and whose table of cases makes the lists secondary. */
 export function layOutTrend(trend: Trend, isPage = false): Block[] {
-  const { drift, broken, fixed: mended, flaky, findings } = trend;
+  const { drift, cases, broken, flaky, findings } = trend;
   const sparklines = table(
     [column(''), column('by run, oldest first')],
     suiteSeries(trend).map((series) => [[series.title], seriesLine(series, trend)]),
   );
-  const lists = [...casesTable('Fixed', mended), ...casesTable('Flaky', flaky), ...quarantineTable(trend)];
+  const lists = [
+    ...casesTable('Fixed', thatAre('fixed', cases)),
+    ...casesTable('Flaky', thatAre('flaky', flaky)),
+    ...casesTable('Removed', thatAre('removed', cases)),
+    ...quarantineTable(trend),
+  ];
   // Only the largest change for the worse gets a sentence. The table of changes has the rest.
   const [largest] = findings.filter(({ code, severity }) => code === 'drift' && severity === 'caution');
   const remarks = findings.filter((each) => each === largest || each.code !== 'drift');
@@ -165,7 +190,7 @@ export function layOutTrend(trend: Trend, isPage = false): Block[] {
     ...driftTable(drift),
     ...stateCounts(trend),
     ...casesTable('Broken', broken),
-    ...(isPage ? folded('Fixed, flaky and quarantined cases', lists) : lists),
+    ...(isPage ? folded('Fixed, flaky, removed and quarantined cases', lists) : lists),
     ...folded('Each run, with its 95% intervals', runsTable(trend)),
   ];
 }

@@ -46,3 +46,17 @@ test('nor one that regressed against the base, though its record allows for this
 test('with no history, no case is shown as flaky', async () => {
   expect(await shown('', 'PPPPPF')).toEqual(NOT_FLAKY);
 });
+
+test('a case that this change broke on one model is not shown as flaky on another', async () => {
+  const run = (small, large) => [
+    ...rows({ only: { refund: small } }, { harness: 'small' }),
+    ...rows({ only: { refund: large } }, { harness: 'large' }),
+  ];
+  const history = [...'PFPPFPFP'].map((letter, night) => [`history/${night}.json`, run(letter, letter)]);
+  const flakyRows = async (now) => {
+    const files = { ...Object.fromEntries(history), 'head.json': run('P', now) };
+    const table = tableIn(await pageOf(['head.json', '--history', 'history/*'], files));
+    return table.rows.filter(({ states }) => states.includes('flaky')).length;
+  };
+  expect([await flakyRows('F'), await flakyRows('FFFFFF')]).toEqual([2, 0]);
+});

@@ -44,6 +44,83 @@ describe('a case', () => {
     );
   });
 
+  /** A letter a run for each case. `-` leaves it out of that run. */
+  const runsOf = (records) =>
+    range(Object.values(records)[0].length).map((run) =>
+      rows({
+        only: Object.fromEntries(
+          Object.entries(records).flatMap(([name, letters]) => (letters[run] === '-' ? [] : [[name, letters[run]]])),
+        ),
+      }),
+    );
+  const copies = (count, letters) => Object.fromEntries(range(count).map((at) => [`other ${at}`, letters]));
+  const first = async (records) => (await trendOf(runsOf(records))).cases.find((each) => each.case === 'it');
+
+  // Three passes all fall in the first 4 runs of 20 with a chance of 4 in 1,140. Beside 14 such cases, that makes 5.3%.
+  test.each([
+    [13, { state: 'broken', since: 'run-5.json', record: { pass: 0, counted: 16 } }],
+    [14, { state: 'too few runs to tell' }],
+  ])('that has long failed after a good record is never flaky, beside %i that seldom pass', async (count, expected) => {
+    const shifted = range(count).map((at) => [
+      `other ${at}`,
+      range(20).map((run) => ([0, 7, 13].includes((run + 3 * at) % 20) ? 'P' : 'F')),
+    ]);
+    expect(await first({ it: `PFPP${'F'.repeat(16)}`, ...Object.fromEntries(shifted) })).toMatchObject(expected);
+  });
+
+  test('is not broken by a streak that one of many coins could have', async () => {
+    expect((await first({ it: 'PFPPFPPFPPFPPFPFFFFF', ...copies(40, 'PF'.repeat(10)) })).state).toBe(
+      'too few runs to tell',
+    );
+  });
+
+  test('is not made flaky by outages', async () => {
+    const letters = 'PPPFPPPPPFPPPP';
+    expect((await first({ it: letters, ...copies(20, letters) })).state).toBe('steady');
+  });
+
+  test.each([
+    [`${'P'.repeat(12)}${'F'.repeat(10)}---`, 'removed'],
+    [`${'P'.repeat(12)}${'F'.repeat(10)}EEE`, 'broken'],
+    ['PPPPP-', 'removed'],
+    ['P--P--P--P--', 'steady'],
+    ['P--P--P--P---', 'removed'],
+  ])('that went %s, with gaps, is %s', async (letters, state) => {
+    const runs = runsOf({ it: letters, ...copies(5, 'P'.repeat(letters.length)) });
+    const { cases, broken } = await trendOf(runs);
+    expect([cases[0].state, broken.length]).toEqual([state, Number(state === 'broken')]);
+    expect(/^\| Removed .*\n.*\n\| `it`/m.test(await show(runs, 'markdown'))).toBe(state === 'removed');
+  });
+
+  test('is ranked among the flaky by its record since it changed', async () => {
+    const mostly = 'PPPFPPPPFPPPPPPFPPPP'.repeat(4);
+    const { flaky } = await trendOf(runsOf({ mostly, half: 'P'.repeat(60) + 'FP'.repeat(10) }));
+    expect(flaky.map((each) => each.case)).toEqual(['half', 'mostly']);
+  });
+
+  test('is ranked by its share of good scores, where a score decides', async () => {
+    const runs = range(20).map((run) => [5, 2].map((every) => ({ case: every, score: run % every ? 0.9 : 0.2 })));
+    expect((await trendOf(runs)).flaky.map((each) => each.case)).toEqual(['2', '5']);
+  });
+
+  test('on two models is counted and listed once, by its worse state', async () => {
+    const [broke, coin, steady] = ['P'.repeat(10) + 'F'.repeat(10), 'PF'.repeat(10), 'P'.repeat(20)];
+    const [small, large] = [runsOf({ a: broke, b: coin, c: steady }), runsOf({ a: coin, b: steady, c: steady })];
+    const on = (harness, run) => run.map((row) => ({ ...row, harness }));
+    const text = await show(
+      small.map((run, at) => [...on('small', run), ...on('large', large[at])]),
+      'markdown',
+    );
+    expect(text).toContain('Cases: 1 broken, 1 flaky, 1 steady.');
+    expect(text.match(/^\| `[abc] /gm)).toEqual(['| `a ', '| `b ']);
+  });
+
+  test('is drawn on the same scale as the others', async () => {
+    const tries = (pass) => 'P'.repeat(pass).padEnd(7, 'F');
+    const runs = range(8).map((run) => rows({ only: { wobbles: tries(5 + (run % 2)), fell: tries(run < 4 ? 7 : 0) } }));
+    expect((await show(runs, 'markdown')).match(/(?<=passed .*`)[▁-█]+/g)).toEqual(['████▁▁▁▁', '▆▇▆▇▆▇▆▇']);
+  });
+
   test('goes by its score, where a score decides', async () => {
     const runs = range(16).map((run) => [
       { case: 'fell', score: run < 10 ? 0.9 - (run % 3) / 20 : 0.3 },
@@ -78,6 +155,32 @@ describe('the suite', () => {
   test('that fell a little at a time has a slide, and no step', async () => {
     const { changes, slides } = await trendOf(simulated((run) => 0.97 - run / 80));
     expect([changes, slides]).toMatchObject([[], [{ scope: 'suite', isWorse: true }]]);
+  });
+
+  /** 400 cases, of which exactly this share pass. */
+  const exactly = (rates) =>
+    rates.map((rate, run) =>
+      range(400).map((at) => ({ case: at, passed: (at * 37 + run * 61) % 400 < Math.round(400 * rate) })),
+    );
+
+  test.each([
+    ['alone', 0, []],
+    ['beside a fall', -0.2, [{ before: expect.closeTo(0.81, 2), after: expect.closeTo(0.6, 2) }]],
+    ['beside a rise', 0.2, [{ before: expect.closeTo(0.81, 2), after: expect.closeTo(1, 2) }]],
+  ])('that slid a point a run has a slide of that size, %s', async (_, step, steps) => {
+    const runs = exactly(range(24).map((run) => 0.9 - run / 100 + (run >= 10 ? step : 0)));
+    const { changes, slides } = await trendOf(runs);
+    // The point between the runs on each side of a step is part of that step.
+    const after = expect.closeTo(step ? 0.68 : 0.67, 2);
+    expect([changes, slides]).toMatchObject([steps, [{ before: expect.closeTo(0.9, 2), after }]]);
+  });
+
+  test.each([
+    [[0.9, 0.84, 0.88, 0.8, 0.84, 0.76], 'the pass rate ended lower'],
+    [[0.7, 0.9], 'the pass rate ended higher'],
+    [[0.85, 0.84, 0.86, 0.85, 0.84, 0.85], 'no step or slide'],
+  ])('that went %j has a heading that agrees with its table', async (rates, words) => {
+    expect(await headingOf(exactly(rates))).toContain(words);
   });
 
   test.each([0, 9, 19])('has no change for one bad run, the one at %i', async (bad) => {

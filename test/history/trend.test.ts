@@ -21,10 +21,8 @@ describe('liftgate trend', () => {
       effect: 'made it worse',
       points: expect.closeTo(rateOf(texts.slice(-6)) - rateOf(texts.slice(0, 6)), 2),
     });
-    expect([broken, flaky[0]]).toMatchObject([
-      [{ case: 'task 0', since: 'runs/run-13.jsonl' }],
-      { case: 'task 1', counted: 60 },
-    ]);
+    expect(broken).toMatchObject([{ case: 'task 0', since: 'runs/run-13.jsonl' }]);
+    expect(flaky).toContainEqual(expect.objectContaining({ case: 'task 1', counted: 60 }));
     expect(replay).toSatisfy(({ comparisons, reds }) => comparisons === 19 && reds <= 3);
   });
 

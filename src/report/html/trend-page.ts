@@ -1,17 +1,25 @@
 import { layOutTrend } from '../trend-layout.js';
-import type { CaseDetail, Trend } from '../types/history.js';
+import { CASE_STATES, type CaseDetail, type Trend } from '../types/history.js';
 import type { CaseRow, CaseTable } from './case-table/data.js';
 import { figureOf, lineOfText, quarantinedRows, rowNamer, textGiver, tidied } from './case-table/rows.js';
 import { historyCharts } from './charts/over-time.js';
 import { page } from './page.js';
 
 /** In the order of the rows. */
-const STATES = ['broken', 'flaky', 'fixed', 'always failing', 'too few runs to tell', 'steady', 'quarantined'];
+const STATES = [...CASE_STATES, 'quarantined'];
 
-const stateOf = ({ past }: CaseDetail) => past?.state ?? 'too few runs to tell';
+/** A model or arm that differs from the case as a whole is under no filter, so that the filters count each case once. */
+function stateOf({ past }: CaseDetail): string {
+  if (!past) return 'too few runs to tell';
+  return past.state === past.caseState ? past.state : `${past.state} here`;
+}
 
 function tableOfTrend(trend: Trend): CaseTable {
-  const details = trend.details().sort((a, b) => STATES.indexOf(stateOf(a)) - STATES.indexOf(stateOf(b)));
+  const flakiness = new Map(trend.flaky.map((past, at) => [past, at]));
+  const rankOf = ({ past }: CaseDetail) => (past && flakiness.get(past)) ?? 0;
+  const placeOf = (detail: CaseDetail) =>
+    STATES.includes(stateOf(detail)) ? STATES.indexOf(stateOf(detail)) : STATES.length;
+  const details = trend.details().sort((a, b) => placeOf(a) - placeOf(b) || rankOf(a) - rankOf(b));
   const [nameOf, textsOf] = [rowNamer(details), textGiver()];
   const rows = details.map((detail): CaseRow => {
     const { past, measure } = detail;
@@ -23,7 +31,7 @@ function tableOfTrend(trend: Trend): CaseTable {
       ...nameOf(detail),
       states: [stateOf(detail)],
       figures: [
-        figureOf(earlier),
+        since === undefined ? null : figureOf(earlier),
         lately && { ...lately, aside: measure && lineOfText(measure) },
         figureOf(detail.after),
       ],

@@ -18,8 +18,18 @@ export interface RunLevel extends Passes {
   partial?: 'unfinished' | 'mostly errors' | 'few cases';
 }
 
-/** What a case has been since it last changed. */
-export type CaseState = 'broken' | 'fixed' | 'flaky' | 'always failing' | 'steady' | 'too few runs to tell';
+/** What a case has been since it last changed. On several models or arms, it has the first that any of them gives it. */
+export const CASE_STATES = [
+  'broken',
+  'flaky',
+  'always failing',
+  'fixed',
+  'too few runs to tell',
+  'steady',
+  'removed',
+] as const;
+
+export type CaseState = (typeof CASE_STATES)[number];
 
 /** One cell's results at one case, run by run. */
 export interface CaseHistory extends Passes {
@@ -33,11 +43,16 @@ export interface CaseHistory extends Passes {
   runs: (number | null)[];
   /** The latest reason for which it failed. */
   reason?: string;
+  /** In this cell. */
   state: CaseState;
+  /** In all its cells together. This is the one that is counted. */
+  caseState: CaseState;
   /** The name of the first run after its last change. */
   since?: string;
-  /** Its attempts from then on, or in all runs if it never changed. */
+  /** Its attempts from then on, or in all runs but outages if it never changed. */
   record: Passes;
+  /** The share of those that passed or, where a score decides, scored well. */
+  passRate: number;
   /** Where a score decides: its name, its mean in each run, and its means before the change and since. */
   score?: { name: string; runs: (number | null)[]; before?: number; mean: number };
 }
@@ -56,13 +71,15 @@ export interface MeasureLine extends SeriesName {
   values: (number | null)[];
 }
 
-/** A slide has no `run`. A step's figures are over the cases that were run on both sides of it. */
+/** A slide has no `run`, and its `after` leaves out any steps. A step's figures are over the cases that were run on both sides of it. */
 export interface Change extends SeriesName {
   /** The first run after a step. */
   run?: string;
   before: number;
   after: number;
   isWorse: boolean;
+  /** Set for a slide whose measure also has a step. */
+  besideSteps?: boolean;
 }
 
 /** The newest third of the runs against the oldest third. */
@@ -79,7 +96,7 @@ export interface Drift extends RateChange {
 export interface History {
   runs: RunLevel[];
   drift: Drift | null;
-  /** The least steady first. */
+  /** The one whose next result is least certain comes first. */
   flaky: CaseHistory[];
   broken: CaseHistory[];
   fixed: CaseHistory[];

@@ -200,7 +200,7 @@ function baseJson(base: BaseReport): Json {
 }
 
 function caseHistory(found: CaseHistory): Json {
-  return pick(found, 'caseId', 'eval', 'case', 'cell', 'pass', 'counted', 'state', 'since', 'record');
+  return pick(found, 'caseId', 'eval', 'case', 'cell', 'pass', 'counted', 'state', 'caseState', 'since', 'record');
 }
 
 function historyJson(history: History): Json {

@@ -16,9 +16,9 @@ const BARS = '▁▂▃▄▅▆▇█';
 const MOST_BARS = 40;
 
 /** It spans at least a fifth of its top, so that noise does not fill it. It need line up with nothing. */
-function sparkline(series: (number | null)[]): string {
+function sparkline({ series, isWholeScale }: Extract<Figure, { series: unknown }>): string {
   const shown = series.slice(-MOST_BARS);
-  const known = shown.filter((value) => value !== null);
+  const known = [...shown.filter((value) => value !== null), ...(isWholeScale ? [0, 1] : [])];
   const top = Math.max(...known);
   const range = Math.max(top - Math.min(...known), Math.abs(top) / 5) || Infinity;
   return shown
@@ -30,6 +30,6 @@ function sparkline(series: (number | null)[]): string {
 
 /** A figure in characters, for a monospace font. */
 export function drawn(figure: Figure): string {
-  if ('series' in figure) return sparkline(figure.series);
+  if ('series' in figure) return sparkline(figure);
   return 'axis' in figure ? AXIS : sharePlot(figure.share);
 }

@@ -22,7 +22,14 @@ const withRunsNamed = (output) =>
 /** A slide's size once left out its first and last runs, so it may be a little larger now. */
 const withSlidesNear = (output) =>
   output?.slides
-    ? { ...output, slides: output.slides.map((slide) => ({ ...slide, before: expect.closeTo(slide.before, 1), after: expect.closeTo(slide.after, 1) })) }
+    ? {
+        ...output,
+        slides: output.slides.map((slide) => ({
+          ...slide,
+          before: expect.closeTo(slide.before, 1),
+          after: expect.closeTo(slide.after, 1),
+        })),
+      }
     : output;
 
 const DOCUMENTED = parse(readFileSync(fixture('documented-fields.yml'), 'utf8'), { merge: true });

@@ -7,7 +7,7 @@ import type { CaseTally } from '../model/run.js';
 import { SLACK } from '../model/run.js';
 import { counted, passesOf, signOf, sumOf } from '../model/tally.js';
 import { CASE_STATES, type CaseHistory, type CaseState } from '../report/types/history.js';
-import { lowestOf, mean, rangeOf, sum } from '../stats/summary.js';
+import { highestOf, lowestOf, mean, rangeOf, sum } from '../stats/summary.js';
 import { failingStreaks } from './series/failing-streak.js';
 import { lastChanges, type Tries } from './series/last-change.js';
 import { type CaseSeries, cellByRun, type Timeline } from './timeline.js';
@@ -126,11 +126,13 @@ function stateOf({ since, before, isSuspect }: Stretches): CaseState {
 
 /** Whether the newest runs do not even list a case. Runs may take turns at cases, so it must never have been away so long. */
 function isRemoved({ cell, head }: CaseSeries, timeline: Timeline): boolean {
-  const listed = cellByRun(timeline, cell).map((inRun) => inRun?.cases.has(head.case.key) ?? false);
-  const marks = timeline.runs.map(({ partial }, run) => (listed[run] ? '|' : partial ? '' : '-'));
-  const absences = marks.join('').split('|').slice(1);
-  const latest = absences.pop() ?? '';
-  return latest.length > 0 && absences.every(({ length }) => length < latest.length);
+  const listed = cellByRun(timeline, cell)
+    .map((inRun) => inRun?.cases.has(head.case.key))
+    .filter((isListed, run) => isListed || !timeline.runs[run]?.partial);
+  const seen = [...listed.keys()].filter((run) => listed[run]);
+  const absences = seen.map((run, at) => (seen[at + 1] ?? listed.length) - run - 1);
+  const latest = absences.pop() ?? 0;
+  return latest > highestOf([0, ...absences]);
 }
 
 function stateAndRecord(series: CaseSeries, all: RunTries[], stretches: Stretches, timeline: Timeline) {

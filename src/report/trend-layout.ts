@@ -1,4 +1,5 @@
 import { countOf, grouped, type Message, say, trusted } from '../model/message.js';
+import { SLACK } from '../model/run.js';
 import { counted } from '../model/tally.js';
 import { type Block, column, folded, type Line, lineOf, moreRow, paragraph, table } from './blocks.js';
 import { type MeasureSeries, seriesLine, seriesOf, suiteSeries } from './measure-series.js';
@@ -18,27 +19,26 @@ function thatAre(wanted: CaseState, cases: CaseHistory[]): CaseHistory[] {
 }
 
 /** The first row of the drift's table whose interval leaves out 0. */
-function driftBrief(drift: Drift): Message | undefined {
+function driftBrief({ passRateTested, answer, scores, effort }: Drift): Message | undefined {
   const rows = [
-    ...(drift.passRateTested ? [{ what: say`the pass rate`, ...drift.answer, even: 0 }] : []),
-    ...drift.scores.slice(0, MOST_ROWS).map(({ name, answer }) => ({ what: say`${name}`, ...answer, even: 0 })),
-    ...effortsIn(drift.effort).map(([metric, ratio]) => ({
+    ...(passRateTested ? [{ what: say`the pass rate`, ...answer }] : []),
+    ...scores.slice(0, MOST_ROWS).map((score) => ({ what: say`${score.name}`, ...score.answer })),
+    // The table shows a ratio as a change in whole percents.
+    ...effortsIn(effort).map(([metric, { lo, hi }]) => ({
       what: say`${trusted(EFFORT_NAMES[metric])}`,
-      ...ratio,
-      even: 1,
+      lo: Math.round(100 * ((lo ?? 1) - 1)),
+      hi: Math.round(100 * ((hi ?? 1) - 1)),
     })),
   ];
-  const [moved] = rows.flatMap(({ what, lo, hi, even }) =>
-    (hi ?? even) < even ? [say`${what} ended lower`] : (lo ?? even) > even ? [say`${what} ended higher`] : [],
-  );
-  return moved;
+  const moved = rows.find(({ lo, hi }) => (lo ?? 0) > SLACK || (hi ?? 0) < -SLACK);
+  return moved && say`${moved.what} ended ${(moved.lo ?? 0) > 0 ? say`higher` : say`lower`}`;
 }
 
 function nothingFound({ runs, drift }: Trend): Message {
   if (!drift) return say`nothing can be compared`;
   const isShort = runs.filter(({ partial }) => !partial).length < FEWEST_FOR_A_STEP;
   const moved = driftBrief(drift);
-  if (moved) return say`${moved}, but it takes more runs to tell whether that will last`;
+  if (moved) return say`${moved}, though not by a clear step or slide`;
   return isShort ? say`there are too few to tell a step or a slide` : say`no step or slide stands out from noise`;
 }
 

@@ -183,6 +183,14 @@ describe('the suite', () => {
     expect(await headingOf(exactly(rates))).toContain(words);
   });
 
+  test.each([
+    [1.001, 'too few to tell'],
+    [1.5, 'cost ended higher'],
+  ])('whose cost grew %d times has a heading that agrees with its table', async (ratio, words) => {
+    const runs = [1, ratio].map((cost) => range(30).map((at) => ({ case: at, passed: true, cost })));
+    expect(await headingOf(runs)).toContain(words);
+  });
+
   test.each([0, 9, 19])('has no change for one bad run, the one at %i', async (bad) => {
     const { changes, slides, broken, fixed } = await trendOf(simulated((run) => (run === bad ? 0.05 : 0.95)));
     expect([...changes, ...slides, ...broken, ...fixed]).toEqual([]);

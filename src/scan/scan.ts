@@ -7,7 +7,15 @@ import { FEWEST_ATTEMPTS } from '../report/types/report.js';
 import { ALPHA } from '../stats/distributions.js';
 import type { Drop, ScanTest, TestedGroup } from './drop.js';
 import { type Group, partsOf, singleCase } from './groups.js';
-import { ERRORS, type Measures, measuresOf, PASS_RATE, type TestedMeasure, testedAmong } from './measures.js';
+import {
+  ERRORS,
+  type Measures,
+  type MeasureTest,
+  measuresOf,
+  PASS_RATE,
+  type TestedMeasure,
+  testedAmong,
+} from './measures.js';
 import { type RateScan, scanRates } from './rates.js';
 import { estimateScores, type ScoredSuite, scanScore } from './scores.js';
 import { casesLostToErrors, cellCaseIdOf, type Suite, type SuiteCase, suitesOf } from './suites.js';
@@ -92,9 +100,13 @@ export function singleCaseMeasures({ suite, measures }: Scan): TestedMeasure[] {
 }
 
 /** A test has the same id in every scan of a run, whatever the policy. A recheck's results come back by it. */
-export function testId({ test, group }: ScanTest): string {
-  const where = group.scope === 'case' ? group.cases.map(cellCaseIdOf) : [test.ordinal, group.name];
-  return JSON.stringify([test.kind, test.name, group.scope, ...where]);
+export function testId({ test, group: { scope, name, cases } }: ScanTest): string {
+  if (scope === 'case' && cases[0]) return caseTestId(test, cases[0]);
+  return JSON.stringify([test.kind, test.name, scope, test.ordinal, name]);
+}
+
+export function caseTestId({ kind, name }: MeasureTest, member: SuiteCase): string {
+  return JSON.stringify([kind, name, 'case', cellCaseIdOf(member)]);
 }
 
 /** All that a recheck can test again: every tested group, and every single case in every measure. */

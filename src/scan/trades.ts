@@ -3,7 +3,7 @@
 import { isUnderProtect } from '../config/case-choice.js';
 import { type Policy, settingIn } from '../config/policy.js';
 import { entryOf, groupsOf, uniqueBy } from '../model/collections.js';
-import type { Retest } from '../model/recheck.js';
+import type { RetestedCase } from '../model/recheck.js';
 import { isBlockingDrop, isOfOneCase, type ScanTest } from './drop.js';
 import type { Group } from './groups.js';
 import { fallOf, type MeasureTest } from './measures.js';
@@ -107,14 +107,15 @@ function fixedInFirstRun({ suite, alpha }: Scan, policy: Policy): MovedCase[] {
   return once.map(({ test, member }) => ({ test, member: swapped(member) }));
 }
 
-function movedIn(groups: ScanTest[]): MovedCase[] {
+export function movedIn(groups: ScanTest[]): MovedCase[] {
   return groups.flatMap(({ test, group }) => group.cases.map((member) => ({ test, member })));
 }
 
-type Retested = ScanTest & { result: Retest };
+type Retested = ScanTest & { result: RetestedCase };
 
 /** With their fresh attempts, which show better than the first run's which checks rose. */
-function fixedInRecheck(fixed: Retested[]): MovedCase[] {
+function fixedInRecheck(retested: Retested[]): MovedCase[] {
+  const fixed = retested.filter(({ result }) => result.state === 'fixed');
   return fixed.flatMap(({ test, group, result: { fresh } }) =>
     group.cases.map((member) => ({ test, member: withAttempts(member, fresh.get(cellCaseIdOf(member)) ?? member) })),
   );
@@ -122,8 +123,8 @@ function fixedInRecheck(fixed: Retested[]): MovedCase[] {
 
 const onceEach = (members: SuiteCase[]) => uniqueBy(members, ({ index }) => index);
 
-/** `rechecked.fixed` are the single cases that a recheck showed to be fixed. */
-export function withTrades(scan: Scan, policy: Policy, rechecked?: { fixed: Retested[] }): Scan {
+/** `rechecked.cases` are the single cases that a recheck ran again. */
+export function withTrades(scan: Scan, policy: Policy, rechecked?: { cases: Retested[] }): Scan {
   // Under a recheck, only what it proved can be traded: a regression that it left open blocks.
   const singles = scan.drops.filter(
     (drop) => isOfOneCase(drop) && isBlockingDrop(drop) && (!rechecked || drop.rechecked),
@@ -133,7 +134,7 @@ export function withTrades(scan: Scan, policy: Policy, rechecked?: { fixed: Rete
   if (broken.length === 0 || !areTradable(members, scan)) return scan;
   if (broken.some(({ member }) => failsCleanCheck(member, scan))) return scan;
   const allowed = members.every(allowsTrades);
-  const risen = rechecked && allowed ? fixedInRecheck(rechecked.fixed) : fixedInFirstRun(scan, policy);
+  const risen = rechecked && allowed ? fixedInRecheck(rechecked.cases) : fixedInFirstRun(scan, policy);
   const fixed = payingFor(broken, risen, scan);
 
   const fixes = byMeasure(fixed, scan);

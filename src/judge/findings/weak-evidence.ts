@@ -10,8 +10,7 @@ import { counted, totalOf } from '../../model/tally.js';
 import { isDismissed } from '../../recheck/results/rechecked-scan.js';
 import type { Report } from '../../report/types/report.js';
 import { describeDrop, regressionOf } from '../../scan/drop.js';
-import { singleCase } from '../../scan/groups.js';
-import { scanSuite, testId } from '../../scan/scan.js';
+import { caseTestId, scanSuite } from '../../scan/scan.js';
 import { suiteOf } from '../../scan/suites.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { isAtMost } from '../../stats/exact-test.js';
@@ -100,9 +99,7 @@ export const cleanChecksFailing: Finder = ({ scans, rechecked, outcome }) =>
         const { name } = test;
         const [failed, attempts] = [sum(strata, ({ a, n }) => n - a), sum(strata, ({ n }) => n)];
         const failing = group.cases
-          .filter(
-            (member) => test.dropOf(member) > 0 && !wasNoise.has(testId({ test, group: singleCase(member, suite) })),
-          )
+          .filter((member) => test.dropOf(member) > 0 && !wasNoise.has(caseTestId(test, member)))
           .map((member) => ({ ...member, check: name }));
         return aboutCases(failing, (cases) => {
           const labels = [...new Set(cases.map(({ head }) => head.case.label))].filter(Boolean);

@@ -44,12 +44,8 @@ function* retryErrors(cells: MeasuredCell[], ledger: Ledger): Planning<Recheck['
 
 function firstRunOf(evidence: Evidence, policy: Policy): FirstRun {
   const prepared = prepare(evidence, policy);
-  return {
-    evidence,
-    cells: measureRun(prepared, policy).flatMap(({ cells }) => cells),
-    history: prepared.history,
-    policy,
-  };
+  const cells = measureRun(prepared, policy).flatMap((evaluation) => evaluation.cells);
+  return { evidence, cells, history: prepared.history, policy };
 }
 
 export function* planRecheck(

@@ -1,14 +1,13 @@
 // The strategy for `fail-on-regression`: flagged groups, single cases, protected cases, a borderline group, and a second whole run.
 
 import type { Policy } from '../../config/policy.js';
-import { groupBy } from '../../model/collections.js';
+import { groupsOf } from '../../model/collections.js';
 import type { Recheck, Retest, RetestedCase, RetestedGroup } from '../../model/recheck.js';
 import type { NamedRun } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { type Drop, isBlockingDrop, isOfOneCase } from '../../scan/drop.js';
-import { singleCase } from '../../scan/groups.js';
 import { exceedsTolerance } from '../../scan/rates.js';
-import { type Scan, scanRun, testId } from '../../scan/scan.js';
+import { caseTestId, type Scan, scanRun } from '../../scan/scan.js';
 import { allowsTrades, areTradable, payingFor, tradeKey, withTrades } from '../../scan/trades.js';
 import { isAtMost } from '../../stats/exact-test.js';
 import { isDismissed, type Rechecked, recheckedIn, settled } from '../results/rechecked-scan.js';
@@ -38,12 +37,10 @@ function* retestSingleCases(scan: Scan, history: NamedRun[], ledger: Ledger): Pl
   const suspects = suspectsIn(scan, history);
   let results = yield* retestCases(scan.suite, suspects, ledger, { steady: steadyCases(scan, suspects) });
   const brokenIds = new Set(results.filter(({ state }) => state === 'broke').map((result) => result.testId));
-  const broken = suspects.filter(({ test, member }) =>
-    brokenIds.has(testId({ test, group: singleCase(member, scan.suite) })),
-  );
+  const broken = suspects.filter(({ test, member }) => brokenIds.has(caseTestId(test, member)));
   const members = broken.map(({ member }) => member);
   if (!members.every(allowsTrades) || !areTradable(members, scan)) return results;
-  for (const ofMeasure of groupBy(broken, tradeKey).values()) {
+  for (const ofMeasure of groupsOf(broken, tradeKey)) {
     const risers = payingFor(ofMeasure, risersIn(scan, ofMeasure[0]), scan);
     if (risers.length < ofMeasure.length) break;
     results = results.concat(yield* retestCases(scan.suite, risers, ledger, { fixes: ofMeasure.length }));
@@ -105,15 +102,13 @@ function withoutSharedNames(scan: Scan, results: Results, usualRepeat: number): 
 /** Holds each drop that seems to be cleared to a second whole run. That is not bought for a run that is red anyway. */
 function* withWholeRun(scan: Scan, results: Results, policy: Policy, ledger: Ledger): Planning<Results> {
   const rechecked = recheckedIn(scan, results);
-  const blocked = [...rechecked.groups, ...rechecked.cases].filter(({ flagged }) => flagged && isBlockingDrop(flagged));
+  const blocked = rechecked.all.filter(({ flagged }) => flagged && isBlockingDrop(flagged));
   const dismissed = blocked.filter(isDismissed);
   if (dismissed.length === 0 || blocked.some(({ result }) => result.baseFails)) return results;
   if (withTrades(settled(scan, rechecked), policy, rechecked).drops.some(isBlockingDrop)) return results;
 
-  const attemptsAt = yield* runWhole(
-    dismissed.flatMap(({ group }) => group.cases),
-    ledger,
-  );
+  const cases = dismissed.flatMap(({ group }) => group.cases);
+  const attemptsAt = yield* runWhole(cases, ledger);
   return amended(results, dismissed, (drop) => {
     const wholeRun = attemptsAt && testInWholeRun(drop, drop.result.fresh, attemptsAt);
     return wholeRun?.drop === 'gone' || wholeRun?.drop === 'unsure' ? { wholeRun } : { wholeRun, state: 'open' };

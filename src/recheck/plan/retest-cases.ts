@@ -5,9 +5,8 @@ import { countOf, say } from '../../model/message.js';
 import type { RetestedCase } from '../../model/recheck.js';
 import { type CaseTally, SLACK } from '../../model/run.js';
 import type { Passes } from '../../model/tally.js';
-import { singleCase } from '../../scan/groups.js';
 import { fallOf } from '../../scan/measures.js';
-import { testId } from '../../scan/scan.js';
+import { caseTestId } from '../../scan/scan.js';
 import { cellCaseIdOf, type Suite, type SuiteCase } from '../../scan/suites.js';
 import type { MovedCase } from '../../scan/trades.js';
 import { total } from '../../stats/summary.js';
@@ -59,14 +58,11 @@ class CaseTest {
   }
 
   private get passes(): Pair<Passes> {
-    const passesIn = (attempts: CaseTally[]) => ({
-      pass: attempts.filter((attempt) => didPass(this.moved, attempt)).length,
-      counted: attempts.length,
-    });
-    return {
-      head: passesIn(this.rounds.flatMap(({ head }) => head)),
-      base: passesIn(this.rounds.flatMap(({ base }) => base)),
+    const passesOn = (side: 'head' | 'base') => {
+      const attempts = this.rounds.flatMap((round) => round[side]);
+      return { pass: attempts.filter((attempt) => didPass(this.moved, attempt)).length, counted: attempts.length };
     };
+    return { head: passesOn('head'), base: passesOn('base') };
   }
 
   private get passedNothing(): boolean {
@@ -83,9 +79,8 @@ class CaseTest {
 
   get evidence(): number {
     const { head, base } = this.passes;
-    return this.rose
-      ? evidenceOfBreak(head.pass, base.pass, head.counted)
-      : evidenceOfBreak(base.pass, head.pass, head.counted);
+    const [higher, lower] = this.rose ? [head, base] : [base, head];
+    return evidenceOfBreak(higher.pass, lower.pass, head.counted);
   }
 
   decide(needed: number, isFirstRound: boolean): void {
@@ -100,13 +95,13 @@ class CaseTest {
     this.state = this.evidence < this.method.noise && !goesOn ? 'noise' : 'open';
   }
 
-  result(suite: Suite, needed: number): RetestedCase {
+  result(needed: number): RetestedCase {
     const { rose, state, evidence, passes, failsOnBoth } = this;
     const { test, member } = this.moved;
     const place = cellCaseIdOf(member);
     const fresh = new Map(passes.head.counted > 0 ? [[place, pooledPair(member, this.rounds)]] : []);
     return {
-      testId: testId({ test, group: singleCase(member, suite) }),
+      testId: caseTestId(test, member),
       cellCase: place,
       rose,
       state,
@@ -182,5 +177,5 @@ export function* retestCases(
   }
   if (wasCutShort && !hasEnoughFixes()) ledger.noteShortfall();
   const bar = needed();
-  return withoutExplained(rose ? started : all).map((each) => each.result(suite, bar));
+  return withoutExplained(rose ? started : all).map((each) => each.result(bar));
 }

@@ -6,7 +6,7 @@ import type { Retest, RetestedGroup } from '../../model/recheck.js';
 import { SLACK } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { type ScanTest, subjectOf } from '../../scan/drop.js';
-import { fallOf, type MeasureTest } from '../../scan/measures.js';
+import { fallOf, type MeasureTest, totalFall } from '../../scan/measures.js';
 import { testId } from '../../scan/scan.js';
 import { cellCaseIdOf, type Suite, type SuiteCase } from '../../scan/suites.js';
 import { isAtMost } from '../../stats/exact-test.js';
@@ -49,15 +49,13 @@ function isWorthRunning({ sampleOf }: MeasureTest, member: SuiteCase): boolean {
 
 /** All the rounds' attempts, for each case that has the measure on both sides. */
 function pooledRounds(test: MeasureTest, cases: SuiteCase[], rounds: BatchAttempts[]): Retest['fresh'] {
-  const fresh: Retest['fresh'] = new Map();
-  for (const member of cases) {
-    const pooled = pooledPair(
-      member,
-      rounds.map((attemptsAt) => attemptsAt(member)),
-    );
-    if (valuesOf([pooled], test.levelOf).length > 0) fresh.set(cellCaseIdOf(member), pooled);
-  }
-  return fresh;
+  return new Map(
+    cases.flatMap((member) => {
+      const attempts = rounds.map((attemptsAt) => attemptsAt(member));
+      const pooled = pooledPair(member, attempts);
+      return valuesOf([pooled], test.levelOf).length > 0 ? [[cellCaseIdOf(member), pooled]] : [];
+    }),
+  );
 }
 
 function covers(attemptsAt: BatchAttempts, { cases, repeat }: Batch): boolean {
@@ -88,7 +86,6 @@ export function* retestGroup(
   const mostRounds = Math.min(MOST_ROUNDS, reusable.length + affordable);
   if (mostRounds < 1) ledger.noteShortfall();
 
-  const fallIn = (some: SuiteCase[]) => sum(some, (member) => fallOf(test, member));
   const result: RetestedGroup = {
     testId: testId({ test, group }),
     isBorderline,
@@ -111,13 +108,13 @@ export function* retestGroup(
     result.p = test.pOf(again);
     result.limit = isBorderline ? LIMITS.borderline : isLast ? LIMITS.last : LIMITS.early;
     // The cases that were left out count as unchanged, as they did in the scan.
-    const fall = fallIn(again) / (again.length + group.cases.length - cases.length);
+    const fall = totalFall(test, again) / (again.length + group.cases.length - cases.length);
     if (isAtMost(result.p, result.limit) && fall >= test.toleranceOf(cases) - SLACK)
       return { ...result, state: 'confirmed' };
 
     const hasFaded = isBorderline
       ? result.p > HOPELESS_P
-      : fallIn(again) <= (rounds.length === 1 ? 0 : fallIn(cases) / 4) + SLACK;
+      : totalFall(test, again) <= (rounds.length === 1 ? 0 : totalFall(test, cases) / 4) + SLACK;
     if (!hasFaded && !isLast) continue;
     // A case that never came back shows no drop, and so cannot clear one.
     if (casesThatFell(test, cases).some((member) => !result.fresh.has(cellCaseIdOf(member)))) break;

@@ -3,8 +3,8 @@
 import type { Pair } from '../../compare/estimate.js';
 import type { MeasuredCell } from '../../compare/measured-cell.js';
 import type { Policy } from '../../config/policy.js';
-import { cellCaseId, controlFinder, identityOf, talliesByCellCase } from '../../model/cells.js';
-import { entryOf, groupBy } from '../../model/collections.js';
+import { cellCaseId, cellsOf, controlFinder, identityOf, talliesOf } from '../../model/cells.js';
+import { entryOf, groupBy, groupsOf } from '../../model/collections.js';
 import type { Driver } from '../../model/driver.js';
 import { type Message, say, trusted } from '../../model/message.js';
 import type { Checkout, Recheck, RecheckStatus } from '../../model/recheck.js';
@@ -34,6 +34,11 @@ export interface Round {
 
 /** What came back from a round: single attempts in order, by checkout and by `cellCaseId`. */
 export type RoundAttempts = Record<Checkout, Map<string, CaseTally[]>>;
+
+export function addRound(into: RoundAttempts, round: RoundAttempts): void {
+  for (const checkout of CHECKOUTS)
+    for (const [key, more] of round[checkout]) entryOf(into[checkout], key, (): CaseTally[] => []).push(...more);
+}
 
 export type Planning<Result> = Generator<Round, Result, RoundAttempts>;
 
@@ -78,15 +83,13 @@ export interface Batch {
 export type BatchAttempts = (member: CellCase) => Pair<CaseTally[]>;
 
 function requestsFor({ sides, cases, repeat }: Batch): CaseRequest[] {
-  const requests = new Map<string, CaseRequest>();
-  for (const { cell, head } of cases) {
-    for (const { checkout, arm } of Object.values(sides(cell))) {
-      const key = `${checkout} ${head.case.id}`;
-      const { arms } = entryOf(requests, key, (): CaseRequest => ({ checkout, case: head.case, arms: [], repeat }));
-      if (!arms.includes(arm)) arms.push(arm);
-    }
-  }
-  return [...requests.values()];
+  const wanted = cases.flatMap(({ cell, head }) =>
+    Object.values(sides(cell)).map((side) => ({ ...side, own: head.case })),
+  );
+  return groupsOf(wanted, ({ checkout, own }) => `${checkout} ${own.id}`).map((same) => {
+    const [{ checkout, own }] = same;
+    return { checkout, case: own, arms: [...new Set(same.map(({ arm }) => arm))], repeat };
+  });
 }
 
 /** Why a recheck did not finish. */
@@ -148,7 +151,7 @@ export class Ledger {
     firstRun: Run,
     private readonly options: LedgerOptions = {},
   ) {
-    const tallies = [...talliesByCellCase(firstRun).values()];
+    const tallies = talliesOf(cellsOf(firstRun));
     const costs = tallies.flatMap(({ cost }) => cost);
     this.canRunBase = options.canRunBase ?? true;
     this.firstCosts = { total: total(costs), count: costs.length };
@@ -213,8 +216,8 @@ export class Ledger {
 
   /** Most tools run a case in all its cells, and some with other cases too. */
   priceOfRequests(requests: CaseRequest[]): number {
-    const calls = groupBy(requests, (request) => `${request.checkout} ${this.groupOf(request.case)}`);
-    return sum([...calls.values()], ([request]) => {
+    const calls = groupsOf(requests, (request) => `${request.checkout} ${this.groupOf(request.case)}`);
+    return sum(calls, ([request]) => {
       const inGroup = this.talliesByGroup.get(this.groupOf(request.case))?.length ?? 1;
       return request.repeat * (this.options.driver?.choosesArms ? this.armsToAsk(request).length : inGroup);
     });
@@ -255,9 +258,7 @@ export class Ledger {
   *buy(purpose: Message, batch: Batch): Planning<BatchAttempts | undefined> {
     if (this.isClosed) return undefined;
     const attempts = yield { purpose, requests: requestsFor(batch), isWhole: batch.isWhole };
-    for (const checkout of CHECKOUTS)
-      for (const [key, more] of attempts[checkout])
-        entryOf(this.bought[checkout], key, (): CaseTally[] => []).push(...more);
+    addRound(this.bought, attempts);
     if (this.isClosed) return undefined;
     return ({ cell, head }) => {
       const on = (side: keyof Pair<unknown>) => {

@@ -9,7 +9,7 @@ import { isHeldToRegressions, isOfOneCase } from '../../scan/drop.js';
 import { fallOf, PASS_RATE, type TestedMeasure } from '../../scan/measures.js';
 import { casesFailingAfterErrors, type Scan, singleCaseMeasures } from '../../scan/scan.js';
 import type { SuiteCase } from '../../scan/suites.js';
-import type { MovedCase } from '../../scan/trades.js';
+import { type MovedCase, movedIn } from '../../scan/trades.js';
 import { median, NEGLIGIBLE, rangeOf, sum } from '../../stats/summary.js';
 
 interface Suspect extends MovedCase {
@@ -39,24 +39,20 @@ export function largeFallIn(measure: TestedMeasure): (member: SuiteCase) => bool
 }
 
 /** The cases that fell in a measure or, with a `sign` of -1, rose. */
-function movedIn(measure: TestedMeasure, sign: 1 | -1): Suspect[] {
+function movesIn(measure: TestedMeasure, sign: 1 | -1): Suspect[] {
   const { test, cases } = measure;
   const { range, least } = scaleOf(measure);
   return cases.flatMap((member) => {
     const move = sign * fallOf(test, member);
-    return move > NEGLIGIBLE && move >= least - SLACK && mayRunAgain(member)
-      ? [{ test, member, size: move / range }]
-      : [];
+    const hasMoved = move > NEGLIGIBLE && move >= least - SLACK;
+    return hasMoved && mayRunAgain(member) ? [{ test, member, size: move / range }] : [];
   });
 }
 
 /** How often a case passed in earlier runs, with one pass and one fail added, so that no history gives a half. */
 function pastPassRate({ cell, head }: SuiteCase, history: NamedRun[]): number {
-  const earlier = sumOf(
-    history.flatMap(
-      ({ run }) => run.evals.get(cell.subject.eval)?.cells.get(cell.identity)?.cases.get(head.case.key) ?? [],
-    ),
-  );
+  const cells = history.map(({ run }) => run.evals.get(cell.subject.eval)?.cells.get(cell.identity));
+  const earlier = sumOf(cells.flatMap((past) => past?.cases.get(head.case.key) ?? []));
   return (earlier.pass + 1) / (counted(earlier) + 2);
 }
 
@@ -70,11 +66,10 @@ function worthRetesting(own: NonEmpty<Suspect>): Suspect[] {
 /** The largest falls first, and of those the ones that used to be steadiest. */
 export function suspectsIn(scan: Scan, history: NamedRun[]): Suspect[] {
   // A flagged case must be settled in the measure that flagged it.
-  const flagged = scan.drops
-    .filter(isOfOneCase)
-    .flatMap(({ test, group }) => group.cases.map((member) => ({ test, member, size: FLAGGED })))
-    .filter(({ member }) => mayRunAgain(member));
-  const moved = singleCaseMeasures(scan).flatMap((measure) => movedIn(measure, 1));
+  const flagged = movedIn(scan.drops.filter(isOfOneCase))
+    .filter(({ member }) => mayRunAgain(member))
+    .map((each) => ({ ...each, size: FLAGGED }));
+  const moved = singleCaseMeasures(scan).flatMap((measure) => movesIn(measure, 1));
   // With no result in the stored base, nothing shows that these did not fall.
   const unpaired = casesFailingAfterErrors(scan)
     .filter(mayRunAgain)
@@ -90,7 +85,7 @@ export function suspectsIn(scan: Scan, history: NamedRun[]): Suspect[] {
 export function risersIn(scan: Scan, { test: { kind, name } }: MovedCase): Suspect[] {
   return singleCaseMeasures(scan)
     .filter(({ test }) => test.kind === kind && test.name === name)
-    .flatMap((measure) => movedIn(measure, -1))
+    .flatMap((measure) => movesIn(measure, -1))
     .sort((a, b) => b.size - a.size);
 }
 

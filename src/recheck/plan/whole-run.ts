@@ -7,7 +7,7 @@ import type { Retest, WholeRun } from '../../model/recheck.js';
 import { SLACK } from '../../model/run.js';
 import { pooledTally } from '../../model/tally.js';
 import type { ScanTest } from '../../scan/drop.js';
-import { fallOf } from '../../scan/measures.js';
+import { fallOf, totalFall } from '../../scan/measures.js';
 import { cellCaseIdOf, type SuiteCase, withAttempts } from '../../scan/suites.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { isAtMost } from '../../stats/exact-test.js';
@@ -20,13 +20,8 @@ import { type BatchAttempts, type Ledger, type Planning, THIS_COMMIT_ONLY } from
 /** Runs every case, and keeps the attempts at these. */
 export function* runWhole(cases: SuiteCase[], ledger: Ledger): Planning<BatchAttempts | undefined> {
   const { repeat, price } = ledger.wholeRun;
-  if (price <= ledger.left)
-    return yield* buyWithRetries(ledger, say`a second whole run`, {
-      sides: THIS_COMMIT_ONLY,
-      cases,
-      repeat,
-      isWhole: true,
-    });
+  const batch = { sides: THIS_COMMIT_ONLY, cases, repeat, isWhole: true };
+  if (price <= ledger.left) return yield* buyWithRetries(ledger, say`a second whole run`, batch);
   ledger.noteShortfall();
   return undefined;
 }
@@ -42,12 +37,12 @@ export function testInWholeRun(
   const isMeasured = (member: SuiteCase) => valuesOf([member], test.levelOf).length > 0;
   if (!casesThatFell(test, cases).map(inSecondRun).every(isMeasured)) return undefined;
 
-  const fallIn = (some: SuiteCase[]) => sum(some, (member) => fallOf(test, member));
-  const half = fallIn(cases) / 2 - SLACK;
+  const half = totalFall(test, cases) / 2 - SLACK;
   const again = cases.map(inSecondRun).filter(isMeasured);
   const fresh = new Map(again.map((member) => [cellCaseIdOf(member), { head: member.head, base: member.base }]));
-  const isTolerated = fallIn(again) / again.length < test.toleranceOf(cases) - SLACK;
-  if (fallIn(again) < half || isTolerated) return { drop: 'gone', fresh };
+  const fall = totalFall(test, again);
+  const isTolerated = fall / again.length < test.toleranceOf(cases) - SLACK;
+  if (fall < half || isTolerated) return { drop: 'gone', fresh };
   if (!isAtMost(test.pOf(again), ALPHA)) return { drop: 'unsure', fresh };
 
   const baseFall = sum(cases, (stored) =>

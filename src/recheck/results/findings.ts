@@ -3,7 +3,7 @@
 import { groupsOf } from '../../model/collections.js';
 import { aboutCases, type Culprit, type Finding, finding } from '../../model/finding.js';
 import { countOf, distinct, joined, listOf, type Message, say, trusted } from '../../model/message.js';
-import type { Recheck, RetestedCase } from '../../model/recheck.js';
+import type { Recheck, RetestedCase, RetestedGroup } from '../../model/recheck.js';
 import { counted } from '../../model/tally.js';
 import { measure, percent, scorePair } from '../../report/text/figures.js';
 import { movement, subjectOf } from '../../scan/drop.js';
@@ -20,13 +20,18 @@ interface JudgedRun {
   regressions: { blocking: boolean; rechecked?: true }[];
 }
 
+/** A single case that fell, and was run again. */
+type Suspect = Rechecked<RetestedCase>;
+
 /** Over this likelihood ratio, the fresh attempts lean too far towards "it broke" for a clean tick. */
 const WORRYING_EVIDENCE = 10;
 
-const namesOf = (some: Rechecked[]) => listOf(distinct(some.map(({ test, group }) => subjectOf(test, group))), 3);
+export function namesOf(some: Rechecked[], most = 3): Message {
+  return listOf(distinct(some.map(({ test, group }) => subjectOf(test, group))), most);
+}
 
 /** Each case by the measure with the most evidence of a break, so that a sentence names it once. */
-function onePerCase(suspects: Rechecked<RetestedCase>[]): Rechecked<RetestedCase>[] {
+function onePerCase(suspects: Suspect[]): Suspect[] {
   return groupsOf(suspects, ({ result }) => result.cellCase).map((own) =>
     own.reduce((worst, next) => (next.flagged || next.result.evidence > worst.result.evidence ? next : worst)),
   );
@@ -48,7 +53,7 @@ function cleared(dismissed: Rechecked): Finding[] {
   return [finding('advice', 'recheck-cleared', message, { section: 'recheck', cases: casesOf(dismissed) })];
 }
 
-function failingOnBoth(suspects: Rechecked<RetestedCase>[]): Finding[] {
+function failingOnBoth(suspects: Suspect[]): Finding[] {
   const failing = suspects.filter(({ result, flagged }) => result.failsOnBoth && !(flagged && result.baseFails));
   const both = onePerCase(failing);
   if (both.length === 0) return [];
@@ -70,12 +75,8 @@ function sharingNames(all: Rechecked[]): Finding[] {
 const isUnexplained = ({ result, flagged }: Rechecked) =>
   result.state === 'open' && !result.wholeRun && result.sharedName === undefined && !(result.baseFails && flagged);
 
-function unsettled(
-  { status, ending, lifts }: Recheck,
-  { groups }: RecheckedScan,
-  suspects: Rechecked<RetestedCase>[],
-  isProven: boolean,
-): Finding[] {
+function unsettled(recheck: Recheck, groups: Rechecked[], suspects: Suspect[], isProven: boolean): Finding[] {
+  const { status, ending, lifts } = recheck;
   const open = onePerCase(
     suspects.filter((each) => isUnexplained(each) && (status === 'failed' || !each.result.failsOnBoth)),
   );
@@ -108,11 +109,8 @@ function unsettled(
     : [finding('doubt', 'recheck-unsettled', message, { brief, figures })];
 }
 
-function summary(
-  { filled, ending, lifts, ...spent }: Recheck,
-  { groups }: RecheckedScan,
-  suspects: Rechecked<RetestedCase>[],
-): Finding[] {
+function summary(recheck: Recheck, groups: Rechecked<RetestedGroup>[], suspects: Suspect[]): Finding[] {
+  const { filled, ending, lifts, ...spent } = recheck;
   const [attempts, cost] = [spent.attempts - (lifts?.attempts ?? 0), (spent.cost ?? 0) - (lifts?.cost ?? 0)];
   if (attempts === 0)
     return ending || lifts || !spent.canRunBase
@@ -121,13 +119,11 @@ function summary(
   const other = suspects.some(({ result }) => result.state === 'broke') ? 'other ' : '';
   const byCase = onePerCase(suspects);
   const noise = byCase.filter(isDismissed).length;
-  const unsure = byCase.filter(
-    (each) =>
-      isUnexplained(each) &&
-      !each.result.failsOnBoth &&
-      each.result.head.counted > 0 &&
-      each.result.evidence <= WORRYING_EVIDENCE,
-  ).length;
+  const unsure = byCase
+    .filter(isUnexplained)
+    .filter(
+      ({ result }) => !result.failsOnBoth && result.head.counted > 0 && result.evidence <= WORRYING_EVIDENCE,
+    ).length;
   const recovered = [...filled.values()].filter((more) => more.some((attempt) => counted(attempt) > 0)).length;
   const dips = groups.filter((each) => each.result.isBorderline && isDismissed(each));
   const sentences: (Message | false)[] = [
@@ -143,29 +139,26 @@ function summary(
 }
 
 /** The planner takes every id from the scan, so only a bug gives a result with no test. It must not pass unseen. */
-function unmatched(recheck: Recheck, { groups, cases }: RecheckedScan): Finding[] {
-  const count = recheck.groups.length + recheck.cases.length - groups.length - cases.length;
+function unmatched(recheck: Recheck, { all }: RecheckedScan): Finding[] {
+  const count = recheck.groups.length + recheck.cases.length - all.length;
   const brief = say`${countOf(count, 'result')} of the recheck could not be used`;
   const message = say`The first run has no test for ${countOf(count, 'result')} of the recheck, so a drop may be missing here. This is a bug in liftgate: please report it.`;
   return count > 0 ? [finding('doubt', 'recheck-unsettled', message, { brief })] : [];
 }
 
 export function recheckFindings(judged: JudgedRun): Finding[] {
-  const {
-    evidence: { recheck },
-    rechecked = { groups: [], cases: [], fixed: [] },
-    regressions,
-  } = judged;
+  const { evidence, rechecked = { groups: [], cases: [], all: [] }, regressions } = judged;
+  const { recheck } = evidence;
   if (!recheck) return [];
   const suspects = rechecked.cases.filter(({ result }) => !result.rose);
   const isProven = regressions.some((found) => found.rechecked && found.blocking);
   return [
     ...unmatched(recheck, rechecked),
-    ...unsettled(recheck, rechecked, suspects, isProven),
+    ...unsettled(recheck, rechecked.groups, suspects, isProven),
     ...failingOnBoth(suspects),
     ...sharingNames([...rechecked.groups, ...suspects]),
     ...[...rechecked.groups, ...suspects].filter(isDismissed).flatMap(cleared),
-    ...summary(recheck, rechecked, suspects),
+    ...summary(recheck, rechecked.groups, suspects),
   ];
 }
 

@@ -5,7 +5,7 @@ import type { Recheck, Retest, RetestedCase, RetestedGroup } from '../../model/r
 import { passesOf, sumOf } from '../../model/tally.js';
 import type { CaseRecheck, GroupRecheck, RecheckReport } from '../../report/types/suite.js';
 import { asDrop, type Drop, isOfOneCase, type ScanTest } from '../../scan/drop.js';
-import { type Scan, testId, testsById } from '../../scan/scan.js';
+import { caseTestId, type Scan, testId, testsById } from '../../scan/scan.js';
 import { cellCaseIdOf, distinctCases, type SuiteCase, withAttempts } from '../../scan/suites.js';
 
 type Result = RetestedCase | RetestedGroup;
@@ -20,7 +20,8 @@ export interface Rechecked<Found extends Result = Result> extends ScanTest {
 export interface RecheckedScan {
   groups: Rechecked<RetestedGroup>[];
   cases: Rechecked<RetestedCase>[];
-  fixed: Rechecked<RetestedCase>[];
+  /** The groups, and then the cases. */
+  all: Rechecked[];
 }
 
 /** Those of a group's cases that have fresh attempts, with those instead of the first run's. */
@@ -32,24 +33,21 @@ export function freshCases(cases: SuiteCase[], fresh: Retest['fresh']): SuiteCas
 }
 
 /** A drop of one case is retested as that case, even if the scan named it as an eval or a slice. */
-function retestIdOf(drop: Drop): string {
-  return testId(isOfOneCase(drop) ? { ...drop, group: { ...drop.group, scope: 'case' } } : drop);
+function retestIdsOf(drop: Drop): string[] {
+  const alone = isOfOneCase(drop) ? drop.group.cases : [];
+  return [testId(drop), ...alone.map((member) => caseTestId(drop.test, member))];
 }
 
 /** The scan may lack a test if it was made under the base's policy. Otherwise `recheckFindings` reports the lack. */
 export function recheckedIn(scan: Scan, recheck: Pick<Recheck, 'groups' | 'cases'>): RecheckedScan {
   const tests = testsById(scan);
-  const drops = new Map(scan.drops.flatMap((drop) => [testId(drop), retestIdOf(drop)].map((id) => [id, drop])));
+  const drops = new Map(scan.drops.flatMap((drop) => retestIdsOf(drop).map((id) => [id, drop])));
   const withTest = <Found extends Result>(result: Found): Rechecked<Found>[] => {
     const found = tests.get(result.testId);
     return found ? [{ ...found, result, flagged: drops.get(result.testId) }] : [];
   };
-  const cases = recheck.cases.flatMap(withTest);
-  return {
-    groups: recheck.groups.flatMap(withTest),
-    cases,
-    fixed: cases.filter(({ result }) => result.state === 'fixed'),
-  };
+  const [groups, cases] = [recheck.groups.flatMap(withTest), recheck.cases.flatMap(withTest)];
+  return { groups, cases, all: [...groups, ...cases] };
 }
 
 export function isDismissed({ result: { state, baseFails } }: Rechecked): boolean {
@@ -62,8 +60,7 @@ const isInBaseToo = ({ result }: Rechecked) => result.baseFails || result.wholeR
 const isProven = ({ result: { state } }: Rechecked) => state === 'confirmed' || state === 'broke';
 
 /** Replaces the drops that the recheck settled with those that it proved. A drop that it left open stands. */
-export function settled(scan: Scan, { groups, cases }: RecheckedScan): Scan {
-  const all: Rechecked[] = [...groups, ...cases];
+export function settled(scan: Scan, { all }: RecheckedScan): Scan {
   const closed = new Set(
     all.flatMap((each) => (isProven(each) || isDismissed(each) || isInBaseToo(each) ? [each.flagged] : [])),
   );

@@ -1,16 +1,11 @@
 // Drops that both commits showed alike when run again, and that are not cleared all the same.
 
 import { type Finding, finding } from '../../model/finding.js';
-import { joined, listOf, say } from '../../model/message.js';
+import { joined, say } from '../../model/message.js';
 import type { WholeRun } from '../../model/recheck.js';
 import { movement, subjectOf } from '../../scan/drop.js';
+import { namesOf } from './findings.js';
 import { freshCases, type Rechecked, type RecheckedScan } from './rechecked-scan.js';
-
-const namesOf = (some: Rechecked[], most = 3) =>
-  listOf(
-    some.map(({ test, group }) => subjectOf(test, group)),
-    most,
-  );
 
 const SAME_CODE = say`Check that \`recheck-setup\` installs the base's own, and that the command starts whatever it tests.`;
 
@@ -48,7 +43,7 @@ function inWholeRun(all: Rechecked[], drop: WholeRun['drop']): Finding[] {
 
 /** A rule that needs no setting. */
 export function unclearedDrops({ rechecked }: { rechecked?: RecheckedScan }): { findings: Finding[] } {
-  const all = [...(rechecked?.groups ?? []), ...(rechecked?.cases ?? [])];
+  const all = rechecked?.all ?? [];
   const ofWholeRun = (['here', 'on both', 'unsure'] as const).flatMap((drop) => inWholeRun(all, drop));
   return { findings: [...baseFailsToo(all), ...ofWholeRun] };
 }

@@ -29,30 +29,24 @@ function refuseSharedPackages({ checkout, root, cwd }: CopyPaths): void {
   );
 }
 
-async function checkOut(repository: GitRepository, workspace: Workspace): Promise<CopyPaths> {
-  const root = join(workspace.scratch, 'base');
-  await cloneBase(repository, root, workspace.shell);
-  const folder = relative(repository.root, process.cwd());
-  if (!existsSync(join(root, folder)))
-    throw failure(say`The base commit has no folder ${folder}, so the evals cannot run there until this is merged.`);
-  return { checkout: repository.root, root, cwd: join(root, folder) };
-}
-
 export async function makeBaseCopy(
   repository: GitRepository,
   workspace: Workspace,
   head: Site,
   setup?: string,
 ): Promise<Site> {
-  const paths = await checkOut(repository, workspace);
+  const root = join(workspace.scratch, 'base');
+  await cloneBase(repository, root, workspace.shell);
+  const folder = relative(repository.root, process.cwd());
+  const paths = { checkout: repository.root, root, cwd: join(root, folder) };
+  if (!existsSync(paths.cwd))
+    throw failure(say`The base commit has no folder ${folder}, so the evals cannot run there until this is merged.`);
   const site = { cwd: paths.cwd, env: baseEnvironment(head.env, paths, workspace.newFolder()) };
   if (setup !== undefined) {
+    const env = setUpEnvironment(site.env, paths);
     // As in a workflow's step, any line that fails ends it.
-    const invocation = { ...site, script: `set -e\n${setup}`, args: [], env: setUpEnvironment(site.env, paths) };
-    const { succeeded } = await workspace.shell.run(say`Setting up the copy of the base`, {
-      ...invocation,
-      leavesServers: true,
-    });
+    const invocation = { ...site, script: `set -e\n${setup}`, args: [], env, leavesServers: true };
+    const { succeeded } = await workspace.shell.run(say`Setting up the copy of the base`, invocation);
     if (!succeeded)
       throw failure(say`\`recheck-setup\` failed in the copy of the base commit. Its output is in the log.`);
   }

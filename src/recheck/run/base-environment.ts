@@ -68,15 +68,12 @@ export function baseEnvironment(head: NodeJS.ProcessEnv, paths: CopyPaths, spare
   };
 }
 
+const SHARED_INSTALL = ['VIRTUAL_ENV', 'CONDA_PREFIX', 'UV_PROJECT_ENVIRONMENT', 'UV_SYSTEM_PYTHON'];
+
 /** An install into the environment that both sides share would make this commit run the base's code. */
 export function setUpEnvironment(base: NodeJS.ProcessEnv, { checkout, root }: CopyPaths): NodeJS.ProcessEnv {
-  const {
-    VIRTUAL_ENV: active,
-    CONDA_PREFIX: _conda,
-    UV_PROJECT_ENVIRONMENT: _uv,
-    UV_SYSTEM_PYTHON: _system,
-    ...env
-  } = base;
+  const active = base.VIRTUAL_ENV;
+  const env = Object.fromEntries(Object.entries(base).filter(([name]) => !SHARED_INSTALL.includes(name)));
   const isShared = (path: string) => active !== undefined && isInside(active, path) && !isInside(root, path);
   const paths = env.PATH?.split(delimiter).filter((path) => !isShared(path)) ?? [];
   return {

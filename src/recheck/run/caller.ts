@@ -2,18 +2,16 @@
 
 import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { countsOfRun } from '../../model/cells.js';
 import type { Driver } from '../../model/driver.js';
 import { countOf, InputError, type Message, say } from '../../model/message.js';
 import type { Checkout } from '../../model/recheck.js';
 import type { Case, Run } from '../../model/run.js';
-import { ran } from '../../model/tally.js';
 import { splitLabel } from '../../results/load/find/found-file.js';
 import { findOnDisk } from '../../results/load/find/on-disk.js';
 import type { Loader } from '../../results/load/loader.js';
 import type { Command, Layout } from './command.js';
+import { SeenResults } from './freshness.js';
 import { recordFolders, watchRecords } from './records.js';
-import { ReplayDetector } from './replays.js';
 import { listOfCases, patternOf } from './selection.js';
 import { failure, type Invocation, pathList, type Site } from './shell.js';
 import type { Workspace } from './workspace.js';
@@ -53,16 +51,13 @@ interface CallerOptions {
 
 export class Caller {
   private base?: Promise<Site>;
-  /** The ids and start times of earlier runs, which a fresh one must not have. */
-  private readonly marks: Set<string>;
-  private readonly replays: ReplayDetector;
+  private readonly seen: SeenResults;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly options: CallerOptions,
   ) {
-    this.marks = new Set(options.loader.runStamps);
-    this.replays = new ReplayDetector(options.loader.origins.map(({ file }) => file));
+    this.seen = new SeenResults(options.loader);
   }
 
   /** Resolves to the fresh run, or to why there is none. */
@@ -73,11 +68,9 @@ export class Caller {
     const cases = call.cases ? countOf(listOfCases(call.cases).length, 'case') : say`all cases`;
     const markNewRecords = watchRecords(this.options.layout.records, site.cwd);
     const unwatch = this.workspace.onCleanUp(markNewRecords);
+    const invocation = this.invocation(call, site, folder, output);
     // Eval tools exit with an error when a test fails, so only the results count.
-    await this.workspace.shell.run(
-      say`Running ${cases} ${WHERE[call.checkout]}`,
-      this.invocation(call, site, folder, output),
-    );
+    await this.workspace.shell.run(say`Running ${cases} ${WHERE[call.checkout]}`, invocation);
     unwatch();
     const records = markNewRecords();
     return this.read(call.checkout, site, this.options.command.driver?.records ? records : [output]);
@@ -134,14 +127,14 @@ export class Caller {
       const files = (await Promise.all(outputs.filter(existsSync).map((path) => findOnDisk(path)))).flat();
       if (files.length === 0) return { unread: this.whyNothing(checkout, outputs) };
       const { run, identities } = await loader.fromFolder(files.map((file) => ({ ...file, label: layout.label })));
-      this.refuseStale(run, loader, checkout);
-      for (const identity of identities) this.marks.add(identity);
+      const stale = this.seen.whyStale(run, loader);
+      if (stale) throw failure(say`The results ${WHERE[checkout]} ${stale}`);
+      for (const identity of identities) this.seen.stamps.add(identity);
       return run;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return {
-        unread: say`The results that the command wrote ${WHERE[checkout]} cannot be read. ${error.explanation}`,
-      };
+      const unread = say`The results that the command wrote ${WHERE[checkout]} cannot be read. ${error.explanation}`;
+      return { unread };
     }
   }
 
@@ -159,24 +152,5 @@ export class Caller {
         ? say` The copy of the base has only tracked files, and \`recheck-setup\` must bring the rest.`
         : say``;
     return say`The command wrote no results ${WHERE[checkout]}. ${expected} Its output is in the log.${untracked}`;
-  }
-
-  private refuseStale(run: Run, { runStamps: marks, origins }: Loader, checkout: Checkout): void {
-    if ([...marks].some((mark) => this.marks.has(mark)))
-      throw failure(
-        say`The results ${WHERE[checkout]} have the id or the start time of an earlier run, so they are not fresh. The command must run the evals again.`,
-      );
-    if (
-      marks.size === 0 &&
-      this.replays.isReplay(
-        origins.map(({ file }) => file),
-        run,
-      )
-    )
-      throw failure(
-        say`The results ${WHERE[checkout]} are byte for byte those of an earlier call, so they are not fresh. The command must run the evals again, with no cache and no fixed seed.`,
-      );
-    if (run.replays > ran(countsOfRun(run)) / 2)
-      throw failure(say`The results ${WHERE[checkout]} were mostly replayed from a cache. Turn it off in \`recheck\`.`);
   }
 }

@@ -62,11 +62,8 @@ export function commandFrom(typed: string, driver: Driver | undefined): Command 
     );
   const npmKeepsFlags = /(^|\s)npm\s(.*\s)?(run|run-script|test|t|exec)(\s|$)/.test(last) && !words.includes('--');
   const defaults = driver.defaults?.filter(([flag]) => !words.some((word) => word.replace(/=.*/, '') === flag)) ?? [];
-  return {
-    text: [text, ...(npmKeepsFlags ? ['--'] : []), ...defaults.flat().map(shellWord)].join(' '),
-    driver,
-    cacheVariable,
-  };
+  const flags = [...(npmKeepsFlags ? ['--'] : []), ...defaults.flat().map(shellWord)];
+  return { text: [text, ...flags].join(' '), driver, cacheVariable };
 }
 
 export function cannotSelectIn(runs: Run[], { driver }: Command): boolean {

@@ -10,10 +10,9 @@ import {
   withTallies,
 } from '../../model/cells.js';
 import { type Finding, finding } from '../../model/finding.js';
-import { countOf, type Message, say } from '../../model/message.js';
-import type { BaseRun, CaseTally, MissingBase, Run } from '../../model/run.js';
+import { countOf, say } from '../../model/message.js';
+import type { BaseRun, MissingBase, Run } from '../../model/run.js';
 import { counted, ran, totalOf } from '../../model/tally.js';
-import { median } from '../../stats/summary.js';
 import type { Caller } from './caller.js';
 import type { GitRepository } from './git.js';
 import { failure, Stop } from './shell.js';
@@ -23,15 +22,11 @@ const UNTRACKED = say`The copy of the base has no untracked files, such as \`.en
 /** A base that passes less than this share of what the head does may be only half built. */
 const WEAK = 1 / 3;
 
-/** The cases whose passes mean something: a graded score with no chosen threshold hardly ever passes. */
-function ratedIn(run: Run): Set<CaseTally> {
-  return new Set(talliesOf(cellsOf(run).filter((cell) => !scoreWithoutThreshold(cell))));
-}
-
 /** Nothing vouches for a base that was just made, so its results must look like those of a working copy. */
 function checksOn(made: Run, head: Run): Finding[] {
   const base = aligned(head, made).run;
-  const rated = ratedIn(base);
+  // A graded score with no chosen threshold hardly ever passes, so its passes mean nothing.
+  const rated = new Set(talliesOf(cellsOf(base).filter((cell) => !scoreWithoutThreshold(cell))));
   if (counted(totalOf(rated)) > 0 && totalOf(rated).pass === 0) {
     const dead = say`The base run that the recheck made passed nothing, so no drop could show. ${UNTRACKED} If the base really fails every case, a maintainer can accept this.`;
     return [finding('problem', 'base-made-broken', dead, { brief: say`the base passed nothing`, acceptable: true })];
@@ -54,32 +49,22 @@ function remarksOn(base: Run, head: Run, { baseCommit, isUnchanged }: GitReposit
   const attempts = countOf(ran(countsOfRun(base)), 'attempt');
   const made = say`No base run was stored, so the recheck made one, of commit ${baseCommit.slice(0, 7)} (${attempts}). If both commits call one server, no drop can show, so a stored base is safer.`;
   const itself = say`The base commit is this very commit, so no drop can show. Name an earlier one in \`recheck-base\`.`;
-  return [
-    finding('advice', 'base-made', made),
-    ...(isUnchanged
-      ? [finding('doubt', 'base-is-this-run', itself, { brief: say`the base is this very commit` })]
-      : []),
-    ...checksOn(base, head),
-  ];
-}
-
-function whyUnusable(run: Run): Message | undefined {
-  if (run.incomplete[0]) return run.incomplete[0];
-  return counted(countsOfRun(run)) === 0 ? say`No attempt on the base passed or failed. ${UNTRACKED}` : undefined;
+  const doubt = finding('doubt', 'base-is-this-run', itself, { brief: say`the base is this very commit` });
+  return [finding('advice', 'base-made', made), ...(isUnchanged ? [doubt] : []), ...checksOn(base, head)];
 }
 
 export async function makeBase(
   caller: Caller,
   repository: GitRepository,
   head: Run,
+  repeat: number,
   stored: MissingBase | undefined,
 ): Promise<BaseRun | MissingBase> {
-  const attempts = [...talliesByCellCase(head).values()].map(ran).filter((count) => count > 0);
   try {
-    const made = await caller.call({ checkout: 'base', repeat: Math.round(median(attempts)) });
+    const made = await caller.call({ checkout: 'base', repeat });
     if ('unread' in made) throw failure(made.unread);
-    const why = whyUnusable(made);
-    if (why) throw failure(why);
+    if (made.incomplete[0]) throw failure(made.incomplete[0]);
+    if (counted(countsOfRun(made)) === 0) throw failure(say`No attempt on the base passed or failed. ${UNTRACKED}`);
     const run = withTallies(made, (tally) => ({ ...tally, attempts: undefined }));
     return { run, commit: repository.baseCommit, remarks: remarksOn(run, head, repository) };
   } catch (error) {

@@ -3,25 +3,23 @@
 import type { Options, RecheckOptions } from '../../config/options.js';
 import { countsOfRun } from '../../model/cells.js';
 import { countOf, InputError, type Message, say, trusted } from '../../model/message.js';
-import type { Recheck } from '../../model/recheck.js';
-import { type Evidence, newRun, type Run } from '../../model/run.js';
+import { baseRunOf, type Evidence, newRun, type Run } from '../../model/run.js';
 import { ran } from '../../model/tally.js';
 import { roughly } from '../../report/text/figures.js';
 import { withoutNeedOfBase } from '../../results/load/evidence.js';
 import type { Loader } from '../../results/load/loader.js';
 import { planRecheck } from '../plan/planner.js';
-import { Ledger, type Planning, type Round, type Strategy } from '../plan/rounds.js';
+import { addRound, Ledger, type Round, type RoundAttempts, type Strategy } from '../plan/rounds.js';
 import { makeBaseCopy } from './base-copy.js';
 import { Caller, layoutOf } from './caller.js';
 import { type Command, cannotSelectIn, commandFrom, reproduction } from './command.js';
-import { CopyDetector } from './copies.js';
+import { CACHED, SEEDED, sourceOfCopies } from './copies.js';
 import { findRepository, type GitRepository } from './git.js';
 import { makeBase } from './made-base.js';
 import { RoundRunner } from './round-runner.js';
 import { clearAbandoned } from './scratch.js';
 import { headEnvironment } from './shell.js';
-import type { RecheckHost } from './workspace.js';
-import { Workspace } from './workspace.js';
+import { type RecheckHost, Workspace } from './workspace.js';
 
 type WithRecheck = Options & { recheck: RecheckOptions };
 
@@ -44,35 +42,11 @@ function describe({ purpose, requests, isWhole }: Round, ledger: Ledger): Messag
   return say`${purpose}, ${countOf(repeat, 'attempt')} a case ${where}. That is ${countOf(price, 'attempt')}${cost}`;
 }
 
-async function runRounds(
-  plan: Planning<Recheck>,
-  runner: RoundRunner,
-  copies: CopyDetector,
-  ledger: Ledger,
-  host: RecheckHost,
-): Promise<Recheck> {
-  let step = plan.next();
-  for (let number = 1; !step.done; number++) {
-    host.log(say`Recheck, round ${number}: ${describe(step.value, ledger)}.`);
-    const attempts = await runner.run(step.value);
-    copies.check(attempts, ledger);
-    step = plan.next(attempts);
-  }
-  return step.value;
-}
-
-function ledgerFor(
-  run: Run,
-  { budget: { count, dollars }, isDefaultBudget, runsBase }: RecheckOptions,
-  command: Command,
-): Ledger {
+function ledgerFor(run: Run, options: RecheckOptions, { driver }: Command): Ledger {
+  const { count, dollars } = options.budget;
   const most = count ? Math.floor(count.firstRuns * ran(countsOfRun(run)) + count.attempts) : Number.POSITIVE_INFINITY;
-  const ledger = new Ledger(most, run, {
-    dollars,
-    isDefault: isDefaultBudget,
-    canRunBase: runsBase,
-    driver: command.driver,
-  });
+  const { isDefaultBudget: isDefault, runsBase: canRunBase } = options;
+  const ledger = new Ledger(most, run, { dollars, isDefault, canRunBase, driver });
   if (dollars !== undefined && ledger.meanCost === undefined)
     throw new InputError(
       say`\`recheck-budget\` is in dollars, and the results record no cost. Give it as a number of attempts, such as \`300\`.`,
@@ -103,23 +77,32 @@ export async function runRecheck(
 
     let { base } = evidence;
     if (repository && !(base && 'run' in base)) {
-      base = await makeBase(caller, repository, run, base);
+      base = await makeBase(caller, repository, run, ledger.wholeRun.repeat, base);
       if ('missing' in base) return { ...evidence, base };
     }
 
-    const firstRuns = { head: run, base: base && 'run' in base ? base.run : newRun() };
+    const firstRuns = { head: run, base: baseRunOf({ base })?.run ?? newRun() };
     const selecting = { ...command, runsAll: cannotSelectIn(Object.values(firstRuns), command) };
     const runner = new RoundRunner(caller, selecting, firstRuns, ledger);
-    const copies = new CopyDetector(firstRuns);
     const plan = planRecheck({ ...evidence, base }, policy, ledger, strategies);
-    const found = await runRounds(plan, runner, copies, ledger, host);
+    const fresh: RoundAttempts = { head: new Map(), base: new Map() };
+    let step = plan.next();
+    for (let number = 1; !step.done; number++) {
+      host.log(say`Recheck, round ${number}: ${describe(step.value, ledger)}.`);
+      const attempts = await runner.run(step.value);
+      addRound(fresh, attempts);
+      if (sourceOfCopies(firstRuns, fresh) === 'cache') ledger.close(CACHED);
+      step = plan.next(attempts);
+    }
+    const found = step.value;
     const recheck = {
       ...found,
       ending: (found.status === 'budget' && runner.overspending) || found.ending,
       baseCommit: repository?.baseCommit,
       reproduce: reproduction(found, selecting, layout),
     };
-    return { ...evidence, base, recheck, findings: [...evidence.findings, ...copies.findings] };
+    const seeded = sourceOfCopies(firstRuns, fresh) === 'seed' ? [SEEDED] : [];
+    return { ...evidence, base, recheck, findings: [...evidence.findings, ...seeded] };
   } finally {
     await workspace.cleanUp();
   }

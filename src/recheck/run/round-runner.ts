@@ -1,7 +1,7 @@
 // Gets the attempts that a round asks for, in as many calls as that takes.
 
 import { aligned } from '../../baseline/match/align.js';
-import { cellCaseId, talliesByCellCase, withTallies } from '../../model/cells.js';
+import { cellCaseId, cellsOf, talliesByCellCase, talliesOf, withTallies } from '../../model/cells.js';
 import { groupBy, groupsOf } from '../../model/collections.js';
 import { type Message, say, verbatim } from '../../model/message.js';
 import type { Checkout } from '../../model/recheck.js';
@@ -12,7 +12,7 @@ import { MOST_ATTEMPTS_A_CASE } from '../plan/retest-cases.js';
 import { type CaseRequest, CHECKOUTS, type Ledger, type Round, type RoundAttempts } from '../plan/rounds.js';
 import type { Call, Caller } from './caller.js';
 import { type Command, canSelect } from './command.js';
-import { alignedWithFirst } from './same-subject.js';
+import { alignedWithFirst } from './freshness.js';
 import { splitBetweenCalls } from './selection.js';
 import { failure, Stop } from './shell.js';
 
@@ -165,13 +165,9 @@ export class RoundRunner {
     if (expected > this.ledger.left) throw new Stop(this.ledger.outOfBudget);
     const run = await this.caller.call(call);
     if ('unread' in run) return run;
-    const tallies = [...talliesByCellCase(run).values()].filter((tally) => ran(tally) > 0);
-    const [attempts, cost] = [sum(tallies, ran), sum(tallies, (tally) => total(tally.cost))];
-    this.ledger.record(
-      attempts,
-      cost,
-      sum(tallies, (tally) => tally.cost.length),
-    );
+    const tallies = talliesOf(cellsOf(run)).filter((tally) => ran(tally) > 0);
+    const [attempts, costs] = [sum(tallies, ran), tallies.flatMap(({ cost }) => cost)];
+    this.ledger.record(attempts, total(costs), costs.length);
     const repeat = Math.ceil(attempts / tallies.length);
     if (attempts > 0)
       this.deviation = {

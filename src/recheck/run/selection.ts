@@ -11,10 +11,7 @@ function pathOf({ selector, key, name = key, label }: Case): string[] {
 }
 
 /** What `LIFTGATE_CASES` lists. `arms` has the name of each case's arm. */
-export function listOfCases(
-  cases: Case[],
-  arms?: Map<Case, string>,
-): { eval: string; case: string; arms?: string[] }[] {
+export function listOfCases(cases: Case[], arms?: Map<Case, string>) {
   const entryFor = (each: Case) => ({ eval: each.evalName, case: pathOf(each).join(' > ') });
   return groupsOf(cases, (each) => JSON.stringify(entryFor(each))).map((same) => ({
     ...entryFor(same[0]),

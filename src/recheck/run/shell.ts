@@ -145,10 +145,8 @@ export class Shell {
 
   private track(tree: ProcessTree, session: number | undefined): void {
     tree.refresh(session);
-    noteProcesses(
-      this.scratch,
-      [...this.trees].flatMap(({ identities }) => identities),
-    );
+    const running = [...this.trees].flatMap(({ identities }) => identities);
+    noteProcesses(this.scratch, running);
   }
 
   private stopIfLate(): void {

@@ -14,11 +14,11 @@ import { entryOf } from '../../model/collections.js';
 import type { BlockedCell } from '../../model/finding.js';
 import { type Message, say } from '../../model/message.js';
 import type { Checkout, FreshPairs, LiftAttempts, LiftRounds, LiftStop, Recheck } from '../../model/recheck.js';
-import type { Against, Case, CaseTally } from '../../model/run.js';
+import type { Against, CaseTally } from '../../model/run.js';
 import { counted, passesOf, pooledTally, ran } from '../../model/tally.js';
 import { FEWEST_CASES, mainAgainst } from '../../report/types/report.js';
 import { cellCaseIdOf } from '../../scan/suites.js';
-import { median } from '../../stats/summary.js';
+import { lowestOf, median } from '../../stats/summary.js';
 import { canSettle, withFresh } from '../results/lifts.js';
 import {
   type FirstRun,
@@ -55,13 +55,20 @@ function heldLifts({ cells, policy }: FirstRun, ledger: Ledger): HeldLift[] {
     const against = mainAgainst(held.cell);
     const [bar, first] = [minLiftOf(held)?.value, held.versus[against]?.decisive];
     if (bar === undefined || !first || !canSettle(against, ledger)) return [];
-    const cases = held.members.flatMap((cell) =>
-      (cell.versus[against]?.cases ?? []).map((pair) => ({ ...pair, cell })),
-    );
-    return [
-      { name: held.name, against, bar, first, cases: cases.filter(({ head, base }) => ran(head) > 0 && ran(base) > 0) },
-    ];
+    const cases = held.members
+      .flatMap((cell) => (cell.versus[against]?.cases ?? []).map((pair) => ({ ...pair, cell })))
+      .filter(({ head, base }) => ran(head) > 0 && ran(base) > 0);
+    return [{ name: held.name, against, bar, first, cases }];
   });
+}
+
+type Member = HeldLift['cases'][number];
+type Side = keyof Pair<unknown>;
+
+/** The checkout that one side of a case runs in, and the `cellCaseId` that its attempts go by. */
+function placeOf(lift: HeldLift, { cell, head }: Member, side: Side): { checkout: Checkout; key: string } {
+  const { checkout = 'head', arm = cell.identity } = whereSidesRun(lift)(cell)[side] ?? {};
+  return { checkout, key: cellCaseId(arm, head.case) };
 }
 
 /** The attempts bought so far at each case of each arm. Variants that share a control draw on the same ones. */
@@ -76,28 +83,18 @@ class Stock {
 
   /** Most commands run an arm on every harness at once. Its lifts there then get those attempts too, at no more cost. */
   private withOtherHarnesses(lift: HeldLift): HeldLift {
-    const armAt = ({ cell, head }: HeldLift['cases'][number]) => `${cell.cell.arm}\0${head.case.id}`;
+    const armAt = ({ cell, head }: Member) => `${cell.cell.arm}\0${head.case.id}`;
     const own = new Set(lift.cases.map(armAt));
     const cases = this.undecided
       .flatMap((other) => (other.against === lift.against ? other.cases : []))
       .filter((member) => own.has(armAt(member)));
-    const priceOf = (some: HeldLift['cases']) =>
-      this.ledger.priceOf({ sides: whereSidesRun(lift), cases: some, repeat: 1 });
+    const priceOf = (some: Member[]) => this.ledger.priceOf({ sides: whereSidesRun(lift), cases: some, repeat: 1 });
     return priceOf(cases) > priceOf(lift.cases) ? lift : { ...lift, cases };
   }
 
-  private keysOf({ against, cases }: HeldLift, side: keyof Pair<unknown>) {
-    return cases.flatMap(({ cell, head }) => {
-      const source = whereSidesRun({ against })(cell)[side];
-      return source ? [{ checkout: source.checkout, key: cellCaseId(source.arm, head.case) }] : [];
-    });
-  }
-
-  private askedOf(lift: HeldLift, side: keyof Pair<unknown>): number {
-    return this.keysOf(lift, side).reduce(
-      (least, { checkout, key }) => Math.min(least, this.asked.get(checkout + key) ?? 0),
-      Infinity,
-    );
+  private askedOf(lift: HeldLift, side: Side): number {
+    const places = lift.cases.map((member) => placeOf(lift, member, side));
+    return lowestOf(places.map(({ checkout, key }) => this.asked.get(checkout + key) ?? 0));
   }
 
   /** How many attempts at each case, on both sides, are already paid for. */
@@ -105,18 +102,16 @@ class Stock {
     return Math.min(this.askedOf(lift, 'head'), this.askedOf(lift, 'base'));
   }
 
-  private *buy(wanted: HeldLift, sides: (keyof Pair<unknown>)[], repeat: number): Planning<void> {
+  private *buy(wanted: HeldLift, sides: Side[], repeat: number): Planning<void> {
     if (repeat <= 0) return;
     const lift = this.withOtherHarnesses(wanted);
     const batch = { sides: sides.length > 1 ? whereSidesRun(lift) : THIS_COMMIT_ONLY, cases: lift.cases, repeat };
     const attemptsAt = yield* this.ledger.buy(say`the lift of ${lift.name}`, batch);
-    for (const side of attemptsAt ? sides : []) {
-      const keys = this.keysOf(lift, side);
-      for (const [index, member] of lift.cases.entries()) {
-        const { checkout = 'head', key = '' } = keys[index] ?? {};
-        entryOf(this.attempts[checkout], key, (): CaseTally[] => []).push(
-          ...(attemptsAt?.(member)[side] ?? []).slice(0, repeat),
-        );
+    if (!attemptsAt) return;
+    for (const side of sides) {
+      for (const member of lift.cases) {
+        const { checkout, key } = placeOf(lift, member, side);
+        entryOf(this.attempts[checkout], key, (): CaseTally[] => []).push(...attemptsAt(member)[side].slice(0, repeat));
         this.asked.set(checkout + key, (this.asked.get(checkout + key) ?? 0) + repeat);
       }
     }
@@ -127,15 +122,12 @@ class Stock {
     const both = Math.max(0, repeats - this.askedOf(lift, 'base'));
     yield* this.buy(lift, ['head'], repeats - this.askedOf(lift, 'head') - both);
     yield* this.buy(lift, ['head', 'base'], both);
-    const [heads, bases] = [this.keysOf(lift, 'head'), this.keysOf(lift, 'base')];
-    const tallyAt = (ofCase: Case, source?: { checkout: Checkout; key: string }) =>
-      pooledTally(ofCase, (source && this.attempts[source.checkout].get(source.key)?.slice(0, repeats)) ?? []);
-    return new Map(
-      lift.cases.map((member, index) => [
-        cellCaseIdOf(member),
-        { head: tallyAt(member.head.case, heads[index]), base: tallyAt(member.base.case, bases[index]) },
-      ]),
-    );
+    const tallyOf = (member: Member, side: Side) => {
+      const { checkout, key } = placeOf(lift, member, side);
+      return pooledTally(member[side].case, this.attempts[checkout].get(key)?.slice(0, repeats) ?? []);
+    };
+    const pairOf = (member: Member) => ({ head: tallyOf(member, 'head'), base: tallyOf(member, 'base') });
+    return new Map(lift.cases.map((member) => [cellCaseIdOf(member), pairOf(member)]));
   }
 }
 
@@ -160,12 +152,10 @@ function* settle(
   looks: RateEstimate[],
 ): Planning<LiftStop | undefined> {
   const { cases, against, bar } = lift;
-  const estimateWith = (more: FreshPairs) =>
-    compare(
-      cases.map((member) => withFresh(member, more.get(cellCaseIdOf(member)), against)),
-      passRate,
-      afterSeveralLooks,
-    );
+  const estimateWith = (more: FreshPairs) => {
+    const pairs = cases.map((member) => withFresh(member, more.get(cellCaseIdOf(member)), against));
+    return compare(pairs, passRate, afterSeveralLooks);
+  };
   const pricePerRepeat = ledger.priceOf({ sides: whereSidesRun(lift), cases, repeat: 1 });
   let repeats = Math.round(median(cases.map(({ head }) => ran(head))));
   // Against the base run only attempts made side by side count, so the first run's are not kept.

@@ -1,7 +1,7 @@
 // One call of the user's command, from its flags and variables to the run that it wrote.
 
-import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import type { Driver } from '../../model/driver.js';
 import { countOf, InputError, type Message, say } from '../../model/message.js';
 import type { Checkout } from '../../model/recheck.js';
@@ -11,7 +11,6 @@ import { findOnDisk } from '../../results/load/find/on-disk.js';
 import type { Loader } from '../../results/load/loader.js';
 import type { Command, Layout } from './command.js';
 import { SeenResults } from './freshness.js';
-import { recordFolders, watchRecords } from './records.js';
 import { listOfCases, patternOf } from './selection.js';
 import { failure, type Invocation, pathList, type Site } from './shell.js';
 import type { Workspace } from './workspace.js';
@@ -153,4 +152,29 @@ export class Caller {
         : say``;
     return say`The command wrote no results ${WHERE[checkout]}. ${expected} Its output is in the log.${untracked}`;
   }
+}
+
+// The rest is for a tool that has no flag for its output, and adds each run's record to a folder of its own.
+
+/** The usual folder, and those of the first run's records, since the command may start with a `cd`. */
+function recordFolders(usual: string, firstRun: { file: string }[]): string[] {
+  const own = firstRun.map(({ file }) => relative('.', dirname(file))).filter((folder) => folder.endsWith(usual));
+  return [...new Set([usual, ...own])];
+}
+
+/** Returns a function that marks as a recheck's the records that have appeared since, and gives their paths. */
+function watchRecords(records: Layout['records'], cwd: string): () => string[] {
+  if (!records) return () => [];
+  const list = () =>
+    records.folders
+      .map((folder) => join(cwd, folder))
+      .filter(existsSync)
+      .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
+      .filter((path) => path.endsWith('.json'));
+  const before = new Set(list());
+  return () => {
+    const added = list().filter((path) => !before.has(path));
+    for (const path of added) writeFileSync(records.markOf(path), '');
+    return added;
+  };
 }

@@ -1,11 +1,12 @@
 import type { MeasuredCell } from '../compare/measured-cell.js';
 import type { Policy } from '../config/policy.js';
 import type { PreparedEvidence } from '../model/prepared.js';
-import type { Against } from '../model/run.js';
+import { type Against, baseRunOf } from '../model/run.js';
 import { counted } from '../model/tally.js';
 import { measureWithLifts } from '../recheck/results/lifts.js';
 import { recheckedIn, settled } from '../recheck/results/rechecked-scan.js';
-import { scanRun } from '../scan/scan.js';
+import { onTwoScales } from '../scan/scales.js';
+import { type Scan, scanRun } from '../scan/scan.js';
 import { withTrades } from '../scan/trades.js';
 import { coveragesOf } from './coverage.js';
 import { heldPoolsOf, poolsOf } from './lifts/pools.js';
@@ -14,6 +15,15 @@ import { whyThresholdIsNeeded } from './rules/scores.js';
 
 function isCountedAndGating(cell: MeasuredCell): cell is GatingCell {
   return cell.heldTo !== undefined && counted(cell.counts) > 0;
+}
+
+function hasUnsoundBase({ suite, measures }: Scan, evidence: PreparedEvidence): boolean {
+  const remarks = baseRunOf(evidence)?.remarks ?? [];
+  const deciding = new Set(suite.cells.map(({ cell }) => cell.decidedBy?.score));
+  return (
+    remarks.some(({ code }) => code === 'base-made-broken' || code === 'base-made-weak') ||
+    measures.scores.some(({ name, cases }) => deciding.has(name) && onTwoScales(name, cases))
+  );
 }
 
 /** Measures each cell and scans each suite, or only those `against` one side. No rule has been applied yet. */
@@ -25,6 +35,7 @@ export function measureAndScan(evidence: PreparedEvidence, policy: Policy, again
   const first = scanRun(all, policy, against);
   // A recheck settles regressions only against the base run. Those between arms are judged on the first run.
   const ofBase = first.find(({ suite }) => suite.against === 'base');
+  if (ofBase) ofBase.hasUnsoundBase = hasUnsoundBase(ofBase, evidence);
   const rechecked = evidence.recheck && ofBase && recheckedIn(ofBase, evidence.recheck);
   const scans = first.map((scan) =>
     scan === ofBase && rechecked ? withTrades(settled(scan, rechecked), policy, rechecked) : withTrades(scan, policy),

@@ -83,6 +83,7 @@ function cellJudge({ scans }: RuleContext, rulings: Required<Ruling>) {
       broken: reasons.filter((reason) => reason.against === against).map(({ kind }) => kind),
       marks: (marks.get(measured) ?? []).filter((each) => each.against === against).map(({ mark }) => mark),
       regressed: (score) => regressedIn(against, score),
+      isUnsound: against === 'base' && scans.some(({ hasUnsoundBase }) => hasUnsoundBase),
     });
     const figures: CellFigures = {
       key: cell.key,

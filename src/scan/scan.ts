@@ -39,6 +39,8 @@ export interface Scan {
   results: TestedGroup[];
   /** The narrowest of the flagged results. */
   drops: Drop[];
+  /** The base may be half built, or graded on another scale, so no gain over it is said to have helped. */
+  hasUnsoundBase?: boolean;
   /** What its broken cases were traded for, or could have been under `allow-trades`. */
   trade?: { broken: SuiteCase[]; fixed: SuiteCase[]; allowed: boolean };
 }

@@ -50,26 +50,24 @@ function groupAnswerer({ suite, drops }: Scan, reportOf: ReportOfCell) {
   };
 }
 
-function rateChangeOf(
-  group: Group,
-  scanned: StratifiedEstimate,
-  answerFor: ReturnType<typeof groupAnswerer>,
-): RateChange {
+type Answerer = ReturnType<typeof groupAnswerer>;
+
+function rateChangeOf(group: Group, scanned: StratifiedEstimate, scan: Scan, answerFor: Answerer): RateChange {
   const { name, cases, scope } = group;
   const estimate = differenceOf(scanned, scanned.effect);
   const answer = answerFor(group, estimate, scope === 'check' ? name : undefined);
   const change = { cases: distinctCases(cases), before: scanned.control, after: scanned.variant, estimate, answer };
-  return withoutDoubtfulGain(change, cases, mayBeUpsideDown(name, cases));
+  return withoutDoubtfulGain(change, cases, scan.hasUnsoundBase || mayBeUpsideDown(name, cases));
 }
 
-function scoreChangeOf(score: ScoredSuite, { scoreShare, drops, suite }: Scan): ScoreChange {
+function scoreChangeOf(score: ScoredSuite, { scoreShare, drops, suite, hasUnsoundBase }: Scan): ScoreChange {
   const { name, kind, estimate, tested, tolerance, cases } = score;
   // The suite's own test may have only half of the score's share.
   const visible = tested && !estimate.hasTooFewResults ? estimate.visibleAt?.(scoreShare / 2) : undefined;
   const compared = scoreComparison(score, estimate, cases, casesInRegressions(drops, name));
   const isRescaled = suite.against === 'base' && onTwoScales(name, cases) !== undefined;
   return {
-    ...withoutDoubtfulGain(compared, cases, isRescaled || mayBeUpsideDown(name, cases)),
+    ...withoutDoubtfulGain(compared, cases, hasUnsoundBase || isRescaled || mayBeUpsideDown(name, cases)),
     name,
     better: kind.better ?? 'higher',
     identical: estimate.identical,
@@ -107,12 +105,12 @@ export function suiteReport(scan: Scan, coverage: number, reportOf: ReportOfCell
     // A cell has its own lift in the report.
     const isShown = rated.test === PASS_RATE ? scope !== 'suite' && scope !== 'cell' : scope === 'check';
     const ofPart = isShown ? estimateOfGroup(rated) : undefined;
-    return ofPart ? [{ scope, name, ...rateChangeOf(rated.group, ofPart, answerFor) }] : [];
+    return ofPart ? [{ scope, name, ...rateChangeOf(rated.group, ofPart, scan, answerFor) }] : [];
   });
   return {
     against: suite.against,
     arm: suite.arm,
-    ...rateChangeOf({ ...wholeSuite(suite), cases }, estimate, answerFor),
+    ...rateChangeOf({ ...wholeSuite(suite), cases }, estimate, scan, answerFor),
     passRateTested,
     scanned: couldTest,
     cells: suite.cells.length,

@@ -59,6 +59,21 @@ test('a gain that comes of a new scale is not said to have helped', async () => 
   expect(await commentFor([50, 60])).not.toContain('helped');
 });
 
+test('nor is the pass rate that a score on a new scale decides', async () => {
+  const inputs = { base: scored([0.2, 0.8]), 'pass-score': 0.7, 'fail-on-regression': true };
+  expect(commentOf(await gate(scored([0.8, 0.9]), inputs))).toContain('helped');
+  expect(commentOf(await gate(scored([50, 60]), inputs))).not.toContain('helped');
+});
+
+test.each([{}, { 'pass-score': 70, base: scored([0.8, 0.9]), 'fail-on-regression': true }])(
+  'with no usable `pass-score`, the comment shows the score and no pass rate: %#',
+  async (inputs) => {
+    const [inSight] = commentOf(await gate(scored([0.9, 0.95]), inputs)).split('<details>');
+    expect(inSight).toMatch(/`score`.*\| 0\.93/);
+    expect(inSight).not.toContain('Pass rate');
+  },
+);
+
 const moved = (name, from, to) =>
   gate(named(name, [to, to + 0.05]), { base: named(name, [from, from + 0.05]), 'fail-on-regression': true });
 

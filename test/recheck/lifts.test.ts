@@ -298,3 +298,9 @@ describe('a lift that stays open', () => {
     expect(report).toMatchObject({ outcome: 'fail', rounds: { length: 1 }, comment: expect.stringMatching(why) });
   });
 });
+
+test('`fail-on-worse` names the level of its interval beside a 99% one', async () => {
+  const inputs = { 'fail-on-worse': 'true' };
+  const { findings } = await settled({ a: lift('PPPFF P', 'PPPFF F') }, { inputs });
+  expect(findings.find(({ code }) => code === 'worse').text).toContain('(95% interval ');
+});

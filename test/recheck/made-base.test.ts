@@ -29,6 +29,15 @@ test.each([
   expect(markdown.split('<details>')[0]).toContain('the recheck made one');
 });
 
+test.each([
+  [0, false],
+  [3, false],
+  [4, true],
+])('a gain from %i to 12 is said to have helped: %s', async (count, hasHelped) => {
+  const { markdown } = await evalRepository(passing(count), passing(12)).recheck({ stored: false });
+  expect(markdown.includes('helped')).toBe(hasHelped);
+});
+
 test('one of this very commit is a doubt', async () => {
   const { report } = await evalRepository(steady(4), {}).recheck({ stored: false, flags: ['--recheck-base', 'HEAD'] });
   expect(doubtsOf(report)).toEqual(['base-is-this-run']);

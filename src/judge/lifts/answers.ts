@@ -21,6 +21,8 @@ export interface Ruled {
   /** One from each rule that read the cell's own lift. */
   marks: Partial<Lift>[];
   regressed(score?: string): ReadonlySet<CaseTally>;
+  /** The other side cannot be trusted to show a gain. */
+  isUnsound: boolean;
 }
 
 /** Under `fail-on-regression`. A rule on the cell's own lift takes over, unless it is the scan alone that blocks. */
@@ -36,7 +38,7 @@ export function answerer(cell: MeasuredCell, ruled: Ruled) {
   return (lift: Lift, cases: Pair<CaseTally>[], measure: Measure<Sample>): Lift => {
     const scanned = scanDecides(cell, ruled) && stratifiedOver(valuesOf(cases, measure));
     const answer = scanned ? scanAnswer(differenceOf(scanned, scanned.effect), cases, ruled.regressed()) : lift.answer;
-    return withoutDoubtfulGain({ ...lift, answer }, cases);
+    return withoutDoubtfulGain({ ...lift, answer }, cases, ruled.isUnsound);
   };
 }
 
@@ -48,7 +50,8 @@ function scoreAnswer(measured: MeasuredCell, { cases, other }: Versus, ruled: Ru
   const kind = measured.cell.scores.get(name) ?? {};
   const compared = scoreComparison({ name, kind }, means, cases, ruled.regressed(name));
   const isRescaled = other === measured.versus.base?.other && onTwoScales(name, cases) !== undefined;
-  return withoutDoubtfulGain(compared, cases, isRescaled || mayBeUpsideDown(name, [{ cell: measured }])).answer;
+  const isDoubted = ruled.isUnsound || isRescaled || mayBeUpsideDown(name, [{ cell: measured }]);
+  return withoutDoubtfulGain(compared, cases, isDoubted).answer;
 }
 
 /** One of a cell's comparisons, with what the rules added to it and its answer. */

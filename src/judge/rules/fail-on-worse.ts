@@ -46,7 +46,9 @@ export function isConfidentlyWorse(estimate: RateEstimate, alpha = ALPHA): boole
 }
 
 function breachOf({ cell, against, estimate, origin, rule }: Chance): Finding {
-  const size = trusted(`${points(estimate.change)} points (${interval(estimate.exactInterval)})`);
+  // The table then shows a wider interval, so this one must say what it is.
+  const level = cell.versus[against]?.decisive?.level ? '95% interval ' : '';
+  const size = trusted(`${points(estimate.change)} points (${level}${interval(estimate.exactInterval)})`);
   const cases = fallenCases(cell, against);
   const next = providerStep(cases) ?? say`Find what the change broke, and fix or revert it.`;
   const message = say`Against ${OTHER_SIDE[against]} it is at ${size}, more than noise explains, which ${rule} (from ${origin}) blocks.`;

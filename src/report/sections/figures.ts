@@ -216,6 +216,11 @@ function loneEffortRows(cell: CellReport, report: Report): Row[] {
     .map(([metric, effort]) => medianEffortRow(metric, effort));
 }
 
+/** Its row would be a pass rate, and there is no usable `pass-score` to make one. */
+function hasMeaninglessRate(cell: CellReport): boolean {
+  return cell.reasons.some(({ kind }) => kind === 'no-pass-score') && !mainLift(cell)?.answer.score;
+}
+
 function rowsInSight(report: Report, figures: FigureTable): Row[] {
   const { pools, inSight, folded, suites, showsLifts, offersChoice, against } = figures;
   const scoreNames = offersChoice
@@ -239,6 +244,8 @@ function rowsInSight(report: Report, figures: FigureTable): Row[] {
       : rows.filter(({ mark }) => mark).map((row) => ({ ...row, name: [{ code: arm }, ' · ', ...row.name] })),
   );
   const [lone, another] = [...inSight, ...folded];
+  if (lone && [...inSight, ...folded].every(hasMeaninglessRate))
+    return [...(report.overall ? overallRows({ ...report.overall, rate: undefined }) : []), ...rest];
   if (!lone || another) return [...totals.slice(0, 1), ...cells, ...totals.slice(1), ...rest];
   if (showsLifts) return [...cells, ...rest, ...(against === mainAgainst(lone) ? loneEffortRows(lone, report) : [])];
   // The totals are those of the one cell.

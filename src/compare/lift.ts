@@ -1,10 +1,10 @@
 import type { LiftState } from '../model/recheck.js';
 import type { Sample } from '../model/run.js';
 import { counted, passesOf } from '../model/tally.js';
-import { type Advice, type Difference, type Effect, FEWEST_ATTEMPTS, type Lift } from '../report/types/report.js';
+import { type Difference, type Effect, FEWEST_ATTEMPTS, type Lift } from '../report/types/report.js';
 import { NEGLIGIBLE, round3 } from '../stats/summary.js';
 import type { Estimate, Method } from './estimate.js';
-import { newcombeByCase } from './methods/newcombe-paired.js';
+import { areSingleAttempts, newcombeByCase } from './methods/newcombe-paired.js';
 import { newcombeWilson } from './methods/newcombe-wilson.js';
 import { ABOVE_ZERO, type RateEstimate } from './methods/rate-estimate.js';
 import { tCases } from './methods/t-cases.js';
@@ -16,8 +16,7 @@ const SMALL_SAMPLE = 10;
 export function liftMethod(byCase: boolean, strict = false): Method<Sample, RateEstimate> {
   return (pairs) => {
     if (!byCase) return newcombeWilson(pairs);
-    const once = pairs.every(({ head, base }) => counted(head) === 1 && counted(base) === 1);
-    return once ? newcombeByCase(pairs) : tCases(pairs, strict);
+    return areSingleAttempts(pairs) ? newcombeByCase(pairs) : tCases(pairs, strict);
   };
 }
 
@@ -41,6 +40,7 @@ export function differenceOf({ base, head, change, interval }: Estimate, effect:
 export function liftOf(estimate: RateEstimate, vs: string, size: number, decisive = estimate): Lift {
   const { variant, control, method, interval, paired } = estimate;
   const effect = effectOf(estimate);
+  const decided = differenceOf(decisive, effectOf(decisive));
   const caveats: Lift['caveats'] = [];
   if ((effect === 'helped' || effect === 'made it worse') && fewestCounted(estimate) < SMALL_SAMPLE && !decisive.level)
     caveats.push('small-sample');
@@ -57,28 +57,17 @@ export function liftOf(estimate: RateEstimate, vs: string, size: number, decisiv
     discordant: paired?.discordant,
     p: paired?.p,
     caveats,
-    answer: {
-      ...differenceOf(decisive, effectOf(decisive)),
-      ...decisive.exactInterval,
-      by: 'cell',
-      level: decisive.level,
-    },
+    answer: { ...decided, ...decisive.exactInterval, by: 'cell', level: decisive.level },
   };
 }
 
-/** What it would take to settle a lift that missed its `minLift`, or earned no word. */
-function adviceFor(lift: Lift, estimate: RateEstimate): Advice {
+/** Adds what it would take to settle a lift that missed its `minLift`, or earned no word. */
+export function withAdvice(lift: Lift, estimate: RateEstimate): Lift {
   const { minLift, missedMinLift } = lift;
   const { effect, change } = lift.estimate;
-  if (!missedMinLift && effect !== "can't tell yet") return {};
+  if (!missedMinLift && effect !== "can't tell yet") return lift;
   const word = minLift === undefined;
-  return estimate.sizeFor({ bar: minLift ?? ABOVE_ZERO, mirrored: word && change < 0, word });
-}
-
-/** The report of a lift, from its plain figures, what rules marked on it, and the advice that follows. */
-export function advised(plain: Lift, marks: Partial<Lift>[], estimate: RateEstimate): Lift {
-  const lift: Lift = Object.assign({}, plain, ...marks);
-  return { ...lift, ...adviceFor(lift, estimate) };
+  return { ...lift, ...estimate.sizeFor({ bar: minLift ?? ABOVE_ZERO, mirrored: word && change < 0, word }) };
 }
 
 /**

@@ -70,13 +70,16 @@ function ofBase(baseRun: Run, evals: MeasuredEval[], policy: Policy): Coverage {
   return { against: 'base', cells };
 }
 
+/** The controls, among one eval's cells, that no variant is compared with. */
+export function unusedControls(cells: MeasuredCell[]): MeasuredCell[] {
+  const used = new Set(cells.map(({ versus }) => versus.control?.other));
+  return cells.filter(({ cell }) => cell.role === 'control' && !used.has(cell));
+}
+
 /** A control that has no variant at all counts against each arm of its eval. */
 function ofControls(evals: MeasuredEval[]): Coverage[] {
   const arms = evals.flatMap(({ evaluation, cells }) => {
-    const used = new Set(cells.map(({ versus }) => versus.control?.other));
-    const unused = cells
-      .filter(({ cell }) => cell.role === 'control' && !used.has(cell))
-      .map(({ cell, layers }) => goneCell(evaluation, cell, layers));
+    const unused = unusedControls(cells).map(({ cell, layers }) => goneCell(evaluation, cell, layers));
     const variants = cells.filter(({ cell, heldTo }) => cell.role === 'variant' && heldTo);
     return [...groupBy(variants, ({ cell }) => cell.arm)].map(([arm, ofArm]) => {
       const paired = ofArm.flatMap((head) =>

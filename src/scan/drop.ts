@@ -185,8 +185,7 @@ function narrowest(flagged: Flagged[], test: MeasureTest): Flagged[] {
     const rest = cases.filter((member) => !covered.has(member));
     if (rest.length < cases.length && !showsDrop(test, rest)) continue;
     const found = cases.length > 1 ? narrowed(candidate, sorted, test) : [candidate];
-    for (const each of found.filter(({ group }) => group.cases.some((member) => !covered.has(member))))
-      named.push(each);
+    named.push(...found.filter(({ group }) => group.cases.some((member) => !covered.has(member))));
     for (const member of cases) covered.add(member);
   }
   return named;

@@ -100,12 +100,11 @@ export function measuresOf({ cases, partlyScored, cells, against }: Suite): Meas
     cells.map((cell) => [cell, scoreWithoutThreshold(cell.cell, cell.versus[against]?.other)]),
   );
   const hasOtherMeasures = ({ checks, scores }: Cell) => checks.size > 0 || scores.size > 1;
-  const onlyScored = new Set(
-    [...groupBy(cases, ({ cell }) => cell)].flatMap(([cell, own]) => {
-      const score = unthresholded.get(cell);
-      return score === undefined || isNearlyPassOrFail(score, own) ? [] : [cell];
-    }),
-  );
+  const onlyScored = new Set<MeasuredCell>();
+  for (const [cell, own] of groupBy(cases, (member) => member.cell)) {
+    const score = unthresholded.get(cell);
+    if (score !== undefined && !isNearlyPassOrFail(score, own)) onlyScored.add(cell);
+  }
   const measures: Measures = { rated: cases.filter(({ cell }) => !onlyScored.has(cell)), checks: [], scores: [] };
   const timesSeen = new Map<string, number>();
   for (const { name, cases: own, cells: cellSet, scored } of measureUses([...cases, ...partlyScored])) {

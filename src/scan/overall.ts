@@ -11,6 +11,9 @@ import { clamped, wilson } from '../stats/intervals.js';
 import { mean, NEGLIGIBLE, spread, sum, total } from '../stats/summary.js';
 import { judgedAmong } from './suites.js';
 
+/** The cells have every score's mean; this many get an interval too. */
+const MOST_SCORES = 50;
+
 /** By its cases' means, since repeats of one case are not independent. A lone case has only its attempts to go by. */
 function levelOf(byCase: number[][]): Level {
   const { n, mean: centre, deviation } = spread(byCase.length > 1 ? byCase.map(mean) : byCase.flat());
@@ -57,6 +60,3 @@ export function totalsOver(cells: MeasuredCell[]): Overall | undefined {
     ),
   };
 }
-
-/** The cells have every score's mean; this many get an interval too. */
-const MOST_SCORES = 50;

@@ -94,11 +94,9 @@ export function casesFailingAfterErrors({ suite, measures }: Scan): SuiteCase[] 
 /** The measures in which a single case can be tested: the pass rate, the checks, errors, and then the scores. */
 export function singleCaseMeasures({ suite, measures }: Scan): TestedMeasure[] {
   const tested = testedAmong(measures);
-  return [
-    ...tested.filter(({ test }) => test.kind !== 'score'),
-    { test: ERRORS, cases: casesLostToErrors(suite) },
-    ...tested.filter(({ test }) => test.kind === 'score'),
-  ];
+  const isScore = ({ test }: TestedMeasure) => test.kind === 'score';
+  const errors = { test: ERRORS, cases: casesLostToErrors(suite) };
+  return [...tested.filter((each) => !isScore(each)), errors, ...tested.filter(isScore)];
 }
 
 /** A test has the same id in every scan of a run, whatever the policy. A recheck's results come back by it. */

@@ -130,10 +130,8 @@ export function regressionReports(scan: Scan, reportOf: ReportOfCell): Regressio
   return scan.drops.map((drop) => {
     const { test, group, rechecked } = drop;
     const estimate = differenceOf(drop.estimate, drop.estimate.effect);
-    const score =
-      test.kind === 'score'
-        ? ({ name: test.name, better: estimate.change > 0 ? 'lower' : 'higher' } as const)
-        : undefined;
+    const better = estimate.change > 0 ? 'lower' : 'higher';
+    const score = test.kind === 'score' ? ({ name: test.name, better } as const) : undefined;
     const answer =
       score || rechecked
         ? { ...scanAnswer(estimate, group.cases, casesInRegressions([drop], score?.name)), score }

@@ -4,7 +4,7 @@ import type { Sample } from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { FEWEST_CASES } from '../../report/types/report.js';
 import type { Pair } from '../estimate.js';
-import { newcombeByCase } from './newcombe-paired.js';
+import { areSingleAttempts, newcombeByCase } from './newcombe-paired.js';
 import { newcombeWilson } from './newcombe-wilson.js';
 import { type RateEstimate, sideTotals } from './rate-estimate.js';
 import { tCases } from './t-cases.js';
@@ -22,7 +22,7 @@ function balanced({ head, base }: Pair<Sample>): Pair<Sample> {
 /** Under six cases a t interval could prove almost nothing. Newcombe's on the summed attempts speaks only of these cases. */
 export function cautiousLift(pairs: Pair<Sample>[]): RateEstimate {
   if (pairs.length === 1) return newcombeWilson(pairs);
-  if (pairs.every(({ head, base }) => counted(head) === 1 && counted(base) === 1)) return newcombeByCase(pairs);
+  if (areSingleAttempts(pairs)) return newcombeByCase(pairs);
   if (pairs.length >= FEWEST_CASES) return tCases(pairs, true);
   return { ...newcombeWilson(pairs.map(balanced)), ...sideTotals(pairs), paired: { pairs: pairs.length, p: null } };
 }

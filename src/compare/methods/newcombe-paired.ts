@@ -1,4 +1,5 @@
 import type { Sample } from '../../model/run.js';
+import { counted } from '../../model/tally.js';
 import { FEWEST_CASES } from '../../report/types/report.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { newcombePaired, type PairTable } from '../../stats/intervals.js';
@@ -15,6 +16,10 @@ function tableOf(pairs: Pair<Sample>[]): PairTable {
     else table[base.pass > 0 ? 'controlOnly' : 'neither']++;
   }
   return table;
+}
+
+export function areSingleAttempts(pairs: Pair<Sample>[]): boolean {
+  return pairs.every(({ head, base }) => counted(head) === 1 && counted(base) === 1);
 }
 
 /** Several cases, with one attempt a side at each. */

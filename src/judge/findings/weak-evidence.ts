@@ -15,8 +15,8 @@ import { suiteOf } from '../../scan/suites.js';
 import { ALPHA } from '../../stats/distributions.js';
 import { isAtMost } from '../../stats/exact-test.js';
 import { sum } from '../../stats/summary.js';
+import { unusedControls } from '../coverage.js';
 import type { Finder } from '../judge.js';
-import type { JudgedCell } from '../verdict.js';
 
 function sidesOf(evidence: Evidence): [Run, Message][] {
   return runsOf(evidence).map((run, at) => [run, at === 0 ? say`this run` : say`the base run`]);
@@ -39,12 +39,9 @@ export const mostlyReplays: Finder = ({ evidence, judgedCells: cells }) => {
 };
 
 export const loneControls: Finder = ({ judged: evals }) => {
-  const names = evals.flatMap(({ evaluation, cells }) => {
-    const used = new Set(cells.map(({ versus }) => versus.control?.other));
-    const isLone = ({ cell, counts }: JudgedCell) =>
-      counted(counts) > 0 && (evaluation.loneControl || (cell.role === 'control' && !used.has(cell)));
-    return cells.filter(isLone).map(({ name }) => name);
-  });
+  const names = evals
+    .flatMap(({ evaluation, cells }) => (evaluation.loneControl ? cells : unusedControls(cells)))
+    .flatMap(({ name, counts }) => (counted(counts) > 0 ? name : []));
   if (names.length === 0) return [];
   const message = say`Only the control ran in ${listOf(names, 3)}, so no variant was tested there. Check that the other arm ran.`;
   return [finding('doubt', 'control-without-variant', message, { brief: say`a control has no variant` })];

@@ -1,7 +1,7 @@
 // A cell's comparison has two estimates: its own lift, and the scan's. This decides which of them is the answer.
 
 import { compare, type Measure, type Pair, passRate, scoreValues, valuesOf } from '../../compare/estimate.js';
-import { advised, differenceOf, liftOf } from '../../compare/lift.js';
+import { differenceOf, liftOf, withAdvice } from '../../compare/lift.js';
 import type { MeasuredCell } from '../../compare/measured-cell.js';
 import { meanDifference } from '../../compare/methods/padded-t.js';
 import { stratifiedOver } from '../../compare/methods/stratified.js';
@@ -62,6 +62,7 @@ export function reportedLift(measured: MeasuredCell, against: Against, ruled: Ru
   // A lift that more attempts have settled takes its word from its interval, however few its cases.
   const isSettled = decisive.level && ruled.marks.some(({ state }) => state === 'proven' || state === 'short');
   const plain = liftOf(estimate, other.key, size, isSettled ? { ...decisive, hasTooFewResults: false } : decisive);
-  const lift = answerer(measured, ruled)(advised(plain, ruled.marks, estimate), cases, passRate);
+  const marked: Lift = Object.assign(plain, ...ruled.marks);
+  const lift = answerer(measured, ruled)(withAdvice(marked, estimate), cases, passRate);
   return { ...lift, answer: scoreAnswer(measured, compared, ruled) ?? lift.answer };
 }

@@ -80,8 +80,8 @@ describe('since the base run', () => {
     });
     const visible = commentOf(report);
     for (const line of [
-      /Fell.*\n.*\n\| `a`/,
-      /Improved.*\n.*\n\| `b`/,
+      /Pass to fail.*\n.*\n\| `a`/,
+      /Fail to pass.*\n.*\n\| `b`/,
       /Not comparable.*sources changed: `edited`$/m,
       /Not comparable.*`renamed case`$/m,
       /New.*`added`/,

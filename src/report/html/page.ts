@@ -67,7 +67,7 @@ th button { padding: 6px 0 }
 [aria-sort=ascending] button::after { content: " ↑" } [aria-sort=descending] button::after { content: " ↓" }
 #cases td { vertical-align: top } #cases td.left, #cases th, #cases small, .open { overflow-wrap: anywhere; white-space: normal }
 #cases th.right { overflow-wrap: break-word }
-.name { width: 27% } .why { width: 28%; font-size: 13px } .state { min-width: 165px }
+.name { width: 27% } .why { width: 28%; font-size: 13px } .state { width: 19%; min-width: 110px }
 .name button { color: var(--accent) } .name button::before { content: "▸ " / "" } .name [aria-expanded=true]::before { content: "▾ " / "" }
 .broke > tr:first-child { box-shadow: inset 3px 0 var(--bad) } .broke .name button { font-weight: 600 }
 [data-state] { color: var(--dim); font-size: 13px; font-weight: 600 }

@@ -50,7 +50,7 @@ export function breach(cell: MeasuredCell, code: FindingCode, message: Message, 
 }
 
 /** What a rule adds to the report of a lift that it judged. */
-export interface LiftMark {
+interface LiftMark {
   cell: MeasuredCell;
   against: Against;
   mark: Partial<Lift>;

@@ -19,18 +19,12 @@ function fieldsOf(value, above = '') {
 const withRunsNamed = (output) =>
   output && JSON.parse(JSON.stringify(output).replace(/"run (\d+)"/g, '"runs/run-$1.jsonl"'));
 
-/** A slide's size once left out its first and last runs, so it may be a little larger now. */
-const withSlidesNear = (output) =>
-  output?.slides
-    ? {
-        ...output,
-        slides: output.slides.map((slide) => ({
-          ...slide,
-          before: expect.closeTo(slide.before, 1),
-          after: expect.closeTo(slide.after, 1),
-        })),
-      }
-    : output;
+/** Releases before 1.3.0 understate a slide, in a trend and in a report's history alike. */
+function withSlidesNear(output) {
+  if (output?.history) return { ...output, history: withSlidesNear(output.history) };
+  const near = (slide) => ({ ...slide, before: expect.closeTo(slide.before, 1), after: expect.closeTo(slide.after, 1) });
+  return output?.slides ? { ...output, slides: output.slides.map(near) } : output;
+}
 
 const DOCUMENTED = parse(readFileSync(fixture('documented-fields.yml'), 'utf8'), { merge: true });
 

@@ -22,7 +22,11 @@ const withRunsNamed = (output) =>
 /** Releases before 1.3.0 understate a slide, in a trend and in a report's history alike. */
 function withSlidesNear(output) {
   if (output?.history) return { ...output, history: withSlidesNear(output.history) };
-  const near = (slide) => ({ ...slide, before: expect.closeTo(slide.before, 1), after: expect.closeTo(slide.after, 1) });
+  const near = (slide) => ({
+    ...slide,
+    before: expect.closeTo(slide.before, 1),
+    after: expect.closeTo(slide.after, 1),
+  });
   return output?.slides ? { ...output, slides: output.slides.map(near) } : output;
 }
 

@@ -85,7 +85,7 @@ ins, .sides del { text-decoration: none } .key span { padding: 1px 6px; border-r
 .open .whole { margin: 2px 0 8px; font-size: 13px; white-space: pre-wrap }
 
 /* Charts */
-.charts:has(figure + figure) { columns: 400px; column-gap: 16px } figure { display: inline-block; width: 100% }
+.charts:has(figure + figure) { columns: 400px; column-gap: 16px; orphans: 1; widows: 1 } figure { display: inline-block; width: 100% }
 figure > svg, .line > svg { display: block; width: 100%; overflow: visible }
 figure p, figure ol { margin: 4px 0 0; overflow-wrap: anywhere }
 .line { display: grid; grid-template-columns: 1fr auto; gap: 0 10px; margin-bottom: 4px; font-size: 14px; overflow-wrap: anywhere }

@@ -1,4 +1,4 @@
-name: liftgate
+name: liftgate AI eval gate
 description: Gate a pull request on AI eval results, with lift, intervals and a next step in one comment.
 author: The liftgate authors
 branding:

@@ -93,6 +93,9 @@ describe.concurrent('the example workflows', () => {
     expect(github.checks).toMatchObject(
       ['failure', 'success'].map((conclusion) => ({ name: 'liftgate (default)', head_sha: HEAD, conclusion })),
     );
+    expect(github.statuses).toMatchObject(
+      ['failure', 'success'].map((state) => ({ context: 'liftgate (default) / status', sha: HEAD, state })),
+    );
   });
 });
 

@@ -6,7 +6,7 @@
 #   git fetch origin pull/123/head
 #   git push origin REVIEWED_COMMIT:refs/heads/approved/123
 #
-# The evals then run on the same commit, so the new check run lands on the pull request.
+# The evals then run on the same commit, so the new status lands on the pull request.
 name: Evals
 on:
   pull_request:

@@ -1,4 +1,4 @@
-# With fork-evals.yml. Make the check run "liftgate (default)" the required check, not this job.
+# With fork-evals.yml. Make the status "liftgate (default) / status" the required check, not this job.
 name: Eval gate
 on: # zizmor: ignore[dangerous-triggers] runs none of the fork's code, and reads its artifact only as data
   workflow_run:
@@ -13,6 +13,7 @@ jobs:
       actions: read # the artifact
       checks: write # the check run
       pull-requests: write # the comment
+      statuses: write # the required status
     steps:
       - uses: OWNER/liftgate@v1
         with:

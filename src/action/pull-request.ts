@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { type Inputs, type Options, optionsFrom } from '../config/options.js';
 import type { SettingName, Values } from '../config/settings.js';
-import { createCheckRun, MOST_CHECK_ANNOTATIONS } from '../github/check-run.js';
+import { type CheckRun, createCheckRun, createStatus, MOST_CHECK_ANNOTATIONS } from '../github/check-run.js';
 import type { Client } from '../github/client.js';
 import { describeFailure, GitHubError } from '../github/client.js';
 import { StickyComment } from '../github/comment.js';
@@ -84,7 +84,7 @@ function hasReadOnlyToken({ job, target }: Destination): boolean {
   return target.fromFork && job.event.startsWith('pull_request') && job.event !== 'pull_request_target';
 }
 
-/** Returns why the step must fail, if the check run was its only way to gate and could not be made. */
+/** Returns why the step must fail, if it can gate only by a check run or a status, and could make neither. */
 export async function postCheckRun(report: Report, destination: Destination): Promise<Message | undefined> {
   const { client, job, target, publishing, context } = destination;
   // GitHub does not count a dispatched job's own check on a pull request.
@@ -93,26 +93,28 @@ export async function postCheckRun(report: Report, destination: Destination): Pr
   if (name === undefined) return undefined;
   if (!target.commit)
     return say`The check run could not be created, because the pull request's head commit is unknown. Run the job again.`;
-  try {
-    await createCheckRun(client, {
-      name,
-      commit: target.commit,
-      conclusion: report.blocking ? 'failure' : report.reportOnly ? 'neutral' : 'success',
-      title: plainText(verdictLine(report, context)).slice(0, LONGEST_TITLE),
-      summary: commentMarkdown(report, context),
-      annotations: annotationsOf(report, MOST_CHECK_ANNOTATIONS),
-      runUrl: job.runUrl,
-    });
-    return undefined;
-  } catch (error) {
-    const why = describeFailure(error, 'checks: write', hasReadOnlyToken(destination));
+  const check: CheckRun = {
+    name,
+    commit: target.commit,
+    conclusion: report.blocking ? 'failure' : report.reportOnly ? 'neutral' : 'success',
+    title: plainText(verdictLine(report, context)).slice(0, LONGEST_TITLE),
+    summary: commentMarkdown(report, context),
+    annotations: annotationsOf(report, MOST_CHECK_ANNOTATIONS),
+    runUrl: job.runUrl,
+  };
+  const readOnly = hasReadOnlyToken(destination);
+  const noStatus = await createStatus(client, check).catch(
+    (error) => say`The commit status could not be posted. ${describeFailure(error, 'statuses: write', readOnly)}`,
+  );
+  const noCheckRun = await createCheckRun(client, check).catch((error) => {
     const personal =
       GitHubError.from(error).status === 403 ? say` A personal token cannot create check runs at all.` : say``;
-    const failure = say`The check run ${name} could not be created. ${why}${personal}`;
-    if (target.offCommit) return failure;
-    log.warning(failure);
-    return undefined;
-  }
+    return say`The check run ${name} could not be created. ${describeFailure(error, 'checks: write', readOnly)}${personal}`;
+  });
+  if (noStatus) log.warning(noStatus);
+  if (noStatus && noCheckRun && target.offCommit) return noCheckRun;
+  if (noCheckRun) log.warning(noCheckRun);
+  return undefined;
 }
 
 /** Under `on-failure`, a newer commit that passed leaves no comment, so a stale run checks the pull request's head first. */

@@ -6,6 +6,8 @@ import type { Client } from './client.js';
 /** One request takes no more, and a second one could append the same annotations twice. */
 export const MOST_CHECK_ANNOTATIONS = 50;
 
+const LONGEST_DESCRIPTION = 140;
+
 const CheckRuns = v.object({ check_runs: v.array(v.object({ external_id: v.nullish(v.string()) })) });
 
 export interface CheckRun {
@@ -55,4 +57,24 @@ export async function createCheckRun(client: Client, check: CheckRun): Promise<v
       v.unknown(),
     );
   });
+}
+
+/** GitHub may file a check run under an older run's suite, where it does not count. A status always counts. */
+export async function createStatus(
+  client: Client,
+  { name, commit, conclusion, title, runUrl }: CheckRun,
+): Promise<void> {
+  const status = {
+    sha: commit,
+    // Under one name, GitHub would require both.
+    context: `${name} / status`,
+    state: conclusion === 'failure' ? 'failure' : 'success',
+    // GitHub refuses characters of four bytes here.
+    description: title
+      .replace(/[\ud800-\udfff]/g, '')
+      .trim()
+      .slice(0, LONGEST_DESCRIPTION),
+    target_url: runUrl,
+  };
+  await client.request('POST /statuses/{sha}', status, v.unknown());
 }

@@ -53,6 +53,7 @@ describe.concurrent('events', () => {
     expect(github.comments.map(({ issue }) => issue)).toEqual(commentedOn);
     for (const { body } of github.comments) expect(body).toContain('commit `aaaaaaa`');
     expect(github.checks).toMatchObject(checks);
+    expect(github.statuses).toMatchObject(checks.map(({ head_sha }) => ({ sha: head_sha, state: 'failure' })));
   });
 
   test("a fork's results are labelled so, and only a fork's", async ({ github, action }) => {
@@ -68,6 +69,7 @@ describe.concurrent('events', () => {
     await action(on('workflow_run', triggeredBy({ id: 400 }), BASE, {}, recordOf(plain('P'))));
     expect(github.comments[0].body).toContain('## ❌');
     expect(github.checks).toMatchObject([{ conclusion: 'failure' }]);
+    expect(github.statuses).toMatchObject([{ state: 'failure' }]);
   });
 
   test("off the pull request's commit, results from its merge commit are its own, and the default branch's are not", async ({
@@ -141,4 +143,32 @@ describe.concurrent('the check run', () => {
     expect((await action(on('workflow_run', triggeredBy(), BASE, {}, passing))).status).toBe(0);
     expect(github.checks).toMatchObject([{ conclusion: 'success' }]);
   });
+});
+
+describe.concurrent('the commit status', () => {
+  const passing = on('workflow_run', triggeredBy(), BASE, {}, recordOf(plain('P')));
+
+  test('passes under report-only, is named after the check run, and links to our run', async ({ github, action }) => {
+    await action(gating(RESULTS, { 'check-name': 'evals', 'report-only': true }));
+    expect(github.statuses).toMatchObject([
+      { sha: HEAD, context: 'evals / status', state: 'success', target_url: expect.stringMatching(/runs\/500$/) },
+    ]);
+  });
+
+  test('fits any verdict into what GitHub takes', async ({ github, action }) => {
+    await action(gating(RESULTS, { 'check-name': 'evals', results: `🚀${'x'.repeat(200)}.json` }));
+    expect(github.statuses).toMatchObject([{ state: 'failure' }]);
+  });
+
+  test.for([
+    ['statuses: write', 1, 0],
+    ['checks: write', 0, 1],
+  ])(
+    'and the check run gate alone: lacking %s is a warning',
+    async ([lacking, checks, statuses], { github, action }) => {
+      github.permissions = github.permissions.filter((permission) => permission !== lacking);
+      expect(await action(passing)).toMatchObject({ status: 0, warnings: expect.stringContaining(lacking) });
+      expect([github.checks.length, github.statuses.length]).toEqual([checks, statuses]);
+    },
+  );
 });

@@ -26,12 +26,14 @@ const ALL_PERMISSIONS = [
   'pull-requests: write',
   'checks: read',
   'checks: write',
+  'statuses: write',
   'actions: read',
   'contents: read',
 ];
 
 function permissionFor({ id, method }) {
   if (['repos/list-commits', 'repos/get-content'].includes(id)) return 'contents: read';
+  if (id === 'repos/create-commit-status') return 'statuses: write';
   const scope = { actions: 'actions', checks: 'checks', git: 'contents' }[id.split('/')[0]] ?? 'pull-requests';
   return `${scope}: ${method === 'GET' ? 'read' : 'write'}`;
 }
@@ -76,6 +78,7 @@ export class FakeGitHub {
   /** Each collaborator's permission. */
   collaborators = {};
   checks = [];
+  statuses = [];
   runs = [];
   artifacts = [];
   requests = [];
@@ -184,13 +187,6 @@ export class FakeGitHub {
           content: isLarge ? '' : bytes.toString('base64').replace(/.{60}/g, '$&\n'),
         };
       },
-      'actions/list-workflow-runs': () => {
-        const runs = this.runs.filter(
-          ({ path, head_branch, conclusion }) =>
-            path.endsWith(`/${parameters.workflow_id}`) && head_branch === query.branch && conclusion === query.status,
-        );
-        return { total_count: runs.length, workflow_runs: paged(runs) };
-      },
       'repos/list-commits': () => paged(lineage(query.sha)),
       'repos/get-collaborator-permission-level': () => ({ permission: found(this.collaborators[parameters.username]) }),
       'issues/list-comments': () =>
@@ -216,6 +212,13 @@ export class FakeGitHub {
           if (title.length > 255) throw new Refusal(422, 'title is too long');
         this.checks.push(body);
         return { name: body.name };
+      },
+      'repos/create-commit-status': () => {
+        if (body.description.length > 140) throw new Refusal(422, 'description is too long');
+        if (/[\u{10000}-\u{10ffff}]/u.test(body.description))
+          throw new Refusal(422, "description doesn't accept 4-byte Unicode");
+        this.statuses.push({ sha: parameters.sha, ...body });
+        return body;
       },
       'checks/list-for-ref': () => ({
         check_runs: this.checks.map(({ name, external_id }) => ({ name, external_id })),

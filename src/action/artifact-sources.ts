@@ -1,6 +1,6 @@
 import type { Options } from '../config/options.js';
 import { artifactsOfRun, downloadable, expiredArtifact, type ListedArtifact } from '../github/artifacts.js';
-import { wasNeverUploaded } from '../github/base-branch.js';
+import { isNewArtifact } from '../github/base-branch.js';
 import { type RunOnBase, runsOnBase } from '../github/base-runs.js';
 import type { Client } from '../github/client.js';
 import type { Target } from '../github/target.js';
@@ -70,13 +70,13 @@ function baseFrom({ found, loaded }: Tried, remarks: Finding[]): BaseRun {
 
 async function noBase({ branch, artifacts, mayHaveVanished }: BaseSearch, expired: boolean): Promise<MissingBase> {
   if (!expired && (await mayHaveVanished())) {
-    const missing = say`No recent run on ${branch} has the artifact ${listOf(artifacts)}, and it may have expired or been deleted. Run the evals on that branch again. \`allow-missing-base\` excuses only a base that never existed, and needs \`actions: read\` and \`contents: read\` to tell.`;
-    return { missing, excusable: true, vanished: true };
+    const missing = say`No recent run on ${branch} has the artifact ${listOf(artifacts)}, and it may have expired or been deleted. Run the evals on that branch again. \`allow-missing-base\` excuses only the change that adds the artifact's name to the workflow, and needs \`contents: read\` to tell.`;
+    return { missing, excusable: false };
   }
   const missing = expired
     ? say`The artifact ${listOf(artifacts)} of ${branch} has expired. Run the evals on that branch again, and on a schedule from then on.`
     : say`No recent run on ${branch} has the artifact ${listOf(artifacts)}. Upload it from a run on that branch.`;
-  return { missing, excusable: true, expired };
+  return { missing, excusable: !expired, expired };
 }
 
 /** The base run and the history, from the base branch's artifacts. */
@@ -168,19 +168,14 @@ function baseSearch(
   { base: paths, expectedShards: shards, policy }: Options,
 ): BaseSearch {
   const patterns = artifacts.map(artifactPattern);
+  const stems = patterns.map(({ stem }) => stem);
   return {
     branch: target.base.branch ?? 'the base branch',
     artifacts,
     runs: runsOnBase(client, target, { patterns, shards }),
     // This takes several requests, so it is asked only where `allow-missing-base` could hide an expired base.
     mayHaveVanished: async () =>
-      policy.allowMissingBase &&
-      policy.layers.some(({ settings }) => settings.failOnRegression) &&
-      !(await wasNeverUploaded(
-        client,
-        target,
-        patterns.map(({ stem }) => stem),
-      )),
+      policy.allowMissingBase && !(await isNewArtifact(client, target, stems).catch(() => false)),
     load: (loader, run) => loader.fromArtifacts(matching(client, run.artifacts, patterns), paths),
   };
 }

@@ -1,8 +1,6 @@
 import * as v from 'valibot';
-import type { Client } from './client.js';
-import { GitHubError } from './client.js';
+import { type Client, GitHubError } from './client.js';
 import type { Target } from './target.js';
-import { WorkflowRun } from './target.js';
 
 const MOST_COMMIT_PAGES = 3;
 
@@ -35,15 +33,11 @@ export async function ancestorsOf(
   return behind;
 }
 
-/** Other events run on the base branch too, but with a pull request's code or results. */
-export const TRUSTED_EVENTS = ['push', 'schedule', 'workflow_dispatch', 'merge_group'];
-
 /** A file of over 1 MB comes with another encoding and no content. */
 const File = v.object({ encoding: v.literal('base64'), content: v.string() });
 
-/** `path` is from the repository's root. Undefined where the base commit has no such file. */
-export async function fileOnBase(client: Client, target: Target, path: string): Promise<Buffer | undefined> {
-  const ref = (await mergedWith(client, target)) ?? target.base.commit ?? target.base.branch;
+/** `path` is from the repository's root. Undefined where there is no such file. */
+async function fileAt(client: Client, ref: string | undefined, path: string): Promise<Buffer | undefined> {
   try {
     const encoded = path.split('/').map(encodeURIComponent).join('/');
     const { content } = await client.request('GET /contents/{+path}', { path: encoded, ref }, File);
@@ -54,8 +48,12 @@ export async function fileOnBase(client: Client, target: Target, path: string): 
   }
 }
 
+export async function fileOnBase(client: Client, target: Target, path: string): Promise<Buffer | undefined> {
+  return fileAt(client, (await mergedWith(client, target)) ?? target.base.commit ?? target.base.branch, path);
+}
+
 /** The path of the workflow that made the results. */
-async function workflowPath(client: Client, { run }: Target): Promise<string | undefined> {
+async function workflowPath(client: Client, { run }: Target): Promise<string> {
   const own = /\.github\/workflows\/[^@]+/.exec(process.env.GITHUB_WORKFLOW_REF ?? '')?.[0];
   // Under `workflow_run`, the results are another workflow's.
   if (own && run.id === Number(process.env.GITHUB_RUN_ID)) return own;
@@ -67,27 +65,15 @@ async function workflowPath(client: Client, { run }: Target): Promise<string | u
   return path.replace(/@.*/, '');
 }
 
-async function hasSucceeded(client: Client, { base, run }: Target, path: string): Promise<boolean> {
-  const { workflow_runs: runs } = await client.request(
-    'GET /actions/workflows/{workflow_id}/runs',
-    { workflow_id: path.split('/').at(-1), branch: base.branch, status: 'success', per_page: 100 },
-    v.object({ workflow_runs: v.array(WorkflowRun) }),
-  );
-  // A fork's branch can have the base branch's name.
-  return runs.some(({ id, event = '' }) => id !== run.id && TRUSTED_EVENTS.includes(event));
-}
-
 /**
- * An artifact that expired or was deleted may simply not be listed. This says whether the base branch is known
- * never to have uploaded one of these names: the workflow has never succeeded there, or does not mention it there.
+ * GitHub forgets a run with its artifacts, so only the workflow's file tells a first run from an expired base.
+ * True if this change adds that file, or one of these names to it.
  */
-export async function wasNeverUploaded(client: Client, target: Target, names: string[]): Promise<boolean> {
-  const unknown = () => undefined;
-  const path = await workflowPath(client, target).catch(unknown);
-  if (path === undefined) return false;
-  if ((await hasSucceeded(client, target, path).catch(unknown)) === false) return true;
-  return fileOnBase(client, target, path).then(
-    (file) => names.some((name) => !file?.includes(name)),
-    () => false,
-  );
+export async function isNewArtifact(client: Client, target: Target, names: string[]): Promise<boolean> {
+  const path = await workflowPath(client, target);
+  const before = await fileOnBase(client, target, path);
+  if (before === undefined) return true;
+  // A name that neither side spells out comes from a variable or a called workflow, and may be old.
+  const after = await fileAt(client, target.base.merge ?? target.commit, path);
+  return names.some((name) => after?.includes(name) && !before.includes(name));
 }

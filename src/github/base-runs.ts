@@ -1,11 +1,13 @@
 import { ArtifactPage, artifactsOfRun, type ListedArtifact, unreadableArtifacts } from './artifacts.js';
-import { ancestorsOf, mergedWith, TRUSTED_EVENTS } from './base-branch.js';
+import { ancestorsOf, mergedWith } from './base-branch.js';
 import { type Client, GitHubError } from './client.js';
 import { type Target, WorkflowRun } from './target.js';
 
 const MOST_PAGES = 10;
 /** How many unusable runs are inspected before a list of candidates is given up. */
 const MOST_MISSES = 20;
+/** Other events run on the base branch too, but with a pull request's code or results. */
+const TRUSTED_EVENTS = ['push', 'schedule', 'workflow_dispatch', 'merge_group'];
 
 interface ArtifactPattern {
   /** Set where the pattern is one name, which GitHub can filter by. */

@@ -311,11 +311,9 @@ export interface BaseRun {
 
 export interface MissingBase {
   missing: Message;
-  /** False when the search itself failed: then nobody knows whether a base exists. */
+  /** False where a base may once have existed: excusing that would turn the gate off, and nobody would notice. */
   excusable: boolean;
   expired?: boolean;
-  /** Its artifact is not listed, but may have been deleted. */
-  vanished?: boolean;
   /** The recheck that would have made it was skipped, so no base is needed. */
   waived?: boolean;
   /** A recheck tried to make one, and failed. */

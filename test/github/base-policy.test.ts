@@ -1,6 +1,6 @@
 import { describe, expect } from 'vitest';
 import { test } from '../support/bundle.js';
-import { BASE, HEAD, WORKFLOW } from '../support/fake-github.js';
+import { BASE, HEAD, MERGE, WORKFLOW } from '../support/fake-github.js';
 import { rows, tries } from '../support/results.js';
 
 const step = (inputs) => ({
@@ -53,17 +53,16 @@ describe.concurrent('a base that is not listed', () => {
   });
 
   test.for([
-    ['the workflow never succeeded there', 'failure', 'name: evals', 0],
-    ['the workflow did not upload it there', 'success', 'name: tests', 0],
-    ['it was uploaded, and is gone', 'success', 'name: evals', 1],
-  ])('where %s', async ([, conclusion, workflow, status], { github, action }) => {
-    github.addRun(10, { conclusion });
-    github.files = { [BASE]: { [WORKFLOW]: workflow } };
+    ['this change adds the workflow', undefined, 'name: evals', 0],
+    ['this change adds the artifact', 'name: tests', 'name: evals', 0],
+    ['it expired, and its run with it', 'name: evals', 'name: evals', 1],
+    ['a called workflow names it', 'uses: ./shared.yml', 'uses: ./shared.yml', 1],
+  ])('where %s', async ([, before, after, status], { github, action }) => {
+    github.files = { [BASE]: { [WORKFLOW]: before }, [MERGE]: { [WORKFLOW]: after } };
     expect((await action(missing)).status).toBe(status);
   });
 
-  test('is not excused where neither can be read', async ({ github, action }) => {
-    github.inject('actions/list-workflow-runs', { status: 403 });
+  test('is not excused where the workflow cannot be read', async ({ github, action }) => {
     github.inject('repos/get-content', { status: 403 });
     expect((await action(missing)).outputs.outcome).toBe('error');
   });

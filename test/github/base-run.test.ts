@@ -93,14 +93,14 @@ describe.concurrent('the base run', () => {
     expect(github.comments[0].body).toContain('`first-part` has no run of its own');
   });
 
-  test.for([
-    [{}, 1],
-    [{ 'fail-on-regression': false, 'fail-on-worse': true }, 0],
-  ])('that expired, though allowed to be missing, with %j exits %i', async ([inputs, status], { github, action }) => {
-    mainWith(github, [[sha(2), 'PPPP', { expired: true }]]);
-    expect((await action(step('PPPP', { 'allow-missing-base': true, ...inputs }))).status).toBe(status);
-    expect(github.comments[0].body).toMatch(/^## [^✅]*expired/m);
-  });
+  test.for([{}, { 'fail-on-regression': false, 'fail-on-worse': true }])(
+    'that expired blocks, though allowed to be missing, with %j',
+    async (inputs, { github, action }) => {
+      mainWith(github, [[sha(2), 'PPPP', { expired: true }]]);
+      expect((await action(step('PPPP', { 'allow-missing-base': true, ...inputs }))).status).toBe(1);
+      expect(github.comments[0].body).toMatch(/^## [^✅]*expired/m);
+    },
+  );
 
   test('that is this very run is a doubt, which on-failure comments on', async ({ github, action }) => {
     const results = recordOf(plain('PPPP'));

@@ -17,21 +17,15 @@ function hasVariant({ cells }: MeasuredEval): boolean {
   return cells.some(({ cell }) => cell.role === 'variant');
 }
 
-/** Under `fail-on-regression`, an expired base is not excused: the gate would stop working, and nobody would notice. */
-function canBeAllowed({ excusable, expired, vanished }: MissingBase, { cells }: RuleContext): boolean {
-  return excusable && !((expired || vanished) && cells.some(isHeldToRegressions));
-}
-
 function missingBase(base: MissingBase, isNeeded: boolean, context: RuleContext): Finding {
-  const { missing, expired, unmade, waived } = base;
+  const { missing, excusable, expired, unmade, waived } = base;
   const lack = expired ? say`the base run has expired` : say`there is no base run to compare with`;
   const brief = unmade ? say`${lack}, and the recheck could not make one` : lack;
-  const allowable = canBeAllowed(base, context);
-  if (!isNeeded || waived || (allowable && context.policy.allowMissingBase))
+  if (!isNeeded || waived || (excusable && context.policy.allowMissingBase))
     return finding('doubt', 'no-base', say`${missing} Nothing was compared with a base run.`, { brief });
   // The recheck's command needs fixing. Suggesting `allow-missing-base` would turn the gate off for good.
   if (unmade) return finding('problem', 'no-base', missing, { brief });
-  const hint = allowable ? say` Until one exists, set \`allow-missing-base\`.` : say``;
+  const hint = excusable ? say` Until one exists, set \`allow-missing-base\`.` : say``;
   return finding('problem', 'no-base', say`${missing} ${RELATIVE_RULES} need a base run.${hint}`, { brief });
 }
 

@@ -1,4 +1,4 @@
-// Writes everything that is generated and committed: dist/, the policy file's schema, and the inputs of action.yml.
+// Writes everything that is generated and committed: dist/, the policy file's schema, and the inputs of action.yml and the manual.
 
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -8,6 +8,7 @@ import { minify } from 'terser';
 import { parseDocument } from 'yaml';
 import { POLICY_FILE } from '../build/config/policy-schema.js';
 import { INPUTS, inputName, SETTINGS } from '../build/config/settings.js';
+import { writeInputsPage } from './inputs-table.js';
 import { licencesOf } from './licences.js';
 
 // ncc's own minifier keeps unused code, and skips the chunks that are loaded on demand.
@@ -50,3 +51,4 @@ const inputs = INPUTS.map((name) => [
 ]);
 action.set('inputs', action.createNode(Object.fromEntries(inputs)));
 writeFileSync('action.yml', action.toString({ lineWidth: 0 }));
+writeInputsPage('docs/inputs-and-outputs.md');

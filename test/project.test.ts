@@ -11,7 +11,9 @@ const filesIn = (folder) =>
   readdirSync(join(ROOT, folder), { recursive: true })
     .map((path) => join(folder, path))
     .filter((path) => statSync(join(ROOT, path)).isFile());
-const PAGES = ['README.md', 'CHANGELOG.md', ...filesIn('docs').filter((file) => file.endsWith('.md'))];
+const PAGES = ['README.md', 'CHANGELOG.md', ...['docs', 'bench', 'src'].flatMap(filesIn)].filter((file) =>
+  file.endsWith('.md'),
+);
 
 describe('the architecture', () => {
   // The table in the docs is the rule, so that the two cannot drift apart.
@@ -23,7 +25,7 @@ describe('the architecture', () => {
   const partOf = (path) => longestFirst.find((part) => path.replace(/\.js$/, '.ts').startsWith(`src/${part}`));
   const importsOf = (file) =>
     [...read(file).matchAll(/(?:from |import\(|require\()'(\.[^']+)'/g)].map(([, to]) => join(dirname(file), to));
-  const sources = filesIn('src');
+  const sources = filesIn('src').filter((file) => !PAGES.includes(file));
   const filesOf = (part) => sources.filter((file) => partOf(file) === part);
 
   test('every file is in a part of the table', () => {
@@ -112,7 +114,7 @@ describe('the docs', () => {
     expect([status, stdout.split('\n')[0]]).toEqual([1, '## ❌ Blocked: case `refund over $500` broke']);
   });
 
-  test.each(['tuning', 'rules', 'when-it-blocks'])('the policies in %s.md are ones that liftgate takes', (page) => {
+  test.each(['rules', 'when-it-blocks'])('the policies in %s.md are ones that liftgate takes', (page) => {
     const policies = [...read(`docs/${page}.md`).matchAll(/^```yaml\n(.*?)^```/gms)];
     expect(policies).not.toEqual([]);
     for (const [, policy] of policies) expect(() => readPolicyFile(page, Buffer.from(policy))).not.toThrow();
@@ -121,14 +123,31 @@ describe('the docs', () => {
   test('list exactly the inputs and outputs of action.yml', () => {
     const [inputs, outputs] = read('docs/inputs-and-outputs.md').split(/^## /m).slice(1);
     const namesIn = (section) => [...section.matchAll(/^\| `([\w-]+)` \|/gm)].map(([, name]) => name);
-    expect(namesIn(inputs)).toEqual(Object.keys(ACTION.inputs));
+    expect(namesIn(inputs).sort()).toEqual(Object.keys(ACTION.inputs).sort());
     expect(namesIn(outputs)).toEqual(Object.keys(ACTION.outputs));
+  });
 
-    for (const [name, input] of Object.entries(ACTION.inputs).filter(([, { default: value }]) => value)) {
-      expect(inputs).toMatch(
-        new RegExp(`^\\| \`${name}\` \\|.*\\| \`${input.default.replace(/[${}.]/g, '\\$&')}\` \\|$`, 'm'),
-      );
-    }
+  test('list exactly the finding codes', () => {
+    const spelledOut = read('src/model/finding-codes.ts').replace(/`([\w-]+)\$\{(.*?)\}`/g, (_, prefix, endings) =>
+      endings.replace(/'(\w+)'/g, `'${prefix}$1'`),
+    );
+    const [, listed] = read('docs/json-report.md').split('## Finding codes');
+    const codes = spelledOut.match(/(?<=')[\w-]+(?=')/g);
+    expect(listed.match(/(?<= `)[\w-]+(?=`(,|$))/gm).sort()).toEqual(codes.sort());
+  });
+
+  test('the sample report is part of the real one', async () => {
+    const [, command, sample] = /`liftgate (compare .+?)`:\s+```json(.*?)```/s.exec(read('docs/json-report.md'));
+    const { stdout } = await bundledCli([...command.split(' '), '--format', 'json'], {}, { cwd: ROOT });
+    const report = JSON.parse(stdout);
+    const findings = report.findings.filter(({ blocks }) => blocks);
+    expect({ ...report, findings, broke: report.broke.slice(0, 1) }).toMatchObject(JSON.parse(sample));
+  });
+
+  test("the manual and the changelog's newest entry have the package's version", () => {
+    const { version } = JSON.parse(read('package.json'));
+    expect(/manual is for version ([\d.]+\d)/.exec(read('README.md'))[1]).toBe(version);
+    expect(/^## (.*)/m.exec(read('CHANGELOG.md'))[1]).toBe(version);
   });
 
   test('no policy input has a default, which would override the record and the policy file', () => {

@@ -43,7 +43,7 @@ const TABLE = {
     kind: LINES,
     group: 'Reading',
     takes: 'PATH',
-    help: 'Files, folders or globs; label=path names their harness. With `artifact`, paths inside it. Defaults to the records of the newest commit in .reeval/runs.',
+    help: 'Files, folders or globs, one a line; label=path names their harness. With `artifact`, paths inside it. Defaults to the records of the newest commit in .reeval/runs.',
   },
   failOnRegression: {
     kind: FLAG,
@@ -132,7 +132,7 @@ const TABLE = {
     group: 'Rules',
     policy: ['compare.gate'],
     takes: 'CELLS',
-    help: 'Which cells of a comparison can fail the run: `variants`, `all` or `none`.',
+    help: 'Which cells of a comparison can fail the run: `variants` (the default), `all` or `none`.',
   },
   minLift: {
     kind: LIFT,
@@ -217,7 +217,7 @@ const TABLE = {
     kind: NAME,
     group: 'Other runs',
     takes: 'FILE',
-    help: "The base's policy file. Defaults on GitHub to `config` as it is on the base commit.",
+    help: "The base's policy file. Defaults on GitHub, or with a recheck, to `config` as it is on the base commit.",
   },
   history: {
     kind: LINES,
@@ -264,7 +264,7 @@ const TABLE = {
     kind: wholeNumber(0, 100),
     group: 'GitHub',
     default: '0',
-    help: 'How many earlier runs of `base-artifact` to read as history.',
+    help: 'How many earlier runs of `base-artifact` to read as history, up to 100. The base run is one of them.',
   },
   allowAccept: {
     kind: FLAG,
@@ -282,7 +282,7 @@ const TABLE = {
     kind: NAME,
     group: 'GitHub',
     default: 'default',
-    help: "Tells this step's comment from another step's.",
+    help: "Tells this step's comment from another step's, in at most 100 characters.",
   },
   checkName: { kind: NAME, group: 'GitHub', help: 'Also create a check run of this name on the head commit.' },
   pullRequest: { kind: wholeNumber(1), group: 'GitHub', help: "The pull request's number, for events without one." },

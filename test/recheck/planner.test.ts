@@ -1,4 +1,4 @@
-// The expected figures are worked out from "The recheck" in docs/statistics.md.
+// The expected figures are worked out from "Settling a drop" in src/recheck/plan/README.md.
 
 import { describe, expect, test } from 'vitest';
 import { evidenceOfBreak } from '../../src/recheck/plan/break-evidence.js';

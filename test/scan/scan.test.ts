@@ -240,7 +240,7 @@ describe('scores', () => {
   });
 });
 
-// The limits are worked out from "One budget" in docs/statistics.md.
+// The limits are worked out from "One budget" in src/scan/README.md.
 describe('the 5% of false alarms', () => {
   const FIVE = ['a', 'b', 'c', 'd', 'e'];
   const graded = (names, level, index) => Object.fromEntries(names.map((name) => [name, level + (index % 3) / 100]));

@@ -8,7 +8,7 @@ branding:
 # `npm run bundle` writes the inputs from src/config/settings.ts.
 inputs:
   results:
-    description: Files, folders or globs; label=path names their harness. With `artifact`, paths inside it. Defaults to the records of the newest commit in .reeval/runs.
+    description: Files, folders or globs, one a line; label=path names their harness. With `artifact`, paths inside it. Defaults to the records of the newest commit in .reeval/runs.
   fail-on-regression:
     description: "Fail on a drop that chance does not explain: in the suite, a model, an eval, a slice, a case, a check or a score."
   recheck:
@@ -35,7 +35,7 @@ inputs:
   gate:
     description: "When a gating cell passes: `all`, `any`, `lift-only`, or a pass rate such as `0.8` or `80%`."
   compare-gate:
-    description: "Which cells of a comparison can fail the run: `variants`, `all` or `none`."
+    description: "Which cells of a comparison can fail the run: `variants` (the default), `all` or `none`."
   min-lift:
     description: "Fail a variant whose lift's lower bound is below this: from -1 to 1, or a percentage."
   pool-lift:
@@ -61,7 +61,7 @@ inputs:
   base:
     description: Result files of the base run. With `base-artifact`, paths inside it.
   base-config:
-    description: The base's policy file. Defaults on GitHub to `config` as it is on the base commit.
+    description: The base's policy file. Defaults on GitHub, or with a recheck, to `config` as it is on the base commit.
   history:
     description: Result files of earlier runs. History never gates.
   expected-shards:
@@ -83,7 +83,7 @@ inputs:
   base-artifact:
     description: Names or globs of the artifacts to find on the base branch, one a line.
   history-runs:
-    description: How many earlier runs of `base-artifact` to read as history.
+    description: How many earlier runs of `base-artifact` to read as history, up to 100. The base run is one of them.
     default: "0"
   allow-accept:
     description: Let someone with write permission accept a known drop by a comment.
@@ -92,7 +92,7 @@ inputs:
     description: "`always`, `on-failure` (an existing comment is still updated) or `never`."
     default: always
   comment-key:
-    description: Tells this step's comment from another step's.
+    description: Tells this step's comment from another step's, in at most 100 characters.
     default: default
   check-name:
     description: Also create a check run of this name on the head commit.

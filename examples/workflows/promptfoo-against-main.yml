@@ -1,4 +1,5 @@
 # Blocks a pull request that is worse than main by more than chance. Each push to main uploads the next base run.
+# Make "evals" the required check.
 name: Evals
 on:
   pull_request:
@@ -8,6 +9,7 @@ permissions: {}
 
 jobs:
   evals:
+    name: ${{ github.event_name == 'push' && 'base run' || 'evals' }} # a push gates nothing, so it must not count as the check
     runs-on: ubuntu-latest
     permissions:
       contents: read

@@ -1,4 +1,5 @@
 # One attempt a case, and more only for the cases that fell. Each push to main stores a base run, which saves making one.
+# Make "evals" the required check.
 name: Evals
 on:
   pull_request:
@@ -9,6 +10,7 @@ permissions: {}
 
 jobs:
   evals:
+    name: ${{ github.event_name == 'push' && 'base run' || 'evals' }} # a push gates nothing, so it must not count as the check
     runs-on: ubuntu-latest
     permissions:
       contents: read

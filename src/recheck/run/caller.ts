@@ -24,7 +24,7 @@ export interface Call {
   repeat: number;
 }
 
-export function layoutOf([line = '']: string[], { origins }: Loader, driver?: Driver): Layout {
+export function layoutOf([line = '']: string[], { origins }: Loader, command: string, driver?: Driver): Layout {
   const isFolder = [line, splitLabel(line)?.rest ?? ''].some(
     (path) => existsSync(path) && statSync(path).isDirectory(),
   );
@@ -32,7 +32,7 @@ export function layoutOf([line = '']: string[], { origins }: Loader, driver?: Dr
   return {
     fileName: isFolder ? undefined : basename(file),
     label: origins.some((other) => other.label !== undefined && other.label !== label) ? undefined : label,
-    records: driver?.records && { ...driver.records, folders: recordFolders(driver.records.folder, origins) },
+    records: driver?.records && { ...driver.records, folders: recordFolders(driver.records.folder, command, origins) },
   };
 }
 
@@ -156,10 +156,11 @@ export class Caller {
 
 // The rest is for a tool that has no flag for its output, and adds each run's record to a folder of its own.
 
-/** The usual folder, and those of the first run's records, since the command may start with a `cd`. */
-function recordFolders(usual: string, firstRun: { file: string }[]): string[] {
+/** The usual folder, from where the command starts with a `cd` too, and those of the first run's records. */
+function recordFolders(usual: string, command: string, firstRun: { file: string }[]): string[] {
   const own = firstRun.map(({ file }) => relative('.', dirname(file))).filter((folder) => folder.endsWith(usual));
-  return [...new Set([usual, ...own])];
+  const [, , start = '.'] = /^cd\s+(['"]?)(.+?)\1\s*&&/.exec(command) ?? [];
+  return [...new Set([join(start, usual), usual, ...own])];
 }
 
 /** Returns a function that marks as a recheck's the records that have appeared since, and gives their paths. */

@@ -70,7 +70,7 @@ export async function runRecheck(
   try {
     workspace.preserve([...loader.filesRead]);
     await clearAbandoned(workspace.scratch);
-    const layout = layoutOf(results, loader, run.driver);
+    const layout = layoutOf(results, loader, command.text, run.driver);
     const head = { cwd: process.cwd(), env: headEnvironment(host.secrets) };
     const copyBase = repository && (() => makeBaseCopy(repository, workspace, head, options.setup));
     const caller = new Caller(workspace, { command, head, copyBase, layout, loader });

@@ -1,7 +1,7 @@
 // Runs `liftgate init` for every tool, each in its own folder under the one given, so that the workflows can be linted.
 
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { EVAL_PROJECTS, LAYOUTS } from '../test/support/eval-projects.js';
 
@@ -21,3 +21,7 @@ function init(name, files, ...args) {
 
 for (const [name, files] of Object.entries({ ...EVAL_PROJECTS, ...LAYOUTS })) init(name, files);
 init('a table', { [TABLE]: 'id,correct\na,yes\n' }, TABLE);
+
+const example = (path) => readFileSync(join(import.meta.dirname, '../examples', path));
+init('a lift', { 'evals.cjs': example('lift/evals.cjs'), 'a.jsonl': example('results/skill.jsonl') }, 'a.jsonl');
+init('a lift beside a plain eval', { 'record.json': example('results/record.json') }, 'record.json');

@@ -29,7 +29,7 @@ export interface Project {
 }
 
 const PYTHON_LISTS = ['*requirements*.txt', 'requirements/*.txt', 'pyproject.toml'];
-const MANIFESTS = ['package.json', 'pyproject.toml', '*requirements*.txt'];
+const MANIFESTS = ['package.json', 'pyproject.toml', '*requirements*.txt', '.claude-plugin/plugin.json'];
 /** These folders tend to hold vendored code or sample projects. */
 const FOREIGN_FOLDER = /(^|\/)(examples?|fixtures|vendor|third.party|templates?|dist|build)\//;
 
@@ -74,30 +74,37 @@ export interface FoundTool {
   project: Project;
 }
 
-/** The project of the folder that `init` is run in, and the tools there and in the projects below it, the likeliest first. */
-export function findTools(repository: Repository, start: string): { here: Project; found: FoundTool[] } {
-  const below = repository
-    .files(start, ...MANIFESTS.map((name) => `*/**/${name}`))
-    .filter((path) => !FOREIGN_FOLDER.test(path) && !path.includes('requirements/'))
-    .map((path) => posix.join(start, posix.dirname(path)));
+export interface Survey {
+  /** Each tool in each project that uses it, the likeliest first. */
+  found: FoundTool[];
+  /** The deepest project that holds a file, or else the one of the folder that `init` is run in. */
+  ownerOf(path: string): Project;
+}
+
+export function ownFiles(repository: Repository, folder: string, ...patterns: string[]): string[] {
+  return repository.files(folder, ...patterns).filter((path) => !FOREIGN_FOLDER.test(path));
+}
+
+/** Looks in the folder that `init` is run in, and in the projects below it. */
+export function survey(repository: Repository, start: string): Survey {
+  const below = ownFiles(repository, start, ...MANIFESTS.map((name) => `*/**/${name}`))
+    .filter((path) => !path.includes('requirements/'))
+    .map((path) => posix.join(start, posix.dirname(path.replace('.claude-plugin/', ''))));
   const here = projectIn(repository, start);
   const projects = [here, ...[...new Set(below)].map((folder) => projectIn(repository, folder))];
-  /** A file belongs to the deepest project that holds it. */
   const ownerOf = (path: string) => projects.findLast(({ folder }) => path.startsWith(`${folder}/`)) ?? here;
+  const isForEvals = ({ folder }: Project) => Number(/eval/i.test(folder));
   const found = TOOL_SETUPS.flatMap((tool) => {
     const { signs = [], npm, pypi } = tool;
-    const configured = repository
-      .files(start, ...signs)
-      .filter((path) => !FOREIGN_FOLDER.test(path))
-      .map((path) => ownerOf(posix.join(start, path)));
+    const configured = ownFiles(repository, start, ...signs).map((path) => ownerOf(posix.join(start, path)));
     const depending = projects.filter(
       (project) => (npm && project.npmPackages.includes(npm)) || (pypi && hasPython(project, pypi)),
     );
-    const all = [...configured, ...depending];
-    const project = all.find(({ folder }) => /eval/i.test(folder)) ?? all[0];
-    return project ? [{ tool, project }] : [];
+    return [...new Set([...configured, ...depending])]
+      .sort((a, b) => isForEvals(b) - isForEvals(a))
+      .map((project) => ({ tool, project }));
   });
-  return { here, found };
+  return { found, ownerOf };
 }
 
 /** How a job gets a project's language and packages, and runs a program of theirs. */

@@ -126,14 +126,14 @@ function providerNeeds(project: Project, { providers, pypi }: ToolSetup): string
   return providers === 'extras' ? [`${pypi}[${isLocal ? 'hf' : 'api'}]`] : [];
 }
 
-export function pythonRuntime(project: Project, tool: ToolSetup): Runtime {
-  const { pypi, alsoNeeds = [], rerun } = tool;
+export function pythonRuntime(project: Project, tool: ToolSetup, isRechecked: boolean): Runtime {
+  const { pypi, alsoNeeds = [] } = tool;
   const setting = pyprojectOf(project);
   const wanted = [...(pypi ? [pypi] : []), ...alsoNeeds, ...providerNeeds(project, tool)];
   return {
     action: 'actions/setup-python@v6',
     version: versionOf(project, setting),
     folder: project.folder,
-    ...managerOf(project, setting)(project, setting, wanted, rerun !== undefined),
+    ...managerOf(project, setting)(project, setting, wanted, isRechecked),
   };
 }

@@ -3,13 +3,15 @@ import { dirname, join, relative, sep } from 'node:path';
 import { InputError, listOf, type Message, reasonOf, say, trusted } from '../model/message.js';
 import { defaultBranch, git } from '../recheck/run/git.js';
 import { evalJobFor } from './eval-job.js';
-import { type Choice, choiceFor, withLatestRecord } from './from-results.js';
+import { type Choice, choiceFor, choiceWithoutResults } from './from-results.js';
+import { needsBase, priceOfPush } from './lift.js';
 import { COST_BUDGET, policyText } from './policy.js';
-import { type FoundTool, findTools, TOOL_SETUPS, type ToolSetup } from './project.js';
+import { type FoundTool, survey, TOOL_SETUPS } from './project.js';
 import { Repository } from './repository.js';
 import {
   ACCEPT_FILE,
   ACCEPT_TEXT,
+  needsSchedule,
   SCHEDULE_FILE,
   scheduleText,
   WORKFLOW_FILE,
@@ -20,10 +22,8 @@ import {
 const UNKNOWN_ACTION = 'OWNER/liftgate@v1';
 
 /** What is left to fill in, in a workflow that has just been written. */
-function workflowToDo(
-  { tool, command, recheck, advice, secrets, uses, branch }: Workflow,
-  isBranchKnown: boolean,
-): Message[] {
+function workflowToDo(workflow: Workflow, isBranchKnown: boolean): Message[] {
+  const { tool, command, advice, secrets, uses, branch, lift } = workflow;
   const blanks = Object.entries(tool.placeholders ?? {}).filter(([word]) => new RegExp(`\\b${word}\\b`).test(command));
   const steps: (Message | false)[] = [
     uses.startsWith('OWNER/') && say`In ${WORKFLOW_FILE}, replace \`OWNER\` with the account that hosts liftgate.`,
@@ -33,10 +33,11 @@ function workflowToDo(
     blanks.length === 0 && say`Check that this runs your evals: ${command}`,
     ...advice,
     !isBranchKnown &&
+      needsBase(lift) &&
       say`Git does not name the default branch. If it is not ${branch}, correct \`branches\` in the workflow.`,
     secrets.length > 0 &&
       say`Add ${listOf(secrets)} to the repository's Actions secrets, or name the keys that your evals need wherever the workflows name those.`,
-    recheck === undefined
+    needsSchedule(workflow)
       ? say`Open a pull request. It has no base run, so it compares nothing. Merge it, and make \`gate\` a required check of ${branch}.`
       : say`Open a pull request. Once it has run, make \`gate\` a required check of ${branch}. After the merge, a \`/liftgate accept\` comment runs the gate again by itself.`,
     say`Pull requests from forks and from Dependabot get no Actions secrets, so their evals cannot run and the gate is red. Add the same keys to Dependabot's secrets. A fork's run cannot comment either: push a reviewed commit to a branch here, or see "Forks" in liftgate's manual.`,
@@ -44,11 +45,14 @@ function workflowToDo(
   return steps.flatMap((step) => step || []);
 }
 
-function policyToDo({ tool, hints: start, needsColumns }: Choice, policyFile: string, wasWritten: boolean): Message[] {
-  const { columns, safetyChecks = [], hasCost, cautions = [] } = start ?? {};
+function policyToDo({ tool, hints, needsColumns, lift }: Choice, policyFile: string, wasWritten: boolean): Message[] {
+  const { columns, safetyChecks = [], budgetsCost, cautions = [] } = hints ?? {};
   const example = columns ?? 'case=id,score=judge';
   const steps: (Message | false | undefined)[] = [
-    !wasWritten && say`Check that ${policyFile} has \`failOnRegression: true\` and \`intervals: strict\`.`,
+    !wasWritten && lift && say`Check that ${policyFile} has \`gate: lift-only\` and \`minLift: 0\`.`,
+    !wasWritten &&
+      needsBase(lift) &&
+      say`Check that ${policyFile} has \`failOnRegression: true\` and \`intervals: strict\`.`,
     needsColumns &&
       (columns && wasWritten
         ? say`Check \`columns\` in ${policyFile}, which is a guess: ${columns}.`
@@ -58,22 +62,17 @@ function policyToDo({ tool, hints: start, needsColumns }: Choice, policyFile: st
       safetyChecks.length > 0 &&
       say`Check the rules in ${policyFile}: any failure of ${listOf(safetyChecks)} blocks.`,
     wasWritten &&
-      hasCost &&
+      budgetsCost &&
       say`Check the budget in ${policyFile}: a rise in cost of over ${trusted(COST_BUDGET)} blocks.`,
   ];
   return steps.flatMap((step) => step || []);
 }
 
-const namesOf = (tools: ToolSetup[]) =>
-  listOf(
-    tools.map(({ name }) => trusted(name)),
-    tools.length,
-  );
-
 function firstOf([first]: FoundTool[]): Choice {
   if (first) return first;
+  const names = TOOL_SETUPS.map(({ name }) => trusted(name));
   throw new InputError(
-    say`No eval tool was found in ${process.cwd()}: no config file, package.json, requirements file or pyproject.toml there names one of ${namesOf(TOOL_SETUPS)}. Run this where your evals are, or name a results file: \`liftgate init results.json\`.`,
+    say`No eval tool was found in ${process.cwd()}: no config file, package.json, requirements file or pyproject.toml there names one of ${listOf(names, names.length)}. Run this where your evals are, or name a results file: \`liftgate init results.json\`.`,
   );
 }
 
@@ -98,8 +97,11 @@ export async function setUp(
 ): Promise<Message[]> {
   const repository = new Repository(realpathSync(git('rev-parse', '--show-toplevel') || '.'));
   const start = relative(repository.root, '.').replaceAll(sep, '/') || '.';
-  const { here, found } = findTools(repository, start);
-  const choice = results === undefined ? await withLatestRecord(firstOf(found)) : await choiceFor(results, here, found);
+  const surveyed = survey(repository, start);
+  const { found } = surveyed;
+  const choice = await (results === undefined
+    ? choiceWithoutResults(firstOf(found))
+    : choiceFor(results, repository, surveyed));
   const branch = defaultBranch();
   const workflow = { ...evalJobFor(choice), branch: branch ?? 'main', uses, policyFile };
 
@@ -115,8 +117,8 @@ export async function setUp(
   // The other two workflows call its jobs, so they are written only with it.
   const wroteWorkflow = write(WORKFLOW_FILE, workflowText(workflow));
   if (wroteWorkflow) write(ACCEPT_FILE, ACCEPT_TEXT);
-  if (wroteWorkflow && workflow.recheck === undefined) write(SCHEDULE_FILE, scheduleText(workflow.secrets));
-  const wrotePolicy = write(policyFile, policyText(choice.hints));
+  if (wroteWorkflow && needsSchedule(workflow)) write(SCHEDULE_FILE, scheduleText(workflow.secrets));
+  const wrotePolicy = write(policyFile, policyText(choice.hints ?? {}, choice.lift));
 
   const toDo = [
     ...policyToDo(choice, policyFile, wrotePolicy),
@@ -126,13 +128,23 @@ export async function setUp(
   ];
   const name = trusted(choice.tool.name);
   const where = workflow.folder === '.' ? say`` : say` in ${workflow.folder}`;
-  const others =
-    found.length > 1
-      ? say` Also here: ${namesOf(found.slice(1).map(({ tool }) => tool))}. Name a results file to choose.`
-      : say``;
+  const rest = found
+    .slice(1)
+    .map(({ tool, project }) =>
+      project === choice.project ? trusted(tool.name) : say`${trusted(tool.name)} in ${project.folder}`,
+    );
+  const others = rest.length > 0 ? say` Also here: ${listOf(rest)}. Name a results file to choose.` : say``;
+  const { lift, size, recheck } = workflow;
   return [
     results === undefined ? say`Found ${name}${where}.${others}` : say`Read ${results} as the results of ${name}.`,
     ...outcomes,
+    ...(lift && wroteWorkflow
+      ? [
+          say``,
+          say`The evals have a control, so the gate asks for a proven lift.`,
+          priceOfPush(lift, size, recheck !== undefined),
+        ]
+      : []),
     say``,
     say`Left to do:`,
     ...toDo.map((step, index) => say`  ${index + 1}. ${step}`),

@@ -1,8 +1,9 @@
-// The workflows that `init` writes. The evals and the gate are two jobs, so that the gate can run again alone.
+// The workflows that `init` writes. The evals and the comparison are two jobs, so that the second can run again alone.
 
 import { posix } from 'node:path';
 import { shellWord } from '../report/text/subjects.js';
 import type { EvalJob } from './eval-job.js';
+import { budgetText, needsBase } from './lift.js';
 import { branchFilter, workflowPath, yamlText } from './quote.js';
 
 export const WORKFLOW_FILE = '.github/workflows/evals.yml';
@@ -29,12 +30,11 @@ function checkOut(...more: string[]): string[] {
 function installSteps({ runtime, tool }: Workflow): string[] {
   if (!runtime) return [];
   const { action, version, bootstrap, install, folder } = runtime;
-  const system = tool.system ? [`sudo apt-get update && sudo apt-get install -y ${tool.system.join(' ')}`] : [];
   return [
     `- uses: ${action}`,
     '  with:',
     `    ${version[0]}: ${yamlText(workflowPath(version[1]))}`,
-    ...[...system, ...bootstrap].map((command) => `- run: ${yamlText(command)}`),
+    ...[...(tool.system?.commands ?? []), ...bootstrap].map((command) => `- run: ${yamlText(command)}`),
     ...install.flatMap((command) => [`- run: ${yamlText(command)}`, ...within(folder)]),
   ];
 }
@@ -51,9 +51,9 @@ function evalSteps(workflow: Workflow): string[] {
     '- name: Run the evals',
     `  run: ${yamlText(command)}`,
     ...within(folder),
-    '  continue-on-error: true # the gate decides',
+    '  continue-on-error: true # liftgate decides',
     ...keysOf(workflow),
-    '- name: Keep the results, for the gate and as a base run',
+    '- name: Keep the results',
     '  uses: actions/upload-artifact@v7',
     '  with:',
     '    name: eval-results',
@@ -64,36 +64,34 @@ function evalSteps(workflow: Workflow): string[] {
   ];
 }
 
-function baseInputs({ recheck, runtime, folder }: Workflow): string[] {
+function recheckInputs({ recheck, runtime, folder, lift, size }: Workflow): string[] {
   if (recheck === undefined)
-    return ['    allow-missing-base: true # holds only until the default branch has had a run'];
+    return needsBase(lift) ? ['    allow-missing-base: true # holds only until the default branch has had a run'] : [];
   const setup = runtime?.install.length ? [...movingTo(runtime.folder), ...runtime.install] : [];
+  const forBase = setup.length > 0 ? [`    recheck-setup: ${yamlText(setup.join(' && '))}`] : [];
   return [
     `    recheck: ${yamlText([...movingTo(folder), recheck].join(' && '))}`,
-    ...(setup.length > 0 ? [`    recheck-setup: ${yamlText(setup.join(' && '))}`] : []),
+    ...(needsBase(lift) ? forBase : ['    recheck-base: none # compare only the arms']),
+    ...(lift
+      ? [`    recheck-budget: ${yamlText(budgetText(size))} # the most to buy when the first run can't tell`]
+      : []),
   ];
 }
 
-function gateSteps(workflow: Workflow): string[] {
-  const isRechecked = workflow.recheck !== undefined;
+function compareSteps(workflow: Workflow): string[] {
+  const [isRechecked, hasBase] = [workflow.recheck !== undefined, needsBase(workflow.lift)];
+  const history = '    fetch-depth: 0 # the base commit, for the recheck. With no merge queue, 2 is enough';
   return [
-    '- name: Stop if the run was cancelled',
-    "  if: needs.evals.result == 'cancelled'",
-    '  run: exit 1',
-    ...(isRechecked
-      ? [
-          ...checkOut('    fetch-depth: 0 # the base commit, for the recheck. With no merge queue, 2 is enough'),
-          ...installSteps(workflow),
-        ]
-      : checkOut()),
-    '- name: Compare with the base',
+    ...(isRechecked && hasBase ? checkOut(history) : checkOut()),
+    ...(isRechecked ? installSteps(workflow) : []),
+    `- name: Compare with the ${hasBase ? 'base' : 'control'}`,
     '  id: liftgate',
     `  uses: ${yamlText(workflow.uses)}`,
     '  with:',
     '    artifact: eval-results',
-    '    base-artifact: eval-results',
+    ...(hasBase ? ['    base-artifact: eval-results'] : []),
     `    config: ${workflow.policyFile}`,
-    ...baseInputs(workflow),
+    ...recheckInputs(workflow),
     '    allow-accept: true # a maintainer can accept a chosen drop by a comment',
     '    html-outputs: true # anyone who can read the repository can download these',
     ...(isRechecked ? keysOf(workflow) : []),
@@ -109,21 +107,29 @@ function gateSteps(workflow: Workflow): string[] {
 
 const indented = (steps: string[]) => steps.map((line) => `      ${line}`).join('\n');
 
-export function workflowText(workflow: Workflow): string {
+/** With no recheck to make a base run, the stored one must not expire. */
+export const needsSchedule = ({ recheck, lift }: Workflow) => recheck === undefined && needsBase(lift);
+
+function baseTriggers(workflow: Workflow): string {
   const declared = workflow.secrets.map((name) => `\n      ${name}:\n        required: false`).join('');
-  const called =
-    workflow.recheck === undefined
-      ? `\n  workflow_call: # by evals-schedule.yml${declared && `\n    secrets:${declared}`}`
-      : '';
-  return `# Blocks a pull request whose evals are worse than its base's by more than chance.
+  const called = `\n  workflow_call: # by evals-schedule.yml${declared && `\n    secrets:${declared}`}`;
+  const push = `\n  push:\n    branches:\n      - ${yamlText(branchFilter(workflow.branch))}`;
+  return needsSchedule(workflow) ? push + called : push;
+}
+
+const IS_GATED = "(github.event_name == 'pull_request' || github.event_name == 'merge_group')";
+
+export function workflowText(workflow: Workflow): string {
+  const hasBase = needsBase(workflow.lift);
+  const runner = workflow.tool.system?.runner ?? 'ubuntu-latest';
+  const ifGated = hasBase ? ` && ${IS_GATED}` : '';
+  const name = `\n    name: \${{ ${IS_GATED} && 'gate' || 'no gate' }} # a skip on a push must not count as the check`;
+  return `# Blocks a pull request ${hasBase ? "whose evals are worse than its base's by more than chance" : 'unless each variant is proven to beat its control'}.
 # Make "gate" the required check.
 name: Evals
 on:
   pull_request:
-  merge_group:
-  push:
-    branches:
-      - ${yamlText(branchFilter(workflow.branch))}${called}
+  merge_group:${hasBase ? baseTriggers(workflow) : ''}
 permissions: {}
 concurrency: # a new push to a pull request ends the run before it
   group: evals-\${{ github.event.pull_request.number || github.run_id }}
@@ -131,23 +137,33 @@ concurrency: # a new push to a pull request ends the run before it
 
 jobs:
   evals:
-    runs-on: ubuntu-latest
+    runs-on: ${runner}
     permissions:
       contents: read
     steps:
 ${indented(evalSteps(workflow))}
 
-  gate:
+  compare:
     needs: evals
-    # GitHub counts a skipped check as passed, so this runs even if the evals failed.
-    if: \${{ always() && (github.event_name == 'pull_request' || github.event_name == 'merge_group') }}
-    runs-on: ubuntu-latest
+    if: \${{ !cancelled()${ifGated} }} # it reports even if the evals failed, and cancelling stops it
+    runs-on: ${runner}
     permissions:
       contents: read
       actions: read # the results
       pull-requests: write # the comment
     steps:
-${indented(gateSteps(workflow))}
+${indented(compareSteps(workflow))}
+
+  gate:${hasBase ? name : ''}
+    needs: [evals, compare]
+    if: \${{ always()${ifGated} }} # GitHub counts a skipped check as passed
+    runs-on: ubuntu-latest
+    steps:
+      - name: Fail unless the evals ran and liftgate passed them
+        run: test "$EVALS" = success && test "$COMPARE" = success
+        env:
+          EVALS: \${{ needs.evals.result }}
+          COMPARE: \${{ needs.compare.result }}
 `;
 }
 
@@ -170,7 +186,7 @@ jobs:
       actions: write # to run the gate again
       pull-requests: read
     steps:
-      - name: Check the commenter, and run the failed job again
+      - name: Check the commenter, and run the failed jobs again
         shell: bash
         env:
           TOKEN: \${{ github.token }}

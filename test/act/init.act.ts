@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -8,6 +9,7 @@ import { parse, stringify } from 'yaml';
 import { bundledCli, test } from '../support/bundle.js';
 import { pullRequest, REPOSITORY, TOKEN } from '../support/fake-github.js';
 import { folderWith, zipOf } from '../support/files.js';
+import { repositoryWith } from '../support/repository.js';
 import { pathWith } from '../support/stand-ins.js';
 import { projectOf } from '../tools/projects.js';
 import { actIn } from './act.js';
@@ -29,17 +31,16 @@ function offline(step, storage) {
   };
 }
 
-test("init's two jobs block a broken case with the real Jest, and evals that write nothing", async ({ github }) => {
+/** Runs `init` in a repository on its feature branch, and readies that for act. Resolves to the names of the uploads. */
+async function withWorkflow({ cwd, git, headCommit }, github, results = []) {
   const uploads = [];
   const storage = await serving(async (request, response) => {
     const [, run, name] = request.url.split('/');
     uploads.push(name);
-    github.addArtifact(Number(run), name, zipOf({ 'results.json': await buffer(request) }));
+    github.addArtifact(Number(run), name, zipOf({ [results[0] ?? 'results.json']: await buffer(request) }));
     response.end();
   });
-  const manifest = { scripts: { evals: 'jest' }, devDependencies: { jest: '*' } };
-  const { cwd, git, headCommit } = projectOf('Jest', { 'package.json': manifest, 'results.json': [{ passed: true }] });
-  await bundledCli(['init', '--uses', './'], {}, { cwd });
+  await bundledCli(['init', ...results, '--uses', './'], {}, { cwd });
   const file = join(cwd, '.github/workflows/evals.yml');
   const workflow = parse(readFileSync(file, 'utf8'));
   for (const job of Object.values(workflow.jobs)) job.steps = job.steps.map((step) => offline(step, storage));
@@ -50,16 +51,55 @@ test("init's two jobs block a broken case with the real Jest, and evals that wri
     join(cwd, 'event.json'),
     JSON.stringify({ repository: REPOSITORY, pull_request: pullRequest({ sha: headCommit }) }),
   );
+  return uploads;
+}
+
+/** How the job of that name ended, from act's log. */
+const endOf = (job, log) => new RegExp(`^\\[Evals/${job} *\\] .*Job (succeeded|failed)`, 'm').exec(log)?.[1];
+
+/** A mock agent that gets every other attempt right, and all but one in ten if its skill says how to greet. */
+const EVAL_SCRIPT = `const { readFileSync, writeFileSync } = require('node:fs');
+const { LIFTGATE_OUTPUT = 'results.json', LIFTGATE_REPEAT = 4 } = process.env;
+const skills = { control: '', 'with-skill': readFileSync('SKILL.md', 'utf8') };
+const rows = Object.entries(skills).flatMap(([arm, skill]) =>
+  Array.from({ length: Number(LIFTGATE_REPEAT) }, (_, at) => (
+    { eval: 'greets', arm, passed: at % (skill.includes('Ahoy') ? 10 : 2) !== 1, cost: 0.02, output: crypto.randomUUID() }
+  )));
+writeFileSync(LIFTGATE_OUTPUT, JSON.stringify(rows));`;
+
+test.for([
+  ['helps', 'Greet with Ahoy, always.', 0, 'succeeded', /^## ✅ .*with-skill.* helped/m],
+  ['does not', 'Be nice.', 1, 'failed', /^## ❌ .*minLift/m],
+])("from a skill and its eval script, init's workflow judges a skill that %s", async (row, { github }) => {
+  const [, skill, status, ending, heading] = row;
+  const project = repositoryWith({ 'SKILL.md': 'Greet with Ahoy.', 'evals.cjs': EVAL_SCRIPT }, { 'SKILL.md': skill });
+  execFileSync(process.execPath, ['evals.cjs'], { cwd: project.cwd });
+  await withWorkflow(project, github, ['results.json']);
+
+  const run = await actIn(project.cwd, github)('pull_request', '--env', 'GITHUB_RUN_ID=1');
+  expect([run.status, endOf('gate', run.stdout)], run.stdout).toEqual([status, ending]);
+  // Four attempts a side cannot tell, so it is the recheck that decides.
+  expect(run.stdout).toContain('Recheck, round 1');
+  expect(github.comments[0].body).toMatch(heading);
+});
+
+test("init's workflow blocks a broken case with the real Jest, and evals that write nothing", async ({ github }) => {
+  const manifest = { scripts: { evals: 'jest' }, devDependencies: { jest: '*' } };
+  const project = projectOf('Jest', { 'package.json': manifest, 'results.json': [{ passed: true }] });
+  const uploads = await withWorkflow(project, github);
 
   const npm = '[ "$1" = run ] && [ -z "$CRASH" ] || exit 0; shift 3; exec jest "$@"';
-  const act = actIn(cwd, github, pathWith({ npm }));
+  const act = actIn(project.cwd, github, pathWith({ npm }));
   const { status, stdout } = await act('pull_request', '--env', 'GITHUB_RUN_ID=1');
-  expect([status, uploads], stdout).toEqual([1, ['eval-results', 'eval-report']]);
+  expect([status, endOf('gate', stdout), uploads], stdout).toEqual([1, 'failed', ['eval-results', 'eval-report']]);
   expect(github.comments[0].body).toMatch(/## ❌ Blocked: .*refund over \$500.* broke.*\/liftgate accept/s);
 
   // The repository holds a passing results.json.
   expect((await act('pull_request', '--env', 'GITHUB_RUN_ID=2', '--env', 'CRASH=1')).status).toBe(1);
   expect(github.comments[0].body).toContain('No artifact of this run');
+
+  const { stdout: onPush } = await act('push', '--verbose', '--env', 'GITHUB_RUN_ID=3');
+  expect([/Evals\/no gate/.test(onPush), /Evals\/gate/.test(onPush)], onPush).toEqual([true, false]);
 });
 
 test.for([

@@ -1,5 +1,5 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { parse } from 'yaml';
@@ -9,19 +9,13 @@ import { cli } from '../support/cli.js';
 import { EVAL_PROJECTS, LAYOUTS } from '../support/eval-projects.js';
 import { BASE, HEAD, REPOSITORY } from '../support/fake-github.js';
 import { fixture, folderWith, ROOT, zipOf } from '../support/files.js';
+import { rows } from '../support/results.js';
 import { stepsOf } from '../support/workflow.js';
+import { init, WORKFLOW } from './init.js';
 
-const WORKFLOW = '.github/workflows/evals.yml';
 const EXPRESSION = `\${{ a }}.csv`;
 const PLAIN_POLICY = { failOnRegression: true, intervals: 'strict' };
 const sample = (path) => readFileSync(fixture(path));
-
-async function init(files, args = [], cwd = folderWith(files)) {
-  const result = await cli(['init', ...args], {}, { cwd });
-  const text = (path) => (existsSync(join(cwd, path)) ? readFileSync(join(cwd, path), 'utf8') : '');
-  const workflow = parse(text(WORKFLOW));
-  return { ...result, cwd, text, workflow, ...(workflow?.jobs && stepsOf(workflow)) };
-}
 
 function repositoryOn(branch, files = EVAL_PROJECTS.promptfoo) {
   const cwd = folderWith(files);
@@ -43,7 +37,6 @@ describe('liftgate init', () => {
     expect(evals['continue-on-error']).toBe(true);
     expect(gate.with).toMatchObject({
       artifact: upload.with.name,
-      'base-artifact': upload.with.name,
       'html-outputs': true,
     });
     const [, cleared] = /^rm -rf (\S+)$/.exec(clear.run);
@@ -51,20 +44,44 @@ describe('liftgate init', () => {
     expect(upload.with['include-hidden-files'] ?? false).toBe(['reeval', 'DeepEval', 'Google ADK'].includes(name));
     for (const word of evals.run.match(/(?<![$\w])[A-Z_]{4,}/g) ?? []) expect(stdout).toContain(`replace \`${word}\``);
 
-    const canSelect = ['promptfoo', 'Inspect AI', 'vitest-evals', 'pytest', 'Vitest', 'Jest'].includes(name);
-    const hasSchedule = text('.github/workflows/evals-schedule.yml').includes('cron');
-    expect(['recheck' in gate.with, 'allow-missing-base' in gate.with, hasSchedule]).toEqual([
-      canSelect,
-      !canSelect,
-      !canSelect,
+    const hasBase = !['claude plugin eval', 'skill-creator'].includes(name);
+    const isRechecked = /^(promptfoo|claude plugin eval|Inspect AI|vitest-evals|pytest|Vitest|Jest)$/.test(name);
+    const isRenewed = hasBase && !isRechecked;
+    expect({
+      base: gate.with['base-artifact'],
+      isRechecked: 'recheck' in gate.with,
+      allowsNoBase: 'allow-missing-base' in gate.with,
+      hasSchedule: text('.github/workflows/evals-schedule.yml').includes('cron'),
+      events: Object.keys(workflow.on),
+    }).toEqual({
+      base: hasBase ? upload.with.name : undefined,
+      isRechecked,
+      allowsNoBase: isRenewed,
+      hasSchedule: isRenewed,
+      events: ['pull_request', 'merge_group', ...(hasBase ? ['push'] : []), ...(isRenewed ? ['workflow_call'] : [])],
+    });
+    if (isRechecked) expect([evals.run.startsWith(gate.with.recheck), gate.env]).toEqual([true, evals.env]);
+  });
+
+  test('cancelling stops the job that buys attempts, and the required one passes only after two successes', async () => {
+    const { compare, gate } = (await init(EVAL_PROJECTS.promptfoo)).workflow.jobs;
+    expect([compare.if, gate.if]).toEqual([
+      expect.stringContaining('!cancelled()'),
+      expect.stringContaining('always()'),
     ]);
-    expect(Object.keys(workflow.on)).toEqual([
-      'pull_request',
-      'merge_group',
-      'push',
-      ...(canSelect ? [] : ['workflow_call']),
-    ]);
-    if (canSelect) expect([evals.run.startsWith(gate.with.recheck), gate.env]).toEqual([true, evals.env]);
+    const passes = (EVALS, COMPARE) =>
+      spawnSync('/bin/bash', ['-ec', gate.steps[0].run], { env: { EVALS, COMPARE } }).status === 0;
+    expect(passes('success', 'success')).toBe(true);
+    for (const result of ['failure', 'cancelled', 'skipped'])
+      expect([passes(result, 'success'), passes('success', result)]).toEqual([false, false]);
+  });
+
+  test('`claude plugin eval` gets a runner on which its sandbox works, in both jobs', async () => {
+    const { evals, compare } = (await init(EVAL_PROJECTS['claude plugin eval'])).workflow.jobs;
+    for (const job of [evals, compare]) {
+      expect(job['runs-on']).toBe('ubuntu-24.04');
+      expect(job.steps).toContainEqual({ run: 'sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0' });
+    }
   });
 
   test.for([
@@ -166,7 +183,7 @@ describe('liftgate init', () => {
     action,
   }) => {
     const { cwd, workflow, gate } = await init(EVAL_PROJECTS.Evalite);
-    github.permissions = Object.entries(workflow.jobs.gate.permissions).flatMap(([scope, level]) => [
+    github.permissions = Object.entries(workflow.jobs.compare.permissions).flatMap(([scope, level]) => [
       `${scope}: read`,
       `${scope}: ${level}`,
     ]);
@@ -297,6 +314,30 @@ describe('liftgate init RESULTS', () => {
     expect(join(upload.with.path)).toBe(path);
     execFileSync('bash', ['-ec', clear.run], { cwd });
     expect(readdirSync(cwd).sort()).toEqual(['.github', 'liftgate.yml']);
+  });
+});
+
+describe("a team's own script", () => {
+  const results = { 'results.json': rows({ a: { q1: 'PP', q2: 'PF' } }) };
+  const script = 'write(LIFTGATE_OUTPUT)';
+
+  test.for([
+    [{ 'package.json': { scripts: { evals: 'node run.cjs' } }, 'run.cjs': script }, 'npm run evals'],
+    [{ 'requirements.txt': 'openai', 'bench/run.py': script }, '.venv/bin/python bench/run.py'],
+    [{ 'requirements.txt': 'openai', 'run.mjs': script }, 'node run.mjs'],
+    [{ 'run.sh': script }, 'bash run.sh'],
+  ])('that reads the variables is rechecked: %$', async ([files, command]) => {
+    const { evals, gate } = await init({ ...results, ...files }, ['results.json']);
+    expect([evals.run, gate.with.recheck]).toEqual([
+      `LIFTGATE_OUTPUT=results.json LIFTGATE_REPEAT=2 ${command}`,
+      command,
+    ]);
+  });
+
+  test('that does not is not, whatever vendored code reads', async () => {
+    const files = { 'package.json': { scripts: { evals: 'node run.cjs' } }, 'run.cjs': '', 'vendor/gate.js': script };
+    const { evals, gate } = await init({ ...results, ...files }, ['results.json']);
+    expect([evals.run, gate.with.recheck]).toEqual(['npm run evals', undefined]);
   });
 });
 

@@ -78,5 +78,14 @@ export const LAYOUTS = {
     'bench/tasks.py': 'from inspect_ai import task\n\n@task\ndef quiz(): ...\n',
     '.python-version': '3.12',
   },
+  'a lift in a package': {
+    'package.json': manifest({ workspaces: ['packages/*'] }),
+    'package-lock.json': '{}',
+    'packages/skills/package.json': manifest({
+      scripts: { evals: 'reeval run --profile pr' },
+      devDependencies: { reeval: '*' },
+    }),
+    'packages/skills/evals/greets.eval.ts': 'compare: { baseline: plain, variants: [skill] }',
+  },
   'a Makefile': { 'requirements.txt': 'ragas', Makefile: 'evals:\n\tpython run.py\n' },
 };

@@ -9,6 +9,6 @@ export function stepsOf({ jobs }) {
     installs: steps.slice(3, -2),
     evals,
     upload,
-    gate: jobs.gate.steps.find(({ id }) => id === 'liftgate'),
+    gate: jobs.compare.steps.find(({ id }) => id === 'liftgate'),
   };
 }

@@ -81,8 +81,9 @@ test('a uv application that is no package is installed, with the group that hold
   await bothJobs(project, env, { github, action }, ['pipx install uv']);
 });
 
-test("the README's step rechecks with the real promptfoo", async ({ action }) => {
-  const [{ with: inputs }] = parse(/^```yaml\n(.*?)^```/ms.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'))[1]);
+test("the example workflow's step rechecks with the real promptfoo", async ({ action }) => {
+  const { steps } = parse(readFileSync(join(ROOT, 'examples/workflows/recheck.yml'), 'utf8')).jobs.evals;
+  const { 'base-artifact': _, ...inputs } = steps.at(-1).with;
   const { cwd, baseCommit } = projectOf('promptfoo');
   const env = { ...OFFLINE, PATH: pathWith({ npm: NPM }), HOME: folderWith() };
   await execute('bash', ['-c', `npm ci && ${inputs.recheck} --output ${inputs.results}`], { cwd, env });

@@ -32,11 +32,21 @@ export const claudePluginEval: EvalTool = {
   // Without `--no-publish` it may upload its report.
   commands: commandsOf('claude plugin eval .', '--no-publish --runs'),
   init: {
-    signs: ['.claude-plugin/plugin.json'],
+    signs: ['**/.claude-plugin/plugin.json'],
     runtime: 'node',
-    system: ['bubblewrap', 'socat'],
-    command: '@anthropic-ai/claude-code plugin eval',
-    flags: '--trust-plugin --scaffold --runs 4 --allow-tools Bash Write Edit',
+    // Ubuntu keeps the sandbox from making namespaces. After 24.04 the kernel's setting no longer lifts that.
+    system: {
+      runner: 'ubuntu-24.04',
+      commands: [
+        'sudo apt-get update && sudo apt-get install -y bubblewrap socat',
+        'sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0',
+      ],
+    },
+    control: true,
+    settlesLifts: true,
+    command:
+      '@anthropic-ai/claude-code plugin eval . --no-publish --trust-plugin --scaffold --allow-tools Bash Write Edit',
+    flags: '--runs 4',
     output: 'evals/results',
     within: '*/aggregate-result.json',
     secrets: ['ANTHROPIC_API_KEY'],

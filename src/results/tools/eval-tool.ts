@@ -83,8 +83,12 @@ export interface InitRecipe {
   alsoNeeds?: string[];
   /** A model's client is installed apart from the tool: as the provider's package, or as an extra of `pypi`. */
   providers?: 'packages' | 'extras';
-  /** Debian packages that it needs. */
-  system?: string[];
+  /** The runner that it needs, and the commands that prepare it. */
+  system?: { runner: string; commands: string[] };
+  /** Its evals run against a control: always, or where each file that matches `files` holds `source`. */
+  control?: true | { files: string; source: RegExp };
+  /** Its results bring a driver, so a recheck can settle a lift. The command must then name the tool, and not a script. */
+  settlesLifts?: boolean;
 
   /** Without the package manager's launcher. `EVALS` stands for the team's files, which otherwise come last. */
   command: string;

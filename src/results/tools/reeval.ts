@@ -93,9 +93,11 @@ export const reeval: EvalTool = {
   formats: [format('json', isRecord, async () => (await import('./readers/reeval/record.js')).read, { howToRun })],
   files: { sideFiles: /(^|\/)runs\/\d{8}T\d{6}Z_[^/]+\//, markers: ['reeval-run'] },
   init: {
-    signs: ['**/reeval.config.*', `${REEVAL_RUNS}/*.json`],
+    signs: ['**/reeval.config.*', `**/${REEVAL_RUNS}/*.json`],
     npm: 'reeval',
     runtime: 'node',
+    control: { files: '**/*.eval.{ts,mts,js,mjs}', source: /\bcompare\s*:/ },
+    settlesLifts: true,
     command: 'reeval run',
     script: /\breeval run/,
     modelConfigs: ['reeval.config.*'],
@@ -103,6 +105,6 @@ export const reeval: EvalTool = {
     output: REEVAL_RUNS,
     within: '*.json',
     secrets: ['CURSOR_API_KEY'],
-    advice: say`If the \`pr\` profile in reeval's config has a \`limit\`, remove it, so that a pull request runs all that the base does. \`CURSOR_API_KEY\` is for its default harness. If your reeval refuses \`--runs\`, it is a newer one, which calls that \`--trials\`.`,
+    advice: say`If the \`pr\` profile in reeval's config has a \`limit\`, remove it, so that a pull request runs every eval and arm. \`CURSOR_API_KEY\` is for its default harness. If your reeval refuses \`--runs\`, it is a newer one, which calls that \`--trials\`.`,
   },
 };

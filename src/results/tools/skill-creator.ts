@@ -14,6 +14,7 @@ export const skillCreator: EvalTool = {
   init: {
     signs: ['evals/evals.json', '*/evals/evals.json', 'skills/*/evals/evals.json', '.claude/skills/*/evals/evals.json'],
     runtime: 'python',
+    control: true,
     command:
       'EVAL_COMMAND && runs=$PWD/skill-runs && cd SKILL_CREATOR && python -m scripts.aggregate_benchmark "$runs"',
     placeholders: {

@@ -39,7 +39,9 @@ async function bothJobs({ cwd, git, headCommit }, env, { github, action }, skipp
   const payload = { pull_request: pullRequest({ sha: headCommit }) };
   const { status, report, stdout } = await action({ cwd, inputs: gate.with, payload, env });
   expect([status, report.suites[0]?.cases], stdout).toEqual([1, 6]);
-  expect(report.recheck.cases.map(({ state }) => state).sort()).toEqual(['broke', 'noise']);
+  // A case's check is a suspect too, beside its pass rate.
+  const passRates = report.recheck.cases.filter(({ kind }) => kind === 'rate');
+  expect(passRates.map(({ state }) => state).sort()).toEqual(['broke', 'noise']);
 }
 
 test.concurrent.for(['promptfoo', 'vitest-evals'])(

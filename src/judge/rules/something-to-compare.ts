@@ -6,7 +6,6 @@ import { type Finding, finding } from '../../model/finding.js';
 import { listOf, type Message, say } from '../../model/message.js';
 import { fold } from '../../model/names.js';
 import { type BaseRun, type MissingBase, UNNAMED } from '../../model/run.js';
-import { isHeldToRegressions } from '../../scan/drop.js';
 import { cellsOfBase, entriesOf } from '../coverage.js';
 import { breach, type GatingCell, type Rule, type RuleContext } from '../rule.js';
 import { controlOnlyErrored } from './outages.js';

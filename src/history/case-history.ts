@@ -153,6 +153,7 @@ function stateAndRecord(series: CaseSeries, all: RunTries[], stretches: Stretche
     state: isGone ? 'removed' : stateOf(stretches),
     since: first === undefined ? undefined : timeline.runs[first]?.name,
     record: passesOf(sumOf(talliesIn(since))),
+    recordBefore: before && passesOf(sumOf(talliesIn(before))),
     passRate: rateOf(since),
     score: score || undefined,
   };

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { cli } from '../support/cli.js';
 import { commentOf, doubtsOf, gate, gateFiles, textOf } from '../support/gate.js';
+import { pageOf, tableIn } from '../support/page.js';
 import { seeded } from '../support/random.js';
 import { rows } from '../support/results.js';
 
@@ -72,6 +73,12 @@ describe('a case', () => {
     expect((await first({ it: 'PFPPFPPFPPFPPFPFFFFF', ...copies(40, 'PF'.repeat(10)) })).state).toBe(
       'too few runs to tell',
     );
+  });
+
+  test('has no later outage in its record from before it broke', async () => {
+    const runs = runsOf({ it: `${'P'.repeat(10)}${'F'.repeat(10)}`, ...copies(20, `${'P'.repeat(15)}FPPPP`) });
+    const [{ states, figures }] = tableIn(await pageOf(['trend', 'run-*.json'], filesOf(runs))).rows;
+    expect([states[0], figures[0].text]).toEqual(['broken', '10 of 10']);
   });
 
   test('is not made flaky by outages', async () => {

@@ -23,15 +23,14 @@ function tableOfTrend(trend: Trend): CaseTable {
   const [nameOf, textsOf] = [rowNamer(details), textGiver()];
   const rows = details.map((detail): CaseRow => {
     const { past, measure } = detail;
-    const { score, since, pass = 0, counted = 0, record = { pass, counted } } = past ?? {};
+    const { score, since, record, recordBefore } = past ?? {};
     const scoreBefore = score?.before === undefined ? undefined : { mean: score.before };
-    const earlier = score ? scoreBefore : { pass: pass - record.pass, counted: counted - record.counted };
     const lately = figureOf(score ?? record);
     return {
       ...nameOf(detail),
       states: [stateOf(detail)],
       figures: [
-        since === undefined ? null : figureOf(earlier),
+        figureOf(score ? scoreBefore : recordBefore),
         lately && { ...lately, aside: measure && lineOfText(measure) },
         figureOf(detail.after),
       ],

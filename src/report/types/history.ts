@@ -51,7 +51,9 @@ export interface CaseHistory extends Passes {
   since?: string;
   /** Its attempts from then on, or in all runs but outages if it never changed. */
   record: Passes;
-  /** The share of those that passed or, where a score decides, scored well. */
+  /** Its attempts in the stretch before that change. */
+  recordBefore?: Passes;
+  /** The share of `record` that passed or, where a score decides, scored well. */
   passRate: number;
   /** Where a score decides: its name, its mean in each run, and its means before the change and since. */
   score?: { name: string; runs: (number | null)[]; before?: number; mean: number };

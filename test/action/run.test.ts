@@ -113,7 +113,7 @@ describe.concurrent('the built action', () => {
     const { status, outputs, summary, errors, requests } = await action(
       gating(record(evals), { 'check-name': 'evals' }),
     );
-    expect([status, outputs['failed-cells'], requests.length]).toEqual([1, '3000', 4]);
+    expect([status, outputs['failed-cells'], requests.length]).toEqual([1, '3000', 5]);
     expect(Buffer.byteLength(github.comments[0].body)).toBeLessThan(65_000);
     expect(Buffer.byteLength(summary)).toBeLessThan(2 ** 20);
     expect(errors.length).toBeLessThanOrEqual(10);

@@ -1,15 +1,18 @@
-import { type Acceptance, findAcceptance } from '../github/acceptance.js';
-import type { Client } from '../github/client.js';
+import { findAcceptance } from '../github/acceptance.js';
 import { describeFailure } from '../github/client.js';
-import { fetchPull, type Target } from '../github/target.js';
+import { fetchPull } from '../github/target.js';
 import { amended } from '../judge/outcome.js';
 import { type Finding, finding } from '../model/finding.js';
 import { listOf, type Message, say } from '../model/message.js';
 import type { Report } from '../report/types/report.js';
+import type { Step } from './step.js';
 
-async function headOf(client: Client, { commit, pullRequest, queued }: Target) {
-  if (queued === undefined) return { commit, pullRequest };
-  return { commit: (await fetchPull(client, queued)).head.sha, pullRequest: queued };
+/** In a merge group, what was accepted is the head of its pull request. */
+async function search({ client, target: { queued, ...target } }: Step) {
+  const commit = queued === undefined ? target.commit : (await fetchPull(client, queued)).head.sha;
+  const pullRequest = queued ?? target.pullRequest;
+  if (commit === undefined || pullRequest === undefined) return undefined;
+  return { commit, found: await findAcceptance(client, pullRequest, commit) };
 }
 
 function howToAccept(commit: string, refusals: Message[]): Finding {
@@ -20,28 +23,15 @@ function howToAccept(commit: string, refusals: Message[]): Finding {
 
 /** The maintainers' `/liftgate accept` comments on this commit. */
 export class Acceptances {
-  private search?: Promise<{ commit: string; found: Acceptance | Message[] } | undefined>;
+  /** Only a search that found one is kept, since one may be posted while the recheck runs. */
+  private known?: Awaited<ReturnType<typeof search>>;
 
-  constructor(
-    private readonly client: Client,
-    private readonly target: Target,
-  ) {}
-
-  private lookUp() {
-    this.search ??= headOf(this.client, this.target).then(async ({ commit, pullRequest }) =>
-      commit === undefined || pullRequest === undefined
-        ? undefined
-        : { commit, found: await findAcceptance(this.client, pullRequest, commit) },
-    );
-    return this.search;
-  }
+  constructor(private readonly step: Step) {}
 
   async hasOne(): Promise<boolean> {
-    const result = await this.lookUp().catch(() => undefined);
-    const hasOne = result !== undefined && !Array.isArray(result.found);
-    // One may be posted while the recheck runs.
-    if (!hasOne) this.search = undefined;
-    return hasOne;
+    const result = await search(this.step).catch(() => undefined);
+    if (result && !Array.isArray(result.found)) this.known = result;
+    return this.known !== undefined;
   }
 
   /** Lets a blocked report pass if a maintainer has accepted this commit, and otherwise says how they could. */
@@ -50,7 +40,7 @@ export class Acceptances {
     const skippedRecheck = report.outcome === 'pass' && report.findings.some(({ code }) => code === 'already-accepted');
     if (!skippedRecheck && !(report.blocking && report.acceptable)) return report;
     try {
-      const { commit = '', found } = (await this.lookUp()) ?? {};
+      const { commit = '', found } = this.known ?? (await search(this.step)) ?? {};
       if (!found) return report;
       if (Array.isArray(found)) return amended(report, [howToAccept(commit, found)]);
       const message = say`${found.by} accepted what is listed here, for commit ${commit.slice(0, 7)} only: ${found.reason}`;

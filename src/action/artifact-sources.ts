@@ -3,7 +3,6 @@ import { artifactsOfRun, downloadable, expiredArtifact, type ListedArtifact } fr
 import { isNewArtifact } from '../github/base-branch.js';
 import { type RunOnBase, runsOnBase } from '../github/base-runs.js';
 import type { Client } from '../github/client.js';
-import type { Target } from '../github/target.js';
 import { countsOfRun } from '../model/cells.js';
 import { type Finding, finding } from '../model/finding.js';
 import { explanationOf, InputError, listOf, say } from '../model/message.js';
@@ -13,18 +12,12 @@ import type { Sources } from '../results/load/evidence.js';
 import { artifactPattern } from '../results/load/find/in-artifact.js';
 import { MissingScore } from '../results/load/grade/threshold.js';
 import { HIDDEN_FOLDERS, type Loaded, type Loader, NoResults } from '../results/load/loader.js';
+import type { Step } from './step.js';
 
 /** How many base runs are downloaded in search of a usable one. */
 const MOST_TRIED = 5;
 
-interface BaseSearch {
-  branch: string;
-  artifacts: string[];
-  runs: AsyncIterator<RunOnBase>;
-  /** Whether an artifact that is not listed may once have been there. */
-  mayHaveVanished(): Promise<boolean>;
-  load(loader: Loader, run: RunOnBase): Promise<Loaded>;
-}
+type Pattern = ReturnType<typeof artifactPattern>;
 
 interface Tried {
   found: RunOnBase;
@@ -68,23 +61,38 @@ function baseFrom({ found, loaded }: Tried, remarks: Finding[]): BaseRun {
   };
 }
 
-async function noBase({ branch, artifacts, mayHaveVanished }: BaseSearch, expired: boolean): Promise<MissingBase> {
-  if (!expired && (await mayHaveVanished())) {
-    const missing = say`No recent run on ${branch} has the artifact ${listOf(artifacts)}, and it may have expired or been deleted. Run the evals on that branch again. \`allow-missing-base\` excuses only the change that adds the artifact's name to the workflow, and needs \`contents: read\` to tell.`;
+const branchOf = ({ target }: Step) => target.base.branch ?? 'the base branch';
+
+async function noBase(step: Step, patterns: Pattern[], expired: boolean): Promise<MissingBase> {
+  const [branch, names] = [branchOf(step), listOf(patterns.map(({ line }) => line))];
+  if (expired) {
+    const missing = say`The artifact ${names} of ${branch} has expired. Run the evals on that branch again, and on a schedule from then on.`;
+    return { missing, excusable: false, expired };
+  }
+  const absent = say`No recent run on ${branch} has the artifact ${names}`;
+  const stems = patterns.map(({ stem }) => stem);
+  // This takes several requests, so it is asked only where `allow-missing-base` could hide an expired base.
+  if (
+    step.inputs.get('allowMissingBase') &&
+    !(await isNewArtifact(step.client, step.target, stems).catch(() => false))
+  ) {
+    const missing = say`${absent}, and it may have expired or been deleted. Run the evals on that branch again. \`allow-missing-base\` excuses only the change that adds the artifact's name to the workflow, and needs \`contents: read\` to tell.`;
     return { missing, excusable: false };
   }
-  const missing = expired
-    ? say`The artifact ${listOf(artifacts)} of ${branch} has expired. Run the evals on that branch again, and on a schedule from then on.`
-    : say`No recent run on ${branch} has the artifact ${listOf(artifacts)}. Upload it from a run on that branch.`;
-  return { missing, excusable: !expired, expired };
+  return { missing: say`${absent}. Upload it from a run on that branch.`, excusable: true };
 }
 
 /** The base run and the history, from the base branch's artifacts. */
-function baseSources(search: BaseSearch, historyRuns: number): Sources {
+function baseSources(step: Step, patterns: Pattern[], options: Options): Sources {
+  const { inputs, client, target } = step;
+  const historyRuns = inputs.get('historyRuns') ?? 0;
+  const runs = runsOnBase(client, target, { patterns, shards: options.expectedShards });
+  const load = (loader: Loader, run: RunOnBase) =>
+    loader.fromArtifacts(matching(client, run.artifacts, patterns), options.base);
   const live: RunOnBase[] = [];
   let sawExpired = false;
   const nextRun = async (): Promise<RunOnBase | undefined> => {
-    const { done, value } = await search.runs.next();
+    const { done, value } = await runs.next();
     if (done) return undefined;
     sawExpired ||= value.expired;
     if (value.expired) return nextRun();
@@ -95,7 +103,7 @@ function baseSources(search: BaseSearch, historyRuns: number): Sources {
   const nextIfAny = () => nextRun().catch(() => undefined);
 
   const attempt = async (loader: Loader, found: RunOnBase): Promise<Tried> => {
-    const loaded = await search.load(loader, found).catch((error: unknown) => {
+    const loaded = await load(loader, found).catch((error: unknown) => {
       if (error instanceof InputError) return error;
       throw error;
     });
@@ -107,7 +115,7 @@ function baseSources(search: BaseSearch, historyRuns: number): Sources {
       const found = await nextRun().catch(
         (error: unknown): MissingBase => ({ missing: explanationOf(error), excusable: false }),
       );
-      if (!found || 'missing' in found) return found ?? noBase(search, sawExpired);
+      if (!found || 'missing' in found) return found ?? noBase(step, patterns, sawExpired);
       const first = await attempt(loader, found);
       const tried = [first];
       while (!tried.some(isUsable) && tried.length < MOST_TRIED) {
@@ -117,25 +125,17 @@ function baseSources(search: BaseSearch, historyRuns: number): Sources {
       }
       while (live.length < historyRuns && (await nextIfAny()));
       const chosen = tried.find(isUsable) ?? first;
-      return baseFrom(chosen, remarksOn(chosen.found, tried.slice(0, tried.indexOf(chosen)), search.branch));
+      return baseFrom(chosen, remarksOn(chosen.found, tried.slice(0, tried.indexOf(chosen)), branchOf(step)));
     },
     history: () =>
       live
         .slice(0, historyRuns)
         .sort((a, b) => a.id - b.id)
         .map((run) => async (loader) => {
-          const loaded = await search.load(loader, run);
+          const loaded = await load(loader, run);
           return { ...loaded, run: { ...loaded.run, commit: loaded.run.commit ?? run.commit } };
         }),
   };
-}
-
-type Pattern = ReturnType<typeof artifactPattern>;
-
-interface ArtifactInputs {
-  artifact: string[];
-  baseArtifact: string[];
-  historyRuns: number;
 }
 
 function matching(client: Client, listed: ListedArtifact[], patterns: Pattern[]) {
@@ -148,7 +148,7 @@ function matching(client: Client, listed: ListedArtifact[], patterns: Pattern[])
   });
 }
 
-async function ownArtifacts(client: Client, { run, fromFork }: Target, patterns: Pattern[]) {
+async function ownArtifacts({ client, target: { run, fromFork } }: Step, patterns: Pattern[]) {
   const listed = await artifactsOfRun(client, run.id);
   const missing = patterns.filter(({ matches }) => !listed.some(({ name }) => matches(name)));
   if (missing.length === 0) return matching(client, listed, patterns);
@@ -161,41 +161,23 @@ async function ownArtifacts(client: Client, { run, fromFork }: Target, patterns:
   );
 }
 
-function baseSearch(
-  client: Client,
-  target: Target,
-  artifacts: string[],
-  { base: paths, expectedShards: shards, policy }: Options,
-): BaseSearch {
-  const patterns = artifacts.map(artifactPattern);
-  const stems = patterns.map(({ stem }) => stem);
-  return {
-    branch: target.base.branch ?? 'the base branch',
-    artifacts,
-    runs: runsOnBase(client, target, { patterns, shards }),
-    // This takes several requests, so it is asked only where `allow-missing-base` could hide an expired base.
-    mayHaveVanished: async () =>
-      policy.allowMissingBase && !(await isNewArtifact(client, target, stems).catch(() => false)),
-    load: (loader, run) => loader.fromArtifacts(matching(client, run.artifacts, patterns), paths),
-  };
-}
-
 /** Lets the pipeline read this run's artifacts and the base branch's in place of files. */
-export function artifactSources(client: Client, target: Target, inputs: ArtifactInputs, options: Options): Sources {
-  const results: Sources['results'] = async (loader) => {
-    const artifacts = await ownArtifacts(client, target, inputs.artifact.map(artifactPattern));
-    const loaded = await loader.fromArtifacts(artifacts, options.results);
-    if (target.run.attempt > 1) {
-      const uploads = listOf(artifacts.map(({ name, uploadedAt }) => say`${name} at ${uploadedAt ?? ''}`));
-      loaded.run.notes.push(
-        say`This is attempt ${target.run.attempt}, and a job that was not run again keeps its earlier artifact. Uploaded: ${uploads}.`,
-      );
-    }
-    return loaded;
-  };
-  return {
-    ...(inputs.artifact.length > 0 && { results }),
-    ...(inputs.baseArtifact.length > 0 &&
-      baseSources(baseSearch(client, target, inputs.baseArtifact, options), inputs.historyRuns)),
-  };
+export function artifactSources(step: Step, options: Options): Sources {
+  const { inputs, target } = step;
+  const own = inputs.get('artifact')?.map(artifactPattern);
+  const ofBase = inputs.get('baseArtifact')?.map(artifactPattern);
+  const results: Sources['results'] =
+    own &&
+    (async (loader) => {
+      const artifacts = await ownArtifacts(step, own);
+      const loaded = await loader.fromArtifacts(artifacts, options.results);
+      if (target.run.attempt > 1) {
+        const uploads = listOf(artifacts.map(({ name, uploadedAt }) => say`${name} at ${uploadedAt ?? ''}`));
+        loaded.run.notes.push(
+          say`This is attempt ${target.run.attempt}, and a job that was not run again keeps its earlier artifact. Uploaded: ${uploads}.`,
+        );
+      }
+      return loaded;
+    });
+  return { results, ...(ofBase && baseSources(step, ofBase, options)) };
 }

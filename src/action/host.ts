@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, posix, relative } from 'node:path';
-import type { Inputs, Options } from '../config/options.js';
+import type { Options } from '../config/options.js';
 import { fileOnBase } from '../github/base-branch.js';
-import { type Client, describeFailure } from '../github/client.js';
-import { currentPull, type Job, type Target } from '../github/target.js';
+import { describeFailure } from '../github/client.js';
+import { currentPull } from '../github/target.js';
 import { type Finding, finding } from '../model/finding.js';
 import { InputError, listOf, say, trusted } from '../model/message.js';
 import { isSameCommit } from '../model/provenance.js';
@@ -14,6 +14,7 @@ import type { NoRecheck, RecheckHost } from '../recheck/run/workspace.js';
 import type { Sources } from '../results/load/evidence.js';
 import type { Acceptances } from './accept.js';
 import { log } from './job-output.js';
+import type { Step } from './step.js';
 
 /** The repository may be checked out in a folder of the workspace. Undefined for a file outside both, and where nothing was checked out. */
 function pathInRepository(file: string): string | undefined {
@@ -24,7 +25,7 @@ function pathInRepository(file: string): string | undefined {
   return existsSync(file) ? inWorkspace : undefined;
 }
 
-async function policyOnBase(client: Client, target: Target, file: string): Promise<Buffer | null | undefined> {
+async function policyOnBase({ client, target }: Step, file: string): Promise<Buffer | null | undefined> {
   const path = target.base.commit === undefined ? undefined : pathInRepository(file);
   if (path === undefined) return undefined;
   const bytes = await fileOnBase(client, target, path).catch((error: unknown) => {
@@ -36,19 +37,14 @@ async function policyOnBase(client: Client, target: Target, file: string): Promi
 /** Under these events the job has secrets, and its checkout is not the pull request's own merge. */
 const PRIVILEGED_EVENTS = ['pull_request_target', 'workflow_run', 'issue_comment'];
 
-function refusePrivilegedRecheck(inputs: Inputs, { event }: Job): void {
+function refusePrivilegedRecheck({ inputs, job: { event } }: Step): void {
   if (inputs.get('recheck') === undefined || !PRIVILEGED_EVENTS.includes(event)) return;
   throw new InputError(
     say`\`recheck\` is refused under \`${trusted(event)}\`, where it could run a pull request's code with the repository's secrets. Use it in the \`pull_request\` job that runs the evals.`,
   );
 }
 
-async function recheckHost(
-  inputs: Inputs,
-  job: Job,
-  target: Target,
-  acceptances: Acceptances | undefined,
-): Promise<RecheckHost | NoRecheck> {
+async function recheckHost({ inputs, job, target }: Step, acceptances?: Acceptances): Promise<RecheckHost | NoRecheck> {
   if (target.pullRequest === undefined && !job.payload.merge_group)
     return { instead: finding('note', 'no-recheck', say`There is no pull request, so nothing was run again.`) };
   if (await acceptances?.hasOne())
@@ -63,24 +59,16 @@ async function recheckHost(
   };
 }
 
-async function sourcesFrom(inputs: Inputs, options: Options, client: Client, target: Target): Promise<Sources> {
-  const artifact = inputs.get('artifact') ?? [];
-  const baseArtifact = inputs.get('baseArtifact') ?? [];
-  const historyRuns = inputs.get('historyRuns') ?? 0;
-  if (historyRuns > 0 && baseArtifact.length === 0)
+async function sourcesFrom(step: Step, options: Options): Promise<Sources> {
+  const { inputs } = step;
+  if (inputs.get('historyRuns') && !inputs.get('baseArtifact'))
     throw new InputError(say`\`history-runs\` reads earlier runs of \`base-artifact\`. Set that too.`);
-  if (artifact.length + baseArtifact.length === 0) return {};
-  const { artifactSources } = await import('./artifact-sources.js');
-  return artifactSources(client, target, { artifact, baseArtifact, historyRuns }, options);
+  if (!inputs.get('artifact') && !inputs.get('baseArtifact')) return {};
+  return (await import('./artifact-sources.js')).artifactSources(step, options);
 }
 
 /** An eval run that crashed must not pass on the record that an earlier one left behind. */
-async function otherCommit(
-  { commit }: Run,
-  client: Client,
-  target: Target,
-  pickedByDefault: boolean,
-): Promise<Finding[]> {
+async function otherCommit({ commit }: Run, { inputs, client, target }: Step): Promise<Finding[]> {
   const { evaluated, offCommit, commit: head = '' } = target;
   if (!commit || evaluated.some((sha) => isSameCommit(sha, commit))) return [];
   // The evals usually ran on the test merge commit, which a `workflow_run` payload leaves out.
@@ -88,7 +76,7 @@ async function otherCommit(
   if (merge && isSameCommit(merge, commit)) return [];
   const stale = say`The results are from commit ${commit.slice(0, 7)}, not from this one (${head.slice(0, 7)}).`;
   const brief = say`the results are from another commit`;
-  if (!pickedByDefault)
+  if (inputs.get('results') || inputs.get('artifact'))
     return [finding('doubt', 'other-commit', say`${stale} Check that they are the ones you meant.`, { brief })];
   const fix = say`Check that the evals ran on this commit; to use that record anyway, name it in \`results\`.`;
   return [finding('problem', 'other-commit', say`${stale} ${fix}`, { brief })];
@@ -101,17 +89,17 @@ function replacedFails({ replacedFails: titles = [] }: Run): Finding[] {
   return [finding('doubt', 'fail-replaced', message, { brief: say`a retry replaced a fail` })];
 }
 
-export function gitHubHost(inputs: Inputs, client: Client, job: Job, target: Target, acceptances?: Acceptances): Host {
-  refusePrivilegedRecheck(inputs, job);
+export function gitHubHost(step: Step, acceptances?: Acceptances): Host {
+  refusePrivilegedRecheck(step);
   return {
     log: log.info,
-    sources: (options) => sourcesFrom(inputs, options, client, target),
-    fetchBaseFile: (file) => policyOnBase(client, target, file),
-    forRecheck: () => recheckHost(inputs, job, target, acceptances),
-    vet: async ({ run }, { results }) => [
-      ...target.warnings.map((warning) => finding('warning', 'not-on-the-head', warning)),
+    sources: (options) => sourcesFrom(step, options),
+    fetchBaseFile: (file) => policyOnBase(step, file),
+    forRecheck: () => recheckHost(step, acceptances),
+    vet: async ({ run }) => [
+      ...step.target.warnings.map((warning) => finding('warning', 'not-on-the-head', warning)),
       ...replacedFails(run),
-      ...(await otherCommit(run, client, target, results.length === 0 && !inputs.get('artifact'))),
+      ...(await otherCommit(run, step)),
     ],
   };
 }

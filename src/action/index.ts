@@ -13,7 +13,7 @@ import { verdictLine } from '../report/sections/headline.js';
 import { Acceptances } from './accept.js';
 import { gitHubHost } from './host.js';
 import { announce, log, outputsOf, record, setOutputs } from './job-output.js';
-import { judgedByFrom, postCheckRun, postComment, publishingFrom } from './pull-request.js';
+import { postCheckRun, postComment, publishingFrom } from './pull-request.js';
 
 async function gateAndPublish(): Promise<void> {
   const inputs = new Inputs(core.getInput, say`the step's inputs`);
@@ -22,8 +22,9 @@ async function gateAndPublish(): Promise<void> {
   const client = new Client(inputs.get('githubToken'), job.repository);
   const target = await resolveTarget(client, job, publishing.pullRequest, log.warning);
 
-  const acceptances = publishing.allowAccept ? new Acceptances(client, target) : undefined;
-  const gate = async () => runGate(inputs, gitHubHost(inputs, client, job, target, acceptances));
+  const step = { inputs, client, job, target };
+  const acceptances = publishing.allowAccept ? new Acceptances(step) : undefined;
+  const gate = async () => runGate(inputs, gitHubHost(step, acceptances));
   const verdict = publishing.fault
     ? refusal(publishing.fault)
     : await gate().catch((error) => refusal(explanationOf(error)));
@@ -46,7 +47,7 @@ async function gateAndPublish(): Promise<void> {
     pageUrl: job.runUrl && !judged.badInput && inputs.get('htmlOutputs') ? `${job.runUrl}#artifacts` : undefined,
     baseBranch: target.pullRequest && inputs.get('baseArtifact') ? branch : undefined,
   };
-  const destination = { client, job, target, publishing, context, judgedBy: await judgedByFrom(inputs, target) };
+  const destination = { ...step, publishing, context };
   announce(judged, context);
   await record(judged, context);
   const { report, supersededBy: newer } = await postComment(judged, destination);

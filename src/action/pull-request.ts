@@ -2,11 +2,9 @@ import { hash } from 'node:crypto';
 import { type Inputs, type Options, optionsFrom } from '../config/options.js';
 import type { SettingName, Values } from '../config/settings.js';
 import { type CheckRun, createCheckRun, createStatus, MOST_CHECK_ANNOTATIONS } from '../github/check-run.js';
-import type { Client } from '../github/client.js';
 import { describeFailure, GitHubError } from '../github/client.js';
 import { StickyComment } from '../github/comment.js';
-import type { Job } from '../github/target.js';
-import { currentPull, type Target } from '../github/target.js';
+import { currentPull } from '../github/target.js';
 import { luckOnRerun } from '../judge/findings/weak-evidence.js';
 import { amended } from '../judge/outcome.js';
 import { ofSeverity } from '../model/finding.js';
@@ -18,14 +16,15 @@ import type { JobContext } from '../report/sections/footer.js';
 import { verdictLine } from '../report/sections/headline.js';
 import type { Report } from '../report/types/report.js';
 import { log, setOutputs } from './job-output.js';
+import type { Step } from './step.js';
 
 const LONGEST_KEY = 100;
+const LONGEST_TITLE = 250;
 
 /** Where the verdict goes. */
 interface Publishing {
   comment: Values['comment'];
   commentKey: string;
-  checkName?: string;
   allowAccept: boolean;
   pullRequest?: number;
   /** Set if one of these was malformed. The others are still used, so that the error can be published. */
@@ -48,48 +47,35 @@ export function publishingFrom(inputs: Inputs): Publishing {
   return {
     comment: orFault('comment') ?? 'always',
     commentKey: key.slice(0, LONGEST_KEY).join(''),
-    checkName: inputs.get('checkName'),
     allowAccept: orFault('allowAccept') ?? false,
     pullRequest: orFault('pullRequest'),
     fault: faults[0],
   };
 }
 
-interface Destination {
-  client: Client;
-  job: Job;
-  target: Target;
+interface Destination extends Step {
   publishing: Publishing;
   context: JobContext;
-  judgedBy: JudgedBy;
 }
 
-interface JudgedBy {
-  /** A digest, by which a later run can tell whether the policy has changed. */
-  policy: string;
-  hasRecheck: boolean;
-}
-
-export async function judgedByFrom(inputs: Inputs, { fromFork }: Target): Promise<JudgedBy> {
+/** By this a later run can tell whether the policy has changed. */
+async function policyDigest({ inputs, target: { fromFork } }: Step): Promise<string> {
   // Bad input is reported by the gate, and here is only a policy unlike any other.
   const { policy, recheck } = await optionsFrom(inputs).catch((): Partial<Options> => ({}));
   // A fork's run has no secrets, so the run of its approved commit is no second try.
-  const digest = hash('sha256', JSON.stringify([policy, recheck?.budget, recheck?.runsBase, fromFork]));
-  return { policy: digest.slice(0, 8), hasRecheck: recheck !== undefined };
+  return hash('sha256', JSON.stringify([policy, recheck?.budget, recheck?.runsBase, fromFork])).slice(0, 8);
 }
 
-const LONGEST_TITLE = 250;
-
-function hasReadOnlyToken({ job, target }: Destination): boolean {
+function hasReadOnlyToken({ job, target }: Step): boolean {
   return target.fromFork && job.event.startsWith('pull_request') && job.event !== 'pull_request_target';
 }
 
 /** Returns why the step must fail, if it can gate only by a check run or a status, and could make neither. */
 export async function postCheckRun(report: Report, destination: Destination): Promise<Message | undefined> {
-  const { client, job, target, publishing, context } = destination;
+  const { inputs, client, job, target, publishing, context } = destination;
   // GitHub does not count a dispatched job's own check on a pull request.
   const needsOwn = target.offCommit || job.event === 'workflow_dispatch';
-  const name = publishing.checkName ?? (needsOwn ? `liftgate (${publishing.commentKey})` : undefined);
+  const name = inputs.get('checkName') ?? (needsOwn ? `liftgate (${publishing.commentKey})` : undefined);
   if (name === undefined) return undefined;
   if (!target.commit)
     return say`The check run could not be created, because the pull request's head commit is unknown. Run the job again.`;
@@ -136,13 +122,14 @@ interface Commented {
 
 /** A failure to post is only a warning, and never changes the verdict. */
 export async function postComment(judged: Report, destination: Destination): Promise<Commented> {
-  const { client, target, publishing, context, judgedBy } = destination;
+  const { inputs, client, target, publishing, context } = destination;
   const { commit = '', pullRequest, run } = target;
   let report = judged;
   if (publishing.comment === 'never' || pullRequest === undefined) return { report };
-  const verdict = { commit, run: run.id, attempt: run.attempt, outcome: judged.outcome, policy: judgedBy.policy };
+  const policy = await policyDigest(destination);
+  const verdict = { commit, run: run.id, attempt: run.attempt, outcome: judged.outcome, policy };
   const render = (earlier: TrailEntry[]) => {
-    const luck = luckOnRerun(judged, verdict, earlier, judgedBy.hasRecheck);
+    const luck = luckOnRerun(judged, verdict, earlier, inputs.get('recheck') !== undefined);
     report = luck.length > 0 ? amended(judged, luck) : judged;
     return commentMarkdown(report, { ...context, earlier });
   };

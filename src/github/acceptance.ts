@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { groupBy } from '../model/collections.js';
 import { firstLine, type Message, say } from '../model/message.js';
-import { type Client, GitHubError } from './client.js';
+import { type Client, unlessNotFound } from './client.js';
 import { commentsOn, trailIn } from './comment.js';
 
 const COMMAND = /^\/liftgate[ \t]+accept[ \t]+([\da-f]{7,40})(?=\s|$)(.*)/is;
@@ -16,17 +16,10 @@ export interface Acceptance {
 }
 
 async function mayWrite(client: Client, username: string): Promise<boolean> {
-  try {
-    const { permission } = await client.request(
-      'GET /collaborators/{username}/permission',
-      { username },
-      v.object({ permission: v.string() }),
-    );
-    return ['admin', 'maintain', 'write'].includes(permission);
-  } catch (error) {
-    if (GitHubError.from(error).status === 404) return false;
-    throw error;
-  }
+  const reply = await client
+    .request('GET /collaborators/{username}/permission', { username }, v.object({ permission: v.string() }))
+    .catch(unlessNotFound);
+  return ['admin', 'maintain', 'write'].includes(reply?.permission ?? '');
 }
 
 /** The acceptance of a commit that counts, or else why those that were posted do not. */
@@ -40,27 +33,16 @@ export async function findAcceptance(
     .flatMap(({ body }) => trailIn(body).map((entry) => entry.commit))
     .filter((sha) => sha !== commit);
   const requests = comments.flatMap(({ body, user, author_association, created_at, updated_at }) => {
-    const [, sha = '', reason = ''] = COMMAND.exec(body) ?? [];
-    const namesHead = sha !== '' && commit.startsWith(sha.toLowerCase());
-    return user && namesHead
-      ? [
-          {
-            by: user.login,
-            sha: sha.toLowerCase(),
-            reason: firstLine(reason),
-            wasEdited: created_at !== updated_at,
-            insider: INSIDERS.includes(author_association),
-          },
-        ]
-      : [];
+    const [, typed, reason = ''] = COMMAND.exec(body) ?? [];
+    const sha = typed?.toLowerCase();
+    if (!user || !sha || !commit.startsWith(sha)) return [];
+    const insider = INSIDERS.includes(author_association);
+    return { by: user.login, sha, reason: firstLine(reason), wasEdited: created_at !== updated_at, insider };
   });
 
   const refusals: Message[] = [];
-  const byAuthor = groupBy(
-    requests.sort((a, b) => Number(b.insider) - Number(a.insider)),
-    ({ by }) => by,
-  );
-  for (const [by, posted] of [...byAuthor].slice(0, MOST_AUTHORS)) {
+  requests.sort((a, b) => Number(b.insider) - Number(a.insider));
+  for (const [by, posted] of [...groupBy(requests, ({ by }) => by)].slice(0, MOST_AUTHORS)) {
     // Anyone with write permission can edit a comment, and it keeps its author's name.
     const unedited = posted.filter(({ wasEdited }) => !wasEdited);
     // A short hash can be matched on purpose by a later commit.
@@ -70,12 +52,8 @@ export async function findAcceptance(
     if (unedited.length === 0) refusals.push(say`the comment by ${by} was edited, and must be posted anew`);
     else if (!(await mayWrite(client, by))) refusals.push(say`${by} has no write permission`);
     else if (valid) return { by, reason: valid.reason, commit };
-    else
-      refusals.push(
-        unedited.some(({ reason }) => reason)
-          ? say`${by} gave a hash that an earlier commit shares, and must give all of it`
-          : say`${by} gave no reason`,
-      );
+    else if (!unedited.some(({ reason }) => reason)) refusals.push(say`${by} gave no reason`);
+    else refusals.push(say`${by} gave a hash that an earlier commit shares, and must give all of it`);
   }
   return refusals;
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { type Client, GitHubError } from './client.js';
+import { type Client, GitHubError, unlessNotFound } from './client.js';
 import type { Target } from './target.js';
 
 const MOST_COMMIT_PAGES = 3;
@@ -38,30 +38,23 @@ const File = v.object({ encoding: v.literal('base64'), content: v.string() });
 
 /** `path` is from the repository's root. Undefined where there is no such file. */
 async function fileAt(client: Client, ref: string | undefined, path: string): Promise<Buffer | undefined> {
-  try {
-    const encoded = path.split('/').map(encodeURIComponent).join('/');
-    const { content } = await client.request('GET /contents/{+path}', { path: encoded, ref }, File);
-    return Buffer.from(content, 'base64');
-  } catch (error) {
-    if (GitHubError.from(error).status === 404) return undefined;
-    throw error;
-  }
+  const encoded = path.split('/').map(encodeURIComponent).join('/');
+  const file = await client.request('GET /contents/{+path}', { path: encoded, ref }, File).catch(unlessNotFound);
+  return file && Buffer.from(file.content, 'base64');
 }
 
 export async function fileOnBase(client: Client, target: Target, path: string): Promise<Buffer | undefined> {
   return fileAt(client, (await mergedWith(client, target)) ?? target.base.commit ?? target.base.branch, path);
 }
 
+const RunPath = v.object({ path: v.string() });
+
 /** The path of the workflow that made the results. */
 async function workflowPath(client: Client, { run }: Target): Promise<string> {
   const own = /\.github\/workflows\/[^@]+/.exec(process.env.GITHUB_WORKFLOW_REF ?? '')?.[0];
   // Under `workflow_run`, the results are another workflow's.
   if (own && run.id === Number(process.env.GITHUB_RUN_ID)) return own;
-  const { path } = await client.request(
-    'GET /actions/runs/{run_id}',
-    { run_id: run.id },
-    v.object({ path: v.string() }),
-  );
+  const { path } = await client.request('GET /actions/runs/{run_id}', { run_id: run.id }, RunPath);
   return path.replace(/@.*/, '');
 }
 

@@ -17,7 +17,6 @@ interface ArtifactPattern {
 
 interface Search {
   patterns: ArtifactPattern[];
-
   /** How many artifacts a whole run has, if that is known. */
   shards?: number;
 }
@@ -46,12 +45,8 @@ interface Candidate {
 /** This repository's own runs that uploaded the artifact, the newest first. */
 async function candidates(client: Client, { run: current }: Target, pattern: ArtifactPattern): Promise<Candidate[]> {
   const found = new Map<number, Candidate>();
-  for await (const page of client.pages(
-    'GET /actions/artifacts',
-    { name: pattern.exactName },
-    ArtifactPage,
-    MOST_PAGES,
-  )) {
+  const pages = client.pages('GET /actions/artifacts', { name: pattern.exactName }, ArtifactPage, MOST_PAGES);
+  for await (const page of pages) {
     for (const { name, expired, workflow_run: run } of page) {
       // A fork's branch can have the base branch's name.
       if (!run || run.id === current.id || run.head_repository_id !== run.repository_id || !pattern.matches(name))
@@ -69,10 +64,8 @@ async function* preferences(client: Client, { base }: Target, all: Candidate[], 
   const parent = merged ?? eventCommit;
   yield { runs: all.filter(({ commit }) => commit === parent), behind: new Map(parent ? [[parent, 0]] : []) };
 
-  const [own, others] = [
-    all.filter((run) => run.branch === branch),
-    all.filter((run) => run.branch === defaultBranch && run.branch !== branch),
-  ];
+  const own = all.filter((run) => run.branch === branch);
+  const others = all.filter((run) => run.branch === defaultBranch && run.branch !== branch);
   const wanted = new Set(
     (own.length > 0 ? own : others).flatMap(({ commit, expired }) => (expired || commit === parent ? [] : [commit])),
   );
@@ -98,13 +91,8 @@ async function inspectRun(client: Client, id: number, { patterns, shards = 0 }: 
   const lostShards = isGlob && run.conclusion !== 'success' && artifacts.length < shards;
   const hasAll = patterns.every((pattern) => artifacts.some(({ name }) => pattern.matches(name)));
   if (lostShards || !hasAll) return undefined;
-  return {
-    id,
-    commit: run.head_sha,
-    createdAt: run.created_at,
-    artifacts,
-    expired: artifacts.some(({ expired }) => expired),
-  };
+  const expired = artifacts.some((artifact) => artifact.expired);
+  return { id, commit: run.head_sha, createdAt: run.created_at, artifacts, expired };
 }
 
 /** The runs that hold every artifact, the best base first. At most one of them has expired. */

@@ -24,38 +24,30 @@ export interface CheckRun {
 export async function createCheckRun(client: Client, check: CheckRun): Promise<void> {
   const { name, commit, conclusion, title, summary, runUrl } = check;
   const externalId = randomUUID();
-  const annotations = check.annotations.flatMap(({ path, line = 1, ...text }) =>
-    path
-      ? [
-          {
-            path,
-            start_line: line,
-            end_line: line,
-            annotation_level: conclusion === 'neutral' ? 'warning' : 'failure',
-            ...text,
-          },
-        ]
-      : [],
-  );
+  const annotations = check.annotations
+    .filter(({ path }) => path)
+    .map(({ line = 1, ...annotation }) => ({
+      ...annotation,
+      start_line: line,
+      end_line: line,
+      annotation_level: conclusion === 'neutral' ? 'warning' : 'failure',
+    }));
+  const body = {
+    name,
+    head_sha: commit,
+    external_id: externalId,
+    details_url: runUrl,
+    status: 'completed',
+    conclusion,
+    output: { title, summary, annotations },
+  };
   await client.retrying(async (isRetry) => {
     // A request that failed may still have made the check run.
     const made = isRetry
       ? await client.once('GET /commits/{ref}/check-runs', { ref: commit, check_name: name }, CheckRuns)
       : undefined;
     if (made?.data.check_runs.some(({ external_id }) => external_id === externalId)) return;
-    await client.once(
-      'POST /check-runs',
-      {
-        name,
-        head_sha: commit,
-        external_id: externalId,
-        details_url: runUrl,
-        status: 'completed',
-        conclusion,
-        output: { title, summary, annotations },
-      },
-      v.unknown(),
-    );
+    await client.once('POST /check-runs', body, v.unknown());
   });
 }
 

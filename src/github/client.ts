@@ -72,6 +72,11 @@ export function describeFailure(thrown: unknown, permission: string, readOnlyFor
   return say`GitHub answered ${status} (${message}). Give the job \`${trusted(permission)}\` under \`permissions\`.${dependabot}`;
 }
 
+/** For `catch`, where something that is not there is no failure. */
+export function unlessNotFound(error: unknown): undefined {
+  if (GitHubError.from(error).status !== 404) throw error;
+}
+
 export const REQUEST_TIMEOUT_MS = 10_000;
 /** The total time that a step may spend on failed requests and waits. It allows one rate-limit wait of a minute. */
 const RETRY_BUDGET_MS = 62_000;

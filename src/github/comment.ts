@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { TrailEntry } from '../model/hosting.js';
-import { type Client, GitHubError } from './client.js';
+import { type Client, unlessNotFound } from './client.js';
 
 const KEPT_VERDICTS = 10;
 
@@ -72,10 +72,6 @@ interface Posted {
   supersededBy?: TrailEntry;
 }
 
-function isGone(error: unknown): boolean {
-  return error instanceof GitHubError && error.status === 404;
-}
-
 /** Keeps one comment for each key, known by its author and marker. An older run never overwrites a newer one. */
 export class StickyComment {
   private logins?: string[];
@@ -87,12 +83,9 @@ export class StickyComment {
 
   async publish(): Promise<Posted> {
     const existing = await this.ownComments();
-    try {
-      if (existing.length > 0) return await this.settle(existing);
-    } catch (error) {
-      // Somebody deleted the comment after we found it.
-      if (!isGone(error)) throw error;
-    }
+    // Somebody may delete the comment after we found it.
+    const settled = existing.length > 0 && (await this.settle(existing).catch(unlessNotFound));
+    if (settled) return settled;
     if (!(await this.post.mayCreate())) return {};
     const created = await this.create();
     if (created.user) this.logins = [created.user.login];
@@ -156,9 +149,7 @@ export class StickyComment {
     for (const { id } of extras) {
       await this.client
         .request('DELETE /issues/comments/{comment_id}', { comment_id: id }, v.unknown())
-        .catch((error) => {
-          if (!isGone(error)) throw error;
-        });
+        .catch(unlessNotFound);
     }
     return { url: keeper.html_url, supersededBy: superseded ? latestIn(newest) : undefined };
   }

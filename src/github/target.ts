@@ -196,10 +196,6 @@ export async function resolveTarget(
   if (run) return targetOf(job, commit, await orWarn(pullOfRun(client, job, run)), true);
   if (issue) return targetOf(job, commit, undefined, false);
   const ofCommit = client.list('GET /commits/{commit_sha}/pulls', { commit_sha: commit }, v.array(PullRequest));
-  return targetOf(
-    job,
-    commit,
-    await orWarn(ofCommit.then((pulls) => pulls.find((found) => isOpenAt(job, found, commit)))),
-    false,
-  );
+  const open = await orWarn(ofCommit.then((pulls) => pulls.find((found) => isOpenAt(job, found, commit))));
+  return targetOf(job, commit, open, false);
 }

@@ -58,14 +58,10 @@ export function inputsFrom({ flags, positionals }: ReturnType<typeof splitArgume
   });
   const given = new Map(command.inputsFor(positionals));
   for (const { name, rawName, value, option } of known) {
-    const isNegated = name !== option.name;
-    if (isNegated) {
-      given.set(option.name, 'false');
-      continue;
-    }
-    if (option.takes && (!value?.trim() || value.startsWith('--')))
+    if (name !== option.name) given.set(option.name, 'false');
+    else if (option.takes && (!value?.trim() || value.startsWith('--')))
       throw new InputError(say`${rawName} needs a value. ${SEE_HELP}`);
-    given.set(name, option.repeatable ? `${given.get(name) ?? ''}\n${value}` : (value ?? 'true'));
+    else given.set(name, option.repeatable ? `${given.get(name) ?? ''}\n${value}` : (value ?? 'true'));
   }
   return new Inputs((name) => given.get(name), say`the command line`);
 }

@@ -14,7 +14,6 @@ import { COMMENT_LIMITS, layOut, NO_LIMITS, withFoldsNamed } from '../report/lay
 import { layOutPlan } from '../report/plan-layout.js';
 import type { Verdict } from '../report/types/report.js';
 import { reportJson, trendJson } from '../report/writers/json.js';
-import { toMarkdown } from '../report/writers/markdown.js';
 import { logSafe } from '../report/writers/untrusted.js';
 import { type Command, type Option, optionFor, SEE_HELP } from './command.js';
 import { complain, OUTPUT_OPTIONS, outputFor, print } from './output.js';
@@ -101,14 +100,12 @@ export const trendCommand: Command = {
     ...OUTPUT_OPTIONS,
   ],
   inputsFor: (paths) => [['results', paths.join('\n')]],
-
   async run(inputs) {
     const { show, protect } = outputFor(inputs, 'html');
     const trend = await runTrend(inputs, { log: complain, onRead: protect });
     const { layOutTrend } = await import('../report/trend-layout.js');
     await show({
       json: () => trendJson(trend),
-      markdown: () => toMarkdown(layOutTrend(trend)),
       blocks: () => layOutTrend(trend),
       html: async () => (await import('../report/html/trend-page.js')).trendPage(trend),
     });
@@ -137,8 +134,7 @@ export const planCommand: Command = {
       );
     }
     const sized = plan(controlRate, variantRate, inputs.policySettings());
-    const blocks = () => layOutPlan(sized);
-    await outputFor(inputs).show({ json: () => sized, markdown: () => toMarkdown(blocks()), blocks });
+    await outputFor(inputs).show({ json: () => sized, blocks: () => layOutPlan(sized) });
     return 0;
   },
 };

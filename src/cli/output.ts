@@ -6,11 +6,22 @@ import { choice, LINES } from '../config/values.js';
 import { InputError, listOf, type Message, reasonOf, say } from '../model/message.js';
 import { plainText } from '../report/annotations.js';
 import type { Block } from '../report/blocks.js';
+import { toMarkdown } from '../report/writers/markdown.js';
 import { jsonText } from '../report/writers/untrusted.js';
 import type { Option } from './command.js';
 
-const FORMATS_BY_ENDING = { txt: 'text', md: 'markdown', json: 'json', html: 'html', xml: 'junit' } as const;
-type OutputFormat = (typeof FORMATS_BY_ENDING)[keyof typeof FORMATS_BY_ENDING];
+/**
+ * `signature` marks a file as liftgate's own. Text and Markdown have it in their footer.
+ * `defused` stands for `##[`, which starts a command wherever it is in a workflow's log.
+ */
+const FORMATS = [
+  { name: 'text', ending: '.txt', signature: /\n\nliftgate( · |\n)/, defused: '## [' },
+  { name: 'markdown', ending: '.md', signature: /\n\n<sub>liftgate\b/, defused: '## [' },
+  { name: 'json', ending: '.json', signature: /^\{\s*"kind": "liftgate-/, defused: '##\\u005b' },
+  { name: 'html', ending: '.html', signature: /^<!doctype html>.*<title>liftgate\b/s, defused: '## [' },
+  { name: 'junit', ending: '.xml', signature: /^<\?xml[^>]*>\s*<testsuites name="liftgate"/, defused: '##&#91;' },
+] as const;
+type Format = (typeof FORMATS)[number];
 
 export const OUTPUT_OPTIONS: Option[] = [
   {
@@ -31,8 +42,9 @@ export const OUTPUT_OPTIONS: Option[] = [
 /** A result, in each form that it can be shown in. */
 interface Showable {
   json(): object;
-  markdown(): string;
   blocks(): Block[];
+  /** By default, its blocks. */
+  markdown?(): string;
   html?(): Promise<string>;
   junit?(): Promise<string>;
 }
@@ -52,9 +64,9 @@ export function complain(message: Message): void {
   process.stderr.write(`liftgate: ${plainText(message)}\n`);
 }
 
-async function rendered(result: Showable, format: OutputFormat, onScreen: boolean): Promise<string> {
+async function rendered(result: Showable, { name: format }: Format, onScreen: boolean): Promise<string> {
   if (format === 'json') return `${jsonText(result.json())}\n`;
-  if (format === 'markdown') return result.markdown();
+  if (format === 'markdown') return result.markdown?.() ?? toMarkdown(result.blocks());
   if (format !== 'text') return (await result[format]?.()) ?? '';
   const { toText } = await import('../report/writers/terminal.js');
   // `styleText` colours only where the terminal, `NO_COLOR` and `FORCE_COLOR` allow it.
@@ -62,15 +74,6 @@ async function rendered(result: Showable, format: OutputFormat, onScreen: boolea
     ? toText(result.blocks(), styleText('red', 'x') !== 'x', process.stdout.columns || undefined)
     : toText(result.blocks(), false);
 }
-
-/** In a workflow's log, `##[` starts a command wherever it stands. */
-const DEFUSED: Record<OutputFormat, string> = {
-  text: '## [',
-  markdown: '## [',
-  html: '## [',
-  json: '##\\u005b',
-  junit: '##&#91;',
-};
 
 function save(file: string, text: string): void {
   try {
@@ -81,23 +84,14 @@ function save(file: string, text: string): void {
   }
 }
 
-/** What marks a file as liftgate's own, in each format. Text and Markdown have it in their footer. */
-const SIGNATURES: Record<OutputFormat, RegExp> = {
-  text: /\n\nliftgate( · |\n)/,
-  markdown: /\n\n<sub>liftgate\b/,
-  json: /^\{\s*"kind": "liftgate-/,
-  html: /^<!doctype html>.*<title>liftgate\b/s,
-  junit: /^<\?xml[^>]*>\s*<testsuites name="liftgate"/,
-};
-
-function formatOf(file: string): OutputFormat | undefined {
-  return Object.entries(FORMATS_BY_ENDING).find(([ending]) => file.toLowerCase().endsWith(`.${ending}`))?.[1];
+function formatOf(file: string): Format | undefined {
+  return FORMATS.find(({ ending }) => file.toLowerCase().endsWith(ending));
 }
 
 function isOwnReport(file: string): boolean {
   const format = formatOf(file);
   try {
-    return format !== undefined && statSync(file).isFile() && SIGNATURES[format].test(readFileSync(file, 'utf8'));
+    return format !== undefined && statSync(file).isFile() && format.signature.test(readFileSync(file, 'utf8'));
   } catch {
     return false;
   }
@@ -115,7 +109,7 @@ export function removeEarlierReport(file: string): void {
 }
 
 /** Device and inode, which links to one file share. */
-function fileIdOf(path: string): string | undefined {
+function fileIdOf(path = ''): string | undefined {
   const stats = existsSync(path) ? statSync(path, { bigint: true }) : undefined;
   return stats && `${stats.dev}:${stats.ino}`;
 }
@@ -128,24 +122,21 @@ interface Output {
 
 /** Checks the output options at once, so that a mistake is reported before any work is done. `more` are the command's extra formats. */
 export function outputFor(inputs: Inputs, ...more: ('html' | 'junit')[]): Output {
-  const offered: OutputFormat[] = ['text', 'markdown', 'json', ...more];
-  const wanted = inputs.value('format', choice(...offered)) ?? 'text';
-  const endings = Object.entries(FORMATS_BY_ENDING).filter(([, format]) => offered.includes(format));
+  const names = ['text', 'markdown', 'json', ...more];
+  const offered = FORMATS.filter(({ name }) => names.includes(name));
+  const chosen = inputs.value('format', choice(...names));
+  const wanted = offered.find(({ name }) => name === chosen) ?? FORMATS[0];
   const files = (inputs.value('output', LINES) ?? []).map((file) => {
     const format = formatOf(file);
     if (format && offered.includes(format)) return { file, format };
     throw new InputError(
-      say`\`--output\` cannot tell the format of ${file}. End its name in one of ${listOf(endings.map(([ending]) => `.${ending}`))}.`,
+      say`\`--output\` cannot tell the format of ${file}. End its name in one of ${listOf(offered.map(({ ending }) => ending))}.`,
     );
   });
   return {
     protect(filesRead) {
-      const read = new Set(
-        [...filesRead, policyPathOf(inputs) ?? '', inputs.get('baseConfig') ?? ''].flatMap(
-          (path) => fileIdOf(path) ?? [],
-        ),
-      );
-      const clash = files.find(({ file }) => read.has(fileIdOf(file) ?? ''));
+      const read = new Set([...filesRead, policyPathOf(inputs), inputs.get('baseConfig')].map(fileIdOf));
+      const clash = files.find(({ file }) => existsSync(file) && read.has(fileIdOf(file)));
       if (clash)
         throw new InputError(
           say`\`--output\` names ${clash.file}, which holds results or the policy. Give it another name.`,
@@ -153,7 +144,7 @@ export function outputFor(inputs: Inputs, ...more: ('html' | 'junit')[]): Output
     },
     async show(result) {
       for (const { file, format } of files) save(file, await rendered(result, format, false));
-      await print((await rendered(result, wanted, true)).replaceAll('##[', DEFUSED[wanted]));
+      await print((await rendered(result, wanted, true)).replaceAll('##[', wanted.defused));
     },
   };
 }

@@ -1,7 +1,7 @@
 // The kinds of value that only the policy file can hold.
 
 import * as v from 'valibot';
-import { groupBy, mapValues } from '../model/collections.js';
+import { entryOf } from '../model/collections.js';
 import { REPEATED_ROLES, ROLES } from '../model/columns.js';
 import { fold } from '../model/names.js';
 import { METRICS } from '../model/run.js';
@@ -137,15 +137,12 @@ export const QUARANTINE = arrayOf(
 const SEPARATOR = /\r?\n|,(?=\s*\w+\s*=)/;
 
 /** A role with no `=` gets null, which the schema refuses. */
-function pairsIn(text: string): [string, string | null][] {
-  return text
-    .split(SEPARATOR)
-    .map((pair) => pair.trim().replace(/,$/, ''))
-    .filter(Boolean)
-    .map((pair) => [
-      fold(pair.split('=', 1)[0] ?? ''),
-      pair.includes('=') ? pair.slice(pair.indexOf('=') + 1).trim() : null,
-    ]);
+function namesByRole(text: string): unknown {
+  const byRole = new Map<string, (string | null)[]>();
+  const pairs = text.split(SEPARATOR).map((pair) => pair.trim().replace(/,$/, ''));
+  for (const [role = '', ...name] of pairs.filter(Boolean).map((pair) => pair.split('=')))
+    entryOf(byRole, fold(role), () => []).push(name.length > 0 ? name.join('=').trim() : null);
+  return Object.fromEntries(byRole);
 }
 
 const ColumnNames = v.pipe(
@@ -158,21 +155,8 @@ const ByRole = v.pipe(
   v.check((columns) => ROLES.every((role) => REPEATED_ROLES.includes(role) || (columns[role]?.length ?? 0) < 2)),
 );
 
-const FromText = v.pipe(
-  v.string(),
-  v.transform((text): unknown =>
-    Object.fromEntries(
-      mapValues(
-        groupBy(pairsIn(text), ([role]) => role),
-        (pairs) => pairs.map(([, name]) => name),
-      ),
-    ),
-  ),
-  ByRole,
-);
-
 export const COLUMNS = {
-  schema: v.union([FromText, ByRole]),
+  schema: v.union([v.pipe(v.string(), v.transform(namesByRole), ByRole), ByRole]),
   expects: `\`role=column\` pairs, such as \`case=id,score=judge\`. The roles are ${ROLES.join(', ')}; only ${REPEATED_ROLES.join(', ')} may repeat`,
   fromText: NAME.fromText,
   repeatable: true,

@@ -21,10 +21,6 @@ export type ValueOf<Kind> = Kind extends { schema: v.GenericSchema<unknown, infe
 
 const DIGITS = String.raw`(\d+\.?\d*|\.\d+)`;
 
-function between(lowest: number, highest: number) {
-  return [v.minValue<number, number>(lowest), v.maxValue<number, number>(highest)] as const;
-}
-
 function percentage(lowest: number, highest: number) {
   return v.pipe(
     v.string(),
@@ -32,12 +28,13 @@ function percentage(lowest: number, highest: number) {
     // Moving the decimal point keeps 7% exactly 0.07, which dividing by 100 would not for every value.
     v.transform((text) => Number(`${Number.parseFloat(text)}e-2`)),
     v.number(),
-    ...between(lowest, highest),
+    v.minValue(lowest),
+    v.maxValue(highest),
   );
 }
 
 function fraction(lowest: number, highest = 1) {
-  return v.union([v.pipe(v.number(), ...between(lowest, highest)), percentage(lowest, highest)]);
+  return v.union([v.pipe(v.number(), v.minValue(lowest), v.maxValue(highest)), percentage(lowest, highest)]);
 }
 
 export const SHARE = { schema: fraction(0), expects: 'a share from 0 to 1, such as `0.2` or `20%`' };

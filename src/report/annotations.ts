@@ -29,11 +29,8 @@ function locationOf({ file }: EvalReport, { outcome, firstFailure }: CellReport)
 
 function worstCase({ broke }: Report, evaluation: EvalReport, cell: CellReport): Message {
   const found = broke.find((each) => each.eval === evaluation.id && each.cells.includes(cell.key));
-  const [name, reason] = [
-    found?.case ? say` Worst case: ${found.case}.` : say``,
-    found?.reason ? say` Reason: ${found.reason}.` : say``,
-  ];
-  return say`${name}${reason}`;
+  const name = found?.case ? say` Worst case: ${found.case}.` : say``;
+  return found?.reason ? say`${name} Reason: ${found.reason}.` : name;
 }
 
 /** The first `most` cells that block, each at its failing assertion. Those that only share in a regression come last. */
@@ -47,13 +44,10 @@ export function annotationsOf(report: Report, most: number): Annotation[] {
     .sort((a, b) => rank(a.cell) - rank(b.cell))
     .slice(0, most)
     .map(({ evaluation, cell }) => {
-      const why = joined(
-        cell.reasons.slice(0, 4).map(({ found }) => inFull(found)),
-        ' ',
-      );
+      const reasons = cell.reasons.slice(0, 4).map(({ found }) => inFull(found));
       return {
         title: logSafe(printable(shorten(unmarked(cell.names.inRun), LONGEST_TITLE))),
-        message: plainText(say`${why}${worstCase(report, evaluation, cell)}`),
+        message: plainText(say`${joined(reasons, ' ')}${worstCase(report, evaluation, cell)}`),
         ...locationOf(evaluation, cell),
       };
     });

@@ -61,6 +61,10 @@ export function paragraph(message: Message): Block {
   return { kind: 'paragraph', line: lineOf(message) };
 }
 
+export function small(message: Message): Block {
+  return { kind: 'small', line: lineOf(message) };
+}
+
 export function title(line: Line, ...after: Line): Block {
   return { kind: 'paragraph', line: [{ strong: line }, ...after] };
 }
@@ -77,23 +81,14 @@ export function column(name: string, right = false): Column {
   return { title: name ? [name] : [], right };
 }
 
-/** A table without the columns that no row fills. */
-export function table(columns: Column[], rows: Line[][]): Block[] {
-  if (rows.length === 0) return [];
+/** A table without the columns that no row fills. `total` counts the rows that there was no room for too. */
+export function table(columns: Column[], shown: Line[][], total = shown.length): Block[] {
+  if (total === 0) return [];
+  const rows = total > shown.length ? [...shown, [say`…and ${total - shown.length} more`.parts]] : shown;
   const filled = columns.map((_, index) => rows.some((row) => row[index]?.length));
   const kept = <Item>(items: Item[]) => items.filter((_, index) => filled[index]);
-  return [
-    {
-      kind: 'table',
-      columns: kept(columns),
-      rows: rows.map((row) => kept(columns.map((_, index) => row[index] ?? []))),
-    },
-  ];
-}
-
-/** A last row that counts those left out, if any were. */
-export function moreRow(total: number, shown: number): Line[][] {
-  return total > shown ? [[say`…and ${total - shown} more`.parts]] : [];
+  const whole = (row: Line[]) => columns.map((_, index) => row[index] ?? []);
+  return [{ kind: 'table', columns: kept(columns), rows: rows.map(whole).map(kept) }];
 }
 
 export function separated(lines: Line[], separator: string): Line {

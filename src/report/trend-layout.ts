@@ -1,7 +1,7 @@
 import { countOf, grouped, type Message, say, trusted } from '../model/message.js';
 import { SLACK } from '../model/run.js';
 import { counted } from '../model/tally.js';
-import { type Block, column, folded, type Line, lineOf, moreRow, paragraph, table } from './blocks.js';
+import { type Block, column, folded, type Line, lineOf, paragraph, small, table } from './blocks.js';
 import { type MeasureSeries, seriesLine, seriesOf, suiteSeries } from './measure-series.js';
 import { answerRow, effortsIn, groupName, rowTable, scoreRow, totalEffortRow } from './sections/rows.js';
 import { decimalsFor, EFFORT_NAMES, fixed, passes } from './text/figures.js';
@@ -70,10 +70,7 @@ function changesTable(trend: Trend): Block[] {
         : ['in one step, at ', { code: change.run }],
     ];
   });
-  return table(
-    [column('What changed'), column('from', true), column('to', true), column('when')],
-    [...rows, ...moreRow(all.length, MOST_ROWS)],
-  );
+  return table([column('What changed'), column('from', true), column('to', true), column('when')], rows, all.length);
 }
 
 /** It shows no effect words: its intervals assume independent attempts, so they could contradict the table of changes. */
@@ -88,18 +85,13 @@ function driftTable(drift: Drift | null): Block[] {
     }),
   ];
   const third = drift.runs === 1 ? 'run' : `${drift.runs} runs`;
-  const shared: Block = {
-    kind: 'small',
-    line: lineOf(
-      say`This table covers only the ${countOf(drift.cases, 'case')} that the oldest and the newest runs share.`,
-    ),
-  };
+  const shared = say`This table covers only the ${countOf(drift.cases, 'case')} that the oldest and the newest runs share.`;
   return [
     ...rowTable(
       rows.map((row) => ({ ...row, note: [] })),
       { before: [`oldest ${third}`], after: [`newest ${third}`] },
     ),
-    ...(drift.allCases ? [] : [shared]),
+    ...(drift.allCases ? [] : [small(shared)]),
   ];
 }
 
@@ -113,10 +105,8 @@ function casesTable(first: string, cases: CaseHistory[]): Block[] {
       [{ series: score?.runs ?? runs, isWholeScale: true }],
       reason ? [{ code: reason }] : [],
     ]);
-  return table(
-    [column(first), column('since'), column('record'), column('by run'), column('latest reason')],
-    [...rows, ...moreRow(cases.length, MOST_ROWS)],
-  );
+  const columns = [first, 'since', 'record', 'by run', 'latest reason'].map((name) => column(name));
+  return table(columns, rows, cases.length);
 }
 
 function quarantineTable({ quarantined }: Trend): Block[] {
@@ -128,10 +118,8 @@ function quarantineTable({ quarantined }: Trend): Block[] {
       found.until ? [found.until] : [],
       found.reason ? [{ code: found.reason }] : [],
     ]);
-  return table(
-    [column('Quarantined, and left out'), column('newest run', true), column('until'), column('reason')],
-    [...rows, ...moreRow(quarantined.length, MOST_ROWS)],
-  );
+  const columns = [column('Quarantined, and left out'), column('newest run', true), column('until'), column('reason')];
+  return table(columns, rows, quarantined.length);
 }
 
 function runsTable(trend: Trend): Block[] {

@@ -4,7 +4,7 @@ import type { ChangeCode } from '../../model/finding-codes.js';
 import { listOf, type Message, say } from '../../model/message.js';
 import type { Match } from '../../model/run.js';
 import { ruleText } from '../../report/text/figures.js';
-import { caseNamer, cellInEval, evalName } from '../../report/text/subjects.js';
+import { caseNamer, evalName } from '../../report/text/subjects.js';
 import type { CellRef } from '../../report/types/report.js';
 import type { Finder } from '../judge.js';
 
@@ -43,7 +43,7 @@ export const baseChanges: Finder = ({ base, judged }) => {
   const ofCell = (ref: CellRef) => {
     const evaluation = evals.get(ref.eval);
     const cell = evaluation?.cells.find(({ key }) => key === ref.cell);
-    return evaluation && cell ? cellInEval(evaluation, cell) : say`${ref.cell} in ${ofEval(ref.eval)}`;
+    return evaluation && cell ? cell.names.inRun : say`${ref.cell} in ${ofEval(ref.eval)}`;
   };
   const loosened = base.loosened.map(
     ({ before, after, ...ref }) =>

@@ -1,8 +1,7 @@
 // The lists of cases: those behind the verdict, those that a recheck ran again, and those that moved.
 
-import { groupBy } from '../../model/collections.js';
+import { groupsOf, uniqueBy } from '../../model/collections.js';
 import { countOf, listOf, say } from '../../model/message.js';
-import type { Passes } from '../../model/tally.js';
 import { sum } from '../../stats/summary.js';
 import { type Block, folded, type Line, separated } from '../blocks.js';
 import type { SizeLimits } from '../layout.js';
@@ -18,15 +17,7 @@ const MOST_IN_SIGHT = 6;
 const MOST_ALIKE = 3;
 
 /** A case in some of an eval's cells. */
-interface Listed {
-  caseId: string;
-  eval: string;
-  case: string;
-  cells: string[];
-  before?: Passes;
-  after: Passes;
-  means?: BrokenCase['means'];
-}
+type Listed = Pick<BrokenCase, 'caseId' | 'eval' | 'case' | 'cells' | 'before' | 'after' | 'means'>;
 
 export type CaseRowMaker = (found: Listed, note?: Line) => Row;
 
@@ -42,12 +33,8 @@ export function caseRowMaker({ evals, history }: Report, { baseBranch }: JobCont
     const all = cellsOf.get(found.eval) ?? [];
     const own = all.filter(({ key }) => found.cells.includes(key));
     const isInEveryArm = all.every((cell) => own.includes(cell) || (cell.role === 'control' && !cell.gating));
-    const cells = isInEveryArm
-      ? say``
-      : say` with ${listOf(
-          own.map(({ names }) => names.inEval),
-          2,
-        )}`;
+    const cellNames = own.map(({ names }) => names.inEval);
+    const cells = isInEveryArm ? say`` : say` with ${listOf(cellNames, 2)}`;
     const records = history
       ? own.flatMap(({ byCase }) => byCase.find(({ caseId }) => caseId === found.caseId)?.record ?? [])
       : [];
@@ -72,7 +59,7 @@ export function causeLine({ check, reason, at, means }: Pick<BrokenCase, 'check'
 function rowsByReason(cases: BrokenCase[], rowOf: CaseRowMaker, most: number): { rows: Row[]; told: number } {
   const rows: Row[] = [];
   let told = 0;
-  for (const alike of groupBy(cases, (found) => (found.reason ? `${found.check}\0${found.reason}` : found)).values()) {
+  for (const alike of groupsOf(cases, (found) => (found.reason ? `${found.check}\0${found.reason}` : found))) {
     // A judge gives its reason for a high score too, so only the worst scores' reason is sure to name a fault.
     if (rows.length >= most || (told > 1 && alike[0].means && alike[0].reason)) break;
     const shown = alike.slice(0, MOST_ALIKE);
@@ -96,42 +83,25 @@ function recheckedGroupRow(group: GroupRecheck): Row {
 /** The cases behind the verdict, worst first: by a recheck's fresh counts, by the first run's, and a fold with them all. */
 export function brokenCases(report: Report, rowOf: CaseRowMaker, context: JobContext, limits: SizeLimits) {
   const tables = (name: string, cases: BrokenCase[], first: Row[] = []) => {
-    const titles = {
-      ...sideTitles({ against: cases.find(({ against }) => against)?.against }, context),
-      note: ['Why'],
-    };
+    const sides = sideTitles({ against: cases.find(({ against }) => against)?.against }, context);
+    const titled = (heading: string) => ({ ...sides, name: [heading], note: ['Why'] });
     const { rows, told } = rowsByReason(cases, rowOf, Math.min(limits.rows, MOST_IN_SIGHT));
-    const all = rows.length < cases.length && limits.detailed > 0 ? cases.slice(0, 3 * limits.rows) : [];
+    const inSight = [...first, ...rows];
+    const listed = rows.length < cases.length && limits.detailed > 0 ? cases.slice(0, 3 * limits.rows) : [];
+    const all = listed.map((found) => rowOf(found, causeLine(found)));
     return {
-      inSight: rowTable(
-        [...first, ...rows],
-        { ...titles, name: [name] },
-        first.length + rows.length + cases.length - told,
-      ),
-      all:
-        all.length > 0
-          ? rowTable(
-              all.map((found) => rowOf(found, causeLine(found))),
-              { ...titles, name: ['Case'] },
-              cases.length,
-            )
-          : [],
+      inSight: rowTable(inSight, titled(name), inSight.length + cases.length - told),
+      all: all.length > 0 ? rowTable(all, titled('Case'), cases.length) : [],
     };
   };
   const confirmed = report.recheck?.groups.filter(({ state }) => state === 'confirmed') ?? [];
-  const fresh = tables(
-    'Run again, side by side',
-    report.broke.filter(({ rechecked }) => rechecked),
-    confirmed.map(recheckedGroupRow),
-  );
+  const runAgain = report.broke.filter(({ rechecked }) => rechecked);
+  const fresh = tables('Run again, side by side', runAgain, confirmed.map(recheckedGroupRow));
   // A column has one title, so cases that fell against the base and against a control get a table each.
-  const bySide = groupBy(
+  const first = groupsOf(
     report.broke.filter(({ rechecked }) => !rechecked),
     ({ against, fallsShort }) => `${against === 'control'} ${fallsShort}`,
-  );
-  const first = [...bySide.values()].map((cases) =>
-    tables(cases[0].fallsShort ? 'What falls short' : 'What broke', cases),
-  );
+  ).map((cases) => tables(cases[0].fallsShort ? 'What falls short' : 'What broke', cases));
   return {
     rechecked: fresh.inSight,
     inSight: first.flatMap(({ inSight }) => inSight),
@@ -151,9 +121,7 @@ export function recheckFold(report: Report, rowOf: CaseRowMaker, context: JobCon
   const worstFirst = casesRunAgain(report).sort(
     (a, b) => RECHECK_STATES.indexOf(a.state) - RECHECK_STATES.indexOf(b.state),
   );
-  const cases = [...groupBy(worstFirst, ({ cell, caseId }) => `${cell} ${caseId}`).values()].flatMap((own) =>
-    own.slice(0, 1),
-  );
+  const cases = uniqueBy(worstFirst, ({ cell, caseId }) => `${cell} ${caseId}`);
   if (cases.every(({ state }) => state === 'broke')) return [];
   const blamed = new Set(report.broke.map(({ caseId }) => caseId));
   const rows = cases.slice(0, most).map((found) => {

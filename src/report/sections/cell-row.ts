@@ -70,13 +70,10 @@ function noteOf(cell: CellFigures, lift: Lift | undefined, against: Against | un
   return separated(words, ', ');
 }
 
-function nameOf(
-  { names, pooled, role, versus: { control: lift, base: sinceBase } }: CellFigures,
-  layout: CellLayout,
-): Line {
+function nameOf({ names, pooled, role, versus }: CellFigures, layout: CellLayout): Line {
   const first = pooled ? [{ strong: [`All ${grouped(pooled)} evals`] }] : layout.namesEval ? names.eval.parts : [];
-  const own = layout.namesArm || !(role === 'variant' && lift) ? names.inEval : names.harness;
-  const score = (lift ?? sinceBase)?.answer.score?.name;
+  const own = layout.namesArm || !(role === 'variant' && versus.control) ? names.inEval : names.harness;
+  const score = (versus.control ?? versus.base)?.answer.score?.name;
   const name = separated([first, own.parts], ' · ');
   if (score === undefined) return name.length > 0 ? name : ['Pass rate'];
   return separated([name, [{ code: score }]], ' · ');

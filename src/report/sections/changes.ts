@@ -1,6 +1,6 @@
 import { type Finding, inSection } from '../../model/finding.js';
 import { countOf, grouped } from '../../model/message.js';
-import { type Block, column, folded, type Line, lineOf, moreRow, table } from '../blocks.js';
+import { type Block, column, folded, type Line, lineOf, table } from '../blocks.js';
 import type { Report } from '../types/report.js';
 import type { JobContext } from './footer.js';
 import { runTitles } from './rows.js';
@@ -28,10 +28,8 @@ export function evalChangesTable({ evalChanges = [] }: Report, context: JobConte
       lineOf(shown.before),
       lineOf(shown.after),
     ]);
-  return table(
-    [column('What changed'), column('cases', true), { title: before }, { title: after }],
-    [...lines, ...moreRow(evalChanges.length, most)],
-  );
+  const columns = [column('What changed'), column('cases', true), { title: before }, { title: after }];
+  return table(columns, lines, evalChanges.length);
 }
 
 export function changesInSight({ findings }: Report, most: number): Block[] {

@@ -15,9 +15,7 @@ import { answerRow, differingEfforts, medianEffortRow, type Row, rowTable } from
 
 /** Against the base run, the other folds have all this. A control's figures stand beside its variants'. */
 function detailedCells({ cells }: EvalReport): CellReport[] {
-  return cells.filter(
-    ({ role, versus: { base: sinceBase } }) => role === 'variant' || (role === 'plain' && !sinceBase),
-  );
+  return cells.filter(({ role, versus }) => role === 'variant' || (role === 'plain' && !versus.base));
 }
 
 /** The cases that differ from the control or did not always pass, the largest difference first. */
@@ -62,18 +60,13 @@ function effortRows({ effort, versus: { control: lift } }: CellReport): Row[] {
     : [];
 }
 
-/** `most` is how many evals get their details. */
-export function detailsFold(
-  report: Report,
-  rowOf: CaseRowMaker,
-  { detailed: most, rows: mostRows }: SizeLimits,
-): Block[] {
+export function detailsFold(report: Report, rowOf: CaseRowMaker, { detailed, rows: mostRows }: SizeLimits): Block[] {
   const answers = groupBy(ofSeverity(report.findings, 'answer'), ({ subject }) => subject?.eval);
   const told = new Set(report.broke.map(({ caseId }) => caseId));
   const isLone = report.evals.flatMap(detailedCells).length === 1;
   const sections: Block[][] = [];
   for (const evaluation of report.evals) {
-    if (sections.length >= most) break;
+    if (sections.length >= detailed) break;
     const cells = detailedCells(evaluation);
     const measures = cells.flatMap((cell) =>
       [...checkRows(cell), ...(isLone || cell.inPool ? [] : effortRows(cell))].map((row) => ({

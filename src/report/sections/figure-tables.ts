@@ -1,9 +1,9 @@
 // Which tables of figures a report has, and which cells stand in sight in each.
 
-import { groupBy } from '../../model/collections.js';
+import { groupBy, groupsOf } from '../../model/collections.js';
 import { AGAINST, type Against } from '../../model/run.js';
 import { effortChanges } from '../text/figures.js';
-import { type CellFigures, type CellReport, hasLiftRule, type Report } from '../types/report.js';
+import { type CellFigures, type CellReport, cellsIn, hasLiftRule, type Report } from '../types/report.js';
 import type { SuiteReport } from '../types/suite.js';
 import { type CellLayout, reasonsIn } from './cell-row.js';
 
@@ -40,17 +40,12 @@ const groupOf = (cell: CellFigures) => `${cell.evalId}\0${cell.harness}\0${cell.
 /** Keeps each control just above its variants. */
 function withControlsFirst<Cell extends CellFigures>(cells: Cell[]): Cell[] {
   const rank = ({ role }: Cell) => Number(role !== 'control');
-  return [...groupBy(cells, groupOf).values()].flatMap((group) => group.toSorted((a, b) => rank(a) - rank(b)));
+  return groupsOf(cells, groupOf).flatMap((group) => group.toSorted((a, b) => rank(a) - rank(b)));
 }
 
 function tableOf(report: Report, members: CellReport[], against: Against | undefined): FigureTable {
-  const variants =
-    against === 'control'
-      ? groupBy(
-          members.filter(({ versus }) => versus.control),
-          groupOf,
-        )
-      : new Map<string, CellReport[]>();
+  const compared = members.filter(({ versus }) => against === 'control' && versus.control);
+  const variants = groupBy(compared, groupOf);
   const offersChoice = report.choices !== undefined && against !== 'base' && !isOutage(report);
   // After a recheck, each variant may have been set against another share of its control's attempts.
   const rowPerArm = [...variants.values()].some((some) => some.length > 1 && !some[0]?.hasAddedAttempts);
@@ -80,7 +75,7 @@ function tableOf(report: Report, members: CellReport[], against: Against | undef
     showsLifts,
     offersChoice,
     namesEval: report.evals.length > 1,
-    namesArm: against !== 'control' || new Set([...variants.values()].flat().map(({ arm }) => arm)).size > 1,
+    namesArm: against !== 'control' || new Set(compared.map(({ arm }) => arm)).size > 1,
     pools: showsLifts || offersChoice ? withControlsFirst(pools) : [],
     inSight: withControlsFirst([...new Set([...chosen, ...controls])]),
     folded: sorted.slice(chosen.length),
@@ -95,19 +90,10 @@ export function isOutage({ outcome, totals }: Report): boolean {
 
 /** A cell that is compared with nothing goes in the first table. */
 export function figureTablesOf(report: Report): FigureTable[] {
-  const cells = report.evals.flatMap((evaluation) => evaluation.cells);
+  const cells = cellsIn(report);
   const [first, second] = AGAINST.filter((against) => cells.some((cell) => cell.versus[against]));
   if (!second) return [tableOf(report, cells, first)];
-  return [
-    tableOf(
-      report,
-      cells.filter((cell) => cell.role !== 'plain' || !cell.versus.base),
-      first,
-    ),
-    tableOf(
-      report,
-      cells.filter((cell) => cell.versus.base),
-      second,
-    ),
-  ];
+  const inFirst = cells.filter((cell) => cell.role !== 'plain' || !cell.versus.base);
+  const inSecond = cells.filter((cell) => cell.versus.base);
+  return [tableOf(report, inFirst, first), tableOf(report, inSecond, second)];
 }

@@ -22,12 +22,12 @@ import {
   type CellFigures,
   type CellReport,
   type Comparison,
+  cellsIn,
   mainAgainst,
   mainLift,
   type Report,
 } from '../types/report.js';
 import type {
-  EffortChange,
   Level,
   MeasureKind,
   Overall,
@@ -64,8 +64,8 @@ function passRateName(cases: number, unit = 'case'): Line {
 }
 
 /** The lifts then rest on more attempts than the suites' figures, which are the first run's. */
-export function hasLiftAttempts({ evals }: Report): boolean {
-  return evals.some(({ cells }) => cells.some((cell) => mainLift(cell)?.answer.level));
+export function hasLiftAttempts(report: Report): boolean {
+  return cellsIn(report).some((cell) => mainLift(cell)?.answer.level);
 }
 
 /** Cost, or else tokens. */
@@ -106,11 +106,7 @@ function findingsOnEffort({ findings }: Report, metric: Metric): Finding[] {
   return findings.filter(({ efforts }) => efforts?.includes(metric));
 }
 
-function effortsInSight(
-  { effort }: SuiteReport,
-  report: Report,
-  { showsLifts }: FigureTable,
-): [Metric, EffortChange][] {
+function effortsInSight({ effort }: SuiteReport, report: Report, { showsLifts }: FigureTable) {
   return effortsIn(effort).filter(
     ([metric, { increase }]) =>
       (!showsLifts && metric === mainEffort(effort) && increase !== 0) || findingsOnEffort(report, metric).length > 0,
@@ -167,12 +163,9 @@ const verdictsOf = ({ effort }: CellFigures) =>
 
 /** Adds each cell's effort, and the rules that it broke, unless all broke the same, which the heading then names. */
 function withRulesAndEffort(cells: CellFigures[], figures: FigureTable, rowOf: (cell: CellFigures) => Row): Row[] {
-  const broken = cells.map((cell) =>
-    joined(
-      distinct(reasonsIn(cell, figures.against).flatMap(({ found }) => (found.subject && found.brief) || [])),
-      ', ',
-    ),
-  );
+  const briefsOf = (cell: CellFigures) =>
+    reasonsIn(cell, figures.against).flatMap(({ found }) => (found.subject && found.brief) || []);
+  const broken = cells.map((cell) => joined(distinct(briefsOf(cell)), ', '));
   const differ = distinct(broken.filter(({ text }) => text)).length > 1;
   return cells.map((cell, index) => {
     const row = rowOf(cell);

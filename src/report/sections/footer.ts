@@ -12,7 +12,6 @@ export interface JobContext {
   pageUrl?: string;
   /** Set on a pull request. */
   baseBranch?: string;
-
   /** This pull request's earlier verdicts, oldest first. */
   earlier?: TrailEntry[];
 }
@@ -53,13 +52,8 @@ export function footer(report: Report, context: JobContext): Block[] {
     ],
     ' · ',
   );
-  const page: Block[] = pageUrl
-    ? [
-        {
-          kind: 'paragraph',
-          line: ['The ', { link: 'HTML report', url: pageUrl }, ' shows what the model said in each case.'],
-        },
-      ]
-    : [];
-  return [...page, { kind: 'small', line: facts }];
+  const small: Block = { kind: 'small', line: facts };
+  if (!pageUrl) return [small];
+  const line = ['The ', { link: 'HTML report', url: pageUrl }, ' shows what the model said in each case.'];
+  return [{ kind: 'paragraph', line }, small];
 }

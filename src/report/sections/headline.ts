@@ -3,7 +3,7 @@ import { countOf, distinct, joined, type Message, say, trusted } from '../../mod
 import { type Block, lineOf, type Mark } from '../blocks.js';
 import { decimalsFor, fixed, gateText, percent, settingShare } from '../text/figures.js';
 import { evalName } from '../text/subjects.js';
-import type { Report } from '../types/report.js';
+import { cellsIn, type Report } from '../types/report.js';
 import type { SuiteReport } from '../types/suite.js';
 import type { JobContext } from './footer.js';
 import { type Claim, claimOf, liftClaim } from './lift-claim.js';
@@ -81,7 +81,7 @@ function beforeAndAfter(suite: SuiteReport, { baseBranch }: JobContext): Message
 
 /** Says which cases a suite's figures cover, unless that is all that either side has. */
 function coveredBy({ cases, allCases, coverage }: SuiteReport, gating: Report['evals']): Message {
-  const cells = gating.flatMap((evaluation) => evaluation.cells).filter((cell) => cell.gating);
+  const cells = cellsIn({ evals: gating }).filter((cell) => cell.gating);
   const ids = new Set(cells.flatMap(({ byCase }) => byCase.map(({ caseId }) => caseId)));
   return allCases && coverage === 1 && ids.size <= cases ? say`` : say`, in the ${countOf(cases, 'case')} compared`;
 }
@@ -114,7 +114,7 @@ function capitalised(message: Message): Message {
 }
 
 function verdictOf(report: Report, context: JobContext): [Mark, Message] {
-  const { outcome, blocking, accepted, totals, findings, evals } = report;
+  const { outcome, blocking, accepted, totals, findings } = report;
   const claim = liftClaim(report, context);
   if (outcome !== 'pass') {
     const what = whyBlocked(report, claim);
@@ -124,15 +124,11 @@ function verdictOf(report: Report, context: JobContext): [Mark, Message] {
   if (accepted) return ['warning', say`Accepted, so it may merge: nothing was run again`];
   const [doubt, ...doubts] = ofSeverity(findings, 'doubt');
   if (doubt?.code === 'regression' && doubt.brief) return ['warning', say`Not blocked, but ${doubt.brief}`];
-  if (doubt)
-    return [
-      'warning',
-      say`Passes, with ${doubts.length > 0 ? say`${doubts.length + 1} doubts` : say`a doubt`}: ${doubt.brief ?? say`see below`}`,
-    ];
+  const doubted = doubts.length > 0 ? say`${doubts.length + 1} doubts` : say`a doubt`;
+  if (doubt) return ['warning', say`Passes, with ${doubted}: ${doubt.brief ?? say`see below`}`];
   if (totals.passed === totals.untested)
     return ['info', say`Nothing gated: ${claim?.inBrackets ?? whyNothingGated(report)}`];
-  const scanned =
-    report.suites.length > 0 && evals.some(({ cells }) => cells.some(({ rule }) => rule?.failOnRegression));
+  const scanned = report.suites.length > 0 && cellsIn(report).some(({ rule }) => rule?.failOnRegression);
   const rise = findings.find(({ code }) => code === 'effort-rose')?.brief;
   const lead = scanned ? say`No regression found` : say`Clear to merge`;
   // The first run's figures would read as the very drop that was cleared.

@@ -2,7 +2,7 @@ import { inSection } from '../../model/finding.js';
 import { type Block, column, type Line, paragraph, table } from '../blocks.js';
 import { seriesLine, suiteSeries } from '../measure-series.js';
 import { interval, points } from '../text/figures.js';
-import type { FactorEffect, Report } from '../types/report.js';
+import { cellsIn, type FactorEffect, type Report } from '../types/report.js';
 import { atMost } from './remarks.js';
 
 const MOST_REMARKS = 3;
@@ -23,6 +23,12 @@ export function historySection({ history, findings }: Report): Block[] {
 
 const TIER_ORDER: FactorEffect['tier'][] = ['pooled', 'observed', 'paired', 'controlled', 'not_measured'];
 
+const EFFECT_COLUMNS = [
+  ...['eval', 'factor', 'tier', 'cells'].map((name) => column(name)),
+  ...['lift', '95% interval'].map((name) => column(name, true)),
+  ...['pass rate', 'tool calls'].map((name) => column(name)),
+];
+
 function rowOf(effect: FactorEffect): Line[] {
   const { eval: id, factor, tier, cell, vs, points: lift, lo, hi, passVerdict, effortVerdict } = effect;
   return [
@@ -39,32 +45,20 @@ function rowOf(effect: FactorEffect): Line[] {
 }
 
 /** Where the scan's estimate decides a cell, this run's effect would be a second, different figure for it. */
-function shownEffects({ evals, effects }: Report): FactorEffect[] {
+function shownEffects(report: Report): FactorEffect[] {
   const byScan = new Set(
-    evals.flatMap(({ id, cells }) =>
-      cells.flatMap(({ key, versus: { control: lift } }) =>
-        lift?.answer.by === 'scan' ? [`${id}\0${key}\0${lift.vs}`] : [],
-      ),
+    cellsIn(report).flatMap(({ evalId, key, versus: { control: lift } }) =>
+      lift?.answer.by === 'scan' ? [`${evalId}\0${key}\0${lift.vs}`] : [],
     ),
   );
-  return effects.filter(({ eval: id, cell, vs, tier }) => tier === 'pooled' || !byScan.has(`${id}\0${cell}\0${vs}`));
+  return report.effects.filter(
+    ({ eval: id, cell, vs, tier }) => tier === 'pooled' || !byScan.has(`${id}\0${cell}\0${vs}`),
+  );
 }
 
 export function effectsTable(report: Report, most: number): Block[] {
   const effects = shownEffects(report);
   if (effects.every(({ points: lift }) => lift === null)) return [];
   const shown = effects.toSorted((a, b) => TIER_ORDER.indexOf(a.tier) - TIER_ORDER.indexOf(b.tier)).slice(0, most);
-  return table(
-    [
-      column('eval'),
-      column('factor'),
-      column('tier'),
-      column('cells'),
-      column('lift', true),
-      column('95% interval', true),
-      column('pass rate'),
-      column('tool calls'),
-    ],
-    shown.map(rowOf),
-  );
+  return table(EFFECT_COLUMNS, shown.map(rowOf));
 }

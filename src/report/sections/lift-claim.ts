@@ -8,6 +8,7 @@ import { decimalsFor, effortChanges, points, withSign } from '../text/figures.js
 import {
   type Answer,
   type CellFigures,
+  cellsIn,
   type Effect,
   type Efforts,
   hasLiftRule,
@@ -90,8 +91,7 @@ function claimOfSeveral(
 
 /** Undefined unless the run compares arms, or holds its cells' lifts since the base run to a rule. */
 export function liftClaim(report: Report, { baseBranch }: JobContext): Claim | undefined {
-  const cells = report.evals.flatMap((evaluation) => evaluation.cells);
-  const against: Against = cells.some(({ versus }) => versus.control) ? 'control' : 'base';
+  const against: Against = cellsIn(report).some(({ versus }) => versus.control) ? 'control' : 'base';
   const isShown = (cell: CellFigures) => against === 'control' || (cell.role === 'plain' && hasLiftRule(cell));
   const rows = topRows(report).flatMap((cell) => {
     const answer = cell.versus[against]?.answer;

@@ -3,8 +3,8 @@
 import { groupBy } from '../../model/collections.js';
 import { type Finding, inSection, ofSeverity, type Severity } from '../../model/finding.js';
 import { distinct, listOf, type Message, say } from '../../model/message.js';
-import { type Block, lineOf, paragraph, title } from '../blocks.js';
-import type { Report } from '../types/report.js';
+import { type Block, lineOf, paragraph, small, title } from '../blocks.js';
+import { cellsIn, type Report } from '../types/report.js';
 import { printable } from '../writers/untrusted.js';
 
 const MOST_EXPLAINED = 5;
@@ -27,16 +27,10 @@ export function warnings({ findings }: Report, most: number): Block[] {
 }
 
 /** Says each sentence once, after the names of the cells that it is about, unless it is about all of them. */
-function saidOnce(
-  { evals }: Report,
-  findings: Finding[],
-  sentenceOf: (found: Finding) => Message | undefined,
-): Message[] {
-  const cells = evals
-    .flatMap((evaluation) => evaluation.cells)
-    .filter(({ role, gating }) => gating || role !== 'control');
+function saidOnce(report: Report, findings: Finding[], sentenceOf: (found: Finding) => Message | undefined): Message[] {
+  const cells = cellsIn(report).filter(({ role, gating }) => gating || role !== 'control');
   const names = new Map(
-    cells.map(({ evalId, key, names }) => [`${evalId}\0${key}`, evals.length > 1 ? names.inRun : names.inEval]),
+    cells.map(({ evalId, key, names }) => [`${evalId}\0${key}`, report.evals.length > 1 ? names.inRun : names.inEval]),
   );
   const bySentence = groupBy(findings.filter(sentenceOf), (found) => sentenceOf(found)?.text);
   return [...bySentence.values()].map((same) => {
@@ -53,25 +47,20 @@ export function remarksOnCells(report: Report, most: number): Block[] {
       saidOnce(report, ofSeverity(inSection(report.findings, 'subject'), severity), (found) => found),
       Math.min(most, MOST_EXPLAINED),
     );
-  return [
-    ...said('breach').map(paragraph),
-    ...said('advice').map((message): Block => ({ kind: 'small', line: lineOf(message) })),
-  ];
+  return [...said('breach').map(paragraph), ...said('advice').map(small)];
 }
 
 /** The first step is set off as "Next". */
 export function nextSteps(report: Report): Block[] {
   const own = inSection(report.findings, 'next-step');
   // Steps for one rule differ only in their figures, so the first speaks for the rest.
-  const firstSteps = groupBy(
-    report.findings.filter(({ next }) => next),
-    ({ code }) => code,
-  );
+  const withSteps = report.findings.filter(({ next }) => next);
+  const firstSteps = groupBy(withSteps, ({ code }) => code);
   const isFirstOfItsKind = ({ code, next }: Finding) => next?.text === firstSteps.get(code)?.[0].next?.text;
   const isMain = ({ code }: Finding) => code === 'next-step';
   const steps: (Message & Pick<Finding, 'inputs'>)[] = [
     ...own.filter(isMain),
-    ...saidOnce(report, report.findings.filter(isFirstOfItsKind), ({ next }) => next).slice(0, MOST_NEXT_STEPS),
+    ...saidOnce(report, withSteps.filter(isFirstOfItsKind), ({ next }) => next).slice(0, MOST_NEXT_STEPS),
     ...own.filter((found) => !isMain(found)),
   ];
   return steps.flatMap((step, index): Block[] => [

@@ -2,7 +2,7 @@
 
 import { countOf } from '../../model/message.js';
 import { METRICS, type Metric } from '../../model/run.js';
-import { type Block, type Column, type Line, type Mark, moreRow, table } from '../blocks.js';
+import { type Block, type Column, type Line, type Mark, table } from '../blocks.js';
 import {
   boundsText,
   decimalsFor,
@@ -15,7 +15,7 @@ import {
   withSign,
 } from '../text/figures.js';
 import type { Answer, Difference, Effort, Efforts } from '../types/report.js';
-import type { EffortChange, PartReport, Regression, ScoreChange, SuiteName } from '../types/suite.js';
+import type { EffortChange, PartReport, Regression, Scope, ScoreChange, SuiteName } from '../types/suite.js';
 import type { JobContext } from './footer.js';
 
 export interface Row {
@@ -32,15 +32,11 @@ export interface Row {
 
 export type Titles = Partial<Record<'name' | 'before' | 'after' | 'change' | 'note', Line>>;
 
+const CHANGE: Line = ['Change', { aside: '95% interval' }];
+
 /** A column that no row fills is left out. `total` counts the rows that there was no room for too. */
 export function rowTable(rows: Row[], titles: Titles, total = rows.length): Block[] {
-  const {
-    name = [],
-    before = [],
-    after = [],
-    change = ['Change', { aside: '95% interval' }],
-    note = ['Effect'],
-  } = titles;
+  const { name = [], before = [], after = [], change = CHANGE, note = ['Effect'] } = titles;
   const keyOf = ({ title }: Column) => JSON.stringify(title);
   const extras = [...new Map(rows.flatMap(({ more = [] }) => more.map(([extra]) => [keyOf(extra), extra]))).values()];
   const lines = rows.map((row): Line[] => [
@@ -54,7 +50,7 @@ export function rowTable(rows: Row[], titles: Titles, total = rows.length): Bloc
     { title: note, least: titles.note ? 0 : 11 },
     ...extras,
   ];
-  return table(columns, [...lines, ...moreRow(total, rows.length)]);
+  return table(columns, lines, total);
 }
 
 /** What the base run and this one are called. */
@@ -69,10 +65,15 @@ export function sideTitles({ against, arm }: Partial<SuiteName>, context: JobCon
   return { before: ['control'], after: arm === undefined ? ['variant'] : [{ code: arm }] };
 }
 
+const SCOPE_WORDS: Partial<Record<Scope, string>> = {
+  harness: 'model ',
+  eval: 'eval ',
+  case: 'case ',
+  check: 'check ',
+};
+
 export function groupName({ scope, name, cases }: Pick<PartReport, 'scope' | 'name' | 'cases'>): Line {
-  const kind = { suite: '', harness: 'model ', eval: 'eval ', cell: '', slice: '', case: 'case ', check: 'check ' }[
-    scope
-  ];
+  const kind = SCOPE_WORDS[scope] ?? '';
   return [kind, { code: name }, cases > 1 && scope !== 'check' ? { aside: countOf(cases, 'case').text } : ''];
 }
 

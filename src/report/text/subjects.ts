@@ -2,7 +2,7 @@ import { listOf, type Message, say, trusted } from '../../model/message.js';
 import { lastStep } from '../../model/names.js';
 import { type Against, type CaseTally, type Cell, type CellHead, type Failure, UNNAMED } from '../../model/run.js';
 import { masked } from '../../model/secrets.js';
-import type { CellReport, EvalReport } from '../types/report.js';
+import type { EvalReport } from '../types/report.js';
 import { points } from './figures.js';
 
 /** reeval's name for running with no environment. */
@@ -60,10 +60,6 @@ export function caseNamer(evals: EvalReport[]): (found: { eval: string; case: st
     if (!found.case) return ofEval;
     return evals.length > 1 ? say`${found.case} in ${ofEval}` : say`${found.case}`;
   };
-}
-
-export function cellInEval(evaluation: EvalReport, cell: CellReport): Message {
-  return cellNamer(evaluation).inEval(cell);
 }
 
 export const OTHER_SIDE: Record<Against, Message> = { control: say`its control`, base: say`the base run` };

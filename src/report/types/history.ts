@@ -3,6 +3,7 @@ import type { Message } from '../../model/message.js';
 import type { QuarantinedCase } from '../../model/prepared.js';
 import type { AttemptTexts } from '../../model/run.js';
 import type { Passes } from '../../model/tally.js';
+import type { CaseRef } from './report.js';
 import type { Overall, RateChange, ScoreChange, SuiteReport } from './suite.js';
 
 export interface RunLevel extends Passes {
@@ -32,10 +33,7 @@ export const CASE_STATES = [
 export type CaseState = (typeof CASE_STATES)[number];
 
 /** One cell's results at one case, run by run. */
-export interface CaseHistory extends Passes {
-  caseId: string;
-  eval: string;
-  case: string;
+export interface CaseHistory extends CaseRef, Passes {
   cell: string;
   /** Its display name, with its eval and model where there are several. */
   label: string;

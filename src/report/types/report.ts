@@ -218,9 +218,15 @@ export interface FactorEffect {
 
 export type CellRef = Required<Subject>;
 
-export interface CaseChange extends CellRef {
+export interface CaseRef {
   caseId: string;
+  eval: string;
+  /** Empty where the eval is its own one case. */
   case: string;
+}
+
+export interface CaseChange extends CaseRef {
+  cell: string;
   before: Passes;
   after: Passes;
 }
@@ -324,7 +330,11 @@ export function hasLiftRule({ rule }: CellFigures): boolean {
   return rule?.minLift !== undefined || rule?.failOnWorse === true;
 }
 
+export function cellsIn({ evals }: Pick<Report, 'evals'>): CellReport[] {
+  return evals.flatMap(({ cells }) => cells);
+}
+
 /** Each arm once: its pool, or else its cells. */
-export function topRows({ pools, evals }: Report): CellFigures[] {
-  return [...pools, ...evals.flatMap(({ cells }) => cells.filter(({ inPool }) => !inPool))];
+export function topRows(report: Report): CellFigures[] {
+  return [...report.pools, ...cellsIn(report).filter(({ inPool }) => !inPool)];
 }

@@ -1,9 +1,9 @@
 // What the scan for regressions reports.
 
-import type { LiftRounds, RecheckStatus, RetestedCase, RetestedGroup } from '../../model/recheck.js';
-import type { Against, Metric } from '../../model/run.js';
+import type { LiftRounds, Recheck, RetestedCase, RetestedGroup } from '../../model/recheck.js';
+import type { Against, Cause, Metric } from '../../model/run.js';
 import type { Passes } from '../../model/tally.js';
-import type { Answer, Comparison } from './report.js';
+import type { Answer, CaseRef, Comparison } from './report.js';
 
 export type Scope = 'suite' | 'harness' | 'eval' | 'cell' | 'slice' | 'case' | 'check';
 
@@ -16,15 +16,23 @@ export interface SuiteName {
   arm?: string;
 }
 
+interface Measured {
+  kind: MeasureKind;
+  /** `pass rate`, or the check's or score's name. */
+  measure: string;
+}
+
+interface Group {
+  scope: Scope;
+  name: string;
+}
+
 export interface RateChange extends Comparison {
   /** How many distinct cases it covers. */
   cases: number;
 }
 
-export interface PartReport extends RateChange {
-  scope: Scope;
-  name: string;
-}
+export type PartReport = Group & RateChange;
 
 /** Its figures are the means of the paired cases' means. */
 export interface ScoreChange extends Pick<Comparison, 'estimate' | 'answer'> {
@@ -72,13 +80,8 @@ export interface SuiteReport extends SuiteName, RateChange {
   parts: PartReport[];
 }
 
-export interface Regression extends SuiteName {
+export interface Regression extends SuiteName, Group, Measured {
   answer: Answer;
-  scope: Scope;
-  name: string;
-  kind: MeasureKind;
-  /** `pass rate`, or the check's or score's name. */
-  measure: string;
   cases: number;
   before: number;
   after: number;
@@ -95,14 +98,10 @@ export interface Regression extends SuiteName {
 }
 
 /** A case behind the verdict, over all the models in which it is. */
-export interface BrokenCase {
-  caseId: string;
-  eval: string;
-  /** Empty where the eval is its own one case. */
-  case: string;
+export interface BrokenCase extends CaseRef, Cause {
   /** The keys of its cells. */
   cells: string[];
-  against?: SuiteName['against'];
+  against?: Against;
   before?: Passes;
   after: Passes;
   /** Its figures are those of a recheck's fresh attempts. */
@@ -111,10 +110,6 @@ export interface BrokenCase {
   fallsShort: boolean;
   /** Set where it is a score that is at fault. */
   means?: { before?: number; after: number };
-  /** The check or score at fault, and the reason that it gave. */
-  check?: string;
-  reason?: string;
-  at?: string;
 }
 
 export interface Level {
@@ -146,20 +141,11 @@ export interface Choice extends Passes {
   time?: number;
 }
 
-export interface CaseRecheck extends Pick<RetestedCase, 'state' | 'base' | 'head'> {
-  caseId: string;
-  eval: string;
-  case: string;
+export interface CaseRecheck extends CaseRef, Measured, Pick<RetestedCase, 'state' | 'base' | 'head'> {
   cell: string;
-  kind: MeasureKind;
-  measure: string;
 }
 
-export interface GroupRecheck {
-  scope: Scope;
-  name: string;
-  kind: MeasureKind;
-  measure: string;
+export interface GroupRecheck extends Group, Measured {
   state: RetestedGroup['state'];
   /** How many cases came back on both sides. */
   cases: number;
@@ -170,13 +156,8 @@ export interface GroupRecheck {
   head?: Passes;
 }
 
-export interface RecheckReport {
-  status: RecheckStatus;
-  attempts: number;
-  cost?: number;
-  baseCommit?: string;
+export interface RecheckReport extends Pick<Recheck, 'status' | 'attempts' | 'cost' | 'baseCommit' | 'reproduce'> {
   cases: CaseRecheck[];
   groups: GroupRecheck[];
   lifts: LiftRounds[];
-  reproduce?: string;
 }

@@ -11,6 +11,7 @@ import {
   type BaseReport,
   type CellReport,
   type Comparison,
+  cellsIn,
   type Lift,
   mainAgainst,
   mainLift,
@@ -47,19 +48,11 @@ function figure(value: unknown): unknown {
 
 const text = (message: Message) => pick(message, 'text');
 const counts = (item: Counts) => pick(item, 'pass', 'fail', 'error', 'skipped');
-const answer = (item: Answer) =>
-  amounts(
-    { ...item, score: item.score?.name },
-    'by',
-    'score',
-    'level',
-    'before',
-    'after',
-    'change',
-    'lo',
-    'hi',
-    'effect',
-  );
+const answer = (item: Answer) => ({
+  by: item.by,
+  score: item.score?.name,
+  ...amounts(item, 'level', 'before', 'after', 'change', 'lo', 'hi', 'effect'),
+});
 const level = (item: Level & { name: string }) => amounts(item, 'name', 'mean', 'lo', 'hi');
 const quarantined = (item: QuarantinedCase) => ({ ...pick(item, 'eval', 'case', 'until', 'reason'), ...counts(item) });
 
@@ -150,21 +143,14 @@ function cellJson(cell: CellReport): Json {
   };
 }
 
-function settledLifts({ pools, evals }: Report): Json[] {
-  return [...pools, ...evals.flatMap(({ cells }) => cells)].flatMap((cell) => {
+function settledLifts(report: Report): Json[] {
+  return [...report.pools, ...cellsIn(report)].flatMap((cell) => {
     const lift = mainLift(cell);
     if (!lift?.state) return [];
     const { change: points, level = 0.95 } = lift.answer;
     const names = { eval: cell.evalId ?? null, cell: cell.key, against: mainAgainst(cell), state: lift.state };
-    return [
-      {
-        ...names,
-        variant: lift.after,
-        control: lift.before,
-        ...rates({ ...lift.answer, points }, 'points', 'lo', 'hi'),
-        level,
-      },
-    ];
+    const figures = rates({ ...lift.answer, points }, 'points', 'lo', 'hi');
+    return { ...names, variant: lift.after, control: lift.before, ...figures, level };
   });
 }
 
@@ -184,17 +170,9 @@ function recheckJson(recheck: RecheckReport, report: Report): Json {
 
 function baseJson(base: BaseReport): Json {
   return {
-    ...pick(
-      base,
-      'commit',
-      'matched',
-      'newEvals',
-      'newCells',
-      'newCases',
-      'removedEvals',
-      'removedCells',
-      'removedCases',
-    ),
+    ...pick(base, 'commit', 'matched'),
+    ...pick(base, 'newEvals', 'newCells', 'newCases'),
+    ...pick(base, 'removedEvals', 'removedCells', 'removedCases'),
     ...pick(base, 'editedCases', 'notComparable', 'changed', 'loosened', 'regressed', 'fixed'),
   };
 }
@@ -239,18 +217,8 @@ export function reportJson(report: Report): Json {
   return {
     kind: 'liftgate-report',
     version: 1,
-    ...pick(
-      report,
-      'outcome',
-      'blocking',
-      'reportOnly',
-      'badInput',
-      'acceptable',
-      'accepted',
-      'commit',
-      'totals',
-      'historyRuns',
-    ),
+    ...pick(report, 'outcome', 'blocking', 'reportOnly', 'badInput', 'acceptable', 'accepted'),
+    ...pick(report, 'commit', 'totals', 'historyRuns'),
     findings: findings.map(findingJson),
     problems: ofSeverity(findings, 'problem').map(text),
     warnings: ofSeverity(findings, 'warning').map(text),
@@ -289,21 +257,9 @@ export function reportJson(report: Report): Json {
       answer: choice.answer && answer(choice.answer),
       scores: choice.scores.map((score) => amounts(score, 'name', 'mean')),
     })),
-    effects: report.effects.map((effect) =>
-      rates(
-        effect,
-        'eval',
-        'factor',
-        'tier',
-        'cell',
-        'vs',
-        'strata',
-        'points',
-        'lo',
-        'hi',
-        'passVerdict',
-        'effortVerdict',
-      ),
-    ),
+    effects: report.effects.map((effect) => ({
+      ...pick(effect, 'eval', 'factor', 'tier', 'cell', 'vs', 'strata'),
+      ...rates(effect, 'points', 'lo', 'hi', 'passVerdict', 'effortVerdict'),
+    })),
   };
 }

@@ -16,7 +16,7 @@ interface TestCase {
   classname: string;
   name: string;
   ending?: Ending;
-  why?: Message[];
+  why: Message[];
 }
 
 const plain = ({ parts }: Message) =>
@@ -47,14 +47,8 @@ function ofRun({ findings, broke, evals }: Report): TestCase[] {
     const isRegression = code === 'regression';
     if (subject || !(blocks || severity === 'doubt' || isRegression)) return [];
     const why = [inFull(found), ...(isRegression ? caseLines(broke, evals) : [])];
-    return [
-      {
-        classname: isRegression ? code : severity,
-        name: plain(brief ?? found),
-        ending: ENDINGS[blocks ?? 'skipped'],
-        why,
-      },
-    ];
+    const classname = isRegression ? code : severity;
+    return [{ classname, name: plain(brief ?? found), ending: ENDINGS[blocks ?? 'skipped'], why }];
   });
 }
 
@@ -68,19 +62,10 @@ function ofCells(report: Report): TestCase[] {
     evaluation.cells.flatMap((cell): TestCase[] => {
       const why = cell.reasons.flatMap(({ found }) => (found.subject ? [inFull(found)] : []));
       if (!cell.gating || (cell.outcome === 'fail' && why.length === 0)) return [];
-      const own = why.length > 0 ? (byCell.get(`${evaluation.id}\0${cell.key}`) ?? []) : [];
-      const cases = caseLines(
-        own.map(({ found }) => found),
-        [evaluation],
-      );
-      return [
-        {
-          classname: printable(evaluation.title),
-          name: printable(cell.key),
-          ending: ENDINGS[cell.outcome],
-          why: [...why, ...cases],
-        },
-      ];
+      const own = byCell.get(`${evaluation.id}\0${cell.key}`)?.map(({ found }) => found) ?? [];
+      const cases = why.length > 0 ? caseLines(own, [evaluation]) : [];
+      const names = { classname: printable(evaluation.title), name: printable(cell.key) };
+      return [{ ...names, ending: ENDINGS[cell.outcome], why: [...why, ...cases] }];
     }),
   );
 }
@@ -96,7 +81,7 @@ export function toJUnit(report: Report): string {
     '@errors': count('error'),
     '@skipped': count('skipped'),
   };
-  const testcase = tests.map(({ classname, name, ending, why = [] }) => {
+  const testcase = tests.map(({ classname, name, ending, why }) => {
     const lines = why.map(plain);
     return {
       '@classname': classname,

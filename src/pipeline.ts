@@ -1,6 +1,5 @@
 import { prepare, prepareSeries } from './baseline/prepare.js';
-import type { Inputs } from './config/options.js';
-import { type Options, optionsFrom } from './config/options.js';
+import { type Inputs, type Options, optionsFrom } from './config/options.js';
 import type { Policy } from './config/policy.js';
 import { trendOf } from './history/trend/replay.js';
 import { type BasePolicySources, withBasePolicy } from './judge/base-policy.js';

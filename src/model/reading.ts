@@ -1,7 +1,7 @@
 // What a results file says, before any policy is applied to it.
 
 import { caseId, identityOf, keyOf } from './cells.js';
-import { entryOf, groupBy } from './collections.js';
+import { entryOf, groupsOf } from './collections.js';
 import type { GradingFact } from './grading.js';
 import type { Message } from './message.js';
 import type { Case, CellHead, CellName, Eval, Metric, Outcome, Run, ScoreKind } from './run.js';
@@ -150,7 +150,7 @@ export function oncePerLabel<Result extends CheckResult>(results: Result[]): Res
 /** A score met twice in one attempt is their mean, with the reason of the lowest. */
 export function oncePerName(scores: Score[]): Score[] {
   if (scores.length < 2) return scores;
-  return [...groupBy(scores, ({ name }) => name).values()].map((same) => ({
+  return groupsOf(scores, ({ name }) => name).map((same) => ({
     ...same.reduce((lowest, score) => (score.value < lowest.value ? score : lowest)),
     value: same.reduce((sum, { value }) => sum + value, 0) / same.length,
   }));

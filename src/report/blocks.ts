@@ -29,10 +29,8 @@ export interface Column {
 /** What a report says, apart from how Markdown or a terminal shows it. */
 export type Block =
   | { kind: 'heading' | 'paragraph' | 'small' | 'quote'; line: Line }
-  /** One printable line for a shell, which is never wrapped. */
-  | { kind: 'command'; text: string }
-  /** Lines of our own for a workflow file. */
-  | { kind: 'inputs'; lines: string[] }
+  /** To paste, so never wrapped: one printable line for a shell, or lines of our own for a workflow file. */
+  | { kind: 'code'; language: 'sh' | 'yaml'; lines: string[] }
   | { kind: 'list'; items: Line[] }
   | { kind: 'table'; columns: Column[]; rows: Line[][] }
   | { kind: 'fold'; summary: string; blocks: Block[] };

@@ -65,7 +65,7 @@ export function nextSteps(report: Report): Block[] {
   ];
   return steps.flatMap((step, index): Block[] => [
     index === 0 ? title(['Next:'], ' ', ...lineOf(step)) : paragraph(step),
-    ...(step.inputs ? [{ kind: 'inputs' as const, lines: step.inputs }] : []),
+    ...(step.inputs ? [{ kind: 'code', language: 'yaml', lines: step.inputs } as const] : []),
   ]);
 }
 
@@ -74,6 +74,6 @@ export function reproduction({ recheck }: Report): Block[] {
   if (text === undefined) return [];
   // A command that was cut short, or put on one line, would not run.
   return printable(text) === text
-    ? [paragraph(say`To see it fail:`), { kind: 'command', text }]
+    ? [paragraph(say`To see it fail:`), { kind: 'code', language: 'sh', lines: [text] }]
     : [paragraph(say`To see it fail, run the command under \`recheck.reproduce\` in the JSON report.`)];
 }

@@ -38,9 +38,7 @@ function block(content: Block): Markup {
     case 'small':
     case 'quote':
       return html`<p class="${content.kind}">${lineHtml(content.line)}</p>`;
-    case 'command':
-      return html`<pre class="scroll" tabindex="0"><code>${printable(content.text)}</code></pre>`;
-    case 'inputs':
+    case 'code':
       return html`<pre class="scroll" tabindex="0"><code>${content.lines.join('\n')}</code></pre>`;
     case 'list':
       return html`<ul>${content.items.map((item) => html`<li>${lineHtml(item)}</li>`)}</ul>`;

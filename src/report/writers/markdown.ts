@@ -69,11 +69,9 @@ function block(content: Block): string {
       return `<sub>${line(content.line)}</sub>`;
     case 'quote':
       return `> ${line(content.line)}`;
-    case 'command':
+    case 'code':
       // Only a line of tildes alone could close this fence, and no command is one.
-      return `~~~sh\n${printable(content.text)}\n~~~`;
-    case 'inputs':
-      return `~~~yaml\n${content.lines.join('\n')}\n~~~`;
+      return `~~~${content.language}\n${content.lines.join('\n')}\n~~~`;
     case 'list':
       return content.items.map((item) => `- ${line(item)}`).join('\n');
     case 'table':

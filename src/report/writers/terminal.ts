@@ -107,10 +107,8 @@ function lines(block: Block, screen: Screen): string[] {
       return wrapped(line(block.line, paint), width);
     case 'small':
       return wrapped(paint('dim', line(block.line, paint)), width);
-    case 'command':
-      return [`${GAP}${printable(block.text)}`];
-    case 'inputs':
-      return block.lines.map((input) => `${GAP}${input}`);
+    case 'code':
+      return block.lines.map((text) => `${GAP}${text}`);
     case 'list':
       return block.items.flatMap((item) =>
         wrapped(line(item, paint), width - 2).map((text, index) => `${index === 0 ? '•' : ' '} ${text}`),

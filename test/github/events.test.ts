@@ -1,7 +1,7 @@
 import { describe, expect } from 'vitest';
 import { gating, test } from '../support/bundle.js';
 import { BASE, FORK, HEAD, MERGE, pullRequest, REPOSITORY } from '../support/fake-github.js';
-import { plain, recordOf } from '../support/results.js';
+import { control, plain, recordOf, variant } from '../support/results.js';
 
 // What a results file says of its pull request must count for nothing.
 const RESULTS = { ...recordOf(plain('F')), runner: { kind: 'ci', pr: { number: 99 } } };
@@ -156,8 +156,11 @@ describe.concurrent('the commit status', () => {
   });
 
   test('fits any verdict into what GitHub takes', async ({ github, action }) => {
-    await action(gating(RESULTS, { 'check-name': 'evals', results: `🚀${'x'.repeat(200)}.json` }));
-    expect(github.statuses).toMatchObject([{ state: 'failure' }]);
+    const results = recordOf(control('FFFF'), variant('PPPP'));
+    const renamed = JSON.stringify(results).replaceAll('with-skill', `🚀${'x'.repeat(200)}`);
+    await action(gating(renamed, { 'check-name': 'evals' }));
+    expect(github.checks[0].output.title).toMatch(/🚀x{200}/u);
+    expect(github.statuses).toMatchObject([{ state: 'success' }]);
   });
 
   test.for([

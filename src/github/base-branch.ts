@@ -44,7 +44,8 @@ async function fileAt(client: Client, ref: string | undefined, path: string): Pr
 }
 
 export async function fileOnBase(client: Client, target: Target, path: string): Promise<Buffer | undefined> {
-  return fileAt(client, (await mergedWith(client, target)) ?? target.base.commit ?? target.base.branch, path);
+  const { commit, beforePush, branch } = target.base;
+  return fileAt(client, (await mergedWith(client, target)) ?? commit ?? beforePush ?? branch, path);
 }
 
 const RunPath = v.object({ path: v.string() });

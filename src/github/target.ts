@@ -33,6 +33,8 @@ export type WorkflowRun = v.InferOutput<typeof WorkflowRun>;
 /** The parts of an event's payload that say what to report on. */
 const Payload = v.object({
   repository: v.optional(v.object({ ...Repository.entries, default_branch: v.optional(v.string()) })),
+  ref: v.nullish(v.string()),
+  before: v.optional(v.string()),
   pull_request: v.nullish(PullRequest),
   issue: v.optional(v.object({ number: v.number(), pull_request: v.nullish(v.unknown()) })),
   merge_group: v.optional(
@@ -92,8 +94,8 @@ export interface Target {
   pullRequest?: number;
   /** The commits that results may come from: the head, and its test merge. */
   evaluated: string[];
-  /** `merge` is the test merge commit that the evals ran on, where that is known. */
-  base: { branch?: string; commit?: string; merge?: string; defaultBranch?: string };
+  /** `merge` is the test merge commit that the evals ran on, where that is known. `beforePush` is where a push found the default branch. */
+  base: { branch?: string; commit?: string; merge?: string; defaultBranch?: string; beforePush?: string };
   /** The pull request that a merge group is for. */
   queued?: number;
   /** The workflow run that made the results. */
@@ -107,7 +109,7 @@ export interface Target {
 
 function targetOf(job: Job, commit: string | undefined, pull: PullRequest | undefined, offCommit: boolean): Target {
   const { trigger } = job;
-  const { repository } = job.payload;
+  const { repository, ref, before } = job.payload;
   // A deleted fork leaves a null repository behind.
   const source = trigger ? trigger.head_repository : pull?.head.repo;
   return {
@@ -120,6 +122,7 @@ function targetOf(job: Job, commit: string | undefined, pull: PullRequest | unde
       commit: pull?.base?.sha,
       merge: job.event === 'pull_request' && job.sha !== commit ? job.sha : undefined,
       defaultBranch: repository?.default_branch,
+      beforePush: job.event === 'push' && ref === `refs/heads/${repository?.default_branch}` ? before : undefined,
     },
     run: trigger ? { id: trigger.id, attempt: trigger.run_attempt ?? 1 } : { id: job.runId, attempt: job.attempt },
     fromFork:

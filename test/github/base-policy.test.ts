@@ -62,6 +62,15 @@ describe.concurrent('a base that is not listed', () => {
     expect((await action(missing)).status).toBe(status);
   });
 
+  test.for([
+    ['merges the workflow', undefined, 0],
+    ['comes after the base expired', 'name: evals', 1],
+  ])('on a push that %s', async ([, before, status], { github, action }) => {
+    github.files = { [BASE]: { [WORKFLOW]: before }, main: { [WORKFLOW]: 'name: evals' } };
+    const push = { event: 'push', payload: { ref: 'refs/heads/main', before: BASE } };
+    expect((await action({ ...missing, ...push })).status).toBe(status);
+  });
+
   test('is not excused where the workflow cannot be read', async ({ github, action }) => {
     github.inject('repos/get-content', { status: 403 });
     expect((await action(missing)).outputs.outcome).toBe('error');

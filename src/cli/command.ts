@@ -53,7 +53,7 @@ export function inputsFrom({ flags, positionals }: ReturnType<typeof splitArgume
   const known = flags.map((token) => {
     const negated = token.value === undefined ? options.get(token.name.replace(/^no-/, '')) : undefined;
     const option = options.get(token.name) ?? (negated?.negatable ? negated : undefined);
-    if (!option) throw new InputError(say`${token.rawName} is not an option. ${SEE_HELP}`);
+    if (!option) throw new InputError(say`${token.rawName} is not an option of this command. ${SEE_HELP}`);
     return { ...token, option };
   });
   const given = new Map(command.inputsFor(positionals));

@@ -149,7 +149,10 @@ export const initCommand: Command = {
   usage: 'init [RESULTS]',
   summary:
     'Writes GitHub workflows and a policy file for the eval tool in this folder, or for the one that wrote RESULTS. It overwrites nothing.',
-  options: [{ name: 'uses', takes: 'ACTION', group: 'Init', help: 'Where the action is, as `OWNER/liftgate@v1`.' }],
+  options: [
+    { name: 'uses', takes: 'ACTION', group: 'Init', help: 'Where the action is, as `OWNER/liftgate@v1`.' },
+    optionFor('control'),
+  ],
   inputsFor([path, extra]) {
     if (extra !== undefined)
       throw new InputError(say`\`liftgate init\` takes one results file, but was also given ${extra}. ${SEE_HELP}`);
@@ -157,7 +160,8 @@ export const initCommand: Command = {
   },
   async run(inputs) {
     const { setUp } = await import('../init/set-up.js');
-    const lines = await setUp(inputs.value('results', NAME), DEFAULT_POLICY_FILE, inputs.value('uses', ACTION));
+    const [results, control] = [inputs.value('results', NAME), inputs.value('control', NAME)];
+    const lines = await setUp(results, control, DEFAULT_POLICY_FILE, inputs.value('uses', ACTION));
     await print(`${lines.map(plainText).join('\n')}\n`);
     return 0;
   },

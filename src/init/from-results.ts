@@ -11,6 +11,7 @@ import type { Reading } from '../model/reading.js';
 import { findOnDisk } from '../results/load/find/on-disk.js';
 import { grade } from '../results/load/grade/grade.js';
 import { MissingScore } from '../results/load/grade/threshold.js';
+import { refuseUnknownNames } from '../results/load/refusals.js';
 import { withRoles } from '../results/load/roles.js';
 import { openResults, readOpened } from '../results/read-results.js';
 import { NeedsColumns, type ReadOptions } from '../results/reader.js';
@@ -36,13 +37,14 @@ export interface Choice extends FoundTool {
   driver?: Driver;
 }
 
-const NO_POLICY = { layers: [], allowEmpty: false, allowMissingBase: false, reportOnly: false };
-
 type Lessons = Omit<Choice, keyof FoundTool>;
 
-function lessonsOf(readings: Reading[], file: string, columns?: string): Lessons {
+function lessonsOf(readings: Reading[], file: string, control?: string, columns?: string): Lessons {
+  const layers = [{ settings: { control }, origin: say`the command line` }];
+  const policy = { layers, allowEmpty: false, allowMissingBase: false, reportOnly: false };
   try {
-    const runs = readings.map((reading) => withRoles(grade(reading, NO_POLICY, file), NO_POLICY));
+    const runs = readings.map((reading) => withRoles(grade(reading, policy, file), policy));
+    for (const run of runs) refuseUnknownNames(run, policy, []);
     return { hints: hintsFrom(runs, columns), lift: liftPlanFor(runs), size: sizeOf(runs) };
   } catch (error) {
     // The gate will ask for `scorer`, and say what it can be.
@@ -61,17 +63,17 @@ async function openFile(path: string): Promise<{ source: Source; options: ReadOp
 }
 
 /** The file is read in full, so that one which the gate would refuse is refused now. */
-async function readInFull(source: Source, options: ReadOptions): Promise<Lessons> {
+async function readInFull(source: Source, options: ReadOptions, control?: string): Promise<Lessons> {
   try {
     const readings = await readOpened(source, options);
-    return { ...lessonsOf(readings, source.file), driver: readings[0]?.driver };
+    return { ...lessonsOf(readings, source.file, control), driver: readings[0]?.driver };
   } catch (error) {
     if (!(error instanceof NeedsColumns)) throw error;
     const { proposal } = error;
     const readings = proposal
       ? await readOpened(source, { ...options, columns: v.parse(COLUMNS.schema, proposal) })
       : [];
-    return { needsColumns: true, ...lessonsOf(readings, source.file, proposal) };
+    return { needsColumns: true, ...lessonsOf(readings, source.file, control, proposal) };
   }
 }
 
@@ -91,8 +93,8 @@ function hasControl({ tool: { control }, project: { repository, folder } }: Foun
 }
 
 /** Where no file was named, the newest record that the tool left stands in for one. */
-export async function choiceWithoutResults(found: FoundTool): Promise<Choice> {
-  const guess = { ...found, lift: hasControl(found) ? {} : undefined };
+export async function choiceWithoutResults(found: FoundTool, control?: string): Promise<Choice> {
+  const guess = { ...found, lift: control || hasControl(found) ? {} : undefined };
   const { repository, folder } = found.project;
   const records = join(repository.root, folder, REEVAL_RUNS);
   const [latest] =
@@ -110,9 +112,14 @@ export async function choiceWithoutResults(found: FoundTool): Promise<Choice> {
 }
 
 /** The tool that wrote a file. Where several write its format, the one that the project has, or else a script. */
-export async function choiceFor(path: string, { root }: Repository, { found, ownerOf }: Survey): Promise<Choice> {
+export async function choiceFor(
+  path: string,
+  { root }: Repository,
+  { found, ownerOf }: Survey,
+  control?: string,
+): Promise<Choice> {
   const { source, options } = await openFile(path);
-  const read = await readInFull(source, options);
+  const read = await readInFull(source, options, control);
   const { format, tool: writer } = recognise(source, options) ?? {};
   const formats = read.needsColumns ? TABLES : [format];
   const owner = ownerOf(relative(root, path).replaceAll(sep, '/'));

@@ -12,6 +12,7 @@ export const COST_BUDGET = '25%';
 /** What a team's own results suggest for its policy. */
 export interface PolicyHints {
   columns?: string;
+  arms: string[];
   /** Checks that look like safety checks, and never failed. */
   safetyChecks: string[];
   /** There is a cost, and no control: a skill that loads costs more than its control, however good it is. */
@@ -27,6 +28,7 @@ export function hintsFrom(runs: Run[], columns?: string): PolicyHints {
   const failed = new Set(checks.flatMap(([name, { fail }]) => (fail > 0 ? [name] : [])));
   return {
     columns,
+    arms: [...new Set(cells.filter(({ recorded }) => !recorded).map(({ arm }) => arm))],
     safetyChecks: [...new Set(checks.map(([name]) => name))]
       .filter((name) => SAFETY.test(name) && !failed.has(name))
       .slice(0, MOST_CHECKS),
@@ -69,7 +71,11 @@ function liftLines({ only, isPooled }: LiftPlan): string[] {
   ];
 }
 
-export function policyText({ columns, safetyChecks = [], budgetsCost }: Partial<PolicyHints>, lift?: LiftPlan): string {
+export function policyText(
+  { columns, safetyChecks = [], budgetsCost }: Partial<PolicyHints>,
+  lift?: LiftPlan,
+  control?: string,
+): string {
   const rules = [
     ...safetyChecks.flatMap((name) => [
       `  - check: ${yamlText(name)} # it always passed, so any failure blocks`,
@@ -79,6 +85,7 @@ export function policyText({ columns, safetyChecks = [], budgetsCost }: Partial<
   ];
   const lines = [
     ...(needsBase(lift) ? AGAINST_BASE : []),
+    ...(control ? [`control: ${yamlText(control)}`] : []),
     ...(lift ? liftLines(lift) : []),
     ...(columns ? [`columns: ${yamlText(columns)}`] : []),
     ...(rules.length > 0 ? ['rules:', ...rules] : []),

@@ -46,9 +46,12 @@ function workflowToDo(workflow: Workflow, isBranchKnown: boolean): Message[] {
 }
 
 function policyToDo({ tool, hints, needsColumns, lift }: Choice, policyFile: string, wasWritten: boolean): Message[] {
-  const { columns, safetyChecks = [], budgetsCost, cautions = [] } = hints ?? {};
+  const { columns, safetyChecks = [], budgetsCost, cautions = [], arms = [] } = hints ?? {};
   const example = columns ?? 'case=id,score=judge';
   const steps: (Message | false | undefined)[] = [
+    !lift &&
+      arms.length > 1 &&
+      say`No arm of ${listOf(arms)} is known as the control, so this gate only blocks a drop. To ask for a proven lift, remove these files and run this again with \`--control NAME\`.`,
     !wasWritten && lift && say`Check that ${policyFile} has \`gate: lift-only\` and \`minLift: 0\`.`,
     !wasWritten &&
       needsBase(lift) &&
@@ -92,6 +95,7 @@ function create({ root }: Repository, file: string, text: string): boolean {
 /** Writes the workflows and the policy file at the repository's root, and resolves to the lines that tell the user. */
 export async function setUp(
   results: string | undefined,
+  control: string | undefined,
   policyFile: string,
   uses = UNKNOWN_ACTION,
 ): Promise<Message[]> {
@@ -100,8 +104,8 @@ export async function setUp(
   const surveyed = survey(repository, start);
   const { found } = surveyed;
   const choice = await (results === undefined
-    ? choiceWithoutResults(firstOf(found))
-    : choiceFor(results, repository, surveyed));
+    ? choiceWithoutResults(firstOf(found), control)
+    : choiceFor(results, repository, surveyed, control));
   const branch = defaultBranch();
   const workflow = { ...evalJobFor(choice), branch: branch ?? 'main', uses, policyFile };
 
@@ -118,7 +122,7 @@ export async function setUp(
   const wroteWorkflow = write(WORKFLOW_FILE, workflowText(workflow));
   if (wroteWorkflow) write(ACCEPT_FILE, ACCEPT_TEXT);
   if (wroteWorkflow && needsSchedule(workflow)) write(SCHEDULE_FILE, scheduleText(workflow.secrets));
-  const wrotePolicy = write(policyFile, policyText(choice.hints ?? {}, choice.lift));
+  const wrotePolicy = write(policyFile, policyText(choice.hints ?? {}, choice.lift, control));
 
   const toDo = [
     ...policyToDo(choice, policyFile, wrotePolicy),

@@ -5,7 +5,7 @@ import { parse } from 'yaml';
 import { execute, RUN_ID, test } from '../support/bundle.js';
 import { cli } from '../support/cli.js';
 import { EVAL_PROJECTS, LAYOUTS } from '../support/eval-projects.js';
-import { fixture, folderWith, zipOf } from '../support/files.js';
+import { fixture, fixtureJson, folderWith, zipOf } from '../support/files.js';
 import { gitIn } from '../support/repository.js';
 import { control, recordOf, rows, tries, variant } from '../support/results.js';
 import { pathWith } from '../support/stand-ins.js';
@@ -21,6 +21,38 @@ function repositoryOf(files) {
   gitIn(cwd)('init');
   return cwd;
 }
+
+describe('where no name says which arm is the control', () => {
+  const files = { 'a.json': fixtureJson('promptfoo/two-prompts-repeat4.json') };
+
+  test('it says how to name one', async () => {
+    const written = await init(files, ['a.json']);
+    expect(written.stdout).toMatch(/No arm of `plain`.*`with-rule`.* `--control NAME`/);
+    expect(policyOf(written).failOnRegression).toBe(true);
+  });
+
+  test('--control gives a lift gate that judges those results', async () => {
+    const written = await init(files, ['a.json', '--control', 'plain']);
+    expect(policyOf(written)).toEqual({ control: 'plain', ...LIFT_POLICY });
+    expect(written.stdout).not.toContain('--control');
+    expect([written.evals.run, written.gate.with['recheck-base']]).toEqual([
+      expect.stringContaining('--repeat 4'),
+      'none',
+    ]);
+    const { status, stdout } = await cli(['a.json'], {}, { cwd: written.cwd });
+    expect([status, stdout]).toEqual([0, expect.stringContaining('with-rule helped')]);
+  });
+
+  test('--control needs no results', async () => {
+    const written = await init({ 'promptfooconfig.yaml': 'prompts: [a, b]' }, ['--control', 'a']);
+    expect(policyOf(written)).toEqual({ control: 'a', ...LIFT_POLICY });
+  });
+
+  test('a control that names nothing is refused before anything is written', async () => {
+    const { status, stderr, text } = await init(files, ['a.json', '--control', 'plane']);
+    expect([status, stderr, text('liftgate.yml')]).toEqual([2, expect.stringContaining('names nothing'), '']);
+  });
+});
 
 describe('where the evals have a control', () => {
   const costly = (passes) =>

@@ -5,7 +5,7 @@ import * as v from 'valibot';
 import { type Message, say, trusted } from '../model/message.js';
 import { nearest } from '../model/names.js';
 import { isObject, type Path } from '../results/syntax/validate.js';
-import { SETTINGS, type SettingName, settingsWhere } from './settings.js';
+import { INPUTS, inputName, SETTINGS, type SettingName, settingsWhere } from './settings.js';
 import { arrayOf, type Key, objectOf, optional, required } from './structures.js';
 import { correction, FLAG, NAME, type ValueKind } from './values.js';
 
@@ -81,7 +81,11 @@ export function mistakeAt(path: Path, issue: v.BaseIssue<unknown>): Message {
     if (path.length === 1 && Object.hasOwn(ENTRY.keys, key)) return say`this key belongs in an entry of \`evals\`.`;
     if (kindAt(path.slice(0, -1)) === ENTRY && Object.hasOwn(POLICY_FILE.keys, key))
       return say`this key belongs at the top level.`;
-    return say`this key is unknown. Did you mean \`${trusted(nearestKey(path))}\`?`;
+    // Advice names inputs, and gets pasted here.
+    const input = path.length === 1 ? INPUTS.find((name) => name === key || inputName(name) === key) : undefined;
+    const meant = input ? SETTINGS[input].policy?.at(-1) : nearestKey(path);
+    if (!meant) return say`this is no key of a policy. Give it as an input of the step, or as a flag.`;
+    return say`this key is unknown. Did you mean \`${trusted(meant)}\`?`;
   }
   if (path.length === 0) return say`found ${issue.received}. A policy file holds ${trusted(POLICY_FILE.expects)}.`;
   const fix = correction(kindAt(path) ?? POLICY_FILE, issue.input);

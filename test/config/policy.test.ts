@@ -121,6 +121,8 @@ describe('the policy file', () => {
     ['gate: all\nfailOnWorst: true', /line 2, at `failOnWorst`.*Did you mean `failOnWorse`/],
     ['min-lift: 0.1', /line 1.*Did you mean `minLift`/],
     ['compare-gate: all', /Did you mean `compare.gate`/],
+    ['pool-lift: true', /Did you mean `compare.pool`/],
+    ['recheck-budget: 130', /no key of a policy. Give it as an input/],
     ['gate:\n  passrate: 0.8', /line 2.*Did you mean `gate.passRate`/],
     ['compare:\n  gate: all\n  minLift: 50', /line 3, at `compare.minLift`.*Did you mean `0.5`/],
     ['gate: { passRate: 80 }', /Did you mean `0.8`/],

@@ -360,3 +360,8 @@ test.each([
   const comment = inSight(await gate(on('small'), { base: on('large'), ...inputs }));
   expect(/a drop of up to \d+ points could have gone unseen.*`min-lift: -5%`/.test(comment)).toBe(isSaid);
 });
+
+test('the advice names the one eval in which the variant passed nothing', async () => {
+  const results = evals(3, (at) => [tries(2, 5), tries(at === 1 ? 0 : 3, 5)]);
+  expect(nextOf(await gate(results, BAR))).toMatch(/^No attempt of `skill` in `task 1` passed/);
+});

@@ -195,8 +195,8 @@ function hopeless(open: Shown[]): Message | undefined {
     ({ lift }) => lift.answer.effect === 'made it worse' && lift.answer.change <= (lift.minLift ?? 0),
   );
   if (fallen) return providerStep(fallenCases(fallen.cell, mainAgainst(fallen.cell.cell))) ?? FIX_THE_DROP;
-  if (open.some(({ lift }) => lift.after.pass === 0))
-    return say`Nothing passed: find out why, and fix the change or the eval.`;
+  const failing = open.find(({ lift }) => lift.after.pass === 0);
+  if (failing) return say`No attempt of ${failing.cell.name} passed: find out why, and fix the change or the eval.`;
   const short = open.find(({ lift }) => (lift.answer.hi ?? 1) < (lift.minLift ?? 0));
   return (
     short && say`The lift of ${short.cell.name} is at most ${trusted(points(short.lift.answer.hi ?? 0))}. ${IMPROVE}`

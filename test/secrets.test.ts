@@ -20,6 +20,12 @@ test.each([
   [`AKIA${'Q'.repeat(16)}`, 'AKIA•••'],
   [`eyJ${filler(20)}.${filler(20)}.${filler(20)} expired`, 'eyJ••• expired'],
   [`Authorization: Bearer ${filler(12)}`, 'Authorization: Bearer •••'],
+  [`\u001b[31msk-${filler(12)}\u001b[7m${filler(12)}\u001b[0m`, 'sk-•••'],
+  [`{'Authorization': 'Basic ${filler(22)}=='}`, "{'Authorization': 'Basic •••'}"],
+  [`Authorization: Token ${filler(40)}`, 'Authorization: Token •••'],
+  [`GET /v1/chat?key=${filler(32)}&alt=sse`, 'GET /v1/chat?key=•••&alt=sse'],
+  [`{"access_token": "${filler(32)}"}`, '{"access_token": "•••"}'],
+  [`https://${filler(40)}@git.example/evals`, 'https://•••@git.example/evals'],
   [`{"x-api-key": "${filler(32)}"}`, '{"x-api-key": "•••"}'],
   [`${['postgres://app', 'p@ss'].join(':')}@db:5432/evals`, 'postgres://app:•••@db:5432/evals'],
   [`-----BEGIN RSA ${'PRIVATE'} KEY-----\n${filler(64)}\n-----END`, `-----BEGIN RSA ${'PRIVATE'} KEY-----•••-----END`],
@@ -29,6 +35,7 @@ test.each([
   'risk-assessment-for-2027-business-customers',
   'sk-learn-pipeline-for-product-reviews',
   'Bearer authentication is required',
+  'https://shop.example/help?key=returns-and-refunds',
   'https://shop.example:8443/reset?to=a@b.example',
   'https://ci:$PASSWORD@gateway.example',
 ])('ordinary text stays: %s', (text) => expect(masked(text)).toBe(text));
@@ -38,6 +45,8 @@ test.each([
   ['PGPASSWORD', true],
   ['INPUT_GITHUB-TOKEN', true],
   ['SMTP_PASS', true],
+  ['MYSQL_PWD', true],
+  ['SLACK_WEBHOOK_URL', true],
   ['npm_config__authToken', true],
   ['MAX_TOKENS', false],
   ['TOKENIZERS_PARALLELISM', false],
@@ -52,6 +61,11 @@ test.each([
 test('a secret is masked line by line, and as JSON and URLs spell it, but not if it is short', () => {
   learnSecrets({ A_SECRET: 'first line\r\nsecond/"line"', B_SECRET: '1234567' });
   expect(masked('first line, second/\\"line\\", second%2F%22line%22, 1234567')).toBe('•••, •••, •••, 1234567');
+});
+
+test('each key of a list is masked alone', () => {
+  learnSecrets({ API_KEYS: 'lighthouse, windmill' });
+  expect(masked('a windmill')).toBe('a •••');
 });
 
 test.each(['sk-', 'eyJ-', 'bearer ', '://a:', 'api_key='])('a million of %s do not hang it', (start) => {

@@ -24,7 +24,7 @@ export interface Losses extends Share {
 }
 
 /** docs/rules.md states these. */
-const FEWEST_LOST = 3;
+export const FEWEST_LOST = 3;
 const MOST_EXTRA = 1 / 10;
 const MOST_WITHOUT_RESULT = 1 / 5;
 

@@ -235,6 +235,21 @@ describe('a drop that did not hold side by side', () => {
     expect(verdictOf(report)).toEqual(['fail', ['recheck-unsettled']]);
   });
 
+  test.each([
+    [5, 'pass', 'recheck-cleared'],
+    [6, 'fail', 'recheck-unsettled'],
+  ])('where %i of its 12 cases error in a second whole run, and pass alone, is a %s', async (errors, outcome, code) => {
+    const { report } = await scripted(base, recovered, { whole: steady(errors, 'E', 'hit') });
+    expect(verdictOf(report)).toEqual([outcome, [code]]);
+  });
+
+  test('stays red where the cases that fell now pass with an empty answer', async () => {
+    const seen = new Map();
+    // The first two rows of a case are the two first runs'.
+    const extra = (name) => ({ output: seen.set(name, (seen.get(name) ?? 0) + 1).get(name) > 2 ? '' : 'an answer' });
+    expect(verdictOf((await scripted(base, recovered, { extra })).report)).toEqual(['fail', ['recheck-unsettled']]);
+  });
+
   // A round of the group takes 60 attempts, and must leave half the budget and the 30 of a whole run.
   test.each([
     [179, 'fail'],

@@ -107,8 +107,7 @@ function* withWholeRun(scan: Scan, results: Results, policy: Policy, ledger: Led
   if (dismissed.length === 0 || blocked.some(({ result }) => result.baseFails)) return results;
   if (withTrades(settled(scan, rechecked), policy, rechecked).drops.some(isBlockingDrop)) return results;
 
-  const cases = dismissed.flatMap(({ group }) => group.cases);
-  const attemptsAt = yield* runWhole(cases, ledger);
+  const attemptsAt = yield* runWhole(dismissed, ledger);
   return amended(results, dismissed, (drop) => {
     const wholeRun = attemptsAt && testInWholeRun(drop, drop.result.fresh, attemptsAt);
     return wholeRun?.drop === 'gone' || wholeRun?.drop === 'unsure' ? { wholeRun } : { wholeRun, state: 'open' };

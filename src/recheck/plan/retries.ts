@@ -32,11 +32,15 @@ function* retried(
   };
 }
 
-/** Undefined if the round was not finished. */
-export function* buyWithRetries(ledger: Ledger, purpose: Message, batch: Batch): Planning<BatchAttempts | undefined> {
-  let attemptsAt = yield* ledger.buy(purpose, batch);
-  if (!attemptsAt) return undefined;
+export function* withRetries(ledger: Ledger, batch: Batch, first: BatchAttempts): Planning<BatchAttempts> {
+  let attemptsAt = first;
   for (let retry = 0; retry < MOST_RETRIES; retry++)
     for (const side of SIDES) attemptsAt = yield* retried(side, batch, attemptsAt, ledger);
   return attemptsAt;
+}
+
+/** Undefined if the round was not finished. */
+export function* buyWithRetries(ledger: Ledger, purpose: Message, batch: Batch): Planning<BatchAttempts | undefined> {
+  const attemptsAt = yield* ledger.buy(purpose, batch);
+  return attemptsAt && (yield* withRetries(ledger, batch, attemptsAt));
 }

@@ -55,6 +55,7 @@ interface Result {
   label: Message;
   entry: string;
   numberIn(value: unknown): number | undefined;
+  onlyRiseMatters?: boolean;
 }
 
 function resultsIn(profile: Profile): Result[] {
@@ -70,6 +71,10 @@ function resultsIn(profile: Profile): Result[] {
       entry: `${role}=${column}`,
       numberIn: (value) => numberIn(listed(value).find((each) => each.name === name)?.value, '.'),
     }));
+  }
+  if (profile.meaning === 'output') {
+    const empty = { label: say`the share with an empty ${column}`, entry: `output=${column}`, onlyRiseMatters: true };
+    return [{ column, ...empty, numberIn: (value) => Number(!textOf(value)) }];
   }
   const role = resultRoleOf(profile);
   const entry = `${role}=${column}`;
@@ -113,6 +118,7 @@ function moveOf(result: Result, head: UnreadRow[], base: UnreadRow[]) {
   });
   if (pairs.length === 0) return undefined;
   const [after, earlier] = [pairs.flatMap(({ own }) => own), pairs.flatMap(({ other }) => other)];
+  if (result.onlyRiseMatters && mean(after) <= mean(earlier)) return undefined;
   const { p } =
     pairs.length >= FEWEST_PAIRS
       ? signedRank(pairs.map(({ own, other }) => Number((mean(own) - mean(other)).toFixed(9))))

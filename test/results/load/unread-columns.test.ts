@@ -57,6 +57,14 @@ describe.each(Object.entries(FORMATS))('%s', (_, [ending, write, needed]) => {
     expect(doubtsOf(await compare(head, base, `ignore=${column}`))).toEqual([]);
   });
 
+  test('answers that went empty are a doubt, and answers that came back are not', async () => {
+    const [full, hollow] = [0, 12].map((empty) => withColumns((at) => ({ response: at < empty ? '' : `text ${at}` })));
+    const report = await compare(hollow, full);
+    expect([doubtsOf(report), entryIn(report)]).toEqual([['unread-column'], 'output=response']);
+    expect(doubtsOf(await compare(hollow, full, entryIn(report)))).toEqual(['attempts-lost']);
+    expect(doubtsOf(await compare(full, hollow))).toEqual([]);
+  });
+
   test('a column that names the cases is a doubt until it is the `case`', async () => {
     const run = (broken) =>
       range(40).flatMap((at) => range(8).map(() => ({ case_id: `t${at}`, passed: at < 2 ? !broken : at % 3 > 0 })));

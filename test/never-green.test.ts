@@ -129,6 +129,19 @@ describe.each(Object.keys(WRITERS))('%s', (format) => {
   });
 });
 
+test.each(['Rows', 'promptfoo', 'Inspect', 'reeval'])(
+  'in %s, a model that passes nothing on either side is not hidden by one that works',
+  async (format) => {
+    const withModel = (outcomeOf) =>
+      WRITERS[format]([...BASE, ...attemptsWhere(outcomeOf).map((attempt) => ({ ...attempt, model: 'large' }))]);
+    const [dead, weak] = [() => 'fail', (index) => (index === 0 ? 'pass' : 'fail')];
+    expect(await headingOf({ base: withModel(dead), head: withModel(dead) })).toMatch(
+      /⚠️.* nothing passes with `large`/,
+    );
+    expect(await headingOf({ base: withModel(weak), head: withModel(weak) })).toContain('✅');
+  },
+);
+
 test.each(['model', 'prompt_version', 'condition', 'metric', 'temperature', 'flavour'])(
   'a broken run never gets a tick by being pooled, under %s, with one that gains as much',
   async (column) => {

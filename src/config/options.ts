@@ -59,6 +59,8 @@ export interface Options {
   recheck?: RecheckOptions;
   htmlOutputs: boolean;
   policy: Policy;
+  /** A file that looks like the policy, where none is read. */
+  unreadPolicy?: string;
 }
 
 function rechecksBase(inputs: Inputs): boolean {
@@ -86,6 +88,8 @@ function recheckFrom(inputs: Inputs): RecheckOptions | undefined {
 
 /** It is read unless `config` says otherwise. */
 export const DEFAULT_POLICY_FILE = 'liftgate.yml';
+
+const NEAR_POLICY_FILES = ['liftgate.yaml', '.liftgate.yml', '.liftgate.yaml'];
 
 /** Where the policy is, or would be if there were one. */
 export function policyPathOf(inputs: Inputs): string | undefined {
@@ -118,6 +122,7 @@ export async function optionsFrom(inputs: Inputs): Promise<Options> {
     expectedShards: inputs.get('expectedShards'),
     recheck: recheckFrom(inputs),
     htmlOutputs: inputs.get('htmlOutputs') ?? false,
+    unreadPolicy: hasPolicy ? undefined : NEAR_POLICY_FILES.find((file) => existsSync(file)),
     policy: {
       layers: await layersFrom(inputs, hasPolicy ? policyPathOf(inputs) : undefined),
       allowEmpty: inputs.get('allowEmpty') ?? false,

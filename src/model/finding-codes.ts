@@ -120,6 +120,7 @@ type MeasuringCode =
   | 'new-measures'
   | 'policy-changed'
   | 'policy-loosened'
+  | 'policy-unread'
   | 'scales-differ'
   | 'scores-name-nothing'
   | 'which-way-is-better';

@@ -18,6 +18,13 @@ test('liftgate.yml is read unless config names another file, or none', async () 
   expect(await statusOf('gate: lots')).toBe(2);
 });
 
+test('a policy under a near name is a doubt until config settles it', async () => {
+  const files = { ...RUN, 'liftgate.yaml': 'gate: any' };
+  const outputOf = async (...flags) => (await cli(['run.jsonl', '--gate', '70%', ...flags], files)).stdout;
+  expect(await outputOf()).toMatch(/doubt: .?liftgate.yaml.? was not read/);
+  for (const config of ['none', 'liftgate.yaml']) expect(await outputOf('--config', config)).not.toContain('doubt');
+});
+
 test('its entries override a flag only if config names it', async () => {
   const lenient = 'evals: [{ match: "*", gate: any }]';
   expect(await statusOf(lenient)).toBe(0);

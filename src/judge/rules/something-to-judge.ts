@@ -1,6 +1,7 @@
-import { hasCounted, type MeasuredEval } from '../../compare/measured-cell.js';
+import { hasCounted, type MeasuredCell, type MeasuredEval } from '../../compare/measured-cell.js';
 import { layersFor } from '../../config/policy.js';
 import { cellsOf, talliesOf } from '../../model/cells.js';
+import { groupBy } from '../../model/collections.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { listOf, type Message, say } from '../../model/message.js';
 import { type Cell, runsOf } from '../../model/run.js';
@@ -64,11 +65,27 @@ function isDecidedByGradedScore({ decidedBy, scores }: Cell): boolean {
   return Boolean(decidedBy && scores.get(decidedBy.score)?.graded);
 }
 
+function passNothing(cells: Cell[]): boolean {
+  return !cells.some(isDecidedByGradedScore) && talliesOf(cells).every(earnedNothing);
+}
+
+/** Each provider has its own key, so one model can pass nothing while the others hide that. */
+function modelsPassingNothing(cells: MeasuredCell[]): Finding[] {
+  const dead = [...groupBy(cells, ({ cell }) => cell.harness)]
+    .filter(([, own]) => own.some(({ heldTo, versus }) => heldTo && versus.base?.estimate))
+    .filter(([, own]) => passNothing(own.flatMap(({ cell, base }) => (base ? [cell, base.cell] : [cell]))))
+    .map(([harness]) => harness);
+  if (dead.length === 0) return [];
+  const brief = say`nothing passes with ${listOf(dead, 2)} on either side`;
+  const message = say`No attempt with ${listOf(dead)} passed here or in the base run, so no drop could show there. A missing API key looks like this: check the job's secrets.`;
+  return [finding('doubt', 'nothing-passes', message, { brief })];
+}
+
 /** For a run that every other rule lets through. If neither side passes anything, nothing could have got worse. */
 export function somethingPasses({ evidence, cells }: RuleContext): Ruling {
   if (!cells.some(({ versus }) => versus.base?.estimate || versus.control?.estimate)) return {};
   const both = runsOf(evidence).flatMap(cellsOf);
-  if (both.some(isDecidedByGradedScore) || !talliesOf(both).every(earnedNothing)) return {};
+  if (!passNothing(both)) return { findings: modelsPassingNothing(cells) };
   const first = quoting(say`First failure:`, both.find(({ failure }) => failure)?.failure);
   const message = say`No attempt passed on either side, so no drop could show.${first} A missing API key looks like this: check the job's secrets, and run both sides again. If every case really fails, add one that passes.`;
   const brief = say`nothing passes on either side`;

@@ -151,6 +151,11 @@ export async function gatherEvidence(options: Options, loader: Loader, sources: 
     const message = say`The base is this very run, so no drop can show. Check that the evals ran again, and wrote a file of their own.`;
     findings.push(finding('doubt', 'base-is-this-run', message, { brief: say`the base is this very run` }));
   }
+  if (options.unreadPolicy) {
+    const brief = say`${options.unreadPolicy} was not read`;
+    const message = say`${brief}, so its rules were not applied. Rename it to \`liftgate.yml\`, or set \`config\` to it or to \`none\`.`;
+    findings.push(finding('doubt', 'policy-unread', message, { brief }));
+  }
   if (run.unreadRows?.some(({ rows }) => rows.length > 0)) {
     const { unreadColumns } = await import('./unread-columns.js');
     findings.push(...unreadColumns(run, found?.run));

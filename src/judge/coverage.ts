@@ -101,8 +101,9 @@ export function coveragesOf({ base }: Evidence, evals: MeasuredEval[], policy: P
   return [...(base && 'run' in base ? [ofBase(base.run, evals, policy)] : []), ...ofControls(evals)];
 }
 
-/** The share of a suite that was compared. */
-export function coverageOf({ against, arm = '' }: SuiteName, coverages: Coverage[]): number {
-  const own = coverages.find((each) => each.against === against && fold(each.arm ?? '') === fold(arm));
-  return shareCompared(own?.cells ?? []);
+/** Gives the share of a suite that was compared. */
+export function coverageFinder(coverages: Coverage[]): (suite: SuiteName) => number {
+  const keyOf = ({ against, arm = '' }: SuiteName) => `${against} ${fold(arm)}`;
+  const bySuite = new Map(coverages.map((coverage) => [keyOf(coverage), coverage.cells]));
+  return (suite) => shareCompared(bySuite.get(keyOf(suite)) ?? []);
 }

@@ -15,7 +15,7 @@ import { baseReportOf } from './base-report.js';
 import { detailsOfRun } from './case-details.js';
 import { choicesAmong } from './choices.js';
 import { measureAndScan } from './context.js';
-import { coverageOf } from './coverage.js';
+import { coverageFinder } from './coverage.js';
 import { culpritsOfDrop, whatBroke } from './culprits.js';
 import { evalChangesIn } from './findings/eval-changes.js';
 import { FINDERS } from './findings/index.js';
@@ -61,6 +61,7 @@ function judgementOf(evidence: PreparedEvidence, policy: Policy, passesWith: Jud
   const judgedCells = judged.flatMap(({ cells }) => cells);
   const byCell = new Map(judgedCells.map(({ cell, report }) => [cell, report]));
   const reportOfCell = ({ cell }: MeasuredCell) => byCell.get(cell);
+  const coverageOf = coverageFinder(coverages);
   return {
     ...context,
     rulings,
@@ -68,7 +69,7 @@ function judgementOf(evidence: PreparedEvidence, policy: Policy, passesWith: Jud
     judgedCells,
     judgedPools,
     outcome: outcomeOf([...evidence.findings, ...rulings.findings]),
-    suites: scans.map((scan) => suiteReport(scan, coverageOf(scan.suite, coverages), reportOfCell)),
+    suites: scans.map((scan) => suiteReport(scan, coverageOf(scan.suite), reportOfCell)),
     regressions: scans.flatMap((scan) => regressionReports(scan, reportOfCell)),
     base: baseRun && baseReportOf(baseRun, evals),
     earlier,

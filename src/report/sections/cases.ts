@@ -31,8 +31,9 @@ export function caseRowMaker({ evals, history }: Report, { baseBranch }: JobCont
   return (found, note) => {
     const { before, after, means } = found;
     const all = cellsOf.get(found.eval) ?? [];
-    const own = all.filter(({ key }) => found.cells.includes(key));
-    const isInEveryArm = all.every((cell) => own.includes(cell) || (cell.role === 'control' && !cell.gating));
+    const keys = new Set(found.cells);
+    const own = all.filter(({ key }) => keys.has(key));
+    const isInEveryArm = all.every((cell) => keys.has(cell.key) || (cell.role === 'control' && !cell.gating));
     const cellNames = own.map(({ names }) => names.inEval);
     const cells = isInEveryArm ? say`` : say` with ${listOf(cellNames, 2)}`;
     const records = history

@@ -1,4 +1,4 @@
-import { layersFor, type Policy, settingIn } from '../../config/policy.js';
+import { appliesTo, type Policy, settingIn } from '../../config/policy.js';
 import { cellsOf, countsOfRun, talliesOf } from '../../model/cells.js';
 import { InputError, listOf, say } from '../../model/message.js';
 import { didYouMean, fold, isTagNamed, tagsIn } from '../../model/names.js';
@@ -44,7 +44,7 @@ export function refuseUnknownNames(run: Run, policy: Policy, arms: string[]): vo
     const { settings, origin } = layer;
     const { control, scorer } = settings;
     if (control === undefined && scorer === undefined) continue;
-    const evals = [...run.evals.values()].filter(({ id }) => layersFor(policy, id).includes(layer));
+    const evals = [...run.evals.values()].filter(({ id }) => appliesTo(layer, id));
     const cells = evals.flatMap((evaluation) => [...evaluation.cells.values()]);
     if (control !== undefined && cells.length > 0 && !isNamedIn(cells, control)) {
       throw new InputError(

@@ -21,7 +21,8 @@ interface Quarantine {
 
 /** Takes the eval's names from the head, because an earlier run may have had others. */
 function entriesMatching(entries: Entry[], { id, title }: Eval, ofCase: Case): Entry[] {
-  return entries.filter((entry) => [id, title].some((evalName) => isChosen(entry, { case: { ...ofCase, evalName } })));
+  const underEachName = [...new Set([id, title])].map((evalName) => ({ case: { ...ofCase, evalName } }));
+  return entries.filter((entry) => underEachName.some((named) => isChosen(entry, named)));
 }
 
 function findingOn(entry: Entry, tallies: CaseTally[], onlyScored: boolean, today: string): Finding {

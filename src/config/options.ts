@@ -63,6 +63,9 @@ export interface Options {
   unreadPolicy?: string;
 }
 
+/** So many times the first run's attempts, and so many more. */
+export const DEFAULT_BUDGET = { firstRuns: 5, attempts: 200 };
+
 function rechecksBase(inputs: Inputs): boolean {
   return inputs.get('recheck') !== undefined && inputs.get('recheckBase') !== 'none';
 }
@@ -80,7 +83,7 @@ function recheckFrom(inputs: Inputs): RecheckOptions | undefined {
     setup: inputs.get('recheckSetup'),
     runsBase,
     base: runsBase ? inputs.get('recheckBase') : undefined,
-    budget: budget ?? { count: { firstRuns: 5, attempts: 200 } },
+    budget: budget ?? { count: DEFAULT_BUDGET },
     isDefaultBudget: budget === undefined,
     minutes: minutes ?? Number(SETTINGS.recheckTimeout.default),
   };

@@ -2,7 +2,7 @@
 
 import { effortValues, scoreValues } from '../compare/estimate.js';
 import { type Policy, settingIn } from '../config/policy.js';
-import { groupBy, isPresent } from '../model/collections.js';
+import { groupBy, groupsOf, isPresent } from '../model/collections.js';
 import type { CaseTally } from '../model/run.js';
 import { counted, signOf } from '../model/tally.js';
 import type { Change, History, MeasureLine } from '../report/types/history.js';
@@ -145,7 +145,7 @@ function changesIn(
 ): Change[] {
   const { kind } = named;
   const usual = shape.runs.filter((run) => !shape.outliers.includes(run));
-  const stretches = [...groupBy(usual, (run) => shape.steps.filter((step) => step <= run).length).values()];
+  const stretches = groupsOf(usual, (run) => shape.steps.filter((step) => step <= run).length);
   const sharedBy = (...sides: number[][]) => rows.filter((row) => sides.every((runs) => inRuns(row, runs).length > 0));
   const slid = (level: number, runs: number) => {
     if (kind === 'cost') return level * Math.exp(shape.slope * runs);

@@ -10,7 +10,7 @@ import type { PreparedEvidence } from '../model/prepared.js';
 import type { Case, CaseTally } from '../model/run.js';
 import { counted } from '../model/tally.js';
 import { passes } from '../report/text/figures.js';
-import type { CaseHistory, History } from '../report/types/history.js';
+import { type CaseHistory, type History, hasState } from '../report/types/history.js';
 import type { FactorEffect } from '../report/types/report.js';
 import { type Drop, isBlockingDrop } from '../scan/drop.js';
 import type { Scan } from '../scan/scan.js';
@@ -122,10 +122,8 @@ export function runHistory(run: ScannedRun): RunHistory {
     [...cell.cell.cases.values()].filter((head) => isBelowRecord(head, ofCase(cell, head.case))),
   );
   const broke = new Set([...regressed, ...belowRecord].map((head) => head.case.id));
-  const isFlaky: RunHistory['isFlaky'] = (cell, head) => {
-    const past = ofCase(cell, head.case);
-    return past?.state === 'flaky' && past.caseState === 'flaky' && !broke.has(head.case.id);
-  };
+  const isFlaky: RunHistory['isFlaky'] = (cell, head) =>
+    hasState(ofCase(cell, head.case), 'flaky') && !broke.has(head.case.id);
   return {
     summary: timeline.runs.length > 0 ? withShortLists(history) : undefined,
     effects,

@@ -1,5 +1,6 @@
 // The gate for evals that have a control: which evals it holds, and what a pull request may spend on it.
 
+import { DEFAULT_BUDGET } from '../config/options.js';
 import { cellsOf, talliesOf } from '../model/cells.js';
 import { countOf, type Message, say, trusted } from '../model/message.js';
 import type { Eval, Run } from '../model/run.js';
@@ -52,7 +53,8 @@ export function sizeOf(runs: Run[]): RunSize | undefined {
 const BUDGET_WITHOUT_RESULTS = 300;
 
 /** The recheck's default, as a fixed number, so that a suite that grows does not raise it unnoticed. */
-const attemptsToBuy = (size?: RunSize) => (size ? 5 * size.cases * size.repeats + 200 : BUDGET_WITHOUT_RESULTS);
+const attemptsToBuy = (size?: RunSize) =>
+  size ? DEFAULT_BUDGET.firstRuns * size.cases * size.repeats + DEFAULT_BUDGET.attempts : BUDGET_WITHOUT_RESULTS;
 
 export function budgetText(size?: RunSize): string {
   const attempts = attemptsToBuy(size);

@@ -10,7 +10,13 @@ import type { Culprit } from '../model/finding.js';
 import type { AttemptTexts, CaseTally } from '../model/run.js';
 import { counted, passesOf, ran, signOf } from '../model/tally.js';
 import { isDismissed, type Rechecked } from '../recheck/results/rechecked-scan.js';
-import type { CaseDetail, CaseFigure, CaseHistory, TextPair } from '../report/types/history.js';
+import {
+  type CaseDetail,
+  type CaseFigure,
+  type CaseHistory,
+  hasState,
+  type TextPair,
+} from '../report/types/history.js';
 import { slicesOf } from '../scan/groups.js';
 import { measureAtFault } from '../scan/measures.js';
 import { mean, NEGLIGIBLE } from '../stats/summary.js';
@@ -195,7 +201,7 @@ export function detailsOverTime({ cases, runs }: Timeline, histories: CaseHistor
       after: figureOf(tallies.at(-1), score),
       reason: past?.reason,
       past,
-      isFlaky: past?.state === 'flaky' && past.caseState === 'flaky',
+      isFlaky: hasState(past, 'flaky'),
       texts,
     };
   });

@@ -3,7 +3,7 @@
 import { passingValue } from '../compare/checks.js';
 import { checkRate, noErrorRate, type Pair, passRate } from '../compare/estimate.js';
 import type { MeasuredCell } from '../compare/measured-cell.js';
-import { groupBy, type NonEmpty } from '../model/collections.js';
+import { groupsOf, type NonEmpty, uniqueBy } from '../model/collections.js';
 import type { Culprit } from '../model/finding.js';
 import type { Against, CaseTally, Cause, Sample } from '../model/run.js';
 import { addSample, counted, emptySample, passesOf, signOf } from '../model/tally.js';
@@ -40,7 +40,7 @@ export function culpritsOfDrop({ shownBy, suite, test, rechecked }: Drop): Culpr
 }
 
 function byCase<Member extends Pick<Culprit, 'head'>>(members: Member[]): NonEmpty<Member>[] {
-  return [...groupBy(members, ({ head }) => head.case.id).values()];
+  return groupsOf(members, ({ head }) => head.case.id);
 }
 
 const failRate = (sample: Sample | undefined) => (sample ? sample.fail / counted(sample) : 0);
@@ -117,7 +117,7 @@ const FAULT = ['check', 'score', 'errors', 'against', 'rechecked'] as const;
 /** Those that are blamed for the same fault as `first`, each cell once. */
 function withSameFault(first: Culprit, blamed: Culprit[]): Culprit[] {
   const alike = blamed.filter((culprit) => FAULT.every((part) => culprit[part] === first[part]));
-  return [...groupBy(alike, ({ cell }) => cell).values()].map(([once]) => once);
+  return uniqueBy(alike, ({ cell }) => cell);
 }
 
 /** Of a case's faults, the first that shows it broken, or else the first that it falls short in. */

@@ -5,7 +5,7 @@ import { type Block, column, folded, type Line, lineOf, paragraph, small, table 
 import { type MeasureSeries, seriesLine, seriesOf, suiteSeries } from './measure-series.js';
 import { answerRow, effortsIn, groupName, rowTable, scoreRow, totalEffortRow } from './sections/rows.js';
 import { decimalsFor, EFFORT_NAMES, fixed, passes } from './text/figures.js';
-import { CASE_STATES, type CaseHistory, type CaseState, type Drift, type Trend } from './types/history.js';
+import { CASE_STATES, type CaseHistory, type CaseState, type Drift, hasState, type Trend } from './types/history.js';
 
 const MOST_ROWS = 20;
 /** A step takes two full runs on each side. */
@@ -15,7 +15,7 @@ const casesIn = (some: CaseHistory[]) => new Set(some.map(({ caseId }) => caseId
 
 /** A row for each model or arm that gives a case its state. */
 function thatAre(wanted: CaseState, cases: CaseHistory[]): CaseHistory[] {
-  return cases.filter(({ state, caseState }) => state === wanted && caseState === wanted);
+  return cases.filter((past) => hasState(past, wanted));
 }
 
 /** The first row of the drift's table whose interval leaves out 0. */

@@ -30,6 +30,9 @@ export function tagsOf(metadata: unknown): Tag[] {
   return tags.slice();
 }
 
+/** Text as it is, and any other value as JSON. */
+export const asText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
+
 /** Each name once, in the order of its first use. */
 export const namesOf = (items: { name: string }[]) => [...new Set(items.map(({ name }) => name))];
 

@@ -57,6 +57,11 @@ export interface CaseHistory extends CaseRef, Passes {
   score?: { name: string; runs: (number | null)[]; before?: number; mean: number };
 }
 
+/** Whether a case has this state both in this cell and in all its cells together. */
+export function hasState(past: CaseHistory | undefined, wanted: CaseState): boolean {
+  return past?.state === wanted && past.caseState === wanted;
+}
+
 /** A measure in the whole suite, a slice or a model. */
 interface SeriesName {
   scope: 'suite' | 'slice' | 'harness';

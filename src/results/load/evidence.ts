@@ -2,7 +2,16 @@ import type { Options } from '../../config/options.js';
 import { countsOfRun, hasAttempts } from '../../model/cells.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { countOf, InputError, type Message, say } from '../../model/message.js';
-import { type BaseRun, type Evidence, type MissingBase, type NamedRun, newRun, type Run } from '../../model/run.js';
+import {
+  type BaseRun,
+  baseRunOf,
+  type Evidence,
+  type MissingBase,
+  type NamedRun,
+  newRun,
+  type Run,
+  runsOf,
+} from '../../model/run.js';
 import { counted } from '../../model/tally.js';
 import { NeedsColumns } from '../reader.js';
 import { REEVAL_RUNS } from '../tools/reeval.js';
@@ -141,8 +150,8 @@ export async function gatherEvidence(options: Options, loader: Loader, sources: 
     current = await loadResults(loader, options, sources);
   }
   const { run, emptyFiles } = current;
-  const found = base && 'run' in base ? base : undefined;
-  refuseWrongMapping(found ? [run, found.run] : [run], options.policy);
+  const found = baseRunOf({ base });
+  refuseWrongMapping(runsOf({ run, base }), options.policy);
   run.incomplete.push(...shardProblems(current, options.expectedShards, sources.results !== undefined));
   loader.readsTexts = false;
   loader.keepsUnread = false;

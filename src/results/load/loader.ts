@@ -38,7 +38,7 @@ interface FileGroup {
   files: FoundFile[];
 }
 
-async function groupsOf(lines: string[], find: Find): Promise<FileGroup[]> {
+async function fileGroupsOf(lines: string[], find: Find): Promise<FileGroup[]> {
   const groups: FileGroup[] = [];
   for (const line of lines) groups.push({ name: line, files: await filesOfLine(line, find) });
   return groups;
@@ -88,7 +88,7 @@ export class Loader {
   async fromDisk(input: string, lines: string[]): Promise<Loaded> {
     const missing = (unmatched: string[]) =>
       say`\`${trusted(input)}\` matches no results file at ${listOf(unmatched)}. Check the path, and that the step or job which writes it ran.`;
-    return this.pool([await groupsOf(lines, findOnDisk)], missing);
+    return this.pool([await fileGroupsOf(lines, findOnDisk)], missing);
   }
 
   fromFiles(files: FoundFile[], narrow?: Narrow): Promise<Loaded> {
@@ -109,7 +109,7 @@ export class Loader {
     async function* batches() {
       for (const artifact of artifacts) {
         const find = await openArtifact(artifact, artifact.label);
-        const groups = await groupsOf(lines, find);
+        const groups = await fileGroupsOf(lines, find);
         const files = lines.length > 0 ? groups.flatMap((group) => group.files) : await find('**');
         yield [...groups, { name: artifact.name, files }];
       }

@@ -1,7 +1,7 @@
 // A table's `model` column is read as the harness. Only the whole run shows whether a router chose it instead.
 
 import { identityOf, renamed } from '../../model/cells.js';
-import { groupBy } from '../../model/collections.js';
+import { groupBy, groupsOf } from '../../model/collections.js';
 import { crossesCases } from '../../model/columns.js';
 import { type Cell, type Eval, UNNAMED } from '../../model/run.js';
 import { counted, poolInto, totalOf } from '../../model/tally.js';
@@ -10,9 +10,9 @@ const modelsIn = ({ cells }: Eval) => [...cells.values()].filter(({ byModelColum
 
 /** Whether most cases of some arm ran on several models. */
 function comparesModels(evaluation: Eval): boolean {
-  return [...groupBy(modelsIn(evaluation), ({ arm }) => arm).values()].some((cells) => {
+  return groupsOf(modelsIn(evaluation), ({ arm }) => arm).some((cells) => {
     const runs = cells.flatMap(({ harness, cases }) => [...cases.keys()].map((key) => ({ key, harness })));
-    const byCase = [...groupBy(runs, ({ key }) => key).values()].map((own) => own.map(({ harness }) => harness));
+    const byCase = groupsOf(runs, ({ key }) => key).map((own) => own.map(({ harness }) => harness));
     return byCase.filter(({ length }) => length > 1).length >= byCase.length / 2 && crossesCases(byCase);
   });
 }

@@ -1,7 +1,7 @@
 // A column that nothing reads takes the tick if it crosses the cases, names them, or holds results that moved.
 
 import { cellsOf } from '../../model/cells.js';
-import { groupBy, isPresent, mapValues } from '../../model/collections.js';
+import { groupBy, isPresent, mapValues, uniqueBy } from '../../model/collections.js';
 import type { ColumnRole, UnreadRow } from '../../model/columns.js';
 import { type Finding, finding } from '../../model/finding.js';
 import { joined, listOf, type Message, say, verbatim } from '../../model/message.js';
@@ -134,7 +134,7 @@ function moved(profiles: Profile[], head: UnreadRow[], base: UnreadRow[]): Findi
     .flatMap((result) => cells.map((sides) => moveOf(result, ...sides)))
     .filter(isPresent);
   const beyondChance = tests.filter(({ p }) => p < FALSE_ALARMS / tests.length).sort((a, b) => a.p - b.p);
-  const moves = [...groupBy(beyondChance, ({ column }) => column).values()].map(([clearest]) => clearest).slice(0, 5);
+  const moves = uniqueBy(beyondChance, ({ column }) => column).slice(0, 5);
   if (moves.length === 0) return [];
   const names = moves.map(({ column }) => column);
   const sizes = moves.map(({ label, from, to }) => say`${label} went from ${from} to ${to}`);

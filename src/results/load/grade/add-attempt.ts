@@ -6,6 +6,7 @@ import type { AttemptTexts, CaseTally, Cause, Cell, Failure, Outcome } from '../
 import { METRICS } from '../../../model/run.js';
 import { masked } from '../../../model/secrets.js';
 import { addRare, appended, checkIn, isCounted, noteQuestion, scoreIn, signOf } from '../../../model/tally.js';
+import { asText } from '../../values.js';
 import { isNumber, overallName, reaches, type Threshold } from './threshold.js';
 
 function failureOf(reason: string | null | undefined, at?: string | null): Failure | undefined {
@@ -112,8 +113,6 @@ export function addAttempt(
 
 /** Shorter answers repeat by nature, so they say nothing of a cache or a seed. */
 const LONG_ANSWER = 40;
-
-const asText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
 
 export function addQuestion(tally: CaseTally, { input }: Attempt): void {
   if (input !== undefined && input !== null) noteQuestion(tally, crc32(asText(input)));

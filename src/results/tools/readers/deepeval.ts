@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import * as v from 'valibot';
-import { entryOf, groupBy } from '../../../model/collections.js';
+import { entryOf, groupBy, groupsOf } from '../../../model/collections.js';
 import type { GradingFact } from '../../../model/grading.js';
 import { InputError, say } from '../../../model/message.js';
 import type { Attempt, ReadCell, Reading } from '../../../model/reading.js';
@@ -139,7 +139,7 @@ function missingRepeats(tests: TestCase[]): Map<TestCase, number> {
   const numbered = tests.map((test) => ({ test, ...repeatIn(test.name ?? '') }));
   // Numbers that differ from test to test are its parameters.
   if (!numbered.every(({ repeat, total }) => repeat <= total && total === numbered[0]?.total)) return new Map();
-  const series = [...groupBy(numbered, ({ name }) => name).values()];
+  const series = groupsOf(numbered, ({ name }) => name);
   return new Map(series.map((same) => [same[0].test, same[0].total - new Set(same.map(({ repeat }) => repeat)).size]));
 }
 

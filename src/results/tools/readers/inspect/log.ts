@@ -8,7 +8,7 @@ import { type CellName, UNNAMED } from '../../../../model/run.js';
 import { type ReadOptions, shortOf } from '../../../reader.js';
 import { isInexact, type JsonDocument } from '../../../syntax/json.js';
 import { check, has, isObject, listAt, optional } from '../../../syntax/validate.js';
-import { fact, gradingText, secondsToMs, sumOfKnown, tagsOf, transcriptOf } from '../../../values.js';
+import { asText, fact, gradingText, secondsToMs, sumOfKnown, tagsOf, transcriptOf } from '../../../values.js';
 import { FIX, Header, LoggedSample, type SampleWithTexts } from './schema.js';
 
 /** The settings of a generation that change what the model does, unlike a seed or a timeout. */
@@ -16,18 +16,17 @@ const BEHAVIOUR_SETTING = /^(temperature|top_p|max_tokens|system_message|reasoni
 
 type Setting = [name: string, value: unknown];
 
-function asText(settings: Setting[]): [string, string][] {
-  const textOf = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
-  return settings.map(([key, value]): [string, string] => [key, textOf(value)]).sort();
+function sortedTexts(settings: Setting[]): [string, string][] {
+  return settings.map(([key, value]): [string, string] => [key, asText(value)]).sort();
 }
 
 /** A log names no arm, so its arguments do. Where two logs have the same ones, their solvers may still differ. */
 function cellName({ eval: task, plan }: Header): CellName {
-  const traits = asText(
+  const traits = sortedTexts(
     Object.entries({ ...task.task_args, ...task.solver_args, ...(task.solver && { solver: task.solver }) }),
   );
   const steps = plan?.steps ?? [];
-  const finer = asText([
+  const finer = sortedTexts([
     ...(steps.length > 0 ? [['plan', steps.map(({ solver }) => solver).join('+')] as Setting] : []),
     ...steps.flatMap(({ solver, params }) =>
       Object.entries(params ?? {}).map(([key, value]): Setting => [`${solver}.${key}`, value]),

@@ -1,8 +1,9 @@
-import { entryOf, groupBy, type NonEmpty } from '../../../../model/collections.js';
+import { entryOf, groupBy, groupsOf, type NonEmpty } from '../../../../model/collections.js';
 import { shorten } from '../../../../model/message.js';
 import { fold } from '../../../../model/names.js';
 import { type CaseDetails, cellIn, type ReadCell } from '../../../../model/reading.js';
 import { type Eval, UNNAMED } from '../../../../model/run.js';
+import { asText } from '../../../values.js';
 import type { Output, Row } from './schema.js';
 
 type CaseNames = CaseDetails & { key: string };
@@ -21,11 +22,11 @@ export function caseIdentifier(rows: Row[]): (row: Row) => CaseNames {
   for (const [description, namesakes] of groupBy(described, (entry) => entry.description)) {
     const byContent = groupBy(namesakes, ({ content }) => content);
     for (const [content, twins] of byContent) {
-      const values = twins[0].vars.map(([, value]) => (typeof value === 'string' ? value : JSON.stringify(value)));
+      const values = twins[0].vars.map(([, value]) => asText(value));
       const vars = shorten(values.join(', ').replace(/\s+/g, ' ').trim(), 60);
       const inputs = values.length > 0 ? JSON.stringify(twins[0].vars).normalize() : undefined;
       const label = description && byContent.size === 1 ? description : `${description} ${vars}`.trim();
-      [...groupBy(twins, ({ row }) => row.repeatGroupId).values()].forEach((repeats, twin) => {
+      groupsOf(twins, ({ row }) => row.repeatGroupId).forEach((repeats, twin) => {
         const suffix = twin > 0 ? ` #${twin + 1}` : '';
         for (const { row } of repeats)
           names.set(row, {

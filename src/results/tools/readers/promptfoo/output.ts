@@ -1,5 +1,5 @@
 import { cellsOf } from '../../../../model/cells.js';
-import { groupBy } from '../../../../model/collections.js';
+import { groupsOf } from '../../../../model/collections.js';
 import { firstLine, type Message, say } from '../../../../model/message.js';
 import type { Attempt, Reading, Score } from '../../../../model/reading.js';
 import { caseIn, evalIn, newReading, oncePerLabel, passOrFail, scoresAmong } from '../../../../model/reading.js';
@@ -19,7 +19,7 @@ const FATAL_STATUS = /\b(401|403|404|501)\b/;
 function lacksRepeats(run: Reading, rows: Row[], repeat: number): boolean {
   if (rows.some(({ testCase }) => has(testCase?.options, 'repeat'))) return false;
   return cellsOf(run).some(({ attempts }) =>
-    [...groupBy(attempts, (attempt) => attempt.case).values()].some(({ length }) => length % repeat !== 0),
+    groupsOf(attempts, (attempt) => attempt.case).some(({ length }) => length % repeat !== 0),
   );
 }
 

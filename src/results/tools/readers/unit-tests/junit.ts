@@ -1,4 +1,4 @@
-import { groupBy } from '../../../../model/collections.js';
+import { groupBy, groupsOf } from '../../../../model/collections.js';
 import type { Driver } from '../../../../model/driver.js';
 import { refusePast } from '../../../../model/limits.js';
 import { say } from '../../../../model/message.js';
@@ -60,7 +60,7 @@ function asPromptfoo(test: TestResult): TestResult {
 
 /** pytest's ids are unique, so a repeated one is a rerun or a teardown error, never another attempt. */
 function oneResultEach(run: Reading, tests: TestResult[]): TestResult[] {
-  return [...groupBy(tests, ({ suite, name }) => `${suite}\0${name}`).values()].flatMap((entries) => {
+  return groupsOf(tests, ({ suite, name }) => `${suite}\0${name}`).flatMap((entries) => {
     if (entries.length > 1) {
       run.notes.push(
         say`pytest lists a test again for each rerun and teardown error. Here each test counts once, so its failed tries are not seen.`,

@@ -1,7 +1,7 @@
 // What the vitest-evals library records in a test's `meta`.
 
 import * as v from 'valibot';
-import { groupBy, isPresent, mapValues } from '../../../../model/collections.js';
+import { groupBy, groupsOf, isPresent, mapValues } from '../../../../model/collections.js';
 import type { GradingFact } from '../../../../model/grading.js';
 import { scoresAmong } from '../../../../model/reading.js';
 import type { Outcome } from '../../../../model/run.js';
@@ -109,7 +109,7 @@ export function withModelsAndArms(tests: TestResult[]): TestResult[] {
   const harnesses = mapValues(suites, (own) => sole(own.map(({ library }) => library?.harness)));
   const models = mapValues(suites, (own) => sole(own.map(({ library }) => library?.model)));
   const fileModel = sole(tests.map(({ library }) => library?.model));
-  const hasArms = [...groupBy(tests, titleOf).values()].some(
+  const hasArms = groupsOf(tests, titleOf).some(
     (same) => new Set(same.flatMap((test) => harnesses.get(suiteOf(test)) ?? [])).size > 1,
   );
   return tests.map((test) => {

@@ -1,4 +1,3 @@
-import { entryOf } from '../model/collections.js';
 import { type Message, say } from '../model/message.js';
 import { matches, measureKey } from '../model/names.js';
 import type { SettingName, Settings, Values } from './settings.js';
@@ -29,13 +28,8 @@ export function appliesTo({ match }: PolicyLayer, evalId: string): boolean {
   return match === undefined || matches(match, evalId);
 }
 
-/** Every step asks for each eval's layers, and a policy may have an entry for each of thousands of evals. */
-const layersByEval = new WeakMap<PolicyLayer[], Map<string, PolicyLayer[]>>();
-
 export function layersFor({ layers }: Policy, evalId: string): PolicyLayer[] {
-  const known = layersByEval.get(layers) ?? new Map<string, PolicyLayer[]>();
-  layersByEval.set(layers, known);
-  return entryOf(known, evalId, () => layers.filter((layer) => appliesTo(layer, evalId)));
+  return layers.filter((layer) => appliesTo(layer, evalId));
 }
 
 export function settingIn<Key extends SettingName>(

@@ -20,15 +20,8 @@ const digestOf = (text: string) => hash('sha256', text, 'base64url').slice(0, 16
 class GradingTable {
   private readonly facts = new Map<string, KeptFact>();
   private readonly gradings = new Map<string, Grading>();
-  private last?: { facts: GradingFact[]; grading: Grading };
 
-  /** A table's rows tend to share one list of facts. */
   of(facts: GradingFact[]): Grading {
-    if (this.last?.facts !== facts) this.last = { facts, grading: this.kept(facts) };
-    return this.last.grading;
-  }
-
-  private kept(facts: GradingFact[]): Grading {
     const digests = facts.map(({ value }) => digestOf(value));
     const keys = facts.map(({ aspect, measure }, index) => `${aspect} ${digests[index]} ${measure}`);
     return entryOf(this.gradings, digestOf(keys.join()), () =>
